@@ -1,0 +1,70 @@
+// The preprocessor of the device pass. It turns a source file into one array of tokens, and loads the parts of the
+// built-in device library when their names are first needed.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "lexer/token.h"
+#include "support/diagnostics.h"
+#include "support/identifier.h"
+#include "support/source_manager.h"
+
+namespace wavecc {
+
+struct MacroOption {
+  std::string text;  // NAME, NAME=BODY or NAME(PARAMETERS)=BODY
+  bool undefines = false;
+};
+
+struct PreprocessorOptions {
+  // Our own headers: build/include. Without it there is no prelude and no device library.
+  std::string built_in_folder = {};
+  std::vector<std::string> include_folders = {};  // -I, then -isystem
+  std::vector<std::string> forced_includes = {};  // -include
+  std::vector<MacroOption> macros = {};           // -D and -U, in order; the device library sees them if named __*
+  int standard = 17;                              // 11, 14, 17, 20 or 23
+  // Where the host compiler finds its own headers. Asked only for a header that is nowhere else and not well known.
+  std::function<std::vector<std::string>()> host_include_folders = {};
+};
+
+// Tokens that end with an end_of_file, which the span includes, and that stay in place as long as the Preprocessor.
+// Unless an error has been reported, all brackets are balanced and each opening one knows its closer.
+using TokenArray = std::span<const Token>;
+
+class Preprocessor {
+ public:
+  Preprocessor(PreprocessorOptions options, SourceManager& sources, IdentifierTable& identifiers,
+               Diagnostics& diagnostics);
+  ~Preprocessor();
+
+  // The prelude, the forced includes and then the file; call one of these once. Most errors are reported to the
+  // Diagnostics, and the tokens must then not be parsed. A missing file or an exceeded limit throws InputError.
+  TokenArray preprocess_file(const std::string& path);
+  TokenArray preprocess_text(const std::string& path, std::string text);
+
+  // The parts of the device library that provide `name` and are not loaded yet. They see the predefined macros, the
+  // prelude's and each other's, but not the user's. For a name that no part provides this is one hash lookup.
+  std::vector<TokenArray> load_library_parts(const Identifier* name);
+
+  int standard() const;
+  SourceManager& sources() const;
+  IdentifierTable& identifiers() const;
+  Diagnostics& diagnostics() const;
+  // Each file that has been read, once, in order.
+  std::vector<std::string> files_read() const;
+
+ private:
+  class Implementation;
+  std::unique_ptr<Implementation> implementation_;
+};
+
+// Text with line markers, as -E prints it.
+std::string print_tokens(TokenArray tokens, const SourceManager& sources);
+
+}  // namespace wavecc
