@@ -1,0 +1,82 @@
+// The front end's entry: one translation unit as the device sees it. Its declarations are indexed at the start, and
+// each is parsed and checked when something first asks for it. Errors go to the diagnostics and are reported once.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "sema/declaration.h"
+#include "sema/type.h"
+#include "support/arena.h"
+#include "support/source_location.h"
+
+namespace wavecc {
+class Diagnostics;
+class Preprocessor;
+struct Token;
+}  // namespace wavecc
+
+namespace wavecc::sema {
+
+struct Context;
+
+// A name that an extended lambda takes from the host function around it, as the host compiler saw it.
+struct HostBinding {
+  std::string_view name;  // "this" stands for a copy of *this
+  TemplateArgument value;
+};
+
+class Unit {
+ public:
+  // `tokens` is the preprocessed unit; `preprocessor` supplies the parts of the device library as they are needed.
+  Unit(std::span<const Token> tokens, Preprocessor& preprocessor, Diagnostics& diagnostics);
+  ~Unit();
+
+  TypeTable& types();
+  Arena& arena();
+  Diagnostics& diagnostics();
+
+  // What the unit offers the host and other units, in source order. Those with errors are left out.
+  // Kernels that are defined here: all but templates, with explicit specializations and instantiations.
+  std::vector<Function*> kernels();
+  // __device__, __constant__ and __managed__ variables at namespace scope.
+  std::vector<Variable*> device_variables();
+  // The __device__ functions that another unit could call, for separate compilation.
+  std::vector<Function*> exported_functions();
+
+  // Checks the body, instantiating or synthesising it if need be. False if it has errors or is not defined in this
+  // unit; has_errors tells which. Whoever finds a call to a function that is defined nowhere reports that.
+  bool require_definition(Function& function);
+  bool has_errors(const Function& function) const;
+  // Checks a static variable's initializer and sets is_extern. False if it has errors.
+  bool require_definition(Variable& variable);
+  // Resolves the bases and fields. Throws InputError if that is impossible, which it never is for an object's class.
+  void require_complete(Class& record);
+
+  // The destructor of a class or of an array's elements; null if there is nothing to run.
+  Function* destructor_of(const Type* type);
+  // Whether an object may be moved by copying its bytes, so that it can be passed and returned in registers.
+  bool is_trivial_for_calls(const Type* type);
+
+  // For rebuilding the template arguments that the host compiler reports. Each returns null after reporting an error
+  // at `where`. Arguments may be flat or have their packs grouped; missing ones take their defaults.
+  Namespace& global_namespace();
+  // A namespace, class, enumeration, class template, variable, or function that is not overloaded. The empty name is
+  // the anonymous namespace.
+  Declaration* find_member(Declaration& scope, std::string_view name, SourceLocation where);
+  Class* specialize_class(Template& primary, TemplateArguments arguments, SourceLocation where);
+  // The specialization of the kernel template whose definition has its name at `name_location`. The host cannot tell
+  // apart templates that one macro defines, so `name` is needed as well.
+  Function* specialize_kernel(std::string_view name, SourceLocation name_location, TemplateArguments arguments);
+  // The closure of the `ordinal`th (from 0) __device__ lambda that starts at `introducer`. Its fields are `captures`,
+  // all types, in order. `constants` are the template parameters of the functions and classes around it.
+  Class* extended_lambda(SourceLocation introducer, unsigned ordinal, std::span<const HostBinding> captures,
+                         std::span<const HostBinding> constants);
+
+ private:
+  std::unique_ptr<Context> context_;
+};
+
+}  // namespace wavecc::sema
