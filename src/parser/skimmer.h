@@ -1,0 +1,109 @@
+// Finds the names that a run of declarations introduces, and where each one's parts are, without checking anything.
+// It accepts any balanced tokens: host code is full of names from headers that the device pass never reads.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "lexer/token.h"
+#include "parser/tokens.h"
+#include "support/arena.h"
+#include "support/small_vector.h"
+
+namespace wavecc::parser {
+
+struct TemplateParameter {
+  enum class Kind : uint8_t { Type, Value, Template };
+
+  Kind kind = Kind::Type;
+  bool is_pack = false;
+  const Token* begin = nullptr;
+  const Identifier* name = nullptr;
+  const Token* default_argument = nullptr;
+};
+
+struct TemplateHeader {
+  std::span<const TemplateParameter> parameters;
+  const Token* constraint = nullptr;  // after `requires`
+};
+
+enum class ItemKind : uint8_t {
+  Namespace,
+  LinkageBlock,
+  NamespaceAlias,    // `declarator` is the target
+  UsingDirective,    // likewise
+  UsingDeclaration,  // likewise
+  Alias,             // `using name =`, or a concept; `declarator` follows the `=`
+  Concept,
+  Class,
+  Enumeration,
+  Enumerator,
+  Declarator,  // a function, variable, field or typedef
+  AnonymousMember,
+  DeductionGuide,
+  Lambda,  // its call operator; `declarator` follows the introducer and any template header
+  StaticAssert,
+  Malformed,
+};
+
+// One declared name.
+struct Item {
+  ItemKind kind = ItemKind::Declarator;
+  bool is_function = false;  // a parenthesis follows the name, though it may yet prove to be an initializer
+  bool has_c_linkage = false;
+  bool is_public = true;
+  bool is_explicit_instantiation = false;
+  Keywords keywords = 0;
+  const Identifier* name = nullptr;
+  std::span<const TemplateHeader> headers;
+  const Token* begin = nullptr;       // the first specifier, after any template headers
+  const Token* declarator = nullptr;  // or a class's or enumeration's key
+  const Token* qualifier = nullptr;   // the A:: of A::name
+  const Token* name_token = nullptr;  // where the name is or would be
+  const Token* arguments = nullptr;   // the < of name<...>
+  const Token* bases = nullptr;       // the colon before a class's bases or an enumeration's type
+  const Token* body = nullptr;        // the brace, or a constructor's colon, or `try`
+
+  bool has(Keywords wanted) const { return (keywords & wanted) != 0; }
+};
+
+class Skimmer {
+ public:
+  Skimmer(SpecialNames& names, Arena& arena) : names_(names), arena_(arena) {}
+
+  // Up to the closing brace or the end of the file. Namespaces and classes are not entered.
+  std::span<const Item> skim_namespace(const Token* first, bool has_c_linkage);
+  std::span<const Item> skim_class(const Item& record);
+  std::span<const Item> skim_declaration(const Token* first);
+  // A class or enumeration specifier, from its key; `end` is set to the token after it.
+  Item skim_tag(const Token* key, const Token*& end);
+  // From `<`, advancing past `>`.
+  TemplateHeader skim_template_header(const Token*& token);
+
+ private:
+  const Token* skim_one(const Token* token);
+  const Token* skim_namespace_head(Item item, const Token* token);
+  const Token* skim_using(Item item, const Token* token);
+  const Token* skim_template_headers(Item& item, const Token* token);
+  TemplateParameter skim_template_parameter(const Token*& token);
+  const Token* skim_specifiers(Item& item, const Token* token);
+  const Token* skim_tag_specifier(const Item& item, const Token* key);
+  const Token* skim_declarators(const Item& common, const Token* token);
+  const Token* skim_declarator(Item& item, const Token* token);
+  const Token* skim_declarator_name(Item& item, const Token* token);
+  const Token* skim_declarator_tail(Item& item, const Token* token);
+  const Token* skip_name(const Token* token) const;
+  const Token* skip_angles_or_one(const Token* token) const;
+  bool starts_declarator_without_type(const Token* token) const;
+  std::span<const Item> take_items();
+
+  SpecialNames& names_;
+  Arena& arena_;
+  std::vector<Item> items_;
+  Item inherited_;  // the linkage and access that the next declaration starts with
+  const Identifier* class_name_ = nullptr;
+  SmallVector<const Identifier*, 8> values_;  // the value parameters of the template being skimmed
+};
+
+}  // namespace wavecc::parser

@@ -1,0 +1,275 @@
+// Token classes, and the heuristics that find where a construct ends without looking any name up.
+#include "parser/tokens.h"
+
+#include <algorithm>
+#include <string>
+#include <vector>
+
+namespace wavecc::parser {
+
+using enum TokenKind;
+
+namespace {
+
+// Beyond the lexer's Token::Flag bits.
+constexpr uint8_t kStartsRightShift = 64;
+constexpr uint8_t kIsLibrary = 128;
+
+bool may_open_angles(const Token* less_than, std::span<const Identifier* const> values) {
+  const Token* before = less_than - 1;
+  if (!before->is(identifier)) {
+    return before->is_any_of(kw_template, kw_static_cast, kw_const_cast, kw_reinterpret_cast, kw_dynamic_cast);
+  }
+  if (before[-1].is(colon_colon)) return before->identifier->text() != "value";
+  return std::find(values.begin(), values.end(), before->identifier) == values.end();
+}
+
+const Token* skip_to_semicolon(const Token* token) {
+  while (!is_barrier(token)) token = skip_one(token);
+  return token->is(semicolon) ? token + 1 : token;
+}
+
+// The labels, pragmas and headers such as `while (x)` that come before a statement's body. Pushes each `if` and `do`.
+const Token* skip_statement_heads(const Token* token, std::vector<TokenKind>& open) {
+  while (true) {
+    token = skip_attributes(token);
+    if (token->is_any_of(kw_if, kw_for, kw_while, kw_switch)) {
+      if (token->is(kw_if)) open.push_back(kw_if);
+      token += token[1].is(kw_constexpr) ? 2 : 1;
+      if (token->is(left_paren)) token = skip_one(token);
+    } else if (token->is(kw_do)) {
+      open.push_back((token++)->kind);
+    } else if (token->is_any_of(kw_case, kw_default, pragma_unroll) || (token->is(identifier) && token[1].is(colon))) {
+      while (!is_barrier(token) && !token->is_any_of(colon, pragma_end)) token = skip_one(token);
+      if (!is_barrier(token)) ++token;
+    } else {
+      return token;
+    }
+  }
+}
+
+const Token* skip_simple_statement(const Token* token) {
+  if (token->is(left_brace)) return skip_one(token);
+  if (!token->is(kw_try) || !token[1].is(left_brace)) return skip_to_semicolon(token);
+  token = skip_one(token + 1);
+  while (token->is(kw_catch) && token[1].is(left_paren) && skip_one(token + 1)->is(left_brace)) {
+    token = skip_one(skip_one(token + 1));
+  }
+  return token;
+}
+
+}  // namespace
+
+std::span<const Token> prepare_tokens(std::span<const Token> tokens, bool is_library, Arena& arena) {
+  // Ends of file on both sides let any scan look a few tokens ahead or back without a check.
+  constexpr size_t kMargin = 4;
+  const size_t splits =
+      std::count_if(tokens.begin(), tokens.end(), [](auto& token) { return token.is(greater_greater); });
+  const std::span<Token> storage = arena.make_array<Token>(tokens.size() + splits + 2 * kMargin);
+  Token* const first = storage.data() + kMargin;
+  Token* next = first;
+  std::vector<Token*> open;
+  for (Token token : tokens) {
+    if (token.is(kw_extension)) continue;
+    if (is_library) token.flags |= kIsLibrary;
+    if (token.is(greater_greater)) {
+      token.kind = greater;
+      *next = token;
+      (next++)->flags |= kStartsRightShift;
+    } else if (token.is_opening_bracket()) {
+      open.push_back(next);
+    } else if (token.is_closing_bracket() && !open.empty()) {
+      open.back()->distance_to_closer = next - open.back();
+      open.pop_back();
+    }
+    *next++ = token;
+  }
+  return {first, next};
+}
+
+bool starts_right_shift(const Token* token) { return (token->flags & kStartsRightShift) != 0; }
+
+bool is_library_token(const Token* token) { return (token->flags & kIsLibrary) != 0; }
+
+Keywords keyword_of(TokenKind kind) {
+  switch (kind) {
+    case kw_typedef:
+      return kTypedef;
+    case kw_static:
+      return kStatic;
+    case kw_extern:
+      return kExtern;
+    case kw_friend:
+      return kFriend;
+    case kw_inline:
+      return kInline;
+    case kw_constexpr:
+    case kw_consteval:
+      return kConstexpr;
+    case kw_virtual:
+      return kVirtual;
+    case kw_explicit:
+      return kExplicit;
+    case kw_mutable:
+      return kMutable;
+    case kw_thread_local:
+      return kThreadLocal;
+    case kw_register:
+    case kw_constinit:
+      return kWithoutEffect;
+    case kw_global:
+      return kGlobal;
+    case kw_device:
+      return kDevice;
+    case kw_host:
+      return kHost;
+    case kw_shared:
+      return kShared;
+    case kw_constant:
+      return kConstant;
+    case kw_managed:
+      return kManaged;
+    case kw_forceinline:
+      return kForceInline;
+    case kw_noinline:
+      return kNoInline;
+    case kw_grid_constant:
+      return kGridConstant;
+    default:
+      return 0;
+  }
+}
+
+bool is_type_keyword(TokenKind kind) {
+  switch (kind) {
+    case kw_void:
+    case kw_bool:
+    case kw_char:
+    case kw_char8_t:
+    case kw_char16_t:
+    case kw_char32_t:
+    case kw_wchar_t:
+    case kw_short:
+    case kw_int:
+    case kw_long:
+    case kw_int128:
+    case kw_signed:
+    case kw_unsigned:
+    case kw_float16:
+    case kw_float:
+    case kw_double:
+    case kw_auto:
+      return true;
+    default:
+      return false;
+  }
+}
+
+bool is_qualifier_keyword(TokenKind kind) { return kind == kw_const || kind == kw_volatile || kind == kw_restrict; }
+
+bool is_class_key(TokenKind kind) { return kind == kw_struct || kind == kw_class || kind == kw_union; }
+
+bool starts_attribute(const Token* token) {
+  if (token->is(left_bracket)) return token[1].is(left_bracket);
+  return token->is_any_of(kw_attribute, kw_alignas, kw_align, kw_launch_bounds) && token[1].is(left_paren);
+}
+
+bool is_barrier(const Token* token) { return token->is_any_of(semicolon, end_of_file) || token->is_closing_bracket(); }
+
+const Token* skip_attributes(const Token* token) {
+  while (starts_attribute(token)) token = skip_one(token->is(left_bracket) ? token : token + 1);
+  return token;
+}
+
+const Token* skip_statement(const Token* token) {
+  std::vector<TokenKind> open;
+  token = skip_simple_statement(skip_statement_heads(token, open));
+  while (!open.empty()) {
+    const TokenKind innermost = open.back();
+    open.pop_back();
+    if (innermost == kw_do) {
+      token = skip_to_semicolon(token);
+    } else if (token->is(kw_else)) {
+      token = skip_simple_statement(skip_statement_heads(token + 1, open));
+    }
+  }
+  return token;
+}
+
+const Token* skip_angles(const Token* token, std::span<const Identifier* const> values) {
+  unsigned depth = 1;
+  for (++token; !is_barrier(token); token = skip_one(token)) {
+    if (token->is(less) && may_open_angles(token, values)) ++depth;
+    if (token->is(greater) && --depth == 0) return token + 1;
+    if (token->is(equal)) break;
+  }
+  return nullptr;
+}
+
+const Token* skip_qualifier(const Token* token, std::span<const Identifier* const> values) {
+  if (token->is(colon_colon)) ++token;
+  while (true) {
+    const Token* next = token->is(kw_template) ? token + 1 : token;
+    if (next->is(kw_decltype) && next[1].is(left_paren)) {
+      next = skip_one(next + 1);
+    } else if (next->is(identifier)) {
+      next = next[1].is(less) ? skip_angles(next + 1, values) : next + 1;
+    } else {
+      return token;
+    }
+    if (!next || !next->is(colon_colon)) return token;
+    token = next + 1;
+  }
+}
+
+const Token* skip_initializer(const Token* token) {
+  bool angles_may_close = true;  // keeps a long run of comparisons linear
+  while (!is_barrier(token) && !token->is(comma)) {
+    const Token* after_angles = nullptr;
+    if (angles_may_close && token->is(less) && may_open_angles(token, {})) {
+      after_angles = skip_angles(token);
+      angles_may_close = after_angles != nullptr;
+    }
+    token = after_angles ? after_angles : skip_one(token);
+  }
+  return token;
+}
+
+SpecialNames::SpecialNames(IdentifierTable& identifiers)
+    : constructor(identifiers.intern("(constructor)")),
+      destructor(identifiers.intern("(destructor)")),
+      conversion(identifiers.intern("(conversion)")),
+      identifiers_(identifiers) {}
+
+const Identifier* SpecialNames::of_operator(TokenKind kind) {
+  const Identifier*& name = operators_[static_cast<uint8_t>(kind)];
+  if (name) return name;
+  std::string text = kind == kw_new || kind == kw_delete ? "operator " : "operator";
+  text += spelling(kind);
+  if (kind == left_paren) text += ')';
+  if (kind == left_bracket) text += ']';
+  return name = intern(text);
+}
+
+const Identifier* SpecialNames::read_operator(const Token*& token) {
+  const Token* first = token;
+  if (first->is_any_of(kw_new, kw_delete) && first[1].is(left_bracket) && first[2].is(right_bracket)) {
+    token += 3;
+    return intern(first->is(kw_new) ? "operator new[]" : "operator delete[]");
+  }
+  if (first->is(string)) {
+    std::string name = "operator" + std::string((token++)->text());
+    if (first->text() == "\"\"" && token->is(identifier)) name += (token++)->text();
+    return intern(name);
+  }
+  if (starts_right_shift(first)) {
+    token += 2;
+    return of_operator(greater_greater);
+  }
+  const bool is_punctuator = first->kind >= left_paren && first->kind <= hash_hash && !first->is(colon_colon);
+  if (is_barrier(first) || !(is_punctuator || first->is_any_of(kw_new, kw_delete))) return conversion;
+  token = skip_one(first);
+  return of_operator(first->kind);
+}
+
+}  // namespace wavecc::parser

@@ -1,0 +1,230 @@
+// Types, template arguments and names as diagnostics spell them.
+#include <string>
+#include <utility>
+
+#include "sema/declaration.h"
+#include "sema/type.h"
+#include "support/format.h"
+
+namespace wavecc::sema {
+
+namespace {
+
+// Templates can nest a type exponentially often in a few lines, so the text is cut off.
+constexpr size_t kLongestText = 2000;
+
+class Speller {
+ public:
+  std::string take() { return is_full() ? text_ + "..." : std::move(text_); }
+
+  void type(const Type* type) {
+    before_name(type);
+    after_name(type);
+  }
+
+  void arguments(TemplateArguments list) {
+    text_ += '<';
+    bool is_first = true;
+    flat_arguments(list, is_first);
+    text_ += '>';
+  }
+
+  void name(const Declaration& declaration) {
+    if (is_full()) return;
+    const Declaration* parent = declaration.parent;
+    if (parent && parent->parent && !parent->as<Function>()) {
+      name(*parent);
+      text_ += "::";
+    }
+    const Class* record = declaration.as<Class>();
+    text_ += !declaration.name.empty()      ? declaration.name
+             : declaration.as<Namespace>()  ? "(anonymous namespace)"
+             : record && record->is_closure ? "(lambda)"
+                                            : "(unnamed)";
+    if (declaration.primary) arguments(declaration.template_arguments);
+  }
+
+ private:
+  bool is_full() const { return text_.size() > kLongestText; }
+
+  void separate() {
+    if (!text_.empty() && text_.back() != '*' && text_.back() != '&' && text_.back() != '(') text_ += ' ';
+  }
+
+  void qualifiers(Qualifiers bits, bool is_prefix) {
+    for (const auto& [bit, word] : {std::pair{kConst, "const"}, {kVolatile, "volatile"}, {kRestrict, "__restrict"}}) {
+      if (!(bits & bit)) continue;
+      if (!is_prefix) separate();
+      text_ += word;
+      if (is_prefix) text_ += ' ';
+    }
+  }
+
+  static bool is_indirection(const Type* type) {
+    return type->is_pointer() || type->is_reference() || type->is_member_pointer();
+  }
+
+  void before_name(const Type* type) {
+    if (is_full()) return;
+    if (type->is_array() || type->is_function()) return before_name(type->element);
+    if (!is_indirection(type)) {
+      qualifiers(type->qualifiers, true);
+      return simple_type(type);
+    }
+    before_name(type->element);
+    separate();
+    if (type->element->is_array() || type->element->is_function()) text_ += '(';
+    if (type->is_member_pointer()) {
+      this->type(type->owner);
+      text_ += "::";
+    }
+    text_ += type->is(TypeKind::LvalueReference) ? "&" : type->is_reference() ? "&&" : "*";
+    qualifiers(type->qualifiers, false);
+  }
+
+  void after_name(const Type* type) {
+    if (is_full()) return;
+    if (is_indirection(type)) {
+      if (type->element->is_array() || type->element->is_function()) text_ += ')';
+    } else if (type->is_array()) {
+      text_ += '[';
+      if (!type->arguments.empty()) {
+        argument(type->arguments[0]);
+      } else if (type->count != Type::kUnknownBound) {
+        text_ += std::to_string(type->count);
+      }
+      text_ += ']';
+    } else if (type->is_function()) {
+      parameters(type);
+    } else {
+      return;
+    }
+    after_name(type->element);
+  }
+
+  void parameters(const Type* function) {
+    if (text_.back() != ')') separate();
+    const char* separator = "";
+    text_ += '(';
+    for (const Type* parameter : function->parameters) {
+      text_ += std::exchange(separator, ", ");
+      type(parameter);
+    }
+    if (function->is_variadic) append_formatted(text_, "{}...", separator);
+    text_ += ')';
+    qualifiers(function->this_qualifiers, false);
+    if (function->this_reference == ReferenceQualifier::None) return;
+    text_ += function->this_reference == ReferenceQualifier::Lvalue ? " &" : " &&";
+  }
+
+  void simple_type(const Type* type) {
+    static constexpr const char* kBuiltins[] = {"void",
+                                                "bool",
+                                                "char",
+                                                "signed char",
+                                                "unsigned char",
+                                                "char8_t",
+                                                "char16_t",
+                                                "char32_t",
+                                                "wchar_t",
+                                                "short",
+                                                "unsigned short",
+                                                "int",
+                                                "unsigned int",
+                                                "long",
+                                                "unsigned long",
+                                                "long long",
+                                                "unsigned long long",
+                                                "__int128",
+                                                "unsigned __int128",
+                                                "_Float16",
+                                                "float",
+                                                "double",
+                                                "long double",
+                                                "std::nullptr_t",
+                                                "auto",
+                                                "decltype(auto)",
+                                                "<overloaded function or initializer list>"};
+    switch (type->kind) {
+      case TypeKind::Class:
+        return name(*type->record);
+      case TypeKind::Enumeration:
+        return name(*type->enumeration);
+      case TypeKind::Parameter:
+        return append_formatted(text_, "type-parameter-{}", type->index);
+      case TypeKind::Specialization:
+        argument(type->arguments[0]);
+        return arguments(type->arguments.subspan(1));
+      case TypeKind::Member:
+        this->type(type->element);
+        append_formatted(text_, "::{}", type->spelling);
+        if (!type->arguments.empty()) arguments(type->arguments);
+        return;
+      case TypeKind::Opaque:
+        text_ += type->spelling;
+        return;
+      case TypeKind::Expansion:
+        this->type(type->element);
+        text_ += "...";
+        return;
+      default:
+        text_ += kBuiltins[static_cast<size_t>(type->kind)];
+    }
+  }
+
+  void flat_arguments(TemplateArguments list, bool& is_first) {
+    for (const TemplateArgument& item : list) {
+      if (is_full()) return;
+      if (item.kind == ArgumentKind::Pack) {
+        flat_arguments(item.elements, is_first);
+        continue;
+      }
+      if (!std::exchange(is_first, false)) text_ += ", ";
+      argument(item);
+      if (item.is_expansion) text_ += "...";
+    }
+  }
+
+  void argument(const TemplateArgument& item) {
+    switch (item.kind) {
+      case ArgumentKind::Type:
+      case ArgumentKind::Opaque:
+        return type(item.type);
+      case ArgumentKind::Address:
+      case ArgumentKind::Template:
+        return name(*item.declaration);
+      case ArgumentKind::Integer:
+        if (item.type->is_bool()) return append_formatted(text_, "{}", item.value != 0);
+        if (item.type->is_integer() && !item.type->is_signed()) {
+          return append_formatted(text_, "{}", static_cast<uint64_t>(item.value));
+        }
+        return append_formatted(text_, "{}", item.value);
+      default:
+        return append_formatted(text_, "parameter-{}", item.value);
+    }
+  }
+
+  std::string text_;
+};
+
+}  // namespace
+
+std::string to_string(const Type* type) {
+  Speller speller;
+  speller.type(type);
+  return speller.take();
+}
+
+std::string to_string(TemplateArguments arguments) {
+  Speller speller;
+  speller.arguments(arguments);
+  return speller.take();
+}
+
+std::string qualified_name(const Declaration& declaration) {
+  Speller speller;
+  speller.name(declaration);
+  return speller.take();
+}
+
+}  // namespace wavecc::sema
