@@ -1,0 +1,40 @@
+// Lowering: from the checked tree to IR. Only what the roots reach is checked and translated.
+#pragma once
+
+#include <span>
+
+#include "ir/ir.h"
+
+namespace wavecc::isa {
+struct Target;
+}
+
+namespace wavecc::sema {
+struct Function;
+struct Variable;
+class Unit;
+}  // namespace wavecc::sema
+
+namespace wavecc::lower {
+
+struct Options {
+  const isa::Target* target = nullptr;  // decides which machine instructions the device library may name
+  bool contract = true;                 // -fmad
+  bool flush_denormals = false;         // -ftz
+  bool precise_division = true;         // -prec-div
+  bool precise_square_root = true;      // -prec-sqrt
+  // -rdc: device functions are exported, and what this unit does not define is left for the device linker.
+  bool is_relocatable = false;
+};
+
+// What the host uses besides Unit::kernels and Unit::device_variables: specializations of templates.
+struct ExtraRoots {
+  std::span<sema::Function* const> kernels = {};
+  std::span<sema::Variable* const> variables = {};
+};
+
+// Symbols are named by sema::mangled_name. Errors go to the unit's diagnostics, and the module is then of no use.
+// A unit may be lowered once for each target.
+ir::Module lower(sema::Unit& unit, const Options& options, const ExtraRoots& extra = {});
+
+}  // namespace wavecc::lower
