@@ -1,0 +1,59 @@
+// The metadata note of a code object: what a runtime needs to know to call each kernel.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace wavecc::elf {
+
+struct KernelArgument {
+  std::string name = {};       // may be empty
+  std::string type_name = {};  // may be empty
+  uint32_t offset = 0;
+  uint32_t size = 0;
+  std::string value_kind = {};     // "by_value", "global_buffer", "hidden_block_count_x"...
+  std::string address_space = {};  // "global" for a global_buffer, else usually empty
+
+  bool is_hidden() const { return value_kind.starts_with("hidden_"); }
+  bool operator==(const KernelArgument&) const = default;
+};
+
+struct KernelMetadata {
+  std::string name = {};    // mangled
+  std::string symbol = {};  // name + ".kd"
+  std::vector<KernelArgument> arguments = {};
+  uint32_t kernarg_segment_size = 0;
+  uint32_t kernarg_segment_align = 4;
+  uint32_t group_segment_fixed_size = 0;
+  uint32_t private_segment_fixed_size = 0;
+  uint32_t wavefront_size = 0;
+  uint32_t sgpr_count = 0;
+  uint32_t vgpr_count = 0;
+  uint32_t agpr_count = 0;
+  uint32_t sgpr_spill_count = 0;
+  uint32_t vgpr_spill_count = 0;
+  uint32_t max_flat_workgroup_size = 1024;
+  std::array<uint32_t, 3> required_workgroup_size = {};  // zeros: any
+  bool uses_dynamic_stack = false;
+
+  bool operator==(const KernelMetadata&) const = default;
+};
+
+struct Metadata {
+  std::string target = {};  // "amdgcn-amd-amdhsa--gfx1100"
+  std::vector<KernelMetadata> kernels = {};
+
+  bool operator==(const Metadata&) const = default;
+};
+
+// The note's payload, in MessagePack.
+std::vector<uint8_t> pack_metadata(const Metadata& metadata);
+// Ignores keys that it does not know. Throws InputError if the bytes are damaged.
+Metadata unpack_metadata(std::span<const uint8_t> bytes);
+// The text between .amdgpu_metadata and .end_amdgpu_metadata.
+std::string metadata_to_yaml(const Metadata& metadata);
+
+}  // namespace wavecc::elf

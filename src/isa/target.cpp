@@ -1,0 +1,187 @@
+// The table of targets and the arithmetic of occupancy.
+#include "isa/target.h"
+
+#include <algorithm>
+#include <array>
+
+#include "support/error.h"
+
+namespace wavecc::isa {
+namespace {
+
+constexpr uint32_t kProcessorMask = 0xff;
+constexpr uint32_t kSrameccMask = 0xc00;
+constexpr unsigned kSimdsPerUnit = 4;
+
+constexpr Target gfx9(std::string_view name, InstructionSet instruction_set, uint32_t elf_flags) {
+  Target target{.name = name, .instruction_set = instruction_set, .elf_flags = elf_flags};
+  target.features = {.xnack = true, .sramecc = (elf_flags & kSrameccMask) != 0, .sdwa = true};
+  target.hazards = {.wait_states = true, .barrier_needs_drain = true};
+  return target;
+}
+
+constexpr Target gfx908() {
+  Target target = gfx9("gfx908", InstructionSet::Gfx908, 0x530);
+  target.accumulators = Accumulators::Separate;
+  return target;
+}
+
+constexpr Target unified_file(std::string_view name, InstructionSet instruction_set, uint32_t elf_flags) {
+  Target target = gfx9(name, instruction_set, elf_flags);
+  target.vgpr_file_size = 512;
+  target.vgpr_allocation_granule = 8;
+  target.vgpr_descriptor_granule = 8;
+  target.max_waves_per_simd = 8;
+  target.accumulators = Accumulators::Unified;
+  target.features.packed_work_item_ids = true;
+  target.features.aligned_vgpr_tuples = true;
+  target.features.fast_f64 = true;
+  target.hazards.dot_result = true;
+  target.hazards.barrier_needs_drain = false;
+  return target;
+}
+
+constexpr Target gfx90a() {
+  Target target = unified_file("gfx90a", InstructionSet::Gfx90a, 0x53f);
+  target.memory_model = MemoryModel::Gfx90a;
+  target.hazards.shift64_amount = true;
+  return target;
+}
+
+constexpr Target gfx942() {
+  Target target = unified_file("gfx942", InstructionSet::Gfx942, 0x54c);
+  target.memory_model = MemoryModel::Gfx942;
+  target.features.architected_scratch = true;
+  target.hazards.valu_forwarding = true;
+  return target;
+}
+
+constexpr Target gfx115(std::string_view name, uint32_t elf_flags, unsigned vgpr_file_size) {
+  return {.name = name,
+          .family = Family::Gfx11,
+          .instruction_set = InstructionSet::Gfx115,
+          .memory_model = MemoryModel::Gfx11,
+          .elf_flags = elf_flags,
+          .wave_size = 32,
+          .addressable_sgprs = 106,
+          .vgpr_file_size = vgpr_file_size,
+          .vgpr_allocation_granule = vgpr_file_size / 64,
+          .vgpr_descriptor_granule = 8,
+          .max_waves_per_simd = 16,
+          .constant_bus_limit = 2,
+          .lds_bytes_per_unit = 131072,
+          .lds_granule = 1024,
+          .max_scratch_bytes = 262136,
+          .features = {.packed_work_item_ids = true,
+                       .architected_scratch = true,
+                       .vop3_literal = true,
+                       .separate_store_counter = true,
+                       .dual_issue = true}};
+}
+
+constexpr Target gfx110(std::string_view name, uint32_t elf_flags, unsigned vgpr_file_size) {
+  Target target = gfx115(name, elf_flags, vgpr_file_size);
+  target.instruction_set = InstructionSet::Gfx110;
+  target.hazards = {.trans_result = true, .mad64_overlap = true, .trap_may_be_ignored = true};
+  return target;
+}
+
+constexpr Target with_user_sgpr_padding(Target target) {
+  target.hazards.user_sgpr_padding = true;
+  return target;
+}
+
+constexpr std::array kTargets = {
+    gfx9("gfx900", InstructionSet::Gfx900, 0x12c),
+    gfx9("gfx902", InstructionSet::Gfx900, 0x12d),
+    gfx9("gfx906", InstructionSet::Gfx906, 0x52f),
+    gfx908(),
+    gfx90a(),
+    gfx9("gfx90c", InstructionSet::Gfx900, 0x132),
+    gfx942(),
+    with_user_sgpr_padding(gfx110("gfx1100", 0x41, 1536)),
+    gfx110("gfx1101", 0x46, 1536),
+    with_user_sgpr_padding(gfx110("gfx1102", 0x47, 1024)),
+    gfx110("gfx1103", 0x44, 1024),
+    gfx115("gfx1150", 0x43, 1024),
+    gfx115("gfx1151", 0x4a, 1536),
+};
+
+// GFX9 has 800 SGPRs per SIMD. GFX11 has enough for every wave.
+struct SgprStep {
+  unsigned waves;
+  unsigned sgprs;
+};
+constexpr SgprStep kGfx9SgprSteps[] = {{10, 80}, {9, 88}, {8, 100}};
+constexpr unsigned kGfx9WavesWithAllSgprs = 7;
+
+unsigned round_up(unsigned value, unsigned granule) { return (value + granule - 1) / granule * granule; }
+
+unsigned waves_allowed_by_sgprs(const Target& target, unsigned sgprs) {
+  if (!target.is_gfx9()) return target.max_waves_per_simd;
+  for (const SgprStep& step : kGfx9SgprSteps)
+    if (sgprs <= step.sgprs) return step.waves;
+  return kGfx9WavesWithAllSgprs;
+}
+
+unsigned waves_allowed_by_lds(const Target& target, const ResourceUse& use) {
+  if (use.lds_bytes == 0) return target.max_waves_per_simd;
+  if (use.lds_bytes > target.lds_bytes_per_group) return 0;
+  const unsigned groups = target.lds_bytes_per_unit / round_up(use.lds_bytes, target.lds_granule);
+  const unsigned waves_per_group = round_up(use.group_size, target.wave_size) / target.wave_size;
+  return std::max(1U, groups * waves_per_group / kSimdsPerUnit);
+}
+
+}  // namespace
+
+std::span<const Target> all_targets() { return kTargets; }
+
+const Target* find_target(std::string_view name) {
+  name = name.substr(0, name.find(':'));
+  for (const Target& target : kTargets)
+    if (target.name == name) return &target;
+  return nullptr;
+}
+
+const Target* find_target_by_elf_flags(uint32_t elf_flags) {
+  for (const Target& target : kTargets)
+    if ((target.elf_flags & kProcessorMask) == (elf_flags & kProcessorMask)) return &target;
+  return nullptr;
+}
+
+unsigned reserved_sgprs(const Target& target, bool uses_flat_scratch) {
+  if (!target.is_gfx9()) return 0;
+  return uses_flat_scratch || target.features.architected_scratch ? 6 : 4;
+}
+
+unsigned combined_vgprs(const Target& target, unsigned vgprs, unsigned agprs) {
+  if (target.accumulators == Accumulators::Unified && agprs != 0) return round_up(vgprs, 4) + agprs;
+  return std::max(vgprs, agprs);
+}
+
+Occupancy occupancy(const Target& target, const ResourceUse& use) {
+  Occupancy result{target.max_waves_per_simd, OccupancyLimit::WaveSlots};
+  auto limit = [&](unsigned waves, OccupancyLimit reason) {
+    if (waves < result.waves_per_simd) result = {waves, reason};
+  };
+  limit(target.vgpr_file_size / round_up(std::max(use.vgprs, 1U), target.vgpr_allocation_granule),
+        OccupancyLimit::Vgprs);
+  limit(waves_allowed_by_sgprs(target, use.sgprs), OccupancyLimit::Sgprs);
+  limit(waves_allowed_by_lds(target, use), OccupancyLimit::Lds);
+  return result;
+}
+
+unsigned vgpr_budget(const Target& target, unsigned waves_per_simd) {
+  WAVECC_ASSERT(waves_per_simd != 0);
+  const unsigned granule = target.vgpr_allocation_granule;
+  return std::min(target.addressable_vgprs, target.vgpr_file_size / waves_per_simd / granule * granule);
+}
+
+unsigned sgpr_budget(const Target& target, unsigned waves_per_simd) {
+  if (target.is_gfx9())
+    for (const SgprStep& step : kGfx9SgprSteps)
+      if (waves_per_simd >= step.waves) return step.sgprs - reserved_sgprs(target, true);
+  return target.addressable_sgprs;
+}
+
+}  // namespace wavecc::isa
