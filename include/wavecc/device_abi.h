@@ -18,7 +18,7 @@
        For %s, in place of that word, the string with its terminator, padded to whole words.
    A writer advances `message_reserved` by compare-and-swap, unless that would take it more than `message_capacity`
    beyond `message_consumed`: then it adds one to `messages_dropped` and gives up. It stores the header last, after a
-   system-wide fence. The host formats records in order while it waits for the GPU, and zeroes them. */
+   system-wide fence. The host formats records in order when it synchronises, and zeroes them. */
 #define WAVECC_MESSAGE_STDOUT 1
 #define WAVECC_MESSAGE_STDERR 2
 

@@ -1,0 +1,183 @@
+// Memory pools. As with ROCr, a GPU reaches its own pool's allocations, and others only once it is allowed to.
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <cstring>
+#include <new>
+#include <set>
+#include <span>
+
+#include "runtime/emu/hsa/system.h"
+
+namespace wavecc::emu {
+namespace {
+
+size_t round_up(size_t value, size_t multiple) { return (value + multiple - 1) / multiple * multiple; }
+
+// Hardware maps whole pages. The checker is stricter, but lets a load fetch the whole of the last word.
+size_t reachable_size(const System& system, size_t size) {
+  return round_up(size, system.options.gpu.check ? sizeof(uint32_t) : kPageSize);
+}
+
+// False if one of the handles is not an agent's.
+bool map_exactly_to(const System& system, const void* start, Region& region, std::span<const hsa_agent_t> handles) {
+  std::set<const Agent*> agents;
+  for (hsa_agent_t handle : handles) agents.insert(system.find_agent(handle));
+  if (agents.contains(nullptr)) return false;
+  if (region.pool != nullptr) agents.insert(region.pool->owner);
+  std::erase_if(region.mappings, [&](const auto& mapping) { return !agents.contains(mapping.first); });
+  for (const Agent* agent : agents)
+    if (agent->gpu) region.mappings.try_emplace(agent, *agent->gpu, start, region.size);
+  return true;
+}
+
+auto find_region(System& system, const void* start, bool is_from_pool) {
+  auto [region, end] = system.regions.equal_range(static_cast<const std::byte*>(start));
+  while (region != end && (region->second.pool != nullptr) != is_from_pool) ++region;
+  return region == end ? system.regions.end() : region;
+}
+
+// How many bytes from `start` on lie in the same allocation; zero if HSA did not allocate it.
+size_t allocated_bytes_at(const void* start) {
+  System& system = running_system();
+  const std::lock_guard lock(system.mutex);
+  const auto* address = static_cast<const std::byte*>(start);
+  auto region = system.regions.upper_bound(address);
+  if (region == system.regions.begin() || (--region)->second.pages.data() == nullptr) return 0;
+  const size_t offset = address - region->first;
+  return offset < region->second.size ? region->second.size - offset : 0;
+}
+
+hsa_status_t iterate_pools(hsa_agent_t handle, hsa_status_t (*visit)(hsa_amd_memory_pool_t, void*), void* data) {
+  const Agent* agent = running_system().find_agent(handle);
+  if (agent == nullptr) return HSA_STATUS_ERROR_INVALID_AGENT;
+  for (const MemoryPool& pool : agent->pools)
+    if (const hsa_status_t status = visit(handle_of<hsa_amd_memory_pool_t>(&pool), data)) return status;
+  return HSA_STATUS_SUCCESS;
+}
+
+hsa_status_t pool_get_info(hsa_amd_memory_pool_t handle, hsa_amd_memory_pool_info_t attribute, void* value) {
+  const MemoryPool& pool = object_of<MemoryPool>(handle);
+  switch (attribute) {
+    case HSA_AMD_MEMORY_POOL_INFO_SEGMENT:
+      return answer(value, HSA_AMD_SEGMENT_GLOBAL);
+    case HSA_AMD_MEMORY_POOL_INFO_GLOBAL_FLAGS:
+      return answer(value, pool.flags);
+    case HSA_AMD_MEMORY_POOL_INFO_SIZE:
+      return answer(value, pool.capacity);
+    case HSA_AMD_MEMORY_POOL_INFO_RUNTIME_ALLOC_ALLOWED:
+      return answer(value, true);
+    default:
+      return HSA_STATUS_ERROR_INVALID_ARGUMENT;
+  }
+}
+
+hsa_status_t agent_pool_get_info(hsa_agent_t handle, hsa_amd_memory_pool_t pool,
+                                 hsa_amd_agent_memory_pool_info_t attribute, void* value) {
+  const Agent* agent = running_system().find_agent(handle);
+  if (agent == nullptr) return HSA_STATUS_ERROR_INVALID_AGENT;
+  if (attribute != HSA_AMD_AGENT_MEMORY_POOL_INFO_ACCESS) return HSA_STATUS_ERROR_INVALID_ARGUMENT;
+  if (object_of<MemoryPool>(pool).owner == agent) return answer(value, HSA_AMD_MEMORY_POOL_ACCESS_ALLOWED_BY_DEFAULT);
+  return answer(
+      value, agent->gpu ? HSA_AMD_MEMORY_POOL_ACCESS_DISALLOWED_BY_DEFAULT : HSA_AMD_MEMORY_POOL_ACCESS_NEVER_ALLOWED);
+}
+
+hsa_status_t pool_allocate(hsa_amd_memory_pool_t handle, size_t size, uint32_t flags, void** start) {
+  if (size == 0 || flags != 0 || start == nullptr) return HSA_STATUS_ERROR_INVALID_ARGUMENT;
+  System& system = running_system();
+  MemoryPool& pool = object_of<MemoryPool>(handle);
+  if (size > pool.capacity) return HSA_STATUS_ERROR_INVALID_ALLOCATION;
+  size = reachable_size(system, size);
+  const std::lock_guard lock(system.mutex);
+  if (size > pool.capacity - pool.used) return HSA_STATUS_ERROR_OUT_OF_RESOURCES;
+  try {
+    Pages pages(size);
+    std::byte* address = pages.data();
+    Region& region = system.regions.emplace(address, Region{size, &pool, std::move(pages)})->second;
+    map_exactly_to(system, address, region, {});
+    pool.used += size;
+    *start = address;
+    return HSA_STATUS_SUCCESS;
+  } catch (const std::bad_alloc&) {
+    return HSA_STATUS_ERROR_OUT_OF_RESOURCES;
+  }
+}
+
+hsa_status_t release(void* start, bool is_from_pool) {
+  System& system = running_system();
+  const std::lock_guard lock(system.mutex);
+  const auto region = find_region(system, start, is_from_pool);
+  if (region == system.regions.end()) return HSA_STATUS_ERROR_INVALID_ALLOCATION;
+  if (is_from_pool) region->second.pool->used -= region->second.size;
+  system.regions.erase(region);
+  return HSA_STATUS_SUCCESS;
+}
+
+hsa_status_t allow_access(uint32_t count, const hsa_agent_t* agents, const uint32_t* flags, const void* start) {
+  if (count == 0 || agents == nullptr || flags != nullptr) return HSA_STATUS_ERROR_INVALID_ARGUMENT;
+  System& system = running_system();
+  const std::lock_guard lock(system.mutex);
+  const auto region = find_region(system, start, true);
+  if (region == system.regions.end()) return HSA_STATUS_ERROR_INVALID_ALLOCATION;
+  const bool are_agents = map_exactly_to(system, start, region->second, {agents, count});
+  return are_agents ? HSA_STATUS_SUCCESS : HSA_STATUS_ERROR_INVALID_AGENT;
+}
+
+hsa_status_t lock_to_pool(void* start, size_t size, hsa_agent_t* agents, int count, hsa_amd_memory_pool_t pool,
+                          uint32_t flags, void** alias) {
+  if (start == nullptr || size == 0 || agents == nullptr || count <= 0 || flags != 0 || alias == nullptr)
+    return HSA_STATUS_ERROR_INVALID_ARGUMENT;
+  if (object_of<MemoryPool>(pool).owner->gpu) return HSA_STATUS_ERROR_INVALID_ALLOCATION;
+  System& system = running_system();
+  const std::lock_guard lock(system.mutex);
+  // Up to the end of the last word, which cannot be in another page.
+  const auto address = reinterpret_cast<uintptr_t>(start);
+  Region region = {round_up(address + size, sizeof(uint32_t)) - address};
+  if (!map_exactly_to(system, start, region, {agents, static_cast<size_t>(count)}))
+    return HSA_STATUS_ERROR_INVALID_AGENT;
+  system.regions.emplace(static_cast<std::byte*>(start), std::move(region));
+  *alias = start;
+  return HSA_STATUS_SUCCESS;
+}
+
+hsa_status_t fill(void* start, uint32_t value, size_t count) {
+  if (start == nullptr || reinterpret_cast<uintptr_t>(start) % sizeof value != 0)
+    return HSA_STATUS_ERROR_INVALID_ARGUMENT;
+  if (count > allocated_bytes_at(start) / sizeof value) return HSA_STATUS_ERROR_INVALID_ALLOCATION;
+  std::fill_n(static_cast<uint32_t*>(start), count, value);
+  return HSA_STATUS_SUCCESS;
+}
+
+hsa_status_t copy(void* destination, const void* source, size_t size) {
+  if (destination == nullptr || source == nullptr) return HSA_STATUS_ERROR_INVALID_ARGUMENT;
+  for (const size_t room : {allocated_bytes_at(destination), allocated_bytes_at(source)})
+    if (room != 0 && room < size) return HSA_STATUS_ERROR_INVALID_ALLOCATION;
+  std::memmove(destination, source, size);
+  return HSA_STATUS_SUCCESS;
+}
+
+}  // namespace
+
+Pages::Pages(size_t size) {
+  size = round_up(size, kPageSize) + kPageSize;
+  void* start = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (start == MAP_FAILED) throw std::bad_alloc();
+  start_ = {static_cast<std::byte*>(start), Unmap{size}};
+}
+
+void Pages::Unmap::operator()(std::byte* start) const { munmap(start, size); }
+
+void add_memory_functions(hsa::Api& api) {
+  api.amd_agent_iterate_memory_pools = iterate_pools;
+  api.amd_memory_pool_get_info = pool_get_info;
+  api.amd_agent_memory_pool_get_info = agent_pool_get_info;
+  api.amd_memory_pool_allocate = pool_allocate;
+  api.amd_memory_pool_free = [](void* start) { return release(start, true); };
+  api.amd_agents_allow_access = allow_access;
+  api.amd_memory_lock_to_pool = lock_to_pool;
+  api.amd_memory_unlock = [](void* start) { return release(start, false); };
+  api.amd_memory_fill = fill;
+  api.memory_copy = copy;
+}
+
+}  // namespace wavecc::emu

@@ -1,0 +1,73 @@
+// Signals.
+#include "runtime/emu/hsa/signal.h"
+
+#include <algorithm>
+
+#include "runtime/emu/hsa/system.h"
+
+namespace wavecc::emu {
+namespace {
+
+// HSA lets a wait return early, and a client that does not loop should find that out here.
+constexpr uint64_t kLongestWaitNanoseconds = 1'000'000'000;
+
+bool holds(hsa_signal_condition_t condition, hsa_signal_value_t value, hsa_signal_value_t operand) {
+  switch (condition) {
+    case HSA_SIGNAL_CONDITION_EQ:
+      return value == operand;
+    case HSA_SIGNAL_CONDITION_NE:
+      return value != operand;
+    case HSA_SIGNAL_CONDITION_LT:
+      return value < operand;
+    case HSA_SIGNAL_CONDITION_GTE:
+      break;
+  }
+  return value >= operand;
+}
+
+}  // namespace
+
+hsa_signal_value_t Signal::load() {
+  const std::lock_guard lock(mutex_);
+  return value_;
+}
+
+void Signal::store(hsa_signal_value_t value) {
+  const std::lock_guard lock(mutex_);
+  value_ = value;
+  changed_.notify_all();
+}
+
+void Signal::decrement() {
+  const std::lock_guard lock(mutex_);
+  --value_;
+  changed_.notify_all();
+}
+
+hsa_signal_value_t Signal::wait(hsa_signal_condition_t condition, hsa_signal_value_t operand,
+                                std::chrono::nanoseconds timeout) {
+  std::unique_lock lock(mutex_);
+  changed_.wait_for(lock, timeout, [&] { return holds(condition, value_, operand); });
+  return value_;
+}
+
+void add_signal_functions(hsa::Api& api) {
+  api.signal_create = [](hsa_signal_value_t value, uint32_t, const hsa_agent_t*, hsa_signal_t* signal) {
+    return answer(signal, handle_of<hsa_signal_t>(new Signal(value)));
+  };
+  api.signal_destroy = [](hsa_signal_t signal) {
+    delete &object_of<Signal>(signal);
+    return HSA_STATUS_SUCCESS;
+  };
+  api.signal_load_scacquire = [](hsa_signal_t signal) { return object_of<Signal>(signal).load(); };
+  api.signal_store_screlease = [](hsa_signal_t signal, hsa_signal_value_t value) {
+    object_of<Signal>(signal).store(value);
+  };
+  api.signal_wait_scacquire = [](hsa_signal_t signal, hsa_signal_condition_t condition, hsa_signal_value_t operand,
+                                 uint64_t timeout, hsa_wait_state_t) {
+    return object_of<Signal>(signal).wait(condition, operand,
+                                          std::chrono::nanoseconds(std::min(timeout, kLongestWaitNanoseconds)));
+  };
+}
+
+}  // namespace wavecc::emu

@@ -1,0 +1,114 @@
+// The state behind the emulated HSA API, which its parts share.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "runtime/emu/hsa/service.h"
+
+namespace wavecc::emu {
+
+inline constexpr size_t kPageSize = 4096;
+inline constexpr uint32_t kMinQueuePackets = 64;
+inline constexpr uint32_t kMaxQueuePackets = 131072;
+
+struct Agent;
+
+struct MemoryPool {
+  Agent* owner = nullptr;
+  uint32_t flags = 0;
+  size_t capacity = 0;
+  size_t used = 0;
+};
+
+struct Agent {
+  uint32_t node = 0;
+  std::unique_ptr<Gpu> gpu;  // Null for the CPU.
+  std::vector<MemoryPool> pools;
+};
+
+// Zeroed pages, and one more that belongs to nobody, so that an overrun never lands in a neighbour.
+class Pages {
+ public:
+  Pages() = default;
+  explicit Pages(size_t size);  // Throws std::bad_alloc.
+
+  std::byte* data() const { return start_.get(); }
+
+ private:
+  struct Unmap {
+    size_t size;
+    void operator()(std::byte* start) const;
+  };
+  std::unique_ptr<std::byte, Unmap> start_;
+};
+
+// Lets one GPU reach a range for as long as it lives.
+class Mapping {
+ public:
+  Mapping(Gpu& gpu, const void* start, size_t size, Access access = Access::ReadWrite) : gpu_(gpu), start_(start) {
+    gpu.add_memory(start, size, access);
+  }
+  ~Mapping() { gpu_.remove_memory(start_); }
+  Mapping(const Mapping&) = delete;
+  Mapping& operator=(const Mapping&) = delete;
+
+ private:
+  Gpu& gpu_;
+  const void* start_;
+};
+
+// An allocation from a pool, or else locked host memory or a loaded code object.
+struct Region {
+  size_t size = 0;
+  MemoryPool* pool = nullptr;
+  Pages pages = {};
+  std::map<const Agent*, Mapping> mappings = {};
+};
+
+struct System {
+  ServiceOptions options;
+  std::vector<std::unique_ptr<Agent>> agents;
+
+  std::mutex mutex;  // For the rest, and the pools' use.
+  std::multimap<const std::byte*, Region> regions;
+  std::unordered_map<uint64_t, std::string> kernel_names;  // By the address of the descriptor.
+  hsa_amd_system_event_callback_t event_handler = nullptr;
+  void* event_handler_data = nullptr;
+
+  // Null if the handle is not an agent's.
+  Agent* find_agent(hsa_agent_t handle) const;
+};
+
+// Only between hsa_init and hsa_shut_down.
+System& running_system();
+
+template <typename Handle>
+Handle handle_of(const void* object) {
+  return {reinterpret_cast<uint64_t>(object)};
+}
+
+template <typename Object, typename Handle>
+Object& object_of(Handle handle) {
+  return *reinterpret_cast<Object*>(handle.handle);
+}
+
+// Stores the answer to a ..._get_info call.
+template <typename Value>
+hsa_status_t answer(void* result, Value value) {
+  *static_cast<Value*>(result) = value;
+  return HSA_STATUS_SUCCESS;
+}
+
+// Each part enters its functions into the table.
+void add_memory_functions(hsa::Api& api);
+void add_signal_functions(hsa::Api& api);
+void add_queue_functions(hsa::Api& api);
+void add_loader_functions(hsa::Api& api);
+
+}  // namespace wavecc::emu

@@ -1,0 +1,32 @@
+// The AMD GPUs in this machine, as the Linux kernel and libdrm describe them. It needs no ROCr.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "runtime/hsa/settings.h"
+
+namespace wavecc::hsa {
+
+// What could not be found out is empty or zero.
+struct Card {
+  std::string name = {};
+  std::string target_name = {};  // "gfx1100"
+  std::string uuid = {};
+  std::string render_node = {};
+  uint32_t compute_units = 0;
+  uint64_t memory_bytes = 0;
+  bool is_in_topology = false;  // The compute driver has accepted it.
+};
+
+// Those in the compute driver's topology come first, in its order, which is ROCr's.
+std::vector<Card> find_cards(const SystemPaths& paths);
+
+// Why this process cannot use the card whichever ROCr it has, and the cure. Empty if nothing is in the way.
+std::string obstacle_before_rocr(const Card& card, const SystemPaths& paths);
+
+// "Radeon RX 7900 XTX (gfx1100)"
+std::string short_description(const Card& card);
+
+}  // namespace wavecc::hsa

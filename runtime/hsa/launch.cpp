@@ -1,0 +1,110 @@
+// Checks a launch against the kernel and the GPU, and lays out its arguments.
+#include "runtime/hsa/launch.h"
+
+#include <hsa/amd_hsa_queue.h>
+
+#include <algorithm>
+#include <cstring>
+#include <string_view>
+
+#include "support/format.h"
+
+namespace wavecc::hsa {
+namespace {
+
+constexpr uint32_t kBarriersPerComputeUnit = 16;
+
+uint64_t round_up(uint64_t value, uint64_t multiple) { return (value + multiple - 1) / multiple * multiple; }
+
+// Zero is right for the rest: remainders, global offsets, and services that our kernels do not use.
+uint64_t hidden_value(std::string_view kind, const Launch& launch, const hsa_queue_t* queue) {
+  const size_t axis = kind.back() - 'x';
+  if (kind.starts_with("hidden_block_count_") && axis < 3) return launch.grid[axis];
+  if (kind.starts_with("hidden_group_size_") && axis < 3) return launch.block[axis];
+  if (kind == "hidden_grid_dims") return 3;
+  if (kind == "hidden_dynamic_lds_size") return launch.dynamic_shared_bytes;
+  if (kind == "hidden_queue_ptr") return reinterpret_cast<uintptr_t>(queue);
+  const auto* amd_queue = reinterpret_cast<const amd_queue_t*>(queue);
+  if (kind == "hidden_shared_base") return amd_queue->group_segment_aperture_base_hi;
+  if (kind == "hidden_private_base") return amd_queue->private_segment_aperture_base_hi;
+  return 0;
+}
+
+void validate_shape(const Launch& launch) {
+  const auto fail = [](const std::string& message) { throw Error(ErrorKind::BadLaunch, message); };
+  const elf::Kernel& kernel = *launch.kernel->source;
+  uint64_t threads = 1;
+  for (size_t axis = 0; axis < 3; ++axis) {
+    if (launch.grid[axis] == 0 || launch.block[axis] == 0) fail("no size of a grid or a block may be 0");
+    if (uint64_t{launch.grid[axis]} * launch.block[axis] > UINT32_MAX)
+      fail(formatted("{} blocks of {} threads along {} are too many: AMD GPUs count an axis in 32 bits",
+                     launch.grid[axis], launch.block[axis], "xyz"[axis]));
+    threads *= std::min(launch.block[axis], kMaxBlockThreads + 1);
+  }
+  if (threads > max_block_threads(kernel))
+    fail(formatted("a block of this kernel can have at most {} threads", max_block_threads(kernel)));
+  const std::array<uint32_t, 3>& required = kernel.metadata.required_workgroup_size;
+  if (required[0] != 0 && required != launch.block)
+    fail(formatted("the kernel needs blocks of {},{},{}", required[0], required[1], required[2]));
+}
+
+}  // namespace
+
+uint32_t max_block_threads(const elf::Kernel& kernel) {
+  return std::min(kernel.metadata.max_flat_workgroup_size, kMaxBlockThreads);
+}
+
+void validate(const Launch& launch, const isa::Target& target) {
+  validate_shape(launch);
+  const elf::KernelDescriptor& descriptor = launch.kernel->source->descriptor;
+  const auto limit = [](uint64_t needed, uint64_t most, std::string_view what) {
+    if (needed > most)
+      throw Error(ErrorKind::BadLaunch,
+                  formatted("the launch needs {} bytes of {}; the limit is {}", needed, what, most));
+  };
+  limit(uint64_t{descriptor.group_segment_size} + launch.dynamic_shared_bytes, target.lds_bytes_per_group,
+        "shared memory");
+  limit(descriptor.private_segment_size, target.max_scratch_bytes, "scratch memory for each thread");
+  limit(argument_segment_size(launch), kMaxArgumentBytes, "arguments");
+}
+
+uint32_t argument_segment_size(const Launch& launch) {
+  const elf::Kernel& kernel = *launch.kernel->source;
+  return std::max({kernel.descriptor.kernarg_size, kernel.metadata.kernarg_segment_size,
+                   static_cast<uint32_t>(launch.parameters.size())});
+}
+
+uint32_t private_segment_size(const Launch& launch, const isa::Target& target) {
+  const elf::KernelDescriptor& descriptor = launch.kernel->source->descriptor;
+  if (!descriptor.uses_dynamic_stack) return descriptor.private_segment_size;
+  const uint64_t wanted = round_up(uint64_t{descriptor.private_segment_size} + launch.stack_bytes, 16);
+  return std::min<uint64_t>(wanted, target.max_scratch_bytes);
+}
+
+void write_arguments(const Launch& launch, const hsa_queue_t* queue, std::span<std::byte> segment) {
+  const auto end_of_parameters = std::copy(launch.parameters.begin(), launch.parameters.end(), segment.begin());
+  std::fill(end_of_parameters, segment.end(), std::byte{0});
+  for (const elf::KernelArgument& argument : launch.kernel->source->metadata.arguments) {
+    if (!argument.is_hidden()) continue;
+    const uint64_t value = hidden_value(argument.value_kind, launch, queue);
+    std::memcpy(segment.data() + argument.offset, &value, std::min<size_t>(argument.size, sizeof value));
+  }
+}
+
+uint32_t resident_blocks(const elf::Kernel& kernel, const isa::Target& target, uint32_t block_threads,
+                         size_t dynamic_shared_bytes) {
+  const elf::KernelDescriptor& descriptor = kernel.descriptor;
+  if (block_threads == 0 || block_threads > max_block_threads(kernel)) return 0;
+  if (dynamic_shared_bytes > target.lds_bytes_per_group) return 0;
+  const isa::ResourceUse registers = {.vgprs = elf::granted_vgprs(descriptor, target),
+                                      .sgprs = elf::granted_sgprs(descriptor, target)};
+  const uint32_t waves = isa::occupancy(target, registers).waves_per_simd * simds_per_compute_unit(target);
+  const uint32_t waves_per_block = round_up(block_threads, target.wave_size) / target.wave_size;
+  // A block that needs a whole work-group processor still runs, so it counts as one.
+  uint32_t blocks = std::clamp(waves / waves_per_block, 1u, kBarriersPerComputeUnit);
+  const uint64_t shared_bytes = round_up(descriptor.group_segment_size + dynamic_shared_bytes, target.lds_granule);
+  if (shared_bytes != 0) blocks = std::min<uint64_t>(blocks, target.lds_bytes_per_group / shared_bytes);
+  return blocks;
+}
+
+}  // namespace wavecc::hsa

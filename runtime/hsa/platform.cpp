@@ -1,0 +1,154 @@
+// Chooses between ROCr and the emulator, and manages what all GPUs share.
+#include "runtime/hsa/platform.h"
+
+#include <algorithm>
+#include <atomic>
+#include <bit>
+#include <string>
+#include <utility>
+
+#include "runtime/emu/hsa/service.h"
+#include "runtime/hsa/device.h"
+#include "runtime/hsa/error.h"
+#include "support/format.h"
+
+namespace wavecc::hsa {
+namespace {
+
+std::atomic<size_t> check_findings = 0;
+
+std::unique_ptr<Session> start_emulator(const Settings& settings, const std::vector<const isa::Target*>& targets) {
+  emu::ServiceOptions options;
+  const std::vector<std::string> no_uuids(targets.size());
+  for (size_t index : visible_devices(settings.rocr_visible_devices, no_uuids))
+    options.targets.push_back(targets[index]);
+  options.gpu.check = settings.check;
+  options.gpu.stats_path = settings.stats_path;
+  options.report = [check = settings.check](const emu::Fault& fault) {
+    tell_user(fault.message);
+    if (check && fault.kind != emu::FaultKind::Trap) ++check_findings;
+  };
+  return std::make_unique<Session>(emu::serve_hsa(std::move(options)), "the emulator");
+}
+
+std::unique_ptr<Session> start_rocr(const Settings& settings, std::span<const Card> cards) {
+  RocrSearch search = find_rocr(settings.paths, cards);
+  if (search.session) return std::move(search.session);
+  std::string message = "no AMD GPU can be used";
+  if (settings.rocr_visible_devices)
+    append_formatted(message, "\n  ROCR_VISIBLE_DEVICES is '{}', and hides the rest", *settings.rocr_visible_devices);
+  if (cards.empty()) message += "\n  the kernel shows none";
+  for (const Card& card : cards)
+    append_formatted(message, "\n  {}: {}", short_description(card), obstacle(card, settings.paths, search));
+  throw Error(ErrorKind::NoDevice, message + "\n  WAVECC_DEVICE=emu runs programs on the emulator instead");
+}
+
+}  // namespace
+
+size_t check_finding_count() { return check_findings; }
+
+Platform::Platform(const Settings& settings, std::span<const isa::Target* const> targets)
+    : is_checked_(settings.check) {
+  start_session(settings, targets);
+  for (hsa_agent_t cpu : session_->agents(HSA_DEVICE_TYPE_CPU)) {
+    constexpr uint32_t kArguments = HSA_AMD_MEMORY_POOL_GLOBAL_FLAG_KERNARG_INIT;
+    if (argument_pool_.handle == 0) argument_pool_ = session_->find_pool(cpu, kArguments);
+    if (coherent_pool_.handle == 0)
+      coherent_pool_ = session_->find_pool(cpu, HSA_AMD_MEMORY_POOL_GLOBAL_FLAG_FINE_GRAINED, kArguments);
+  }
+  if (argument_pool_.handle == 0)
+    throw Error(ErrorKind::NoDevice, session_->origin() + " has no memory pool for kernel arguments");
+  if (coherent_pool_.handle == 0) coherent_pool_ = argument_pool_;
+  find_devices(settings);
+  // Without a handler ROCr aborts the process at a page fault.
+  session_->check(api().amd_register_system_event_handler(on_system_event, this), "watch for GPU faults");
+}
+
+Platform::~Platform() = default;
+
+void Platform::start_session(const Settings& settings, std::span<const isa::Target* const> targets) {
+  const std::vector<Card> cards =
+      settings.backend == Backend::Emulator ? std::vector<Card>() : find_cards(settings.paths);
+  is_emulated_ = settings.backend != Backend::Rocr && cards.empty();
+  if (!is_emulated_) {
+    session_ = start_rocr(settings, cards);
+    return;
+  }
+  std::vector<const isa::Target*> emulated = settings.emulated_targets;
+  if (emulated.empty()) emulated.push_back(&target_to_emulate(settings, targets));
+  if (settings.backend == Backend::Automatic)
+    tell_user(formatted("no AMD GPU found; emulating {} (WAVECC_DEVICE=emu hides this line)", emulated[0]->name));
+  session_ = start_emulator(settings, emulated);
+}
+
+void Platform::find_devices(const Settings& settings) {
+  std::vector<hsa_agent_t> supported;
+  std::vector<std::string> uuids;
+  for (hsa_agent_t agent : session_->agents(HSA_DEVICE_TYPE_GPU)) {
+    if (isa::find_target(session_->agent_text(agent, HSA_AGENT_INFO_NAME)) == nullptr) continue;
+    supported.push_back(agent);
+    uuids.push_back(session_->agent_text(agent, HSA_AMD_AGENT_INFO_UUID));
+  }
+  for (size_t index : visible_devices(settings.cuda_visible_devices, uuids)) {
+    gpu_agents_.push_back(supported[index]);
+    devices_.push_back(std::make_unique<Device>(*this, supported[index]));
+  }
+  if (devices_.empty())
+    throw Error(ErrorKind::NoDevice,
+                formatted("{}_VISIBLE_DEVICES hides every GPU", supported.empty() ? "ROCR" : "CUDA"));
+}
+
+hsa_status_t Platform::on_system_event(const hsa_amd_event_t* event, void* platform) {
+  const Platform& self = *static_cast<Platform*>(platform);
+  const bool is_page_fault = event->event_type == HSA_AMD_GPU_MEMORY_FAULT_EVENT;
+  if (is_page_fault && !self.is_emulated_)
+    tell_user(formatted("the GPU faulted at address {:#x}; WAVECC_DEVICE=emu WAVECC_CHECK=1 finds the instruction",
+                        event->memory_fault.virtual_address));
+  // Every kind of event starts with its agent.
+  for (const std::unique_ptr<Device>& device : self.devices_)
+    if (device->agent().handle == event->memory_fault.agent.handle)
+      device->record_fault(is_page_fault ? Fault::IllegalAddress : Fault::Other);
+  return HSA_STATUS_SUCCESS;
+}
+
+Buffer Platform::allocate(hsa_amd_memory_pool_t pool, size_t size) const {
+  void* start = nullptr;
+  const hsa_status_t status = api().amd_memory_pool_allocate(pool, std::max<size_t>(size, 1), 0, &start);
+  if (status != HSA_STATUS_SUCCESS)
+    throw Error(ErrorKind::OutOfMemory, formatted("cannot allocate {} bytes: {}", size, session_->describe(status)));
+  return {static_cast<std::byte*>(start), FreeMemory{&api()}};
+}
+
+Buffer Platform::allocate_shared(hsa_amd_memory_pool_t pool, size_t size) const {
+  Buffer buffer = allocate(pool, size);
+  session_->check(api().amd_agents_allow_access(gpu_agents_.size(), gpu_agents_.data(), nullptr, buffer.get()),
+                  "share host memory with the GPU");
+  return buffer;
+}
+
+void* Platform::lock(void* start, size_t size) const {
+  std::vector<hsa_agent_t> agents = gpu_agents_;
+  void* alias = nullptr;
+  session_->check(api().amd_memory_lock_to_pool(start, size, agents.data(), agents.size(), coherent_pool_, 0, &alias),
+                  "pin host memory");
+  return alias;
+}
+
+void Platform::unlock(void* start) const { api().amd_memory_unlock(start); }
+
+void Platform::copy(void* destination, const void* source, size_t size) const {
+  if (size != 0) session_->check(api().memory_copy(destination, source, size), "copy memory");
+}
+
+// HSA fills only whole, aligned words, so the ragged ends are copied.
+void Platform::fill(void* destination, uint32_t pattern, size_t size) const {
+  auto* start = static_cast<std::byte*>(destination);
+  const size_t head = std::min(size, -reinterpret_cast<uintptr_t>(start) % 4);
+  const size_t words = (size - head) / 4;
+  const uint32_t aligned_pattern = std::rotr(pattern, 8 * head);
+  copy(start, &pattern, head);
+  if (words != 0) session_->check(api().amd_memory_fill(start + head, aligned_pattern, words), "fill memory");
+  copy(start + head + 4 * words, &aligned_pattern, (size - head) % 4);
+}
+
+}  // namespace wavecc::hsa

@@ -1,0 +1,55 @@
+// The host's half of device printf, assert, malloc and grid-wide barriers, as wavecc/device_abi.h lays them out.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <mutex>
+#include <span>
+#include <string>
+
+#include "runtime/hsa/platform.h"
+#include "wavecc/device_abi.h"
+
+namespace wavecc::hsa {
+
+// Nothing is allocated until a code object asks for the block.
+class Services {
+ public:
+  struct Limits {
+    size_t printf_bytes = size_t{1} << 20;
+    size_t heap_bytes = size_t{8} << 20;
+  };
+
+  explicit Services(const Device& device) : device_(device) {}
+
+  __wavecc_services_block* block();
+  Limits limits() const;
+  // No kernel may be running. A heap whose size changes starts afresh.
+  void set_limits(Limits limits);
+  void reset();
+
+  // Prints the complete messages that kernels have written.
+  void flush();
+  bool has_failed_assertion() const;
+
+  // Brackets a cooperative launch. No other may be running.
+  void set_cooperative(bool is_cooperative);
+
+ private:
+  __wavecc_services_block* shared() const { return reinterpret_cast<__wavecc_services_block*>(block_.get()); }
+  void allocate_messages();
+  void allocate_heap();
+
+  const Device& device_;
+  mutable std::mutex mutex_;
+  Limits limits_;
+  Buffer block_;
+  Buffer messages_;
+  Buffer heap_;
+  Buffer grid_barrier_;
+};
+
+// The text of a message, from the words after its header. It is safe whatever they hold.
+std::string format_message(std::span<const uint64_t> words);
+
+}  // namespace wavecc::hsa

@@ -1,0 +1,29 @@
+// waverun's command line.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace wavecc::launcher {
+
+struct Options {
+  bool wants_help = false;
+  bool wants_devices = false;
+  std::optional<std::array<uint32_t, 3>> grid;
+  std::optional<std::array<uint32_t, 3>> block;
+  uint32_t shared_bytes = 0;
+  std::optional<uint32_t> stack_bytes;
+  std::vector<std::string> operands;  // The file, the kernel, and then its arguments.
+};
+
+// Throws InputError.
+Options parse_options(std::span<const std::string> words);
+
+std::string_view help_text();
+
+}  // namespace wavecc::launcher
