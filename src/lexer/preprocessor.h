@@ -49,7 +49,7 @@ class Preprocessor {
   TokenArray preprocess_text(const std::string& path, std::string text);
 
   // The parts of the device library that provide `name` and are not loaded yet. They see the predefined macros, the
-  // prelude's and each other's, but not the user's. For a name that no part provides this is one hash lookup.
+  // prelude's and each other's, but not the user's. Asking again for a name costs nothing.
   std::vector<TokenArray> load_library_parts(const Identifier* name);
 
   int standard() const;

@@ -1,0 +1,91 @@
+// Reads a stack of files, obeys their directives, and passes the remaining tokens through the macro expander.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "lexer/condition.h"
+#include "lexer/header_search.h"
+#include "lexer/lexer.h"
+#include "lexer/macro_expander.h"
+#include "support/diagnostics.h"
+
+namespace wavecc {
+
+// The name of the text that holds the directives for -D, -U and -include.
+inline constexpr std::string_view kCommandLinePath = "<command line>";
+
+class DirectiveReader final : TokenSource, ConditionContext {
+ public:
+  DirectiveReader(HeaderSearch& headers, SourceManager& sources, IdentifierTable& identifiers,
+                  Diagnostics& diagnostics);
+
+  // Defines the macros that the compiler computes, and those in `text`, which has a line of NAME VALUE for each.
+  void predefine(std::string text);
+  // Appends the tokens of `file` and all that it includes, and returns the location of its end.
+  SourceLocation read(LoadedFile& file, MacroScope scope, std::vector<Token>& out);
+
+ private:
+  struct Conditional {
+    SourceLocation location;
+    bool has_taken_branch = false;
+    bool has_else = false;
+    const Identifier* guard = nullptr;  // set while this may be an include guard around the whole file
+  };
+  struct OpenFile {
+    FoundHeader header;
+    Lexer lexer;
+    SourceLocation first_token;
+    std::vector<Conditional> conditionals = {};
+  };
+
+  Token next_token() override;
+  bool next_is_left_paren() override;
+  std::string dynamic_macro_text(Macro::Kind kind, SourceLocation location) override;
+  bool is_defined(const Identifier* name) const override { return expander_.macro_named(name) != nullptr; }
+  bool has_header(std::string_view header, bool searches_next) override;
+  bool has_skipped_headers() const override { return has_skipped_headers_; }
+
+  Lexer& lexer() { return files_.back().lexer; }
+  void open(const FoundHeader& header, SourceLocation included_at);
+  std::vector<Token> read_line();
+  Identifier* read_macro_name();
+  void bind(Identifier* name, Macro* macro);
+  Macro* read_definition(Lexer& lexer);
+
+  void obey_directive(SourceLocation hash);
+  void obey_include(const Token& directive);
+  void obey_line(std::span<const Token> operands, SourceLocation directive);
+  void obey_if(const Token& directive, SourceLocation hash);
+  bool evaluate(const Token& directive, const Identifier** tested_macro = nullptr);
+  bool obey_alternative(const Token& directive);
+  void skip_group();
+
+  // These are in pragmas.cpp. The tokens returned are the ones that take the pragma's place.
+  std::vector<Token> obey_pragma(std::span<const Token> operands, SourceLocation location);
+  void obey_pragma_operator(SourceLocation location);
+  void obey_pack(std::span<const Token> operands, SourceLocation location);
+  void obey_macro_stack(std::span<const Token> operands);
+
+  HeaderSearch& headers_;
+  SourceManager& sources_;
+  IdentifierTable& identifiers_;
+  Diagnostics& diagnostics_;
+  MacroExpander expander_;
+  Arena arena_;
+  const Identifier* const pragma_operator_;
+  std::vector<OpenFile> files_;
+  std::vector<Token> pragma_tokens_;  // to be read before the file, last first
+  std::unordered_map<const Identifier*, std::vector<Macro*>> pushed_macros_;
+  std::vector<uint8_t> pushed_packs_;
+  uint8_t pack_ = 0;
+  unsigned counter_ = 0;
+  unsigned inclusions_ = 0;
+  bool has_skipped_headers_ = false;
+};
+
+}  // namespace wavecc
