@@ -18,6 +18,13 @@ bool uses_e64(const Instruction& instruction, const Target& target);
 // How many distinct SGPRs and literals a VALU instruction may read.
 unsigned constant_bus_limit(Op op, const Target& target);
 
+// How many registers src[slot] takes. For an address this depends on the other operands.
+unsigned source_dwords(const Instruction& instruction, unsigned slot, const Target& target);
+// Whether the operand is made of registers that the target has.
+bool registers_exist(const Operand& operand, const Target& target);
+// The source that a short VALU encoding keeps in its vsrc1 field.
+inline unsigned vsrc1_slot(const OpInfo& row) { return row.has(kLiteralSrc1) ? 2 : 1; }
+
 struct OffsetRange {
   int32_t min = 0;
   int32_t max = 0;

@@ -1,0 +1,480 @@
+// Each check returns the rule that is broken, or null.
+#include "isa/legality.h"
+
+#include <algorithm>
+
+#include "isa/constants.h"
+#include "isa/layouts.h"
+
+namespace wavecc::isa {
+namespace {
+
+constexpr unsigned kValuSources = 3;
+
+// The distinct scalar values that an instruction reads.
+class ScalarInputs {
+ public:
+  void add_register(const Operand& operand) {
+    const auto end = registers_.begin() + register_count_;
+    if (!operand.is_sgpr(kNull) && std::find(registers_.begin(), end, operand) == end)
+      registers_[register_count_++] = operand;
+  }
+
+  void add_sources(const Instruction& instruction, const Target& target) {
+    for (unsigned slot = 0; slot < kValuSources; ++slot) {
+      const Operand& source = instruction.src[slot];
+      if (source.is_sgpr()) {
+        // The lane number of v_writelane has its own path from m0.
+        if (instruction.op != Op::v_writelane_b32 || slot != 1 || !source.is_sgpr(kM0)) add_register(source);
+      } else if (source.is_constant() && is_literal_source(instruction, slot, target)) {
+        add_literal(literal_dword(source.bits(), source_type(instruction, slot, target)).value_or(0));
+      }
+    }
+  }
+
+  unsigned literals() const { return literal_count_; }
+  unsigned total() const { return register_count_ + literal_count_; }
+
+ private:
+  void add_literal(uint32_t dword) {
+    if (literal_count_ == 0 || dword != literal_) ++literal_count_;
+    literal_ = dword;
+  }
+
+  std::array<Operand, 2 * kValuSources> registers_ = {};
+  unsigned register_count_ = 0;
+  uint32_t literal_ = 0;
+  unsigned literal_count_ = 0;
+};
+
+// A bit for each source whose type passes the test.
+template <typename Test>
+unsigned sources_where(const OpInfo& row, Test test) {
+  unsigned mask = 0;
+  for (unsigned slot = 0; slot < kValuSources; ++slot)
+    if (row.src[slot] != Type::None && test(row.src[slot])) mask |= 1U << slot;
+  return mask;
+}
+
+const char* check_registers(const Operand& operand, unsigned dwords, const Target& target) {
+  if (!registers_exist(operand, target)) return "the target has no such register";
+  if (operand.is_sgpr() && (operand.index >= kScalarRegisterCount || operand.index == kNull)) return nullptr;
+  if (operand.count != dwords) return "an operand has the wrong number of registers";
+  if (dwords == 1) return nullptr;
+  if (operand.is_sgpr() && operand.index % (dwords == 2 ? 2 : 4) != 0)
+    return "an SGPR pair starts at an even register, and a longer tuple at a multiple of 4";
+  if (operand.is_vector() && target.features.aligned_vgpr_tuples && operand.index % 2 != 0)
+    return "on this target a VGPR tuple starts at an even register";
+  return nullptr;
+}
+
+bool destination_may_be_absent(const OpInfo& row) { return row.is_vmem() && row.has(kAtomic); }
+
+bool source_may_be_absent(const OpInfo& row, unsigned slot) {
+  switch (row.format) {
+    case Format::SMEM:
+      return slot == 1;
+    case Format::GLOBAL:
+      return slot == 2;
+    case Format::SCRATCH:
+      return slot != 1;
+    case Format::MUBUF:
+      return slot == 0;
+    default:
+      return false;
+  }
+}
+
+const char* check_destinations(const Instruction& instruction, const OpInfo& row, const Target& target) {
+  const bool writes_only_exec = row.format == Format::VOPC && row.has(kWritesExec) && target.is_gfx11();
+  for (unsigned slot = 0; slot < instruction.dst.size(); ++slot) {
+    const Operand& operand = instruction.dst[slot];
+    const Type type = writes_only_exec ? Type::None : row.dst[slot];
+    if (operand.is_none()) {
+      if (type != Type::None && !destination_may_be_absent(row)) return "a destination is missing";
+      continue;
+    }
+    if (type == Type::None) return "there are too many destinations";
+    if (!row.is_vector() || type == Type::Mask || row.has(kScalarResult)) {
+      if (!operand.is_sgpr() || operand.index >= kScalarRegisterCount) return "the destination must be an SGPR";
+    } else if (!operand.is_vector()) {
+      return "the destination must be a VGPR";
+    }
+    if (const char* rule = check_registers(operand, dwords_of(type, target), target)) return rule;
+  }
+  return nullptr;
+}
+
+const char* check_sources(const Instruction& instruction, const OpInfo& row, const Target& target) {
+  for (unsigned slot = 0; slot < instruction.src.size(); ++slot) {
+    const Operand& operand = instruction.src[slot];
+    if (operand.is_none()) {
+      if (row.src[slot] != Type::None && !source_may_be_absent(row, slot)) return "a source is missing";
+    } else if (row.src[slot] == Type::None) {
+      return "there are too many sources";
+    } else if (operand.is_register()) {
+      if (const char* rule = check_registers(operand, source_dwords(instruction, slot, target), target)) return rule;
+    } else if (is_literal_source(instruction, slot, target) &&
+               !literal_dword(operand.bits(), source_type(instruction, slot, target))) {
+      return "a 64-bit constant must be inline, or fit a 32-bit literal (the high half, for an f64)";
+    }
+  }
+  if ((row.has(kLiteralSrc1) && !instruction.src[1].is_constant()) ||
+      (row.has(kLiteralSrc2) && !instruction.src[2].is_constant()))
+    return "this instruction takes a constant in the place of its literal";
+  return nullptr;
+}
+
+bool is_plain_sgpr(const Operand& operand) { return operand.is_sgpr() && operand.index < kScalarRegisterCount; }
+
+const char* check_salu(const Instruction& instruction, const OpInfo& row, const Target& target) {
+  const Operand& first = instruction.src[0];
+  for (const Operand& source : instruction.src)
+    if (source.is_vector()) return "a scalar instruction cannot read a VGPR";
+  if (instruction.op == Op::s_setreg_imm32_b32) return first.is_constant() ? nullptr : "the source must be a constant";
+  const bool needs_register = row.format == Format::SOPK || instruction.op == Op::s_setpc_b64 ||
+                              instruction.op == Op::s_movrels_b32 || instruction.op == Op::s_movrels_b64;
+  if (needs_register && !first.is_none() && !is_plain_sgpr(first)) return "the source must be an SGPR";
+  ScalarInputs inputs;
+  inputs.add_sources(instruction, target);
+  return inputs.literals() > 1 ? "an instruction has room for only one literal value" : nullptr;
+}
+
+const char* check_cache_bits(const Instruction& instruction, const OpInfo& row, const Target& target) {
+  unsigned allowed = row.is_lds() ? 0 : kGlc;
+  if (row.is_vmem()) allowed |= kSlc;
+  if (!row.is_lds() && target.is_gfx11()) allowed |= kDlc;
+  if (row.is_vmem() && target.memory_model == MemoryModel::Gfx942) allowed |= kSc1;
+  if ((instruction.cache & ~allowed) != 0) return "the instruction has no such cache bit on this target";
+  if (row.has(kAtomic) && instruction.dst[0].is_none() && (instruction.cache & kGlc) != 0)
+    return "glc makes an atomic return the old value, so it needs a destination";
+  return nullptr;
+}
+
+const char* check_smem(const Instruction& instruction) {
+  const Operand& result = instruction.dst[0];
+  for (const Operand& source : instruction.src)
+    if (!source.is_none() && !is_plain_sgpr(source)) return "a scalar load takes its address from SGPRs";
+  if (result.is_sgpr(kM0) || result.overlaps(sgpr(kExec, 2))) return "a scalar load cannot write m0 or exec";
+  return nullptr;
+}
+
+const char* check_vector_data(const Instruction& instruction, const OpInfo& row, const Target& target) {
+  if (!instruction.src[0].is_none() && !instruction.src[0].is_vgpr()) return "the address must be in VGPRs";
+  unsigned vgprs = 0;
+  unsigned agprs = 0;
+  for (const Operand& data : {instruction.dst[0], instruction.src[1], row.is_lds() ? instruction.src[2] : Operand{}}) {
+    if (!data.is_none() && !data.is_vector()) return "the data must be in VGPRs";
+    vgprs += data.is_vgpr();
+    agprs += data.is_agpr();
+  }
+  if (agprs != 0 && target.accumulators != Accumulators::Unified)
+    return "this target's memory instructions cannot name AGPRs";
+  return agprs != 0 && vgprs != 0 ? "the data and the destination must be all VGPRs or all AGPRs" : nullptr;
+}
+
+const char* check_buffer(const Instruction& instruction, const Target& target) {
+  if (instruction.src[0].is_none() == (instruction.offen || instruction.idxen))
+    return "a buffer access has a VGPR address exactly when it has offen or idxen";
+  if (instruction.src[3].is_vector() || is_literal_source(instruction, 3, target))
+    return "a buffer's scalar offset must be an SGPR or an inline constant";
+  const Operand& result = instruction.dst[0];
+  if (!result.is_none() && !instruction.src[1].is_none() && result.index != instruction.src[1].index)
+    return "a buffer atomic returns the old value in its data registers";
+  return nullptr;
+}
+
+const char* check_memory(const Instruction& instruction, const OpInfo& row, const Target& target) {
+  if (const char* rule = check_cache_bits(instruction, row, target)) return rule;
+  if (!offset_range(instruction.op, target).contains(instruction.offset)) return "the offset does not fit its field";
+  if (row.is_smem()) return check_smem(instruction);
+  if (row.has(kCacheControl)) return nullptr;
+  if (const char* rule = check_vector_data(instruction, row, target)) return rule;
+  if (row.is_lds()) return nullptr;
+  const Operand& base = instruction.src[2];
+  if (!base.is_none() && (!is_plain_sgpr(base) || base.index >= kM0)) return "the scalar address must be in SGPRs";
+  if (row.has(kAtomic) && !instruction.dst[0].is_none() && is_float(row.dst[0]) &&
+      target.instruction_set == InstructionSet::Gfx908)
+    return "gfx908's floating-point atomics cannot return the old value";
+  if (row.format == Format::SCRATCH && !target.features.architected_scratch &&
+      instruction.src[0].is_none() == base.is_none())
+    return "on this target a scratch access has either a VGPR or an SGPR address";
+  return row.format == Format::MUBUF ? check_buffer(instruction, target) : nullptr;
+}
+
+const char* check_matrix(const Instruction& instruction, const Target& target) {
+  const Operand& result = instruction.dst[0];
+  const Operand& addend = instruction.src[2];
+  if (!instruction.src[0].is_vector() || !instruction.src[1].is_vector()) return "the matrices must be in VGPRs";
+  if (addend.is_register() ? addend.kind != result.kind : is_literal_source(instruction, 2, target))
+    return "the addend must be an inline constant, or in the same register file as the result";
+  if (target.accumulators == Accumulators::Separate && (!result.is_agpr() || !addend.is_agpr()))
+    return "on gfx908 the addend and the result must be in AGPRs";
+  if (target.is_gfx9() && result.count > 4 && addend.overlaps(result) && addend != result)
+    return "the addend must be the result's registers, or apart from them";
+  return nullptr;
+}
+
+const char* check_register_files(const Instruction& instruction, const OpInfo& row, const Target& target) {
+  if (row.has(kMatrix)) return check_matrix(instruction, target);
+  const Op op = instruction.op;
+  const bool reads_agpr = op == Op::v_accvgpr_read_b32 || op == Op::v_accvgpr_mov_b32;
+  const bool writes_agpr = op == Op::v_accvgpr_write_b32 || op == Op::v_accvgpr_mov_b32;
+  const auto& src = instruction.src;
+  if (instruction.dst[0].is_agpr() != writes_agpr || src[0].is_agpr() != reads_agpr || src[1].is_agpr() ||
+      src[2].is_agpr())
+    return "AGPRs go only where v_accvgpr_* and v_mfma_* expect them";
+  if (writes_agpr && src[0].is_sgpr() && target.accumulators == Accumulators::Separate)
+    return "gfx908 cannot write an SGPR to an AGPR";
+  if (row.src[2] == Type::Mask && !is_plain_sgpr(src[2])) return "a lane mask must be in SGPRs";
+  if (op == Op::v_writelane_b32)
+    return src[0].is_vector() || src[1].is_vector() ? "v_writelane takes scalar sources" : nullptr;
+  const bool needs_vgpr = row.has(kCrossLane) || op == Op::v_swap_b32 || op == Op::v_swap_b16 ||
+                          op == Op::v_movrels_b32 || op == Op::v_movrelsd_b32;
+  if (needs_vgpr && !src[0].is_vgpr()) return "the first source must be a VGPR";
+  if (row.has(kCrossLane) && (src[1].is_vector() || src[2].is_vector())) return "lanes are selected by scalar values";
+  if (op == Op::v_readlane_b32 && is_literal_source(instruction, 1, target)) return "a lane number cannot be a literal";
+  if (target.hazards.mad64_overlap && (op == Op::v_mad_u64_u32 || op == Op::v_mad_i64_i32))
+    for (const Operand& source : src)
+      if (source.overlaps(instruction.dst[0]))
+        return "on this target a 64-bit multiply-add must not overwrite a source";
+  return nullptr;
+}
+
+unsigned allowed_op_sel(Op op, const OpInfo& row, const Target& target) {
+  if (op == Op::v_permlane16_b32 || op == Op::v_permlanex16_b32) return 3;
+  if (target.is_gfx9() && (format_on(op, target) != Format::VOP3 || row.name.find("legacy") != std::string_view::npos))
+    return 0;
+  return sources_where(row, is_16_bit) | (is_16_bit(row.dst[0]) ? kOpSelDestination : 0U);
+}
+
+const char* check_packed_modifiers(const Instruction& instruction, const OpInfo& row) {
+  const unsigned present = sources_where(row, [](Type) { return true; });
+  if (((instruction.neg | instruction.neg_hi | instruction.abs | instruction.op_sel) & ~present) != 0)
+    return "a modifier names a source that the instruction lacks";
+  if (instruction.omod != OutputModifier::None) return "VOP3P has no output modifier";
+  if (row.has(kMixedPrecision))
+    return instruction.neg_hi != 0 ? "a mixed-precision instruction has abs in place of neg_hi" : nullptr;
+  return instruction.abs != 0 ? "VOP3P has no abs" : nullptr;
+}
+
+const char* check_modifiers(const Instruction& instruction, const OpInfo& row, const Target& target) {
+  if (row.format == Format::VOP3P) return check_packed_modifiers(instruction, row);
+  if ((instruction.neg | instruction.abs | instruction.op_sel | instruction.neg_hi) == 0 && !instruction.clamp &&
+      instruction.omod == OutputModifier::None)
+    return nullptr;
+  const bool is_select = instruction.op == Op::v_cndmask_b32 || instruction.op == Op::v_cndmask_b16;
+  const unsigned floats = sources_where(row, is_float);
+  if (((instruction.neg | instruction.abs) & ~(is_select ? 3 : floats)) != 0)
+    return "only floating-point sources take neg and abs";
+  if (instruction.abs != 0 && row.dst[1] != Type::None) return "an instruction with a scalar second result has no abs";
+  if (instruction.neg_hi != 0) return "only VOP3P has neg_hi";
+  if (instruction.clamp && floats == 0 && !is_float(row.dst[0]) && !row.has(kClamps))
+    return "this instruction has no clamp";
+  if (instruction.omod != OutputModifier::None && !is_float(row.dst[0]))
+    return "only a floating-point result takes an output modifier";
+  if (instruction.op_sel != 0 && (instruction.op_sel & ~allowed_op_sel(instruction.op, row, target)) != 0)
+    return "op_sel cannot pick a half of that operand";
+  return nullptr;
+}
+
+bool is_valid_dpp_control(unsigned control, const Target& target) {
+  const unsigned group = control & ~15U;
+  if (control < kDppRowShl || control == kDppRowMirror || control == kDppRowHalfMirror) return true;
+  if (group == kDppRowShl || group == kDppRowShr || group == kDppRowRor) return control != group;
+  if (group == kDppRowShare) return target.is_gfx11() || target.accumulators == Accumulators::Unified;
+  if (target.is_gfx11()) return group == kDppRowXmask;
+  return (group == kDppWaveShl1 && control % 4 == 0) || control == kDppRowBcast15 || control == kDppRowBcast31;
+}
+
+const char* check_dpp(const Instruction& instruction, const OpInfo& row, const Target& target) {
+  if (!instruction.src[0].is_vgpr()) return "DPP moves the first source between lanes, so it must be a VGPR";
+  if (target.is_gfx9()) {
+    if (instruction.extension == Extension::Dpp8 || instruction.dpp.fetch_inactive)
+      return "GFX9 has neither DPP8 nor fi";
+    if (row.format == Format::VOPC || uses_e64(instruction, target))
+      return "on GFX9, DPP needs the operands to fit VOP1 or VOP2";
+  }
+  if (row.format == Format::VOP3P && !row.has(kMixedPrecision)) return "this instruction has no DPP form";
+  if (instruction.op == Op::v_mul_lo_u32 || instruction.op == Op::v_mul_hi_u32 || instruction.op == Op::v_mul_hi_i32 ||
+      instruction.op == Op::v_div_scale_f32 || instruction.op == Op::v_div_fmas_f32 ||
+      instruction.op == Op::v_div_fixup_f32)
+    return "this instruction has no DPP form";
+  if (!instruction.src[1].is_none() && !instruction.src[1].is_vgpr() &&
+      target.instruction_set != InstructionSet::Gfx115)
+    return "with DPP the second source must be a VGPR";
+  if (instruction.extension == Extension::Dpp16 && !is_valid_dpp_control(instruction.dpp.control, target))
+    return "the target has no such DPP control";
+  return nullptr;
+}
+
+const char* check_sdwa(const Instruction& instruction, const OpInfo& row, const Target& target) {
+  if (!target.features.sdwa) return "the target has no SDWA";
+  if (row.format > Format::VOPC || row.has(kReadsDestination)) return "this instruction has no SDWA form";
+  if (!fits_e32(instruction, target)) return "with SDWA, carries and selection masks are in VCC";
+  if (row.format == Format::VOPC && instruction.clamp) return "an SDWA comparison has no clamp";
+  const unsigned integers = sources_where(row, [](Type type) { return !is_float(type); });
+  return (instruction.sdwa.sign_extend & ~integers) != 0 ? "only integer sources take sext" : nullptr;
+}
+
+const char* check_extension(const Instruction& instruction, const OpInfo& row, const Target& target) {
+  const auto is_wide = [&](Type type) { return type != Type::Mask && dwords_of(type, target) > 1; };
+  if (row.has(kShortOnly | kCrossLane | kReadsM0) || row.src[0] == Type::None || is_wide(row.dst[0]) ||
+      sources_where(row, is_wide) != 0)
+    return "this instruction has no DPP or SDWA form";
+  return instruction.extension == Extension::Sdwa ? check_sdwa(instruction, row, target)
+                                                  : check_dpp(instruction, row, target);
+}
+
+const char* check_scalar_inputs(const Instruction& instruction, const OpInfo& row, const Target& target) {
+  ScalarInputs inputs;
+  inputs.add_sources(instruction, target);
+  if (row.has(kReadsVcc)) inputs.add_register(vcc(target));
+  if (row.has(kReadsM0)) inputs.add_register(sgpr(kM0));
+  if (inputs.literals() != 0) {
+    if (inputs.literals() > 1) return "an instruction has room for only one literal value";
+    if (instruction.extension != Extension::None) return "a DPP or SDWA instruction cannot have a literal";
+    if (row.has(kMixedPrecision)) return "a mixed-precision instruction takes only inline constants";
+    if (!target.features.vop3_literal && uses_e64(instruction, target))
+      return "on GFX9 a VOP3 instruction cannot have a literal";
+  }
+  if (inputs.total() <= constant_bus_limit(instruction.op, target)) return nullptr;
+  return constant_bus_limit(instruction.op, target) == 1
+             ? "the constant bus carries only one SGPR or literal to this instruction, VCC included"
+             : "the constant bus carries only two SGPRs or literals to an instruction, VCC included";
+}
+
+const char* check_valu(const Instruction& instruction, const OpInfo& row, const Target& target) {
+  if (const char* rule = check_register_files(instruction, row, target)) return rule;
+  if (const char* rule = check_modifiers(instruction, row, target)) return rule;
+  if (instruction.extension != Extension::None)
+    if (const char* rule = check_extension(instruction, row, target)) return rule;
+  if (row.has(kShortOnly) && instruction.encoding == Encoding::E64) return "this instruction has no 64-bit encoding";
+  if ((row.has(kShortOnly) || instruction.encoding == Encoding::E32) && !fits_e32(instruction, target))
+    return "the 32-bit encoding needs a VGPR as second source, VCC as lane mask, and no modifiers";
+  return check_scalar_inputs(instruction, row, target);
+}
+
+const char* check_single(const Instruction& instruction, const Target& target) {
+  if (!is_available(instruction.op, target)) return "the target does not have this instruction";
+  const OpInfo& row = info(instruction.op);
+  if (const char* rule = check_destinations(instruction, row, target)) return rule;
+  if (const char* rule = check_sources(instruction, row, target)) return rule;
+  if (row.is_valu()) return check_valu(instruction, row, target);
+  if ((instruction.neg | instruction.abs | instruction.op_sel) != 0 || instruction.clamp ||
+      instruction.omod != OutputModifier::None || instruction.extension != Extension::None)
+    return "only VALU instructions take modifiers";
+  return row.is_salu() ? check_salu(instruction, row, target) : check_memory(instruction, row, target);
+}
+
+const char* check_pair(const Instruction& first, const Target& target) {
+  constexpr unsigned kFirstHalfOpcodes = 16;
+  if (!target.features.dual_issue) return "the target has no VOPD";
+  const Instruction second = second_half(first);
+  if (info(first.op).dual_opcode >= kFirstHalfOpcodes) return "this operation cannot be the first half of a VOPD pair";
+  if (info(second.op).dual_opcode == kNoDualOpcode) return "this operation cannot be half of a VOPD pair";
+  if (const char* rule = check_single(second, target)) return rule;
+  if (first.extension != Extension::None || !fits_e32(first, target) || !fits_e32(second, target))
+    return "each half of a VOPD pair needs a VGPR as second source, VCC as lane mask, and no modifiers";
+  if ((first.dst[0].index ^ second.dst[0].index) % 2 == 0) return "one VOPD destination must be even and the other odd";
+  const auto share_bank = [](const Operand& a, const Operand& b, unsigned banks) {
+    return a.is_vgpr() && b.is_vgpr() && a.index % banks == b.index % banks;
+  };
+  const auto third = [](const Instruction& half) {
+    return info(half.op).has(kReadsDestination) ? half.dst[0] : half.src[2];
+  };
+  if (share_bank(first.src[0], second.src[0], 4))
+    return "the first sources of a VOPD pair must be in different VGPR banks (number mod 4)";
+  if (share_bank(first.src[1], second.src[1], 4))
+    return "the second sources of a VOPD pair must be in different VGPR banks (number mod 4)";
+  if (share_bank(third(first), third(second), 2)) return "one addend of a VOPD pair must be even and the other odd";
+  ScalarInputs inputs;
+  inputs.add_sources(first, target);
+  inputs.add_sources(second, target);
+  if (inputs.literals() > 1) return "the halves of a VOPD pair share one literal value";
+  return inputs.total() > 2 ? "a VOPD pair reads at most two SGPRs or literals, VCC included" : nullptr;
+}
+
+// GFX11's short encodings reach the halves of v0 to v127, and have no other op_sel.
+bool halves_fit_e32(const Instruction& instruction, const OpInfo& row) {
+  unsigned selectable = 0;
+  const auto fits = [&](const Operand& operand, Type type, unsigned bit) {
+    if (!is_16_bit(type) || !operand.is_vgpr()) return true;
+    selectable |= bit;
+    return operand.index < kHighHalfBit;
+  };
+  for (unsigned slot = 0; slot < kValuSources; ++slot)
+    if (!fits(instruction.src[slot], row.src[slot], 1U << slot)) return false;
+  return fits(instruction.dst[0], row.dst[0], kOpSelDestination) && (instruction.op_sel & ~selectable) == 0;
+}
+
+}  // namespace
+
+const char* broken_rule(const Instruction& instruction, const Target& target) {
+  if (const char* rule = check_single(instruction, target)) return rule;
+  return instruction.is_dual() ? check_pair(instruction, target) : nullptr;
+}
+
+bool fits_e32(const Instruction& instruction, const Target& target) {
+  const OpInfo& row = info(instruction.op);
+  if (format_on(instruction.op, target) > Format::VOPC) return false;
+  if (row.dst[1] == Type::Mask && !instruction.dst[1].is_sgpr(kVcc)) return false;
+  if (row.src[2] == Type::Mask && !instruction.src[2].is_sgpr(kVcc)) return false;
+  if (instruction.extension == Extension::Sdwa) return true;
+  if (row.dst[0] == Type::Mask && !instruction.dst[0].is_none() && !instruction.dst[0].is_sgpr(kVcc)) return false;
+  if (row.format != Format::VOP1 && !instruction.src[vsrc1_slot(row)].is_vgpr()) return false;
+  if (instruction.clamp || instruction.omod != OutputModifier::None) return false;
+  if ((instruction.neg | instruction.abs) != 0 && instruction.extension != Extension::Dpp16) return false;
+  return target.is_gfx11() ? halves_fit_e32(instruction, row) : instruction.op_sel == 0;
+}
+
+bool uses_e64(const Instruction& instruction, const Target& target) {
+  return instruction.encoding == Encoding::E64 || !fits_e32(instruction, target);
+}
+
+unsigned constant_bus_limit(Op op, const Target& target) {
+  const bool is_wide_shift = op == Op::v_lshlrev_b64 || op == Op::v_lshrrev_b64 || op == Op::v_ashrrev_i64;
+  return is_wide_shift ? 1 : target.constant_bus_limit;
+}
+
+unsigned source_dwords(const Instruction& instruction, unsigned slot, const Target& target) {
+  const OpInfo& row = info(instruction.op);
+  if (slot == 0 && row.format == Format::GLOBAL && !instruction.src[2].is_none()) return 1;
+  if (slot == 0 && row.format == Format::MUBUF && instruction.offen && instruction.idxen) return 2;
+  return dwords_of(row.src[slot], target);
+}
+
+bool registers_exist(const Operand& operand, const Target& target) {
+  const unsigned first = operand.index;
+  const unsigned end = first + operand.count;
+  if (operand.is_agpr() && target.accumulators == Accumulators::None) return false;
+  if (operand.is_vector()) return end <= target.addressable_vgprs;
+  if (!operand.is_sgpr() || end <= target.addressable_sgprs) return true;
+  if (first == kNull) return target.is_gfx11();
+  if (first >= kScalarRegisterCount)
+    return (first >= kSharedBase && first <= kPrivateLimit) || (first >= kVccz && first <= kScc);
+  if (first >= kFirstTrapTemporary && first < kM0) return end <= kM0;
+  // What is left are the named pairs, and m0.
+  return first >= target.addressable_sgprs && end <= (first == kM0 ? first + 1 : (first | 1) + 1);
+}
+
+OffsetRange offset_range(Op op, const Target& /*target*/) {
+  const OpInfo& row = info(op);
+  if (row.src[0] == Type::None) return {};
+  switch (row.format) {
+    case Format::SMEM:
+      return {row.src[0] == Type::B128 ? 0 : -(1 << 20), (1 << 20) - 1};
+    case Format::DS:
+      return {0, row.has(kTwoAddresses) ? 255 : 65535};
+    case Format::FLAT:
+    case Format::MUBUF:
+      return {0, 4095};
+    case Format::GLOBAL:
+    case Format::SCRATCH:
+      return {-4096, 4095};
+    default:
+      return {};
+  }
+}
+
+}  // namespace wavecc::isa
