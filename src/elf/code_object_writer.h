@@ -65,6 +65,9 @@ struct CodeObjectContents {
 
 std::vector<uint8_t> write_code_object(const CodeObjectContents& contents);
 
+// s_nop 0 on every family: what fills the gaps between functions.
+inline constexpr uint32_t kNopWord = 0xbf800000;
+
 // Instruction prefetch reads past the last instruction, so .text is aligned and then extended with `word`.
 struct TextPadding {
   unsigned alignment = 4;
