@@ -20,6 +20,23 @@ constexpr bool is_shift(Op op) { return op >= Op::ShiftLeft && op <= Op::ShiftRi
 constexpr bool is_division(Op op) { return op >= Op::SignedDivide && op <= Op::UnsignedRemainder; }
 constexpr bool is_integer_comparison(Op op) { return op >= Op::Equal && op <= Op::UnsignedLessEqual; }
 constexpr bool is_comparison(Op op) { return op >= Op::Equal && op <= Op::FloatLessEqual; }
+// The integer comparison that, given the operands in the other order, has the opposite result.
+constexpr Op negated_when_swapped(Op op) {
+  switch (op) {
+    case Op::Equal:
+      return Op::NotEqual;
+    case Op::NotEqual:
+      return Op::Equal;
+    case Op::SignedLess:
+      return Op::SignedLessEqual;
+    case Op::SignedLessEqual:
+      return Op::SignedLess;
+    case Op::UnsignedLess:
+      return Op::UnsignedLessEqual;
+    default:
+      return Op::UnsignedLess;
+  }
+}
 // A load, store or atomic: its first operand is its one address.
 constexpr bool is_access(Op op) { return op == Op::Load || op == Op::Store || has_property(op, kAtomic); }
 constexpr bool is_bulk_access(Op op) { return op == Op::CopyMemory || op == Op::FillMemory; }

@@ -1,0 +1,22 @@
+// The words of the text form, which the printer and the parser share. Each table follows its enumeration's order.
+#pragma once
+
+#include <string_view>
+
+namespace wavecc::ir {
+
+inline constexpr std::string_view kTypeNames[] = {"void", "i1",     "i32",    "i64",    "f32",    "f64",
+                                                  "ptr",  "words2", "words3", "words4", "words8", "words16"};
+inline constexpr std::string_view kSpaceNames[] = {"generic", "global", "constant", "shared", "private"};
+inline constexpr std::string_view kWidthNames[] = {"whole", "u8", "s8", "u16", "s16"};
+inline constexpr std::string_view kLinkageNames[] = {"internal", "shareable", "external"};
+inline constexpr std::string_view kInliningNames[] = {"mayinline", "forceinline", "noinline"};
+// By bit of InstructionFlag.
+inline constexpr std::string_view kFlagNames[] = {"nsw", "nuw", "contract", "approx", "volatile", "unclobbered"};
+
+// Whether a name with this character in it can go without quotes.
+constexpr bool is_word_character(char c) {
+  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_' || c == '.';
+}
+
+}  // namespace wavecc::ir
