@@ -25,6 +25,8 @@ struct Options {
   bool check = false;      // Report what hardware would get silently wrong.
   std::string stats_path;  // If not empty, each dispatch appends a JSON line to this file.
   uint32_t threads = 0;    // Host threads that run work-groups; 0 means one for each core.
+  // When every wave only waits for global memory to change, the host has this long to change it.
+  uint32_t deadlock_milliseconds = 20000;
 };
 
 enum class Access : uint8_t {

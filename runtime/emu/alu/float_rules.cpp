@@ -1,0 +1,89 @@
+// Vector arithmetic on floats and doubles.
+#include <cmath>
+
+#include "runtime/emu/alu/lanewise.h"
+
+namespace wavecc::emu {
+namespace {
+
+using enum isa::Op;
+using U32 = uint32_t;
+using I32 = int32_t;
+
+// v_mad_f32 rounds its product, and has no denormals whatever the mode.
+float unfused_multiply_add(float a, float b, float c) { return flushed(flushed(flushed(a) * flushed(b)) + flushed(c)); }
+
+// The input of the transcendental unit, which has no denormals either.
+double normal(float value) { return flushed(value); }
+
+template <float (*kElement)(uint32_t)>
+float dot2(U32 a, U32 b, float c) {
+  return flushed(static_cast<float>(double{kElement(a)} * kElement(b) + double{kElement(a >> 16)} * kElement(b >> 16) +
+                                    flushed(c)));
+}
+
+// clang-format off
+constexpr LaneRule kFloatRules[] = {
+    {v_add_f32,          vectorised([](float a, float b) { return a + b; })},
+    {v_sub_f32,          vectorised([](float a, float b) { return a - b; })},
+    {v_subrev_f32,       vectorised([](float a, float b) { return b - a; })},
+    {v_mul_f32,          vectorised([](float a, float b) { return a * b; })},
+    {v_mul_dx9_zero_f32, lanewise([](float a, float b) { return a == 0 || b == 0 ? 0 : a * b; })},
+    {v_fma_f32,          vectorised([](float a, float b, float c) { return std::fma(a, b, c); })},
+    {v_mad_f32,          lanewise([](float a, float b, float c) { return unfused_multiply_add(a, b, c); })},
+    {v_min_f32,          vectorised([](float a, float b) { return minimum(a, b); })},
+    {v_max_f32,          vectorised([](float a, float b) { return maximum(a, b); })},
+    {v_min3_f32,         lanewise([](float a, float b, float c) { return minimum(minimum(a, b), c); })},
+    {v_max3_f32,         lanewise([](float a, float b, float c) { return maximum(maximum(a, b), c); })},
+    {v_minmax_f32,       lanewise([](float a, float b, float c) { return maximum(minimum(a, b), c); })},
+    {v_maxmin_f32,       lanewise([](float a, float b, float c) { return minimum(maximum(a, b), c); })},
+    {v_med3_f32,         lanewise([](float a, float b, float c) { return median(a, b, c); })},
+    {v_ldexp_f32,        lanewise([](float a, I32 b) { return std::ldexp(a, b); })},
+    {v_frexp_mant_f32,   lanewise([](float a) { return static_cast<float>(frexp_mantissa(a)); })},
+    {v_fract_f32,        vectorised([](float a) { return fraction(a, 0x1.fffffep-1F); })},
+    {v_ceil_f32,         vectorised([](float a) { return std::ceil(a); })},
+    {v_floor_f32,        vectorised([](float a) { return std::floor(a); })},
+    {v_trunc_f32,        vectorised([](float a) { return std::trunc(a); })},
+    {v_rndne_f32,        vectorised([](float a) { return roundevenf(a); })},
+    {v_rcp_f32,          vectorised([](float a) { return approximated(1 / normal(a)); })},
+    {v_rsq_f32,          vectorised([](float a) { return approximated(1 / std::sqrt(normal(a))); })},
+    {v_sqrt_f32,         vectorised([](float a) { return approximated(std::sqrt(normal(a))); })},
+    {v_exp_f32,          lanewise([](float a) { return approximated(std::exp2(normal(a))); })},
+    {v_log_f32,          lanewise([](float a) { return approximated(std::log2(normal(a))); })},
+    {v_sin_f32,          lanewise([](float a) { return approximated(sine_of_turns(a)); })},
+    {v_cos_f32,          lanewise([](float a) { return approximated(cosine_of_turns(a)); })},
+    {v_div_scale_f32,    lanewise([](float a, float b, float c) { return divide_scale(a, b, c); })},
+    {v_div_fmas_f32,     lanewise([](float a, float b, float c, bool scaled) { return divide_fused(a, b, c, scaled); })},
+    {v_div_fixup_f32,    lanewise([](float a, float b, float c) { return divide_fixup(a, b, c); })},
+    {v_dot2_f32_f16,     lanewise([](U32 a, U32 b, float c) { return dot2<from_half>(a, b, c); })},
+    {v_dot2_f32_bf16,    lanewise([](U32 a, U32 b, float c) { return dot2<from_bfloat>(a, b, c); })},
+    {v_fma_mixlo_f16,    lanewise([](float a, float b, float c) { return half(std::fma(a, b, c)); })},
+    {v_mad_mixlo_f16,    lanewise([](float a, float b, float c) { return half(unfused_multiply_add(a, b, c)); })},
+
+    {v_add_f64,          vectorised([](double a, double b) { return a + b; })},
+    {v_mul_f64,          vectorised([](double a, double b) { return a * b; })},
+    {v_fma_f64,          vectorised([](double a, double b, double c) { return std::fma(a, b, c); })},
+    {v_min_f64,          lanewise([](double a, double b) { return minimum(a, b); })},
+    {v_max_f64,          lanewise([](double a, double b) { return maximum(a, b); })},
+    {v_ldexp_f64,        lanewise([](double a, I32 b) { return std::ldexp(a, b); })},
+    {v_frexp_mant_f64,   lanewise([](double a) { return frexp_mantissa(a); })},
+    {v_fract_f64,        lanewise([](double a) { return fraction(a, 0x1.fffffffffffffp-1); })},
+    {v_ceil_f64,         lanewise([](double a) { return std::ceil(a); })},
+    {v_floor_f64,        lanewise([](double a) { return std::floor(a); })},
+    {v_trunc_f64,        lanewise([](double a) { return std::trunc(a); })},
+    {v_rndne_f64,        lanewise([](double a) { return roundeven(a); })},
+    {v_rcp_f64,          lanewise([](double a) { return seed(1 / a); })},
+    {v_rsq_f64,          lanewise([](double a) { return seed(1 / std::sqrt(a)); })},
+    {v_sqrt_f64,         lanewise([](double a) { return seed(std::sqrt(a)); })},
+    {v_div_scale_f64,    lanewise([](double a, double b, double c) { return divide_scale(a, b, c); })},
+    {v_div_fmas_f64,     lanewise([](double a, double b, double c, bool scaled) { return divide_fused(a, b, c, scaled); })},
+    {v_div_fixup_f64,    lanewise([](double a, double b, double c) { return divide_fixup(a, b, c); })},
+    {v_trig_preop_f64,   lanewise([](double a, U32 b) { return two_over_pi_segment(a, b); })},
+};
+// clang-format on
+
+}  // namespace
+
+std::span<const LaneRule> float_rules() { return kFloatRules; }
+
+}  // namespace wavecc::emu

@@ -1,0 +1,166 @@
+// Sets waves up from the packet and the descriptor, as the hardware does. Whatever that leaves undefined is poison.
+#include "runtime/emu/launch.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "runtime/emu/memory/transfer.h"
+#include "support/format.h"
+
+namespace wavecc::emu {
+namespace {
+
+constexpr uint64_t kMaxGroupSize = 1024;
+constexpr unsigned kSimdsPerUnit = 4;
+
+uint32_t divide_up(uint64_t value, uint64_t unit) { return static_cast<uint32_t>((value + unit - 1) / unit); }
+uint32_t round_up(uint32_t value, uint32_t unit) { return divide_up(value, unit) * unit; }
+uint32_t volume(const std::array<uint32_t, 3>& size) { return size[0] * size[1] * size[2]; }
+
+[[noreturn]] void refuse(const std::string& reason) { throw FaultError(FaultKind::InvalidDispatch, reason); }
+
+uint32_t initial_mode(const elf::KernelDescriptor& d) {
+  return d.round_mode_32 << kModeRoundSingle | d.round_mode_16_64 << kModeRoundOthers |
+         d.denorm_mode_32 << kModeDenormalsSingle | d.denorm_mode_16_64 << kModeDenormalsOthers |
+         (d.dx10_clamp != 0 ? kModeClampsNan : 0) | (d.ieee_mode != 0 ? kModeIeee : 0);
+}
+
+}  // namespace
+
+Launch::Launch(const Dispatch& packet, const Options& gpu_options, std::shared_ptr<Kernel> launched)
+    : dispatch(packet), options(gpu_options), kernel(std::move(launched)), target(kernel->target()) {
+  validate_packet();
+  for (unsigned axis = 0; axis < 3; ++axis) {
+    groups[axis] = divide_up(packet.grid_size[axis], packet.group_size[axis]);
+    if (__builtin_mul_overflow(group_count, groups[axis], &group_count)) refuse("the grid has too many work-groups");
+  }
+  const elf::KernelDescriptor& descriptor = kernel->descriptor();
+  waves_per_group = divide_up(volume(packet.group_size), target.wave_size);
+  sgprs = elf::granted_sgprs(descriptor, target);
+  vgprs = elf::granted_vgprs(descriptor, target);
+  const unsigned fitting = isa::occupancy(target, {.vgprs = vgprs, .sgprs = sgprs}).waves_per_simd;
+  if (fitting * kSimdsPerUnit < waves_per_group)
+    refuse(formatted("a work-group of {} waves with {} VGPRs each does not fit on a compute unit", waves_per_group,
+                     vgprs));
+  waves_per_simd =
+      isa::occupancy(target, {vgprs, sgprs, packet.group_segment_size, volume(packet.group_size)}).waves_per_simd;
+  const uint32_t lds_allocated = round_up(packet.group_segment_size, target.lds_granule);
+  groups_per_unit = fitting * kSimdsPerUnit / waves_per_group;
+  if (lds_allocated != 0) groups_per_unit = std::min(groups_per_unit, target.lds_bytes_per_unit / lds_allocated);
+
+  lds_limit = options.check ? round_up(packet.group_segment_size, 4) : lds_allocated;
+  scratch_size = descriptor.enable_private_segment != 0 ? packet.private_segment_size : 0;
+  scratch_limit = round_up(scratch_size, options.check ? 4 : 16);
+  // An odd number of cache lines keeps the lanes from all falling in one set of the host's cache.
+  scratch_stride = scratch_limit == 0 ? 0 : round_up(scratch_limit, 64) | 64;
+}
+
+void Launch::validate_packet() const {
+  uint64_t group_size = 1;
+  for (unsigned axis = 0; axis < 3; ++axis) {
+    if (dispatch.grid_size[axis] == 0 || dispatch.group_size[axis] == 0) refuse("a grid or work-group size is 0");
+    group_size *= dispatch.group_size[axis];
+    if (group_size > kMaxGroupSize) refuse("a work-group has more than 1024 work-items");
+  }
+  if (dispatch.group_segment_size > target.lds_bytes_per_group)
+    refuse(formatted("{} bytes of LDS are more than a work-group can have", dispatch.group_segment_size));
+  if (dispatch.private_segment_size > target.max_scratch_bytes)
+    refuse(formatted("{} bytes of scratch are more than a work-item can have", dispatch.private_segment_size));
+  if (dispatch.kernarg_address % 16 != 0) refuse("the kernel arguments are not aligned to 16 bytes");
+}
+
+void Launch::start_group(Group& group, uint64_t number, MemoryView& memory) const {
+  group.number = number;
+  for (unsigned axis = 0; axis < 3; ++axis) {
+    group.id[axis] = static_cast<uint32_t>(number % groups[axis]);
+    number /= groups[axis];
+    const uint32_t start = group.id[axis] * dispatch.group_size[axis];
+    group.size[axis] = std::min(dispatch.group_size[axis], dispatch.grid_size[axis] - start);
+  }
+  group.lds.assign(lds_limit / 4, kPoison);
+  group.waves.resize(divide_up(volume(group.size), target.wave_size));
+  const Step& entry = kernel->step_at(kernel->entry(), memory);
+  for (unsigned index = 0; index < group.waves.size(); ++index) {
+    Wave& wave = group.waves[index];
+    wave.group = &group;
+    wave.launch = this;
+    wave.memory = &memory;
+    wave.index = index;
+    wave.step = &entry;
+    start_wave(wave, group);
+  }
+}
+
+void Launch::start_wave(Wave& wave, const Group& group) const {
+  const elf::KernelDescriptor& descriptor = kernel->descriptor();
+  wave.state = WaveState::Running;
+  wave.halves = target.lane_mask_dwords();
+  wave.mode = initial_mode(descriptor);
+  wave.scc = (kPoison & 1) != 0;
+  wave.register_storage.resize(wave.halves * kernel->row_count());
+  for (Row& row : wave.register_storage) fill(row, kPoison);
+  wave.rows = {wave.register_storage.data(), wave.register_storage.data() + kernel->row_count()};
+  if (scratch_stride != 0 && wave.scratch == nullptr)
+    wave.scratch = std::make_unique_for_overwrite<uint8_t[]>(size_t{scratch_stride} * wave.lane_count());
+  wave.scratch_poisoned = 0;
+
+  std::fill_n(wave.sgpr.begin(), isa::kScalarRegisterCount, kPoison);
+  set_user_sgprs(wave);
+  unsigned next = descriptor.user_sgpr_count;
+  if (descriptor.enable_group_id_x != 0) wave.sgpr[next++] = group.id[0];
+  if (descriptor.enable_group_id_y != 0) wave.sgpr[next++] = group.id[1];
+  if (descriptor.enable_group_id_z != 0) wave.sgpr[next++] = group.id[2];
+  if (descriptor.enable_group_info != 0)
+    wave.sgpr[next++] = (wave.index == 0 ? 1U << 31 : 0) | static_cast<uint32_t>(group.waves.size());
+  if (descriptor.enable_private_segment != 0 && !target.features.architected_scratch)
+    wave.sgpr[next] = scratch_wave_offset(wave);
+
+  const unsigned lanes = std::min(wave.lane_count(), volume(group.size) - wave.index * wave.lane_count());
+  wave.set_pair(isa::kExec, ~uint64_t{0} >> (kMaxLanes - lanes));
+  set_work_item_ids(wave, group, lanes);
+}
+
+void Launch::set_user_sgprs(Wave& wave) const {
+  const elf::KernelDescriptor& descriptor = kernel->descriptor();
+  unsigned next = 0;
+  const auto add_pair = [&](uint32_t enabled, uint64_t value) {
+    if (enabled != 0) wave.set_pair(std::exchange(next, next + 2), value);
+  };
+  constexpr uint64_t kSwizzled = uint64_t{1} << 63;
+  add_pair(descriptor.enable_private_segment_buffer, kScratchBase | kSwizzled);
+  add_pair(descriptor.enable_private_segment_buffer, uint64_t{kScratchResourceFormat} << 32 | 0xffffffff);
+  add_pair(descriptor.enable_dispatch_pointer, dispatch.packet_address);
+  add_pair(descriptor.enable_queue_pointer, dispatch.queue_address);
+  add_pair(descriptor.enable_kernarg_pointer, dispatch.kernarg_address);
+  add_pair(descriptor.enable_dispatch_id, dispatch.dispatch_id);
+  add_pair(descriptor.enable_flat_scratch_init, kScratchBase);
+  if (descriptor.enable_private_segment_size != 0) wave.sgpr[next++] = round_up(dispatch.private_segment_size, 4);
+  const unsigned preloaded = std::min(descriptor.kernarg_preload_length, descriptor.user_sgpr_count - next);
+  if (preloaded == 0) return;
+  read_with_slack(wave, dispatch.kernarg_address + descriptor.kernarg_preload_offset * 4, preloaded * 4, 16,
+                  &wave.sgpr[next], 0);
+  // Firmware that preloads arguments skips the first 256 bytes, which load them for firmware that does not.
+  wave.step = &kernel->step_at(kernel->entry() + elf::kKernelEntryAlignment, *wave.memory);
+}
+
+void Launch::set_work_item_ids(Wave& wave, const Group& group, unsigned lanes) const {
+  const unsigned last_axis = kernel->descriptor().work_item_id_dimensions;
+  std::array<uint32_t, 3> id = group.thread_of(wave, 0);
+  for (unsigned lane = 0; lane < lanes; ++lane) {
+    if (target.features.packed_work_item_ids) {
+      wave.lane(0, lane) = id[0] | (last_axis >= 1 ? id[1] << 10 : 0) | (last_axis >= 2 ? id[2] << 20 : 0);
+    } else {
+      for (unsigned axis = 0; axis <= last_axis; ++axis) wave.lane(axis, lane) = id[axis];
+    }
+    for (unsigned axis = 0; axis < 3 && ++id[axis] == group.size[axis]; ++axis) id[axis] = 0;
+  }
+}
+
+std::string describe_place(const Wave& wave, const Step& step) {
+  const Launch& launch = *wave.launch;
+  const std::array<uint32_t, 3>& id = wave.group->id;
+  return formatted("  in kernel {}, block ({}, {}, {}), wave {}\n  at {}", launch.dispatch.kernel_name, id[0], id[1],
+                   id[2], wave.index, launch.kernel->describe(step));
+}
+
+}  // namespace wavecc::emu

@@ -1,0 +1,235 @@
+// Bounds checks and data movement for global memory, LDS and scratch.
+#include "runtime/emu/memory/transfer.h"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+#include "runtime/emu/alu/bits.h"
+#include "runtime/emu/launch.h"
+#include "runtime/emu/memory/memory_map.h"
+#include "support/format.h"
+
+namespace wavecc::emu {
+namespace {
+
+Transfer transfer_of(const Step& step) {
+  if (step.info->has(isa::kAtomic)) return Transfer::Atomic;
+  return step.info->has(isa::kStore) ? Transfer::Store : Transfer::Load;
+}
+
+std::string describe_access(const Wave& wave, Transfer transfer, unsigned bytes, unsigned lane) {
+  constexpr const char* kVerbs[] = {"reads", "writes", "updates"};
+  const std::array<uint32_t, 3> thread = wave.group->thread_of(wave, lane);
+  return formatted("thread ({}, {}, {}) {} {} bytes", thread[0], thread[1], thread[2],
+                   kVerbs[static_cast<unsigned>(transfer)], bytes);
+}
+
+[[noreturn]] void fail_global(const Wave& wave, Transfer transfer, unsigned bytes, unsigned lane, uint64_t address) {
+  const bool is_read_only = wave.memory->find(address, bytes) != nullptr;
+  throw FaultError(FaultKind::Memory,
+                   formatted("{} at {:#x}, {}", describe_access(wave, transfer, bytes, lane), address,
+                             is_read_only ? "which is read-only" : wave.memory->describe(address)),
+                   address);
+}
+
+// Visits the active lanes of each half, in a plain loop when they are all active.
+template <typename Visit>
+[[gnu::always_inline]] inline void for_each_address(Wave& wave, uint64_t lanes, uint64_t base,
+                                                    const LaneAddresses& addresses, unsigned row, Visit visit) {
+  for (unsigned half = 0; half < wave.halves; ++half) {
+    const auto active = static_cast<uint32_t>(lanes >> half * kRowLanes);
+    Row* rows = wave.rows[half] + row;
+    const uint64_t* address = &addresses[half * kRowLanes];
+    if (active == ~0U) {
+#pragma GCC unroll 4
+      for (unsigned i = 0; i < kRowLanes; ++i) visit(rows, i, reinterpret_cast<uint8_t*>(base + address[i]));
+    } else {
+      for_each_lane(active, [&](unsigned i) { visit(rows, i, reinterpret_cast<uint8_t*>(base + address[i])); });
+    }
+  }
+}
+
+template <unsigned kDwords>
+void move_dwords(Wave& wave, bool is_store, uint64_t lanes, uint64_t base, const LaneAddresses& addresses,
+                 DataRows data) {
+  if (is_store) {
+    for_each_address(wave, lanes, base, addresses, data.stored, [](const Row* rows, unsigned i, uint8_t* memory) {
+      uint32_t dwords[kDwords];
+      for (unsigned row = 0; row < kDwords; ++row) dwords[row] = rows[row].lane[i];
+      std::memcpy(memory, dwords, sizeof dwords);
+    });
+    return;
+  }
+  for_each_address(wave, lanes, base, addresses, data.loaded, [](Row* rows, unsigned i, const uint8_t* memory) {
+    uint32_t dwords[kDwords];
+    std::memcpy(dwords, memory, sizeof dwords);
+    for (unsigned row = 0; row < kDwords; ++row) rows[row].lane[i] = dwords[row];
+  });
+}
+
+template <typename Narrow>
+void move_narrow(Wave& wave, const Step& step, uint64_t lanes, uint64_t base, const LaneAddresses& addresses,
+                 DataRows data) {
+  const isa::OpInfo& info = *step.info;
+  const unsigned shift = info.has(isa::kHighHalf) ? 16 : 0;
+  if (info.has(isa::kStore)) {
+    for_each_address(wave, lanes, base, addresses, data.stored, [=](const Row* rows, unsigned i, uint8_t* memory) {
+      const auto value = static_cast<Narrow>(rows->lane[i] >> shift);
+      std::memcpy(memory, &value, sizeof value);
+    });
+    return;
+  }
+  const unsigned width = info.has(isa::kSignExtends) ? sizeof(Narrow) * 8 : 32;
+  const uint32_t written = info.has(isa::kLowHalf | isa::kHighHalf) ? 0xffffU << shift : ~0U;
+  // With error-correcting registers a d16 load writes the whole register.
+  const bool spoils_rest = wave.launch->target.features.sramecc;
+  for_each_address(wave, lanes, base, addresses, data.loaded, [=](Row* rows, unsigned i, const uint8_t* memory) {
+    Narrow value;
+    std::memcpy(&value, memory, sizeof value);
+    const uint32_t rest = spoils_rest ? kPoison : rows->lane[i];
+    rows->lane[i] = (static_cast<uint32_t>(sign_extended(value, width)) << shift & written) | (rest & ~written);
+  });
+}
+
+void move_data(Wave& wave, const Step& step, uint64_t lanes, const void* origin, const LaneAddresses& addresses,
+               DataRows data, Space space) {
+  const auto base = reinterpret_cast<uint64_t>(origin);
+  if (step.info->has(isa::kAtomic)) return apply_atomics(wave, step, lanes, base, addresses, space);
+  const bool is_store = step.info->has(isa::kStore);
+  if (is_store) ++wave.memory_changes;
+  switch (step.info->access_bytes) {
+    case 1:
+      return move_narrow<uint8_t>(wave, step, lanes, base, addresses, data);
+    case 2:
+      return move_narrow<uint16_t>(wave, step, lanes, base, addresses, data);
+    case 4:
+      return move_dwords<1>(wave, is_store, lanes, base, addresses, data);
+    case 8:
+      return move_dwords<2>(wave, is_store, lanes, base, addresses, data);
+    case 12:
+      return move_dwords<3>(wave, is_store, lanes, base, addresses, data);
+    default:
+      return move_dwords<4>(wave, is_store, lanes, base, addresses, data);
+  }
+}
+
+// The lanes whose `bytes` do not lie in [start, start + size).
+uint64_t lanes_outside(const Wave& wave, uint64_t lanes, const LaneAddresses& addresses, uint64_t start, uint64_t size,
+                       unsigned bytes) {
+  if (size < bytes) return lanes;
+  const uint64_t last = size - bytes;
+  // A quick look first, which vectorises: a lane that is outside makes one of these differences negative.
+  uint64_t signs = 0;
+  for (unsigned half = 0; half < wave.halves; ++half)
+    for (unsigned i = 0; i < kRowLanes; ++i) {
+      const uint64_t offset = addresses[half * kRowLanes + i] - start;
+      signs |= offset | (last - offset);
+    }
+  if (signs >> 63 == 0) return 0;
+  uint64_t outside = 0;
+  for_each_lane(lanes, [&](unsigned lane) { outside |= uint64_t{addresses[lane] - start > last} << lane; });
+  return outside;
+}
+
+unsigned first_lane(uint64_t lanes) { return static_cast<unsigned>(std::countr_zero(lanes)); }
+
+void load_lane_with_slack(Wave& wave, const Step& step, unsigned lane, uint64_t address) {
+  std::array<uint32_t, 4> copy = {};
+  read_with_slack(wave, address, step.info->access_bytes, wave.launch->options.check ? 4 : 16, copy.data(), lane);
+  move_data(wave, step, uint64_t{1} << lane, copy.data(), {}, data_rows(step), Space::Global);
+}
+
+void require_inside(const Wave& wave, const Step& step, uint64_t lanes, const LaneAddresses& offsets, Space space) {
+  const Launch& launch = *wave.launch;
+  const bool is_lds = space == Space::Lds;
+  const unsigned bytes = step.info->access_bytes;
+  const uint64_t outside =
+      lanes_outside(wave, lanes, offsets, 0, is_lds ? launch.lds_limit : launch.scratch_limit, bytes);
+  if (outside == 0) [[likely]]
+    return;
+  const unsigned lane = first_lane(outside);
+  throw FaultError(
+      FaultKind::Memory,
+      formatted("{} at offset {}, outside its {} bytes of {}", describe_access(wave, transfer_of(step), bytes, lane),
+                static_cast<int32_t>(offsets[lane]), is_lds ? launch.dispatch.group_segment_size : launch.scratch_size,
+                is_lds ? "shared memory (LDS)" : "stack (scratch)"),
+      offsets[lane]);
+}
+
+void poison_scratch(Wave& wave, uint64_t end) {
+  const uint32_t stride = wave.launch->scratch_stride;
+  const auto grown = static_cast<uint32_t>(std::min<uint64_t>((end + 63) / 64 * 64, stride));
+  for (unsigned lane = 0; lane < wave.lane_count(); ++lane)
+    for (uint32_t offset = wave.scratch_poisoned; offset < grown; offset += 4)
+      std::memcpy(&wave.scratch[lane * stride + offset], &kPoison, 4);
+  wave.scratch_poisoned = grown;
+}
+
+void report(const Wave& wave, const Step& step, Space space, uint64_t lanes, const LaneAddresses& addresses) {
+  if (wave.is_observed)
+    report_access(wave, step, {space, transfer_of(step), step.info->access_bytes, lanes, addresses.data()});
+}
+
+}  // namespace
+
+void report_access(const Wave& wave, const Step& step, const MemoryAccess& access) {
+  for (const auto& observer : wave.group->observers) observer->on_access(wave, step, access);
+}
+
+void read_with_slack(const Wave& wave, uint64_t address, unsigned bytes, unsigned slack, void* out, unsigned lane) {
+  const MemoryRange* range = wave.memory->find(address, bytes);
+  if (range == nullptr) range = wave.memory->find(address, 1);
+  const uint64_t end = range == nullptr ? 0 : range->start + range->size;
+  if (range == nullptr || address + bytes > (end + slack - 1) / slack * slack)
+    fail_global(wave, Transfer::Load, bytes, lane, address);
+  if (address + bytes > end) std::fill_n(static_cast<uint32_t*>(out), (bytes + 3) / 4, kPoison);
+  std::memcpy(out, reinterpret_cast<const void*>(address), std::min<uint64_t>(bytes, end - address));
+}
+
+void access_global(Wave& wave, const Step& step, uint64_t lanes, const LaneAddresses& addresses) {
+  const unsigned bytes = step.info->access_bytes;
+  const Transfer transfer = transfer_of(step);
+  uint64_t whole = lanes;
+  for (uint64_t unchecked = lanes; unchecked != 0;) {
+    const unsigned lane = first_lane(unchecked);
+    const MemoryRange* range = wave.memory->find(addresses[lane], bytes);
+    if (range != nullptr && (transfer == Transfer::Load || range->access == Access::ReadWrite)) [[likely]] {
+      unchecked = lanes_outside(wave, unchecked, addresses, range->start, range->size, bytes);
+      continue;
+    }
+    if (transfer != Transfer::Load) fail_global(wave, transfer, bytes, lane, addresses[lane]);
+    load_lane_with_slack(wave, step, lane, addresses[lane]);
+    whole &= ~(uint64_t{1} << lane);
+    unchecked &= unchecked - 1;
+  }
+  move_data(wave, step, whole, nullptr, addresses, data_rows(step), Space::Global);
+  if (!step.instruction.dst[0].is_none()) {
+    ++wave.global_reads;
+    if (transfer == Transfer::Atomic || (step.instruction.cache & (isa::kGlc | isa::kSc1)) != 0) ++wave.polls;
+  }
+  report(wave, step, Space::Global, lanes, addresses);
+}
+
+void access_lds(Wave& wave, const Step& step, uint64_t lanes, const LaneAddresses& offsets, DataRows rows) {
+  require_inside(wave, step, lanes, offsets, Space::Lds);
+  move_data(wave, step, lanes, wave.group->lds.data(), offsets, rows, Space::Lds);
+  report(wave, step, Space::Lds, lanes, offsets);
+}
+
+void access_scratch(Wave& wave, const Step& step, uint64_t lanes, const LaneAddresses& offsets) {
+  if (step.info->has(isa::kAtomic)) throw FaultError(FaultKind::Memory, "atomic instructions do not work on scratch");
+  require_inside(wave, step, lanes, offsets, Space::Scratch);
+  LaneAddresses positions;
+  uint64_t highest = 0;
+  for_each_lane(lanes, [&](unsigned lane) {
+    positions[lane] = uint64_t{lane} * wave.launch->scratch_stride + offsets[lane];
+    highest = std::max(highest, offsets[lane]);
+  });
+  if (highest + step.info->access_bytes > wave.scratch_poisoned)
+    poison_scratch(wave, highest + step.info->access_bytes);
+  move_data(wave, step, lanes, wave.scratch.get(), positions, data_rows(step), Space::Scratch);
+  report(wave, step, Space::Scratch, lanes, offsets);
+}
+
+}  // namespace wavecc::emu

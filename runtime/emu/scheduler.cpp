@@ -1,0 +1,233 @@
+// Each thread takes one work-group at a time and gives its waves turns. When they wait for global memory it takes more
+// groups, up to as many as the hardware keeps resident, because one of those may be what they wait for.
+#include "runtime/emu/scheduler.h"
+
+#include <sched.h>
+
+#include <algorithm>
+#include <atomic>
+#include <cfenv>
+#include <chrono>
+#include <memory>
+#include <mutex>
+#include <thread>
+#include <utility>
+#include <vector>
+
+#include "runtime/emu/interpreter.h"
+#include "runtime/emu/launch.h"
+#include "runtime/emu/memory/memory_map.h"
+#include "runtime/emu/stall_watch.h"
+#include "support/format.h"
+
+namespace wavecc::emu {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+// Starting a thread takes about this long, so a shorter dispatch stays on the caller's.
+constexpr auto kAloneFor = std::chrono::microseconds(200);
+
+unsigned available_cores() {
+  cpu_set_t cores;
+  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? static_cast<unsigned>(CPU_COUNT(&cores)) : 1;
+}
+
+struct SharedState {
+  const Launch& launch;
+  MemoryMap& memory;
+  const AttachObservers& attach;
+
+  std::atomic<uint64_t> next_group = 0;
+  std::atomic<uint64_t> resident = 0;
+  std::atomic<uint64_t> stalled = 0;
+  std::atomic<bool> has_failed = false;
+  std::optional<Fault> fault = {};
+
+  void fail(Fault first) {
+    if (!has_failed.exchange(true)) fault = std::move(first);
+  }
+};
+
+struct Resident {
+  Group group;
+  StallWatch watch;
+  bool is_stalled = false;
+  uint64_t polls_across_barriers = 0;
+};
+
+[[noreturn]] void fail_deadlock(const Group& group, const char* cause) {
+  const auto first_in = [&group](WaveState state) {
+    return std::find_if(group.waves.begin(), group.waves.end(), [state](const Wave& w) { return w.state == state; });
+  };
+  const auto looping = first_in(WaveState::Running);
+  std::string message =
+      formatted("deadlock: a wave loops for ever{}\n{}", cause, describe_place(*looping, *looping->step));
+  if (const auto waiting = first_in(WaveState::AtBarrier); waiting != group.waves.end())
+    append_formatted(message, "\n  while wave {} waits for it at the barrier {}", waiting->index,
+                     waiting->launch->kernel->describe(*waiting->paused_at));
+  throw FaultError(FaultKind::Deadlock, message);
+}
+
+class Worker {
+ public:
+  explicit Worker(SharedState& shared) : shared_(shared), launch_(shared.launch), memory_(shared.memory) {}
+
+  // Returns early, with work left, if the deadline passes.
+  void run(Clock::time_point deadline = Clock::time_point::max()) {
+    // The program may have changed the rounding mode, or have been built to flush denormals.
+    std::fenv_t callers = {};
+    std::fegetenv(&callers);
+    std::fesetenv(FE_DFL_ENV);
+    try {
+      while (!shared_.has_failed && run_round() && (deadline == Clock::time_point::max() || Clock::now() < deadline)) {
+      }
+    } catch (const FaultError& error) {
+      const std::string place = running_ != nullptr ? "\n" + describe_place(*running_, *running_->step) : "";
+      const bool is_placed = running_ != nullptr || error.kind == FaultKind::Deadlock;
+      shared_.fail({error.kind, error.what() + (is_placed ? place : "\n  in kernel " + launch_.dispatch.kernel_name),
+                    error.address});
+    } catch (const std::bad_alloc&) {
+      shared_.fail(
+          {FaultKind::InvalidDispatch, "the host has too little memory to run " + launch_.dispatch.kernel_name});
+    }
+    std::fesetenv(&callers);
+  }
+
+ private:
+  // Returns whether there is more to do.
+  bool run_round() {
+    if (residents_.empty() && !admit()) return false;
+    bool is_waiting = false;
+    for (size_t index = 0; index < residents_.size();) {
+      if (run_group(*residents_[index], is_waiting)) {
+        ++index;
+      } else {
+        retire(index);
+      }
+    }
+    if (is_waiting) wait_for_others();
+    return true;
+  }
+
+  bool admit() {
+    const uint64_t capacity = uint64_t{kComputeUnits} * launch_.groups_per_unit;
+    if (shared_.next_group >= launch_.group_count) return false;
+    const uint64_t number = shared_.resident++ < capacity ? shared_.next_group++ : launch_.group_count;
+    if (number >= launch_.group_count) {
+      --shared_.resident;
+      return false;
+    }
+    Resident& resident = *residents_.emplace_back(spare_ != nullptr ? std::move(spare_) : std::make_unique<Resident>());
+    const std::scoped_lock lock(memory_);
+    launch_.start_group(resident.group, number, memory_);
+    shared_.attach(resident.group);
+    for (Wave& wave : resident.group.waves) wave.is_observed = !resident.group.observers.empty();
+    return true;
+  }
+
+  void retire(size_t index) {
+    spare_ = std::move(residents_[index]);
+    residents_.erase(residents_.begin() + static_cast<ptrdiff_t>(index));
+    for (const auto& observer : spare_->group.observers) observer->on_group_end();
+    spare_->group.observers.clear();
+    note_progress(*spare_);
+    --shared_.resident;
+  }
+
+  // Gives each running wave a turn. Returns false when all have ended.
+  bool run_group(Resident& resident, bool& is_waiting) {
+    const std::scoped_lock lock(memory_);
+    Group& group = resident.group;
+    bool any_running = false;
+    bool any_at_barrier = false;
+    for (Wave& wave : group.waves) {
+      if (wave.state == WaveState::Running) {
+        running_ = &wave;
+        run_turn(wave);
+        running_ = nullptr;
+      }
+      any_running |= wave.state == WaveState::Running;
+      any_at_barrier |= wave.state == WaveState::AtBarrier;
+      is_waiting |= wave.state == WaveState::Running && wave.polls >= kPollsPerTurn;
+    }
+    if (any_running) {
+      const Stall stall = resident.watch.look_at(group);
+      if (stall == Stall::ForGood) fail_deadlock(group, "");
+      set_stalled(resident, stall == Stall::OnGlobalMemory);
+      is_waiting |= resident.is_stalled;
+    } else if (any_at_barrier) {
+      open_barrier(resident, is_waiting);
+    }
+    return any_running || any_at_barrier;
+  }
+
+  // Waves that have ended do not count.
+  void open_barrier(Resident& resident, bool& is_waiting) {
+    for (Wave& wave : resident.group.waves) {
+      if (wave.state != WaveState::AtBarrier) continue;
+      wave.state = WaveState::Running;
+      resident.polls_across_barriers += wave.polls;
+    }
+    for (const auto& observer : resident.group.observers) observer->on_barrier_release();
+    note_progress(resident);
+    // A whole group can wait too, with a barrier in its loop.
+    if (resident.polls_across_barriers < kPollsPerTurn * resident.group.waves.size()) return;
+    resident.polls_across_barriers = 0;
+    is_waiting = true;
+  }
+
+  void note_progress(Resident& resident) {
+    resident.watch = {};
+    set_stalled(resident, false);
+  }
+
+  void set_stalled(Resident& resident, bool is_stalled) {
+    if (std::exchange(resident.is_stalled, is_stalled) == is_stalled) return;
+    is_stalled ? ++shared_.stalled : --shared_.stalled;
+  }
+
+  void wait_for_others() {
+    // Doubling brings a whole grid to its barrier in few rounds.
+    const size_t before = residents_.size();
+    while (residents_.size() < 2 * before && admit()) {
+    }
+    if (residents_.size() != before || before == 0 || shared_.stalled != shared_.resident) {
+      all_stalled_since_.reset();
+      std::this_thread::yield();
+      return;
+    }
+    if (!all_stalled_since_) all_stalled_since_ = Clock::now();
+    if (Clock::now() - *all_stalled_since_ > std::chrono::milliseconds(launch_.options.deadlock_milliseconds))
+      fail_deadlock(residents_.front()->group, ", waiting for a write that no resident block makes");
+    std::this_thread::sleep_for(std::chrono::microseconds(100));
+  }
+
+  SharedState& shared_;
+  const Launch& launch_;
+  MemoryView memory_;
+  std::vector<std::unique_ptr<Resident>> residents_;
+  std::unique_ptr<Resident> spare_;
+  const Wave* running_ = nullptr;
+  std::optional<Clock::time_point> all_stalled_since_;
+};
+
+}  // namespace
+
+std::optional<Fault> run_work_groups(const Launch& launch, MemoryMap& memory, const AttachObservers& attach) {
+  SharedState shared{launch, memory, attach};
+  Worker first(shared);
+  first.run(Clock::now() + kAloneFor);
+  const uint64_t waiting =
+      shared.has_failed ? 0 : launch.group_count - std::min(launch.group_count, shared.next_group.load());
+  const unsigned threads = launch.options.threads != 0 ? launch.options.threads : available_cores();
+  {
+    std::vector<std::jthread> others;
+    while (others.size() < std::min<uint64_t>(threads - 1, waiting))
+      others.emplace_back([&shared] { Worker(shared).run(); });
+    first.run();
+  }
+  return shared.fault;
+}
+
+}  // namespace wavecc::emu

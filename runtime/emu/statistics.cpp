@@ -1,0 +1,55 @@
+// Counts executed instructions by unit, and writes them as JSON.
+#include "runtime/emu/statistics.h"
+
+#include "support/format.h"
+
+namespace wavecc::emu {
+namespace {
+
+class Counter final : public Observer {
+ public:
+  explicit Counter(std::array<std::atomic<uint64_t>, kUnitCount>& totals) : totals_(totals) {}
+
+  void before_step(const Wave&, const Step& step) override { ++executed_[static_cast<unsigned>(step.unit)]; }
+
+  void on_group_end() override {
+    for (unsigned unit = 0; unit < kUnitCount; ++unit) totals_[unit] += executed_[unit];
+  }
+
+ private:
+  std::array<std::atomic<uint64_t>, kUnitCount>& totals_;
+  std::array<uint64_t, kUnitCount> executed_ = {};
+};
+
+std::string json_escaped(const std::string& text) {
+  std::string escaped;
+  for (const char character : text) {
+    if (character == '"' || character == '\\' || static_cast<unsigned char>(character) < ' ') {
+      append_formatted(escaped, "\\u{:04x}", static_cast<unsigned>(character));
+    } else {
+      escaped += character;
+    }
+  }
+  return escaped;
+}
+
+}  // namespace
+
+void Statistics::attach(Group& group) { group.observers.push_back(std::make_unique<Counter>(executed_)); }
+
+std::string Statistics::line() const {
+  constexpr const char* kUnitNames[] = {"valu", "salu", "vmem", "smem", "lds"};
+  uint64_t instructions = 0;
+  std::string by_unit;
+  for (unsigned unit = 0; unit < std::size(kUnitNames); ++unit) {
+    instructions += executed_[unit];
+    append_formatted(by_unit, "\"{}\": {}, ", kUnitNames[unit], executed_[unit].load());
+  }
+  return formatted(
+      "{{\"kernel\": \"{}\", \"instructions\": {}, {}\"vgprs\": {}, \"sgprs\": {}, \"scratch_bytes\": {}, "
+      "\"waves_per_simd\": {}}}\n",
+      json_escaped(launch_.dispatch.kernel_name), instructions, by_unit, launch_.vgprs, launch_.sgprs,
+      launch_.kernel->descriptor().private_segment_size, launch_.waves_per_simd);
+}
+
+}  // namespace wavecc::emu
