@@ -122,8 +122,6 @@ class Encoder {
     fields_[Field::Sdst] = register_code(instruction_.dst[1]);
     fields_[Field::Abs] = instruction_.abs;
     fields_[Field::Omod] = static_cast<uint32_t>(instruction_.omod);
-    // An accumulator is also the third source, so that takes the same half.
-    if (row_.has(kReadsDestination) && (instruction_.op_sel & kOpSelDestination) != 0) fields_[Field::OpSel] |= 4;
   }
 
   void fill_vop3p() {

@@ -1,6 +1,8 @@
 // Prints any instruction, legal or not, so that a broken one can be shown in an error.
 #include "encode/printer.h"
 
+#include <bit>
+
 #include "encode/syntax.h"
 #include "isa/constants.h"
 #include "isa/immediates.h"
@@ -120,6 +122,10 @@ class Printer {
       out_ += symbolic_;
       return;
     }
+    // LLVM refuses modifiers on an f64 that is written as its high half.
+    const bool is_modified = ((instruction_.neg | instruction_.abs) >> slot & 1) != 0;
+    if (row_.src[slot] == Type::F64 && is_modified && !is_inline_constant(operand.bits(), Type::F64))
+      return append_formatted(out_, "{:.17e}", std::bit_cast<double>(operand.bits()));
     const bool is_always_literal = (slot == 1 && row_.has(kLiteralSrc1)) || (slot == 2 && row_.has(kLiteralSrc2)) ||
                                    instruction_.op == Op::s_setreg_imm32_b32;
     append_constant(out_, operand, source_type(instruction_, slot, target_), is_always_literal);
@@ -241,7 +247,7 @@ class Printer {
     if (row_.has(kCrossLane)) return print_list("op_sel", instruction_.op_sel, 2);
     const unsigned sources = op_sel_sources(row_);
     unsigned bits = instruction_.op_sel & ~unsigned{kOpSelDestination};
-    if ((instruction_.op_sel & kOpSelDestination) != 0) bits |= 1U << sources | (row_.has(kReadsDestination) ? 4 : 0);
+    if ((instruction_.op_sel & kOpSelDestination) != 0) bits |= 1U << sources;
     print_list("op_sel", bits, sources + (row_.format == Format::VOPC ? 0 : 1));
   }
 

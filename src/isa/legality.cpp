@@ -23,7 +23,9 @@ class ScalarInputs {
   void add_sources(const Instruction& instruction, const Target& target) {
     for (unsigned slot = 0; slot < kValuSources; ++slot) {
       const Operand& source = instruction.src[slot];
-      if (source.is_sgpr()) {
+      if (slot == 2 && source.is_sgpr(kVcc) && info(instruction.op).src[2] == Type::Mask) {
+        add_register(sgpr(kVcc, 2));  // not shared with vcc_lo as a value
+      } else if (source.is_sgpr()) {
         // The lane number of v_writelane has its own path from m0.
         if (instruction.op != Op::v_writelane_b32 || slot != 1 || !source.is_sgpr(kM0)) add_register(source);
       } else if (source.is_constant() && is_literal_source(instruction, slot, target)) {
@@ -145,6 +147,7 @@ const char* check_cache_bits(const Instruction& instruction, const OpInfo& row, 
   if (row.is_vmem()) allowed |= kSlc;
   if (!row.is_lds() && target.is_gfx11()) allowed |= kDlc;
   if (row.is_vmem() && target.memory_model == MemoryModel::Gfx942) allowed |= kSc1;
+  if (!row.has(kLoad | kStore | kAtomic)) allowed = row.is_vmem() && (allowed & kSc1) != 0 ? kSc0 | kSc1 : 0;
   if ((instruction.cache & ~allowed) != 0) return "the instruction has no such cache bit on this target";
   if (row.has(kAtomic) && instruction.dst[0].is_none() && (instruction.cache & kGlc) != 0)
     return "glc makes an atomic return the old value, so it needs a destination";
@@ -226,14 +229,18 @@ const char* check_register_files(const Instruction& instruction, const OpInfo& r
     return "AGPRs go only where v_accvgpr_* and v_mfma_* expect them";
   if (writes_agpr && src[0].is_sgpr() && target.accumulators == Accumulators::Separate)
     return "gfx908 cannot write an SGPR to an AGPR";
+  if (op == Op::v_pk_fmac_f16 && src[0].is_constant() && !is_literal_source(instruction, 0, target))
+    return "the families disagree on what an inline constant means to v_pk_fmac_f16";
   if (row.src[2] == Type::Mask && !is_plain_sgpr(src[2])) return "a lane mask must be in SGPRs";
+  if ((op == Op::v_readlane_b32 || op == Op::v_writelane_b32) && is_literal_source(instruction, 1, target))
+    return "a lane number cannot be a literal";
   if (op == Op::v_writelane_b32)
     return src[0].is_vector() || src[1].is_vector() ? "v_writelane takes scalar sources" : nullptr;
   const bool needs_vgpr = row.has(kCrossLane) || op == Op::v_swap_b32 || op == Op::v_swap_b16 ||
                           op == Op::v_movrels_b32 || op == Op::v_movrelsd_b32;
   if (needs_vgpr && !src[0].is_vgpr()) return "the first source must be a VGPR";
   if (row.has(kCrossLane) && (src[1].is_vector() || src[2].is_vector())) return "lanes are selected by scalar values";
-  if (op == Op::v_readlane_b32 && is_literal_source(instruction, 1, target)) return "a lane number cannot be a literal";
+
   if (target.hazards.mad64_overlap && (op == Op::v_mad_u64_u32 || op == Op::v_mad_i64_i32))
     for (const Operand& source : src)
       if (source.overlaps(instruction.dst[0]))
@@ -248,18 +255,36 @@ unsigned allowed_op_sel(Op op, const OpInfo& row, const Target& target) {
   return sources_where(row, is_16_bit) | (is_16_bit(row.dst[0]) ? kOpSelDestination : 0U);
 }
 
-const char* check_packed_modifiers(const Instruction& instruction, const OpInfo& row) {
+// Not every VOP3P instruction works on pairs. The others have few of the modifiers, with meanings of their own.
+const char* check_unpaired_modifiers(const Instruction& instruction, const OpInfo& row, const Target& target) {
+  const bool is_wmma = row.has(kMatrix) && target.is_gfx11();
+  const bool is_float_wmma = is_wmma && !row.has(kClamps);
+  const bool has_sign_choice = row.has(kClamps) && row.name.find("_iu") != std::string_view::npos;
+  const unsigned negatable = is_float_wmma ? 7 : has_sign_choice ? 3 : 0;
+  const unsigned selectable = is_float_wmma && !row.name.starts_with("v_wmma_f32") ? 4 : 0;
+  const bool is_valid = (instruction.neg & ~negatable) == 0 && (instruction.neg_hi == 0 || is_float_wmma) &&
+                        (instruction.op_sel & ~selectable) == 0 && instruction.op_sel_hi == 7 &&
+                        (!instruction.clamp || row.has(kClamps));
+  return is_valid ? nullptr : "this instruction has no such modifier";
+}
+
+const char* check_packed_modifiers(const Instruction& instruction, const OpInfo& row, const Target& target) {
   const unsigned present = sources_where(row, [](Type) { return true; });
   if (((instruction.neg | instruction.neg_hi | instruction.abs | instruction.op_sel) & ~present) != 0)
     return "a modifier names a source that the instruction lacks";
   if (instruction.omod != OutputModifier::None) return "VOP3P has no output modifier";
   if (row.has(kMixedPrecision))
     return instruction.neg_hi != 0 ? "a mixed-precision instruction has abs in place of neg_hi" : nullptr;
-  return instruction.abs != 0 ? "VOP3P has no abs" : nullptr;
+  if (instruction.abs != 0) return "VOP3P has no abs";
+  if (row.has(kDot) && target.instruction_set == InstructionSet::Gfx942 &&
+      (instruction.op_sel != 0 || instruction.op_sel_hi != 7))
+    return "gfx942's dot products have no op_sel";
+  const bool has_pairs = row.src[0] == Type::PkB16 || (is_float(row.src[0]) && !row.has(kMatrix));
+  return has_pairs ? nullptr : check_unpaired_modifiers(instruction, row, target);
 }
 
 const char* check_modifiers(const Instruction& instruction, const OpInfo& row, const Target& target) {
-  if (row.format == Format::VOP3P) return check_packed_modifiers(instruction, row);
+  if (row.format == Format::VOP3P) return check_packed_modifiers(instruction, row, target);
   if ((instruction.neg | instruction.abs | instruction.op_sel | instruction.neg_hi) == 0 && !instruction.clamp &&
       instruction.omod == OutputModifier::None)
     return nullptr;
@@ -269,7 +294,8 @@ const char* check_modifiers(const Instruction& instruction, const OpInfo& row, c
     return "only floating-point sources take neg and abs";
   if (instruction.abs != 0 && row.dst[1] != Type::None) return "an instruction with a scalar second result has no abs";
   if (instruction.neg_hi != 0) return "only VOP3P has neg_hi";
-  if (instruction.clamp && floats == 0 && !is_float(row.dst[0]) && !row.has(kClamps))
+  const bool is_class_test = row.format == Format::VOPC && row.condition == Condition::None;
+  if (instruction.clamp && (is_class_test || (floats == 0 && !is_float(row.dst[0]) && !row.has(kClamps))))
     return "this instruction has no clamp";
   if (instruction.omod != OutputModifier::None && !is_float(row.dst[0]))
     return "only a floating-point result takes an output modifier";
@@ -301,7 +327,7 @@ const char* check_dpp(const Instruction& instruction, const OpInfo& row, const T
       instruction.op == Op::v_div_fixup_f32)
     return "this instruction has no DPP form";
   if (!instruction.src[1].is_none() && !instruction.src[1].is_vgpr() &&
-      target.instruction_set != InstructionSet::Gfx115)
+      (target.instruction_set != InstructionSet::Gfx115 || row.format == Format::VOP3P))
     return "with DPP the second source must be a VGPR";
   if (instruction.extension == Extension::Dpp16 && !is_valid_dpp_control(instruction.dpp.control, target))
     return "the target has no such DPP control";
@@ -314,7 +340,9 @@ const char* check_sdwa(const Instruction& instruction, const OpInfo& row, const 
   if (!fits_e32(instruction, target)) return "with SDWA, carries and selection masks are in VCC";
   if (row.format == Format::VOPC && instruction.clamp) return "an SDWA comparison has no clamp";
   const unsigned integers = sources_where(row, [](Type type) { return !is_float(type); });
-  return (instruction.sdwa.sign_extend & ~integers) != 0 ? "only integer sources take sext" : nullptr;
+  return (instruction.sdwa.sign_extend & ~(instruction.op == Op::v_cndmask_b32 ? 0 : integers)) != 0
+             ? "only integer sources take sext"
+             : nullptr;
 }
 
 const char* check_extension(const Instruction& instruction, const OpInfo& row, const Target& target) {
@@ -329,7 +357,7 @@ const char* check_extension(const Instruction& instruction, const OpInfo& row, c
 const char* check_scalar_inputs(const Instruction& instruction, const OpInfo& row, const Target& target) {
   ScalarInputs inputs;
   inputs.add_sources(instruction, target);
-  if (row.has(kReadsVcc)) inputs.add_register(vcc(target));
+  if (row.has(kReadsVcc)) inputs.add_register(sgpr(kVcc, 2));
   if (row.has(kReadsM0)) inputs.add_register(sgpr(kM0));
   if (inputs.literals() != 0) {
     if (inputs.literals() > 1) return "an instruction has room for only one literal value";
