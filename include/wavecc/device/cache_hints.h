@@ -1,0 +1,45 @@
+// provides: __ldca __ldcg __ldcs __ldcv __ldg __ldlu __stcg __stcs __stwb __stwt
+// Loads and stores with cache hints. Most hints only tune NVIDIA's caches, and AMD's first-level cache writes through.
+// But __ldcg and __ldcv promise to see what other blocks have written, so they bypass it.
+template <class T>
+struct __wavecc_not_deduced {
+  typedef T type;
+};
+
+template <class Piece, class T>
+__device__ T __wavecc_load_pieces(const T* address) {
+  struct Pieces {
+    Piece pieces[sizeof(T) / sizeof(Piece)];
+  } loaded;
+#pragma unroll
+  for (unsigned index = 0; index < sizeof(T) / sizeof(Piece); ++index) {
+    loaded.pieces[index] = ((const volatile Piece*)address)[index];
+  }
+  return __builtin_bit_cast(T, loaded);
+}
+
+template <class T>
+__device__ T __ldcv(const T* address) {
+  if constexpr (alignof(T) >= 8) {
+    return __wavecc_load_pieces<unsigned long>(address);
+  } else if constexpr (alignof(T) == 4) {
+    return __wavecc_load_pieces<unsigned>(address);
+  } else if constexpr (alignof(T) == 2) {
+    return __wavecc_load_pieces<unsigned short>(address);
+  } else {
+    return __wavecc_load_pieces<unsigned char>(address);
+  }
+}
+
+// clang-format off
+template <class T> __device__ T __ldcg(const T* address) { return __ldcv(address); }
+template <class T> __device__ T __ldg(const T* address) { return *address; }
+template <class T> __device__ T __ldca(const T* address) { return *address; }
+template <class T> __device__ T __ldcs(const T* address) { return *address; }
+template <class T> __device__ T __ldlu(const T* address) { return *address; }
+
+template <class T> __device__ void __stwb(T* address, typename __wavecc_not_deduced<T>::type value) { *address = value; }
+template <class T> __device__ void __stcg(T* address, typename __wavecc_not_deduced<T>::type value) { *address = value; }
+template <class T> __device__ void __stcs(T* address, typename __wavecc_not_deduced<T>::type value) { *address = value; }
+template <class T> __device__ void __stwt(T* address, typename __wavecc_not_deduced<T>::type value) { *address = value; }
+// clang-format on

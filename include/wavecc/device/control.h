@@ -1,0 +1,16 @@
+// provides: __brkpt __builtin_trap __nanosleep __trap clock clock64
+// Clocks, sleeping and stopping.
+__device__ long long clock64() __WAVECC_OP("clock");
+__device__ void __trap() __WAVECC_OP("trap");
+__device__ void __brkpt() __WAVECC_OP("trap");
+__device__ void __builtin_trap() __WAVECC_OP("trap");
+__device__ void __wavecc_sleep() __WAVECC_OP("sleep");
+
+__device__ inline long clock() { return clock64(); }
+
+// CUDA allows any duration from nothing to twice the one asked for.
+__device__ inline void __nanosleep(unsigned) { __wavecc_sleep(); }
+
+namespace std {
+using ::clock;
+}

@@ -1,0 +1,8 @@
+// provides: operator delete operator delete[] operator new operator new[]
+// The allocation functions behind new and delete.
+__device__ inline void* operator new(unsigned long bytes) { return malloc(bytes); }
+__device__ inline void* operator new[](unsigned long bytes) { return malloc(bytes); }
+__device__ inline void operator delete(void* address) noexcept { free(address); }
+__device__ inline void operator delete[](void* address) noexcept { free(address); }
+__device__ inline void* operator new(unsigned long, void* place) noexcept { return place; }
+__device__ inline void* operator new[](unsigned long, void* place) noexcept { return place; }

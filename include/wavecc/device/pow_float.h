@@ -1,0 +1,46 @@
+// provides: __wavecc_special_power powf
+// powf, and the special cases that it shares with pow.
+
+// x^y for a zero, negative, infinite or NaN x, or an infinite or NaN y. `power` is |x|^y where that is ordinary.
+template <class T>
+__device__ T __wavecc_special_power(T x, T y, T power) {
+  const T base = abs(x), infinity = __builtin_inff();
+  if (base == 0 || base == infinity || abs(y) == infinity) power = (base > 1) == (y > 0) ? infinity : 0;
+  if (base == 1) power = 1;
+  const bool is_whole = trunc(y) == y, is_odd = is_whole && trunc(y * (T)0.5) * 2 != y;
+  if (signbit(x) && is_odd) power = -power;
+  if (x != x || y != y || (x < 0 && base != infinity && !is_whole)) power = __builtin_nanf("");
+  return y == 0 || x == 1 ? 1 : power;
+}
+
+#ifdef __USE_FAST_MATH__
+__device__ inline float powf(float x, float y) { return y == 2.0f ? x * x : __powf(x, y); }
+#else
+// The logarithm is multiplied by y, so it is kept as two floats: log2(m) = 2 atanh((m - 1) / (m + 1)) / log(2).
+__device__ inline float __wavecc_positive_power(float x, float y) {
+  const float factor = 2.88539004f, factor_low = 3.85192607e-08f;
+  const int exponent = __wavecc_centred_exponent(x);
+  const float mantissa = __wavecc_scale(x, -exponent), offset = mantissa - 1.0f, whole_log = (float)exponent;
+  const float inverse = __wavecc_reciprocal(mantissa + 1.0f), ratio = offset * inverse, square = ratio * ratio;
+  const float ratio_low = inverse * factor * fmaf(-ratio, offset, fmaf(-2.0f, ratio, offset));
+  float series = fmaf(square, 0.340217501f, 0.411706448f);
+  series = fmaf(square, series, 0.577082872f);
+  series = fmaf(square, series, 0.961796701f);
+  const float head = fmaf(ratio, factor, whole_log);
+  const float rounding = fmaf(ratio, factor, whole_log - head) + fmaf(ratio_low, square, ratio_low);
+  const float tail = fmaf(ratio, fmaf(square, series, factor_low), rounding);
+  const float high = head + tail;
+  return __wavecc_exp2_of_product(y, high, head - high + tail, 0);
+}
+
+__device__ inline float powf(float x, float y) {
+  if (y == 2.0f) return x * x;
+  const float power = __wavecc_positive_power(fabsf(x), y);
+  if (__wavecc_is_class(x, __wavecc_positive_finite) & (fabsf(y) < __builtin_inff())) return power;
+  return __wavecc_special_power(x, y, power);
+}
+#endif
+
+namespace std {
+using ::powf;
+}
