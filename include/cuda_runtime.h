@@ -1,0 +1,40 @@
+/* The CUDA runtime API with its C++ conveniences. wavecc includes it in every .cu file. */
+#ifndef __CUDA_RUNTIME_H__
+#define __CUDA_RUNTIME_H__
+
+#include "cuda_runtime_api.h"
+#include "library_types.h"
+
+#ifdef __CUDACC__
+/* nvcc brings these in, and programs rely on it. */
+#include <assert.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#endif
+
+#ifndef __CUDA_ARCH__
+
+#ifdef __CUDACC__
+#include <time.h>
+
+#include <cmath>
+#include <limits>
+#include <new>
+#include <type_traits>
+#include <utility>
+
+#include "wavecc/host_declarations.h"
+#endif
+
+#include "channel_descriptor.h"
+#include "vector_functions.h"
+#include "wavecc/host_abi.h"
+
+#ifdef __cplusplus
+#include "wavecc/runtime_overloads.h"
+#endif
+
+#endif
+#endif

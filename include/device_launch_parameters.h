@@ -1,0 +1,2 @@
+/* threadIdx and its kin need no header under wavecc. */
+#include "vector_types.h"

@@ -1,0 +1,41 @@
+/* CUDA's qualifiers, for the host's compiler. wavecc defines them itself wherever they mean something. */
+#ifndef __HOST_DEFINES_H__
+#define __HOST_DEFINES_H__
+#ifndef __CUDA_ARCH__
+
+#ifndef __host__
+#define __host__
+#endif
+#ifndef __device__
+#define __device__
+#endif
+#ifndef __global__
+#define __global__
+#endif
+#ifndef __shared__
+#define __shared__
+#endif
+#ifndef __constant__
+#define __constant__
+#endif
+#ifndef __managed__
+#define __managed__
+#endif
+#ifndef __grid_constant__
+#define __grid_constant__
+#endif
+#ifndef __launch_bounds__
+#define __launch_bounds__(...)
+#endif
+#ifndef __forceinline__
+#define __forceinline__ __inline__ __attribute__((always_inline))
+#endif
+#ifndef __align__
+#define __align__(bytes) __attribute__((aligned(bytes)))
+#endif
+#ifndef __builtin_align__
+#define __builtin_align__(bytes) __align__(bytes)
+#endif
+
+#endif
+#endif
