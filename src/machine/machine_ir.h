@@ -1,0 +1,209 @@
+// Machine instructions over temporaries, in SSA form, between instruction selection and register assignment.
+//
+// Every temporary is one register wide. A wider operand is a tuple: a run of temporaries that were made together and
+// so will sit in consecutive registers. Each still has a definition and a live range of its own.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "isa/instruction.h"
+#include "support/small_vector.h"
+#include "support/source_location.h"
+
+namespace wavecc::machine {
+
+using TempId = uint32_t;
+using BlockIndex = uint32_t;
+inline constexpr BlockIndex kNoBlock = UINT32_MAX;
+
+enum class OperandKind : uint8_t {
+  None,
+  Scalar,  // temporaries that will be SGPRs
+  Vector,  // temporaries that will be VGPRs
+  Named,   // a scalar register that is never allocated, such as EXEC
+  Constant,      // 32 bits; a 64-bit operand extends the sign
+  HighConstant,  // the high half of a 64-bit operand whose low half is zero
+  Undefined,     // only as the source of a copy or a phi
+};
+
+struct Operand {
+  OperandKind kind = OperandKind::None;
+  uint8_t count = 0;   // of registers
+  uint32_t value = 0;  // the first temporary, a register number, or bits
+
+  bool is_none() const { return kind == OperandKind::None; }
+  bool is_scalar() const { return kind == OperandKind::Scalar; }
+  bool is_vector() const { return kind == OperandKind::Vector; }
+  bool is_temp() const { return is_scalar() || is_vector(); }
+  bool is_constant() const { return kind == OperandKind::Constant || kind == OperandKind::HighConstant; }
+  bool is_constant(uint32_t bits) const { return kind == OperandKind::Constant && value == bits; }
+  bool is_undefined() const { return kind == OperandKind::Undefined; }
+  bool is_exec() const { return kind == OperandKind::Named && value == isa::kExec; }
+  // How many temporaries it names.
+  unsigned temp_count() const { return is_temp() ? count : 0; }
+  Operand word(unsigned index) const { return {kind, 1, value + index}; }
+  uint64_t constant_bits() const {
+    return kind == OperandKind::HighConstant ? uint64_t{value} << 32 : int64_t{static_cast<int32_t>(value)};
+  }
+  bool operator==(const Operand&) const = default;
+};
+
+constexpr Operand constant(uint32_t bits) { return {OperandKind::Constant, 1, bits}; }
+constexpr Operand undefined() { return {OperandKind::Undefined, 1, 0}; }
+constexpr Operand named(unsigned number, unsigned count = 1) {
+  return {OperandKind::Named, static_cast<uint8_t>(count), number};
+}
+
+// The calling convention. Arguments and results travel in VGPRs from v0, and a call may overwrite any register but
+// the frame's own, which no temporary is ever given.
+inline constexpr unsigned kArgumentRegisters = 16;
+inline constexpr unsigned kReturnAddress = 30;  // a pair
+inline constexpr unsigned kFramePointer = 32;   // the frame's offset in each thread's scratch memory
+inline constexpr unsigned kFarFramePointer = 33;  // for the part of a frame that an instruction's offset cannot reach
+inline constexpr unsigned kSavedExec = 34;        // a pair
+inline constexpr unsigned kReservedSgprEnd = 36;
+
+enum class Kind : uint8_t {
+  Machine,       // `op`, with its operands laid out as in isa::Instruction
+  Copy,          // one word: to a VGPR from anything, or to an SGPR from anything but a VGPR
+  Input,         // dst[0] is already in its fixed register when the function starts
+  LogicalEnd,    // what follows only steers the wave: EXEC may no longer be this block's lanes
+  Address,       // dst[0] = the address of the symbol `reference`; overwrites SCC
+  Call,          // dst[0] result, dst[1] return address; src[0] target, src[1] arguments
+  Return,        // src[0] return address, src[1] result
+};
+
+enum InstructionFlag : uint8_t {
+  kOrdered = 1,       // has an effect that its operands do not show: it is never removed, and nothing crosses it
+  kUnchanging = 2,    // a load of memory that no store changes
+  kDpp = 4,           // `immediate` is a DPP16 control for src[0]
+  kKeepsSources = 8,  // its results must not share registers with its sources
+};
+
+struct Instruction {
+  Kind kind = Kind::Machine;
+  uint8_t flags = 0;
+  isa::Op op = isa::Op::none;
+  std::array<Operand, 2> dst = {};
+  std::array<Operand, 3> src = {};
+  uint8_t neg = 0;
+  uint8_t abs = 0;
+  uint8_t cache = 0;
+  uint8_t offset1 = 0;
+  uint16_t immediate = 0;
+  int32_t offset = 0;
+  uint32_t reference = 0;
+  SourceLocation location = {};
+
+  bool has(InstructionFlag flag) const { return (flags & flag) != 0; }
+  bool is(isa::Op other) const { return kind == Kind::Machine && op == other; }
+  bool has_op_flag(uint32_t any_of) const { return kind == Kind::Machine && isa::info(op).has(any_of); }
+};
+
+inline Instruction make_copy(Operand to, Operand from, SourceLocation location) {
+  return {.kind = Kind::Copy, .dst = {to}, .src = {from}, .location = location};
+}
+
+template <size_t N, typename Visit>
+void for_each_temp(const std::array<Operand, N>& operands, Visit visit) {
+  for (const Operand& operand : operands) {
+    for (unsigned word = 0; word < operand.temp_count(); ++word) visit(operand.value + word);
+  }
+}
+
+struct PhiSource {
+  BlockIndex block = kNoBlock;
+  Operand value;
+};
+
+struct Phi {
+  Operand dst;
+  SmallVector<PhiSource, 2> sources;
+};
+
+// A thread follows the logical edges, and so do the values in VGPRs. The wave follows the linear edges, which also
+// lead through the blocks that a thread sits out, and so do the values in SGPRs.
+struct Block {
+  std::vector<Phi> phis;
+  std::vector<Instruction> instructions;
+  SmallVector<BlockIndex, 2> logical_predecessors;
+  SmallVector<BlockIndex, 2> linear_predecessors;
+  isa::Op branch = isa::Op::none;  // a conditional branch to `taken`, after the last instruction
+  BlockIndex taken = kNoBlock;
+  BlockIndex next = kNoBlock;  // where the wave goes otherwise; none at the function's end
+  unsigned loop_depth = 0;
+
+  const SmallVector<BlockIndex, 2>& predecessors(bool of_vectors) const {
+    return of_vectors ? logical_predecessors : linear_predecessors;
+  }
+};
+
+struct Temp {
+  static constexpr uint16_t kNotFixed = UINT16_MAX;
+  static constexpr uint32_t kNotSpilled = UINT32_MAX;
+
+  TempId tuple_start = 0;
+  uint8_t tuple_size = 1;
+  bool is_vector = false;
+  bool is_lane_mask = false;
+  bool is_unspillable = false;
+  bool is_phi_carrier = false;  // takes a phi's sources to it: the only kind with several definitions
+  uint16_t fixed_register = kNotFixed;
+  // Only copies read or write a spilled temporary. Its slot is a lane of a VGPR if it is scalar, else scratch memory.
+  uint32_t spill_slot = kNotSpilled;
+
+  bool is_fixed() const { return fixed_register != kNotFixed; }
+  bool is_spilled() const { return spill_slot != kNotSpilled; }
+};
+
+// What a kernel asks the hardware to put in its registers.
+struct KernelInputs {
+  bool has_arguments = false;
+  bool has_hidden_arguments = false;
+  std::array<bool, 3> has_block_id = {true, false, false};
+  unsigned thread_id_dimensions = 1;
+  unsigned user_sgprs = 0;
+};
+
+struct Function {
+  std::string name;
+  SourceLocation location;
+  bool is_kernel = false;
+  bool makes_calls = false;
+  uint32_t local_bytes = 0;
+  KernelInputs inputs;
+  std::vector<Block> blocks;  // in their final order; only a loop's back edge leads to an earlier one
+  std::vector<Temp> temps;
+
+  Operand make_temps(OperandKind kind, unsigned count = 1) {
+    const auto start = static_cast<TempId>(temps.size());
+    const auto size = static_cast<uint8_t>(count);
+    temps.insert(temps.end(), count, {start, size, kind == OperandKind::Vector});
+    return {kind, size, start};
+  }
+  Operand make_fixed_temps(OperandKind kind, unsigned first_register, unsigned count = 1) {
+    const Operand tuple = make_temps(kind, count);
+    for (unsigned word = 0; word < count; ++word) {
+      temps[tuple.value + word].fixed_register = static_cast<uint16_t>(first_register + word);
+      temps[tuple.value + word].is_unspillable = true;
+    }
+    return tuple;
+  }
+  Operand operand_of(TempId id) const {
+    return {temps[id].is_vector ? OperandKind::Vector : OperandKind::Scalar, 1, id};
+  }
+};
+
+// What a tuple's first register number must be a multiple of.
+inline unsigned tuple_alignment(bool is_vector, unsigned size, const isa::Target& target) {
+  if (size == 1) return 1;
+  if (is_vector) return target.features.aligned_vgpr_tuples ? 2 : 1;
+  return size == 2 ? 2 : 4;
+}
+
+std::string to_text(const Function& function);
+
+}  // namespace wavecc::machine
