@@ -88,7 +88,7 @@ struct Instruction {
   uint8_t flags = 0;
   isa::Op op = isa::Op::none;
   std::array<Operand, 2> dst = {};
-  std::array<Operand, 3> src = {};
+  std::array<Operand, 4> src = {};  // the last is only for the VCC that v_div_fmas reads
   uint8_t neg = 0;
   uint8_t abs = 0;
   uint8_t cache = 0;
