@@ -91,10 +91,15 @@ class Emitter {
 
   // The words in consecutive registers of one file. Only a uniform value may go from VGPRs to SGPRs.
   Operand in_registers(OperandKind file, const Words& words);
+  // The same in new registers, here and now. From VGPRs to SGPRs it takes the first active lane.
+  Operand gather(OperandKind file, const Words& words);
   Operand in_vgpr(Operand word) { return in_registers(OperandKind::Vector, {word}); }
   Operand in_sgpr(Operand word) { return in_registers(OperandKind::Scalar, {word}); }
   // One or two words as a source of this type: a constant if the instruction can hold it.
   Operand source(const Words& words, isa::Type type);
+
+  // After a call, making things again is cheaper than keeping them.
+  void forget_reusable() { block_results_.clear(); }
 
   // What `make` gives, made once for each block or loop. `purpose` and `inputs` identify it.
   template <typename Make>
@@ -133,7 +138,6 @@ class Emitter {
   void return_to(Position position, const ReuseKey& key, Operand result);
 
   Operand existing_tuple(OperandKind file, const Words& words) const;
-  Operand gather(OperandKind file, const Words& words);
   bool is_literal(Operand operand, isa::Type type) const;
   bool can_take_literal(isa::Op op, const Sources& sources, size_t slot) const;
   void fit_constant_bus(isa::Op op, Sources& sources);
@@ -156,7 +160,10 @@ enum Reusable : uint32_t {
   kAperture,
   kFrameAddress,
   kWaveLane,
+  kLaneAddress,
+  kNarrowSum,
   kWideSum,
+  kQuieted,
 };
 
 }  // namespace wavecc::isel

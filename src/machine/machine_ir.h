@@ -71,6 +71,7 @@ enum class Kind : uint8_t {
   Copy,          // one word: to a VGPR from anything, or to an SGPR from anything but a VGPR
   Input,         // dst[0] is already in its fixed register when the function starts
   LogicalEnd,    // what follows only steers the wave: EXEC may no longer be this block's lanes
+  Ordering,  // no code: only keeps its neighbours apart
   Address,       // dst[0] = the address of the symbol `reference`; overwrites SCC
   Call,          // dst[0] result, dst[1] return address; src[0] target, src[1] arguments
   Return,        // src[0] return address, src[1] result
@@ -161,7 +162,6 @@ struct Temp {
 
 // What a kernel asks the hardware to put in its registers.
 struct KernelInputs {
-  bool has_arguments = false;
   bool has_hidden_arguments = false;
   std::array<bool, 3> has_block_id = {true, false, false};
   unsigned thread_id_dimensions = 1;

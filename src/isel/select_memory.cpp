@@ -1,0 +1,164 @@
+// Loads and stores.
+#include <algorithm>
+#include <bit>
+
+#include "isa/legality.h"
+#include "isel/memory_model.h"
+#include "isel/selector.h"
+#include "support/error.h"
+
+namespace wavecc::isel {
+
+using ir::AddressSpace;
+using ir::Op;
+using machine::constant;
+using M = isa::Op;
+
+namespace {
+
+#define WAVECC_IN_EACH_SPACE(name) {M::global_##name, M::flat_##name, M::ds_##name, M::scratch_##name}
+// First by ir::Width, less Whole; then by the number of words.
+constexpr MemoryOps kLoads[] = {
+    WAVECC_IN_EACH_SPACE(load_u8),  WAVECC_IN_EACH_SPACE(load_i8),  WAVECC_IN_EACH_SPACE(load_u16),
+    WAVECC_IN_EACH_SPACE(load_i16), WAVECC_IN_EACH_SPACE(load_b32), WAVECC_IN_EACH_SPACE(load_b64),
+    WAVECC_IN_EACH_SPACE(load_b96), WAVECC_IN_EACH_SPACE(load_b128)};
+constexpr MemoryOps kStores[] = {
+    WAVECC_IN_EACH_SPACE(store_b8),  WAVECC_IN_EACH_SPACE(store_b8),  WAVECC_IN_EACH_SPACE(store_b16),
+    WAVECC_IN_EACH_SPACE(store_b16), WAVECC_IN_EACH_SPACE(store_b32), WAVECC_IN_EACH_SPACE(store_b64),
+    WAVECC_IN_EACH_SPACE(store_b96), WAVECC_IN_EACH_SPACE(store_b128)};
+#undef WAVECC_IN_EACH_SPACE
+
+size_t size_index(ir::Width width, size_t words) {
+  WAVECC_ASSERT(words >= 1 && words <= 4);
+  return width == ir::Width::Whole ? 3 + words : static_cast<size_t>(width) - 1;
+}
+
+bool is_plain(const ir::Instruction& access) {
+  return !access.has(ir::kVolatile) && !ir::has_property(access.op, ir::kAtomic);
+}
+
+bool never_changes(const ir::Instruction& load) {
+  return is_plain(load) && (load.space == AddressSpace::Constant ||
+                            (load.space == AddressSpace::Global && load.has(ir::kUnclobbered)));
+}
+
+// A 64-bit LDS access is slow unless it is aligned; two words at neighbouring addresses are not.
+bool wants_two_addresses(const ir::Instruction& access, size_t words) {
+  return access.space == AddressSpace::Shared && words == 2 && access.alignment_log2 == 2 && is_plain(access);
+}
+
+}  // namespace
+
+M MemoryOps::in(AddressSpace space) const {
+  switch (space) {
+    case AddressSpace::Generic:
+      return flat;
+    case AddressSpace::Shared:
+      return shared;
+    case AddressSpace::Private:
+      return scratch;
+    default:
+      return global;
+  }
+}
+
+void Selector::access_memory(const ir::Instruction& access, const MemoryOps& ops, Operand result, Operand data,
+                             Operand second_data) {
+  const M op = ops.in(access.space);
+  WAVECC_ASSERT(op != M::none && isa::is_available(op, target_));
+  const Address address = address_of(access, op);
+  machine::Instruction& instruction =
+      out_.append({.op = op,
+                   .dst = {result},
+                   .src = {address.vector, data, second_data.is_none() ? address.scalar : second_data},
+                   .offset = address.offset});
+  if (is_plain(access)) {
+    if (access.op == Op::Load && never_changes(access)) instruction.flags = machine::kUnchanging;
+    return;
+  }
+  instruction.flags = machine::kOrdered;
+  if (access.space == AddressSpace::Shared || access.space == AddressSpace::Private) return;
+  if (ir::has_property(access.op, ir::kAtomic)) {
+    instruction.cache = atomic_cache_bits(target_, access.op, static_cast<ir::Scope>(access.immediate));
+  } else {
+    instruction.cache = volatile_cache_bits(target_, access.op == Op::Load);
+    emit_memory_wait(out_);
+  }
+}
+
+Words Selector::access_two_words(const ir::Instruction& access, const Words& data) {
+  constexpr int32_t kReach = 255 * 4;
+  Address address = shared_address(access.operands[0]);
+  if (address.offset % 4 != 0 || address.offset >= kReach) {
+    const int32_t kept = address.offset % 4 == 0 ? address.offset % 512 : 0;
+    const Operand rest = constant(address.offset - kept);
+    address.vector = out_.reuse(kNarrowSum, {address.vector, rest}, OperandKind::Vector,
+                                [&] { return add(address.vector, rest); });
+    address.offset = kept;
+  }
+  machine::Instruction instruction{.op = data.empty() ? M::ds_load_2addr_b32 : M::ds_store_2addr_b32,
+                                   .src = {address.vector},
+                                   .offset1 = static_cast<uint8_t>(address.offset / 4 + 1),
+                                   .offset = address.offset / 4};
+  if (data.empty()) instruction.dst[0] = out_.vgprs(2);
+  for (size_t word = 0; word < data.size(); ++word) instruction.src[1 + word] = out_.in_vgpr(data[word]);
+  return words_of(out_.append(instruction).dst[0]);
+}
+
+// SMEM ignores the two low bits of its address and of its offset, and no negative offset is safe.
+Words Selector::load_scalar(const ir::Instruction& load) {
+  constexpr M kScalarLoads[] = {M::s_load_b32, M::s_load_b64, M::s_load_b128};
+  int64_t bytes = 0;
+  Words base = words(without_constants(load.operands[0], bytes));
+  if (bytes < 0 || bytes % 4 != 0 || !isa::offset_range(M::s_load_b32, target_).contains(bytes + 16)) {
+    base = words(load.operands[0]);
+    bytes = 0;
+  }
+  const Operand pointer = out_.in_registers(OperandKind::Scalar, base);
+  Words result;
+  while (result.size() < ir::word_count(load.type)) {
+    const unsigned count = std::min(4U, std::bit_floor<unsigned>(ir::word_count(load.type) - result.size()));
+    const Operand loaded = out_.sgprs(count);
+    out_.append({.flags = machine::kUnchanging,
+                 .op = kScalarLoads[std::countr_zero(count)],
+                 .dst = {loaded},
+                 .src = {pointer},
+                 .offset = static_cast<int32_t>(bytes + 4 * result.size())});
+    result.append(words_of(loaded));
+  }
+  return result;
+}
+
+Words Selector::select_load(const ir::Instruction& load) {
+  if (function_.is_kernel && load.op == Op::Load) {
+    if (const auto offset = preloaded_argument_offset(load)) return load_preloaded_argument(load, *offset);
+  }
+  if (never_changes(load) && load.width == ir::Width::Whole && load.alignment_log2 >= 2 && is_scalar(load.operands[0])) {
+    return load_scalar(load);
+  }
+  const unsigned count = ir::word_count(load.type);
+  if (wants_two_addresses(load, count)) return access_two_words(load, {});
+  const Operand result = out_.vgprs(count);
+  access_memory(load, kLoads[size_index(load.width, count)], result, {});
+  return words_of(result);
+}
+
+void Selector::select_store(const ir::Instruction& store) {
+  Value stored = store.operands[1];
+  // A narrow store drops the high bits itself.
+  if (store.width != ir::Width::Whole) {
+    const uint64_t kept = store.width == ir::Width::Unsigned8 || store.width == ir::Width::Signed8 ? 0xff : 0xffff;
+    const ir::Instruction* masked = match(stored, Op::And);
+    const ir::Instruction* extended = match(stored, Op::SignExtendBits);
+    if (masked != nullptr && (constant_of(masked->operands[1]).value_or(0) & kept) == kept) stored = masked->operands[0];
+    if (extended != nullptr && kept >> extended->immediate == 0) stored = extended->operands[0];
+  }
+  const Words data = words(stored);
+  if (wants_two_addresses(store, data.size())) {
+    access_two_words(store, data);
+  } else {
+    access_memory(store, kStores[size_index(store.width, data.size())], {}, out_.in_registers(OperandKind::Vector, data));
+  }
+}
+
+}  // namespace wavecc::isel

@@ -1,0 +1,112 @@
+// Operations across a warp's lanes, and those on the wave itself. A 64-lane wave holds two warps.
+#include "isel/selector.h"
+#include "support/error.h"
+
+namespace wavecc::isel {
+
+using ir::Op;
+using machine::constant;
+using M = isa::Op;
+
+namespace {
+
+constexpr unsigned kWarpSize = 32;
+constexpr unsigned kRowSize = 16;  // DPP works within rows
+constexpr unsigned kMessageRealTime = 0x83;
+constexpr unsigned kTrapAbort = 2;
+
+// For each of `lanes` lanes, a field of `bits` bits that names its partner.
+uint64_t partner_fields(unsigned pattern, unsigned lanes, unsigned bits) {
+  uint64_t fields = 0;
+  for (unsigned lane = 0; lane < lanes; ++lane) fields |= uint64_t{lane ^ pattern} << lane * bits;
+  return fields;
+}
+
+}  // namespace
+
+Operand Selector::wave_lane() {
+  return out_.reuse(kWaveLane, {}, OperandKind::Vector, [&] {
+    const Operand low = out_.valu(M::v_mbcnt_lo_u32_b32, {constant(UINT32_MAX), constant(0)});
+    return target_.wave_size == kWarpSize ? low : out_.valu(M::v_mbcnt_hi_u32_b32, {constant(UINT32_MAX), low});
+  });
+}
+
+Operand Selector::select_ballot(Value condition) {
+  const Operand lanes = out_.mask_op(kMaskAnd, mask(condition), out_.exec());
+  if (target_.wave_size == kWarpSize) return lanes;
+  return out_.valu(M::v_lshrrev_b64, {bitwise(Op::And, wave_lane(), constant(kWarpSize)), lanes}).word(0);
+}
+
+// Each lane gets the value of lane ^ pattern. Where it can, this avoids the trip through the LDS crossbar.
+Operand Selector::exchange_lanes(Operand value, unsigned pattern) {
+  const Operand result = out_.vgprs();
+  auto move_by_dpp = [&](uint64_t control) {
+    out_.append({.flags = machine::kDpp, .op = M::v_mov_b32, .dst = {result}, .src = {value}, .immediate = static_cast<uint16_t>(control)});
+  };
+  if (pattern < 4) {
+    move_by_dpp(partner_fields(pattern, 4, 2));
+  } else if (pattern == kRowSize / 2) {
+    move_by_dpp(isa::kDppRowRor + pattern);
+  } else if (target_.is_gfx11() && pattern < kRowSize) {
+    move_by_dpp(isa::kDppRowXmask + pattern);
+  } else if (target_.is_gfx11()) {
+    const Words fields = constant_words(partner_fields(pattern % kRowSize, kRowSize, 4));
+    out_.valu_to(result, M::v_permlanex16_b32, {value, out_.in_sgpr(fields[0]), fields[1]});
+  } else {
+    constexpr unsigned kKeepAllLaneBits = 0x1f;
+    const auto swizzle = static_cast<int32_t>(pattern << 10 | kKeepAllLaneBits);
+    out_.append({.flags = machine::kUnchanging, .op = M::ds_swizzle_b32, .dst = {result}, .src = {value}, .offset = swizzle});
+  }
+  return result;
+}
+
+Operand Selector::select_shuffle(Value value, Value lane) {
+  const Operand source = word(value);
+  if (!source.is_vector()) return source;
+  if (const ir::Instruction* flipped = match(lane, Op::Xor); flipped != nullptr && function_[flipped->operands[0]].op == Op::LaneId) {
+    const uint64_t pattern = constant_of(flipped->operands[1]).value_or(kWarpSize);
+    if (pattern < kWarpSize) return exchange_lanes(source, pattern);
+  }
+  Operand index = word(lane);
+  if (target_.wave_size == kWarpSize && !index.is_vector()) {
+    if (index.is_constant()) index = constant(index.value % kWarpSize);
+    return out_.append({.op = M::v_readlane_b32, .dst = {out_.sgprs()}, .src = {source, index}}).dst[0];
+  }
+  const Operand address = out_.reuse(kLaneAddress, {index}, OperandKind::Vector, [&] {
+    if (target_.wave_size != kWarpSize) index = out_.valu(M::v_and_or_b32, {wave_lane(), constant(kWarpSize), index});
+    return shift(Op::ShiftLeft, index, constant(2));
+  });
+  return out_.append({.flags = machine::kUnchanging, .op = M::ds_bpermute_b32, .dst = {out_.vgprs()}, .src = {address, source}}).dst[0];
+}
+
+Words Selector::select_warp(const ir::Instruction& instruction) {
+  switch (instruction.op) {
+    case Op::LaneId:
+      return {target_.wave_size == kWarpSize ? wave_lane() : bitwise(Op::And, wave_lane(), constant(kWarpSize - 1))};
+    case Op::Ballot:
+      return {select_ballot(instruction.operands[0])};
+    case Op::Shuffle:
+      return {select_shuffle(instruction.operands[0], instruction.operands[1])};
+    case Op::FirstLane:
+      return words_of(out_.gather(OperandKind::Scalar, words(instruction.operands[0])));
+    case Op::WarpBarrier:
+      // The lanes run in step already, so this only keeps memory accesses from being moved across it.
+      out_.append({.kind = machine::Kind::Ordering, .flags = machine::kOrdered});
+      return {};
+    case Op::Clock: {
+      const Operand time = out_.sgprs(2);
+      (target_.is_gfx11() ? out_.ordered(M::s_sendmsg_rtn_b64, kMessageRealTime) : out_.ordered(M::s_memtime)).dst[0] = time;
+      return words_of(time);
+    }
+    case Op::Sleep:
+      out_.ordered(M::s_sleep, 1);
+      return {};
+    case Op::Trap:
+      out_.ordered(M::s_trap, kTrapAbort);
+      return {};
+    default:
+      WAVECC_UNREACHABLE("an operation that the optimiser should have expanded");
+  }
+}
+
+}  // namespace wavecc::isel
