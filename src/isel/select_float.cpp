@@ -57,6 +57,11 @@ bool Selector::is_never_signalling(Value value, unsigned depth) const {
   switch (instruction.op) {
     case Op::Constant:
       return !is_nan(instruction);
+    case Op::Bitcast: {  // a float passes through a shuffle as an integer
+      const ir::Instruction& shuffle = function_[instruction.operands[0]];
+      if (shuffle.op != Op::Shuffle || function_[shuffle.operands[0]].op != Op::Bitcast) return false;
+      return is_never_signalling(function_[shuffle.operands[0]].operands[0], depth);
+    }
     case Op::Phi:
     case Op::Select:
     case Op::FloatNegate:

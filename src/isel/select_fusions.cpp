@@ -85,7 +85,8 @@ Operand Selector::fuse_multiply_add(Value product, Value addend) {
   if (narrow != M::none) return out_.valu(narrow, {left, right, word(addend)});
   // Only the low word of the result is wanted, so the addend's high word may be anything.
   const Operand low = word(addend);
-  const Operand wide = out_.in_registers(low.is_vector() ? OperandKind::Vector : OperandKind::Scalar, {low, machine::undefined()});
+  const Operand high = low.is_constant() ? constant(static_cast<int32_t>(low.value) >> 31) : machine::undefined();
+  const Operand wide = out_.source({low, high}, isa::Type::B64);
   return out_.valu(M::v_mad_u64_u32, {left, right, wide}).word(0);
 }
 

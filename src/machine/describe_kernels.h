@@ -1,0 +1,21 @@
+// Fills in each kernel's descriptor and metadata, from its own needs and those of the functions that it can call.
+#pragma once
+
+#include <span>
+
+#include "ir/ir.h"
+#include "isa/target.h"
+#include "machine/allocated_program.h"
+#include "machine/placed_function.h"
+
+namespace wavecc::machine {
+
+// `resources` and `program.functions` are in the order of the module's functions.
+// Throws InputError if a kernel needs more scratch memory than the target has.
+void describe_kernels(const ir::Module& module, std::span<const Resources> resources, const isa::Target& target,
+                      AllocatedProgram& program);
+
+// The most VGPRs with which a block of this many threads still fits on one compute unit.
+unsigned vgpr_limit_for_block(const isa::Target& target, unsigned threads);
+
+}  // namespace wavecc::machine

@@ -1,0 +1,109 @@
+#include "regalloc/frame.h"
+
+#include <algorithm>
+
+#include "isa/legality.h"
+
+namespace wavecc::regalloc {
+
+using isa::constant;
+using isa::make_instruction;
+using isa::sgpr;
+using M = isa::Op;
+
+namespace {
+
+constexpr isa::Operand kFramePointer = sgpr(machine::kFramePointer);
+
+}  // namespace
+
+Frame::Frame(const machine::Function& function, const Allocation& allocation, unsigned first_lane_register,
+             unsigned alignment, const isa::Target& target)
+    : function_(function),
+      target_(target),
+      first_lane_register_(first_lane_register),
+      lane_registers_(allocation.lane_registers(target)) {
+  callers_lanes_area_ = function.local_bytes + 4 * allocation.vector_slots;
+  own_lanes_area_ = callers_lanes_area_ + (function.is_kernel ? 0 : 4 * lane_registers_);
+  bytes_ = own_lanes_area_ + (function.makes_calls ? 4 * lane_registers_ : 0);
+  if (function.makes_calls) bytes_ = (bytes_ + alignment - 1) / alignment * alignment;
+}
+
+void Frame::access(Code& code, bool is_store, isa::Operand word, unsigned offset) const {
+  const M op = is_store ? M::scratch_store_b32 : M::scratch_load_b32;
+  isa::Operand base = kFramePointer;
+  if (!isa::offset_range(op, target_).contains(offset)) {
+    base = sgpr(machine::kFarFramePointer);
+    if (function_.is_kernel) {
+      code.push_back(make_instruction(M::s_mov_b32, {base}, {constant(offset)}));
+    } else {
+      const isa::Operand saved_scc = sgpr(isa::kM0);
+      code.push_back(make_instruction(M::s_cselect_b32, {saved_scc}, {constant(1), constant(0)}));
+      code.push_back(make_instruction(M::s_add_u32, {base}, {kFramePointer, constant(offset)}));
+      code.push_back(make_instruction(M::s_cmp_lg_u32, {}, {saved_scc, constant(0)}));
+    }
+    offset = 0;
+  }
+  code.push_back(is_store ? make_instruction(op, {}, {{}, word, base}) : make_instruction(op, {word}, {{}, {}, base}));
+  code.back().offset = static_cast<int32_t>(offset);
+}
+
+void Frame::spill(Code& code, isa::Operand from, unsigned slot) const {
+  if (from.is_vgpr()) return access(code, true, from, function_.local_bytes + 4 * slot);
+  const isa::Operand lanes = isa::vgpr(first_lane_register_ + slot / target_.wave_size);
+  code.push_back(make_instruction(M::v_writelane_b32, {lanes}, {from, constant(slot % target_.wave_size)}));
+}
+
+void Frame::reload(Code& code, isa::Operand to, unsigned slot) const {
+  if (to.is_vgpr()) return access(code, false, to, function_.local_bytes + 4 * slot);
+  const isa::Operand lanes = isa::vgpr(first_lane_register_ + slot / target_.wave_size);
+  code.push_back(make_instruction(M::v_readlane_b32, {to}, {lanes, constant(slot % target_.wave_size)}));
+}
+
+void Frame::access_lane_registers(Code& code, bool is_store, unsigned area) const {
+  if (lane_registers_ == 0) return;
+  const bool is_wide = target_.wave_size == 64;
+  const isa::Operand saved = sgpr(machine::kSavedExec, target_.lane_mask_dwords());
+  code.push_back(make_instruction(is_wide ? M::s_or_saveexec_b64 : M::s_or_saveexec_b32, {saved}, {constant(UINT64_MAX)}));
+  for (unsigned index = 0; index < lane_registers_; ++index) {
+    access(code, is_store, isa::vgpr(first_lane_register_ + index), area + 4 * index);
+  }
+  code.push_back(make_instruction(is_wide ? M::s_mov_b64 : M::s_mov_b32, {isa::exec(target_)}, {saved}));
+}
+
+// Without architected scratch a kernel is handed the scratch base as two more user SGPRs, and its wave's offset after
+// the block ids. The ids are then moved down to where they would have been, which is where the code expects them.
+void Frame::enter(Code& code, machine::KernelInputs& inputs) const {
+  if (!function_.is_kernel) return access_lane_registers(code, true, callers_lanes_area_);
+  if (!uses_scratch()) return;
+  if (!target_.features.architected_scratch) {
+    const unsigned base = inputs.user_sgprs;
+    const auto block_ids = static_cast<unsigned>(std::ranges::count(inputs.has_block_id, true));
+    inputs.user_sgprs += 2;
+    code.push_back(make_instruction(M::s_add_u32, {sgpr(isa::kFlatScratch)}, {sgpr(base), sgpr(inputs.user_sgprs + block_ids)}));
+    code.push_back(make_instruction(M::s_addc_u32, {sgpr(isa::kFlatScratch + 1)}, {sgpr(base + 1), constant(0)}));
+    for (unsigned id = 0; id < block_ids; ++id) {
+      code.push_back(make_instruction(M::s_mov_b32, {sgpr(base + id)}, {sgpr(inputs.user_sgprs + id)}));
+    }
+  }
+  code.push_back(make_instruction(M::s_mov_b32, {kFramePointer}, {constant(0)}));
+}
+
+void Frame::leave(Code& code, isa::Operand return_address) const {
+  access_lane_registers(code, false, callers_lanes_area_);
+  code.push_back(make_instruction(M::s_setpc_b64, {}, {return_address}));
+}
+
+void Frame::move_frame_pointer(Code& code, M op) const {
+  if (bytes_ != 0) code.push_back(make_instruction(op, {kFramePointer}, {kFramePointer, constant(bytes_)}));
+}
+
+void Frame::call(Code& code, isa::Operand target) const {
+  access_lane_registers(code, true, own_lanes_area_);
+  move_frame_pointer(code, M::s_add_u32);
+  code.push_back(make_instruction(M::s_swappc_b64, {sgpr(machine::kReturnAddress, 2)}, {target}));
+  move_frame_pointer(code, M::s_sub_u32);
+  access_lane_registers(code, false, own_lanes_area_);
+}
+
+}  // namespace wavecc::regalloc
