@@ -12,8 +12,6 @@
 namespace wavecc::hsa {
 namespace {
 
-constexpr uint32_t kBarriersPerComputeUnit = 16;
-
 uint64_t round_up(uint64_t value, uint64_t multiple) { return (value + multiple - 1) / multiple * multiple; }
 
 // Zero is right for the rest: remainders, global offsets, and services that our kernels do not use.
@@ -101,7 +99,7 @@ uint32_t resident_blocks(const elf::Kernel& kernel, const isa::Target& target, u
   const uint32_t waves = isa::occupancy(target, registers).waves_per_simd * simds_per_compute_unit(target);
   const uint32_t waves_per_block = round_up(block_threads, target.wave_size) / target.wave_size;
   // A block that needs a whole work-group processor still runs, so it counts as one.
-  uint32_t blocks = std::clamp(waves / waves_per_block, 1u, kBarriersPerComputeUnit);
+  uint32_t blocks = std::clamp(waves / waves_per_block, 1u, kMaxResidentBlocks);
   const uint64_t shared_bytes = round_up(descriptor.group_segment_size + dynamic_shared_bytes, target.lds_granule);
   if (shared_bytes != 0) blocks = std::min<uint64_t>(blocks, target.lds_bytes_per_group / shared_bytes);
   return blocks;

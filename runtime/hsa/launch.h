@@ -13,6 +13,7 @@
 namespace wavecc::hsa {
 
 inline constexpr uint32_t kMaxBlockThreads = 1024;
+inline constexpr uint32_t kMaxResidentBlocks = 16;  // A compute unit has this many barriers.
 inline constexpr uint32_t kMaxArgumentBytes = 1 << 16;
 inline constexpr uint32_t kDefaultStackBytes = 8192;
 

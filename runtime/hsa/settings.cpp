@@ -77,7 +77,6 @@ Settings settings_from_environment() {
   const std::string check = variable("WAVECC_CHECK").value_or("");
   settings.check = !check.empty() && check != "0";
   settings.stats_path = variable("WAVECC_STATS").value_or("");
-  settings.code_object_path = variable("WAVECC_CODE_OBJECT").value_or("");
   settings.cuda_visible_devices = variable("CUDA_VISIBLE_DEVICES");
   settings.rocr_visible_devices = variable("ROCR_VISIBLE_DEVICES");
   settings.paths.rocr = rocr_candidates();

@@ -31,7 +31,6 @@ struct Settings {
   const isa::Target* default_target = nullptr;            // The first of $WAVECC_ARCH, if there is one.
   bool check = false;
   std::string stats_path = {};
-  std::string code_object_path = {};
   std::optional<std::string> cuda_visible_devices = {};
   std::optional<std::string> rocr_visible_devices = {};
   SystemPaths paths = {};
