@@ -1,0 +1,183 @@
+#!/usr/bin/env python3
+"""Measures wavecc beside clang -O3 in one run, and prints Markdown tables. Each cell is ours / clang's."""
+from __future__ import annotations
+
+import argparse
+import json
+import os
+import resource
+import shutil
+import statistics
+import sys
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
+from tools.programs import BUILD, ROOT, WAVECC, Command, Failure, Program, all_programs, succeed  # noqa: E402
+
+OUTPUT = BUILD / "bench"
+HEADINGS = {"milliseconds": "compile ms", "megabytes": "peak MB", "instructions": "instructions",
+            "cycles": "modelled cycles", "vgprs": "VGPRs", "scratch_bytes": "scratch bytes"}
+
+Measures = dict[str, float]
+Comparison = tuple[Measures, Measures]  # Ours, and the peer's.
+
+
+def cpu_milliseconds(command: Command, repeats: int) -> float:
+    """The median CPU time of a command and all that it starts. Nothing else may run meanwhile."""
+    times = []
+    for _ in range(repeats):
+        before = resource.getrusage(resource.RUSAGE_CHILDREN)
+        succeed(command)
+        after = resource.getrusage(resource.RUSAGE_CHILDREN)
+        times.append(after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime)
+    return 1000 * statistics.median(times)
+
+
+def compile_cost(command: Command, repeats: int) -> Measures:
+    # A child of this script would inherit its peak memory, so the small `time` program stands between.
+    kilobytes = int(succeed(["time", "-f", "%M", *command]).stderr.split()[-1])
+    return {"milliseconds": cpu_milliseconds(command, repeats), "megabytes": kilobytes / 1024}
+
+
+def read_statistics(path: Path) -> Measures:
+    launches = [json.loads(line) for line in path.read_text().splitlines()]
+    path.unlink()
+    return ({key: sum(launch[key] for launch in launches) for key in ("instructions", "cycles")}
+            | {key: max(launch[key] for launch in launches) for key in ("vgprs", "scratch_bytes")})
+
+
+def code_object(program: Program, target: str, compiler: str) -> Path:
+    return OUTPUT / f"{program.name}.{compiler}.{target}.hsaco"
+
+
+def compare_code(targets: Sequence[str], program: Program) -> dict[str, Comparison]:
+    """Runs both compilers' kernels under one host program. Figures count only if the output is right."""
+    executable, log = OUTPUT / program.name, OUTPUT / f"{program.name}.jsonl"
+    succeed(program.build_command(targets, executable))
+
+    def measure(target: str, **variables: str) -> Measures:
+        log.unlink(missing_ok=True)
+        program.check(executable, target, {"WAVECC_STATS": str(log), **variables})
+        return read_statistics(log)
+
+    comparisons = {}
+    for target in targets:
+        theirs = code_object(program, target, "clang")
+        succeed(program.clang_command(target, theirs))
+        comparisons[target] = measure(target), measure(target, WAVECC_CODE_OBJECT=str(theirs))
+    return comparisons
+
+
+def add_compile_costs(program: Program, target: str, comparison: Comparison) -> None:
+    ours = code_object(program, target, "wavecc")
+    comparison[0].update(compile_cost([WAVECC, "--genco", f"-arch={target}", program.kernels, "-o", ours], 21))
+    comparison[1].update(compile_cost(program.clang_command(target, code_object(program, target, "clang")), 3))
+
+
+def number(value: float) -> str:
+    return f"{value:,.0f}" if value >= 100 or value == int(value) else f"{value:.1f}"
+
+
+def cell(ours: float, theirs: float) -> str:
+    return f"{number(ours)} / {number(theirs)}" + (f" = {ours / theirs:.3g}" if ours and theirs else "")
+
+
+def mean_ratio(pairs: list[tuple[float, float]]) -> str:
+    if not all(ours and theirs for ours, theirs in pairs):
+        return ""
+    ratio = statistics.geometric_mean(ours / theirs for ours, theirs in pairs)
+    return f"{ratio:.3g}" + (f" (1/{1 / ratio:.1f})" if ratio < 0.5 else "")
+
+
+def print_table(title: str, rows: list[list[str]]) -> None:
+    widths = [max(map(len, column)) for column in zip(*rows)]
+    print(f"\n## {title}\n")
+    for row in [rows[0], ["-" * width for width in widths], *rows[1:]]:
+        cells = [row[0].ljust(widths[0])] + [text.rjust(width) for text, width in zip(row[1:], widths[1:])]
+        print("| " + " | ".join(cells) + " |", flush=True)
+
+
+def print_comparisons(title: str, comparisons: dict[str, Comparison]) -> None:
+    keys = [key for key in HEADINGS if all(key in ours for ours, _ in comparisons.values())]
+    rows = [[name, *(cell(ours[key], theirs[key]) for key in keys)] for name, (ours, theirs) in comparisons.items()]
+    means = [mean_ratio([(ours[key], theirs[key]) for ours, theirs in comparisons.values()]) for key in keys]
+    print_table(title, [["program", *(HEADINGS[key] for key in keys)], *rows, ["geometric mean", *means]])
+
+
+def report_kernels(programs: list[Program], options: argparse.Namespace) -> None:
+    targets = options.target or ["gfx1100", "gfx942"]
+    with ThreadPoolExecutor(options.jobs) as pool:
+        results = dict(zip(programs, pool.map(partial(compare_code, targets), programs)))
+    for target in targets:
+        if "time" in options.measure:
+            for program in programs:
+                add_compile_costs(program, target, results[program][target])
+        print_comparisons(f"{target}: wavecc / clang -O3", {each.name: results[each][target] for each in programs})
+
+
+def report_emulator() -> None:
+    executable, log = OUTPUT / "emulator_rate", OUTPUT / "emulator_rate.jsonl"
+    succeed([WAVECC, "-O2", "-arch=gfx1100", ROOT / "bench/emulator_rate.cu", "-o", executable])
+    device, one_core = {"WAVECC_DEVICE": "emu:gfx1100"}, str(min(os.sched_getaffinity(0)))
+    rows = [["workload", "million a second, one core", "all cores", "time / native time, one core"]]
+    for workload in ("matrix_product", "alu_loop"):
+        log.unlink(missing_ok=True)
+        succeed([executable, workload], device | {"WAVECC_STATS": str(log)})
+        millions = read_statistics(log)["instructions"] / 1e6
+        alone, native = map(float, succeed(["taskset", "-c", one_core, executable, workload], device).stdout.split())
+        together = float(succeed([executable, workload], device).stdout.split()[0])
+        rows.append([workload, number(millions / alone), number(millions / together), f"{alone / native:.2f}"])
+    print_table("Wave instructions on the emulator, without checks", rows)
+
+
+def find_nvcc() -> str | None:
+    """NVIDIA's compiler, and not our own link of that name."""
+    nvcc = shutil.which("nvcc") or shutil.which("/usr/local/cuda/bin/nvcc")
+    return nvcc if nvcc and Path(nvcc).resolve().name != "wavecc" else None
+
+
+def report_builds(programs: list[Program]) -> None:
+    nvcc = find_nvcc()
+    if not nvcc:
+        print("\nnvcc is not installed, so whole builds are not compared.")
+        return
+
+    def build_time(compiler: str | Path, program: Program) -> Measures:
+        return {"milliseconds": cpu_milliseconds([compiler, "-O3", program.source, "-o", OUTPUT / "whole"], 1)}
+
+    comparisons = {each.name: (build_time(WAVECC, each), build_time(nvcc, each)) for each in programs}
+    print_comparisons("Whole programs: wavecc / nvcc", comparisons)
+
+
+def main() -> int:
+    parts = ["code", "time", "emulator", "builds"]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="NAME", help="programs, or the groups bench (default) and apps")
+    parser.add_argument("-t", "--target", action="append", help="default: gfx1100 and gfx942")
+    parser.add_argument("-m", "--measure", action="append", choices=parts, help="default: all; `code` times nothing")
+    parser.add_argument("-j", "--jobs", type=int, default=len(os.sched_getaffinity(0)))
+    options = parser.parse_args()
+    options.measure = options.measure or parts
+    wanted = set(options.names or ["bench"])
+    programs = [each for each in all_programs() if each.group in ("bench", "apps") and wanted & {each.group, each.name}]
+    if not programs:
+        parser.error("no such benchmark")
+    OUTPUT.mkdir(parents=True, exist_ok=True)
+    try:
+        if {"code", "time"} & set(options.measure):
+            report_kernels(programs, options)
+        if "emulator" in options.measure:
+            report_emulator()
+        if "builds" in options.measure:
+            report_builds(programs)
+    except Failure as failure:
+        print(failure, file=sys.stderr)
+        return 1
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

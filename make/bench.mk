@@ -1,0 +1,6 @@
+# `make bench` measures wavecc beside clang and nvcc. BENCH="..." is passed to bench/run.py.
+.PHONY: bench
+bench:
+	@tools/setup build test
+	@$(MAKE) $(PARALLEL) all
+	@WAVECC_BUILD=$(BUILD) python3 bench/run.py $(BENCH)

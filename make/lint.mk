@@ -1,0 +1,27 @@
+# `make lint` checks formatting and runs the linters on all cores. A stamp spares the files that have not changed.
+LINT_SOURCES = $(sort $(shell find src runtime tests -name '*.cpp'))
+LINT_HEADERS = $(shell find src runtime tests include -name '*.h' -o -name '*.cuh' -o -name '*.def')
+FORMATTED = $(LINT_SOURCES) $(filter-out %.def,$(LINT_HEADERS)) $(wildcard examples/*.cu tests/library/*.cu)
+PYTHON_SOURCES = $(shell find bench tests tools -name '*.py')
+
+.PHONY: lint lint-format lint-python lint-tidy
+lint:
+	@tools/setup build test lint
+	@$(MAKE) $(PARALLEL) --keep-going lint-format lint-python lint-tidy
+
+lint-format:
+	@clang-format-22 --dry-run --Werror $(FORMATTED)
+
+lint-python:
+	@flake8 --max-line-length 120 $(PYTHON_SOURCES)
+	@mypy --strict --explicit-package-bases --cache-dir $(BUILD)/lint/mypy $(filter-out %_test.py,$(PYTHON_SOURCES))
+
+ifneq ($(filter lint-tidy,$(MAKECMDGOALS)),)
+lint-tidy: $(LINT_SOURCES:%=$(BUILD)/lint/%.ok)
+
+$(BUILD)/lint/%.ok: % .clang-tidy $(LINT_HEADERS)
+	@mkdir -p $(@D)
+	@echo "lint $<"
+	@clang-tidy-22 --quiet $< -- $(LANGUAGE)
+	@touch $@
+endif

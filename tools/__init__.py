@@ -1,0 +1,1 @@
+"""What the test and benchmark scripts share."""
