@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "lower/emitter.h"
+#include "lower/ptx/instruction.h"
 #include "lower/symbols.h"
 #include "sema/expression.h"
 #include "sema/layout_vtable.h"
@@ -125,7 +126,6 @@ class FunctionLowering {
   void lower_label(const Statement& statement);
   void lower_goto(const Statement& statement);
   void lower_return(const Expression* result);
-  void lower_assembly(const sema::AsmStatement& assembly);
   Label& label_of(const Statement& statement);
   void leave_to(JumpTarget target);
   void branch_on_full(const Expression& condition, ir::BlockId if_true, ir::BlockId if_false);
@@ -188,6 +188,9 @@ class FunctionLowering {
   void call_member(const FunctionInstance& instance, Address object, const Arguments& arguments = {});
   ir::Value read_virtual_slot(ir::Value object, ir::Value byte_offset, ir::Type type);
 
+  // assembly.cpp
+  void lower_assembly(const sema::AsmStatement& assembly);
+
   // builtin.cpp
   Scalar call_builtin(const sema::Function& function, const Arguments& arguments, Address result);
   Scalar access_builtin(const sema::Function& function, ir::Op op, const Arguments& arguments, Address result);
@@ -210,6 +213,7 @@ class FunctionLowering {
   std::vector<Cleanup> cleanups_;
   JumpTarget break_target_;
   JumpTarget continue_target_;
+  ptx::Registers assembly_registers_;
 };
 
 }  // namespace wavecc::lower

@@ -249,8 +249,4 @@ void FunctionLowering::lower_return(const Expression* result) {
   return_scalar(returned);
 }
 
-void FunctionLowering::lower_assembly(const sema::AsmStatement& assembly) {
-  throw InputError("inline assembly is not supported", assembly.text_location);
-}
-
 }  // namespace wavecc::lower

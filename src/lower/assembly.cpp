@@ -1,0 +1,109 @@
+// asm statements: their operands go into registers, the text is translated, and the outputs are written back.
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "lower/function_lowering.h"
+#include "lower/ptx/translator.h"
+#include "sema/constant.h"
+#include "sema/layout.h"
+#include "support/error.h"
+#include "support/format.h"
+
+namespace wavecc::lower {
+namespace {
+
+using ir::Op;
+using ir::Value;
+
+std::string_view letters_of(const sema::AsmOperand& operand) {
+  return operand.constraint.substr(std::min(operand.constraint.find_first_not_of("=+&"), operand.constraint.size()));
+}
+
+bool is_constant(const sema::AsmOperand& operand) { return letters_of(operand) == "n" || letters_of(operand) == "i"; }
+
+// The output whose register an input shares, if its constraint is a number.
+std::optional<size_t> tied_output(const sema::AsmOperand& operand) {
+  const std::string_view letters = letters_of(operand);
+  if (letters.size() != 1 || letters[0] < '0' || letters[0] > '9') return std::nullopt;
+  return letters[0] - '0';
+}
+
+unsigned register_bits(sema::Unit& unit, const sema::AsmOperand& operand) {
+  const std::string_view letters = letters_of(operand);
+  const sema::Type* type = operand.value->type;
+  const unsigned bits = letters == "h"                     ? 16
+                        : letters == "r" || letters == "f" ? 32
+                        : letters == "l" || letters == "d" ? 64
+                                                           : 0;
+  if (bits == 0)
+    throw InputError(formatted("the asm constraint '{}' is not supported", operand.constraint),
+                     operand.value->location);
+  const uint64_t value_bits = sema::size_of(unit, type) * 8;
+  if (!type->is_scalar() || (value_bits != bits && (!type->is_integer_or_enumeration() || value_bits > bits))) {
+    throw InputError(
+        formatted("an operand of type '{}' does not fit the asm constraint '{}'", to_string(type), operand.constraint),
+        operand.value->location);
+  }
+  return bits;
+}
+
+void fill_register(Emitter& ir, const ptx::Register& target, Value value, const sema::Type* type) {
+  const ir::Type held = ir::word_count(ir.type_of(value)) == 2 ? ir::Type::I64 : ir::Type::I32;
+  if (ir.type_of(value) != held) value = ir.convert(type->is_bool() ? Op::ZeroExtend : Op::Bitcast, held, value);
+  const bool is_signed = type->is_integer_or_enumeration() && type->is_signed();
+  ptx::write_register(ir, target, ptx::resize(ir, value, ptx::kU32.with_bits(std::max(target.bits, 32U)), is_signed));
+}
+
+Value drain_register(Emitter& ir, const ptx::Register& source, const sema::Type* type) {
+  const Value bits = ptx::read_register(ir, source);
+  if (type->is_bool()) return ir.compare(Op::NotEqual, bits, 0);
+  const ir::Type wanted = value_type(type);
+  if (wanted == ir::Type::I32) return ptx::resize(ir, bits, ptx::kU32, false);
+  return wanted == ir::Type::I64 ? bits : ir.convert(Op::Bitcast, wanted, bits);
+}
+
+}  // namespace
+
+void FunctionLowering::lower_assembly(const sema::AsmStatement& assembly) {
+  const size_t outer_count = cleanups_.size();
+  std::vector<ptx::Binding> operands;
+  std::vector<Address> outputs;
+  for (const sema::AsmOperand& output : assembly.outputs) {
+    const sema::Type* type = output.value->type;
+    operands.push_back({output.name, ptx::create_register(ir_, register_bits(unit_, output))});
+    outputs.push_back(place(*output.value));
+    if (output.constraint.starts_with('+'))
+      fill_register(ir_, operands.back().home, ir_.read(outputs.back(), type).low, type);
+  }
+  for (const sema::AsmOperand& input : assembly.inputs) {
+    const Expression& source = *input.value;
+    if (is_constant(input)) {
+      const std::optional<int64_t> constant =
+          source.type->is_integer_or_enumeration() ? evaluate_integer(unit_, source) : std::nullopt;
+      if (!constant) throw InputError("this asm operand must be an integer constant", source.location);
+      operands.push_back({input.name, {.bits = 64, .constant = static_cast<uint64_t>(*constant)}});
+      continue;
+    }
+    const std::optional<size_t> tied = tied_output(input);
+    const bool is_tied = tied && *tied < outputs.size() && source.type->is_scalar();
+    operands.push_back(
+        {input.name, is_tied ? operands[*tied].home : ptx::create_register(ir_, register_bits(unit_, input))});
+    fill_register(ir_, operands.back().home, value(source).low, source.type);
+  }
+  const Located located(*this, assembly.text_location);
+  const bool clobbers_memory =
+      std::find(assembly.clobbers.begin(), assembly.clobbers.end(), "memory") != assembly.clobbers.end();
+  // An empty statement that clobbers memory asks only that accesses stay on their own sides of it.
+  if (clobbers_memory && assembly.text.empty()) ir_.emit(Op::WarpBarrier, ir::Type::Void);
+  ptx::translate(ir_, assembly_registers_, assembly.text, operands, assembly.is_volatile);
+  for (size_t index = 0; index < outputs.size(); ++index) {
+    const sema::Type* type = assembly.outputs[index].value->type;
+    ir_.write(outputs[index], type, {drain_register(ir_, operands[index].home, type)});
+  }
+  end_full_expression(outer_count);
+}
+
+}  // namespace wavecc::lower
