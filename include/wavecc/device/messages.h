@@ -1,11 +1,5 @@
-// provides: __assert_fail __wavecc_services printf
+// provides: __assert_fail printf
 // printf and assert, which leave records in a ring that the host formats. device_abi.h describes it.
-#include "../device_abi.h"
-
-extern "C" {
-__device__ inline __wavecc_services_block* __wavecc_services;
-}
-
 __device__ unsigned long long __wavecc_system_load(const unsigned long long* address) __WAVECC_OP("atomic_load", 2);
 
 // Lays a record out, once without a ring to measure it and once more to store it.
@@ -111,7 +105,7 @@ __device__ unsigned long long __wavecc_message_word(T value) {
 template <class... Arguments>
 __device__ int printf(const char* format, Arguments... arguments) {
   const unsigned long long words[] = {__wavecc_message_word(arguments)..., 0};
-  return __wavecc_print(WAVECC_MESSAGE_STDOUT, format, words, sizeof...(Arguments));
+  return __wavecc_print(__wavecc_standard_output, format, words, sizeof...(Arguments));
 }
 
 __device__ __noinline__ inline void __wavecc_report_assertion(const char* condition, const char* file, unsigned line,
@@ -119,7 +113,7 @@ __device__ __noinline__ inline void __wavecc_report_assertion(const char* condit
   const unsigned long long words[] = {
       (unsigned long)file, line,        (unsigned long)function, blockIdx.x, blockIdx.y, blockIdx.z, threadIdx.x,
       threadIdx.y,         threadIdx.z, (unsigned long)condition};
-  __wavecc_print(WAVECC_MESSAGE_STDERR, "%s:%u: %s: block: [%u,%u,%u], thread: [%u,%u,%u] Assertion `%s` failed.\n",
+  __wavecc_print(__wavecc_standard_error, "%s:%u: %s: block: [%u,%u,%u], thread: [%u,%u,%u] Assertion `%s` failed.\n",
                  words, 10);
   if (__wavecc_services != nullptr) *(volatile unsigned*)&__wavecc_services->assertion_failed = 1;
   __threadfence_system();

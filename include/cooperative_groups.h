@@ -1,0 +1,221 @@
+// Cooperative groups: the grid, the block, and tiles and other sets of lanes within one warp.
+#pragma once
+#define _COOPERATIVE_GROUPS_H_
+#ifdef __CUDACC__
+
+namespace cooperative_groups {
+
+// A block, or some lanes of one warp.
+class thread_group {
+ public:
+  __device__ thread_group(unsigned lanes, unsigned count, unsigned rank) : lanes_(lanes), count_(count), rank_(rank) {}
+
+  __device__ unsigned long long size() const { return count_; }
+  __device__ unsigned long long num_threads() const { return count_; }
+  __device__ unsigned long long thread_rank() const { return rank_; }
+  __device__ void sync() const { lanes_ == 0 ? __syncthreads() : __syncwarp(lanes_); }
+  __device__ unsigned __lanes() const { return lanes_; }
+
+ protected:
+  unsigned lanes_;  // None stands for the whole block.
+  unsigned count_, rank_;
+};
+
+class thread_block : public thread_group {
+ public:
+  __device__ thread_block() : thread_group(0, size(), thread_rank()) {}
+
+  __device__ static unsigned size() { return blockDim.x * blockDim.y * blockDim.z; }
+  __device__ static unsigned num_threads() { return size(); }
+  __device__ static unsigned thread_rank() {
+    return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
+  }
+  __device__ static void sync() { __syncthreads(); }
+  __device__ static dim3 group_index() { return dim3(blockIdx.x, blockIdx.y, blockIdx.z); }
+  __device__ static dim3 thread_index() { return dim3(threadIdx.x, threadIdx.y, threadIdx.z); }
+  __device__ static dim3 dim_threads() { return dim3(blockDim.x, blockDim.y, blockDim.z); }
+  __device__ static dim3 group_dim() { return dim_threads(); }
+};
+
+class grid_group {
+ public:
+  __device__ bool is_valid() const { return __wavecc_is_cooperative(); }
+  __device__ void sync() const { __wavecc_sync_grid(); }
+  __device__ static unsigned long long num_blocks() { return 1ull * gridDim.x * gridDim.y * gridDim.z; }
+  __device__ static unsigned long long block_rank() {
+    return (1ull * blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
+  }
+  __device__ static unsigned long long size() { return num_blocks() * thread_block::size(); }
+  __device__ static unsigned long long num_threads() { return size(); }
+  __device__ static unsigned long long thread_rank() {
+    return block_rank() * thread_block::size() + thread_block::thread_rank();
+  }
+  __device__ static dim3 block_index() { return thread_block::group_index(); }
+  __device__ static dim3 dim_blocks() { return dim3(gridDim.x, gridDim.y, gridDim.z); }
+  __device__ static dim3 group_dim() { return dim_blocks(); }
+  __device__ static dim3 dim_threads() {
+    return dim3(gridDim.x * blockDim.x, gridDim.y * blockDim.y, gridDim.z * blockDim.z);
+  }
+  __device__ static dim3 thread_index() {
+    return dim3(blockIdx.x * blockDim.x + threadIdx.x, blockIdx.y * blockDim.y + threadIdx.y,
+                blockIdx.z * blockDim.z + threadIdx.z);
+  }
+};
+
+// What tiles and coalesced groups share. Group::__ranks turns a mask of lanes into a mask of ranks.
+template <class Group>
+class __lane_group : public thread_group {
+ public:
+  __device__ __lane_group(unsigned lanes, unsigned count, unsigned rank, unsigned place, unsigned siblings)
+      : thread_group(lanes, count, rank), place_(place), siblings_(siblings) {}
+
+  __device__ unsigned thread_rank() const { return rank_; }
+  __device__ unsigned meta_group_rank() const { return place_; }
+  __device__ unsigned meta_group_size() const { return siblings_; }
+  __device__ void sync() const { __syncwarp(lanes_); }
+  __device__ int any(int predicate) const { return __any_sync(lanes_, predicate); }
+  __device__ int all(int predicate) const { return __all_sync(lanes_, predicate); }
+  __device__ unsigned ballot(int predicate) const { return ranks(__ballot_sync(lanes_, predicate)); }
+  template <class Value>
+  __device__ unsigned match_any(Value value) const {
+    return ranks(__match_any_sync(lanes_, value));
+  }
+  template <class Value>
+  __device__ unsigned match_all(Value value, int& all_match) const {
+    return ranks(__match_all_sync(lanes_, value, &all_match));
+  }
+
+ private:
+  __device__ unsigned ranks(unsigned lanes) const { return static_cast<const Group*>(this)->__ranks(lanes); }
+
+  unsigned place_, siblings_;
+};
+
+class coalesced_group : public __lane_group<coalesced_group> {
+ public:
+  __device__ explicit coalesced_group(unsigned lanes, unsigned place = 0, unsigned siblings = 1)
+      : __lane_group<coalesced_group>(lanes, __popc(lanes), __rank_in(lanes), place, siblings) {}
+
+  __device__ unsigned size() const { return count_; }
+  __device__ unsigned num_threads() const { return count_; }
+
+  template <class Value>
+  __device__ Value shfl(Value value, unsigned rank) const {
+    return __shfl_sync(lanes_, value, __fns(lanes_, 0, rank % 32 + 1));
+  }
+  template <class Value>
+  __device__ Value shfl_up(Value value, unsigned delta) const {
+    return shfl(value, delta <= rank_ ? rank_ - delta : rank_);
+  }
+  template <class Value>
+  __device__ Value shfl_down(Value value, unsigned delta) const {
+    return shfl(value, delta < count_ - rank_ ? rank_ + delta : rank_);
+  }
+
+  __device__ static unsigned __rank_in(unsigned lanes) { return __popc(lanes & ((1u << __wavecc_lane()) - 1)); }
+  __device__ unsigned __ranks(unsigned lanes) const {
+    unsigned ranks = 0, rank = 0;
+    for (unsigned rest = lanes_; rest != 0; rest &= rest - 1)
+      ranks |= (unsigned)((lanes & rest & (0 - rest)) != 0) << rank++;
+    return ranks;
+  }
+};
+
+__device__ inline unsigned __lane_in_tile(unsigned size) { return __wavecc_lane() & (size - 1); }
+__device__ inline unsigned __lanes_of_tile(unsigned size) {
+  return ~0u >> (32 - size) << (__wavecc_lane() & (32 - size));
+}
+
+template <unsigned Size, class Parent = void>
+class thread_block_tile;
+
+template <unsigned Size>
+class thread_block_tile<Size, void> : public __lane_group<thread_block_tile<Size, void>> {
+  static_assert(Size != 0 && (Size & (Size - 1)) == 0, "the size of a tile is a power of two");
+  static_assert(Size <= 32, "wavecc does not support tiles of more than one warp");
+
+ public:
+  __device__ thread_block_tile(unsigned place, unsigned siblings)
+      : __lane_group<thread_block_tile>(__lanes_of_tile(Size), Size, __lane_in_tile(Size), place, siblings) {}
+
+  __host__ __device__ static constexpr unsigned size() { return Size; }
+  __host__ __device__ static constexpr unsigned num_threads() { return Size; }
+
+  // clang-format off
+  template <class Value> __device__ Value shfl(Value value, int rank) const { return __shfl_sync(~0u, value, rank, Size); }
+  template <class Value> __device__ Value shfl_up(Value value, unsigned delta) const { return __shfl_up_sync(~0u, value, delta, Size); }
+  template <class Value> __device__ Value shfl_down(Value value, unsigned delta) const { return __shfl_down_sync(~0u, value, delta, Size); }
+  template <class Value> __device__ Value shfl_xor(Value value, unsigned mask) const { return __shfl_xor_sync(~0u, value, mask, Size); }
+  // clang-format on
+
+  __device__ unsigned __ranks(unsigned lanes) const { return lanes >> (__wavecc_lane() & (32 - Size)); }
+};
+
+template <unsigned Size, class Parent>
+class thread_block_tile : public thread_block_tile<Size, void> {
+ public:
+  __device__ explicit thread_block_tile(const Parent& parent)
+      : thread_block_tile<Size, void>(parent.thread_rank() / Size, (parent.size() + Size - 1) / Size) {}
+};
+
+// Tiles within a warp need no memory.
+template <unsigned MaxBlockSize = 1024>
+struct block_tile_memory {};
+
+__device__ inline grid_group this_grid() { return grid_group(); }
+__device__ inline thread_block this_thread_block() { return thread_block(); }
+template <unsigned MaxBlockSize>
+__device__ thread_block this_thread_block(block_tile_memory<MaxBlockSize>&) {
+  return thread_block();
+}
+__device__ inline coalesced_group coalesced_threads() { return coalesced_group(__activemask()); }
+__device__ inline thread_block_tile<1> this_thread() { return thread_block_tile<1>(0, 1); }
+
+template <unsigned Size, class Parent>
+__device__ thread_block_tile<Size, Parent> tiled_partition(const Parent& parent) {
+  return thread_block_tile<Size, Parent>(parent);
+}
+
+__device__ inline coalesced_group tiled_partition(const thread_group& parent, unsigned size) {
+  const unsigned place = (unsigned)parent.thread_rank() / size, siblings = ((unsigned)parent.size() + size - 1) / size;
+  const unsigned among = parent.__lanes() == 0 ? __activemask() : parent.__lanes();
+  return coalesced_group(__match_any_sync(among, place), place, siblings);
+}
+
+template <class Group>
+__device__ coalesced_group binary_partition(const Group& parent, bool predicate) {
+  const unsigned chosen = __ballot_sync(parent.__lanes(), predicate);
+  if (chosen == 0 || chosen == parent.__lanes()) return coalesced_group(parent.__lanes());
+  return coalesced_group(predicate ? chosen : parent.__lanes() & ~chosen, predicate, 2);
+}
+
+template <class Group, class Label>
+__device__ coalesced_group labeled_partition(const Group& parent, Label label) {
+  const unsigned lanes = __match_any_sync(parent.__lanes(), label);
+  const unsigned leaders = __ballot_sync(parent.__lanes(), coalesced_group::__rank_in(lanes) == 0);
+  return coalesced_group(lanes, __popc(leaders & ((lanes & (0 - lanes)) - 1)), __popc(leaders));
+}
+
+// clang-format off
+template <class Group> __device__ void sync(const Group& group) { group.sync(); }
+template <class Group> __device__ void synchronize(const Group& group) { group.sync(); }
+template <class Group> __device__ auto thread_rank(const Group& group) -> decltype(group.thread_rank()) { return group.thread_rank(); }
+template <class Group> __device__ auto group_size(const Group& group) -> decltype(group.size()) { return group.size(); }
+// clang-format on
+
+template <class Group, class Function, class... Arguments>
+__device__ void invoke_one(const Group& group, Function&& function, Arguments&&... arguments) {
+  if (group.thread_rank() == 0) function(static_cast<Arguments&&>(arguments)...);
+}
+
+template <class Group, class Function, class... Arguments>
+__device__ auto invoke_one_broadcast(const Group& group, Function&& function, Arguments&&... arguments)
+    -> decltype(function(static_cast<Arguments&&>(arguments)...)) {
+  decltype(function(static_cast<Arguments&&>(arguments)...)) result = {};
+  if (group.thread_rank() == 0) result = function(static_cast<Arguments&&>(arguments)...);
+  return group.shfl(result, 0);
+}
+
+}  // namespace cooperative_groups
+
+#endif

@@ -1,0 +1,24 @@
+// Reduction over a tile or a coalesced group. Every member gets the result.
+#pragma once
+
+#include "scan.h"
+#ifdef __CUDACC__
+
+namespace cooperative_groups {
+
+template <unsigned Size, class Parent, class Value, class Combine>
+__device__ Value reduce(const thread_block_tile<Size, Parent>& tile, Value value, Combine combine) {
+#pragma unroll
+  for (unsigned distance = Size / 2; distance != 0; distance /= 2)
+    value = combine(value, tile.shfl_xor(value, distance));
+  return value;
+}
+
+template <class Value, class Combine>
+__device__ Value reduce(const coalesced_group& group, Value value, Combine combine) {
+  return group.shfl(cooperative_groups::inclusive_scan(group, value, combine), group.size() - 1);
+}
+
+}  // namespace cooperative_groups
+
+#endif

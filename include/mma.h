@@ -1,0 +1,124 @@
+// nvcuda::wmma, computed with shuffles and ordinary multiply-adds. CUDA leaves a fragment's layout open. Here lane l
+// holds row l % M of A, column l % N of B, and elements l, l + 32, ... of the accumulator, counted row by row.
+#pragma once
+
+#include "cuda_bf16.h"
+#ifdef __CUDACC__
+
+namespace nvcuda {
+namespace wmma {
+
+struct matrix_a;
+struct matrix_b;
+struct accumulator;
+struct row_major;
+struct col_major;
+namespace precision {
+struct tf32;
+}
+
+enum layout_t { mem_row_major, mem_col_major };
+
+// How an element is kept, and in what its products are summed.
+// clang-format off
+template <class Element> struct __element { typedef Element Stored; typedef float Sum; };
+template <> struct __element<precision::tf32> { typedef float Stored, Sum; };
+template <> struct __element<double> { typedef double Stored, Sum; };
+template <> struct __element<int> { typedef int Stored, Sum; };
+// clang-format on
+
+template <class Element, int Count>
+struct __storage {
+  typedef typename __element<Element>::Stored element_type, storage_element_type;
+  enum { num_elements = Count, num_storage_elements = Count };
+  element_type x[Count];
+};
+
+template <class Use, int Rows, int Columns, int Depth, class Element, class Layout = void>
+struct fragment : __storage<Element, __is_same(Use, accumulator) ? Rows * Columns / 32 : Depth> {};
+
+__device__ inline float __float_to_tf32(float value) {
+  return isfinite(value) ? __uint_as_float((__float_as_uint(value) + 0x1000) & 0xffffe000) : value;
+}
+
+template <class Element, int Count>
+__device__ void fill_fragment(__storage<Element, Count>& tile, const typename __element<Element>::Stored& value) {
+#pragma unroll
+  for (int index = 0; index < Count; ++index) tile.x[index] = value;
+}
+
+template <class Use, int Rows, int Columns, int Depth, class Element, class Layout>
+__device__ void load_matrix_sync(fragment<Use, Rows, Columns, Depth, Element, Layout>& tile,
+                                 const typename __element<Element>::Stored* source, unsigned stride) {
+  static_assert(!__is_same(Use, accumulator), "loading an accumulator takes a layout");
+  const bool is_a = __is_same(Use, matrix_a), is_contiguous = is_a == __is_same(Layout, row_major);
+  const unsigned line = __wavecc_lane() % (is_a ? Rows : Columns);
+  __syncwarp();
+#pragma unroll
+  for (unsigned index = 0; index < Depth; ++index) {
+    tile.x[index] = is_contiguous ? source[(size_t)line * stride + index] : source[(size_t)index * stride + line];
+  }
+  __syncwarp();
+}
+
+template <int Columns>
+__device__ size_t __place_of(int index, unsigned stride, layout_t layout) {
+  const size_t row = (32 * index + __wavecc_lane()) / Columns, column = __wavecc_lane() % Columns;
+  return layout == mem_row_major ? row * stride + column : column * stride + row;
+}
+
+template <int Rows, int Columns, int Depth, class Element>
+__device__ void load_matrix_sync(fragment<accumulator, Rows, Columns, Depth, Element>& tile, const Element* source,
+                                 unsigned stride, layout_t layout) {
+  __syncwarp();
+#pragma unroll
+  for (int index = 0; index < Rows * Columns / 32; ++index) {
+    tile.x[index] = source[__place_of<Columns>(index, stride, layout)];
+  }
+  __syncwarp();
+}
+
+template <int Rows, int Columns, int Depth, class Element>
+__device__ void store_matrix_sync(Element* destination,
+                                  const fragment<accumulator, Rows, Columns, Depth, Element>& tile, unsigned stride,
+                                  layout_t layout) {
+  __syncwarp();
+#pragma unroll
+  for (int index = 0; index < Rows * Columns / 32; ++index) {
+    destination[__place_of<Columns>(index, stride, layout)] = tile.x[index];
+  }
+  __syncwarp();
+}
+
+// clang-format off
+template <class Sum> __device__ Sum __add_saturating(Sum left, Sum right, bool saturates) {
+  const Sum sum = left + right, most = 3.402823466e38f;
+  return !saturates || sizeof(Sum) == 8 ? sum : sum != sum ? 0 : min(max(sum, -most), most);
+}
+// clang-format on
+__device__ inline int __add_saturating(int left, int right, bool saturates) {
+  const long sum = (long)left + right;
+  return (int)(saturates ? min(max(sum, -0x80000000l), 0x7fffffffl) : sum);
+}
+
+template <int Rows, int Columns, int Depth, class Result, class Addend, class Element, class LayoutA, class LayoutB>
+__device__ void mma_sync(fragment<accumulator, Rows, Columns, Depth, Result>& result,
+                         const fragment<matrix_a, Rows, Columns, Depth, Element, LayoutA>& left,
+                         const fragment<matrix_b, Rows, Columns, Depth, Element, LayoutB>& right,
+                         const fragment<accumulator, Rows, Columns, Depth, Addend>& addend, bool saturates = false) {
+  typedef typename __element<Result>::Sum Sum;
+#pragma unroll
+  for (int index = 0; index < Rows * Columns / 32; ++index) {
+    const __storage<Element, Depth> row =
+        __shfl_sync<__storage<Element, Depth>>(~0u, left, (32 * index + __wavecc_lane()) / Columns);
+    Sum sum = 0;
+#pragma unroll
+    for (int step = 0; step < Depth; ++step) sum += (Sum)row.x[step] * (Sum)right.x[step];
+    result.x[index] = __add_saturating((Sum)addend.x[index], sum, saturates);
+  }
+}
+
+}  // namespace wmma
+}  // namespace nvcuda
+
+#endif

@@ -1,0 +1,20 @@
+// provides: __wavecc_is_cooperative __wavecc_sync_grid
+// The barrier of a cooperative launch. The last block to arrive starts a new generation, for which the others wait.
+__device__ inline bool __wavecc_is_cooperative() {
+  return __wavecc_services != nullptr && __wavecc_services->is_cooperative != 0;
+}
+
+__device__ inline void __wavecc_sync_grid() {
+  if (!__wavecc_is_cooperative()) __trap();
+  __threadfence();
+  __syncthreads();
+  if ((threadIdx.x | threadIdx.y | threadIdx.z) == 0) {
+    unsigned *arrivals = __wavecc_services->grid_barrier, *generation = arrivals + 1;
+    const unsigned last = gridDim.x * gridDim.y * gridDim.z - 1, current = __wavecc_atomic_load(generation);
+    __threadfence();
+    if (atomicInc(arrivals, last) == last) atomicAdd(generation, 1u);
+    while (__wavecc_atomic_load(generation) == current) __nanosleep(64);
+  }
+  __syncthreads();
+  __threadfence();
+}

@@ -1,0 +1,171 @@
+// provides: surf1Dread surf1Dwrite surf2Dread surf2Dwrite surf3Dread surf3Dwrite tex1D tex1DLayered tex1Dfetch tex2D
+// provides: tex2DLayered tex3D
+// Texture objects, sampled in software from the descriptors of device_abi.h.
+
+// A texel's type is a scalar, or a vector of them.
+template <class T, bool = __is_class(T)>
+struct __wavecc_channel_of {
+  typedef T type;
+};
+template <class T>
+struct __wavecc_channel_of<T, true> {
+  typedef decltype(T::x) type;
+};
+
+__device__ float __wavecc_float_of_half(unsigned bits) __WAVECC_OP("v_cvt_f32_f16");
+
+template <class T>
+struct __wavecc_sampler {
+  typedef typename __wavecc_channel_of<T>::type Channel;
+  static constexpr int kCount = sizeof(T) / sizeof(Channel);
+  static constexpr bool kIsFloat = __is_same(Channel, float);
+  enum { kWrap, kClamp, kMirror, kBorder };
+  enum { kSigned, kUnsigned, kFloat };
+
+  struct Texel {
+    Channel channels[kCount];
+  };
+
+  const __wavecc_texture& texture;
+
+  __device__ explicit __wavecc_sampler(unsigned long long object) : texture(*(const __wavecc_texture*)object) {}
+
+  __device__ Channel decode(const unsigned char* address) const {
+    const unsigned bytes = texture.channel_bytes;
+    if (bytes == 4) return kIsFloat ? (Channel)(*(const float*)address) : (Channel)(*(const unsigned*)address);
+    const unsigned raw = bytes == 1 ? *address : *(const unsigned short*)address, spare = 32 - 8 * bytes;
+    if (texture.channel_kind == kFloat) return kIsFloat ? (Channel)__wavecc_float_of_half(raw) : (Channel)raw;
+    const bool is_signed = texture.channel_kind == kSigned;
+    const int value = is_signed ? (int)(raw << spare) >> spare : (int)raw;
+    if (!kIsFloat || !texture.reads_normalized_float) return (Channel)value;
+    return (Channel)fmaxf(__fdiv_rn(value, ~0u >> (spare + is_signed)), -1.0f);
+  }
+
+  // Coordinates outside the texture give its border.
+  __device__ Texel fetch(unsigned x, unsigned y, unsigned z) const {
+    const bool is_inside = x < texture.extent[0] && y < texture.extent[1] && z < texture.extent[2];
+    const unsigned char* address = texture.data + z * texture.slice_pitch + y * texture.row_pitch +
+                                   (unsigned long)x * (texture.channel_count * texture.channel_bytes);
+    Texel texel;
+#pragma unroll
+    for (unsigned index = 0; index < kCount; ++index) {
+      texel.channels[index] = index >= texture.channel_count ? (Channel)0
+                              : is_inside                    ? decode(address + index * texture.channel_bytes)
+                                                             : (Channel)texture.border_color[index];
+    }
+    return texel;
+  }
+
+  __device__ float in_texels(int axis, float coordinate) const {
+    return texture.has_normalized_coordinates ? __fmul_rn(coordinate, texture.extent[axis]) : coordinate;
+  }
+
+  __device__ int addressed(int axis, float whole) const {
+    const int extent = texture.extent[axis], mode = texture.address_mode[axis], index = (int)whole;
+    if (mode == kBorder) return index;
+    if (mode == kClamp) return min(max(index, 0), extent - 1);
+    const int period = mode == kMirror ? 2 * extent : extent, rest = index % period;
+    const int wrapped = rest < 0 ? rest + period : rest;
+    return wrapped < extent ? wrapped : period - 1 - wrapped;
+  }
+
+  __device__ unsigned layer(int index) const { return min(max(index, 0), (int)texture.extent[2] - 1); }
+
+  // Point sampling is the filter with one corner. As on NVIDIA's hardware, weights have eight fractional bits.
+  template <int kAxes>
+  __device__ T sample(const float (&coordinates)[kAxes], unsigned slice) const {
+    const bool filters = kIsFloat && texture.is_linear_filter;
+    Texel sum = {};
+#pragma unroll 1
+    for (int corner = 0; corner < (filters ? 1 << kAxes : 1); ++corner) {
+      unsigned place[3] = {0, 0, slice};
+      float weight = 1.0f;
+#pragma unroll
+      for (int axis = 0; axis < kAxes; ++axis) {
+        const float position = in_texels(axis, coordinates[axis]) - (filters ? 0.5f : 0.0f), whole = floorf(position);
+        const float fraction = rintf((position - whole) * 256.0f) * (1.0f / 256), step = corner >> axis & 1;
+        place[axis] = addressed(axis, whole + step);
+        weight *= step != 0.0f ? fraction : 1.0f - fraction;
+      }
+      const Texel texel = fetch(place[0], place[1], place[2]);
+      if (!filters) return __builtin_bit_cast(T, texel);
+#pragma unroll
+      for (int index = 0; index < kCount; ++index) sum.channels[index] += weight * texel.channels[index];
+    }
+    return __builtin_bit_cast(T, sum);
+  }
+};
+
+template <class T>
+__device__ T tex1Dfetch(unsigned long long object, int x) {
+  return __builtin_bit_cast(T, __wavecc_sampler<T>(object).fetch(x, 0, 0));
+}
+template <class T>
+__device__ T tex1DLayered(unsigned long long object, float x, int layer) {
+  const __wavecc_sampler<T> sampler(object);
+  const float coordinates[] = {x};
+  return sampler.sample(coordinates, sampler.layer(layer));
+}
+template <class T>
+__device__ T tex2DLayered(unsigned long long object, float x, float y, int layer) {
+  const __wavecc_sampler<T> sampler(object);
+  const float coordinates[] = {x, y};
+  return sampler.sample(coordinates, sampler.layer(layer));
+}
+template <class T>
+__device__ T tex3D(unsigned long long object, float x, float y, float z) {
+  const float coordinates[] = {x, y, z};
+  return __wavecc_sampler<T>(object).sample(coordinates, 0);
+}
+
+// clang-format off
+template <class T> __device__ T tex1D(unsigned long long object, float x) { return tex1DLayered<T>(object, x, 0); }
+template <class T> __device__ T tex2D(unsigned long long object, float x, float y) { return tex2DLayered<T>(object, x, y, 0); }
+
+#define __WAVECC_READ_INTO(name)                                            \
+  template <class T, class... Place>                                        \
+  __device__ void name(T* result, unsigned long long object, Place... place) { *result = name<T>(object, place...); }
+__WAVECC_READ_INTO(tex1Dfetch) __WAVECC_READ_INTO(tex1D) __WAVECC_READ_INTO(tex2D) __WAVECC_READ_INTO(tex3D)
+__WAVECC_READ_INTO(tex1DLayered) __WAVECC_READ_INTO(tex2DLayered)
+__WAVECC_READ_INTO(surf1Dread) __WAVECC_READ_INTO(surf2Dread) __WAVECC_READ_INTO(surf3Dread)
+    // clang-format on
+
+    // Surfaces count x in bytes. Outside one, `boundary` (a cudaSurfaceBoundaryMode) gives null (0), clamps (1) or
+    // traps (2).
+    template <class T>
+    __device__ T* __wavecc_surface_element(unsigned long long object, int x, int y, int z, int boundary) {
+  const __wavecc_texture& surface = *(const __wavecc_texture*)object;
+  const int last = surface.extent[0] * surface.channel_count * surface.channel_bytes - sizeof(T);
+  const int column = min(max(x, 0), last), row = min(max(y, 0), (int)surface.extent[1] - 1);
+  const int slice = min(max(z, 0), (int)surface.extent[2] - 1);
+  if (boundary != 1 && (column != x || row != y || slice != z)) {
+    if (boundary == 2) __trap();
+    return nullptr;
+  }
+  return (T*)(surface.data + slice * surface.slice_pitch + row * surface.row_pitch + column);
+}
+template <class T>
+__device__ T surf3Dread(unsigned long long object, int x, int y, int z, int boundary = 2) {
+  const T* element = __wavecc_surface_element<T>(object, x, y, z, boundary);
+  return element != nullptr ? *element : T();
+}
+template <class T>
+__device__ void surf3Dwrite(T value, unsigned long long object, int x, int y, int z, int boundary = 2) {
+  if (T* element = __wavecc_surface_element<T>(object, x, y, z, boundary)) *element = value;
+}
+template <class T>
+__device__ T surf2Dread(unsigned long long object, int x, int y, int boundary = 2) {
+  return surf3Dread<T>(object, x, y, 0, boundary);
+}
+template <class T>
+__device__ T surf1Dread(unsigned long long object, int x, int boundary = 2) {
+  return surf3Dread<T>(object, x, 0, 0, boundary);
+}
+template <class T>
+__device__ void surf2Dwrite(T value, unsigned long long object, int x, int y, int boundary = 2) {
+  surf3Dwrite(value, object, x, y, 0, boundary);
+}
+template <class T>
+__device__ void surf1Dwrite(T value, unsigned long long object, int x, int boundary = 2) {
+  surf3Dwrite(value, object, x, 0, 0, boundary);
+}
