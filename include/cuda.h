@@ -3,7 +3,7 @@
 #ifndef __cuda_cuda_h__
 #define __cuda_cuda_h__
 
-#define CUDA_VERSION 12080
+#define CUDA_VERSION 12040
 #define CUDAAPI
 #define CUDA_CB
 

@@ -1,7 +1,7 @@
 /* The part of the runtime API that device code may name too: its version, error codes, handles and extents. */
 #pragma once
 
-#define CUDART_VERSION 12080
+#define CUDART_VERSION 12040
 #define __CUDART_API_VERSION CUDART_VERSION
 #define CUDARTAPI
 #define CUDART_CB

@@ -138,4 +138,15 @@ void copy_in_stream(cudaStream_t handle, Copy copy) {
   submit(*stream, std::move(copy));
 }
 
+// CUDA lets this return early for device memory. Programs then use that memory from non-blocking streams, and get away
+// with it there because the fill has already started; so here it is complete on return unless the stream is busy.
+void fill_in_default_stream(const Fill& fill) {
+  const std::shared_ptr<Stream> stream = find_stream(nullptr);
+  if (captures().is_capturing(*stream)) return submit(*stream, fill);
+  order(*stream);
+  if (!stream->is_idle() && fill.destination.residence == Residence::Device) return enqueue(*stream, fill);
+  synchronize(*stream);
+  perform(fill);
+}
+
 }  // namespace wavecc::cuda

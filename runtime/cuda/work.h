@@ -74,5 +74,7 @@ void synchronize(Stream& stream);
 // cudaMemcpy, and cudaMemcpyAsync with its special rules for pageable memory.
 void copy_and_wait(const Copy& copy);
 void copy_in_stream(cudaStream_t handle, Copy copy);
+// cudaMemset
+void fill_in_default_stream(const Fill& fill);
 
 }  // namespace wavecc::cuda

@@ -95,16 +95,8 @@ cudaError_t cudaMemset2DAsync(void* pointer, size_t pitch, int value, size_t wid
   return cudaMemset3DAsync({pointer, pitch, width, height}, value, {width, height, 1}, stream);
 }
 
-// CUDA lets this return early for device memory. Programs then use that memory from non-blocking streams, and get away
-// with it there because the fill has already started; so here it is complete on return unless the stream is busy.
 cudaError_t cudaMemset3D(cudaPitchedPtr pointer, int value, cudaExtent extent) {
-  return call([&] {
-    const std::shared_ptr<Stream> stream = find_stream(nullptr);
-    const Fill fill = fill_3d(pointer, value, extent);
-    const bool must_wait = stream->is_idle() || fill.destination.residence != Residence::Device;
-    submit(*stream, fill);
-    if (must_wait) stream->wait();
-  });
+  return call([&] { fill_in_default_stream(fill_3d(pointer, value, extent)); });
 }
 
 cudaError_t cudaMemset3DAsync(cudaPitchedPtr pointer, int value, cudaExtent extent, cudaStream_t stream) {
