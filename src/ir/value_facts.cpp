@@ -311,6 +311,14 @@ void constrain(Facts& facts, Op op, const Facts& limit, bool is_right) {
 
 }  // namespace
 
+Facts constant_facts(uint64_t bits, Type type) { return exactly(bits, width_of(type)); }
+
+Facts sum_facts(const Facts& left, const Facts& right, Type type) {
+  return reconciled(of_arithmetic(Op::Add, left, right, 0, width_of(type)), width_of(type));
+}
+
+Facts compare_facts(Op op, const Facts& left, const Facts& right) { return of_comparison(op, left, right); }
+
 ValueFacts::ValueFacts(const Function& function, const Module* module, Incremental)
     : function_(function), module_(module), facts_(function.value_count()), is_known_(function.value_count()) {}
 

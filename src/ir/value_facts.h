@@ -28,6 +28,11 @@ struct Facts {
   unsigned trailing_zeros() const { return std::countr_one(zeros); }
 };
 
+// For reasoning about values that no instruction computes.
+Facts constant_facts(uint64_t bits, Type type);
+Facts sum_facts(const Facts& left, const Facts& right, Type type);
+Facts compare_facts(Op op, const Facts& left, const Facts& right);
+
 class ValueFacts {
  public:
   // Knows only leaves until `update` is called: for passes that build facts as they walk.

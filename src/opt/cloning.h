@@ -1,0 +1,45 @@
+// Copies the blocks of loops.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "opt/passes.h"
+
+namespace wavecc::opt {
+
+inline constexpr uint32_t kNoRegion = UINT32_MAX;
+
+// Sends each value that is defined in one region (`region_of` a block) and used outside it through a new stack slot,
+// so that the region can be copied or rewired freely. promote_stack_slots then puts phis wherever they are needed.
+// A phi uses its operand at the end of the predecessor.
+void demote_escaping_values(Function& function, std::span<const uint32_t> region_of);
+
+// Peels copies off the front of a region whose first block, the header, is its only entry. No value may escape it.
+class Peeler {
+ public:
+  explicit Peeler(Function& function) : function_(function) {}
+
+  // Leads the edge from `entry` to the header into a fresh copy, whose edges to the header and out of the region go
+  // where the originals do. The copy's header has phis, each with the one operand, only if `keeps_phis`.
+  void peel(std::span<const BlockId> region, BlockId entry, bool keeps_phis = false);
+
+  // In the latest copy. What is outside the region stands for itself.
+  Value copy_of(Value value) const {
+    return value.index < values_.size() && values_[value.index] ? values_[value.index] : value;
+  }
+  BlockId copy_of(BlockId block) const {
+    return block < blocks_.size() && blocks_[block] != kNoBlock ? blocks_[block] : block;
+  }
+
+ private:
+  void copy_body(BlockId block, size_t first);
+  void copy_edges(BlockId block, BlockId header);
+
+  Function& function_;
+  std::vector<Value> values_;
+  std::vector<BlockId> blocks_;
+  std::vector<BlockId> latest_region_;
+};
+
+}  // namespace wavecc::opt

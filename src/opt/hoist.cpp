@@ -1,0 +1,139 @@
+// Moves what is the same on every trip of a loop to its preheader.
+#include <algorithm>
+#include <vector>
+
+#include "ir/builder.h"
+#include "ir/loops.h"
+#include "ir/queries.h"
+#include "opt/addresses.h"
+#include "opt/alias.h"
+#include "opt/cost.h"
+
+namespace wavecc::opt {
+namespace {
+
+// Each hoisted load holds a register throughout the loop.
+constexpr unsigned kMaxLoadedWords = 32;
+constexpr size_t kMaxWriters = 256;
+
+class Hoister {
+ public:
+  Hoister(Function& function, const Module& module)
+      : function_(function),
+        module_(module),
+        dominators_(function),
+        loops_(function, dominators_),
+        builder_(function),
+        invariant_in_(function.value_count(), kNoLoop) {}
+
+  bool run() {
+    for (id_ = loops_.size(); id_-- > 0;) hoist_from_loop();
+    return changed_;
+  }
+
+ private:
+  void hoist_from_loop() {
+    const Loop& loop = loops_[id_];
+    writers_.clear();
+    always_run_ = loop.latch;
+    loaded_words_ = 0;
+    for (const BlockId block : loop.blocks) {
+      for (const Value value : function_.blocks[block].body)
+        if (has_property(function_[value].op, kWrites) || function_[value].has(kVolatile)) writers_.push_back(value);
+      if (std::ranges::any_of(function_.blocks[block].successors,
+                              [&](BlockId next) { return !loops_.contains(id_, next); }))
+        always_run_ = dominators_.common_dominator(always_run_, block);
+    }
+    builder_.insert_before_terminator(loop.preheader);
+    for (const BlockId block : loop.blocks) {
+      if (loops_.loop_of(block) != id_) continue;
+      for (const Value value : function_.blocks[block].body) {
+        if (!is_invariant(function_[value])) continue;
+        invariant_in_[value.index] = id_;
+        if (!is_free(value)) hoist(value);
+      }
+    }
+    for (const BlockId block : loop.blocks)
+      std::erase_if(function_.blocks[block].body, [&](Value value) { return function_[value].block != block; });
+  }
+
+  // These fold into the instructions that use them, so they move only when one of those does.
+  bool is_free(Value value) const {
+    const Instruction& instruction = function_[value];
+    const bool is_offset =
+        instruction.op == Op::Add && function_[instruction.operands[1]].op == Op::Constant && is_address_[value.index];
+    return is_offset || cost_of(function_, instruction) == 0 ||
+           (instruction.op == Op::ZeroExtend && instruction.type == Type::I64);
+  }
+
+  bool is_invariant(const Instruction& instruction) {
+    if (!has_property(instruction.op, kPure) && instruction.op != Op::Load) return false;
+    for (const Value operand : instruction.operands)
+      if (invariant_in_[operand.index] != id_ && loops_.contains(id_, function_[operand].block)) return false;
+    return instruction.op != Op::Load || can_hoist_load(instruction);
+  }
+
+  bool can_hoist_load(const Instruction& load) {
+    if (load.has(kVolatile) || loaded_words_ >= kMaxLoadedWords) return false;
+    if (!dominators_.dominates(load.block, always_run_) &&
+        !is_safe_to_speculate(module_, function_, load, load.operands[0]))
+      return false;
+    if (!writers_.empty() && load.space != AddressSpace::Constant) {
+      if (writers_.size() > kMaxWriters) return false;
+      const Location location = aliases_.location_of(load);
+      if (std::ranges::any_of(writers_,
+                              [&](Value writer) { return aliases_.may_clobber(function_[writer], location); }))
+        return false;
+    }
+    loaded_words_ += word_count(load.type);
+    return true;
+  }
+
+  // With the free instructions that it needs.
+  void hoist(Value value) {
+    SmallVector<Value, 8> path{value};
+    while (!path.empty()) {
+      const SmallVector<Value, 3>& operands = function_[path.back()].operands;
+      const Value* inside =
+          std::ranges::find_if(operands, [&](Value operand) { return loops_.contains(id_, function_[operand].block); });
+      if (inside != operands.end()) {
+        path.push_back(*inside);
+      } else {
+        builder_.place(path.back());
+        path.pop_back();
+      }
+    }
+    changed_ = true;
+  }
+
+  std::vector<uint8_t> find_addresses() const {
+    std::vector<uint8_t> is_address(function_.value_count());
+    for (const Block& block : function_.blocks)
+      for (const Value value : block.body)
+        if (is_access(function_[value].op)) is_address[function_[value].operands[0].index] = 1;
+    return is_address;
+  }
+
+  Function& function_;
+  const Module& module_;
+  Dominators dominators_;
+  LoopForest loops_;
+  Builder builder_;
+  AliasAnalysis aliases_{function_, module_};
+  std::vector<LoopId> invariant_in_;
+  std::vector<uint8_t> is_address_ = find_addresses();
+  std::vector<Value> writers_;
+  LoopId id_ = kNoLoop;
+  BlockId always_run_ = kNoBlock;  // every trip runs this block and those that dominate it
+  unsigned loaded_words_ = 0;
+  bool changed_ = false;
+};
+
+}  // namespace
+
+bool hoist_invariants(Function& function, const Context& context) {
+  canonicalise_loops(function, context);
+  return Hoister(function, context.module).run();
+}
+
+}  // namespace wavecc::opt

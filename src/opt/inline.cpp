@@ -1,0 +1,209 @@
+// Inlines nearly everything: a real call passes its arguments in vector registers, hides address spaces and keeps
+// locals in scratch memory. What stays is recursion, __noinline__, and big functions that are called from many places.
+#include <algorithm>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "ir/builder.h"
+#include "ir/cfg.h"
+#include "opt/cost.h"
+#include "opt/expansion.h"
+#include "opt/module_passes.h"
+
+namespace wavecc::opt {
+namespace {
+
+constexpr size_t kSmallCost = 100;
+constexpr size_t kGrowthBudget = 12'000;  // for all the copies of one callee in one caller
+constexpr size_t kMaxCallerValues = 200'000;
+// Each round can turn indirect calls into direct ones.
+constexpr unsigned kMaxRounds = 8;
+
+// Writes one copy of a callee at the builder's place, and leaves the builder after it.
+class CallInliner {
+ public:
+  CallInliner(Builder& builder, const Function& callee, const Instruction& call)
+      : builder_(builder), caller_(builder.function()), callee_(callee), call_(call), values_(callee.value_count()) {}
+
+  Value run() {
+    // The callee's entry has no predecessors, so it continues the current block.
+    blocks_.push_back(builder_.block());
+    for (size_t i = 1; i < callee_.blocks.size(); ++i) blocks_.push_back(builder_.create_block());
+    const size_t first_copy = caller_.value_count();
+    std::vector<BlockId> returns;
+    for (BlockId block = 0; block < callee_.blocks.size(); ++block) {
+      copy_block(block);
+      if (callee_[terminator(callee_, block)].op == Op::Return) returns.push_back(block);
+    }
+    for (size_t index = first_copy, end = caller_.value_count(); index < end; ++index) {
+      for (size_t i = 0; i < caller_.instructions[index].operands.size(); ++i) {
+        const Value operand = copy_of(caller_.instructions[index].operands[i]);
+        caller_.instructions[index].operands[i] = operand;
+      }
+    }
+    return join(returns);
+  }
+
+ private:
+  void copy_block(BlockId id) {
+    const Block& block = callee_.blocks[id];
+    builder_.append_to(blocks_[id]);
+    for (const Value value : block.body)
+      if (callee_[value].op != Op::Return) values_[value.index] = builder_.insert(callee_[value]);
+    Block& copy = caller_.blocks[blocks_[id]];
+    for (const BlockId predecessor : block.predecessors) copy.predecessors.push_back(blocks_[predecessor]);
+    for (const BlockId successor : block.successors) copy.successors.push_back(blocks_[successor]);
+    if (id != 0) copy.unroll = block.unroll;
+  }
+
+  Value copy_of(Value value) {
+    Value& copy = values_[value.index];
+    if (copy) return copy;
+    const Instruction& leaf = callee_[value];
+    if (leaf.op == Op::Parameter) return copy = call_.operands[leaf.immediate + 1];
+    if (leaf.op != Op::StackAddress) return copy = caller_.leaf(leaf.op, leaf.type, leaf.immediate);
+    const StackSlot slot = callee_.stack_slots[leaf.immediate];
+    return copy = builder_.create_stack_slot(slot.size, slot.alignment);
+  }
+
+  Value result_of(BlockId block) {
+    return call_.type == Type::Void ? Value{} : copy_of(callee_[terminator(callee_, block)].operands[0]);
+  }
+
+  Value join(const std::vector<BlockId>& returns) {
+    if (returns.size() == 1) {
+      builder_.append_to(blocks_[returns[0]]);
+      return result_of(returns[0]);
+    }
+    const BlockId after = builder_.create_block();
+    const Value phi = call_.type == Type::Void ? Value{} : builder_.phi(after, call_.type);
+    for (const BlockId block : returns) {
+      builder_.append_to(blocks_[block]);
+      builder_.jump(after);
+      if (const Value result = result_of(block)) caller_[phi].operands.push_back(result);
+    }
+    builder_.append_to(after);
+    return phi;
+  }
+
+  Builder& builder_;
+  Function& caller_;
+  const Function& callee_;
+  const Instruction& call_;
+  std::vector<Value> values_;
+  std::vector<BlockId> blocks_;
+};
+
+class Inliner {
+ public:
+  Inliner(Module& module, const std::function<void(Function&)>& prepare, const std::function<void(Function&)>& tidy)
+      : module_(module), prepare_(prepare), tidy_(tidy), states_(module.functions.size()) {}
+
+  // Kernels first; then whatever is still reachable, such as functions that are called through pointers.
+  void run() {
+    for (uint32_t index = 0; index < states_.size(); ++index)
+      if (module_.functions[index].is_kernel) process(index);
+    for (bool changed = true; changed;) {
+      changed = false;
+      const std::vector<uint8_t> is_live = find_live_functions(module_);
+      for (uint32_t index = 0; index < states_.size(); ++index)
+        if (is_live[index]) changed |= process(index);
+    }
+  }
+
+ private:
+  enum class Progress : uint8_t { Unseen, Started, Done };
+  struct State {
+    Progress progress = Progress::Unseen;
+    bool is_recursive = false;
+    unsigned rounds = 0;
+    size_t cost = 0;
+    size_t calls = 0;  // from the function being worked on
+  };
+
+  std::optional<uint32_t> callee_of(const Function& caller, const Instruction& call) const {
+    if (call.op != Op::Call) return std::nullopt;
+    const Instruction& callee = caller[call.operands[0]];
+    if (callee.op != Op::FunctionAddress || !module_.functions[callee.immediate].is_defined()) return std::nullopt;
+    return callee.immediate;
+  }
+
+  std::vector<uint32_t> callees_of(const Function& caller) const {
+    std::vector<uint32_t> callees;
+    for (const Block& block : caller.blocks)
+      for (const Value value : block.body)
+        if (const std::optional<uint32_t> callee = callee_of(caller, caller[value])) callees.push_back(*callee);
+    return callees;
+  }
+
+  // Depth first, on a stack of our own. Gives whether there was anything to do.
+  bool process(uint32_t root) {
+    if (states_[root].progress != Progress::Unseen || !module_.functions[root].is_defined()) return false;
+    std::vector<uint32_t> stack{root};
+    while (!stack.empty()) {
+      State& state = states_[stack.back()];
+      Function& function = module_.functions[stack.back()];
+      if (state.progress == Progress::Done) {
+        stack.pop_back();
+        continue;
+      }
+      if (std::exchange(state.progress, Progress::Started) == Progress::Unseen) prepare_(function);
+      const std::vector<uint32_t> callees = callees_of(function);
+      const size_t height = stack.size();
+      for (const uint32_t callee : callees) {
+        states_[callee].is_recursive |= states_[callee].progress == Progress::Started;
+        if (states_[callee].progress == Progress::Unseen) stack.push_back(callee);
+      }
+      if (stack.size() > height) continue;
+      const bool has_inlined = state.rounds < kMaxRounds && inline_into(function, callees);
+      if (has_inlined || state.rounds == 0) {
+        tidy_(function);
+        ++state.rounds;
+      } else {
+        state.progress = Progress::Done;
+        state.cost = cost_of(function);
+      }
+    }
+    return true;
+  }
+
+  bool should_inline(const Function& caller, const Instruction& call) const {
+    const std::optional<uint32_t> index = callee_of(caller, call);
+    if (!index) return false;
+    const Function& callee = module_.functions[*index];
+    const State& state = states_[*index];
+    const std::span<const Value> arguments = std::span(call.operands).subspan(1);
+    if (state.is_recursive || callee.inlining == Inlining::Never || callee.result != call.type ||
+        !std::ranges::equal(arguments, callee.parameters, {}, [&](Value value) { return caller[value].type; }))
+      return false;
+    if (state.cost <= kSmallCost) return true;
+    return caller.value_count() < kMaxCallerValues &&
+           (callee.inlining == Inlining::Always || state.cost * (state.calls - 1) <= kGrowthBudget);
+  }
+
+  bool inline_into(Function& caller, const std::vector<uint32_t>& callees) {
+    if (callees.empty()) return false;
+    for (const uint32_t callee : callees) states_[callee].calls = 0;
+    for (const uint32_t callee : callees) ++states_[callee].calls;
+    return expand_instructions(
+        caller, [&](const Instruction& call) { return should_inline(caller, call); },
+        [&](Builder& builder, Value, const Instruction& call) {
+          return CallInliner(builder, module_.functions[*callee_of(caller, call)], call).run();
+        });
+  }
+
+  Module& module_;
+  const std::function<void(Function&)>& prepare_;
+  const std::function<void(Function&)>& tidy_;
+  std::vector<State> states_;
+};
+
+}  // namespace
+
+void inline_calls(Module& module, const std::function<void(Function&)>& prepare,
+                  const std::function<void(Function&)>& tidy) {
+  Inliner(module, prepare, tidy).run();
+}
+
+}  // namespace wavecc::opt

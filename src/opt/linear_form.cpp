@@ -1,0 +1,78 @@
+#include "opt/linear_form.h"
+
+#include <algorithm>
+
+#include "ir/queries.h"
+
+namespace wavecc::opt {
+namespace {
+
+constexpr int kMaxSteps = 32;
+
+}  // namespace
+
+int64_t extended_constant(const Instruction& constant, Extension extension) {
+  return extension == Extension::Unsigned ? static_cast<int64_t>(constant.immediate)
+                                          : sign_extend(constant.immediate, bit_count(constant.type));
+}
+
+LinearStep linear_step(const Function& function, const ValueFacts& facts, const Instruction& instruction,
+                       Extension extension) {
+  using Kind = LinearStep::Kind;
+  const Op op = instruction.op;
+  if (op == Op::SignExtend) return {Kind::Extended, 0, Extension::Signed};
+  if (op == Op::ZeroExtend && instruction.type == Type::I64) {
+    // Of a value that is not negative, the signed view sees through more, and agrees with other sign extensions.
+    return {Kind::Extended, 0,
+            facts[instruction.operands[0]].is_non_negative() ? Extension::Signed : Extension::Unsigned};
+  }
+  if (op == Op::PointerAdd || (op == Op::Or && facts.are_disjoint(instruction.operands[0], instruction.operands[1])))
+    return {Kind::Sum, 0, extension};
+  if (extension != Extension::None &&
+      !instruction.has(extension == Extension::Signed ? kNoSignedWrap : kNoUnsignedWrap))
+    return {};
+  if (op == Op::Add || op == Op::Subtract) return {op == Op::Add ? Kind::Sum : Kind::Difference, 0, extension};
+  if ((op != Op::Multiply && op != Op::ShiftLeft) || function[instruction.operands[1]].op != Op::Constant) return {};
+  const Instruction& amount = function[instruction.operands[1]];
+  if (op == Op::Multiply) return {Kind::Scaled, extended_constant(amount, extension), extension};
+  return amount.immediate < 31 ? LinearStep{Kind::Scaled, int64_t{1} << amount.immediate, extension} : LinearStep{};
+}
+
+LinearForm linear_form(const Function& function, const ValueFacts& facts, Value address) {
+  using Kind = LinearStep::Kind;
+  const unsigned bits = bit_count(function[address].type);
+  auto product = [&](int64_t x, int64_t y) { return sign_extend(static_cast<uint64_t>(x) * y, bits); };
+  auto sum = [&](int64_t x, int64_t y) { return sign_extend(static_cast<uint64_t>(x) + y, bits); };
+  LinearForm form;
+  SmallVector<Term, 8> work{{address, Extension::None, 1}};
+  for (int steps = 0; !work.empty(); ++steps) {
+    const Term term = work.back();
+    work.pop_back();
+    const Instruction& instruction = function[term.value];
+    if (instruction.op == Op::Constant && instruction.type != Type::Ptr) {
+      form.constant = sum(form.constant, product(term.factor, extended_constant(instruction, term.extension)));
+      continue;
+    }
+    const LinearStep step =
+        steps < kMaxSteps ? linear_step(function, facts, instruction, term.extension) : LinearStep{};
+    if (step.kind == Kind::Opaque) {
+      Term* known = std::ranges::find_if(form.terms, [&](const Term& other) {
+        return other.value == term.value && other.extension == term.extension;
+      });
+      if (known == form.terms.end()) {
+        form.terms.push_back(term);
+      } else {
+        known->factor = sum(known->factor, term.factor);
+      }
+      continue;
+    }
+    work.push_back({instruction.operands[0], step.extension,
+                    step.kind == Kind::Scaled ? product(term.factor, step.factor) : term.factor});
+    if (step.kind == Kind::Sum || step.kind == Kind::Difference)
+      work.push_back({instruction.operands[1], step.extension, product(term.factor, step.kind == Kind::Sum ? 1 : -1)});
+  }
+  std::ranges::sort(form.terms);
+  return form;
+}
+
+}  // namespace wavecc::opt

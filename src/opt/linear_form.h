@@ -1,0 +1,41 @@
+// Writes an address as a sum of multiples of values, plus a constant.
+#pragma once
+
+#include "ir/value_facts.h"
+#include "opt/passes.h"
+
+namespace wavecc::opt {
+
+// How an I32 counts towards a 64-bit sum.
+enum class Extension : uint8_t { None, Signed, Unsigned };
+
+struct Term {
+  Value value;
+  Extension extension = Extension::None;
+  int64_t factor = 0;
+
+  auto operator<=>(const Term&) const = default;
+};
+
+// Exact in the address's own width. An extension is taken through only the operations that are known not to wrap.
+struct LinearForm {
+  SmallVector<Term, 6> terms;  // sorted; a pointer's base is among them
+  int64_t constant = 0;
+};
+
+LinearForm linear_form(const Function& function, const ValueFacts& facts, Value address);
+
+// How `instruction`, under `extension`, is linear in its operands.
+struct LinearStep {
+  enum class Kind : uint8_t { Opaque, Sum, Difference, Scaled, Extended };
+
+  Kind kind = Kind::Opaque;
+  int64_t factor = 0;                     // Scaled: what the first operand is multiplied by
+  Extension extension = Extension::None;  // of the operands
+};
+
+LinearStep linear_step(const Function& function, const ValueFacts& facts, const Instruction& instruction,
+                       Extension extension);
+int64_t extended_constant(const Instruction& constant, Extension extension);
+
+}  // namespace wavecc::opt

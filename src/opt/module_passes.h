@@ -1,0 +1,22 @@
+// The passes that look at more than one function.
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "opt/passes.h"
+
+namespace wavecc::opt {
+
+// Works up from the leaves of the call graph, through the functions that kernels reach. `prepare` is called on each
+// before anything else is done with it; `tidy` after calls in it have been inlined, and before it is itself inlined.
+void inline_calls(Module& module, const std::function<void(Function&)>& prepare,
+                  const std::function<void(Function&)>& tidy);
+
+// Keeps kernels, host-visible variables and what they refer to. Throws InputError if any of that has no definition.
+void remove_dead_symbols(Module& module);
+
+// By function: whether a kernel or a host-visible variable refers to it, directly or not.
+std::vector<uint8_t> find_live_functions(const Module& module);
+
+}  // namespace wavecc::opt

@@ -1,0 +1,55 @@
+// Every pass over one function. Each gives whether it changed anything. Each expects, and leaves, blocks that are all
+// reachable and numbered in reverse post-order, so that a loop over them meets a definition before its uses.
+#pragma once
+
+#include "ir/ir.h"
+
+namespace wavecc::isa {
+struct Target;
+}
+
+namespace wavecc::opt {
+
+using namespace ir;
+
+struct Context {
+  const Module& module;
+  const isa::Target& target;
+};
+
+// Values and control flow.
+bool simplify(Function& function, const Context& context);
+bool remove_dead_code(Function& function, const Context& context);
+bool simplify_control_flow(Function& function, const Context& context);
+bool convert_branches_to_selects(Function& function, const Context& context);
+bool make_reducible(Function& function, const Context& context);
+bool fuse_multiply_adds(Function& function, const Context& context);
+
+// Stack slots.
+bool read_constants_in_place(Function& function, const Context& context);
+bool load_before_choosing(Function& function, const Context& context);
+bool index_slots_by_selects(Function& function, const Context& context);
+bool promote_stack_slots(Function& function, const Context& context);
+
+// Loops.
+bool canonicalise_loops(Function& function, const Context& context);
+bool rotate_loops(Function& function, const Context& context);
+bool unroll_loops_fully(Function& function, const Context& context);
+bool unroll_loops_partly(Function& function, const Context& context);
+bool hoist_invariants(Function& function, const Context& context);
+
+// Memory.
+bool infer_address_spaces(Function& function, const Context& context);
+bool narrow_addresses(Function& function, const Context& context);
+bool expose_address_offsets(Function& function, const Context& context);
+bool remove_redundant_accesses(Function& function, const Context& context);
+bool merge_accesses(Function& function, const Context& context);
+bool mark_unclobbered_loads(Function& function, const Context& context);
+
+// What the back end has no instructions for.
+bool expand_bulk_accesses(Function& function, const Context& context);
+bool expand_division(Function& function, const Context& context);
+bool expand_wide_operations(Function& function, const Context& context);
+bool expand_atomics(Function& function, const Context& context);
+
+}  // namespace wavecc::opt

@@ -1,0 +1,154 @@
+// Removes loads of what is already in a register, and stores that are overwritten before anything can see them.
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+#include "ir/dominators.h"
+#include "ir/queries.h"
+#include "opt/alias.h"
+#include "opt/expansion.h"
+
+namespace wavecc::opt {
+namespace {
+
+// These keep the work linear. A value last seen long ago is not worth a register anyway.
+constexpr size_t kMaxRemembered = 64;
+constexpr size_t kMaxBlocksBetween = 64;
+
+struct Content {
+  Location location;
+  Value value;
+  Value access;
+  bool is_unseen_store = false;  // in this block, and not read since
+};
+
+class AccessRemover {
+ public:
+  AccessRemover(Function& function, const Module& module)
+      : function_(function),
+        aliases_(function, module),
+        dominators_(function),
+        builder_(function),
+        contents_at_end_(function.blocks.size()),
+        writers_(function.blocks.size()),
+        visited_for_(function.blocks.size(), kNoBlock) {}
+
+  bool run() {
+    for (BlockId block = 0; block < function_.blocks.size(); ++block)
+      for (const Value value : function_.blocks[block].body)
+        if (has_property(function_[value].op, kWrites) || function_[value].has(kVolatile))
+          writers_[block].push_back(value);
+    for (BlockId block = 0; block < function_.blocks.size(); ++block) {
+      if (block != 0) inherit(block);
+      const std::vector<Value> body = std::exchange(function_.blocks[block].body, {});
+      function_.blocks[block].body.reserve(body.size());
+      builder_.append_to(block);
+      for (const Value value : body) visit(value);
+      std::erase_if(function_.blocks[block].body, [&](Value value) { return function_[value].block == kNoBlock; });
+      for (Content& content : contents_) content.is_unseen_store = false;
+      contents_at_end_[block] = std::move(contents_);
+    }
+    replacements_.apply(function_);
+    return changed_;
+  }
+
+ private:
+  // What the immediate dominator knew, less what any block on the way from it may change.
+  void inherit(BlockId block) {
+    const BlockId parent = dominators_.parent(block);
+    contents_ = contents_at_end_[parent];
+    std::vector<BlockId> between;
+    auto add_predecessors = [&](BlockId of) {
+      for (const BlockId predecessor : function_.blocks[of].predecessors)
+        if (predecessor != parent && std::exchange(visited_for_[predecessor], block) != block)
+          between.push_back(predecessor);
+    };
+    add_predecessors(block);
+    for (size_t next = 0; next < between.size() && !contents_.empty(); ++next) {
+      if (next == kMaxBlocksBetween) return contents_.clear();
+      for (const Value writer : writers_[between[next]]) forget_clobbered(function_[writer]);
+      add_predecessors(between[next]);
+    }
+  }
+
+  void forget_clobbered(const Instruction& writer) {
+    if (contents_.empty()) return;
+    if (writer.op == Op::Store && !writer.has(kVolatile)) {
+      const Location written = aliases_.location_of(writer);
+      std::erase_if(contents_, [&](const Content& content) { return aliases_.may_overlap(content.location, written); });
+    } else {
+      std::erase_if(contents_, [&](const Content& content) { return aliases_.may_clobber(writer, content.location); });
+    }
+  }
+
+  Content* find(const Location& location) {
+    const auto found = std::ranges::find_if(contents_, [&](const Content& content) {
+      return content.location.base == location.base && content.location.offset == location.offset &&
+             content.location.size == location.size;
+    });
+    return found == contents_.end() ? nullptr : &*found;
+  }
+
+  void remember(const Content& content) {
+    if (contents_.size() == kMaxRemembered) contents_.erase(contents_.begin(), contents_.begin() + kMaxRemembered / 4);
+    contents_.push_back(content);
+  }
+
+  void visit(Value value) {
+    Instruction& instruction = function_[value];
+    const bool is_plain = !instruction.has(kVolatile);
+    if (instruction.op == Op::Load && is_plain && instruction.space != AddressSpace::Constant) return visit_load(value);
+    if (instruction.op == Op::Store && is_plain) return visit_store(value);
+    if (has_property(instruction.op, kWrites) || !is_plain) {
+      forget_clobbered(instruction);
+      for (Content& content : contents_) content.is_unseen_store = false;
+    }
+    builder_.place(value);
+  }
+
+  void visit_load(Value value) {
+    const Instruction& load = function_[value];
+    const Location location = aliases_.location_of(load);
+    if (const Content* known = find(location)) {
+      const Width width = load.width;
+      builder_.set_location(load.location);
+      replacements_.replace(value, extended(builder_, as_type(builder_, load.type, known->value), width));
+      changed_ = true;
+      return;
+    }
+    for (Content& content : contents_)
+      content.is_unseen_store = content.is_unseen_store && !aliases_.may_overlap(content.location, location);
+    remember({location, value, value});
+    builder_.place(value);
+  }
+
+  void visit_store(Value value) {
+    const Location location = aliases_.location_of(function_[value]);
+    if (const Content* known = find(location); known && known->is_unseen_store) {
+      function_[known->access].block = kNoBlock;
+      changed_ = true;
+    }
+    forget_clobbered(function_[value]);
+    remember({location, function_[value].operands[1], value, true});
+    builder_.place(value);
+  }
+
+  Function& function_;
+  AliasAnalysis aliases_;
+  Dominators dominators_;
+  Builder builder_;
+  Replacements replacements_;
+  std::vector<Content> contents_;
+  std::vector<std::vector<Content>> contents_at_end_;
+  std::vector<std::vector<Value>> writers_;
+  std::vector<BlockId> visited_for_;
+  bool changed_ = false;
+};
+
+}  // namespace
+
+bool remove_redundant_accesses(Function& function, const Context& context) {
+  return AccessRemover(function, context.module).run();
+}
+
+}  // namespace wavecc::opt

@@ -1,0 +1,213 @@
+// Three ways to keep a slot out of memory when it cannot be promoted as it stands.
+#include <algorithm>
+#include <optional>
+#include <vector>
+
+#include "ir/queries.h"
+#include "ir/value_facts.h"
+#include "opt/addresses.h"
+#include "opt/expansion.h"
+#include "opt/slot_uses.h"
+
+namespace wavecc::opt {
+namespace {
+
+// An access costs two instructions for each element that it may be to.
+constexpr size_t kMaxIndexedElements = 16;
+constexpr size_t kMaxIndexedBytes = 256;
+constexpr size_t kMaxSelectsPerSlot = 512;
+
+bool is_constant_memory(const Module& module, const Instruction& object) {
+  if (object.op != Op::GlobalAddress) return object.op == Op::KernelArguments;
+  const Global& global = module.globals[object.immediate];
+  return global.space == AddressSpace::Constant || global.is_immutable;
+}
+
+// Replaces the slot whose one write is `copy` by the memory that it copies, if that is constant.
+void forward_slot(Function& function, const Module& module, Value copy, Replacements& replacements) {
+  const Instruction& bulk = function[copy];
+  if (bulk.op != Op::CopyMemory) return;
+  const Value slot = bulk.operands[0];
+  if (function[slot].op != Op::StackAddress) return;
+  const StackSlot extent = function.stack_slots[function[slot].immediate];
+  const auto [source, offset] = split_offset(function, bulk.operands[1]);
+  if (!is_constant(function, bulk.operands[2], extent.size) || !is_constant_memory(module, function[source])) return;
+  // The slot's loads may count on its alignment.
+  const uint32_t source_alignment =
+      function[source].op == Op::GlobalAddress ? module.globals[function[source].immediate].alignment : 16;
+  if (alignment_at(source_alignment, offset) < std::min(extent.alignment, 4U)) return;
+  std::erase(function.blocks[bulk.block].body, copy);
+  Builder builder(function);
+  builder.insert_at(0, 0);
+  replacements.replace(slot, builder.pointer_add(source, offset));
+}
+
+// The offsets in its slot that an indexed access may be to.
+std::vector<uint32_t> candidate_offsets(const Function& function, const ValueFacts& facts, const Instruction& access) {
+  Value address = access.operands[0];
+  int64_t fixed = 0;
+  unsigned stride_log2 = 16;
+  for (; function[address].op == Op::PointerAdd; address = function[address].operands[0]) {
+    const Facts step = facts[function[address].operands[1]];
+    if (step.is_constant()) {
+      fixed += step.signed_min % (1 << 16);
+    } else {
+      stride_log2 = std::min(stride_log2, step.trailing_zeros());
+    }
+  }
+  const uint32_t stride = 1U << stride_log2;
+  std::vector<uint32_t> offsets;
+  const uint32_t size = function.stack_slots[function[address].immediate].size;
+  for (uint32_t offset = fixed & (stride - 1); offset + accessed_bytes(function, access) <= size; offset += stride)
+    offsets.push_back(offset);
+  return offsets;
+}
+
+Value expand_indexed_access(Builder& builder, const ValueFacts& facts, const Instruction& access) {
+  const Function& function = builder.function();
+  const std::vector<uint32_t> offsets = candidate_offsets(function, facts, access);
+  Value slot = access.operands[0];
+  Value offset = builder.i32(0);
+  for (; function[slot].op == Op::PointerAdd; slot = function[slot].operands[0])
+    offset = builder.binary(Op::Add, offset, low_word(builder, function[slot].operands[1]));
+  const Type type = accessed_type(function, access);
+  Value result;
+  for (const uint32_t candidate : offsets) {
+    const Value address = builder.pointer_add(slot, candidate);
+    const Value element = builder.load(type, address, access_of(access));
+    const Value is_chosen = builder.compare(Op::Equal, offset, candidate);
+    if (access.op == Op::Store) {
+      builder.store(address, builder.select(is_chosen, access.operands[1], element), access_of(access));
+    } else {
+      result = result ? builder.select(is_chosen, element, result) : element;
+    }
+  }
+  return result || access.op == Op::Store ? result : builder.undefined(type);
+}
+
+// The loads that follow a choice between pointers, such as std::max makes, become a choice between loaded values.
+class ChoiceSpeculator {
+ public:
+  ChoiceSpeculator(Function& function, const Module& module)
+      : function_(function), module_(module), builder_(function) {}
+
+  bool run() {
+    const BlockId block_count = function_.blocks.size();
+    for (BlockId block = 0; block < block_count; ++block) {
+      bool has_written = false;
+      for (size_t i = 0; i < function_.blocks[block].body.size(); ++i) {
+        const Value value = function_.blocks[block].body[i];
+        has_written |= has_property(function_[value].op, kWrites);
+        if (function_[value].op != Op::Load || function_[value].has(kVolatile)) continue;
+        const size_t old_size = function_.blocks[block].body.size();
+        builder_.insert_at(block, i);
+        if (const Value chosen = choose(value, !has_written)) replacements_.replace(value, chosen);
+        i += function_.blocks[block].body.size() - old_size;
+      }
+    }
+    const bool changed = !replacements_.empty();
+    replacements_.apply(function_);
+    if (function_.blocks.size() != block_count) remove_unreachable_blocks(function_);
+    return changed;
+  }
+
+ private:
+  Value choose(Value value, bool can_move_to_predecessors) {
+    const auto [base, offset] = split_offset(function_, function_[value].operands[0]);
+    if (function_[base].op != Op::Phi && function_[base].op != Op::Select) return {};
+    const Instruction load = function_[value];
+    const Instruction choice = function_[base];
+    auto is_slot = [&](Value pointer) {
+      return function_[split_offset(function_, pointer).base].op == Op::StackAddress;
+    };
+    if (std::ranges::none_of(choice.operands, is_slot)) return {};
+    builder_.set_location(load.location);
+    auto load_from = [&, offset = offset](Value pointer) {
+      return builder_.load(load.type, builder_.pointer_add(pointer, offset), access_of(load));
+    };
+    if (choice.op == Op::Select) {
+      auto is_safe = [&](Value pointer) { return is_safe_to_speculate(module_, function_, load, pointer); };
+      if (!is_safe(choice.operands[1]) || !is_safe(choice.operands[2])) return {};
+      const Value if_true = load_from(choice.operands[1]);
+      return builder_.select(choice.operands[0], if_true, load_from(choice.operands[2]));
+    }
+    // A pointer that steps round a loop is no choice between slots.
+    const BlockId join = choice.block;
+    auto is_later = [&](BlockId predecessor) { return predecessor >= join && predecessor < original_blocks_; };
+    if (!can_move_to_predecessors || join != load.block ||
+        std::ranges::any_of(function_.blocks[join].predecessors, is_later))
+      return {};
+    const Value phi = builder_.phi(join, load.type);
+    for (size_t i = 0; i < choice.operands.size(); ++i) {
+      const BlockId from = function_.blocks[join].predecessors[i];
+      builder_.insert_before_terminator(
+          function_.blocks[from].successors.size() == 1 ? from : split_edge(function_, from, join));
+      const Value loaded = load_from(choice.operands[i]);
+      function_[phi].operands.push_back(loaded);
+    }
+    return phi;
+  }
+
+  Function& function_;
+  const Module& module_;
+  Builder builder_;
+  Replacements replacements_;
+  size_t original_blocks_ = function_.blocks.size();
+};
+
+}  // namespace
+
+// A slot that only ever holds a copy of a kernel argument or of constant data need not exist.
+bool read_constants_in_place(Function& function, const Context& context) {
+  auto may_copy_constants = [&](const Instruction& copy) {
+    return copy.op == Op::CopyMemory &&
+           is_constant_memory(context.module, function[split_offset(function, copy.operands[1]).base]);
+  };
+  for (bool changed = false;; changed = true) {
+    if (!contains(function, may_copy_constants)) return changed;
+    const SlotUses uses(function);
+    Replacements replacements;
+    for (uint32_t slot = 0; slot < function.stack_slots.size(); ++slot)
+      if (!uses[slot].escapes && uses[slot].writes == 1)
+        forward_slot(function, context.module, uses[slot].last_write, replacements);
+    if (replacements.empty()) return changed;
+    replacements.apply(function);
+  }
+}
+
+bool load_before_choosing(Function& function, const Context& context) {
+  return !function.stack_slots.empty() && ChoiceSpeculator(function, context.module).run();
+}
+
+// A small array stays in registers even under a variable index, by comparing the index with each element's.
+bool index_slots_by_selects(Function& function, const Context& context) {
+  if (function.stack_slots.empty()) return false;
+  const SlotUses uses(function);
+  auto is_indexed = [&](Value pointer) {
+    const SlotPointer place = uses.pointer(pointer);
+    return place && place.is_indexed && !uses[place.slot].escapes && !uses[place.slot].has_awkward_access &&
+           function.stack_slots[place.slot].size <= kMaxIndexedBytes;
+  };
+  std::optional<ValueFacts> facts;
+  std::vector<size_t> selects(function.stack_slots.size());
+  for (const Block& block : function.blocks) {
+    for (const Value value : block.body) {
+      const Instruction& access = function[value];
+      for (const Value operand : access.operands) {
+        if (access.op == Op::PointerAdd || !is_indexed(operand)) continue;
+        if (!facts) facts.emplace(function, &context.module);
+        const size_t count = is_access(access.op) ? candidate_offsets(function, *facts, access).size() : SIZE_MAX;
+        selects[uses.pointer(operand).slot] += count <= kMaxIndexedElements ? count : kMaxSelectsPerSlot + 1;
+      }
+    }
+  }
+  auto is_wanted = [&](const Instruction& access) {
+    return is_access(access.op) && is_indexed(access.operands[0]) &&
+           selects[uses.pointer(access.operands[0]).slot] <= kMaxSelectsPerSlot;
+  };
+  return facts && expand_instructions(function, is_wanted, [&](Builder& builder, Value, const Instruction& access) {
+           return expand_indexed_access(builder, *facts, access);
+         });
+}
+
+}  // namespace wavecc::opt

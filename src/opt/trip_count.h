@@ -1,0 +1,38 @@
+// Finds how many times a loop runs.
+#pragma once
+
+#include <optional>
+
+#include "ir/loops.h"
+#include "ir/value_facts.h"
+#include "opt/passes.h"
+
+namespace wavecc::opt {
+
+// The header runs at most `trips` times: on the last of them, if not sooner by another way, `exiting` leaves.
+struct TripBound {
+  uint32_t trips = 0;
+  BlockId exiting = kNoBlock;
+  bool is_exact = false;  // no thread leaves sooner
+};
+
+// Steps through the loop with whatever values are known, for up to `limit` trips.
+std::optional<TripBound> bound_trips(const Function& function, const Module& module, const Dominators& dominators,
+                                     const LoopForest& loops, LoopId loop, uint32_t limit,
+                                     std::optional<ValueFacts>& facts);
+
+// A loop whose one exit is a test in its latch, `counter + step < limit`, where only the counter changes.
+struct CountedLoop {
+  Value counter;  // a phi
+  Value start;
+  Value next;
+  Value limit;
+  int64_t step = 0;           // its sign says whether the counter rises or falls
+  Op order = Op::SignedLess;  // or UnsignedLess
+  bool includes_limit = false;
+  BlockId exit = kNoBlock;
+};
+
+std::optional<CountedLoop> match_counted_loop(const Function& function, const LoopForest& loops, LoopId loop);
+
+}  // namespace wavecc::opt
