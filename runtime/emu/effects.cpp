@@ -79,6 +79,7 @@ ScalarTarget scalar_target(const isa::Operand& operand) {
 
 void describe_effects(Step& step, const isa::Target& target) {
   step.unit = unit_of(step);
+  step.counters = counter_effects(step.instruction, target);
   add_uses(step, step.instruction, target);
   if (step.instruction.is_dual()) add_uses(step, isa::second_half(step.instruction), target);
 }

@@ -8,6 +8,7 @@
 #include <mutex>
 #include <utility>
 
+#include "runtime/emu/check/checker.h"
 #include "runtime/emu/kernel.h"
 #include "runtime/emu/launch.h"
 #include "runtime/emu/memory/memory_map.h"
@@ -57,11 +58,18 @@ struct Gpu::State {
   std::optional<Fault> run(const Launch& launch) {
     std::optional<Statistics> statistics;
     if (!options.stats_path.empty()) statistics.emplace(launch);
+    std::optional<Checker> checker;
+    if (options.check) checker.emplace();
     std::optional<Fault> fault = run_work_groups(launch, memory, [&](Group& group) {
+      if (checker) checker->attach(group);
       if (statistics) statistics->attach(group);
     });
     if (statistics && !fault) append_line(options.stats_path, statistics->line());
-    return fault;
+    const std::string findings = checker ? checker->report() : "";
+    if (findings.empty()) return fault;
+    // What was found on the way may be the fault's cause.
+    if (fault) fault->message += "\n" + findings;
+    return fault.value_or(Fault{FaultKind::Check, findings});
   }
 };
 

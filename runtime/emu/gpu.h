@@ -22,9 +22,9 @@ constexpr uint32_t kSharedAperture = 0x10000;
 constexpr uint32_t kPrivateAperture = 0x20000;
 
 struct Options {
-  bool check = false;      // Report what hardware would get silently wrong.
-  std::string stats_path;  // If not empty, each dispatch appends a JSON line to this file.
-  uint32_t threads = 0;    // Host threads that run work-groups; 0 means one for each core.
+  bool check = false;           // Report what hardware would get silently wrong.
+  std::string stats_path = {};  // If not empty, each dispatch appends a JSON line to this file.
+  uint32_t threads = 0;         // Host threads that run work-groups; 0 means one for each core.
   // When every wave only waits for global memory to change, the host has this long to change it.
   uint32_t deadlock_milliseconds = 20000;
 };
@@ -37,7 +37,7 @@ enum class Access : uint8_t {
 
 // The fields of an AQL kernel dispatch packet.
 struct Dispatch {
-  std::string kernel_name;                        // For messages and statistics.
+  std::string kernel_name = {};                   // For messages and statistics.
   std::array<uint32_t, 3> grid_size = {1, 1, 1};  // In work-items.
   std::array<uint32_t, 3> group_size = {1, 1, 1};
   uint32_t private_segment_size = 0;

@@ -19,7 +19,10 @@ bool prepare_memory(Step& step);
 ScalarSource scalar_source(const isa::Operand& operand, unsigned dwords);
 ScalarTarget scalar_target(const isa::Operand& operand);
 
-// Fills in `unit`, `reads` and `writes`.
+// How many times an MFMA goes through the matrix unit.
+unsigned matrix_passes(const Step& step, const isa::Target& target);
+
+// Fills in `unit`, `counters`, `reads` and `writes`.
 void describe_effects(Step& step, const isa::Target& target);
 
 }  // namespace wavecc::emu

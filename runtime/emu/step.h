@@ -10,6 +10,7 @@
 #include "isa/instruction.h"
 #include "runtime/emu/alu/lane_function.h"
 #include "runtime/emu/row.h"
+#include "runtime/emu/wait_counters.h"
 
 namespace wavecc::emu {
 
@@ -134,6 +135,7 @@ struct Step {
 
   unsigned size = 0;  // in bytes
   Unit unit = Unit::Salu;
+  CounterEffects counters = {};
   const isa::OpInfo* info = nullptr;
   isa::Instruction instruction = {};
   std::vector<RegisterUse> reads;  // without the EXEC that every vector instruction reads

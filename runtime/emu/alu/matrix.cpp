@@ -190,6 +190,14 @@ class Product {
 
 }  // namespace
 
+unsigned matrix_passes(const Step& step, const isa::Target& target) {
+  // gfx942 multiplies 16-bit floats twice as fast as its elders.
+  const Shape& shape = *shape_of(step.instruction.op);
+  const bool is_halved =
+      target.instruction_set == isa::InstructionSet::Gfx942 && bits_in(shape.input) == 16 && shape.blocks == 1;
+  return is_halved ? shape.size / 4 : step.info->passes;
+}
+
 bool prepare_matrix(Step& step) {
   const Shape* shape = shape_of(step.instruction.op);
   if (shape == nullptr) return false;

@@ -86,7 +86,10 @@ std::string check_dual_banks(const Step& step, const isa::Target&) {
 std::string check_errata(const Step& step, const Kernel& kernel) {
   const isa::Target& target = kernel.target();
   const isa::Instruction& instruction = step.instruction;
-  const auto overwritten = [&](const isa::Operand& source) { return source.overlaps(instruction.dst[0]); };
+  // Where only the low half of the result matters, LLVM leaves the addend's high half undefined and may overlap that.
+  const auto overwritten = [&](const isa::Operand& source) {
+    return isa::registers(source.kind, source.index, 1).overlaps(instruction.dst[0]);
+  };
   if (target.hazards.mad64_overlap && (instruction.op == Op::v_mad_u64_u32 || instruction.op == Op::v_mad_i64_i32) &&
       std::any_of(instruction.src.begin(), instruction.src.end(), overwritten))
     return "the destination of a 64-bit multiply-add must not overlap a source on this target";

@@ -1,0 +1,70 @@
+// Feeds what a work-group does to each of the checks.
+#include "runtime/emu/check/checker.h"
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "runtime/emu/check/coherence.h"
+#include "runtime/emu/check/hazards.h"
+#include "runtime/emu/check/lds_races.h"
+#include "runtime/emu/check/waits.h"
+#include "runtime/emu/launch.h"
+
+namespace wavecc::emu {
+namespace {
+
+class GroupChecker final : public Observer {
+ public:
+  GroupChecker(const Group& group, WriteLog& writes, Findings& findings)
+      : group_(group), findings_(findings), waits_(group.waves.size()), coherence_(group, writes, findings) {
+    if (group.waves.size() > 1) races_.emplace(group, findings);
+    for (const Wave& wave : group.waves) {
+      const isa::Target& target = wave.launch->target;
+      hazards_.push_back(target.is_gfx9() ? make_gfx9_hazard_check(target, findings)
+                                          : make_gfx11_hazard_check(target, findings));
+    }
+  }
+
+  void before_step(const Wave& wave, const Step& step) override {
+    waits_[wave.index].check(wave, step, findings_);
+    hazards_[wave.index]->check(wave, step);
+    if (step.info->has(isa::kCacheControl)) coherence_.note_cache_control(wave, step);
+  }
+
+  // A step that cannot run at all has ended the dispatch before this.
+  void after_step(const Wave& wave, const Step& step) override {
+    if (!step.broken_rule.empty()) findings_.add(wave, step, [&] { return "illegal operands: " + step.broken_rule; });
+  }
+
+  void on_access(const Wave& wave, const Step& step, const MemoryAccess& access) override {
+    const WaitCheck& waits = waits_[wave.index];
+    if (access.space == Space::Global || access.space == Space::Constant) coherence_.check(wave, step, access, waits);
+    if (access.space == Space::Lds && races_) races_->check(wave, step, access, waits.issued(kLgkm));
+  }
+
+  void on_barrier_release() override {
+    for (const Wave& wave : group_.waves) {
+      const WaitCheck& waits = waits_[wave.index];
+      coherence_.pass_barrier(wave, waits);
+      if (races_)
+        races_->publish(wave.index, wave.state == WaveState::Ended ? waits.issued(kLgkm) : waits.finished(kLgkm));
+    }
+  }
+
+ private:
+  const Group& group_;
+  Findings& findings_;
+  std::vector<WaitCheck> waits_;
+  std::vector<std::unique_ptr<HazardCheck>> hazards_;
+  CoherenceCheck coherence_;
+  std::optional<LdsRaceCheck> races_;
+};
+
+}  // namespace
+
+void Checker::attach(Group& group) {
+  group.observers.push_back(std::make_unique<GroupChecker>(group, writes_, findings_));
+}
+
+}  // namespace wavecc::emu

@@ -1,0 +1,124 @@
+// The memory model's demands on loads: the scalar cache sees no stores, and vector caches see none from other units.
+#include "runtime/emu/check/coherence.h"
+
+#include "runtime/emu/launch.h"
+#include "support/format.h"
+
+namespace wavecc::emu {
+namespace {
+
+using isa::MemoryModel;
+using isa::Op;
+
+constexpr uint64_t kLineBytes = 64;
+
+}  // namespace
+
+CoherenceCheck::CoherenceCheck(const Group& group, WriteLog& log, Findings& findings)
+    : launch_(*group.waves.front().launch),
+      log_(log),
+      cursor_(log),
+      findings_(findings),
+      group_(group.number & GlobalWrite::kGroupMask),
+      store_counter_(launch_.target.is_gfx11() ? kVs : kVm),
+      waves_(group.waves.size()) {}
+
+void CoherenceCheck::check(const Wave& wave, const Step& step, const MemoryAccess& access, const WaitCheck& waits) {
+  if (access.space == Space::Constant) return check_scalar_load(wave, step, access);
+  if (access.transfer == Transfer::Load) return check_load(wave, step, access);
+  note_store(wave, access, waits);
+  if (!step.instruction.dst[0].is_none()) synchronised_time_ = log_.now();
+}
+
+void CoherenceCheck::check_scalar_load(const Wave& wave, const Step& step, const MemoryAccess& access) {
+  const uint64_t start = *access.address;
+  if (start % 4 != 0)
+    findings_.add(wave, step,
+                  [&] { return formatted("a scalar load ignores the two low bits of its address, {:#x}", start); });
+  for (uint64_t address = start; address < start + access.bytes; address += 4)
+    if (cursor_.at(address).load(std::memory_order_relaxed).time != 0)
+      findings_.add(wave, step, [&] {
+        return formatted("stale data: this dispatch wrote {:#x}, and the scalar cache does not see stores", address);
+      });
+}
+
+void CoherenceCheck::check_load(const Wave& wave, const Step& step, const MemoryAccess& access) {
+  const unsigned coherent_bit = launch_.target.memory_model == MemoryModel::Gfx942 ? isa::kSc1 : isa::kGlc;
+  const bool bypasses_cache = (step.instruction.cache & coherent_bit) != 0;
+  const uint32_t now = log_.now();
+  if (bypasses_cache) synchronised_time_ = now;
+  for_each_lane(access.lanes, [&](unsigned lane) {
+    const uint64_t start = access.address[lane];
+    // The log does not say which bytes of a dword were written, so loads of less than one are let pass.
+    for (uint64_t address = start; address + 4 <= start + access.bytes; address += 4) {
+      const GlobalWrite write = cursor_.at(address).load(std::memory_order_relaxed);
+      const char* reason = write.time == 0 ? nullptr : why_stale(wave, write, address, bypasses_cache);
+      if (reason != nullptr) [[unlikely]]
+        findings_.add(wave, step, [&] { return formatted("stale data: {:#x} was written by {}", address, reason); });
+    }
+    CachedLine& cached = lines_[start / kLineBytes % lines_.size()];
+    if (!bypasses_cache && cached.line != start / kLineBytes) cached = {start / kLineBytes, now};
+  });
+}
+
+const char* CoherenceCheck::why_stale(const Wave& wave, const GlobalWrite& write, uint64_t address,
+                                      bool bypasses_cache) const {
+  if (write.group != group_) {
+    if (bypasses_cache || write.is_atomic != 0 || write.time > synchronised_time_) return nullptr;
+    const CachedLine& cached = lines_[address / kLineBytes % lines_.size()];
+    const bool may_be_cached = !has_invalidated_ || (cached.line == address / kLineBytes && cached.time < write.time);
+    return may_be_cached ? "another block, and no fence has invalidated this block's caches since" : nullptr;
+  }
+  if (write.wave == wave.index || write.time > barrier_time_) return nullptr;
+  const MemoryModel model = launch_.target.memory_model;
+  if ((model == MemoryModel::Gfx9 || model == MemoryModel::Gfx11) && write.time > waves_[write.wave].published)
+    return "another wave, which reached the barrier without waiting for the store";
+  const bool spans_two_caches =
+      model == MemoryModel::Gfx11 && launch_.kernel->descriptor().workgroup_processor_mode != 0;
+  if (spans_two_caches && !bypasses_cache && write.time > waves_[wave.index].acquired)
+    return "another wave, and no buffer_gl0_inv follows the barrier";
+  return nullptr;
+}
+
+void CoherenceCheck::note_store(const Wave& wave, const MemoryAccess& access, const WaitCheck& waits) {
+  const GlobalWrite write{log_.tick(), group_ & GlobalWrite::kGroupMask, wave.index & 31,
+                          access.transfer == Transfer::Atomic};
+  for_each_lane(access.lanes, [&](unsigned lane) {
+    const uint64_t start = access.address[lane];
+    for (uint64_t address = start & ~uint64_t{3}; address < start + access.bytes; address += 4)
+      cursor_.at(address).store(write, std::memory_order_relaxed);
+  });
+  WaveTimes& times = waves_[wave.index];
+  forget_finished(times, waits);
+  times.unfinished.push_back({waits.issued(store_counter_), write.time});
+}
+
+void CoherenceCheck::forget_finished(WaveTimes& times, const WaitCheck& waits) const {
+  while (!times.unfinished.empty() && times.unfinished.front().number <= waits.finished(store_counter_))
+    times.unfinished.pop_front();
+}
+
+void CoherenceCheck::pass_barrier(const Wave& wave, const WaitCheck& waits) {
+  barrier_time_ = log_.now();
+  WaveTimes& times = waves_[wave.index];
+  forget_finished(times, waits);
+  const bool is_drained = times.unfinished.empty() || wave.state == WaveState::Ended;
+  times.published = is_drained ? barrier_time_ : times.unfinished.front().time - 1;
+}
+
+void CoherenceCheck::note_cache_control(const Wave& wave, const Step& step) {
+  const Op op = step.instruction.op;
+  WaveTimes& times = waves_[wave.index];
+  if (op == Op::buffer_gl0_inv) times.acquired = barrier_time_;
+  times.has_invalidated_l0 |= op == Op::buffer_gl0_inv;
+  times.has_invalidated_l1 |= op == Op::buffer_gl1_inv;
+  const bool empties_caches = op == Op::buffer_wbinvl1 || op == Op::buffer_wbinvl1_vol ||
+                              (op == Op::buffer_inv && (step.instruction.cache & isa::kSc1) != 0) ||
+                              (times.has_invalidated_l0 && times.has_invalidated_l1);
+  if (!empties_caches) return;
+  times.has_invalidated_l0 = times.has_invalidated_l1 = false;
+  has_invalidated_ = true;
+  lines_ = {};
+}
+
+}  // namespace wavecc::emu

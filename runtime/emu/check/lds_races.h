@@ -1,0 +1,57 @@
+// Finds accesses by two waves to the same bytes of LDS that nothing orders.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "runtime/emu/check/findings.h"
+#include "runtime/emu/wave.h"
+
+namespace wavecc::emu {
+
+inline constexpr unsigned kMaxWavesPerGroup = 32;
+
+// An access is named by its wave and its number on that wave's lgkm counter. Barriers order the accesses that their
+// waves waited for, and atomics order those before them.
+class LdsRaceCheck {
+ public:
+  LdsRaceCheck(const Group& group, Findings& findings);
+
+  void check(const Wave& wave, const Step& step, const MemoryAccess& access, uint32_t number);
+  // A barrier has opened, and this wave's accesses up to `number` had finished.
+  void publish(unsigned wave, uint32_t number) { published_[wave] = number; }
+
+ private:
+  // Exchanges and compare-and-swaps build locks, and the loops round them start with a plain read.
+  enum class Kind : uint8_t { Plain, Atomic, Exchange };
+  using Clock = std::array<uint32_t, kMaxWavesPerGroup>;
+
+  struct Use {
+    const Step* step = nullptr;
+    uint32_t number = 0;
+    uint8_t wave = 0;
+    uint8_t bytes = 0;  // a bit for each of the dword's
+    Kind kind = Kind::Plain;
+  };
+
+  struct Dword {
+    Use write;
+    std::array<Use, 2> reads;  // by two different waves
+    uint32_t value = kPoison;
+  };
+
+  bool races(const Use& earlier, const Use& later) const;
+  const Use* note_read(Dword& dword, const Use& use);
+  const Use* note_write(Dword& dword, const Use& use, uint32_t value);
+  void synchronise(const Use& use);
+  void report(const Wave& wave, const Step& step, unsigned lane, uint64_t offset, const Use& earlier);
+
+  Findings& findings_;
+  std::vector<Dword> dwords_;
+  Clock published_ = {};
+  Clock released_ = {};
+  std::vector<Clock> acquired_;  // by wave
+};
+
+}  // namespace wavecc::emu
