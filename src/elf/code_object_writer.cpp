@@ -231,8 +231,12 @@ class Writer {
     WAVECC_ASSERT(contents_[SectionId::Bss].bytes.empty());
     for (const SectionId id : {SectionId::Rodata, SectionId::Text, SectionId::Data})
       fill(index_of(id), contents_[id].bytes);
-    for (size_t index = 0; index < contents_.extra_sections.size(); ++index)
-      fill(kFixedSections + index, contents_.extra_sections[index].bytes);
+    for (size_t index = kFixedSections; index < headers_.size(); ++index) {
+      const ExtraSection& extra = contents_.extra_sections[index - kFixedSections];
+      fill(index, extra.bytes);
+      for (const uint64_t place : extra.text_addresses)
+        put_bytes(headers_[index].sh_offset + place, &headers_[kText].sh_addr, sizeof(Elf64_Addr));
+    }
     fill(kDynstr, names_);
     fill(kStrtab, names_);
     fill(kShstrtab, section_names_);

@@ -49,6 +49,7 @@ struct Fixup {
 struct ExtraSection {
   std::string name = {};
   std::vector<uint8_t> bytes = {};
+  std::vector<uint64_t> text_addresses = {};  // places that get the 64-bit address of .text
 };
 
 struct CodeObjectContents {

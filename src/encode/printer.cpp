@@ -245,7 +245,8 @@ class Printer {
   void print_op_sel() {
     if (instruction_.op_sel == 0 || !uses_e64(instruction_, target_)) return;
     if (row_.has(kCrossLane)) return print_list("op_sel", instruction_.op_sel, 2);
-    const unsigned sources = op_sel_sources(row_);
+    if (row_.has(kReadsDestination)) return;  // the registers' suffixes say it all
+    const unsigned sources = source_count(row_);
     unsigned bits = instruction_.op_sel & ~unsigned{kOpSelDestination};
     if ((instruction_.op_sel & kOpSelDestination) != 0) bits |= 1U << sources;
     print_list("op_sel", bits, sources + (row_.format == Format::VOPC ? 0 : 1));

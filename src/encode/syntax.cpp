@@ -146,6 +146,4 @@ unsigned source_count(const OpInfo& row) {
   return static_cast<unsigned>(std::count_if(row.src, row.src + 3, [](Type type) { return type != Type::None; }));
 }
 
-unsigned op_sel_sources(const OpInfo& row) { return row.has(kReadsDestination) ? 3 : source_count(row); }
-
 }  // namespace wavecc::encode

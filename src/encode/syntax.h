@@ -58,8 +58,7 @@ inline constexpr std::array<std::string_view, 8> kInlineFloatNames = {"0.5", "-0
 // "v_dual_mul_f32" is this followed by the usual name less "v_".
 inline constexpr std::string_view kDualPrefix = "v_dual_";
 
-// How many entries the op_sel list of a VOP3 instruction has before the destination's.
-unsigned op_sel_sources(const isa::OpInfo& row);
+// How many entries the lists of VALU modifiers have before the destination's.
 unsigned source_count(const isa::OpInfo& row);
 
 }  // namespace wavecc::encode

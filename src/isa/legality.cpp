@@ -248,11 +248,15 @@ const char* check_register_files(const Instruction& instruction, const OpInfo& r
   return nullptr;
 }
 
-unsigned allowed_op_sel(Op op, const OpInfo& row, const Target& target) {
+unsigned allowed_op_sel(const Instruction& instruction, const OpInfo& row, const Target& target) {
+  const Op op = instruction.op;
   if (op == Op::v_permlane16_b32 || op == Op::v_permlanex16_b32) return 3;
   if (target.is_gfx9() && (format_on(op, target) != Format::VOP3 || row.name.find("legacy") != std::string_view::npos))
     return 0;
-  return sources_where(row, is_16_bit) | (is_16_bit(row.dst[0]) ? kOpSelDestination : 0U);
+  unsigned sources = sources_where(row, is_16_bit);
+  if (row.has(kReadsDestination))
+    sources &= (instruction.src[0].is_vgpr() ? 1 : 0) | (instruction.src[1].is_vgpr() ? 2 : 0);
+  return sources | (is_16_bit(row.dst[0]) ? kOpSelDestination : 0U);
 }
 
 // Not every VOP3P instruction works on pairs. The others have few of the modifiers, with meanings of their own.
@@ -299,7 +303,7 @@ const char* check_modifiers(const Instruction& instruction, const OpInfo& row, c
     return "this instruction has no clamp";
   if (instruction.omod != OutputModifier::None && !is_float(row.dst[0]))
     return "only a floating-point result takes an output modifier";
-  if (instruction.op_sel != 0 && (instruction.op_sel & ~allowed_op_sel(instruction.op, row, target)) != 0)
+  if (instruction.op_sel != 0 && (instruction.op_sel & ~allowed_op_sel(instruction, row, target)) != 0)
     return "op_sel cannot pick a half of that operand";
   return nullptr;
 }
