@@ -1,0 +1,102 @@
+// cuRAND's device API: the XORWOW and Philox generators, and the uniform, normal and log-normal distributions.
+#pragma once
+#define CURAND_KERNEL_H_
+
+#include <math.h>
+
+#include "wavecc/random_generators.h"
+
+typedef curandStateXORWOW curandStateXORWOW_t, curandState_t, curandState;
+typedef curandStatePhilox4_32_10 curandStatePhilox4_32_10_t;
+
+namespace __wavecc_random {
+
+// These give numbers above zero and up to one.
+__WAVECC_SHARED float unit_float(unsigned word) { return word * 2.3283064e-10f + 1.1641532e-10f; }
+__WAVECC_SHARED double unit_double(unsigned low, unsigned high) {
+  return (double)(low ^ (unsigned long long)high << 21) * 1.1102230246251565e-16 + 5.551115123125783e-17;
+}
+
+// Box and Muller's transform.
+__WAVECC_SHARED float2 normal_floats(unsigned first, unsigned second) {
+  const float radius = sqrtf(-2.0f * logf(unit_float(first))), angle = second * 1.46291807e-09f + 7.31459035e-10f;
+  return make_float2(radius * sinf(angle), radius * cosf(angle));
+}
+__WAVECC_SHARED double2 normal_doubles(uint4 words) {
+  const double radius = sqrt(-2.0 * log(unit_double(words.x, words.y)));
+  const double angle = 6.283185307179586 * unit_double(words.z, words.w);
+  return make_double2(radius * sin(angle), radius * cos(angle));
+}
+
+template <class State>
+__WAVECC_SHARED uint4 four_words(State* state) {
+  const unsigned first = curand(state), second = curand(state), third = curand(state);
+  return make_uint4(first, second, third, curand(state));
+}
+
+// Normal numbers come in pairs, and the second waits in the state.
+template <class Real, class Draw>
+__WAVECC_SHARED Real one_of_pair(int& has_spare, Real& spare, Draw draw) {
+  has_spare = !has_spare;
+  if (!has_spare) return spare;
+  const auto pair = draw();
+  spare = pair.y;
+  return pair.x;
+}
+
+}  // namespace __wavecc_random
+
+__WAVECC_SHARED uint4 curand4(curandStatePhilox4_32_10* state) { return __wavecc_random::four_words(state); }
+
+template <class State>
+__WAVECC_SHARED float curand_uniform(State* state) {
+  return __wavecc_random::unit_float(curand(state));
+}
+__WAVECC_SHARED double curand_uniform_double(curandStateXORWOW* state) {
+  const unsigned low = curand(state);
+  return __wavecc_random::unit_double(low, curand(state));
+}
+__WAVECC_SHARED double curand_uniform_double(curandStatePhilox4_32_10* state) {
+  return (curand(state) + 1.0) * 2.3283064365386963e-10;
+}
+__WAVECC_SHARED float4 curand_uniform4(curandStatePhilox4_32_10* state) {
+  const float first = curand_uniform(state), second = curand_uniform(state), third = curand_uniform(state);
+  return make_float4(first, second, third, curand_uniform(state));
+}
+__WAVECC_SHARED double2 curand_uniform2_double(curandStatePhilox4_32_10* state) {
+  const uint4 words = curand4(state);
+  return make_double2(__wavecc_random::unit_double(words.x, words.y), __wavecc_random::unit_double(words.z, words.w));
+}
+
+template <class State>
+__WAVECC_SHARED float2 curand_normal2(State* state) {
+  const unsigned first = curand(state);
+  return __wavecc_random::normal_floats(first, curand(state));
+}
+template <class State>
+__WAVECC_SHARED double2 curand_normal2_double(State* state) {
+  return __wavecc_random::normal_doubles(__wavecc_random::four_words(state));
+}
+__WAVECC_SHARED float4 curand_normal4(curandStatePhilox4_32_10* state) {
+  const float2 first = curand_normal2(state), second = curand_normal2(state);
+  return make_float4(first.x, first.y, second.x, second.y);
+}
+template <class State>
+__WAVECC_SHARED float curand_normal(State* state) {
+  return __wavecc_random::one_of_pair(state->boxmuller_flag, state->boxmuller_extra,
+                                      [state] { return curand_normal2(state); });
+}
+template <class State>
+__WAVECC_SHARED double curand_normal_double(State* state) {
+  return __wavecc_random::one_of_pair(state->boxmuller_flag_double, state->boxmuller_extra_double,
+                                      [state] { return curand_normal2_double(state); });
+}
+
+template <class State>
+__WAVECC_SHARED float curand_log_normal(State* state, float mean, float deviation) {
+  return expf(mean + deviation * curand_normal(state));
+}
+template <class State>
+__WAVECC_SHARED double curand_log_normal_double(State* state, double mean, double deviation) {
+  return exp(mean + deviation * curand_normal_double(state));
+}

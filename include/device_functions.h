@@ -1,0 +1,2 @@
+/* The device functions need no header under wavecc. */
+#include "cuda_runtime.h"

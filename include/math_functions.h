@@ -1,0 +1,2 @@
+/* The math functions need no header under wavecc. */
+#include "cuda_runtime.h"
