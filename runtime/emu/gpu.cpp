@@ -14,6 +14,7 @@
 #include "runtime/emu/memory/memory_map.h"
 #include "runtime/emu/scheduler.h"
 #include "runtime/emu/statistics.h"
+#include "runtime/emu/timing/cycle_model.h"
 #include "support/format.h"
 
 namespace wavecc::emu {
@@ -58,13 +59,16 @@ struct Gpu::State {
   std::optional<Fault> run(const Launch& launch) {
     std::optional<Statistics> statistics;
     if (!options.stats_path.empty()) statistics.emplace(launch);
+    std::optional<CycleModel> model;
+    if (statistics) model.emplace(launch, false);
     std::optional<Checker> checker;
     if (options.check) checker.emplace();
     std::optional<Fault> fault = run_work_groups(launch, memory, [&](Group& group) {
       if (checker) checker->attach(group);
       if (statistics) statistics->attach(group);
+      if (model) model->attach(group);
     });
-    if (statistics && !fault) append_line(options.stats_path, statistics->line());
+    if (statistics && !fault) append_line(options.stats_path, statistics->line(model->cycles()));
     const std::string findings = checker ? checker->report() : "";
     if (findings.empty()) return fault;
     // What was found on the way may be the fault's cause.

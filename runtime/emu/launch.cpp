@@ -11,7 +11,6 @@ namespace wavecc::emu {
 namespace {
 
 constexpr uint64_t kMaxGroupSize = 1024;
-constexpr unsigned kSimdsPerUnit = 4;
 
 uint32_t divide_up(uint64_t value, uint64_t unit) { return static_cast<uint32_t>((value + unit - 1) / unit); }
 uint32_t round_up(uint32_t value, uint32_t unit) { return divide_up(value, unit) * unit; }

@@ -13,6 +13,8 @@
 
 namespace wavecc::emu {
 
+inline constexpr unsigned kSimdsPerUnit = 4;
+
 // Where scratch appears to be on targets that reach it through a buffer. Nothing is mapped there.
 inline constexpr uint64_t kScratchBase = 0xf000'0000'0000;
 inline constexpr uint32_t kScratchResourceFormat = 0x00ea4fac;

@@ -37,7 +37,7 @@ std::string json_escaped(const std::string& text) {
 
 void Statistics::attach(Group& group) { group.observers.push_back(std::make_unique<Counter>(executed_)); }
 
-std::string Statistics::line() const {
+std::string Statistics::line(uint64_t cycles) const {
   constexpr const char* kUnitNames[] = {"valu", "salu", "vmem", "smem", "lds"};
   uint64_t instructions = 0;
   std::string by_unit;
@@ -46,9 +46,10 @@ std::string Statistics::line() const {
     append_formatted(by_unit, "\"{}\": {}, ", kUnitNames[unit], executed_[unit].load());
   }
   return formatted(
-      "{{\"kernel\": \"{}\", \"instructions\": {}, {}\"vgprs\": {}, \"sgprs\": {}, \"scratch_bytes\": {}, "
+      "{{\"kernel\": \"{}\", \"instructions\": {}, {}\"cycles\": {}, \"vgprs\": {}, \"sgprs\": {}, \"scratch_bytes\": "
+      "{}, "
       "\"waves_per_simd\": {}}}\n",
-      json_escaped(launch_.dispatch.kernel_name), instructions, by_unit, launch_.vgprs, launch_.sgprs,
+      json_escaped(launch_.dispatch.kernel_name), instructions, by_unit, cycles, launch_.vgprs, launch_.sgprs,
       launch_.kernel->descriptor().private_segment_size, launch_.waves_per_simd);
 }
 

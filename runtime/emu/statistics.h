@@ -16,7 +16,7 @@ class Statistics {
 
   void attach(Group& group);
   // A JSON object and a newline.
-  std::string line() const;
+  std::string line(uint64_t cycles) const;
 
  private:
   const Launch& launch_;

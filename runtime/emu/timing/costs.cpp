@@ -1,0 +1,128 @@
+// Issue rates, latencies, bank conflicts and coalescing.
+#include "runtime/emu/timing/costs.h"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+
+#include "runtime/emu/prepare.h"
+
+namespace wavecc::emu {
+namespace {
+
+using isa::InstructionSet;
+using isa::Op;
+using isa::Type;
+
+constexpr unsigned kBanks = 32;
+
+enum class Class : uint8_t { Simple, Conversion, Shift64, Multiply, Transcendental, Double, DoubleTranscendental };
+
+Class class_of(const Step& step) {
+  const isa::OpInfo& info = *step.info;
+  const bool is_double = info.dst[0] == Type::F64 || info.src[0] == Type::F64;
+  if (info.has(isa::kTranscendental)) return is_double ? Class::DoubleTranscendental : Class::Transcendental;
+  if (is_double) return Class::Double;
+  switch (step.instruction.op) {
+    case Op::v_mul_lo_u32:
+    case Op::v_mul_hi_u32:
+    case Op::v_mul_hi_i32:
+    case Op::v_mad_u64_u32:
+    case Op::v_mad_i64_i32:
+      return Class::Multiply;
+    case Op::v_cvt_f32_i32:
+    case Op::v_cvt_f32_u32:
+    case Op::v_cvt_i32_f32:
+    case Op::v_cvt_u32_f32:
+      return Class::Conversion;
+    default:
+      return isa::is_64_bit(info.src[1]) ? Class::Shift64 : Class::Simple;
+  }
+}
+
+// Sorts the first `count` values and returns how many differ.
+template <size_t kSize>
+unsigned keep_distinct(std::array<uint64_t, kSize>& values, unsigned count) {
+  std::sort(values.begin(), values.begin() + count);
+  return static_cast<unsigned>(std::unique(values.begin(), values.begin() + count) - values.begin());
+}
+
+}  // namespace
+
+Machine machine_of(const isa::Target& target) {
+  constexpr unsigned kKibibyte = 1024;
+  switch (target.instruction_set) {
+    case InstructionSet::Gfx900:
+      return {4, 4, 1, 1, 64, 32 * kKibibyte, 4.9};
+    case InstructionSet::Gfx906:
+      return {4, 4, 1, 1, 64, 32 * kKibibyte, 9.9};
+    case InstructionSet::Gfx908:
+      return {4, 4, 1, 1, 64, 32 * kKibibyte, 6.8};
+    case InstructionSet::Gfx90a:
+      return {4, 4, 1, 1, 64, 32 * kKibibyte, 8.8};
+    case InstructionSet::Gfx942:
+      return {4, 4, 1, 1, 128, 64 * kKibibyte, 8.3};
+    default:
+      return {1, 2, 4, 2, 128, 32 * kKibibyte, 8.0};
+  }
+}
+
+ValuCost valu_cost(const Step& step, const isa::Target& target) {
+  const auto kind = static_cast<unsigned>(class_of(step));
+  const bool is_matrix = step.info->has(isa::kMatrix);
+  if (target.is_gfx11()) {
+    constexpr ValuCost kCosts[] = {{1, 5}, {1, 5}, {2, 6}, {4, 8}, {4, 10, true}, {32, 38}, {32, 40}};
+    return is_matrix ? ValuCost{32, 36} : kCosts[kind];
+  }
+  // In passes of four clocks. A GFX9 result is ready when its instruction leaves the pipe.
+  constexpr unsigned kGfx900[] = {1, 4, 2, 4, 4, 8, 16};
+  constexpr unsigned kGfx906[] = {1, 4, 2, 4, 4, 2, 8};
+  constexpr unsigned kGfx90a[] = {1, 4, 1, 1, 4, 1, 4};
+  const unsigned* table = target.instruction_set >= InstructionSet::Gfx90a ? kGfx90a : kGfx906;
+  if (target.instruction_set == InstructionSet::Gfx900) table = kGfx900;
+  const unsigned clocks = 4 * (is_matrix ? matrix_passes(step, target) : table[kind]);
+  return {clocks, clocks};
+}
+
+// Lanes go through in groups that ask for 32 dwords. Each bank gives one dword a clock, to any number of readers.
+PortCost lds_cost(const MemoryAccess& access) {
+  const unsigned dwords = (access.bytes + 3) / 4;
+  const unsigned group = kBanks / std::bit_ceil(dwords);
+  PortCost cost;
+  for (unsigned first = 0; first < kMaxLanes; first += group) {
+    std::array<uint64_t, kBanks> wanted;
+    unsigned count = 0;
+    for_each_lane(access.lanes >> first & ((uint64_t{1} << group) - 1), [&](unsigned lane) {
+      for (unsigned dword = 0; dword < dwords; ++dword) wanted[count++] = access.address[first + lane] / 4 + dword;
+    });
+    if (count == 0) continue;
+    if (access.transfer != Transfer::Atomic) count = keep_distinct(wanted, count);
+    std::array<unsigned, kBanks> depth = {};
+    for (unsigned index = 0; index < count; ++index) ++depth[wanted[index] % kBanks];
+    cost.clocks += *std::max_element(depth.begin(), depth.end());
+    ++cost.ideal;
+  }
+  return cost;
+}
+
+PortCost vector_cache_cost(const MemoryAccess& access, const Machine& machine, unsigned wave_size) {
+  std::array<uint64_t, size_t{5} * kMaxLanes> lines;
+  unsigned count = 0;
+  for_each_lane(access.lanes, [&](unsigned lane) {
+    const uint64_t start = access.address[lane];
+    for (uint64_t dword = start / 4; dword * 4 < start + access.bytes; ++dword) {
+      // Scratch interleaves the lanes' dwords.
+      const uint64_t line =
+          (access.space == Space::Scratch ? dword * wave_size + lane : dword) * 4 / machine.line_bytes;
+      if (count == 0 || lines[count - 1] != line) lines[count++] = line;
+    }
+  });
+  const auto lanes = static_cast<unsigned>(std::popcount(access.lanes));
+  const unsigned ideal = std::max((lanes * std::max(access.bytes, 4U) + machine.line_bytes - 1) / machine.line_bytes,
+                                  machine.issue_clocks);
+  // Atomics are done one lane at a time.
+  if (access.transfer == Transfer::Atomic) return {std::max(lanes, ideal), std::max(lanes, ideal)};
+  return {std::max(keep_distinct(lines, count), ideal), ideal};
+}
+
+}  // namespace wavecc::emu
