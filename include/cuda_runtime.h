@@ -8,7 +8,10 @@
 #ifdef __CUDACC__
 /* nvcc brings these in, and programs rely on it. */
 #include <assert.h>
+#include <limits.h>
 #include <math.h>
+#include <stddef.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>

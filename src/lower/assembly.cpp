@@ -34,6 +34,9 @@ std::optional<size_t> tied_output(const sema::AsmOperand& operand) {
 unsigned register_bits(sema::Unit& unit, const sema::AsmOperand& operand) {
   const std::string_view letters = letters_of(operand);
   const sema::Type* type = operand.value->type;
+  const uint64_t value_bits = sema::size_of(unit, type) * 8;
+  if ((letters == "v" || letters == "s") && type->is_scalar() && value_bits <= 64)
+    return std::max<unsigned>(value_bits, 32);
   const unsigned bits = letters == "h"                     ? 16
                         : letters == "r" || letters == "f" ? 32
                         : letters == "l" || letters == "d" ? 64
@@ -41,7 +44,6 @@ unsigned register_bits(sema::Unit& unit, const sema::AsmOperand& operand) {
   if (bits == 0)
     throw InputError(formatted("the asm constraint '{}' is not supported", operand.constraint),
                      operand.value->location);
-  const uint64_t value_bits = sema::size_of(unit, type) * 8;
   if (!type->is_scalar() || (value_bits != bits && (!type->is_integer_or_enumeration() || value_bits > bits))) {
     throw InputError(
         formatted("an operand of type '{}' does not fit the asm constraint '{}'", to_string(type), operand.constraint),

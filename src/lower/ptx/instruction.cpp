@@ -89,7 +89,7 @@ Instruction::Instruction(Emitter& emitter, Registers& registers, const Statement
 }
 
 void Instruction::fail(std::string_view why) const {
-  throw InputError(formatted("the PTX instruction '{}' {}", statement_.spelling, why));
+  throw InputError(formatted("the inline instruction '{}' {}", statement_.spelling, why));
 }
 
 void Instruction::fail_unsupported() const { fail("is not supported"); }

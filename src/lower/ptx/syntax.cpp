@@ -44,7 +44,7 @@ class Parser {
  private:
   [[noreturn]] void fail(std::string_view wanted) const {
     const std::string_view next = rest_.substr(0, std::min<size_t>(rest_.find_first_of(";\n"), 24));
-    throw InputError(formatted("expected {} in inline PTX, before '{}'", wanted, next));
+    throw InputError(formatted("expected {} in inline assembly, before '{}'", wanted, next));
   }
 
   void skip_past(std::string_view end) {

@@ -96,7 +96,7 @@ class Translator {
       ir_.append_to(ir_.create_block());
     } else if (const Rule* rule = find_rule(instruction)) {
       rule->translate(instruction);
-    } else {
+    } else if (!translate_native(instruction)) {
       instruction.fail_unsupported();
     }
     instruction.check_all_taken();
@@ -119,7 +119,8 @@ void translate(Emitter& ir, Registers& registers, std::string_view text, std::sp
     bound[formatted("%{}", index)] = operands[index].home;
     if (!operands[index].name.empty()) bound[formatted("%[{}]", operands[index].name)] = operands[index].home;
   }
-  Translator(ir, registers, is_volatile).translate(parse(text));
+  const std::optional<std::string> native = native_statements(text);
+  Translator(ir, registers, is_volatile).translate(parse(native ? *native : text));
 }
 
 }  // namespace wavecc::lower::ptx

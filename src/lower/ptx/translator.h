@@ -1,7 +1,9 @@
 // Translates inline PTX to IR. Whatever it does not know, an instruction or a modifier, is an error that names it.
 #pragma once
 
+#include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 
 #include "lower/emitter.h"
@@ -30,6 +32,11 @@ std::span<const Rule> floating_rules();  // tried first if the instruction has a
 std::span<const Rule> conversion_rules();
 std::span<const Rule> memory_rules();
 std::span<const Rule> warp_rules();
+
+// AMDGPU assembly, which has a statement on each line, in PTX's syntax. Null if the text is not AMDGPU assembly.
+std::optional<std::string> native_statements(std::string_view text);
+// False if the instruction is not one of AMD's.
+bool translate_native(Instruction& instruction);
 
 // What .ftz and .sat do to a floating value.
 ir::Value flush_denormal(Emitter& ir, ir::Value value);

@@ -1,0 +1,79 @@
+// Inline AMDGPU assembly. Each instruction becomes one IR instruction, so registers, waits and hazards remain the
+// compiler's business. That limits it to vector arithmetic with one result and no modifiers, on the statement's
+// operands.
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "isa/opcode.h"
+#include "lower/ptx/instruction.h"
+#include "lower/ptx/translator.h"
+#include "support/format.h"
+
+namespace wavecc::lower::ptx {
+namespace {
+
+bool is_native_opcode(std::string_view word) {
+  constexpr std::string_view kPrefixes[] = {"v_", "s_", "ds_", "flat_", "global_", "scratch_", "buffer_"};
+  return std::any_of(std::begin(kPrefixes), std::end(kPrefixes),
+                     [&](std::string_view prefix) { return word.starts_with(prefix); });
+}
+
+std::string_view trimmed(std::string_view text) {
+  return text.substr(std::min(text.find_first_not_of(" \t\r\n"), text.size()));
+}
+
+DataType data_type(Instruction& in, isa::Type type, const Operand& operand) {
+  if (type == isa::Type::Mask || isa::dwords_of(type, *in.ir().options().target) > 2) in.fail_unsupported();
+  const unsigned bits = isa::is_16_bit(type) ? 16 : 32 * isa::dwords_of(type, *in.ir().options().target);
+  const bool is_real = (type == isa::Type::F32 || type == isa::Type::F64) && operand.kind != Operand::Kind::Integer;
+  return {is_real ? DataType::Kind::Float : DataType::Kind::Bits, bits};
+}
+
+}  // namespace
+
+std::optional<std::string> native_statements(std::string_view text) {
+  if (!is_native_opcode(trimmed(text))) return std::nullopt;
+  std::string statements;
+  while (!text.empty()) {
+    const std::string_view line = trimmed(text).substr(0, trimmed(text).find('\n'));
+    text = trimmed(text).substr(line.size());
+    const bool is_wait = line.starts_with("s_waitcnt") || line.starts_with("s_nop") || line.starts_with("s_delay_alu");
+    if (!is_wait) append_formatted(statements, "{};", line.substr(0, std::min(line.find(';'), line.find("//"))));
+  }
+  return statements;
+}
+
+bool translate_native(Instruction& in) {
+  Emitter& ir = in.ir();
+  std::string_view name = in.opcode();
+  if (!is_native_opcode(name)) return false;
+  if (name == "s_barrier") {
+    ir.emit(ir::Op::Barrier, ir::Type::Void);
+    return true;
+  }
+  if (name.ends_with("_e32") || name.ends_with("_e64")) name.remove_suffix(4);
+  const std::optional<isa::Op> op = isa::find_op_by_any_name(name);
+  if (!op || !isa::is_available(*op, *ir.options().target))
+    in.fail(formatted("does not exist on {}", ir.options().target->name));
+  const isa::OpInfo& info = isa::info(*op);
+  const size_t source_count = std::find(std::begin(info.src), std::end(info.src), isa::Type::None) - info.src;
+  const bool has_hidden_operands =
+      info.has(isa::kReadsDestination | isa::kReadsVcc | isa::kWritesExec | isa::kCrossLane | isa::kMatrix);
+  if (!info.is_valu() || has_hidden_operands || info.dst[0] == isa::Type::None || info.dst[1] != isa::Type::None)
+    in.fail_unsupported();
+  if (in.operand_count() != source_count + 1) in.fail(formatted("takes {} operands", source_count + 1));
+  const DataType result = data_type(in, info.dst[0], in.operand(0));
+  ir::Instruction instruction = {
+      .op = ir::Op::Machine, .type = result.held_as(), .immediate = static_cast<uint64_t>(*op)};
+  for (size_t index = 0; index < source_count; ++index) {
+    instruction.operands.push_back(in.read(index + 1, data_type(in, info.src[index], in.operand(index + 1))));
+  }
+  in.write(ir.insert(std::move(instruction)), result);
+  return true;
+}
+
+}  // namespace wavecc::lower::ptx

@@ -1,0 +1,85 @@
+// flags: -std=c++20 --expt-relaxed-constexpr
+// What the constant evaluator computes, against what the same functions compute at run time and under g++.
+#include "agree.cuh"
+
+BOTH constexpr int collatz(int n) {
+  int steps = 0;
+  do {
+    switch (n % 4) {
+      case 0:
+        n /= 2;
+        [[fallthrough]];
+      case 2:
+        n /= 2;
+        continue;
+      default:
+        if (n == 1) return steps;
+        n = 3 * n + 1;
+    }
+  } while (++steps < 1000);
+  return -1;
+}
+
+struct Shape {
+  BOTH constexpr virtual int sides() const { return 0; }
+};
+struct Tagged {
+  int tag = 9;
+  BOTH constexpr virtual int colour() const { return tag; }
+};
+struct Square : Tagged, Shape {
+  BOTH constexpr int sides() const override { return tag - 5; }
+};
+struct Guard {
+  int& count;
+  BOTH constexpr ~Guard() { count *= 2; }
+};
+struct Nibbles {
+  unsigned low : 4;
+  int high : 4;
+};
+union Either {
+  int whole;
+  float real;
+};
+
+BOTH constexpr long long mixture(int n) {
+  int count = n;
+  { Guard guard{count}; }
+  const Square square;
+  const Shape& shape = square;
+  Nibbles nibbles = {unsigned(n), -3};
+  nibbles.low += 9;
+  Either either = {.real = n / 3.0f};
+  int grid[3][3] = {{1}, {2, n}};
+  int* cursor = grid[1];
+  auto add = [&](int more) { return *++cursor + more; };
+  int Tagged::* member = &Tagged::tag;
+  unsigned char wrapped = 250;
+  wrapped += n;
+  return count + 10 * shape.sides() + 100 * (nibbles.low + nibbles.high) + int(either.real * 3000) + add(4) * 10000 +
+         square.*member + wrapped + "text"[n % 4] + (__builtin_bit_cast(unsigned, 1.0f) >> 20) + (cursor - grid[1]);
+}
+
+struct Node {
+  const Node* next;
+  const char* name;
+  int (*function)(int);
+};
+constexpr Square kSquare;
+
+CASE(folded) {
+  constexpr long long kFolded[] = {collatz(27), collatz(97), mixture(1), mixture(7), mixture(14)};
+  log(kFolded[seed % 5]);
+  log(mixture(seed) + collatz(seed + 1));
+  static constexpr Node kLast = {nullptr, "last", collatz};
+  static constexpr Node kFirst = {&kLast, "first" + 2, nullptr};
+  const Node* node = seed & 1 ? &kFirst : kFirst.next;
+  log(node->name[seed % 3] + (node->function ? node->function(7) : 0));
+  static const int& kBound = 40 + 2;
+  static constexpr Square kStatic;
+  const Shape* shape = &kStatic;
+  log(kBound + shape->sides() + kSquare.tag);
+  constexpr float kRounded[] = {0.1f + 0.2f, float(16777217), float(0x8000008000000001ULL), 1e-45f * 3, -0.0f};
+  log.bytes(kRounded);
+}
