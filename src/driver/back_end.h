@@ -20,7 +20,7 @@ struct BackEndOptions {
   bool wants_listing = false;
   const SourceManager* line_info = nullptr;  // if set, the code object gets line tables
   // Called after each pass, with its name and a way to get the code as text. May be empty.
-  std::function<void(std::string_view pass, const std::function<std::string()>& text)> after_pass;
+  std::function<void(std::string_view pass, const std::function<std::string()>& text)> after_pass = {};
 };
 
 struct BackEndResult {
