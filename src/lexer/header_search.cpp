@@ -40,6 +40,11 @@ HeaderSearch::HeaderSearch(const PreprocessorOptions& options, SourceManager& so
 std::optional<FoundHeader> HeaderSearch::find(std::string_view header, const FoundHeader& includer,
                                               bool searches_next) {
   const std::string_view name = header.substr(1, header.size() - 2);
+  for (const MemoryHeader& given : options_.memory_headers) {
+    if (given.name != name || includer.file->is_built_in || searches_next) continue;
+    LoadedFile*& file = files_by_path_[given.name];
+    return FoundHeader{.file = file ? file : add(given.name, given.text, false)};
+  }
   if (header[0] == '"' && !searches_next) {
     LoadedFile* sibling = load(join_path(folder_of(includer.file->path), name), includer.file->is_built_in);
     if (sibling) return FoundHeader{.file = sibling};

@@ -167,7 +167,7 @@ class QuotedDecoder {
     location_ = location;
     for (rest_ = quoted.body; !rest_.empty();) {
       const uint8_t byte = take();
-      if (byte == '\\' && !quoted.is_raw) {
+      if (byte == '\\' && !quoted.is_raw && !rest_.empty()) {
         decode_escape();
       } else if (unit_bytes_ == 1 || byte < 0xc0) {
         units_.push_back(byte);
@@ -297,6 +297,13 @@ std::string quote_string(std::string_view text) {
     quoted += byte;
   }
   return quoted + '"';
+}
+
+std::string unescape(std::string_view text) {
+  if (text.find('\\') == text.npos) return std::string(text);
+  QuotedDecoder decoder(Encoding::plain);
+  decoder.decode({.body = text, .suffix = {}}, {});
+  return {decoder.units().begin(), decoder.units().end()};
 }
 
 void append_utf8(std::string& out, uint32_t code_point) {

@@ -59,6 +59,9 @@ StringLiteral decode_string(std::span<const Token> tokens);
 // `text` as a string literal, with its quotes.
 std::string quote_string(std::string_view text);
 
+// The bytes that the text between a plain string's quotes stands for.
+std::string unescape(std::string_view text);
+
 void append_utf8(std::string& out, uint32_t code_point);
 
 }  // namespace wavecc

@@ -14,10 +14,10 @@ constexpr std::string_view kCudaCompilerMacros[] = {
     "__CUDACC_VER_BUILD__=0",
     "__CUDA_API_VER_MAJOR__=12",
     "__CUDA_API_VER_MINOR__=4",
-    "__CUDA_ARCH_LIST__=700",
+    "__CUDA_ARCH_LIST__=800",
 };
 
-constexpr std::string_view kDeviceMacros = R"(__CUDA_ARCH__ 700
+constexpr std::string_view kDeviceMacros = R"(__CUDA_ARCH__ 800
 CUDA_DOUBLE_MATH_FUNCTIONS 1
 __STDC__ 1
 __STDC_HOSTED__ 1

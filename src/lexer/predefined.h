@@ -12,6 +12,8 @@ namespace wavecc {
 // The CUDA release whose language and API we follow.
 inline constexpr std::string_view kCudaRelease = "12.4";
 inline constexpr std::string_view kCudaVersion = "12.4.0";
+// As __CUDA_ARCH__ and the runtime report it.
+inline constexpr int kComputeCapability = 80;
 
 // What nvcc defines for both the host and the device, as NAME=VALUE.
 std::span<const std::string_view> cuda_compiler_macros();

@@ -22,10 +22,16 @@ struct MacroOption {
   bool undefines = false;
 };
 
+struct MemoryHeader {
+  std::string name;
+  std::string text;
+};
+
 struct PreprocessorOptions {
   // Our own headers: build/include. Without it there is no prelude and no device library.
   std::string built_in_folder = {};
   std::vector<std::string> include_folders = {};  // -I, then -isystem
+  std::vector<MemoryHeader> memory_headers = {};  // found by their exact names, before any file
   std::vector<std::string> forced_includes = {};  // -include
   std::vector<MacroOption> macros = {};           // -D and -U, in order; the device library sees them if named __*
   int standard = 17;                              // 11, 14, 17, 20 or 23

@@ -23,7 +23,8 @@ namespace {
 
 class Descriptor {
  public:
-  Descriptor(const std::string& path, int flags) : number_(::open(path.c_str(), flags | O_CLOEXEC, 0666)) {}
+  Descriptor(const std::string& path, int flags, mode_t mode = 0)
+      : number_(::open(path.c_str(), flags | O_CLOEXEC, mode)) {}
   Descriptor(const Descriptor&) = delete;
   Descriptor& operator=(const Descriptor&) = delete;
   ~Descriptor() {
@@ -48,9 +49,32 @@ bool write_all(int descriptor, std::string_view contents) {
   return true;
 }
 
-bool write_in_place(const std::string& path, std::string_view contents) {
-  const Descriptor file(path, O_WRONLY | O_CREAT | O_TRUNC);
+bool write_in_place(const std::string& path, std::string_view contents, mode_t mode) {
+  const Descriptor file(path, O_WRONLY | O_CREAT | O_TRUNC, mode);
   return file.is_open() && write_all(file.number(), contents);
+}
+
+// Renaming over a link or a device such as /dev/null would destroy it.
+bool is_special(const std::string& path) {
+  struct stat status;
+  return ::lstat(path.c_str(), &status) == 0 && !S_ISREG(status.st_mode);
+}
+
+void replace_file(const std::string& path, std::string_view contents, mode_t mode) {
+  if (path == "-") {
+    if (!write_all(STDOUT_FILENO, contents)) fail("write", "the standard output");
+    return;
+  }
+  if (is_special(path)) {
+    if (!write_in_place(path, contents, mode)) fail("write", path);
+    return;
+  }
+  const std::string temporary = join_path(folder_of(path), formatted(".wavecc-{}.tmp", ::gettid()));
+  if (write_in_place(temporary, contents, mode) && ::rename(temporary.c_str(), path.c_str()) == 0) return;
+  const int reason = errno;
+  ::unlink(temporary.c_str());
+  errno = reason;
+  fail("write", path);
 }
 
 }  // namespace
@@ -84,24 +108,11 @@ std::string read_file(const std::string& path) {
   return std::move(*contents);
 }
 
-void write_file(const std::string& path, std::string_view contents) {
-  if (path == "-") {
-    if (!write_all(STDOUT_FILENO, contents)) fail("write", "the standard output");
-    return;
-  }
-  struct stat status;
-  const bool exists = ::lstat(path.c_str(), &status) == 0;
-  if (exists && !S_ISREG(status.st_mode)) {
-    // Renaming over a link or a device such as /dev/null would destroy it.
-    if (!write_in_place(path, contents)) fail("write", path);
-    return;
-  }
-  const std::string temporary = join_path(folder_of(path), formatted(".wavecc-{}.tmp", ::gettid()));
-  if (write_in_place(temporary, contents) && ::rename(temporary.c_str(), path.c_str()) == 0) return;
-  const int reason = errno;
-  ::unlink(temporary.c_str());
-  errno = reason;
-  fail("write", path);
+void write_file(const std::string& path, std::string_view contents) { replace_file(path, contents, 0666); }
+
+void move_file(const std::string& from, const std::string& to) {
+  if (to != "-" && !is_special(to) && ::rename(from.c_str(), to.c_str()) == 0) return;
+  replace_file(to, read_file(from), ::access(from.c_str(), X_OK) == 0 ? 0777 : 0666);
 }
 
 void write_file(const std::string& path, std::span<const uint8_t> contents) { write_file(path, as_text(contents)); }

@@ -17,6 +17,9 @@ std::optional<std::string> try_read_file(const std::string& path);
 void write_file(const std::string& path, std::string_view contents);
 void write_file(const std::string& path, std::span<const uint8_t> contents);
 
+// Like write_file, with the contents and permissions of `from`, which may be consumed.
+void move_file(const std::string& from, const std::string& to);
+
 // True for anything but a folder.
 bool file_exists(const std::string& path);
 bool is_folder(const std::string& path);

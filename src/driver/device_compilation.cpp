@@ -1,0 +1,152 @@
+#include "driver/device_compilation.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "driver/host_compiler.h"
+#include "ir/link.h"
+#include "ir/parse.h"
+#include "ir/print.h"
+#include "ir/verify.h"
+#include "lower/lower.h"
+#include "opt/pipeline.h"
+#include "sema/unit.h"
+#include "support/error.h"
+
+namespace wavecc::driver {
+
+DeviceCompilation::DeviceCompilation(const Job& job, const isa::Target& target)
+    : job_(job), options_(job.options), target_(target), diagnostics_(sources_, options_.diagnostics) {}
+
+void DeviceCompilation::attempt(const std::function<void()>& step) {
+  timer_.restart();
+  try {
+    try {
+      step();
+    } catch (const InputError& error) {
+      const bool has_place = error.location.is_valid() || path_.empty();
+      diagnostics_.error(error.location, "{}{}", has_place ? "" : path_ + ": ", error.what());
+    } catch (const InternalError& error) {
+      // After an error in the input, this is most likely only its consequence.
+      if (!diagnostics_.has_errors()) {
+        diagnostics_.error({}, "internal error while compiling '{}' for {}: {}", path_, target_.name, error.what())
+            .help("this is a fault in wavecc; please report it, with the output of -E");
+      }
+    }
+    diagnostics_.stop_if_errors();
+  } catch (const CompilationStopped&) {
+    throw StepFailed(report_ + diagnostics_.render());
+  }
+}
+
+PreprocessorOptions DeviceCompilation::preprocessor_options() const {
+  PreprocessorOptions result{.built_in_folder = job_.include_folder(),
+                             .include_folders = options_.include_folders,
+                             .forced_includes = options_.forced_includes,
+                             .macros = job_.macros(),
+                             .standard = options_.standard,
+                             .host_include_folders = [this] { return HostCompiler(job_).include_folders(); }};
+  for (const auto& more :
+       {folders_in_variable("CPATH"), options_.system_include_folders, folders_in_variable("CPLUS_INCLUDE_PATH")}) {
+    result.include_folders.insert(result.include_folders.end(), more.begin(), more.end());
+  }
+  // nvcc preprocesses device code with the host compiler, so that one's flags count here too.
+  for (const std::string& flag : options_.host_flags) {
+    if (flag.size() > 2 && flag.starts_with("-I")) result.include_folders.push_back(flag.substr(2));
+    if (flag.size() > 2 && (flag.starts_with("-D") || flag.starts_with("-U"))) {
+      result.macros.insert(result.macros.begin(), {flag.substr(2), flag[1] == 'U'});
+    }
+    if (flag == "-fopenmp") result.macros.push_back({"_OPENMP=201511"});
+  }
+  result.macros.push_back({formatted("__{}__", target_.name)});
+  result.macros.push_back({target_.is_gfx9() ? "__GFX9__" : "__GFX11__"});
+  result.macros.push_back({formatted("__AMDGCN_WAVEFRONT_SIZE__={}", target_.wave_size)});
+  return result;
+}
+
+void DeviceCompilation::after_pass(std::string_view pass, const std::function<std::string()>& text) {
+  if (options_.times_passes) timer_.finish(pass);
+  const std::vector<std::string>& wanted = options_.print_after;
+  if (std::any_of(wanted.begin(), wanted.end(),
+                  [&](const std::string& name) { return name == pass || name == "all"; })) {
+    append_formatted(report_, "; after {}\n{}\n", pass, text());
+    timer_.restart();
+  }
+}
+
+void DeviceCompilation::preprocess(const std::string& path, std::string text, std::vector<MemoryHeader> headers) {
+  path_ = path;
+  attempt([&] {
+    PreprocessorOptions options = preprocessor_options();
+    options.memory_headers = std::move(headers);
+    preprocessor_.emplace(std::move(options), sources_, identifiers_, diagnostics_);
+    tokens_ = preprocessor_->preprocess_text(path, std::move(text));
+    timer_.finish("preprocess");
+  });
+}
+
+void DeviceCompilation::read_ir(const std::string& path, std::string_view text) {
+  path_ = path;
+  attempt([&] { module_ = ir::parse(text); });
+}
+
+void DeviceCompilation::link_ir(const std::vector<std::string_view>& texts) {
+  path_ = "device link";
+  attempt([&] {
+    std::vector<ir::Module> modules(texts.size());
+    std::transform(texts.begin(), texts.end(), modules.begin(), ir::parse);
+    module_ = ir::link(std::move(modules));
+    after_pass("link", [&] { return ir::print(module_); });
+  });
+}
+
+void DeviceCompilation::lower(const host::HostHalf* host_half) {
+  attempt([&] {
+    sema::Unit unit(tokens_, *preprocessor_, diagnostics_);
+    timer_.finish("index declarations");
+    std::vector<sema::Function*> kernels;
+    if (host_half) kernels = host::find_kernels_of_stubs(*host_half, unit, tokens_);
+
+    lower::Options lowering = options_.lowering;
+    lowering.target = &target_;
+    module_ = lower::lower(unit, lowering, {.kernels = kernels});
+    diagnostics_.stop_if_errors();
+    after_pass("lower", [&] { return ir::print(module_); });
+    if (options_.verifies_ir) ir::verify(module_);
+    if (host_half) registrations_ = host::list_registrations(*host_half, kernels, unit, module_);
+  });
+}
+
+void DeviceCompilation::optimise() {
+  // Where there is no host code for -O to apply to, -O0 can only be meant for the kernels.
+  const bool is_unoptimised = options_.device_debug || (options_.goal > Goal::object && options_.host_level == "0");
+  opt::Options options{.level = is_unoptimised ? 0 : options_.device_level, .verify = options_.verifies_ir};
+  if (options_.times_passes || !options_.print_after.empty()) {
+    options.after_pass = [&](std::string_view pass, const ir::Module& module, const ir::Function* function) {
+      after_pass(pass, [&] { return function ? ir::print(module, *function) : ir::print(module); });
+    };
+  }
+  attempt([&] { opt::optimise(module_, target_, options); });
+}
+
+BackEndResult DeviceCompilation::generate_code() {
+  BackEndOptions options;
+  options.max_registers = options_.max_registers;
+  options.wants_listing = options_.goal == Goal::listing;
+  if (options_.wants_line_info || options_.device_debug) options.line_info = &sources_;
+  if (options_.times_passes || !options_.print_after.empty()) {
+    options.after_pass = [&](std::string_view pass, const std::function<std::string()>& text) {
+      after_pass(pass, text);
+    };
+  }
+  BackEndResult result;
+  attempt([&] { result = run_back_end(module_, target_, options); });
+  if (options_.prints_resource_usage) report_ += describe_resource_usage(result.kernels, target_);
+  return result;
+}
+
+std::string DeviceCompilation::report() const {
+  return report_ + (options_.times_passes ? timer_.report(formatted("{} for {}", path_, target_.name)) : "");
+}
+
+}  // namespace wavecc::driver

@@ -1,0 +1,29 @@
+// Separate compilation. A relocatable object carries its device code as IR, in a section that the host linker drops,
+// and refers to a bundle that does not exist yet. The device link compiles all such IR together and defines it.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "driver/job.h"
+#include "host/assembly.h"
+#include "ir/ir.h"
+
+namespace wavecc::driver {
+
+// Tells one unit from all others in a program, reproducibly.
+std::string unit_name(std::string_view source_path, std::string_view host_assembly);
+std::string bundle_symbol_of(std::string_view unit);
+
+// Adds the unit's name to the private symbols that the host refers to, so that linking need not rename them.
+void qualify_private_symbols(ir::Module& module, std::span<host::Registration> registrations, std::string_view unit);
+
+// Assembly that keeps a unit's IR for one target in its object file.
+std::string relocatable_code_assembly(std::string_view unit, std::string_view target, std::string_view ir_text);
+
+// The assembly of an object that holds the device code of `inputs`; empty if none of them needs a device link.
+std::string link_device_code(const Job& job, std::span<const Input> inputs);
+
+}  // namespace wavecc::driver

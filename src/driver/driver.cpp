@@ -1,0 +1,258 @@
+#include "driver/driver.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+#include <functional>
+#include <new>
+
+#include "driver/device_link.h"
+#include "driver/host_compiler.h"
+#include "driver/job.h"
+#include "driver/options.h"
+#include "driver/reports.h"
+#include "driver/source_compilation.h"
+#include "driver/workspace.h"
+#include "lexer/predefined.h"
+#include "support/error.h"
+#include "support/file.h"
+#include "support/format.h"
+#include "support/process.h"
+#include "support/threads.h"
+
+namespace wavecc::driver {
+namespace {
+
+constexpr std::string_view kVersion = "0.1.0";
+
+bool has_device_code(const Input& input) { return input.kind == InputKind::cuda || input.kind == InputKind::ir; }
+bool is_source(const Input& input) {
+  return has_device_code(input) || input.kind == InputKind::c || input.kind == InputKind::cxx;
+}
+
+// Build systems recognise a CUDA compiler by the second line, and take its release from the third.
+std::string version_text() {
+  return formatted(
+      "wavecc {}, a CUDA compiler for AMD GPUs. It is not made by NVIDIA or by AMD.\n"
+      "It takes the command lines of nvcc: NVIDIA (R) Cuda compiler driver\n"
+      "Cuda compilation tools, release {}, V{}\n",
+      kVersion, kCudaRelease, kCudaVersion);
+}
+
+std::string_view extension_for(Goal goal) {
+  // clang-format off
+  switch (goal) {
+    case Goal::code_object: return ".hsaco";
+    case Goal::bundle: return ".fatbin";
+    case Goal::listing: return ".s";
+    default: return ".o";
+  }
+  // clang-format on
+}
+
+class Driver {
+ public:
+  explicit Driver(const Job& job) : job_(job), options_(job.options), host_(job), workspace_(job.options) {}
+
+  int run() {
+    if (options_.is_verbose) describe_installation();
+    if (options_.goal >= Goal::version) return print_information();
+    check_inputs();
+    if (options_.goal >= Goal::object) {
+      for (const Input& input : options_.inputs) {
+        if (is_source(input)) translate(input, output_for(input));
+      }
+      return 0;
+    }
+    std::vector<Input> inputs = options_.inputs;
+    for (Input& input : inputs) {
+      if (!is_source(input)) continue;
+      const std::string object = workspace_.path_for(input.path, ".o");
+      compile_object(input, object, linked_output());
+      input = {InputKind::object, object};
+    }
+    link(inputs);
+    return options_.runs_program && options_.goal == Goal::program ? run_program() : 0;
+  }
+
+ private:
+  // These are the lines of `nvcc -v` from which CMake learns where the toolkit is and how programs are linked.
+  void describe_installation() const {
+    print_formatted(stderr, "#$ TOP={0}\n#$ NVVMIR_LIBRARY_DIR={0}/nvvm/libdevice\n#$ INCLUDES={1}\n#$ LIBRARIES={2}\n",
+                    job_.root, quote_command({"-I" + job_.include_folder()}),
+                    quote_command({"-L" + job_.library_folder()}));
+  }
+
+  int print_information() const {
+    std::string text = options_.goal == Goal::version ? version_text() : options_.goal == Goal::help ? help_text() : "";
+    if (options_.goal == Goal::target_list) {
+      for (const isa::Target& target : isa::all_targets()) append_formatted(text, "{}\n", target.name);
+    }
+    write_file("-", text);
+    return 0;
+  }
+
+  void check_inputs() const {
+    size_t files = 0;
+    for (const Input& input : options_.inputs) {
+      if (input.kind == InputKind::library || (input.kind == InputKind::linker_argument && !file_exists(input.path)))
+        continue;
+      files += options_.goal < Goal::object || is_source(input);
+      if (input.kind == InputKind::unknown) {
+        throw InputError(formatted("cannot tell what '{}' is from its name; use -x cu, -x c++ or -x c", input.path));
+      }
+      if (!options_.output.empty() && input.path != "-" &&
+          canonical_path(input.path) == canonical_path(options_.output)) {
+        throw InputError(formatted("the output '{}' would overwrite an input", options_.output));
+      }
+      if (options_.goal > Goal::object && options_.goal < Goal::preprocessed && !has_device_code(input)) {
+        throw InputError(formatted("'{}' has no device code; use -x cu if it is CUDA", input.path));
+      }
+    }
+    if (files == 0) throw InputError("no input files; --help lists the options");
+    if (files > 1 && options_.goal >= Goal::object && !options_.output.empty()) {
+      throw InputError("-o names one output, but there are several sources");
+    }
+  }
+
+  std::string output_for(const Input& input) const {
+    if (!options_.output.empty()) return options_.output;
+    if (options_.goal >= Goal::ir) return "-";
+    return join_path(options_.output_folder, formatted("{}{}", stem_of(input.path), extension_for(options_.goal)));
+  }
+
+  std::string linked_output() const {
+    if (!options_.output.empty()) return options_.output;
+    const Goal goal = options_.goal;
+    return join_path(options_.output_folder, goal == Goal::program   ? "a.out"
+                                             : goal == Goal::library ? "a.a"
+                                                                     : "a_dlink.o");
+  }
+
+  // Another program writes a temporary file, which replaces `output` only if all goes well.
+  void produce(const std::string& output, const std::function<void(const std::string&)>& write) {
+    const std::string temporary = workspace_.path_for(file_name_of(output), ".out");
+    ::unlink(temporary.c_str());
+    write(temporary);
+    move_file(temporary, output);
+  }
+
+  void translate(const Input& input, const std::string& output) {
+    if (options_.goal == Goal::object) {
+      return produce(output, [&](const std::string& path) { compile_object(input, path, output); });
+    }
+    const bool lists_headers = options_.goal == Goal::dependencies;
+    const std::string object = join_path(options_.output_folder, formatted("{}.o", stem_of(input.path)));
+    const std::string& rule_file = options_.dependencies.file.empty() ? output : options_.dependencies.file;
+    if (!has_device_code(input)) {
+      const std::vector<std::string> flags =
+          lists_headers ? dependency_flags(object, rule_file) : std::vector<std::string>{"-E", "-o", output};
+      return host_.compile_plain(input, flags);
+    }
+    SourceCompilation source(job_, workspace_, input);
+    if (lists_headers)
+      return write_file(rule_file, dependency_rule(object, source.dependencies(), options_.dependencies));
+    write_file(output, options_.goal == Goal::preprocessed ? source.preprocessed_text() : source.compile_device_code());
+    write_dependencies(source, input, output);
+  }
+
+  // `final_output` is what the user asked for, which `object` becomes or is linked into.
+  void compile_object(const Input& input, const std::string& object, const std::string& final_output) {
+    if (has_device_code(input)) {
+      SourceCompilation source(job_, workspace_, input);
+      source.compile_object(object);
+      return write_dependencies(source, input, final_output);
+    }
+    std::vector<std::string> flags;
+    if (options_.dependencies.while_compiling)
+      flags = dependency_flags(final_output, rule_file_for(input, final_output));
+    flags.insert(flags.end(), {"-c", "-o", object});
+    host_.compile_plain(input, flags);
+  }
+
+  std::string rule_file_for(const Input& input, const std::string& output) const {
+    if (!options_.dependencies.file.empty()) return options_.dependencies.file;
+    const bool is_own_output = options_.goal >= Goal::object && output != "-";
+    return join_path(folder_of(output), formatted("{}.d", stem_of(is_own_output ? output : input.path)));
+  }
+
+  void write_dependencies(SourceCompilation& source, const Input& input, const std::string& output) const {
+    if (!options_.dependencies.while_compiling) return;
+    write_file(rule_file_for(input, output), dependency_rule(output, source.dependencies(), options_.dependencies));
+  }
+
+  // For a C or C++ file, whose rule the host compiler writes.
+  std::vector<std::string> dependency_flags(const std::string& target, const std::string& rule_file) const {
+    const DependencyOptions& wanted = options_.dependencies;
+    std::vector<std::string> flags{
+        formatted("-M{}{}", wanted.omits_system_headers ? "M" : "", wanted.while_compiling ? "D" : ""), "-MF",
+        rule_file, wanted.target.empty() ? "-MQ" : "-MT", wanted.target.empty() ? target : wanted.target};
+    if (wanted.adds_phony_targets) flags.emplace_back("-MP");
+    return flags;
+  }
+
+  void assemble_device_link(const std::string& assembly, const std::string& object) {
+    constexpr std::string_view kStackIsNotExecutable = "\t.section .note.GNU-stack,\"\",%progbits\n";
+    const std::string text = formatted("\t.file \"device_link\"\n{}{}", assembly, kStackIsNotExecutable);
+    host_.assemble(workspace_.write("device_link", ".s", text), object);
+  }
+
+  void link(std::vector<Input>& inputs) {
+    const Goal goal = options_.goal;
+    const bool links_device_code = goal == Goal::device_link || (goal == Goal::program && !options_.skips_device_link);
+    const std::string device_code = links_device_code ? link_device_code(job_, inputs) : "";
+    produce(linked_output(), [&](const std::string& path) {
+      if (goal == Goal::library) return host_.archive(inputs, path);
+      if (goal == Goal::device_link) return assemble_device_link(device_code, path);
+      if (!device_code.empty()) {
+        inputs.insert(inputs.begin(), {InputKind::object, workspace_.path_for("device_link", ".o")});
+        assemble_device_link(device_code, inputs[0].path);
+      }
+      host_.link(inputs, path);
+    });
+  }
+
+  int run_program() const {
+    Command command{{join_path(".", linked_output())}};
+    command.arguments.insert(command.arguments.end(), options_.run_arguments.begin(), options_.run_arguments.end());
+    return run_command(command).status;
+  }
+
+  const Job& job_;
+  const Options& options_;
+  HostCompiler host_;
+  Workspace workspace_;
+};
+
+bool wants_colour() {
+  const char* terminal = std::getenv("TERM");
+  return terminal && std::string_view(terminal) != "dumb" && !std::getenv("NO_COLOR") && ::isatty(STDERR_FILENO);
+}
+
+}  // namespace
+
+int run(std::span<const std::string> arguments, const std::string& root) {
+  try {
+    Options options = parse_options(arguments);
+    options.diagnostics.use_colour = wants_colour();
+    const Job job(std::move(options), root);
+    int status = 0;
+    run_on_large_stack([&] { status = Driver(job).run(); });
+    return status;
+  } catch (const StepFailed& failure) {
+    print_formatted(stderr, "{}", failure.what());
+  } catch (const InputError& error) {
+    print_formatted(stderr, "wavecc: error: {}\n", error.what());
+  } catch (const std::bad_alloc&) {
+    print_formatted(stderr, "wavecc: error: out of memory\n");
+  } catch (const std::exception& error) {
+    print_formatted(stderr, "wavecc: error: internal error: {}\n", error.what());
+  }
+  return 1;
+}
+
+std::string installation_root() { return std::string(folder_of(folder_of(executable_path()))); }
+
+}  // namespace wavecc::driver

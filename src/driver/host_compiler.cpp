@@ -1,0 +1,184 @@
+#include "driver/host_compiler.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <initializer_list>
+
+#include "lexer/predefined.h"
+#include "support/error.h"
+#include "support/file.h"
+#include "support/format.h"
+
+namespace wavecc::driver {
+namespace {
+
+using Arguments = std::vector<std::string>;
+
+void add(Arguments& arguments, std::initializer_list<std::string> more) { arguments.insert(arguments.end(), more); }
+void add_all(Arguments& arguments, std::span<const std::string> more) {
+  arguments.insert(arguments.end(), more.begin(), more.end());
+}
+
+bool starts_with_any(std::string_view text, std::initializer_list<std::string_view> prefixes) {
+  return std::any_of(prefixes.begin(), prefixes.end(),
+                     [&](std::string_view prefix) { return text.starts_with(prefix); });
+}
+
+std::string choose_program(const Options& options) {
+  const char* variable = std::getenv("NVCC_CCBIN");
+  const std::string given = options.host_compiler.empty() && variable ? variable : options.host_compiler;
+  return given.empty() ? "g++" : is_folder(given) ? join_path(given, "g++") : given;
+}
+
+// The host compiler searches these too, and must not find NVIDIA's toolkit there.
+Arguments environment_without_nvidia() {
+  Arguments settings;
+  for (const char* name : {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH"}) {
+    if (!std::getenv(name)) continue;
+    std::string folders;
+    for (const std::string& folder : folders_in_variable(name)) folders += (folders.empty() ? "" : ":") + folder;
+    settings.push_back(formatted("{}={}", name, folders.empty() ? "/nonexistent" : folders));
+  }
+  return settings;
+}
+
+}  // namespace
+
+HostCompiler::HostCompiler(const Job& job) : job_(job), options_(job.options), program_(choose_program(options_)) {}
+
+std::string HostCompiler::run(Arguments arguments, bool captures_output) const {
+  if (options_.is_verbose) print_formatted(stderr, "#$ {}\n", quote_command(arguments));
+  const Command command{std::move(arguments), environment_without_nvidia(), captures_output};
+  CommandResult result = run_command(command);
+  constexpr int kFirstSignalStatus = 129;
+  if (result.status >= kFirstSignalStatus) {
+    throw InputError(formatted("'{}' was ended by signal {}", command.arguments[0], result.status - 128));
+  }
+  if (result.status != 0) throw StepFailed("");
+  return std::move(result.output);
+}
+
+Arguments HostCompiler::compile_flags(bool is_cxx) const {
+  Arguments arguments{program_};
+  if (is_cxx) arguments.push_back(options_.standard_flag.empty() ? "-std=gnu++17" : options_.standard_flag);
+  if (!options_.host_level.empty()) arguments.push_back("-O" + options_.host_level);
+  if (options_.makes_shared_library) arguments.emplace_back("-fPIC");
+  add_all(arguments, options_.host_flags);
+  return arguments;
+}
+
+void HostCompiler::add_preprocessor_flags(Arguments& arguments, std::span<const MacroOption> macros) const {
+  for (const MacroOption& macro : macros) arguments.push_back((macro.undefines ? "-U" : "-D") + macro.text);
+  for (const std::string& folder : options_.include_folders) add(arguments, {"-I", folder});
+  add(arguments, {"-isystem", job_.include_folder()});
+  for (const std::string& folder : options_.system_include_folders) add(arguments, {"-isystem", folder});
+  for (const std::string& header : options_.forced_includes) add(arguments, {"-include", header});
+}
+
+std::string HostCompiler::preprocess_cuda(const std::string& source) const {
+  Arguments arguments = compile_flags(true);
+  for (const std::string_view macro : cuda_compiler_macros()) arguments.push_back(formatted("-D{}", macro));
+  add(arguments, {"-include", "wavecc/host_launch.h"});
+  add_preprocessor_flags(arguments, job_.macros());
+  add(arguments, {"-E", "-x", "c++", source});
+  return run(std::move(arguments), true);
+}
+
+// What only the erased device code used now looks unused. Link-time optimisation would leave no assembly to read.
+void HostCompiler::compile_to_assembly(const std::string& preprocessed, const std::string& output) const {
+  Arguments arguments = compile_flags(true);
+  add(arguments, {"-Wno-unused-function", "-fno-lto", "-S", "-x", "c++-cpp-output", preprocessed, "-o", output});
+  run(std::move(arguments));
+}
+
+void HostCompiler::assemble(const std::string& assembly, const std::string& output) const {
+  Arguments arguments{program_};
+  for (const std::string& flag : options_.host_flags) {
+    if (starts_with_any(flag, {"-march", "-mcpu", "-Wa,", "-B", "--target=", "-gz"})) arguments.push_back(flag);
+  }
+  add(arguments, {"-c", "-x", "assembler", assembly, "-o", output});
+  run(std::move(arguments));
+}
+
+void HostCompiler::compile_plain(const Input& source, std::span<const std::string> flags) const {
+  Arguments arguments = compile_flags(source.kind == InputKind::cxx);
+  for (const std::string_view macro : cuda_compiler_macros()) {
+    if (!starts_with_any(macro, {"__CUDACC__", "__CUDA_ARCH"})) arguments.push_back(formatted("-D{}", macro));
+  }
+  add_preprocessor_flags(arguments, options_.macros);
+  add_all(arguments, flags);
+  add(arguments, {"-x", source.kind == InputKind::cxx ? "c++" : "c", source.path});
+  run(std::move(arguments));
+}
+
+Arguments HostCompiler::runtime_libraries() const {
+  if (options_.runtime_linkage == "none") return {};
+  return {options_.runtime_linkage == "shared" ? "-lcudart" : "-lcudart_static", "-lrt", "-lpthread", "-ldl"};
+}
+
+void HostCompiler::add_library(Arguments& arguments, const std::string& name) const {
+  auto is_one_of = [&](std::initializer_list<std::string_view> names) {
+    return std::find(names.begin(), names.end(), name) != names.end();
+  };
+  // Our runtime holds all of these.
+  if (is_one_of({"cudart", "cudart_static", "cudadevrt", "cuda", "culibos", "nvToolsExt"})) {
+    if (options_.runtime_linkage == "none") arguments.emplace_back("-lcudart_static");
+    return;
+  }
+  const bool is_nvidias =
+      starts_with_any(name, {"cublas", "cudnn", "cufft", "cufile", "cupti", "curand", "cusolver", "cusparse",
+                             "cutensor", "nccl", "nppc", "nppi", "npps", "nvidia-", "nvJitLink", "nvjpeg", "nvrtc"});
+  const std::string ours = is_nvidias && name.ends_with("_static") ? name.substr(0, name.rfind('_')) : name;
+  if (is_nvidias && !file_exists(formatted("{}/lib{}.a", job_.library_folder(), ours))) {
+    throw InputError(
+        formatted("wavecc does not provide the library '{}', and NVIDIA's does not run on AMD GPUs", name));
+  }
+  arguments.push_back("-l" + ours);
+}
+
+void HostCompiler::link(std::span<const Input> inputs, const std::string& output) const {
+  Arguments arguments{program_};
+  add_all(arguments, options_.host_flags);
+  if (options_.makes_shared_library) arguments.emplace_back("-shared");
+  // -L applies wherever it stands, so this one comes first in order to win.
+  if (!options_.library_folders.empty()) arguments.push_back("-L" + job_.library_folder());
+  for (const std::string& folder : options_.library_folders) arguments.push_back("-L" + folder);
+  // nvcc lets libraries come in any order, even before the objects that need them.
+  std::vector<Input> ordered(inputs.begin(), inputs.end());
+  const auto last_object = std::find_if(ordered.rbegin(), ordered.rend(),
+                                        [](const Input& input) { return input.kind == InputKind::object; });
+  std::stable_partition(ordered.begin(), last_object.base(),
+                        [](const Input& input) { return input.kind != InputKind::library; });
+  arguments.emplace_back("-Wl,--start-group");
+  for (const Input& input : ordered) {
+    input.kind == InputKind::library ? add_library(arguments, input.path) : arguments.push_back(input.path);
+  }
+  arguments.push_back("-L" + job_.library_folder());
+  add_all(arguments, runtime_libraries());
+  // -ccbin may name a C compiler's driver.
+  add(arguments, {"-Wl,--end-group", "-lstdc++", "-lm", "-o", output});
+  if (options_.runtime_linkage == "shared") add(arguments, {"-Xlinker", "-rpath", "-Xlinker", job_.library_folder()});
+  run(std::move(arguments));
+}
+
+void HostCompiler::archive(std::span<const Input> objects, const std::string& output) const {
+  Arguments arguments{"ar", "qcsD", output};
+  for (const Input& object : objects) {
+    if (object.kind == InputKind::object) arguments.push_back(object.path);
+  }
+  run(std::move(arguments));
+}
+
+Arguments HostCompiler::include_folders() const {
+  Arguments arguments = compile_flags(true);
+  add(arguments, {"-E", "-v", "-x", "c++", "/dev/null"});
+  if (!file_exists(program_) && !find_program(program_)) return {};
+  const std::string listing = run_command({std::move(arguments), environment_without_nvidia(), true, true}).errors;
+  Arguments folders;
+  for (size_t at = listing.find("\n /"); at != listing.npos; at = listing.find("\n /", at + 1)) {
+    folders.push_back(listing.substr(at + 2, listing.find('\n', at + 1) - at - 2));
+  }
+  return folders;
+}
+
+}  // namespace wavecc::driver

@@ -1,0 +1,42 @@
+// The commands that we give the host's compiler. Its messages go straight to the user; its failure throws StepFailed.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "driver/job.h"
+#include "support/process.h"
+
+namespace wavecc::driver {
+
+class HostCompiler {
+ public:
+  explicit HostCompiler(const Job& job);
+
+  std::string preprocess_cuda(const std::string& source) const;
+  void compile_to_assembly(const std::string& preprocessed, const std::string& output) const;
+  void assemble(const std::string& assembly, const std::string& output) const;
+  // A C or C++ file. `flags` say what to make of it.
+  void compile_plain(const Input& source, std::span<const std::string> flags) const;
+  // `inputs` are objects, libraries and linker arguments.
+  void link(std::span<const Input> inputs, const std::string& output) const;
+  void archive(std::span<const Input> objects, const std::string& output) const;
+
+  // Where it looks for headers, given the user's flags. Empty if it cannot be run.
+  std::vector<std::string> include_folders() const;
+  // The arguments that link our runtime.
+  std::vector<std::string> runtime_libraries() const;
+
+ private:
+  std::vector<std::string> compile_flags(bool is_cxx) const;
+  void add_preprocessor_flags(std::vector<std::string>& arguments, std::span<const MacroOption> macros) const;
+  void add_library(std::vector<std::string>& arguments, const std::string& name) const;
+  std::string run(std::vector<std::string> arguments, bool captures_output = false) const;
+
+  const Job& job_;
+  const Options& options_;
+  std::string program_;
+};
+
+}  // namespace wavecc::driver

@@ -1,0 +1,117 @@
+#include "driver/job.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <utility>
+
+#include "driver/option_table.h"
+#include "support/error.h"
+#include "support/file.h"
+#include "support/format.h"
+
+namespace wavecc::driver {
+namespace {
+
+using Targets = std::vector<const isa::Target*>;
+
+constexpr std::string_view kFallbackTarget = "gfx1100";
+
+void add_target(Targets& targets, const isa::Target* target) {
+  if (target && std::find(targets.begin(), targets.end(), target) == targets.end()) targets.push_back(target);
+}
+
+const isa::Target* require_target(std::string_view name) {
+  if (const isa::Target* target = isa::find_target(name)) return target;
+  std::string known;
+  for (const isa::Target& target : isa::all_targets()) append_formatted(known, "{}, ", target.name);
+  throw InputError(formatted("unknown target '{}'; the targets are {}native and sm_NN", name, known));
+}
+
+// The kernel gives each GPU's version as major * 10000 + minor * 100 + stepping.
+Targets targets_of_this_machine() {
+  constexpr std::string_view kKey = "gfx_target_version ";
+  Targets targets;
+  for (int node = 0;; ++node) {
+    const std::string folder = formatted("/sys/class/kfd/kfd/topology/nodes/{}", node);
+    if (!is_folder(folder)) return targets;
+    const std::string properties = try_read_file(folder + "/properties").value_or("");
+    const size_t key = properties.find(kKey);
+    const unsigned long version =
+        key == properties.npos ? 0 : std::strtoul(&properties[key + kKey.size()], nullptr, 10);
+    add_target(targets,
+               isa::find_target(formatted("gfx{}{:x}{:x}", version / 10000, version / 100 % 100, version % 100)));
+  }
+}
+
+Targets default_targets() {
+  const char* variable = std::getenv("WAVECC_ARCH");
+  Targets targets;
+  for (const std::string& name : split_words(variable ? variable : "", ",; ")) {
+    if (name != "native") add_target(targets, require_target(name));
+  }
+  if (targets.empty()) targets = targets_of_this_machine();
+  if (targets.empty()) targets.push_back(require_target(kFallbackTarget));
+  return targets;
+}
+
+// Build scripts name NVIDIA's GPUs, and so does their `all`.
+bool means_default(std::string_view name) {
+  return name.starts_with("sm_") || name.starts_with("compute_") || name.starts_with("lto_") || name == "native" ||
+         name == "all" || name == "all-major";
+}
+
+// A target named outright wins over the sm_NN that a build script adds.
+Targets choose_targets(std::span<const std::string> names) {
+  Targets targets;
+  for (const std::string& name : names) {
+    if (!means_default(name)) add_target(targets, require_target(name));
+  }
+  return targets.empty() ? default_targets() : targets;
+}
+
+bool belongs_to_nvidia(const std::string& folder) {
+  return file_exists(folder + "/crt/host_config.h") || file_exists(folder + "/libculibos.a") ||
+         file_exists(folder + "/../libculibos.a") || file_exists(folder + "/../crt/host_config.h");
+}
+
+}  // namespace
+
+Job::Job(Options given, std::string installation_root)
+    : options(std::move(given)), root(std::move(installation_root)), targets(choose_targets(options.architectures)) {
+  // As the host compiler does, ignore a request to search a standard folder early. Ours is one too.
+  auto is_unwanted = [&](const std::string& folder) {
+    const std::string path = canonical_path(folder);
+    return path == "/usr/include" || path == include_folder() || belongs_to_nvidia(folder);
+  };
+  std::erase_if(options.include_folders, is_unwanted);
+  std::erase_if(options.system_include_folders, is_unwanted);
+  std::erase_if(options.library_folders, belongs_to_nvidia);
+}
+
+std::string Job::include_folder() const { return join_path(root, "include"); }
+std::string Job::library_folder() const { return join_path(root, "lib"); }
+
+std::vector<MacroOption> Job::macros() const {
+  const std::pair<bool, const char*> conditional[] = {
+      {options.extended_lambdas, "__CUDACC_EXTENDED_LAMBDA__"},
+      {options.relaxed_constexpr, "__CUDACC_RELAXED_CONSTEXPR__"},
+      {options.lowering.is_relocatable, "__CUDACC_RDC__"},
+      {options.device_debug, "__CUDACC_DEBUG__"},
+      {options.fast_math, "__USE_FAST_MATH__"},
+  };
+  std::vector<MacroOption> macros;
+  for (const auto& [is_wanted, name] : conditional) {
+    if (is_wanted) macros.push_back({name});
+  }
+  macros.insert(macros.end(), options.macros.begin(), options.macros.end());
+  return macros;
+}
+
+std::vector<std::string> folders_in_variable(const char* name) {
+  const char* variable = std::getenv(name);
+  std::vector<std::string> folders = split_words(variable ? variable : "", ":");
+  std::erase_if(folders, belongs_to_nvidia);
+  return folders;
+}
+
+}  // namespace wavecc::driver

@@ -1,0 +1,16 @@
+// The wavecc command.
+#include <malloc.h>
+
+#include <string>
+#include <vector>
+
+#include "driver/driver.h"
+
+int main(int argc, char** argv) {
+  // A small compilation would otherwise spend much of its time growing and shrinking the heap.
+  constexpr int kHeapStep = 16 << 20;
+  ::mallopt(M_TOP_PAD, kHeapStep);
+  ::mallopt(M_MMAP_THRESHOLD, kHeapStep);
+  ::mallopt(M_TRIM_THRESHOLD, 4 * kHeapStep);
+  return wavecc::driver::run(std::vector<std::string>(argv + 1, argv + argc), wavecc::driver::installation_root());
+}

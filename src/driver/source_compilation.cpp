@@ -1,0 +1,157 @@
+#include "driver/source_compilation.h"
+
+#include <algorithm>
+#include <cstdio>
+#include <utility>
+
+#include "driver/device_link.h"
+#include "host/bundle.h"
+#include "host/rewrite.h"
+#include "host/sites.h"
+#include "ir/print.h"
+#include "lexer/lexer.h"
+#include "lexer/literal.h"
+#include "lexer/predefined.h"
+#include "support/error.h"
+#include "support/file.h"
+#include "support/hash.h"
+#include "support/threads.h"
+
+namespace wavecc::driver {
+
+SourceCompilation::SourceCompilation(const Job& job, Workspace& workspace, Input source)
+    : job_(job),
+      options_(job.options),
+      workspace_(workspace),
+      source_(std::move(source)),
+      text_(read_file(source_.path == "-" ? "/dev/stdin" : source_.path)) {
+  for (const isa::Target* target : job.targets) devices_.emplace_back(job, *target);
+  for_each_in_parallel(devices_.size(), options_.threads, [&](size_t i) {
+    if (source_.kind == InputKind::ir) return devices_[i].read_ir(source_.path, text_);
+    devices_[i].preprocess(source_.path == "-" ? "<stdin>" : source_.path, text_);
+  });
+}
+
+const std::string& SourceCompilation::host_text() {
+  if (host_text_) return *host_text_;
+  for (const std::string& path : devices_[0].files_read()) {
+    if (!path.starts_with(job_.root + "/include/") && is_utf16(try_read_file(path).value_or(""))) {
+      throw InputError(formatted("'{}' is UTF-16, which the host compiler cannot read; save it as UTF-8", path));
+    }
+  }
+  const std::string path = source_.path == "-" ? workspace_.write("stdin", ".cu", text_) : source_.path;
+  return host_text_.emplace(HostCompiler(job_).preprocess_cuda(path));
+}
+
+void SourceCompilation::compile_host_half() {
+  host::RewrittenSource rewritten = host::rewrite_for_host(host_text(), {options_.standard, options_.extended_lambdas});
+  const std::string assembly = workspace_.path_for(source_.path, ".host.s");
+  HostCompiler(job_).compile_to_assembly(workspace_.write(source_.path, ".host.ii", rewritten.text), assembly);
+  host_assembly_ = read_file(assembly);
+  host_half_ = {std::move(rewritten), host::read_host_symbols(host_assembly_)};
+}
+
+void SourceCompilation::compile_for_each_target(const std::function<std::string(DeviceCompilation&)>& finish) {
+  results_.resize(devices_.size());
+  for_each_in_parallel(devices_.size(), options_.threads, [&](size_t i) {
+    DeviceCompilation& device = devices_[i];
+    // CMake reads the default architecture from this line.
+    if (options_.is_verbose) {
+      print_formatted(stderr, "#$ device code of {} as -arch compute_{} for {}\n", source_.path, kComputeCapability,
+                      device.target().name);
+    }
+    if (source_.kind == InputKind::cuda) device.lower(host_half_ ? &*host_half_ : nullptr);
+    results_[i] = finish(device);
+  });
+  std::string messages = devices_[0].warnings();
+  for (const DeviceCompilation& device : devices_) messages += device.report();
+  print_formatted(stderr, "{}", messages);
+}
+
+std::string SourceCompilation::bundle() const {
+  std::vector<host::BundleEntry> entries(devices_.size());
+  for (size_t i = 0; i < entries.size(); ++i) entries[i] = {devices_[i].target().name, results_[i]};
+  return host::write_bundle(entries);
+}
+
+std::string SourceCompilation::compile_device_code() {
+  const Goal goal = options_.goal;
+  if (devices_.size() > 1 && goal != Goal::bundle) {
+    throw InputError("this output holds code for one target; name one with -arch, or use -fatbin for several");
+  }
+  if (source_.kind == InputKind::cuda && host::uses_kernel_templates(devices_[0].tokens())) compile_host_half();
+  compile_for_each_target([&](DeviceCompilation& device) {
+    device.optimise();
+    if (goal == Goal::ir) return ir::print(device.module());
+    BackEndResult code = device.generate_code();
+    return goal == Goal::listing ? std::move(code.listing) : std::string(as_text(code.code_object));
+  });
+  return goal == Goal::bundle ? bundle() : std::move(results_[0]);
+}
+
+std::string SourceCompilation::embed_finished_code() {
+  const std::string symbol = ".Lwavecc_bundle";
+  compile_for_each_target([](DeviceCompilation& device) {
+    device.optimise();
+    return std::string(as_text(device.generate_code().code_object));
+  });
+  if (!host_half_->source.refers_to_unit) return "";
+  host::make_shadows_local(host_assembly_, devices_[0].registrations());
+  return host::unit_table_assembly(devices_[0].registrations(), symbol) +
+         host::embedded_data_assembly(bundle(), {&symbol, 1}, host::Embedding::local);
+}
+
+std::string SourceCompilation::embed_relocatable_code() {
+  const std::string unit = unit_name(source_.path, text_ + host_assembly_);
+  compile_for_each_target([&](DeviceCompilation& device) {
+    qualify_private_symbols(device.module(), device.registrations(), unit);
+    return relocatable_code_assembly(unit, device.target().name, ir::print(device.module()));
+  });
+  std::string assembly;
+  for (const std::string& code : results_) assembly += code;
+  if (!host_half_->source.refers_to_unit) return assembly;
+  return assembly + host::unit_table_assembly(devices_[0].registrations(), bundle_symbol_of(unit));
+}
+
+void SourceCompilation::compile_object(const std::string& output) {
+  if (source_.kind == InputKind::ir) {
+    throw InputError(formatted("'{}' has no host code; use --genco, -fatbin, -S or --emit-ir", source_.path));
+  }
+  compile_host_half();
+  const std::string device_code = options_.lowering.is_relocatable ? embed_relocatable_code() : embed_finished_code();
+  HostCompiler(job_).assemble(workspace_.write(source_.path, ".s", host_assembly_ + '\n' + device_code), output);
+}
+
+// ccache takes this text to stand for everything that the object file depends on, so the host pass must show in it.
+std::string SourceCompilation::preprocessed_text() {
+  if (source_.kind == InputKind::ir) return text_;
+  std::string text = print_tokens(devices_[0].tokens(), devices_[0].sources());
+  print_formatted(stderr, "{}", devices_[0].warnings());
+  if (options_.device_pass_only) return text;
+  for (const host::IncludedFile& file : dependencies()) {
+    if (file.path != "-") append_formatted(text, "# 1 {}{}\n", quote_string(file.path), file.is_system ? " 3" : "");
+  }
+  uint64_t digest = stable_hash(host_text());
+  for (const DeviceCompilation& device : devices_) {
+    digest = stable_hash(device.target().name, digest);
+    for (const Token& token : device.tokens()) digest = stable_hash(token.text(), digest);
+  }
+  return text + formatted("#pragma wavecc digest_of_all_passes {:016x}\n", digest);
+}
+
+std::vector<host::IncludedFile> SourceCompilation::dependencies() {
+  std::vector<host::IncludedFile> files{{source_.path}};
+  if (source_.kind == InputKind::ir) return files;
+  if (host_text_ || !options_.device_pass_only) {
+    const std::vector<host::IncludedFile> on_host = host::files_named_in(host_text());
+    files.insert(files.end(), on_host.begin(), on_host.end());
+  }
+  for (const DeviceCompilation& device : devices_) {
+    for (const std::string& path : device.files_read()) {
+      if (file_exists(path)) files.push_back({path, path.starts_with(job_.include_folder())});
+    }
+  }
+  return files;
+}
+
+}  // namespace wavecc::driver

@@ -1,0 +1,50 @@
+// One .cu or .ir file: its device code for every target, and its host half.
+#pragma once
+
+#include <deque>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "driver/device_compilation.h"
+#include "driver/host_compiler.h"
+#include "driver/job.h"
+#include "driver/workspace.h"
+#include "host/hand_over.h"
+
+namespace wavecc::driver {
+
+class SourceCompilation {
+ public:
+  // Preprocesses for the device. Our limits are met before the host compiler, which has none, sees the file.
+  SourceCompilation(const Job& job, Workspace& workspace, Input source);
+
+  // Call one of these. The first is for the goals from a code object to IR.
+  std::string compile_device_code();
+  void compile_object(const std::string& output);
+  std::string preprocessed_text();
+
+  // The source, then the headers of both passes.
+  std::vector<host::IncludedFile> dependencies();
+
+ private:
+  const std::string& host_text();
+  void compile_host_half();
+  void compile_for_each_target(const std::function<std::string(DeviceCompilation&)>& finish);
+  std::string bundle() const;
+  std::string embed_finished_code();
+  std::string embed_relocatable_code();
+
+  const Job& job_;
+  const Options& options_;
+  Workspace& workspace_;
+  Input source_;
+  std::string text_;
+  std::deque<DeviceCompilation> devices_;  // one for each target
+  std::vector<std::string> results_;       // likewise
+  std::optional<std::string> host_text_;   // preprocessed
+  std::optional<host::HostHalf> host_half_;
+  std::string host_assembly_;
+};
+
+}  // namespace wavecc::driver

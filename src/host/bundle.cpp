@@ -1,0 +1,27 @@
+#include "host/bundle.h"
+
+#include <cstring>
+
+#include "support/error.h"
+#include "wavecc/host_abi.h"
+
+namespace wavecc::host {
+
+std::string write_bundle(std::span<const BundleEntry> entries) {
+  constexpr size_t kAlignment = 8;
+  std::string bundle(sizeof(__wavecc_bundle) + entries.size() * sizeof(__wavecc_bundle_entry), '\0');
+  for (size_t i = 0; i < entries.size(); ++i) {
+    __wavecc_bundle_entry entry{.target = {}, .offset = bundle.size(), .size = entries[i].bytes.size()};
+    WAVECC_ASSERT(entries[i].target.size() < sizeof(entry.target));
+    entries[i].target.copy(entry.target, sizeof(entry.target));
+    std::memcpy(bundle.data() + sizeof(__wavecc_bundle) + i * sizeof(entry), &entry, sizeof(entry));
+    bundle += entries[i].bytes;
+    bundle.resize((bundle.size() + kAlignment - 1) / kAlignment * kAlignment);
+  }
+  const __wavecc_bundle header{WAVECC_BUNDLE_MAGIC, WAVECC_BUNDLE_VERSION, static_cast<unsigned>(entries.size()),
+                               bundle.size()};
+  std::memcpy(bundle.data(), &header, sizeof(header));
+  return bundle;
+}
+
+}  // namespace wavecc::host

@@ -1,0 +1,158 @@
+#include "host/hand_over.h"
+
+#include <algorithm>
+#include <map>
+#include <string>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "host/argument_builder.h"
+#include "host/mangled_name.h"
+#include "sema/mangle.h"
+#include "support/diagnostics.h"
+#include "support/error.h"
+
+namespace wavecc::host {
+namespace {
+
+// Finds a symbol by its mangled name or else by its demangled one, since compilers differ over details such as the
+// marking of internal linkage.
+template <typename T>
+class SymbolMap {
+ public:
+  void add(const std::string& symbol, T value) { by_symbol_.emplace(symbol, value); }
+
+  T find(const std::string& symbol) {
+    if (const auto exact = by_symbol_.find(symbol); exact != by_symbol_.end()) return exact->second;
+    if (by_demangled_.empty()) {
+      for (const auto& [known, value] : by_symbol_) by_demangled_.emplace(demangle(known), value);
+    }
+    const auto alike = by_demangled_.find(demangle(symbol));
+    return alike == by_demangled_.end() ? T() : alike->second;
+  }
+
+ private:
+  std::map<std::string, T> by_symbol_;
+  std::unordered_map<std::string, T> by_demangled_;
+};
+
+class KernelFinder {
+ public:
+  KernelFinder(const HostHalf& host, sema::Unit& unit, std::span<const Token> device_tokens)
+      : host_(host),
+        unit_(unit),
+        defined_(unit.kernels()),
+        declarations_(find_kernel_declarations(device_tokens)),
+        arguments_(unit, device_tokens, host.source.lambdas) {
+    unit.diagnostics().stop_if_errors();
+    for (sema::Function* kernel : defined_) by_symbol_.add(sema::mangled_name(*kernel), kernel);
+  }
+
+  sema::Function* find(const Stub& stub) {
+    if (sema::Function* kernel = by_symbol_.find(stub.symbol)) return kernel;
+    const KernelSite& site = host_.source.kernels[stub.site];
+    const Token* name = find_definition(site);
+    if (!name) {
+      throw InputError(
+          formatted("kernel '{}' at {}:{} is missing when __CUDA_ARCH__ is defined", site.name, site.path, site.line));
+    }
+    // The symbols differ if a parameter's type has another name in the host's standard library than in ours.
+    const auto same_place = std::find_if(defined_.begin(), defined_.end(), [&](const sema::Function* kernel) {
+      return kernel->location == name->location && kernel->name == site.name;
+    });
+    if (!site.is_template && same_place != defined_.end()) return *same_place;
+
+    const MangledNode& tree = parse_mangled_name(stub.symbol, unit_.arena());
+    if (tree.kind != MangledNode::Kind::specialization) {
+      throw InputError(formatted("the host and the device see different parameters for '{}'", site.name),
+                       name->location);
+    }
+    const sema::TemplateArguments arguments = arguments_.build(tree.children, name->location);
+    sema::Function* kernel =
+        unit_.specialize_kernel(site.name, site.is_template ? name->location : SourceLocation(), arguments);
+    if (!kernel) throw CompilationStopped();
+    return kernel;
+  }
+
+ private:
+  const Token* find_definition(const KernelSite& wanted) const {
+    std::vector<const Site*> sites;
+    for (const KernelSite& site : host_.source.kernels) {
+      if (site.name == wanted.name) sites.push_back(&site);
+    }
+    std::vector<const Token*> candidates;
+    for (const KernelDeclaration& kernel : declarations_) {
+      if (kernel.is_definition && kernel.name->text() == wanted.name) candidates.push_back(kernel.name);
+    }
+    if (sites.size() == 1 && candidates.size() == 1) return candidates[0];
+    return find_counterpart(wanted, sites, candidates, unit_.diagnostics().sources());
+  }
+
+  const HostHalf& host_;
+  sema::Unit& unit_;
+  std::vector<sema::Function*> defined_;
+  std::vector<KernelDeclaration> declarations_;
+  ArgumentBuilder arguments_;
+  SymbolMap<sema::Function*> by_symbol_;
+};
+
+void compare_parameters(const Stub& stub, const ir::Function& kernel, Diagnostics& diagnostics) {
+  const std::vector<ir::KernelArgument>& arguments = kernel.kernel_arguments;
+  if (arguments.size() != stub.parameter_sizes.size()) {
+    diagnostics.error(kernel.location, "kernel '{}' has {} parameters in host code but {} in device code",
+                      demangle(kernel.name), stub.parameter_sizes.size(), arguments.size());
+    return;
+  }
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    if (arguments[i].size == stub.parameter_sizes[i]) continue;
+    diagnostics
+        .error(kernel.location, "parameter {} of kernel '{}' has {} bytes in host code but {} in device code", i + 1,
+               demangle(kernel.name), stub.parameter_sizes[i], arguments[i].size)
+        .help("the type's members must not depend on __CUDA_ARCH__ or on options that only the host compiler sees");
+  }
+}
+
+void add_variables(const HostHalf& host, sema::Unit& unit, const ir::Module& module, std::vector<Registration>& rows) {
+  std::unordered_set<std::string> managed;
+  for (const sema::Variable* variable : unit.device_variables()) {
+    if (variable->space == sema::MemorySpace::Managed) managed.insert(sema::mangled_name(*variable));
+  }
+  SymbolMap<const std::pair<const std::string, uint64_t>*> shadows;
+  for (const auto& shadow : host.symbols.variable_sizes) shadows.add(shadow.first, &shadow);
+  for (const ir::Global& global : module.globals) {
+    const auto* shadow = global.is_host_visible && global.is_defined ? shadows.find(global.name) : nullptr;
+    if (!shadow) continue;
+    const bool is_managed = managed.contains(global.name);
+    rows.push_back({is_managed ? Registration::Kind::managed : Registration::Kind::variable, shadow->first, global.name,
+                    is_managed ? shadow->second : global.size});
+  }
+}
+
+}  // namespace
+
+std::vector<sema::Function*> find_kernels_of_stubs(const HostHalf& host, sema::Unit& unit,
+                                                   std::span<const Token> device_tokens) {
+  KernelFinder finder(host, unit, device_tokens);
+  std::vector<sema::Function*> kernels;
+  kernels.reserve(host.symbols.stubs.size());
+  for (const Stub& stub : host.symbols.stubs) kernels.push_back(finder.find(stub));
+  return kernels;
+}
+
+std::vector<Registration> list_registrations(const HostHalf& host, std::span<sema::Function* const> kernels,
+                                             sema::Unit& unit, const ir::Module& module) {
+  std::unordered_map<std::string_view, const ir::Function*> lowered;
+  for (const ir::Function& function : module.functions) lowered.emplace(function.name, &function);
+  std::vector<Registration> rows;
+  for (size_t i = 0; i < kernels.size(); ++i) {
+    const Stub& stub = host.symbols.stubs[i];
+    const std::string name = sema::mangled_name(*kernels[i]);
+    WAVECC_ASSERT(lowered.contains(name));
+    compare_parameters(stub, *lowered[name], unit.diagnostics());
+    rows.push_back({Registration::Kind::kernel, stub.symbol, name, 0, stub.variable});
+  }
+  add_variables(host, unit, module, rows);
+  return rows;
+}
+
+}  // namespace wavecc::host

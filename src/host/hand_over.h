@@ -1,0 +1,29 @@
+// Pairs what the host compiler produced with what the device pass has, instantiating kernel templates on the way.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "host/assembly.h"
+#include "host/rewrite.h"
+#include "ir/ir.h"
+#include "lexer/token.h"
+#include "sema/unit.h"
+
+namespace wavecc::host {
+
+// The host compiler's view of a .cu file.
+struct HostHalf {
+  RewrittenSource source;
+  HostSymbols symbols;
+};
+
+// The kernel for each of the host's stubs. Throws InputError, or CompilationStopped after reporting errors.
+std::vector<sema::Function*> find_kernels_of_stubs(const HostHalf& host, sema::Unit& unit,
+                                                   std::span<const Token> device_tokens);
+
+// Reports a kernel whose parameters the two compilers laid out differently. `module` is the unit, lowered.
+std::vector<Registration> list_registrations(const HostHalf& host, std::span<sema::Function* const> kernels,
+                                             sema::Unit& unit, const ir::Module& module);
+
+}  // namespace wavecc::host

@@ -1,0 +1,164 @@
+#include "host/host_text.h"
+
+#include <algorithm>
+#include <cctype>
+#include <cstdlib>
+#include <optional>
+#include <unordered_set>
+#include <utility>
+
+#include "lexer/brackets.h"
+#include "lexer/literal.h"
+#include "parser/tokens.h"
+#include "support/format.h"
+
+namespace wavecc::host {
+namespace {
+
+// # 12 "path" 1 3
+struct LineMarker {
+  uint32_t line = 0;
+  std::string path;
+  bool is_system = false;
+};
+
+bool starts_line_marker(std::string_view line) {
+  return line.size() > 2 && line.starts_with("# ") && std::isdigit(static_cast<unsigned char>(line[2]));
+}
+
+std::optional<LineMarker> parse_line_marker(std::string_view line) {
+  const size_t open = line.find('"');
+  const size_t close = line.rfind('"');
+  if (!starts_line_marker(line) || open == close) return std::nullopt;
+  return LineMarker{static_cast<uint32_t>(std::strtoul(line.data() + 2, nullptr, 10)),
+                    unescape(line.substr(open + 1, close - open - 1)), line.find('3', close) != line.npos};
+}
+
+}  // namespace
+
+std::vector<IncludedFile> files_named_in(std::string_view preprocessed) {
+  std::vector<IncludedFile> files;
+  std::unordered_set<std::string> seen;
+  while (!preprocessed.empty()) {
+    const std::string_view line = preprocessed.substr(0, preprocessed.find('\n'));
+    preprocessed.remove_prefix(std::min(line.size() + 1, preprocessed.size()));
+    // Flag 1 marks the start of an included file; a #line directive gives no flag.
+    if (!starts_line_marker(line) || line.find("\" 1") == line.npos) continue;
+    const std::optional<LineMarker> marker = parse_line_marker(line);
+    if (marker && !marker->path.starts_with('<') && seen.insert(marker->path).second) {
+      files.push_back({marker->path, marker->is_system});
+    }
+  }
+  return files;
+}
+
+HostText::HostText(std::string preprocessed, int standard)
+    : special_names_(identifiers_), skimmer_(special_names_, arena_), text_(preprocessed) {
+  register_keywords(identifiers_, standard);
+  const SourceFile& file = sources_.add_file("<host>", sources_.keep(std::move(preprocessed)));
+  start_ = file.start;
+  regions_.emplace_back();
+
+  Lexer lexer(file.text, file.start, identifiers_);
+  std::vector<Token> tokens;
+  do {
+    const Token token = lexer.next();
+    if (token.is(TokenKind::hash) && token.has(Token::kStartsLine)) {
+      read_directive(lexer, token);
+    } else {
+      tokens.push_back(token);
+    }
+  } while (tokens.empty() || !tokens.back().is(TokenKind::end_of_file));
+  if (match_brackets(tokens)) return;
+  tokens_ = parser::prepare_tokens(tokens, false, arena_);
+  erased_.resize(tokens_.size());
+}
+
+void HostText::read_directive(Lexer& lexer, const Token& hash) {
+  const size_t begin = hash.location.offset - start_.offset;
+  lexer.skip_rest_of_line();
+  const std::string_view line = std::string_view(text_).substr(begin, lexer.offset() - begin);
+  if (std::optional<LineMarker> marker = parse_line_marker(line)) {
+    regions_.push_back({begin, marker->is_system});
+    if (lexer.offset() == text_.size()) return;
+    sources_.add_line_directive({lexer.location().offset + 1}, marker->line, arena_.copy_string(marker->path));
+    return;
+  }
+  // The host compiler would warn that it does not know these.
+  for (const std::string_view name : {"unroll", "nounroll", "nv_", "diag_", "hd_warning_disable"}) {
+    if (line.starts_with("#pragma ") && line.substr(sizeof("#pragma")).starts_with(name)) blank(begin, lexer.offset());
+  }
+}
+
+// Both halves of a `>>` have its location.
+size_t HostText::offset_of(const Token* token) const {
+  return token->location.offset - start_.offset + parser::starts_right_shift(token - 1);
+}
+
+bool HostText::is_in_system_header(const Token* token) const {
+  auto starts_earlier = [&](const Region& region) { return region.offset <= offset_of(token); };
+  return std::partition_point(regions_.begin(), regions_.end(), starts_earlier)[-1].is_system;
+}
+
+// Line markers stay, and so does a pragma whose effect outlasts the erased text.
+void HostText::blank(size_t begin, size_t end) {
+  for (size_t at = begin; at < end; ++at) {
+    const std::string_view rest = std::string_view(text_).substr(at);
+    if (at > begin && text_[at - 1] == '\n' && (starts_line_marker(rest) || rest.starts_with("#pragma GCC diag"))) {
+      at += rest.find('\n');
+    } else if (text_[at] != '\n') {
+      text_[at] = ' ';
+    }
+  }
+}
+
+void HostText::erase(const Token* first, const Token* last) {
+  if (first > last) return;
+  std::fill(erased_.begin() + (first - tokens_.data()), erased_.begin() + (last + 1 - tokens_.data()), true);
+  blank(offset_of(first), offset_of(last) + last->text().size());
+}
+
+void HostText::insert_before(const Token* token, std::string text) {
+  insertions_.push_back({offset_of(token), std::move(text)});
+}
+
+void HostText::insert_after(const Token* token, std::string text) {
+  insertions_.push_back({offset_of(token) + token->text().size(), std::move(text)});
+}
+
+void HostText::replace(const Token* first, const Token* last, std::string text) {
+  erase(first, last);
+  insert_before(first, std::move(text));
+}
+
+// Flag 3 in a line marker starts a system header.
+void HostText::silence(const Token* first, const Token* last) {
+  if (is_in_system_header(first)) return;
+  const SourcePosition begin = position(first);
+  const SourcePosition end = position(last);
+  insert_before(first, formatted("\n# {} {} 3\n", begin.line, quote_string(begin.path)));
+  insert_after(last, formatted("\n# {} {}\n", end.line, quote_string(end.path)));
+}
+
+std::string HostText::edited_text() {
+  std::stable_sort(insertions_.begin(), insertions_.end(),
+                   [](const Insertion& left, const Insertion& right) { return left.offset < right.offset; });
+  std::string edited;
+  size_t copied = 0;
+  for (const Insertion& insertion : insertions_) {
+    edited.append(text_, copied, insertion.offset - copied).append(insertion.text);
+    copied = insertion.offset;
+  }
+  return edited.append(text_, copied);
+}
+
+std::string spell(const Token* first, const Token* end) {
+  std::string text;
+  for (const Token* token = first; token < end; ++token) {
+    if (token != first && !parser::starts_right_shift(token - 1)) text += ' ';
+    text += token->text();
+  }
+  return text;
+}
+
+}  // namespace wavecc::host

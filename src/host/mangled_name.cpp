@@ -1,0 +1,280 @@
+#include "host/mangled_name.h"
+
+#include <cxxabi.h>
+
+#include <cctype>
+#include <cstdlib>
+#include <vector>
+
+#include "support/error.h"
+#include "support/format.h"
+
+namespace wavecc::host {
+namespace {
+
+using sema::TypeKind;
+using Kind = MangledNode::Kind;
+using Node = const MangledNode*;
+
+constexpr struct {
+  std::string_view code;
+  TypeKind kind;
+} kBuiltins[] = {
+    {"v", TypeKind::Void},
+    {"b", TypeKind::Bool},
+    {"c", TypeKind::Char},
+    {"a", TypeKind::SignedChar},
+    {"h", TypeKind::UnsignedChar},
+    {"Du", TypeKind::Char8},
+    {"Ds", TypeKind::Char16},
+    {"Di", TypeKind::Char32},
+    {"w", TypeKind::WideChar},
+    {"s", TypeKind::Short},
+    {"t", TypeKind::UnsignedShort},
+    {"i", TypeKind::Int},
+    {"j", TypeKind::UnsignedInt},
+    {"l", TypeKind::Long},
+    {"m", TypeKind::UnsignedLong},
+    {"x", TypeKind::LongLong},
+    {"y", TypeKind::UnsignedLongLong},
+    {"n", TypeKind::Int128},
+    {"o", TypeKind::UnsignedInt128},
+    {"DF16_", TypeKind::Half},
+    {"f", TypeKind::Float},
+    {"d", TypeKind::Double},
+    {"e", TypeKind::LongDouble},
+    {"Dn", TypeKind::NullPointer},
+};
+
+// A function for each rule of the ABI's grammar.
+class NameParser {
+ public:
+  NameParser(std::string_view symbol, Arena& arena) : symbol_(symbol), rest_(symbol), arena_(arena) {}
+
+  Node parse() {
+    expect("_Z");
+    return name();
+  }
+
+ private:
+  [[noreturn]] void fail() const {
+    throw InputError(formatted("the template arguments of '{}' are of a kind that is not supported",
+                               demangle(std::string(symbol_))));
+  }
+
+  char peek() const { return rest_.empty() ? '\0' : rest_[0]; }
+  bool is_at_digit() const { return std::isdigit(static_cast<unsigned char>(peek())); }
+  bool accept(std::string_view text) {
+    if (!rest_.starts_with(text)) return false;
+    rest_.remove_prefix(text.size());
+    return true;
+  }
+  void expect(std::string_view text) {
+    if (!accept(text)) fail();
+  }
+
+  Node make(MangledNode node) { return arena_.make<MangledNode>(node); }
+  Node unusable(std::string_view what) { return make({.kind = Kind::unusable, .text = what}); }
+  Node standard_namespace() { return make({.text = "std"}); }
+  Node remember(Node node) { return substitutions_.emplace_back(node); }
+
+  uint64_t number(unsigned base = 10) {
+    uint64_t value = 0;
+    for (; is_at_digit() || (base > 10 && std::isupper(static_cast<unsigned char>(peek()))); rest_.remove_prefix(1)) {
+      value = value * base + (is_at_digit() ? peek() - '0' : peek() - 'A' + 10);
+    }
+    return value;
+  }
+
+  std::string_view source_name() {
+    const uint64_t length = number();
+    if (length == 0 || length > rest_.size()) fail();
+    const std::string_view text = rest_.substr(0, length);
+    rest_.remove_prefix(length);
+    return text;
+  }
+
+  // Reads until `E`, and passes it.
+  std::span<const Node> list(Node (NameParser::*element)()) {
+    std::vector<Node> nodes;
+    while (!accept("E")) nodes.push_back((this->*element)());
+    return arena_.copy(nodes);
+  }
+
+  Node unqualified_name(Node scope) {
+    if (accept("Ul")) {
+      list(&NameParser::type);
+      return unnamed("a lambda that is not marked __device__, captures by reference, or needs --extended-lambda");
+    }
+    if (accept("Ut")) return unnamed("an unnamed type");
+    accept("L");
+    if (!is_at_digit() && rest_.size() >= 2) {
+      rest_.remove_prefix(2);
+      return unusable("an operator or a constructor");
+    }
+    const std::string_view text = source_name();
+    while (accept("B")) source_name();
+    return make({.first = scope, .text = text.starts_with("_GLOBAL__N") ? "" : text});
+  }
+
+  Node unnamed(std::string_view what) {
+    number();
+    expect("_");
+    return unusable(what);
+  }
+
+  // After `S`.
+  Node substitution() {
+    if (std::islower(static_cast<unsigned char>(peek()))) {
+      rest_.remove_prefix(1);
+      return unusable("a standard string, stream or allocator");
+    }
+    const uint64_t index = peek() == '_' ? 0 : number(36) + 1;
+    expect("_");
+    if (index >= substitutions_.size()) fail();
+    return substitutions_[index];
+  }
+
+  // After `I`.
+  Node specialize(Node primary) {
+    return make({.kind = Kind::specialization, .first = primary, .children = list(&NameParser::template_argument)});
+  }
+
+  // After `N`. Each prefix can be substituted, but the whole name only if it proves to be a type.
+  Node nested_name() {
+    while (accept("r") || accept("V") || accept("K") || accept("R") || accept("O")) continue;
+    Node node = nullptr;
+    while (!accept("E")) {
+      if (accept("St")) {
+        node = standard_namespace();
+      } else if (accept("S")) {
+        node = substitution();
+      } else if (!accept("M")) {
+        node = accept("T") ? unnamed("a template parameter") : accept("I") ? specialize(node) : unqualified_name(node);
+        if (peek() != 'E') remember(node);
+      }
+    }
+    if (!node) fail();
+    return node;
+  }
+
+  // After `Z`.
+  Node local_name() {
+    encoding();
+    const Node local = name();
+    if (accept("__")) {
+      unnamed("");
+    } else if (accept("_") && is_at_digit()) {
+      rest_.remove_prefix(1);
+    }
+    return local->kind == Kind::unusable ? local : unusable("a type that is local to a host function");
+  }
+
+  Node name() {
+    if (accept("N")) return nested_name();
+    if (accept("Z")) return local_name();
+    if (!rest_.starts_with("St") && accept("S")) {
+      const Node primary = substitution();
+      expect("I");
+      return specialize(primary);
+    }
+    const Node node = unqualified_name(accept("St") ? standard_namespace() : nullptr);
+    return accept("I") ? specialize(remember(node)) : node;
+  }
+
+  // Up to and including the `E` that ends it.
+  Node encoding() {
+    const Node entity = name();
+    return make({.kind = Kind::entity, .first = entity, .children = list(&NameParser::type)});
+  }
+
+  Node template_argument() {
+    if (accept("J")) return make({.kind = Kind::pack, .children = list(&NameParser::template_argument)});
+    if (accept("L")) return literal();
+    if (!accept("X")) return type();
+    const bool takes_address = accept("ad");
+    const Node operand = accept("T") ? unnamed("a template parameter") : (expect("L"), literal());
+    expect("E");
+    return takes_address ? make({.kind = Kind::address, .first = operand}) : operand;
+  }
+
+  // After `L`.
+  Node literal() {
+    if (accept("_Z")) return encoding();
+    const Node literal_type = type();
+    const bool is_negative = accept("n");
+    const uint64_t magnitude = number();
+    expect("E");
+    return make({.kind = Kind::literal, .first = literal_type, .value = is_negative ? -magnitude : magnitude});
+  }
+
+  // After `F`.
+  Node function_type() {
+    accept("Y");
+    const Node result = type();
+    std::vector<Node> parameters;
+    accept("v");
+    while (peek() != 'E' && peek() != 'z') parameters.push_back(type());
+    const bool is_variadic = accept("z");
+    expect("E");
+    return make({.kind = Kind::function, .first = result, .children = arena_.copy(parameters), .value = is_variadic});
+  }
+
+  Node compound_type() {
+    if (peek() == 'r' || peek() == 'V' || peek() == 'K') {
+      uint64_t qualifiers = accept("r") ? sema::kRestrict : 0;
+      qualifiers |= accept("V") ? sema::kVolatile : 0;
+      qualifiers |= accept("K") ? sema::kConst : 0;
+      return make({.kind = Kind::qualified, .first = type(), .value = qualifiers});
+    }
+    if (accept("P")) return make({.kind = Kind::pointer, .first = type()});
+    if (accept("R")) return make({.kind = Kind::lvalue_reference, .first = type()});
+    if (accept("O")) return make({.kind = Kind::rvalue_reference, .first = type()});
+    if (accept("F") || accept("DoF")) return function_type();
+    if (accept("Dp")) return type();
+    if (accept("A")) {
+      const uint64_t bound = is_at_digit() ? number() : sema::Type::kUnknownBound;
+      expect("_");
+      return make({.kind = Kind::array, .first = type(), .value = bound});
+    }
+    if (accept("M")) {
+      const Node owner = type();
+      return make({.kind = Kind::member_pointer, .first = owner, .children = arena_.copy(std::vector{type()})});
+    }
+    if (!accept("T")) return name();
+    const Node parameter = unnamed("a template parameter");
+    return accept("I") ? specialize(remember(parameter)) : parameter;
+  }
+
+  Node type() {
+    for (const auto& [code, kind] : kBuiltins) {
+      if (accept(code)) return make({.kind = Kind::builtin, .builtin = kind});
+    }
+    if (accept("Da") || accept("Dc")) return unusable("a deduced type");
+    if (!rest_.starts_with("St") && accept("S")) {
+      const Node known = substitution();
+      return accept("I") ? remember(specialize(known)) : known;
+    }
+    return remember(compound_type());
+  }
+
+  std::string_view symbol_;
+  std::string_view rest_;
+  Arena& arena_;
+  std::vector<Node> substitutions_;
+};
+
+}  // namespace
+
+const MangledNode& parse_mangled_name(std::string_view symbol, Arena& arena) {
+  return *NameParser(symbol, arena).parse();
+}
+
+std::string demangle(const std::string& symbol) {
+  char* text = symbol.starts_with("_Z") ? abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr) : nullptr;
+  std::string result = text ? text : symbol;
+  std::free(text);
+  return result;
+}
+
+}  // namespace wavecc::host

@@ -1,0 +1,31 @@
+// Turns the host compiler's preprocessed text of a .cu file into plain C++ that uses include/wavecc/host_launch.h.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "host/sites.h"
+
+namespace wavecc::host {
+
+// Each stub has a static variable with this name, followed by its index in RewrittenSource::kernels.
+inline constexpr std::string_view kStubVariablePrefix = "__wavecc_stub_";
+// The table that the rewritten text registers, and that is still to be appended to its assembly.
+inline constexpr std::string_view kUnitSymbol = "__wavecc_unit";
+
+struct RewrittenSource {
+  std::string text;
+  std::vector<KernelSite> kernels;
+  std::vector<LambdaSite> lambdas;  // every one that is marked __device__, in order
+  bool refers_to_unit = false;      // it has kernels or device variables
+};
+
+struct RewriteOptions {
+  int standard = 17;
+  bool extended_lambdas = false;
+};
+
+RewrittenSource rewrite_for_host(std::string preprocessed, const RewriteOptions& options);
+
+}  // namespace wavecc::host

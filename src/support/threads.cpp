@@ -1,0 +1,89 @@
+#include "support/threads.h"
+
+#include <pthread.h>
+#include <sched.h>
+
+#include <algorithm>
+#include <atomic>
+#include <deque>
+#include <exception>
+#include <vector>
+
+namespace wavecc {
+namespace {
+
+// Where no thread can be started, the work is done at once on the caller's.
+class Thread {
+ public:
+  explicit Thread(std::function<void()> work) : work_(std::move(work)) {
+    // Pages that are never touched cost nothing, but a limit on address space may still refuse them.
+    constexpr size_t kLargestStack = size_t{512} << 20;
+    constexpr size_t kSmallestStack = size_t{8} << 20;
+    for (size_t bytes = kLargestStack; bytes >= kSmallestStack && !is_started_; bytes /= 4) {
+      pthread_attr_t attributes;
+      ::pthread_attr_init(&attributes);
+      ::pthread_attr_setstacksize(&attributes, bytes);
+      is_started_ = ::pthread_create(&handle_, &attributes, &Thread::run, this) == 0;
+      ::pthread_attr_destroy(&attributes);
+    }
+    if (!is_started_) work_();
+  }
+  Thread(const Thread&) = delete;
+  Thread& operator=(const Thread&) = delete;
+  ~Thread() {
+    if (is_started_) ::pthread_join(handle_, nullptr);
+  }
+
+ private:
+  static void* run(void* self) {
+    static_cast<Thread*>(self)->work_();
+    return nullptr;
+  }
+
+  std::function<void()> work_;
+  pthread_t handle_ = {};
+  bool is_started_ = false;
+};
+
+unsigned processor_count() {
+  cpu_set_t allowed;
+  return ::sched_getaffinity(0, sizeof(allowed), &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+}
+
+std::exception_ptr failure_of(const std::function<void()>& work) {
+  try {
+    work();
+    return nullptr;
+  } catch (...) {
+    return std::current_exception();
+  }
+}
+
+}  // namespace
+
+void run_on_large_stack(const std::function<void()>& work) {
+  std::exception_ptr failure;
+  {
+    const Thread thread([&] { failure = failure_of(work); });
+  }
+  if (failure) std::rethrow_exception(failure);
+}
+
+void for_each_in_parallel(size_t count, unsigned threads, const std::function<void(size_t)>& work) {
+  std::vector<std::exception_ptr> failures(count);
+  std::atomic<size_t> next = 0;
+  auto take_turns = [&] {
+    for (size_t index = next++; index < count; index = next++) failures[index] = failure_of([&] { work(index); });
+  };
+  {
+    const size_t wanted = count <= 1 ? 1 : std::min<size_t>(count, threads == 0 ? processor_count() : threads);
+    std::deque<Thread> helpers;
+    while (helpers.size() + 1 < wanted) helpers.emplace_back(take_turns);
+    take_turns();
+  }
+  for (const std::exception_ptr& failure : failures) {
+    if (failure) std::rethrow_exception(failure);
+  }
+}
+
+}  // namespace wavecc

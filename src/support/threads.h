@@ -1,0 +1,16 @@
+// Running work on threads whose stacks have room for the deepest nesting that the compiler accepts.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+
+namespace wavecc {
+
+// Waits for `work`, and passes on what it throws.
+void run_on_large_stack(const std::function<void()>& work);
+
+// Calls `work` for each index below `count`, from the calling thread and up to `threads` - 1 more; 0 means one for each
+// processor. If any calls throw, passes on the exception of the lowest index.
+void for_each_in_parallel(size_t count, unsigned threads, const std::function<void(size_t)>& work);
+
+}  // namespace wavecc
