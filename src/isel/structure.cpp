@@ -7,6 +7,8 @@
 #include "ir/cfg.h"
 #include "ir/dominators.h"
 #include "ir/loops.h"
+#include "isel/false_edge.h"
+#include "isel/spin_loops.h"
 #include "support/error.h"
 
 namespace wavecc::isel {
@@ -45,21 +47,6 @@ bool has_exit(const ir::Function& function, const ir::LoopForest& loops, ir::Loo
   });
 }
 
-// Returns the latch, which now also has an edge to `exit` that is never taken.
-BlockId add_false_exit(ir::Function& function, BlockId latch, BlockId header, BlockId exit) {
-  const BlockId new_latch = ir::split_edge(function, latch, header);
-  const Value always = function.leaf(Op::Constant, Type::I1, 1);
-  ir::Instruction& jump = function[ir::terminator(function, latch)];
-  jump.op = Op::Branch;
-  jump.operands.push_back(always);
-  ir::add_edge(function, latch, exit);
-  for (const Value phi : ir::phis(function, exit)) {
-    const Value nothing = function.leaf(Op::Undefined, function[phi].type);
-    function[phi].operands.push_back(nothing);
-  }
-  return new_latch;
-}
-
 BlockId single_jump_from(ir::Function& function, BlockId header, const std::vector<BlockId>& predecessors) {
   if (predecessors.size() > 1) return ir::merge_predecessors(function, header, predecessors);
   const bool only_jumps = function.blocks[predecessors[0]].successors.size() == 1;
@@ -86,7 +73,7 @@ void shape_loops(ir::Function& function, BlockId exit) {
     const BlockId header = loops[loop].header;
     single_jump_from(function, header, edges[loop].entering);
     const BlockId latch = single_jump_from(function, header, edges[loop].returning);
-    if (edges[loop].is_endless) add_false_exit(function, latch, header, exit);
+    if (edges[loop].is_endless) add_false_edge(function, latch, function.blocks[latch].body.size() - 1, exit);
   }
 }
 
@@ -196,6 +183,7 @@ class BlockOrder {
 
 void structure_control_flow(ir::Function& function) {
   shape_loops(function, unify_exits(function));
+  extend_spin_loops(function);
   widen_boolean_phis(function);
   ir::reorder_blocks(function, BlockOrder(function).compute());
   WAVECC_ASSERT(function.blocks.back().successors.empty());
