@@ -86,7 +86,9 @@ float median(float a, float b, float c) {
 
 double seed(double exact) {
   if (!std::isnormal(exact)) return exact;
-  const uint64_t noise = (bits_of(exact) << 12) * 0x9e3779b97f4a7c15U;
+  // There is no noise just above a power of two. Newton's method cannot round the reciprocal of an all-ones mantissa
+  // correctly unless it starts there, and AMD's division is documented to be correct.
+  const uint64_t noise = (bits_of(exact) << 12 >> 39) * 0x9e3779b97f4a7c15U;
   return std::bit_cast<double>(bits_of(exact) ^ noise >> 37);
 }
 

@@ -270,13 +270,14 @@ void expect_exact_division(const char* body) {
   for (int round = 0; round < 8; ++round) {
     std::vector<Float> expected;
     for (uint32_t index = 0; index < kThreads * kBlocks; ++index) {
-      const auto denominator = std::bit_cast<Float>(static_cast<Bits>(random()));
+      auto denominator = std::bit_cast<Float>(static_cast<Bits>(random()));
       auto numerator = std::bit_cast<Float>(static_cast<Bits>(random()));
       if (index % 2 == 0)
         numerator = denominator * std::numeric_limits<Float>::denorm_min() *
                     (static_cast<Float>(random() >> (40 + index % 24)) / 2);
       // The f64 sequence has one residual step, which leaves it unable to see that a denormal quotient is an exact tie.
       if (sizeof(Float) == 8) numerator = std::nextafter(numerator, Float{0});
+      if (index == 1) std::tie(numerator, denominator) = std::pair(Float{1}, std::nextafter(Float{1}, Float{0}));
       std::memcpy(&rig.data[index * 4], &numerator, sizeof(Float));
       std::memcpy(&rig.data[index * 4 + 2], &denominator, sizeof(Float));
       expected.push_back(numerator / denominator);

@@ -1,7 +1,7 @@
 // GFX9 leaves many dependences to software, which must put enough wait states between the two instructions.
 #include <algorithm>
 #include <array>
-#include <bitset>
+#include <vector>
 
 #include "isa/immediates.h"
 #include "runtime/emu/check/hazards.h"
@@ -17,6 +17,8 @@ using isa::Op;
 
 // No rule asks for more.
 constexpr unsigned kLongestHazard = 19;
+// LLVM looks this many instructions back for a replay hazard, and its code breaks the rule over longer distances.
+constexpr size_t kReplayWindow = 5;
 
 bool is_valu(const Step& step) { return step.unit == Unit::Valu; }
 bool is_dpp(const Step& step) { return step.instruction.extension == isa::Extension::Dpp16; }
@@ -167,28 +169,30 @@ class Gfx9Hazards final : public HazardCheck {
     if (is_set) register_set_ = {step_, clock_ + 1};
   }
 
-  // After a page fault a run of memory instructions starts again from its first, so it must not destroy its own inputs.
+  // After a page fault a run of memory instructions starts again from its first, so it must not destroy its inputs.
   void check_replay() {
     const Step& step = *step_;
-    const bool is_member = step.unit == Unit::Smem || step.unit == Unit::Vmem;
-    if (!is_member || run_start_ == nullptr || run_start_->unit != step.unit) {
-      run_start_ = is_member ? &step : nullptr;
-      if (!is_member) return;
-      run_reads_.reset();
-      run_writes_.reset();
-    }
-    const bool has_loaded = run_writes_.any();
-    for (const RegisterUse& use : step.reads)
-      for (unsigned number = use.first; number < use.end(); ++number) run_reads_.set(number);
-    for (const RegisterUse& use : step.writes)
-      for (unsigned number = use.first; number < use.end(); ++number) run_writes_.set(number);
-    if (!has_loaded || (run_reads_ & run_writes_).none()) return;
-    findings_.add(*wave_, step, [&] {
-      return formatted(
-          "hazard: the run of memory instructions from {} overwrites a register that it reads, so it cannot be "
-          "replayed (xnack)",
-          describe_step(*wave_, *run_start_));
-    });
+    if (!run_.empty() && run_.back()->unit != step.unit) run_.clear();
+    if (step.unit != Unit::Smem && step.unit != Unit::Vmem) return;
+    const bool has_loaded = std::any_of(run_.begin(), run_.end(), [](const Step* at) { return !at->writes.empty(); });
+    run_.push_back(&step);
+    if (has_loaded && destroys_inputs())
+      findings_.add(*wave_, step, [&] {
+        return formatted(
+            "hazard: the run of memory instructions from {} overwrites a register that it reads, so it "
+            "cannot be replayed (xnack)",
+            describe_step(*wave_, *run_.front()));
+      });
+    if (run_.size() > kReplayWindow) run_.erase(run_.begin());
+  }
+
+  bool destroys_inputs() const {
+    for (const Step* writer : run_)
+      for (const RegisterUse& written : writer->writes)
+        for (const Step* reader : run_)
+          for (const RegisterUse& read : reader->reads)
+            if (read.overlaps(written)) return true;
+    return false;
   }
 
   const isa::Target& target_;
@@ -201,9 +205,7 @@ class Gfx9Hazards final : public HazardCheck {
   std::array<Event, kRegisterCount> writes_ = {};
   std::array<Event, 2> wide_stores_ = {};
   Event register_set_;
-  const Step* run_start_ = nullptr;
-  std::bitset<kRegisterCount> run_reads_;
-  std::bitset<kRegisterCount> run_writes_;
+  std::vector<const Step*> run_;
 };
 
 }  // namespace
