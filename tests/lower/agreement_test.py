@@ -41,14 +41,17 @@ class RandomClasses:
 
     def add_class(self) -> str:
         number = len(self.subobjects)
-        bases = [(base, self.chance(0.4)) for base in self.random.sample(range(number), min(number, self.random.randint(0, 3)))]
+        chosen = self.random.sample(range(number), min(number, self.random.randint(0, 3)))
+        bases = [(base, self.chance(0.4)) for base in chosen]
         subobjects = {(number, "")}
         for base, is_virtual in bases:
             prefix = f"virtual {base}" if is_virtual else f"/{base}"
-            subobjects |= {(inner, path if path.startswith("virtual") else prefix + path) for inner, path in self.subobjects[base]}
+            subobjects |= {(inner, path if path.startswith("virtual") else prefix + path)
+                           for inner, path in self.subobjects[base]}
         is_polymorphic = self.chance(0.3) or any(self.is_polymorphic[base] for base, _ in bases)
         packing = self.random.choice([1, 2, 4, -1]) if not bases and not is_polymorphic and self.chance(0.4) else 0
-        fields = [self.field(f"f{number}_{index}", packing != 0) for index in range(self.random.choice([0, 0, 1, 2, 4]))]
+        field_count = self.random.choice([0, 0, 1, 2, 4])
+        fields = [self.field(f"f{number}_{index}", packing != 0) for index in range(field_count)]
         members = [declaration for declaration, _ in fields]
         if self.chance(0.4):
             members.append(f"BOTH C{number}() {{}}")
@@ -58,8 +61,8 @@ class RandomClasses:
         self.is_polymorphic.append(is_polymorphic)
 
         inherited = ", ".join(f"{'virtual ' if is_virtual else ''}C{base}" for base, is_virtual in bases)
-        text = (f"struct {'__attribute__((packed)) ' if packing < 0 else ''}C{number}{' : ' if bases else ''}{inherited}"
-                f" {{ {' '.join(members)} }};\n")
+        attribute = "__attribute__((packed)) " if packing < 0 else ""
+        text = f"struct {attribute}C{number}{' : ' if bases else ''}{inherited} {{ {' '.join(members)} }};\n"
         if packing > 0:
             text = f"#pragma pack(push, {packing})\n{text}#pragma pack(pop)\n"
         return text + self.probe(number, [probe for _, probe in fields])
@@ -89,7 +92,8 @@ class AgreementTest(unittest.TestCase):
 
     def check(self, source: Path) -> None:
         executable = self.folder / source.stem
-        programs.succeed([programs.WAVECC, "-w", "-arch=" + ",".join(TARGETS), source, "-o", executable, *outputs.flags(source)])
+        flags = ["-w", "-arch=" + ",".join(TARGETS), *outputs.flags(source)]
+        programs.succeed([programs.WAVECC, *flags, source, "-o", executable])
         for target in TARGETS:
             result = programs.run([executable], {"WAVECC_DEVICE": f"emu:{target}", "WAVECC_CHECK": "1"})
             self.assertEqual(result.returncode, 0, f"{source.name} on {target}:\n{result.stdout}{result.stderr}")

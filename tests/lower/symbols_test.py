@@ -1,4 +1,4 @@
-"""Kernels and variables have the names that clang gives them, so that either's code object can stand for the other's."""
+"""Kernels and variables have the names that clang gives them, so that its code objects can stand for ours."""
 from __future__ import annotations
 
 import tempfile
@@ -12,8 +12,9 @@ SOURCE = Path(__file__).parent / "symbols.cu"
 
 def data_symbols(code_object: Path) -> set[str]:
     """Kernel descriptors and variables."""
-    rows = [line.split() for line in programs.succeed(["llvm-nm-22", "--defined-only", code_object]).stdout.splitlines()]
-    return {name for _, kind, name in rows if kind in "BbDdRrVv" and not name.startswith(("__hip", "_DYNAMIC", "__oclc"))}
+    listing = programs.succeed(["llvm-nm-22", "--defined-only", code_object]).stdout
+    rows = [line.split() for line in listing.splitlines()]
+    return {name for _, kind, name in rows if kind in "BbDdRrVv" and not name.startswith(("__", "_DYNAMIC"))}
 
 
 class SymbolsTest(unittest.TestCase):
