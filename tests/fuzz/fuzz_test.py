@@ -1,0 +1,21 @@
+"""A seeded few of the random programs. `make fuzz` runs thousands."""
+import unittest
+
+from tests.fuzz.run import fuzz
+
+
+class RandomPrograms(unittest.TestCase):
+    def check(self, generator: str, count: int) -> None:
+        outcomes = fuzz(generator, range(count))
+        self.assertEqual(outcomes["failed"], 0)
+        self.assertGreater(outcomes["passed"], count // 2)
+
+    def test_csmith(self) -> None:
+        self.check("csmith", 50)
+
+    def test_divergent(self) -> None:
+        self.check("divergent", 100)
+
+
+if __name__ == "__main__":
+    unittest.main()

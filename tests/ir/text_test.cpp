@@ -1,0 +1,120 @@
+// The text form, the verifier and the linker.
+#include <gmock/gmock.h>
+
+#include <string>
+
+#include "ir/link.h"
+#include "ir/parse.h"
+#include "ir/print.h"
+#include "support/error.h"
+
+namespace wavecc::ir {
+namespace {
+
+using testing::HasSubstr;
+using testing::Not;
+using testing::ThrowsMessage;
+
+Module parse_body(const std::string& text) { return parse(std::string(kTextHeader) + "\n" + text); }
+
+constexpr const char* kEverything = R"(wavecc-ir 1
+flush_f32_denormals
+variable @"odd name\0a" internal constant size 24 align 8 immutable bytes 01ff pointer 8 @helper 0 pointer 16 @tile -4
+variable @tile shareable shared size 0 align 16 dynamic
+
+kernel @main(): void external max_threads 64 {
+  argument "out" offset 0 size 8 align 8 pointer restrict
+  slot $0 size 12 align 4
+b0:
+  %0: ptr = load arguments constant align 8
+  %1: i32 = thread_id #1
+  memcpy $0, @"odd name\0a", i64 12 align 4
+  jump b1
+b1: unroll -1
+  %2: i32 = phi b0: i32 -1, b1: %3
+  %3: i32 = add %2, %1 nsw nuw
+  %4: f32 = call @helper, f32 0.10000000149011612, f64 0x7ff0000000000000
+  %5: f32 = machine v_rcp_f32 %4
+  store %0, %3 global s8 volatile
+  %6: i1 = slt %3, i32 undefined
+  branch %6, b1, b2
+b2:
+  return
+}
+
+function @helper(f32, f64): f32 internal noinline {
+b0:
+  return p0
+}
+
+function @elsewhere(): void external {
+}
+)";
+
+TEST(TextForm, PrintsWhatItParsed) { EXPECT_EQ(print(parse(kEverything)), kEverything); }
+
+TEST(TextForm, SurvivesBeingCutShortAnywhere) {
+  const std::string whole = kEverything;
+  size_t refused = 0;
+  for (size_t length = 0; length < whole.size(); ++length) {
+    try {
+      parse(whole.substr(0, length));
+    } catch (const InputError&) {
+      ++refused;
+    }
+  }
+  EXPECT_GT(refused, whole.size() * 9 / 10);
+}
+
+TEST(TextForm, RefusesOtherVersions) {
+  EXPECT_THAT([] { parse("wavecc-ir 2\n"); }, ThrowsMessage<InputError>(HasSubstr("another version")));
+}
+
+TEST(Verifier, NamesEachFault) {
+  const std::pair<const char*, const char*> kFaults[] = {
+      {"%0: i32 = add p0, i64 1\nreturn", "wrong types"},
+      {"%0: i32 = add p0\nreturn", "wrong number of operands"},
+      {"%0: i32 = add %1, p0\n%1: i32 = add p0, p0\nreturn", "does not dominate"},
+      {"%0: i32 = add p0, %7\nreturn", "no value"},
+      {"%0: i32 = add p0, p0", "terminator"},
+      {"return p0", "wrong types"},
+      {"store $3, p0\nreturn", "names nothing"},
+      {"jump b0", "entry has predecessors"},
+      {"jump b4", "no block b4"},
+      {"branch i1 1, b1, b1\nb1:\nreturn", "once"},
+      {"jump b1\nb1:\n%0: i32 = phi b1: p0\nreturn", "predecessors"},
+      {"branch i1 1, b1, b2\nb1:\n%0: i32 = add p0, p0\njump b2\nb2:\n%1: i32 = add %0, p0\nreturn",
+       "does not dominate"},
+  };
+  for (const auto& [body, message] : kFaults) {
+    const std::string text = std::string("function @f(i32) {\nb0:\n") + body + "\n}\n";
+    EXPECT_THAT([&] { parse_body(text); }, ThrowsMessage<InputError>(HasSubstr(message))) << body;
+  }
+}
+
+std::string linked(const std::string& first, const std::string& second) {
+  std::vector<Module> modules;
+  modules.push_back(parse_body(first));
+  modules.push_back(parse_body(second));
+  return print(parse(print(link(std::move(modules)))));
+}
+
+TEST(Linker, ResolvesDeclarationsAndKeepsInternalNamesApart) {
+  const std::string text = linked(
+      "variable @own internal global size 4 align 4\nfunction @f(ptr) {\n}\n"
+      "kernel @k() {\nb0:\ncall @f, @own\nreturn\n}\n",
+      "variable @own internal global size 8 align 4\nfunction @f(ptr) {\nb0:\nstore p0, @own\nreturn\n}\n");
+  EXPECT_THAT(text, HasSubstr("call @f, @own\n"));
+  EXPECT_THAT(text, HasSubstr("store p0, @own.1\n"));
+  EXPECT_THAT(text, HasSubstr("@own.1 internal global size 8"));
+}
+
+TEST(Linker, KeepsOneShareableDefinitionAndRefusesTwoExternalOnes) {
+  const std::string shareable = "function @f() shareable {\nb0:\nreturn\n}\n";
+  EXPECT_THAT(linked(shareable, shareable), Not(HasSubstr("@f.")));
+  const std::string external = "function @f() external {\nb0:\nreturn\n}\n";
+  EXPECT_THAT([&] { linked(external, external); }, ThrowsMessage<InputError>(HasSubstr("more than one file")));
+}
+
+}  // namespace
+}  // namespace wavecc::ir
