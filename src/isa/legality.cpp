@@ -241,10 +241,6 @@ const char* check_register_files(const Instruction& instruction, const OpInfo& r
   if (needs_vgpr && !src[0].is_vgpr()) return "the first source must be a VGPR";
   if (row.has(kCrossLane) && (src[1].is_vector() || src[2].is_vector())) return "lanes are selected by scalar values";
 
-  if (target.hazards.mad64_overlap && (op == Op::v_mad_u64_u32 || op == Op::v_mad_i64_i32))
-    for (const Operand& source : src)
-      if (source.overlaps(instruction.dst[0]))
-        return "on this target a 64-bit multiply-add must not overwrite a source";
   return nullptr;
 }
 

@@ -24,8 +24,11 @@ std::string output_of(const std::vector<std::string>& arguments);
 // What llvm-mc and ld.lld make of a listing.
 elf::CodeObject assemble_with_llvm(std::string_view listing, const isa::Target& target);
 std::vector<uint8_t> section_bytes(const elf::CodeObject& object, std::string_view name);
-// .text as one line per instruction, with each PC-relative literal replaced by the symbol that it reaches.
-// Two linkers may place data differently, and still agree on this.
-std::vector<std::string> position_independent_text(const elf::CodeObject& object);
+// The same code, descriptors and metadata. Two linkers may place data differently, so a PC-relative address only has to
+// reach the same symbol.
+void expect_same_program(const elf::CodeObject& ours, const elf::CodeObject& theirs);
+
+// The paths of bench/NAME.cu.
+std::vector<std::string> benchmark_kernels();
 
 }  // namespace wavecc::testing

@@ -7,6 +7,7 @@
 
 #include "encode/decoder.h"
 #include "encode/encoder.h"
+#include "encode/parser.h"
 #include "encode/printer.h"
 #include "isa/legality.h"
 #include "support/format.h"
@@ -65,6 +66,15 @@ TEST_P(InstructionTable, EveryRowDecodesBack) {
     ASSERT_EQ(encode::to_text(decoded->instruction, target_), text);
     EXPECT_EQ(encode::encode(decoded->instruction, target_), encoded) << text;
     EXPECT_FALSE(encode::decode(encoded.view().first(encoded.size - 1), target_)) << text;
+  }
+}
+
+TEST_P(InstructionTable, EveryRowParsesBack) {
+  for (const isa::Instruction& sample : sample_instructions(target_, kSamplesPerRow)) {
+    const std::string text = encode::to_text(sample, target_);
+    ASSERT_EQ(encode::encode(encode::parse_instruction(text, target_).instruction, target_),
+              encode::encode(sample, target_))
+        << text;
   }
 }
 

@@ -9,6 +9,7 @@
 #include "machine/finish/passes.h"
 #include "machine/finish/register_uses.h"
 #include "machine/finish/wait_states.h"
+#include "support/error.h"
 
 namespace wavecc::machine {
 namespace {
@@ -65,6 +66,14 @@ std::span<const Instruction> surely_run(const AllocatedBlock& block) {
   return has_two_branches ? all.first(all.size() - 1) : all;
 }
 
+// The addend's high half is left out: where only the low half of the result matters, it may be any register.
+bool is_overlapping_wide_multiply(const Instruction& instruction) {
+  if (instruction.op != Op::v_mad_u64_u32 && instruction.op != Op::v_mad_i64_i32) return false;
+  return std::any_of(instruction.src.begin(), instruction.src.end(), [&](const Operand& source) {
+    return source.is_vgpr() && vgpr(source.index).overlaps(instruction.dst[0]);
+  });
+}
+
 class HazardResolver {
  public:
   HazardResolver(AllocatedFunction& function, const Target& target)
@@ -83,6 +92,7 @@ class HazardResolver {
       for (const Instruction& instruction : instructions) {
         if (target_.hazards.wait_states) pad_with_wait_states(instruction);
         if (target_.is_gfx11()) separate_on_gfx11(instruction);
+        WAVECC_ASSERT(!target_.hazards.mad64_overlap || !is_overlapping_wide_multiply(instruction));
         out_.push_back(instruction);
       }
       if (out_.size() != instructions.size()) instructions.swap(out_);

@@ -53,7 +53,7 @@ class Pipeline {
   static constexpr uint32_t kValuCycles = 5;
   static constexpr uint32_t kTranscendentalCycles = 10;
   static constexpr uint32_t kSaluCycles = 2;
-  enum Unit : uint8_t { kValu, kTranscendental, kSalu };
+  enum Unit : uint8_t { kValu, kTrans, kSalu };
 
   struct Result {
     uint32_t ready = 0;   // the cycle
@@ -71,13 +71,13 @@ class Pipeline {
     cycle_ = latest.ready;
     const uint32_t back = issued_[latest.unit] - latest.number + 1;
     if (latest.unit == kSalu) return kDelaySalu + 1;
-    if (latest.unit == kTranscendental) return back <= 3 ? kDelayTrans + back : 0;
+    if (latest.unit == kTrans) return back <= 3 ? kDelayTrans + back : 0;
     return back <= 4 ? kDelayValu + back : 0;
   }
 
   void record_results(const Instruction& instruction, const OpInfo& row) {
     constexpr uint32_t kCycles[] = {kValuCycles, kTranscendentalCycles, kSaluCycles};
-    const Unit kind = row.is_salu() ? kSalu : row.has(kTranscendental) ? kTranscendental : kValu;
+    const Unit kind = row.is_salu() ? kSalu : row.has(kTranscendental) ? kTrans : kValu;
     const Result result = {cycle_ + kCycles[kind], ++issued_[kind], kind};
     for (const UnitRange range : writes_of(instruction))
       std::fill(&results_[range.first], &results_[range.first] + (range.end - range.first), result);
