@@ -21,6 +21,7 @@ struct TemplateParameter {
   const Token* begin = nullptr;
   const Identifier* name = nullptr;
   const Token* default_argument = nullptr;
+  const Token* constraint = nullptr;  // the concept in `Concept T`, once lookup has shown that it is one
 };
 
 struct TemplateHeader {

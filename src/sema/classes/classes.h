@@ -1,0 +1,88 @@
+// Classes: their members, completion, special member functions, lambdas and the type traits that ask about them.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "sema/context.h"
+#include "sema/declarations/declarations.h"
+#include "support/small_vector.h"
+
+namespace wavecc::sema {
+
+// members.cpp
+
+Class* make_class(Context& context, const Identifier* name, SourceLocation location, Declaration* parent);
+// From `struct`, `class`, `union` or `enum`: a definition, or a reference that may also declare.
+const Type* parse_tag_specifier(Context& context, bool is_typedef);
+// The class, enumeration or class template that an entry declares, shared with the name's other entries.
+Declaration* declare_tag(Context& context, Entry& entry);
+// Parses the bases and indexes the members, instantiating the class if need be. An undefined class is an error.
+void require_members(Context& context, Class& record, SourceLocation where);
+// The same, but false if the class is undefined or its bases are unknown to the device.
+bool has_members(Context& context, Class& record);
+Field* declare_field(Context& context, Class& record, const Item& item, const Declarator& declarator,
+                     const Specifiers& specifiers);
+// For an AnonymousMember item, the unnamed field; for a name inside one, that member.
+Declaration* resolve_anonymous_member(Context& context, Entry& entry);
+
+// completion.cpp
+
+void require_complete(Context& context, Class& record, SourceLocation where);
+// `use` words the error: "variable has", "field has".
+void require_complete(Context& context, const Type* type, SourceLocation where, std::string_view use);
+bool is_derived_from(Context& context, Class& derived, const Class& base);
+// The steps from `derived` to its one `base`; throws if there are several such subobjects.
+std::span<const BaseClass> path_to_base(Context& context, Class& derived, const Class& base, SourceLocation where);
+// Direct and indirect ones, in the order that they are constructed.
+std::vector<Class*> virtual_bases_of(Class& record);
+bool is_aggregate(Context& context, const Type* type);
+bool is_abstract(Class& record);
+
+// special_members.cpp
+
+void declare_implicit_members(Context& context, Class& record);
+Special classify_special(Context& context, const Function& function);
+bool is_deleted(Context& context, Function& function);
+bool is_trivial(Context& context, Function& function);
+Function* find_destructor(Context& context, Class& record);
+// Null if destroying an object of this type does nothing.
+Function* nontrivial_destructor(Context& context, const Type* type);
+// Checks that an object of this type can be destroyed here.
+void note_destruction(Context& context, const Type* type, SourceLocation where);
+// The constructor of `derived` that stands for one that it inherits.
+Function* inheriting_constructor(Context& context, Class& derived, Function& inherited);
+bool is_trivially_copyable(Context& context, const Type* type);
+bool is_trivial_for_calls(Context& context, const Type* type);
+
+// constructors.cpp
+
+// Parses any mem-initializers at the cursor and adds the implicit ones.
+void check_member_initializers(Context& context, Function& constructor);
+// Writes the body of a defaulted member or of a function that forwards to another.
+void synthesize_function(Context& context, Function& function);
+// What a field's default member initializer does; `this` in it is the field's object.
+const Expression* default_member_initializer(Context& context, Field& field);
+// Whether it, or a member of it if it is anonymous, has a default member initializer.
+bool has_default_initializer(const Field& field);
+
+// lambdas.cpp
+
+const Expression* parse_lambda(Context& context);
+Class* make_extended_lambda(Context& context, const Token* introducer, std::span<const HostBinding> captures,
+                            std::span<const HostBinding> constants);
+// The closure whose body the cursor is in, or null.
+Class* current_closure(const Context& context);
+// The conversion function of a closure without captures to `pointer`, or to its own pointer type if that is null.
+Function* closure_conversion(Context& context, Class& closure, const Type* pointer);
+// The item with a template header added for each `auto` parameter; itself if it has none.
+const Item& with_invented_parameters(Context& context, const Item& item, const Token* parameters);
+
+// traits.cpp
+
+// Null, with the cursor unmoved, unless it is at __is_class(...) or the like.
+const Expression* parse_type_trait(Context& context);
+bool is_noexcept(Context& context, const Expression& expression);
+
+}  // namespace wavecc::sema

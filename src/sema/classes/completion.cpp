@@ -1,0 +1,281 @@
+// Completing a class (its fields, virtual functions and properties), and questions about inheritance.
+#include <algorithm>
+
+#include "lexer/preprocessor.h"
+#include "sema/classes/classes.h"
+#include "sema/names/lookup.h"
+
+namespace wavecc::sema {
+
+using enum TokenKind;
+
+namespace {
+
+// Each base once, however many paths lead to it.
+void collect_bases(Class& record, std::vector<Class*>& bases) {
+  for (const BaseClass& base : record.bases) {
+    if (std::find(bases.begin(), bases.end(), base.record) != bases.end()) continue;
+    bases.push_back(base.record);
+    collect_bases(*base.record, bases);
+  }
+}
+
+void add_fields(Context& context, Class& record) {
+  for (Entry* entry : record.source->field_entries) {
+    resolve(context, *entry);
+    if (entry->failure) throw Rejection(*entry->failure);
+    if (entry->declarations.empty())
+      throw Rejection(record.location, "'{}' is needed complete inside its own definition", qualified_name(record));
+    auto* field = entry->declarations[0]->as<Field>();
+    if (!field) continue;
+    const bool is_flexible = field->type->is_array() && field->type->count == Type::kUnknownBound;
+    if (is_flexible) field->type = context.types.array_of(field->type->element, 0);
+    if (!field->type->is_reference()) require_complete(context, field->type, field->location, "field has");
+    field->index = record.fields.size();
+    record.fields.push_back(field);
+  }
+}
+
+bool overrides(const Function& function, const Function& base) {
+  const Type& a = *function.type;
+  const Type& b = *base.type;
+  return function.source->identifier == base.source->identifier && a.this_qualifiers == b.this_qualifiers &&
+         a.this_reference == b.this_reference &&
+         (function.function_kind != FunctionKind::Conversion || a.element == b.element) &&
+         std::equal(a.parameters.begin(), a.parameters.end(), b.parameters.begin(), b.parameters.end());
+}
+
+void add_if_virtual(Class& record, Function& function, std::span<Function* const> inherited) {
+  for (Function* base : inherited) {
+    if (function.has_this && overrides(function, *base)) function.overridden.push_back(base);
+  }
+  function.is_virtual |= !function.overridden.empty();
+  if (function.is_virtual) record.virtual_functions.push_back(&function);
+}
+
+void add_virtual_functions(Context& context, Class& record) {
+  std::vector<Class*> bases;
+  if (record.is_polymorphic) collect_bases(record, bases);
+  std::vector<Function*> inherited;
+  for (const Class* base : bases)
+    inherited.insert(inherited.end(), base->virtual_functions.begin(), base->virtual_functions.end());
+  auto is_inherited = [&](const Identifier* name) {
+    return std::any_of(inherited.begin(), inherited.end(),
+                       [&](auto* each) { return each->source->identifier == name; });
+  };
+  bool declares_destructor = false;
+  for (const Item& item : record.source->items) {
+    if (item.kind != ItemKind::Declarator || !item.is_function || !item.headers.empty() || item.has(parser::kFriend))
+      continue;
+    declares_destructor |= item.name == context.names.destructor;
+    if (!item.has(parser::kVirtual) && !is_inherited(item.name)) continue;
+    record.is_polymorphic = true;
+    for (Entry* entry = record.source->scope->find(item.name); entry; entry = entry->next) {
+      if (!entry->placed.item || entry->placed.item->name_token != item.name_token) continue;
+      resolve(context, *entry);
+      if (entry->failure && item.has(parser::kDevice)) throw Rejection(*entry->failure);
+      if (!entry->declarations.empty()) add_if_virtual(record, *entry->declarations[0]->as<Function>(), inherited);
+    }
+  }
+  if (!declares_destructor && is_inherited(context.names.destructor))
+    add_if_virtual(record, *find_destructor(context, record), inherited);
+}
+
+bool is_user_provided(const Item& item) {
+  const Token* token = item.name_token + 2;
+  while (!item.body && !parser::is_barrier(token)) token = parser::skip_one(token);
+  return item.body || !token[-1].is_any_of(kw_default, kw_delete);
+}
+
+bool has_user_copy_assignment(Context& context, Class& record) {
+  for (Entry* entry = record.source->scope->find(context.names.of_operator(equal)); entry; entry = entry->next) {
+    const Item* item = entry->placed.item;
+    if (!item || item->kind != ItemKind::Declarator || !item->headers.empty() || !is_user_provided(*item)) continue;
+    resolve(context, *entry);
+    const Function* function = entry->declarations.empty() ? nullptr : entry->declarations[0]->as<Function>();
+    if (function && classify_special(context, *function) == Special::CopyAssignment) return true;
+  }
+  return false;
+}
+
+void derive_properties(Context& context, Class& record) {
+  ClassSource& source = *record.source;
+  bool has_user_destructor = false;
+  for (const Item& item : source.items) {
+    if (item.name == context.names.constructor) {
+      source.has_user_constructor |= item.kind == ItemKind::UsingDeclaration || item.has(parser::kExplicit) ||
+                                     is_user_provided(item) || context.preprocessor.standard() >= 20;
+    }
+    has_user_destructor |= item.name == context.names.destructor && is_user_provided(item);
+  }
+  auto takes_no_room = [](const Field* field) {
+    return field->bit_width == 0u ||
+           (field->no_unique_address && field->type->is_class() && field->type->record->is_empty);
+  };
+  record.is_empty =
+      !record.is_dynamic() && std::all_of(record.fields.begin(), record.fields.end(), takes_no_room) &&
+      std::all_of(record.bases.begin(), record.bases.end(), [](auto& base) { return base.record->is_empty; });
+  auto is_pod = [](const Field* field) {
+    const Type* type = field->type->without_arrays();
+    return !field->source->initializer && (type->is_class() ? type->record->is_pod_for_layout : !type->is_reference());
+  };
+  record.is_pod_for_layout = !record.is_closure && !record.is_dynamic() && record.bases.empty() &&
+                             !source.has_user_constructor && !has_user_destructor && !source.has_private_field &&
+                             std::all_of(record.fields.begin(), record.fields.end(), is_pod) &&
+                             !has_user_copy_assignment(context, record);
+}
+
+// The host compiler checks them too, so one that uses what the device pass cannot see is passed over.
+void check_assertions(Context& context, Class& record) {
+  for (const Item& item : record.source->items) {
+    if (item.kind == ItemKind::Malformed && !item.has(parser::kFriend) && !item.has(parser::kTypedef)) {
+      throw Rejection(item.name_token->location, "expected member name or ';' after declaration specifiers");
+    }
+    if (item.kind != ItemKind::StaticAssert) continue;
+    const Detour detour(context, item.begin, record.source->scope);
+    std::optional<Rejection> failure;
+    attempt([&] { failure = check_static_assertion(context); });
+    if (failure) throw Rejection(*failure);
+  }
+}
+
+void complete(Context& context, Class& record) {
+  for (const BaseClass& base : record.bases) {
+    require_complete(context, *base.record, record.location);
+    record.is_polymorphic |= base.record->is_polymorphic;
+    record.has_virtual_bases |= base.is_virtual || base.record->has_virtual_bases;
+  }
+  add_fields(context, record);
+  add_virtual_functions(context, record);
+  derive_properties(context, record);
+  record.is_complete = true;
+  check_assertions(context, record);
+}
+
+// Finds the subobjects of one class in another. Paths are the same subobject if they agree from their last virtual
+// step.
+class PathFinder {
+ public:
+  PathFinder(Context& context, const Class& wanted) : context_(context), wanted_(wanted) {}
+
+  void search(Class& record) {
+    if (&record == &wanted_) {
+      if (++subobjects == 1) path = steps_;
+      return;
+    }
+    for (const BaseClass& base : record.bases) {
+      if (subobjects > 1 || (base.is_virtual && virtual_bases_.contains(base.record))) continue;
+      if (base.record != &wanted_ && !is_derived_from(context_, *base.record, wanted_)) continue;
+      if (base.is_virtual) virtual_bases_.push_back(base.record);
+      steps_.push_back(base);
+      search(*base.record);
+      steps_.pop_back();
+    }
+  }
+
+  unsigned subobjects = 0;
+  SmallVector<BaseClass, 4> path;
+
+ private:
+  Context& context_;
+  const Class& wanted_;
+  SmallVector<BaseClass, 4> steps_;
+  SmallVector<Class*, 4> virtual_bases_;
+};
+
+}  // namespace
+
+void require_complete(Context& context, Class& record, SourceLocation where) {
+  if (record.is_complete) return;
+  require_members(context, record, where);
+  ClassSource& source = *record.source;
+  if (source.completion == Progress::Running)
+    throw Rejection(where, "use of incomplete type '{}'", qualified_name(record));
+  if (source.completion == Progress::Pending) {
+    std::optional<Instantiating> instantiating;
+    if (record.primary) instantiating.emplace(context, where);
+    context.check_stack(where);
+    source.completion = Progress::Running;
+    try {
+      complete(context, record);
+      source.completion = Progress::Done;
+      return;
+    } catch (const Rejection& rejection) {
+      source.failure = rejection.note(where, "'{}' is needed complete here", qualified_name(record)).hard();
+      source.completion = Progress::Failed;
+      record.is_complete = false;
+    }
+  }
+  throw Rejection(source.failure);
+}
+
+void require_complete(Context& context, const Type* type, SourceLocation where, std::string_view use) {
+  const Type* element = type->without_arrays();
+  const bool is_unbounded = type->is_array() && type->count == Type::kUnknownBound;
+  const bool is_undefined = element->is_class() && !has_members(context, *element->record) &&
+                            !element->record->primary && element->record->source->members != Progress::Failed;
+  if (is_unbounded || is_undefined || element->is_void() || element->is_function() || element->is(TypeKind::Auto)) {
+    throw Rejection(where, "{} incomplete type '{}'", use, to_string(type));
+  }
+  if (element->is_class()) require_complete(context, *element->record, where);
+}
+
+bool is_derived_from(Context& context, Class& derived, const Class& base) {
+  if (&derived == &base || !has_members(context, derived) || derived.bases.empty()) return false;
+  std::vector<Class*> bases;
+  collect_bases(derived, bases);
+  return std::find(bases.begin(), bases.end(), &base) != bases.end();
+}
+
+std::span<const BaseClass> path_to_base(Context& context, Class& derived, const Class& base, SourceLocation where) {
+  require_complete(context, derived, where);
+  PathFinder finder(context, base);
+  finder.search(derived);
+  if (finder.subobjects == 1) return context.arena.copy(finder.path);
+  if (finder.subobjects == 0)
+    throw Rejection(where, "'{}' is not a base of '{}'", qualified_name(base), qualified_name(derived));
+  throw Rejection(where, "ambiguous conversion from derived class '{}' to base class '{}'", qualified_name(derived),
+                  qualified_name(base));
+}
+
+std::vector<Class*> virtual_bases_of(Class& record) {
+  std::vector<Class*> all;
+  auto add = [&](Class* base) {
+    if (std::find(all.begin(), all.end(), base) == all.end()) all.push_back(base);
+  };
+  for (const BaseClass& base : record.bases) {
+    if (base.is_virtual && std::find(all.begin(), all.end(), base.record) != all.end()) continue;
+    if (base.record->has_virtual_bases) {
+      for (Class* inner : virtual_bases_of(*base.record)) add(inner);
+    }
+    if (base.is_virtual) add(base.record);
+  }
+  return all;
+}
+
+bool is_aggregate(Context& context, const Type* type) {
+  if (!type->is_class()) return type->is_array();
+  Class& record = *type->record;
+  require_complete(context, record, record.location);
+  return !record.is_closure && !record.is_dynamic() && !record.source->has_user_constructor &&
+         !record.source->has_private_field &&
+         std::all_of(record.bases.begin(), record.bases.end(), [](const BaseClass& base) { return base.is_public; });
+}
+
+bool is_abstract(Class& record) {
+  if (!record.is_polymorphic) return false;
+  std::vector<Class*> classes{&record};
+  collect_bases(record, classes);
+  std::vector<const Function*> overridden;
+  for (const Class* each : classes) {
+    for (const Function* function : each->virtual_functions)
+      overridden.insert(overridden.end(), function->overridden.begin(), function->overridden.end());
+  }
+  return std::any_of(classes.begin(), classes.end(), [&](const Class* each) {
+    return std::any_of(each->virtual_functions.begin(), each->virtual_functions.end(), [&](const Function* function) {
+      return function->is_pure && std::find(overridden.begin(), overridden.end(), function) == overridden.end();
+    });
+  });
+}
+
+}  // namespace wavecc::sema

@@ -1,0 +1,267 @@
+// The special member functions: which are declared implicitly, and whether a defaulted one is deleted or trivial.
+#include <algorithm>
+
+#include "sema/classes/classes.h"
+#include "sema/expressions/build.h"
+#include "sema/expressions/overloads.h"
+#include "sema/names/lookup.h"
+
+namespace wavecc::sema {
+
+namespace {
+
+bool is_assignment(Special special) { return special == Special::CopyAssignment || special == Special::MoveAssignment; }
+bool is_move(Special special) { return special == Special::MoveConstructor || special == Special::MoveAssignment; }
+
+const Identifier* name_of(Context& context, Special special) {
+  if (is_assignment(special)) return context.names.of_operator(TokenKind::equal);
+  return special == Special::Destructor ? context.names.destructor : context.names.constructor;
+}
+
+Function* make_generated_member(Context& context, Class& record, const Identifier* name, const Type* type) {
+  Function* function = make_bare_function(context, name, type, record, record.location);
+  function->space = ExecutionSpace::HostDevice;
+  function->has_this = function->is_inline = function->is_constexpr = true;
+  return function;
+}
+
+void declare_implicit(Context& context, Class& record, Special special, bool is_deleted) {
+  TypeTable& types = context.types;
+  const Type* parameter = is_move(special) ? types.rvalue_reference_to(record.type)
+                                           : types.lvalue_reference_to(types.qualified(record.type, kConst));
+  const bool takes_object = special != Special::DefaultConstructor && special != Special::Destructor;
+  const Type* result =
+      is_assignment(special) ? types.lvalue_reference_to(record.type) : context.builtin(TypeKind::Void);
+  const Identifier* name = name_of(context, special);
+  Function* function =
+      make_generated_member(context, record, name, types.function(result, {&parameter, takes_object ? 1u : 0u}));
+  function->source->special = special;
+  function->source->is_defaulted = true;
+  function->source->is_deleted = is_deleted;
+  declare(context, *record.source->scope, name, nullptr, function);
+}
+
+// Which special members the class declares itself.
+struct Declared {
+  bool has(Special special) const { return (kinds >> static_cast<unsigned>(special) & 1) != 0; }
+
+  unsigned kinds = 0;
+  bool has_constructor = false;
+};
+
+Declared find_declared(Context& context, Class& record) {
+  Declared declared;
+  for (const Special family : {Special::DefaultConstructor, Special::CopyAssignment, Special::Destructor}) {
+    for (Entry* entry = record.source->scope->find(name_of(context, family)); entry; entry = entry->next) {
+      if (entry->placed.item->kind != ItemKind::Declarator) continue;
+      declared.has_constructor |= family == Special::DefaultConstructor;
+      if (!entry->placed.item->headers.empty()) continue;
+      resolve(context, *entry);
+      Function* function = entry->declarations.empty() ? nullptr : entry->declarations[0]->as<Function>();
+      if (!function) continue;
+      function->source->special = classify_special(context, *function);
+      declared.kinds |= 1u << static_cast<unsigned>(function->source->special);
+    }
+  }
+  return declared;
+}
+
+// The member of `record` that a defaulted member of this kind would call, or null.
+Function* select_special(Context& context, Class& record, Special special, Qualifiers source_qualifiers) {
+  if (special == Special::Destructor) return find_destructor(context, record);
+  TypeTable& types = context.types;
+  const Type* source = types.qualified(record.type, source_qualifiers);
+  const Expression* argument = make_placeholder(
+      context, is_move(special) ? types.rvalue_reference_to(source) : types.lvalue_reference_to(source),
+      record.location);
+  CallShape call{.arguments = {&argument, special == Special::DefaultConstructor ? 0u : 1u}};
+  if (is_assignment(special)) {
+    call.object = make_placeholder(context, types.lvalue_reference_to(record.type), record.location);
+  } else {
+    call.constructed = &record;
+  }
+  Candidates candidates(context, record.location);
+  candidates.add_all(lookup_member(context, record, {name_of(context, special), nullptr, record.location}).declarations,
+                     call);
+  const Candidate* best = candidates.best();
+  return best ? best->function : nullptr;
+}
+
+class Analysis {
+ public:
+  Analysis(Context& context, Function& function)
+      : context_(context), function_(function), source_(*function.source), record_(*function.owner()) {}
+
+  void run() {
+    const Special special = source_.special;
+    source_.is_trivial = special == Special::Destructor ? !function_.is_virtual : !record_.is_dynamic();
+    for (const BaseClass& base : record_.bases) check_subobject(*base.record, 0);
+    for (const Field* field : record_.fields) {
+      if (special == Special::DefaultConstructor && field->source->initializer) {
+        source_.is_trivial = false;
+        continue;
+      }
+      const Type* type = field->type->without_arrays();
+      const bool is_fixed = type->is_reference() || (type->is_const() && !type->is_class());
+      if (is_assignment(special) ? is_fixed || type->is_const()
+          : special == Special::DefaultConstructor
+              ? is_fixed && !record_.is_union && !field->is_padding()
+              : special == Special::CopyConstructor && type->is(TypeKind::RvalueReference)) {
+        source_.is_deleted = true;
+      }
+      if (type->is_class()) check_subobject(*type->record, type->qualifiers & kConst);
+    }
+  }
+
+ private:
+  void check_subobject(Class& subobject, Qualifiers qualifiers) {
+    if (!function_.type->parameters.empty())
+      qualifiers |= function_.type->parameters[0]->without_reference()->qualifiers;
+    Function* chosen = select_special(context_, subobject, source_.special, qualifiers);
+    if (!chosen || is_deleted(context_, *chosen)) {
+      source_.is_deleted = true;
+    } else if (!is_trivial(context_, *chosen)) {
+      source_.is_trivial = false;
+      const bool has_initializer = std::any_of(record_.fields.begin(), record_.fields.end(),
+                                               [](auto* field) { return has_default_initializer(*field); });
+      source_.is_deleted |= record_.is_union && !(source_.special == Special::DefaultConstructor && has_initializer);
+    }
+  }
+
+  Context& context_;
+  Function& function_;
+  FunctionSource& source_;
+  Class& record_;
+};
+
+void analyze(Context& context, Function& function) {
+  FunctionSource& source = *function.source;
+  if (!source.is_defaulted || source.is_analyzed || !function.owner()) return;
+  require_complete(context, *function.owner(), function.location);
+  source.is_analyzed = true;
+  source.special = classify_special(context, function);
+  if (source.special == Special::None) return;
+  const Detour detour(context, nullptr, function.owner()->source->scope);
+  context.is_unevaluated = true;
+  Analysis(context, function).run();
+}
+
+// Whether some copy or move member among `kinds` is usable, and all that are usable are trivial.
+bool copies_trivially(Context& context, Class& record, std::initializer_list<Special> families) {
+  bool has_usable = false;
+  for (const Special family : families) {
+    for (Declaration* declaration :
+         lookup_member(context, record, {name_of(context, family), nullptr, record.location}).declarations) {
+      auto* function = declaration->as<Function>();
+      if (!function || function->parent != &record) continue;
+      const Special special = classify_special(context, *function);
+      if (special == Special::None || special == Special::DefaultConstructor || is_deleted(context, *function))
+        continue;
+      if (!is_trivial(context, *function)) return false;
+      has_usable = true;
+    }
+  }
+  return has_usable && !nontrivial_destructor(context, record.type);
+}
+
+}  // namespace
+
+void declare_implicit_members(Context& context, Class& record) {
+  if (std::exchange(record.source->has_implicit_members, true)) return;
+  const Declared declared = find_declared(context, record);
+  const bool declares_move = declared.has(Special::MoveConstructor) || declared.has(Special::MoveAssignment);
+  const bool may_move = !declares_move && !declared.has(Special::CopyConstructor) &&
+                        !declared.has(Special::CopyAssignment) && !declared.has(Special::Destructor);
+  if (!declared.has_constructor && record.source->captures.empty())
+    declare_implicit(context, record, Special::DefaultConstructor, false);
+  for (const Special special : {Special::CopyConstructor, Special::CopyAssignment}) {
+    if (!declared.has(special)) declare_implicit(context, record, special, declares_move);
+  }
+  for (const Special special : {Special::MoveConstructor, Special::MoveAssignment}) {
+    if (may_move) declare_implicit(context, record, special, false);
+  }
+  if (!declared.has(Special::Destructor)) declare_implicit(context, record, Special::Destructor, false);
+}
+
+Special classify_special(Context& context, const Function& function) {
+  if (function.function_kind == FunctionKind::Destructor) return Special::Destructor;
+  const bool constructs = function.function_kind == FunctionKind::Constructor;
+  if (function.primary || (!constructs && function.source->identifier != context.names.of_operator(TokenKind::equal)))
+    return Special::None;
+  const std::span<const Type* const> parameters = function.type->parameters;
+  if (!parameters.empty() && required_arguments(function) <= 1 &&
+      parameters[0]->without_reference()->record == function.parent) {
+    if (parameters[0]->is(TypeKind::RvalueReference))
+      return constructs ? Special::MoveConstructor : Special::MoveAssignment;
+    return constructs ? Special::CopyConstructor : Special::CopyAssignment;
+  }
+  return constructs && required_arguments(function) == 0 ? Special::DefaultConstructor : Special::None;
+}
+
+bool is_deleted(Context& context, Function& function) {
+  analyze(context, function);
+  return function.source->is_deleted;
+}
+
+bool is_trivial(Context& context, Function& function) {
+  analyze(context, function);
+  return function.source->is_trivial;
+}
+
+Function* find_destructor(Context& context, Class& record) {
+  std::optional<Function*>& known = record.source->destructor;
+  if (!known) {
+    const Found found = lookup_member(context, record, {context.names.destructor, nullptr, record.location});
+    if (found.declarations.empty())
+      throw Rejection(record.location, "the destructor of '{}' has errors", qualified_name(record));
+    known = found.declarations[0]->as<Function>();
+  }
+  return *known;
+}
+
+Function* nontrivial_destructor(Context& context, const Type* type) {
+  type = type->without_arrays();
+  // The class around an anonymous union does not destroy its members.
+  if (!type->is_class() || (type->record->is_union && type->record->source->anonymous_field)) return nullptr;
+  require_complete(context, *type->record, type->record->location);
+  Function* destructor = find_destructor(context, *type->record);
+  return is_trivial(context, *destructor) && !is_deleted(context, *destructor) ? nullptr : destructor;
+}
+
+void note_destruction(Context& context, const Type* type, SourceLocation where) {
+  if (Function* destructor = nontrivial_destructor(context, type)) note_use(context, *destructor, where);
+}
+
+Function* inheriting_constructor(Context& context, Class& derived, Function& inherited) {
+  if (inherited.parent == &derived) return &inherited;
+  Class& direct = *path_to_base(context, derived, *inherited.owner(), derived.location)[0].record;
+  Function* original = inheriting_constructor(context, direct, inherited);
+  for (Function* known : derived.source->inherited_constructors) {
+    if (known->source->forwards_to == original) return known;
+  }
+  Function* constructor = make_generated_member(context, derived, context.names.constructor, inherited.type);
+  constructor->space = inherited.space;
+  constructor->is_constexpr = inherited.is_constexpr;
+  constructor->primary = inherited.primary;
+  constructor->template_arguments = inherited.template_arguments;
+  constructor->source->forwards_to = original;
+  constructor->source->is_deleted = is_deleted(context, inherited);
+  derived.source->inherited_constructors.push_back(constructor);
+  return constructor;
+}
+
+bool is_trivially_copyable(Context& context, const Type* type) {
+  type = type->without_arrays();
+  if (!type->is_class()) return type->is_scalar();
+  return copies_trivially(context, *type->record, {Special::CopyConstructor, Special::CopyAssignment});
+}
+
+bool is_trivial_for_calls(Context& context, const Type* type) {
+  type = type->without_arrays();
+  if (!type->is_class()) return true;
+  std::optional<bool>& known = type->record->source->is_trivial_for_calls;
+  if (!known) known = copies_trivially(context, *type->record, {Special::CopyConstructor});
+  return *known;
+}
+
+}  // namespace wavecc::sema

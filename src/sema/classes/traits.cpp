@@ -1,0 +1,211 @@
+// The builtins that <type_traits> rests on, and the noexcept operator.
+#include <algorithm>
+
+#include "sema/classes/classes.h"
+#include "sema/expressions/expressions.h"
+#include "sema/templates/templates.h"
+
+namespace wavecc::sema {
+
+using enum TokenKind;
+
+namespace {
+
+using Types = std::span<const Type* const>;
+
+struct Question {
+  const Type* type() const { return types[0]; }
+  // Complete; null if the type, with any array bounds removed, is no class.
+  Class* record(bool through_arrays = false) const {
+    Class* found = (through_arrays ? type()->without_arrays() : type())->record;
+    if (found) require_complete(context, *found, where);
+    return found;
+  }
+  const Expression* value(size_t index) const {
+    const Type* given = types[index];
+    if (given->is_void()) throw Rejection(where, "no value has type 'void'");
+    return make_placeholder(context, context.types.rvalue_reference_to(given), where);
+  }
+
+  Context& context;
+  Types types;
+  SourceLocation where;
+};
+
+enum class Demand : uint8_t { Valid, Trivial, Nothrow };
+
+template <typename Predicate>
+bool all_calls(const Expression& expression, const Predicate& accepts) {
+  const bool calls = expression.is(ExpressionKind::Call) || expression.is(ExpressionKind::Construct);
+  if (calls ? !accepts(expression.function) : expression.is(ExpressionKind::IndirectCall) && !accepts(nullptr))
+    return false;
+  return std::all_of(expression.operands.begin(), expression.operands.end(),
+                     [&](auto* operand) { return all_calls(*operand, accepts); });
+}
+
+bool is_noexcept(Context& context, Function* function) {
+  if (!function) return false;
+  const FunctionSource& source = *function->source;
+  const Token* written = source.declarations.empty() ? nullptr : source.declarations[0].exception_specification;
+  if (!written) {
+    return source.is_defaulted || function->function_kind == FunctionKind::Destructor ||
+           (source.forwards_to && is_noexcept(context, source.forwards_to));
+  }
+  if (written->is(kw_throw)) return written[2].is(right_paren);
+  if (!written[1].is(left_paren)) return true;
+  const Detour detour(context, written + 1, source.declarations[0].scope);
+  return constant_condition(context, parse_parenthesized(context), "noexcept specifier argument");
+}
+
+// Whether `make` gives a valid expression that meets the demand.
+template <typename Make>
+bool meets(const Question& question, Demand demand, const Make& make) {
+  const Expression* expression = nullptr;
+  if (substitution_failure([&] { expression = make(); })) return false;
+  if (!expression || demand == Demand::Valid) return true;
+  return all_calls(*expression, [&](Function* callee) {
+    return demand == Demand::Nothrow && is_noexcept(question.context, callee);
+  });
+}
+
+bool is_destructible(const Question& question, Demand demand) {
+  const Type* type = question.type();
+  if (type->is_void() || type->is_function() || (type->is_array() && type->count == Type::kUnknownBound)) return false;
+  Function* destructor = nontrivial_destructor(question.context, type);
+  return !destructor || (demand != Demand::Trivial && !is_deleted(question.context, *destructor));
+}
+
+bool is_constructible(const Question& question, Demand demand) {
+  if (!is_destructible(question, demand) || (question.record() && is_abstract(*question.record()))) return false;
+  return meets(question, demand, [&] {
+    std::vector<const Expression*> arguments;
+    for (size_t index = 1; index < question.types.size(); ++index) arguments.push_back(question.value(index));
+    return direct_initialize(question.context, question.type(), arguments, question.where);
+  });
+}
+
+bool is_assignable(const Question& question, Demand demand) {
+  return meets(question, demand, [&] {
+    return check_binary(question.context, equal, question.value(0), question.value(1), question.context.token);
+  });
+}
+
+bool is_convertible(const Question& question, Demand demand) {
+  const Type* to = question.types[1];
+  if (to->is_void()) return question.type()->is_void();
+  return !to->is_array() && !to->is_function() &&
+         meets(question, demand, [&] { return copy_initialize(question.context, to, question.value(0)); });
+}
+
+bool is_trivial(const Question& question) {
+  const Type* element = question.type()->without_arrays()->unqualified;
+  return is_trivially_copyable(question.context, element) &&
+         is_constructible({question.context, {&element, 1}, question.where}, Demand::Trivial);
+}
+
+bool is_standard_layout(const Type* type) {
+  type = type->without_arrays();
+  if (!type->is_class()) return type->is_scalar();
+  const Class& record = *type->record;
+  const std::vector<Entry*>& entries = record.source->field_entries;
+  const auto public_fields =
+      std::count_if(entries.begin(), entries.end(), [](auto* each) { return each->placed.item->is_public; });
+  const auto bases_with_data =
+      std::count_if(record.bases.begin(), record.bases.end(), [](auto& base) { return !base.record->is_empty; });
+  return !record.is_dynamic() && (public_fields == 0 || !record.source->has_private_field) &&
+         bases_with_data + !record.fields.empty() <= 1 &&
+         std::all_of(record.bases.begin(), record.bases.end(),
+                     [](auto& base) { return is_standard_layout(base.record->type); }) &&
+         std::all_of(record.fields.begin(), record.fields.end(),
+                     [](auto* field) { return is_standard_layout(field->type); });
+}
+
+bool has_standard_layout(const Question& question) {
+  question.record(true);
+  return is_standard_layout(question.type());
+}
+
+bool is_base_of(const Question& question) {
+  Class* base = question.type()->record;
+  Class* derived = question.types[1]->record;
+  if (!base || !derived || base->is_union || derived->is_union) return false;
+  if (base != derived) require_members(question.context, *derived, question.where);
+  return base == derived || is_derived_from(question.context, *derived, *base);
+}
+
+struct Trait {
+  std::string_view name;
+  size_t arity;  // 0 for one or more
+  bool (*answer)(const Question&);
+};
+
+template <bool (*Answer)(const Question&, Demand), Demand Asked>
+bool with_demand(const Question& question) {
+  return Answer(question, Asked);
+}
+
+constexpr Trait kTraits[] = {
+    {"__is_same", 2, [](const Question& asked) { return asked.types[0] == asked.types[1]; }},
+    {"__is_class", 1,
+     [](const Question& asked) { return asked.type()->is_class() && !asked.type()->record->is_union; }},
+    {"__is_union", 1, [](const Question& asked) { return asked.type()->is_class() && asked.type()->record->is_union; }},
+    {"__is_enum", 1, [](const Question& asked) { return asked.type()->is_enumeration(); }},
+    {"__is_function", 1, [](const Question& asked) { return asked.type()->is_function(); }},
+    {"__is_empty", 1,
+     [](const Question& asked) { return asked.record() && asked.record()->is_empty && !asked.record()->is_union; }},
+    {"__is_polymorphic", 1, [](const Question& asked) { return asked.record() && asked.record()->is_polymorphic; }},
+    {"__is_abstract", 1, [](const Question& asked) { return asked.record() && is_abstract(*asked.record()); }},
+    {"__is_final", 1, [](const Question& asked) { return asked.record() && asked.record()->is_final; }},
+    {"__is_aggregate", 1, [](const Question& asked) { return is_aggregate(asked.context, asked.type()); }},
+    {"__is_pod", 1, [](const Question& asked) { return is_trivial(asked) && has_standard_layout(asked); }},
+    {"__is_trivial", 1, is_trivial},
+    {"__is_standard_layout", 1, has_standard_layout},
+    {"__is_literal_type", 1,
+     [](const Question& asked) { return asked.type()->is_void() || is_destructible(asked, Demand::Trivial); }},
+    {"__is_trivially_copyable", 1,
+     [](const Question& asked) { return is_trivially_copyable(asked.context, asked.type()); }},
+    {"__has_virtual_destructor", 1,
+     [](const Question& asked) {
+       return asked.record() && find_destructor(asked.context, *asked.record())->is_virtual;
+     }},
+    {"__has_trivial_destructor", 1, with_demand<is_destructible, Demand::Trivial>},
+    {"__is_base_of", 2, is_base_of},
+    {"__is_convertible", 2, with_demand<is_convertible, Demand::Valid>},
+    {"__is_convertible_to", 2, with_demand<is_convertible, Demand::Valid>},
+    {"__is_nothrow_convertible", 2, with_demand<is_convertible, Demand::Nothrow>},
+    {"__is_constructible", 0, with_demand<is_constructible, Demand::Valid>},
+    {"__is_trivially_constructible", 0, with_demand<is_constructible, Demand::Trivial>},
+    {"__is_nothrow_constructible", 0, with_demand<is_constructible, Demand::Nothrow>},
+    {"__is_assignable", 2, with_demand<is_assignable, Demand::Valid>},
+    {"__is_trivially_assignable", 2, with_demand<is_assignable, Demand::Trivial>},
+    {"__is_nothrow_assignable", 2, with_demand<is_assignable, Demand::Nothrow>},
+    {"__is_destructible", 1, with_demand<is_destructible, Demand::Valid>},
+    {"__is_trivially_destructible", 1, with_demand<is_destructible, Demand::Trivial>},
+    {"__is_nothrow_destructible", 1, with_demand<is_destructible, Demand::Nothrow>},
+};
+
+}  // namespace
+
+const Expression* parse_type_trait(Context& context) {
+  const Token* name = context.token;
+  const Trait* trait =
+      std::find_if(std::begin(kTraits), std::end(kTraits), [&](auto& each) { return each.name == name->text(); });
+  if (trait == std::end(kTraits)) return nullptr;
+  context.token += 2;
+  const Override unevaluated(context.is_unevaluated, true);
+  const Override angles(context.in_template_arguments, false);
+  std::vector<const Type*> types;
+  do parse_list_element(context, false, [&] { types.push_back(parse_type_id(context)); });
+  while (context.accept(comma));
+  context.expect(right_paren);
+  if (trait->arity ? types.size() != trait->arity : types.empty()) {
+    throw Rejection(name->location, "wrong number of arguments for '{}'", name->text());
+  }
+  return make_bool(context, trait->answer({context, types, name->location}), name->location);
+}
+
+bool is_noexcept(Context& context, const Expression& expression) {
+  return all_calls(expression, [&](Function* callee) { return is_noexcept(context, callee); });
+}
+
+}  // namespace wavecc::sema

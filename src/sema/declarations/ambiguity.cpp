@@ -1,0 +1,176 @@
+// Tells declarations and types from expressions: whatever can be the former is.
+#include "sema/declarations/declarations.h"
+#include "sema/names/lookup.h"
+#include "sema/templates/templates.h"
+
+namespace wavecc::sema {
+
+using enum TokenKind;
+
+namespace {
+
+// The end of the type name at the cursor, or null if the name is something else.
+const Token* end_of_type_name(Context& context) {
+  const Token* token = context.token;
+  if (token->is(colon_colon) && !token[1].is(identifier)) return nullptr;
+  if (token->is_any_of(kw_decltype, kw_typeof) || context.at_word("__underlying_type")) {
+    if (!token[1].is(left_paren)) return nullptr;
+    if (!token->is(kw_decltype) || !parser::skip_one(token + 1)->is(colon_colon)) return parser::skip_one(token + 1);
+  }
+  const Name& name = peek_name(context);
+  const Template* pattern =
+      name.value.kind == ArgumentKind::Template ? name.value.declaration->as<Template>() : nullptr;
+  const bool constrains = !name.declarations.empty() && name.end->is(kw_auto);
+  return name.type || constrains || (pattern && pattern->source->kind == TemplateKind::Class) ? name.end : nullptr;
+}
+
+// The end of the specifiers at the cursor, or null if they hold no type. `is_simple` says that they could also start a
+// functional cast.
+const Token* end_of_specifiers(Context& context, bool& is_simple) {
+  const Override position(context.token, context.token);
+  bool has_type = false;
+  unsigned count = 0;
+  for (;; ++count) {
+    const Token* token = context.token = parser::skip_attributes(context.token);
+    if (parser::is_type_keyword(token->kind)) {
+      has_type = true;
+      ++context.token;
+    } else if (parser::keyword_of(token->kind) || parser::is_qualifier_keyword(token->kind)) {
+      ++count;
+      ++context.token;
+    } else if (parser::is_class_key(token->kind) || token->is(kw_enum)) {
+      context.skimmer.skim_tag(token, context.token);
+      has_type = true;
+      ++count;
+    } else if (token->is(kw_typename)) {
+      ++context.token;
+      context.token = peek_name(context).end;
+      has_type = true;
+    } else if (!has_type && token->is_any_of(identifier, colon_colon, kw_decltype, kw_typeof)) {
+      const Token* end = end_of_type_name(context);
+      if (!end) return nullptr;
+      context.token = end;
+      has_type = true;
+    } else {
+      is_simple = count == 1;
+      return has_type ? token : nullptr;
+    }
+  }
+}
+
+enum class Naming : uint8_t { Required, Optional, Forbidden };
+
+const Token* end_of_pointers(const Token* token) {
+  while (true) {
+    token = parser::skip_attributes(token);
+    if (token->is_any_of(identifier, colon_colon) && parser::skip_qualifier(token)->is(star))
+      token = parser::skip_qualifier(token);
+    if (!token->is_any_of(star, amp, amp_amp) && !parser::is_qualifier_keyword(token->kind)) return token;
+    ++token;
+  }
+}
+
+// The end of what could be a declarator, or null.
+const Token* end_of_declarator(Context& context, const Token* token, Naming naming) {
+  const Nested nested(context);
+  auto starts_parameters = [&](const Token* open) {
+    const Override position(context.token, open);
+    return at_parameters(context);
+  };
+  token = end_of_pointers(token);
+  if (naming == Naming::Optional && token->is(ellipsis) && token[1].is(identifier)) ++token;
+  if (token->is(identifier) && naming != Naming::Forbidden) {
+    ++token;
+  } else if (token->is(left_paren) && (naming == Naming::Required || !starts_parameters(token))) {
+    if (end_of_declarator(context, token + 1, naming) != token->closer()) return nullptr;
+    token = token->closer() + 1;
+  } else if (naming == Naming::Required) {
+    return nullptr;
+  }
+  while (token->is(left_bracket) || (token->is(left_paren) && starts_parameters(token))) {
+    const bool is_function = token->is(left_paren);
+    token = parser::skip_one(token);
+    while (is_function && (token->is_any_of(amp, amp_amp, kw_noexcept) || parser::is_qualifier_keyword(token->kind)))
+      ++token;
+  }
+  return parser::skip_attributes(token);
+}
+
+// An unknown name that is followed by another was surely meant as a type, and is best reported as one.
+bool at_unknown_type(Context& context) {
+  if (!context.at(identifier) && !(context.at(colon_colon) && context.token[1].is(identifier))) return false;
+  const Name& name = peek_name(context);
+  if (!name.declarations.empty() || name.skipped || name.type) return false;
+  if (name.end->is_any_of(identifier, kw_const)) return true;
+  const Token* declared = end_of_pointers(name.end);
+  return declared != name.end && declared->is(identifier) &&
+         declared[1].is_any_of(equal, semicolon, comma, right_paren);
+}
+
+// Whether the pattern that ends at `dots` is a type. If its packs are empty, only the place can tell.
+bool names_type_pack(Context& context, const Token* dots) {
+  const Override position(context.token, context.token);
+  bool is_type = false;
+  bool is_empty = true;
+  expand_pattern(context, [&] {
+    is_type = at_type_id(context);
+    is_empty = false;
+  });
+  return is_empty ? dots[-1].is_any_of(star, amp, amp_amp) || !context.body || context.in_template_arguments : is_type;
+}
+
+}  // namespace
+
+bool at_type_specifier(Context& context) {
+  bool is_simple = false;
+  return end_of_specifiers(context, is_simple) != nullptr;
+}
+
+bool at_declaration(Context& context) {
+  const Token* token = context.token;
+  if (parser::keyword_of(token->kind) || parser::is_qualifier_keyword(token->kind) || token->is(kw_auto)) return true;
+  if (token->is_any_of(kw_alignas, kw_align)) return true;
+  bool is_simple = false;
+  const Token* end = end_of_specifiers(context, is_simple);
+  if (!end) return at_unknown_type(context);
+  if (!is_simple || !end->is_any_of(left_paren, left_brace)) return true;
+  end = end->is(left_paren) ? end_of_declarator(context, end, Naming::Required) : nullptr;
+  return end && end->is_any_of(equal, semicolon, comma, left_brace, left_paren);
+}
+
+bool at_type_id(Context& context) {
+  if (parser::is_qualifier_keyword(context.token->kind)) return true;
+  bool is_simple = false;
+  const Token* end = end_of_specifiers(context, is_simple);
+  if (!end || !is_simple || !end->is_any_of(left_paren, left_brace)) return end != nullptr;
+  end = end_of_declarator(context, end, Naming::Forbidden);
+  return end && end->is_any_of(right_paren, comma, greater, ellipsis);
+}
+
+bool at_parenthesized_type(Context& context) {
+  if (!context.at(left_paren) || fold_ellipsis(context)) return false;
+  const Override position(context.token, context.token + 1);
+  return at_type_id(context);
+}
+
+bool at_parameters(Context& context) {
+  const Override position(context.token, context.token + 1);
+  while (!context.at(right_paren) && !context.at(ellipsis)) {
+    if (parser::is_qualifier_keyword(context.token->kind)) return true;
+    // Names cannot be looked at outside the expansion that they belong to, so its form has to decide.
+    if (const Token* dots = context.scope->has_packs ? find_parameter_ellipsis(context, context.token) : nullptr) {
+      return dots[1].is(identifier) || names_type_pack(context, dots);
+    }
+    bool is_simple = false;
+    const Token* end = end_of_specifiers(context, is_simple);
+    if (!end) return at_unknown_type(context);
+    if (!is_simple || !end->is_any_of(left_paren, left_brace)) return true;
+    end = end_of_declarator(context, end, Naming::Optional);
+    if (!end || !end->is_any_of(comma, right_paren, equal, ellipsis)) return false;
+    if (!end->is(comma)) return true;
+    context.token = end + 1;
+  }
+  return true;
+}
+
+}  // namespace wavecc::sema

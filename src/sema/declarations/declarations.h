@@ -1,0 +1,154 @@
+// The grammar of declarations, and the entities that they create.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "sema/context.h"
+#include "sema/names/scope.h"
+#include "sema/statement.h"
+
+namespace wavecc::sema {
+
+using Statements = std::vector<const Statement*>;
+
+// specifiers.cpp
+
+struct Attributes {
+  bool has(parser::Keywords wanted) const { return (keywords & wanted) != 0; }
+
+  parser::Keywords keywords = 0;
+  uint32_t alignment = 0;
+  bool is_packed = false;
+  bool is_noreturn = false;
+  bool no_unique_address = false;
+  BuiltinOperation builtin;
+  const Token* launch_bounds = nullptr;  // its parenthesis
+};
+
+struct Specifiers {
+  const Type* type = nullptr;            // null if none is written
+  Template* deduced_template = nullptr;  // a class template without arguments; the type is then `auto`
+  uint32_t typedef_alignment = 0;
+  Attributes attributes;
+};
+
+void parse_attributes(Context& context, Attributes& attributes);
+// `declarator` says where they end, if the skimmer has found that out.
+Specifiers parse_specifiers(Context& context, const Token* declarator = nullptr);
+const Type* parse_decltype(Context& context);
+// What decltype gives for a checked expression.
+const Type* declared_type_of(Context& context, const Expression& expression);
+
+// declarator.cpp
+
+enum class DeclaratorKind : uint8_t {
+  Named,
+  NamedFunction,  // a parenthesis after the name is known not to be an initializer
+  Abstract,
+  Parameter,   // named or not
+  Conversion,  // only pointer operators, as in `operator T*` and `new T*`
+};
+
+struct Declarator {
+  const Type* type = nullptr;
+  const Token* name = nullptr;  // or where it would be
+  const Identifier* identifier = nullptr;
+  Attributes attributes;  // the specifiers' and its own
+  // If the type is a function type written here.
+  Scope* parameter_scope = nullptr;
+  std::span<const Parameter> parameters;
+  const Token* exception_specification = nullptr;
+};
+
+Declarator parse_declarator(Context& context, const Specifiers& specifiers, DeclaratorKind kind);
+// A lambda's parameters, specifiers and result, all of which may be missing.
+Declarator parse_lambda_declarator(Context& context);
+const Type* parse_type_id(Context& context, DeclaratorKind kind = DeclaratorKind::Abstract);
+const Type* checked_array_of(Context& context, const Type* element, uint64_t count, SourceLocation where);
+
+// ambiguity.cpp: these look ahead and leave the cursor where it is.
+
+bool at_type_specifier(Context& context);
+bool at_declaration(Context& context);
+// A type-id that is followed by `)`, `,`, `>` or `...`.
+bool at_type_id(Context& context);
+bool at_parenthesized_type(Context& context);
+// At a parenthesis that could hold either parameters or arguments.
+bool at_parameters(Context& context);
+
+// entities.cpp
+
+// Parses a skimmed declaration if that has not been tried; an error is kept in the entry.
+void resolve(Context& context, Entry& entry);
+// Parses an item's specifiers and declarator, leaving the cursor after them.
+Declarator parse_item(Context& context, const Item& item, Specifiers* specifiers = nullptr);
+Alias* make_alias(Context& context, const Identifier* name, SourceLocation location, TemplateArgument value);
+// From `static_assert` to the closing parenthesis. Returns the error if the condition is false.
+std::optional<Rejection> check_static_assertion(Context& context);
+bool has_internal_linkage(const Declaration& declaration);
+
+// enumerations.cpp
+
+Enumeration* define_enumeration(Context& context, const Item& item, Scope& scope);
+
+// functions.cpp
+
+// The function that a declarator declares, with the cursor after the declarator.
+Function* make_function(Context& context, const Item& item, const Declarator& declarator, Scope& home);
+Function* make_bare_function(Context& context, const Identifier* name, const Type* type, Declaration& parent,
+                             SourceLocation location);
+FunctionDeclaration finish_declaration(Context& context, const Item& item, const Declarator& declarator,
+                                       Function& function);
+// Makes a new function, or adds to an earlier declaration of it.
+Function* declare_function(Context& context, Entry& entry, const Declarator& declarator);
+// What a definition with a qualified name, an explicit specialization or an explicit instantiation refers to.
+Function* resolve_function_elsewhere(Context& context, const Placed& placed);
+// Looks everywhere for the function's body, and sets source->definition if there is one.
+void find_definition(Context& context, Function& function);
+// If `placed` is written Parent::name, a scope inside `parent` with the enclosing templates' parameters bound. The last
+// `own_headers` template headers belong to the member itself.
+Scope* enter_qualifier(Context& context, const Placed& placed, Declaration& parent, size_t own_headers);
+// The items that are written somewhere else and whose last name is `name`.
+std::vector<Placed> items_elsewhere(Context& context, const Identifier* name);
+
+// variables.cpp
+
+struct Initializer {
+  enum class Form : uint8_t { None, Copy, Parenthesized, Braced };
+
+  Form form = Form::None;
+  Expressions arguments;  // one, unless parenthesized
+  SourceLocation location;
+};
+
+Initializer parse_initializer(Context& context);
+Initializer copy_initializer(Context& context, const Expression* value);
+// Replaces `auto` or a class template's name by what the initializer makes of it.
+const Type* deduce_declared_type(Context& context, const Type* type, Template* deduced, const Initializer& initializer);
+// Null if there is nothing to do.
+const Expression* initialize(Context& context, const Type* type, const Initializer& initializer);
+// Deduces the type or the array bound, and sets the variable's initializer.
+void initialize_variable(Context& context, Variable& variable, Template* deduced, const Initializer& initializer);
+Variable* make_variable(Context& context, const Declarator& declarator, const Specifiers& specifiers);
+// A variable at namespace scope or a static member, with the cursor after the declarator.
+Variable* make_static_variable(Context& context, const Item& item, const Declarator& declarator,
+                               const Specifiers& specifiers, Scope& home);
+Variable* declare_static_variable(Context& context, Entry& entry, const Declarator& declarator,
+                                  const Specifiers& specifiers);
+void define_variable(Context& context, Variable& variable);
+
+// locals.cpp
+
+// Through its `;`.
+void parse_local_declaration(Context& context, Statements& out);
+// One variable or structured binding, up to its `:`, for a range-based for.
+void parse_range_declaration(Context& context, const Expression* element, Statements& out);
+// The declaration in a condition.
+Variable* parse_condition_declaration(Context& context, Statements& out);
+Variable* declare_hidden_variable(Context& context, const Type* type, const Expression* value, Statements& out);
+// After an error in the declaration at `first`, keeps its names from causing more errors.
+void poison_declaration(Context& context, const Token* first);
+
+}  // namespace wavecc::sema

@@ -1,0 +1,375 @@
+// Declarators: the pointers, arrays and parameter lists that wrap a declaration's type.
+#include <vector>
+
+#include "sema/classes/classes.h"
+#include "sema/constant.h"
+#include "sema/declarations/declarations.h"
+#include "sema/expressions/expressions.h"
+#include "sema/templates/templates.h"
+
+namespace wavecc::sema {
+
+using enum TokenKind;
+
+namespace {
+
+constexpr uint64_t kMostArrayElements = uint64_t{1} << 48;
+
+const Type* checked(const Type* type, SourceLocation where) {
+  if (type->depth > kMaxNesting) throw Rejection(where, "type is nested more than {} deep", kMaxNesting).hard();
+  return type;
+}
+
+// `[bound]` or `(parameters) qualifiers -> result`, before the type that it applies to is known.
+struct Suffix {
+  Type shape;
+  SourceLocation location;
+  const Type* trailing_result = nullptr;
+  Scope* scope = nullptr;
+  std::span<const Parameter> parameters;
+  const Token* exception_specification = nullptr;
+};
+
+class ParameterParser {
+ public:
+  explicit ParameterParser(Context& context) : context_(context) {}
+
+  // From `(` through `)`, declaring the parameters in the current scope.
+  void parse(Suffix& suffix) {
+    const Token* close = context_.expect(left_paren)->closer();
+    if (context_.at(kw_void) && context_.token + 1 == close) ++context_.token;
+    while (!context_.at(right_paren) && !context_.at(ellipsis)) {
+      const Token* dots = context_.scope->has_packs ? find_parameter_ellipsis(context_, context_.token) : nullptr;
+      if (dots) {
+        parse_pack(dots);
+      } else {
+        parse_single();
+      }
+      if (!context_.accept(comma)) break;
+    }
+    suffix.shape.is_variadic = context_.accept(ellipsis) || is_variadic_;
+    context_.expect(right_paren);
+    suffix.shape.parameters = context_.arena.copy(types_);
+    suffix.parameters = context_.arena.copy(parameters_);
+  }
+
+ private:
+  const Identifier* parse_one() {
+    const Token* first = context_.token;
+    const Specifiers specifiers = parse_specifiers(context_);
+    if (!specifiers.type) throw Rejection(first->location, "expected parameter declarator").hard();
+    Declarator declarator = parse_declarator(context_, specifiers, DeclaratorKind::Parameter);
+    if (declarator.type->is_void()) throw Rejection(first->location, "a parameter may not have type 'void'");
+    if (specifiers.deduced_template || contains_auto(declarator.type)) {
+      throw Rejection(first->location, "a deduced type is not allowed for this parameter");
+    }
+    const Type* passed = context_.types.decayed(declarator.type);
+    if (declarator.type->is_array() || declarator.type->is_function()) declarator.type = passed;
+    Variable* variable = make_variable(context_, declarator, specifiers);
+    variable->storage = Storage::Parameter;
+    name_ = declarator.name;
+    types_.push_back(passed);
+    parameters_.push_back({variable});
+    if (context_.accept(equal)) {
+      parameters_.back().default_argument = context_.token;
+      context_.token = parser::skip_initializer(context_.token);
+    }
+    return declarator.identifier;
+  }
+
+  void parse_single() {
+    const Identifier* name = parse_one();
+    if (!name) return;
+    if (context_.scope->find(name))
+      throw Rejection(name_->location, "redefinition of parameter '{}'", name->text()).hard();
+    declare(context_, *context_.scope, name, name_, parameters_.back().variable);
+  }
+
+  void parse_pack(const Token* dots) {
+    const Token* end = end_of_element(context_, context_.token, false);
+    const Identifier* name = dots[1].is(identifier) ? dots[1].identifier : nullptr;
+    auto* pack = context_.make_declaration<Binding>(name, dots->location, context_.scope->owner);
+    is_variadic_ = !expand_pattern(context_, [&] {
+      parse_one();
+      pack->pack.push_back(parameters_.back().variable);
+      if (!is_unexpanded(context_)) return;
+      types_.back() = context_.types.intern({.kind = TypeKind::Expansion, .element = types_.back()});
+      pack->pack.back()->type = types_.back();
+    });
+    if (name) declare(context_, *context_.scope, name, dots, pack);
+    context_.token = end;
+  }
+
+  Context& context_;
+  SmallVector<const Type*, 8> types_;
+  SmallVector<Parameter, 8> parameters_;
+  const Token* name_ = nullptr;
+  bool is_variadic_ = false;
+};
+
+class DeclaratorParser {
+ public:
+  DeclaratorParser(Context& context, DeclaratorKind kind, const Attributes& attributes)
+      : context_(context), kind_(kind) {
+    result_.attributes = attributes;
+  }
+
+  Declarator parse(const Type* base) {
+    result_.type = parse_level(base);
+    parse_attributes(context_, result_.attributes);
+    if (context_.at(kw_asm) && context_.token[1].is(left_paren) && is_named()) {
+      context_.token = parser::skip_attributes(parser::skip_one(context_.token + 1));
+    }
+    return result_;
+  }
+
+  Declarator parse_lambda() {
+    result_.name = context_.token;
+    Suffix suffix = parse_function_suffix(true);
+    if (!result_.attributes.has(parser::kMutable)) suffix.shape.this_qualifiers = kConst;
+    result_.attributes.keywords |= parser::kHost | parser::kDevice | parser::kConstexpr;
+    result_.type = apply(suffix, context_.builtin(TypeKind::Auto));
+    return result_;
+  }
+
+ private:
+  bool is_named() const { return kind_ == DeclaratorKind::Named || kind_ == DeclaratorKind::NamedFunction; }
+
+  const Type* parse_level(const Type* type) {
+    const Nested nested(context_);
+    type = parse_pointers(type);
+    if (kind_ == DeclaratorKind::Conversion) return type;
+    if (!at_nested_declarator()) return parse_suffixes(parse_declared_name(type));
+    // The suffixes after the parenthesis apply first.
+    const Token* open = context_.token;
+    context_.token = open->closer() + 1;
+    type = parse_suffixes(type);
+    const Token* end = std::exchange(context_.token, open + 1);
+    type = parse_level(type);
+    context_.expect(right_paren);
+    context_.token = end;
+    return type;
+  }
+
+  bool at_member_pointer(const Token* token) const {
+    return token->is_any_of(identifier, colon_colon, kw_decltype) && parser::skip_qualifier(token)->is(star);
+  }
+
+  bool at_nested_declarator() {
+    if (!context_.at(left_paren)) return false;
+    const Token* inside = parser::skip_attributes(context_.token + 1);
+    if (is_named() || inside->is_any_of(star, amp, amp_amp, left_paren, left_bracket) || at_member_pointer(inside))
+      return true;
+    if (kind_ != DeclaratorKind::Parameter || !inside->is(identifier)) return false;
+    const Override position(context_.token, inside);
+    return !at_type_specifier(context_);
+  }
+
+  Qualifiers parse_qualifiers() {
+    Qualifiers qualifiers = 0;
+    while (true) {
+      parse_attributes(context_, result_.attributes);
+      const TokenKind kind = context_.token->kind;
+      if (parser::is_qualifier_keyword(kind)) {
+        qualifiers |= kind == kw_const ? kConst : kind == kw_volatile ? kVolatile : kRestrict;
+      } else if (const parser::Keywords keyword = parser::keyword_of(kind)) {
+        result_.attributes.keywords |= keyword;
+      } else {
+        return qualifiers;
+      }
+      ++context_.token;
+    }
+  }
+
+  const Type* parse_pointers(const Type* type) {
+    TypeTable& types = context_.types;
+    while (true) {
+      parse_attributes(context_, result_.attributes);
+      const Token* token = context_.token;
+      const bool is_member = at_member_pointer(token);
+      if (!is_member && !token->is_any_of(star, amp, amp_amp)) return type;
+      const Type* owner = is_member ? parse_member_pointer_class() : nullptr;
+      const bool is_reference = !(context_.token++)->is(star);
+      if (!type) throw Rejection(token->location, "a type specifier is required for all declarations").hard();
+      const bool is_method =
+          type->is_function() && (type->this_qualifiers || type->this_reference != ReferenceQualifier::None);
+      if (((is_reference || is_member) && type->is_void()) || (!is_reference && type->is_reference()) ||
+          (is_method && !is_member)) {
+        throw Rejection(token->location, "cannot form a {} to '{}'", is_reference ? "reference" : "pointer",
+                        to_string(type));
+      }
+      type = is_member         ? types.member_pointer(owner, type)
+             : token->is(star) ? types.pointer_to(type)
+             : token->is(amp)  ? types.lvalue_reference_to(type)
+                               : types.rvalue_reference_to(type);
+      type = checked(types.qualified(type, parse_qualifiers()), token->location);
+    }
+  }
+
+  const Type* parse_member_pointer_class() {
+    const Name name = parse_name(context_);
+    const Type* owner = name.type ? name.type : name.dependent;
+    if (!owner || !(owner->is_class() || owner->is_dependent)) {
+      throw Rejection(name.range(), "member pointer refers into something that is not a class");
+    }
+    context_.expect(colon_colon);
+    return owner;
+  }
+
+  // Returns the type, which a conversion function's name supplies.
+  const Type* parse_declared_name(const Type* type) {
+    if (kind_ == DeclaratorKind::Parameter && context_.expansion) context_.accept(ellipsis);
+    if (is_named()) context_.token = parser::skip_qualifier(context_.token);
+    result_.name = context_.token;
+    if (kind_ == DeclaratorKind::Abstract) return type;
+    if (is_named() && context_.accept(kw_operator)) {
+      result_.identifier = context_.names.read_operator(context_.token);
+      if (result_.identifier == context_.names.conversion) type = parse_type_id(context_, DeclaratorKind::Conversion);
+    } else if (is_named()) {
+      context_.accept(tilde);
+      if (!context_.at(identifier)) throw Rejection(context_.here(), "expected unqualified-id").hard();
+      result_.identifier = (context_.token++)->identifier;
+    } else if (context_.at(identifier)) {
+      result_.identifier = (context_.token++)->identifier;
+    }
+    if (const Token* after = is_named() && context_.at(less) ? parser::skip_angles(context_.token) : nullptr) {
+      context_.token = after;
+    }
+    if (!type) throw Rejection(result_.name->location, "a type specifier is required for all declarations").hard();
+    return type;
+  }
+
+  const Type* parse_suffixes(const Type* type) {
+    std::vector<Suffix> suffixes;
+    while (true) {
+      parse_attributes(context_, result_.attributes);
+      if (context_.at(left_bracket)) {
+        suffixes.push_back(parse_array_suffix());
+      } else if (context_.at(left_paren) && (kind_ != DeclaratorKind::Named || at_parameters(context_))) {
+        suffixes.push_back(parse_function_suffix(false));
+      } else {
+        break;
+      }
+    }
+    if (!type && !suffixes.empty()) {
+      throw Rejection(suffixes[0].location, "a type specifier is required for all declarations").hard();
+    }
+    for (size_t index = suffixes.size(); index-- > 0;) type = apply(suffixes[index], type);
+    return type;
+  }
+
+  Suffix parse_array_suffix() {
+    const Token* open = context_.token++;
+    Suffix suffix;
+    suffix.location = open->location;
+    suffix.shape = {.kind = TypeKind::Array, .count = Type::kUnknownBound};
+    while (context_.accept(kw_restrict)) continue;
+    if (context_.accept(right_bracket)) return suffix;
+    const Override angles(context_.in_template_arguments, false);
+    if (const Type* opaque = opaque_if_dependent(context_, context_.token, open->closer())) {
+      TemplateArgument bound{.kind = ArgumentKind::Opaque, .type = opaque};
+      if (open[2].is(right_bracket) && peek_name(context_).value.kind != ArgumentKind::None)
+        bound = peek_name(context_).value;
+      suffix.shape.arguments = context_.types.keep({&bound, 1});
+      context_.token = open->closer() + 1;
+      return suffix;
+    }
+    const Expression* bound = to_integer(context_, parse_conditional(context_), "array size");
+    NotConstant why;
+    const std::optional<int64_t> count = evaluate_integer(context_.unit, *bound, &why);
+    if (!count) {
+      throw Rejection(open[1].location,
+                      "array size is not a constant; variable-length arrays are not supported in device code")
+          .note(why.location, "{}", why.reason);
+    }
+    if (*count < 0)
+      throw Rejection(open[1].location, "array {}", bound->type->is_signed() ? "size is negative" : "is too large");
+    // An empty array is a GNU extension, but templates rely on its being a substitution failure.
+    if (*count == 0 && context_.scope->is_instantiation && !is_named())
+      throw Rejection(open[1].location, "zero-length array");
+    suffix.shape.count = *count;
+    context_.expect(right_bracket);
+    return suffix;
+  }
+
+  Suffix parse_function_suffix(bool is_lambda) {
+    Suffix suffix;
+    suffix.location = context_.here();
+    suffix.shape.kind = TypeKind::Function;
+    suffix.scope = make_scope(context_, ScopeKind::Parameters, context_.scope);
+    const Override scope(context_.scope, suffix.scope);
+    if (is_lambda) parse_qualifiers();
+    if (context_.at(left_paren)) {
+      const Override angles(context_.in_template_arguments, false);
+      ParameterParser(context_).parse(suffix);
+    }
+    suffix.shape.this_qualifiers = parse_qualifiers() & ~kRestrict;
+    if (context_.accept(amp)) suffix.shape.this_reference = ReferenceQualifier::Lvalue;
+    if (context_.accept(amp_amp)) suffix.shape.this_reference = ReferenceQualifier::Rvalue;
+    if (context_.at(kw_noexcept) || context_.at(kw_throw)) {
+      suffix.exception_specification = context_.token++;
+      if (context_.at(left_paren)) context_.token = parser::skip_one(context_.token);
+      parse_qualifiers();
+    }
+    if (const Class* record = suffix.scope->owner->as<Class>(); record && !is_lambda) {
+      suffix.scope->this_type =
+          context_.types.pointer_to(context_.types.qualified(record->type, suffix.shape.this_qualifiers));
+    }
+    if (context_.accept(arrow)) suffix.trailing_result = parse_type_id(context_);
+    return suffix;
+  }
+
+  const Type* apply(Suffix& suffix, const Type* type) {
+    suffix.shape.element = suffix.trailing_result ? suffix.trailing_result : type;
+    if (suffix.shape.is_array()) {
+      const Type* array = checked_array_of(context_, type, suffix.shape.count, suffix.location);
+      return suffix.shape.arguments.empty() ? array : context_.types.intern(suffix.shape);
+    }
+    if (suffix.shape.element->is_array() || suffix.shape.element->is_function()) {
+      throw Rejection(suffix.location, "function cannot return type '{}'", to_string(suffix.shape.element));
+    }
+    result_.parameter_scope = suffix.scope;
+    result_.parameters = suffix.parameters;
+    result_.exception_specification = suffix.exception_specification;
+    return checked(context_.types.intern(suffix.shape), suffix.location);
+  }
+
+  Context& context_;
+  DeclaratorKind kind_;
+  Declarator result_;
+};
+
+}  // namespace
+
+Declarator parse_declarator(Context& context, const Specifiers& specifiers, DeclaratorKind kind) {
+  return DeclaratorParser(context, kind, specifiers.attributes).parse(specifiers.type);
+}
+
+Declarator parse_lambda_declarator(Context& context) {
+  return DeclaratorParser(context, DeclaratorKind::Abstract, {}).parse_lambda();
+}
+
+const Type* parse_type_id(Context& context, DeclaratorKind kind) {
+  const SourceLocation where = context.here();
+  const Specifiers specifiers = parse_specifiers(context);
+  if (!specifiers.type) throw Rejection(where, "expected a type");
+  if (specifiers.deduced_template) {
+    throw Rejection(where, "use of class template '{}' requires template arguments", specifiers.deduced_template->name);
+  }
+  return parse_declarator(context, specifiers, kind).type;
+}
+
+const Type* checked_array_of(Context& context, const Type* element, uint64_t count, SourceLocation where) {
+  const bool is_unbounded = element->is_array() && element->count == Type::kUnknownBound && element->arguments.empty();
+  if (element->is_void() || element->is_reference() || element->is_function() || is_unbounded) {
+    throw Rejection(where, "array has invalid element type '{}'", to_string(element));
+  }
+  uint64_t elements = count == Type::kUnknownBound ? 1 : count;
+  for (const Type* inner = element; inner->is_array() && inner->arguments.empty(); inner = inner->element) {
+    if (__builtin_mul_overflow(elements, inner->count, &elements)) elements = UINT64_MAX;
+  }
+  if (elements > kMostArrayElements) throw Rejection(where, "array is too large");
+  return checked(context.types.array_of(element, count), where);
+}
+
+}  // namespace wavecc::sema

@@ -1,0 +1,192 @@
+// Turns a skimmed item into the entity that it declares.
+#include <algorithm>
+
+#include "lexer/preprocessor.h"
+#include "sema/classes/classes.h"
+#include "sema/declarations/declarations.h"
+#include "sema/expressions/expressions.h"
+#include "sema/templates/templates.h"
+
+namespace wavecc::sema {
+
+using enum TokenKind;
+
+namespace {
+
+Declarations resolve_using_declaration(Context& context, const Item& item) {
+  context.token = item.declarator;
+  Found found;
+  auto add = [&] {
+    const Name name = parse_name(context);
+    Class* base = name.qualifier ? name.qualifier->as<Class>() : nullptr;
+    if (base && item.name == context.names.constructor) {
+      const Query query{item.name, nullptr, name.location()};
+      found.declarations.append(lookup_member(context, *base, query).declarations);
+      return;
+    }
+    if (name.declarations.empty()) throw not_found(context, name, "use of undeclared identifier");
+    found.declarations.append(name.declarations);
+  };
+  parse_list_element(context, false, add);
+  return context.arena.copy(found.declarations);
+}
+
+Declaration* resolve_namespace_alias(Context& context, const Item& item) {
+  context.token = item.declarator;
+  const Name name = parse_name(context, Wanted::TypeOrNamespace);
+  if (name.declarations.empty()) throw not_found(context, name, "unknown namespace");
+  if (!name.single() || !name.single()->as<Namespace>()) throw Rejection(name.range(), "expected namespace name");
+  return name.single();
+}
+
+Declaration* resolve_enumerator(Context& context, const Entry& entry) {
+  const Item& item = *entry.placed.item;
+  context.token = item.declarator;
+  Enumeration& enumeration = *parse_tag_specifier(context, item.has(parser::kTypedef))->enumeration;
+  const Entry* enumerator = enumeration.scope->find(item.name);
+  if (!enumerator) throw Rejection(item.name_token->location, "'{}' is used before its declaration", item.name->text());
+  return enumerator->declarations[0];
+}
+
+Declaration* resolve_template(Context& context, Entry& entry) {
+  const Item& item = *entry.placed.item;
+  if (item.kind == ItemKind::Declarator && item.is_function)
+    return declare_function_template(context, entry.placed, *entry.home);
+  const TemplateKind kind = item.kind == ItemKind::Alias     ? TemplateKind::Alias
+                            : item.kind == ItemKind::Concept ? TemplateKind::Concept
+                                                             : TemplateKind::Variable;
+  return make_template(context, kind, entry.placed, *entry.home);
+}
+
+Declaration* resolve_declarator(Context& context, Entry& entry) {
+  const Item& item = *entry.placed.item;
+  Specifiers specifiers;
+  const Declarator declarator = parse_item(context, item, &specifiers);
+  if (item.has(parser::kTypedef)) {
+    Alias* alias =
+        make_alias(context, item.name, item.name_token->location, TemplateArgument::of_type(declarator.type));
+    alias->alignment = declarator.attributes.alignment;
+    if (!alias->alignment && declarator.type == specifiers.type) alias->alignment = specifiers.typedef_alignment;
+    return alias;
+  }
+  if (declarator.type->is_function()) return declare_function(context, entry, declarator);
+  Class* record = entry.home->kind == ScopeKind::Class ? entry.home->owner->as<Class>() : nullptr;
+  if (record && !item.has(parser::kStatic)) return declare_field(context, *record, item, declarator, specifiers);
+  return declare_static_variable(context, entry, declarator, specifiers);
+}
+
+Declaration* resolve_single(Context& context, Entry& entry) {
+  const Item* item = entry.placed.item = &with_type_constraints(context, *entry.placed.item, context.scope);
+  if (item->kind == ItemKind::Declarator && item->is_function && context.preprocessor.standard() >= 20) {
+    const Token* parameters = item->name_token + 1;
+    while (!parser::is_barrier(parameters) && (!parameters->is(left_paren) || parameters[-1].is(kw_operator))) {
+      parameters = parser::skip_one(parameters);
+    }
+    item = entry.placed.item = &with_invented_parameters(context, *item, parameters);
+  }
+  switch (item->kind) {
+    case ItemKind::Class:
+    case ItemKind::Enumeration:
+      return declare_tag(context, entry);
+    case ItemKind::AnonymousMember:
+      return resolve_anonymous_member(context, entry);
+    case ItemKind::Enumerator:
+      return resolve_enumerator(context, entry);
+    case ItemKind::NamespaceAlias:
+      return resolve_namespace_alias(context, *item);
+    default:
+      break;
+  }
+  if (!item->headers.empty()) return resolve_template(context, entry);
+  if (item->kind != ItemKind::Alias) return resolve_declarator(context, entry);
+  context.token = item->declarator;
+  return make_alias(context, item->name, item->name_token->location, TemplateArgument::of_type(parse_type_id(context)));
+}
+
+// Functions, variables and classes remember the answer, so this never goes far.
+bool is_known_internal(const Declaration& declaration) {
+  if (const auto* function = declaration.as<Function>()) return function->has_internal_linkage;
+  if (const auto* variable = declaration.as<Variable>()) return variable->has_internal_linkage;
+  if (const auto* record = declaration.as<Class>()) return record->source->has_internal_linkage;
+  return has_internal_linkage(declaration);
+}
+
+bool any_is_internal(TemplateArguments arguments) {
+  return std::any_of(arguments.begin(), arguments.end(), [](const TemplateArgument& argument) {
+    const Type* type = argument.type;
+    while (type && type->element) type = type->element;
+    if (type && type->is_class() && is_known_internal(*type->record)) return true;
+    if (type && type->is_enumeration() && is_known_internal(*type->enumeration)) return true;
+    return (argument.declaration && is_known_internal(*argument.declaration)) || any_is_internal(argument.elements);
+  });
+}
+
+}  // namespace
+
+void resolve(Context& context, Entry& entry) {
+  if (entry.progress != Progress::Pending) return;
+  entry.progress = Progress::Running;
+  const Item& item = *entry.placed.item;
+  const Detour detour(context, item.begin, entry.placed.scope);
+  try {
+    if (item.kind == ItemKind::UsingDeclaration) {
+      entry.declarations = resolve_using_declaration(context, item);
+    } else {
+      entry.declarations = {context.arena.make<Declaration*>(resolve_single(context, entry)), 1};
+    }
+    entry.progress = Progress::Done;
+  } catch (const Rejection& rejection) {
+    const Declaration& owner = *entry.placed.scope->owner;
+    const bool is_instance = owner.primary && owner.as<Class>();
+    entry.failure = context.arena.make<Rejection>(
+        is_instance ? rejection.note(owner.location, "in instantiation of template class '{}'", qualified_name(owner))
+                    : rejection);
+    entry.progress = Progress::Failed;
+  }
+}
+
+Declarator parse_item(Context& context, const Item& item, Specifiers* specifiers) {
+  context.token = item.begin;
+  if (item.kind == ItemKind::Lambda) return parse_lambda_declarator(context);
+  Specifiers common = parse_specifiers(context, item.declarator);
+  common.attributes.keywords |= item.keywords & parser::kExtern;
+  const parser::SpecialNames& names = context.names;
+  const bool is_structor = item.name == names.constructor || item.name == names.destructor;
+  if (is_structor || item.kind == ItemKind::DeductionGuide) common.type = context.builtin(TypeKind::Void);
+  if (specifiers) *specifiers = common;
+  if (context.token > item.declarator) throw Rejection(item.declarator->location, "expected unqualified-id");
+  context.token = item.declarator;
+  const bool is_member = context.scope->owner->as<Class>() && !(item.qualifier && !item.has(parser::kFriend));
+  const bool is_function = item.body || is_member || is_structor || item.has(parser::kGlobal | parser::kTypedef) ||
+                           !item.headers.empty() || (common.type && common.type->is_void());
+  const DeclaratorKind kind = !item.name    ? DeclaratorKind::Abstract
+                              : is_function ? DeclaratorKind::NamedFunction
+                                            : DeclaratorKind::Named;
+  Declarator declarator = parse_declarator(context, common, kind);
+  declarator.identifier = item.name;
+  return declarator;
+}
+
+Alias* make_alias(Context& context, const Identifier* name, SourceLocation location, TemplateArgument value) {
+  auto* alias = context.make_declaration<Alias>(name, location, context.scope ? context.scope->owner : context.global);
+  alias->value = value;
+  return alias;
+}
+
+std::optional<Rejection> check_static_assertion(Context& context) {
+  const Token* keyword = context.expect(kw_static_assert);
+  context.expect(left_paren);
+  const bool holds = constant_condition(context, parse_conditional(context), "static assertion expression");
+  const std::string_view message = context.accept(comma) ? parse_narrow_string(context) : "";
+  context.expect(right_paren);
+  if (holds) return std::nullopt;
+  return Rejection(keyword[2].location, "static assertion failed{}{}", message.empty() ? "" : ": ", message).hard();
+}
+
+bool has_internal_linkage(const Declaration& declaration) {
+  if (!declaration.parent) return false;
+  if (declaration.as<Namespace>() && declaration.name.empty()) return true;
+  return is_known_internal(*declaration.parent) || any_is_internal(declaration.template_arguments);
+}
+
+}  // namespace wavecc::sema

@@ -1,0 +1,307 @@
+// Function declarations, and the search for the declaration that holds a function's body.
+#include <algorithm>
+
+#include "sema/classes/classes.h"
+#include "sema/declarations/declarations.h"
+#include "sema/expressions/overloads.h"
+#include "sema/templates/templates.h"
+
+namespace wavecc::sema {
+
+using enum TokenKind;
+
+namespace {
+
+ExecutionSpace space_of(const Attributes& attributes) {
+  if (attributes.has(parser::kGlobal)) return ExecutionSpace::Kernel;
+  if (!attributes.has(parser::kDevice)) return ExecutionSpace::Host;
+  return attributes.has(parser::kHost) ? ExecutionSpace::HostDevice : ExecutionSpace::Device;
+}
+
+void apply_attributes(Function& function, const Attributes& attributes) {
+  const ExecutionSpace space = space_of(attributes);
+  if (function.space == ExecutionSpace::Host) function.space = space;
+  function.is_constexpr |= attributes.has(parser::kConstexpr);
+  function.is_inline |= attributes.has(parser::kInline | parser::kForceInline | parser::kConstexpr);
+  function.is_noreturn |= attributes.is_noreturn;
+  if (attributes.has(parser::kForceInline)) function.inlining = Inlining::Always;
+  if (attributes.has(parser::kNoInline)) function.inlining = Inlining::Never;
+  if (!attributes.builtin.name.empty()) function.builtin = attributes.builtin;
+}
+
+bool defines(const FunctionDeclaration& declaration) { return declaration.item->body || declaration.is_defaulted; }
+
+void add_declaration(Function& function, const FunctionDeclaration& declaration) {
+  FunctionSource& source = *function.source;
+  source.declarations.push_back(declaration);
+  if (!defines(declaration)) return;
+  if (source.definition) {
+    throw Rejection(declaration.item->name_token->location, "redefinition of '{}'", function.name)
+        .note(source.definition->item->name_token->location, "previous definition is here")
+        .hard();
+  }
+  source.definition = declaration;
+}
+
+bool same_parameters(const Type* a, const Type* b) {
+  return std::equal(a->parameters.begin(), a->parameters.end(), b->parameters.begin(), b->parameters.end()) &&
+         a->is_variadic == b->is_variadic && a->this_qualifiers == b->this_qualifiers &&
+         a->this_reference == b->this_reference;
+}
+
+// A host function and a device function may share a signature, and the user's functions stand beside the library's.
+bool redeclares(const Context& context, const Function& earlier, const Item& item, const Declarator& declarator) {
+  if (!same_parameters(earlier.type, declarator.type) || earlier.source->declarations.empty()) return false;
+  if (context.is_built_in(earlier.location) != context.is_built_in(item.name_token->location)) return false;
+  const bool differs_in_space =
+      (earlier.space == ExecutionSpace::Host) != (space_of(declarator.attributes) == ExecutionSpace::Host);
+  return !(differs_in_space && earlier.source->definition && item.body);
+}
+
+bool has_parameters(const parser::TemplateHeader& header) { return !header.parameters.empty(); }
+
+// The last identifier of a qualifier, without its template arguments.
+std::string_view innermost_qualifier(const Item& item) {
+  std::string_view name;
+  for (const Token* token = item.qualifier; token && token < item.name_token;) {
+    if (token->is(identifier)) name = token->text();
+    token = token->is(less) ? parser::skip_angles(token) : parser::skip_one(token);
+  }
+  return name;
+}
+
+Function* match_declared(Context& context, const Item& item, const Declarator& declarator, Declarations declarations) {
+  std::optional<WrittenArguments> written;
+  if (item.arguments) {
+    context.token = item.arguments;
+    written = parse_template_arguments(context);
+  }
+  const bool may_specialize = item.is_explicit_instantiation || !item.headers.empty();
+  Function* best = nullptr;
+  for (Declaration* declaration : declarations) {
+    auto* function = declaration->as<Function>();
+    const bool is_plain = function && !written && (!may_specialize || function->owner());
+    if (is_plain && function->source->declared_type == declarator.type) return function;
+    auto* pattern = declaration->as<Template>();
+    if (!pattern || !may_specialize || !is_function_or_template(*pattern)) continue;
+    function = deduce_for_type(context, *pattern, written, declarator.type);
+    if (function && (!best || is_more_specialized(context, *function, *best, SIZE_MAX))) best = function;
+  }
+  if (!best) throw Rejection(item.name_token->location, "'{}' does not match any declaration", item.name->text());
+  return best;
+}
+
+// A member of a class template's specialization, defined outside the template.
+void find_templated_definition(Context& context, Function& function, const Placed& placed) {
+  Scope* scope = enter_qualifier(context, placed, *function.parent, 0);
+  if (!scope) return;
+  const Detour detour(context, nullptr, scope);
+  Declarator declarator;
+  if (!attempt([&] { declarator = parse_item(context, *placed.item); })) return;
+  if (declarator.type != function.source->declared_type) return;
+  add_declaration(function, finish_declaration(context, *placed.item, declarator, function));
+}
+
+void instantiate_definition(Context& context, Function& function) {
+  find_template_definition(context, *function.primary);
+  const std::optional<Placed>& placed = function.primary->source->definition;
+  if (!placed) return;
+  const Item& item = *placed->item;
+  const Detour detour(context, nullptr,
+                      bind_parameters(context, item.headers.back(), placed->scope, function.template_arguments));
+  add_declaration(function, finish_declaration(context, item, parse_item(context, item), function));
+}
+
+}  // namespace
+
+Function* make_bare_function(Context& context, const Identifier* name, const Type* type, Declaration& parent,
+                             SourceLocation location) {
+  auto* function = context.make_declaration<Function>(name, location, &parent);
+  function->type = type;
+  function->source = context.arena.make<FunctionSource>();
+  function->source->identifier = name;
+  function->source->declared_type = type;
+  function->has_internal_linkage = has_internal_linkage(*function);
+  if (name == context.names.constructor) {
+    function->function_kind = FunctionKind::Constructor;
+    function->name = parent.name;
+  } else if (name == context.names.destructor) {
+    function->function_kind = FunctionKind::Destructor;
+    function->name = context.arena.copy_string(formatted("~{}", parent.name));
+  } else if (name == context.names.conversion) {
+    function->function_kind = FunctionKind::Conversion;
+    function->name = context.arena.copy_string("operator " + to_string(type->element));
+  }
+  return function;
+}
+
+Function* make_function(Context& context, const Item& item, const Declarator& declarator, Scope& home) {
+  const bool is_member = home.kind == ScopeKind::Class;
+  Declaration& parent = is_member ? *home.owner : *enclosing_namespace(&home)->owner;
+  const Attributes& attributes = declarator.attributes;
+  Function* function = make_bare_function(context, item.name, declarator.type, parent, item.name_token->location);
+  const bool allocates =
+      item.name->text().starts_with("operator new") || item.name->text().starts_with("operator delete");
+  function->has_this = is_member && !attributes.has(parser::kStatic) && !allocates;
+  function->has_c_linkage = item.has_c_linkage && !is_member && item.headers.empty();
+  function->has_internal_linkage |= !is_member && attributes.has(parser::kStatic);
+  function->is_inline = context.scope->is_instantiation || (item.body && home.kind != ScopeKind::Namespace);
+  function->is_virtual = attributes.has(parser::kVirtual);
+  function->source->home = &home;
+  function->source->is_explicit = attributes.has(parser::kExplicit);
+  const FunctionDeclaration declaration = finish_declaration(context, item, declarator, *function);
+  if (declaration.is_defaulted) {
+    function->source->is_defaulted = function->is_inline = function->is_constexpr = true;
+    function->space = ExecutionSpace::HostDevice;
+  }
+  add_declaration(*function, declaration);
+  if (function->space == ExecutionSpace::Kernel && !function->result_type()->is_void() &&
+      !contains_auto(function->result_type())) {
+    throw Rejection(function->location, "kernel function type '{}' must have void return type",
+                    to_string(function->type));
+  }
+  return function;
+}
+
+FunctionDeclaration finish_declaration(Context& context, const Item& item, const Declarator& declarator,
+                                       Function& function) {
+  FunctionDeclaration declaration{.item = &item,
+                                  .scope = declarator.parameter_scope,
+                                  .parameters = declarator.parameters,
+                                  .exception_specification = declarator.exception_specification};
+  Attributes attributes = declarator.attributes;
+  while (context.at_word("override") || context.at_word("final")) {
+    function.is_final |= (context.token++)->text() == "final";
+    parse_attributes(context, attributes);
+  }
+  apply_attributes(function, attributes);
+  declaration.launch_bounds = attributes.launch_bounds;
+  if (!declaration.scope) declaration.scope = make_scope(context, ScopeKind::Parameters, context.scope);
+  declaration.scope->owner = &function;
+  if (item.kind != ItemKind::Lambda) {
+    const Type* object =
+        function.has_this ? context.types.qualified(function.owner()->type, function.type->this_qualifiers) : nullptr;
+    declaration.scope->this_type = object ? context.types.pointer_to(object) : nullptr;
+  }
+  for (const Parameter& parameter : declaration.parameters) parameter.variable->parent = &function;
+  if (context.accept(kw_requires)) {
+    function.source->constraint = context.token;
+    while (!parser::is_barrier(context.token) && context.token != item.body && !context.at(equal)) {
+      context.token = parser::skip_one(context.token);
+    }
+  }
+  if (context.accept(equal)) {
+    declaration.is_defaulted = context.at(kw_default);
+    function.source->is_deleted |= context.at(kw_delete);
+    function.is_pure |= context.at(number);
+  } else if (context.token != item.body && !context.at(semicolon) && !context.at(comma)) {
+    throw Rejection(context.here(), "expected function body after function declarator").hard();
+  }
+  return declaration;
+}
+
+Function* declare_function(Context& context, Entry& entry, const Declarator& declarator) {
+  const Item& item = *entry.placed.item;
+  for (Entry* other = entry.home->find(item.name); other && entry.home->kind == ScopeKind::Namespace;
+       other = other->next) {
+    if (other->progress != Progress::Done || !other->placed.item || other->placed.item->kind != ItemKind::Declarator)
+      continue;
+    auto* earlier = other->declarations[0]->as<Function>();
+    if (!earlier || !redeclares(context, *earlier, item, declarator)) continue;
+    if (earlier->source->declared_type != declarator.type) {
+      throw Rejection(item.name_token->location, "functions that differ only in their return type cannot be overloaded")
+          .note(earlier->location, "previous declaration is here");
+    }
+    earlier->has_c_linkage |= item.has_c_linkage;
+    earlier->has_internal_linkage |= item.has(parser::kStatic);
+    add_declaration(*earlier, finish_declaration(context, item, declarator, *earlier));
+    return earlier;
+  }
+  return make_function(context, item, declarator, *entry.home);
+}
+
+Function* resolve_function_elsewhere(Context& context, const Placed& placed) {
+  const Item& item = *placed.item;
+  if (const auto known = context.functions_elsewhere.find(&item); known != context.functions_elsewhere.end())
+    return known->second;
+  const Detour detour(context, item.qualifier, placed.scope);
+  Declaration& parent = item.qualifier ? parse_qualifier(context, item.name_token) : *placed.scope->owner;
+  context.scope = scope_of(context, parent, item.name_token->location);
+  const Declarator declarator = parse_item(context, item);
+  if (!declarator.type->is_function())
+    throw Rejection(item.name_token->location, "'{}' is not a function", item.name->text());
+  const Token* end = context.token;
+  const Found found = lookup_qualified(context, parent, {item.name, nullptr, item.name_token->location});
+  Function* function = match_declared(context, item, declarator, found.declarations);
+  context.token = end;
+  if (!item.is_explicit_instantiation) {
+    FunctionSource& source = *function->source;
+    if (!item.headers.empty() && !std::exchange(source.is_specialized, true)) {
+      source.definition.reset();
+      source.is_deleted = function->is_inline = false;
+    }
+    add_declaration(*function, finish_declaration(context, item, declarator, *function));
+  }
+  return context.functions_elsewhere[&item] = function;
+}
+
+std::vector<Placed> items_elsewhere(Context& context, const Identifier* name) {
+  const auto found = context.elsewhere.find(name);
+  return found == context.elsewhere.end() ? std::vector<Placed>() : found->second;
+}
+
+void find_definition(Context& context, Function& function) {
+  FunctionSource& source = *function.source;
+  if (!source.home || (source.definition && !source.definition->scope->is_instantiation)) return;
+  for (Entry* entry = source.home->find(source.identifier); entry && !source.definition; entry = entry->next) {
+    resolve(context, *entry);
+  }
+  std::vector<Placed> elsewhere = items_elsewhere(context, source.identifier);
+  if (const Class* owner = function.owner()) {
+    // Those written with the class's own name come first, so that others are seldom parsed.
+    std::stable_partition(elsewhere.begin(), elsewhere.end(),
+                          [&](auto& each) { return innermost_qualifier(*each.item) == owner->name; });
+    for (const Placed& inside : owner->source->specializations) {
+      if (inside.item->name == source.identifier) elsewhere.push_back(inside);
+    }
+  }
+  for (const Placed& placed : elsewhere) {
+    const Item& item = *placed.item;
+    if (item.kind != ItemKind::Declarator || !item.is_function || item.is_explicit_instantiation) continue;
+    if (std::any_of(item.headers.begin(), item.headers.end(), has_parameters)) {
+      if (!source.definition && !function.primary) find_templated_definition(context, function, placed);
+    } else if (!source.definition || !item.headers.empty()) {
+      attempt([&] { resolve_function_elsewhere(context, placed); });
+    }
+  }
+  if (!source.definition && function.primary && !source.is_specialized) instantiate_definition(context, function);
+}
+
+Scope* enter_qualifier(Context& context, const Placed& placed, Declaration& parent, size_t own_headers) {
+  const Item& item = *placed.item;
+  if (!item.qualifier || item.headers.size() < own_headers) return nullptr;
+  SmallVector<TemplateArguments, 2> levels;  // innermost first
+  for (const Class* outer = parent.as<Class>(); outer; outer = outer->parent->as<Class>()) {
+    if (!outer->source->bindings.empty()) levels.push_back(outer->source->bindings);
+  }
+  const std::span<const parser::TemplateHeader> headers = item.headers.first(item.headers.size() - own_headers);
+  if (static_cast<size_t>(std::count_if(headers.begin(), headers.end(), has_parameters)) > levels.size())
+    return nullptr;
+  auto bind_in = [&](Scope* scope) {
+    for (size_t index = 0; index < headers.size(); ++index) {
+      if (!has_parameters(headers[index])) continue;
+      const size_t level = headers.size() - 1 - index;
+      if (level >= levels.size() || headers[index].parameters.size() != levels[level].size())
+        return static_cast<Scope*>(nullptr);
+      scope = bind_parameters(context, headers[index], scope, levels[level]);
+    }
+    return scope;
+  };
+  const Detour detour(context, item.qualifier, bind_in(placed.scope));
+  const Declaration* named = nullptr;
+  if (!context.scope || !attempt([&] { named = &parse_qualifier(context, item.name_token); }) || named != &parent)
+    return nullptr;
+  return bind_in(scope_of(context, parent, item.name_token->location));
+}
+
+}  // namespace wavecc::sema

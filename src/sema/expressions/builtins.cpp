@@ -1,0 +1,153 @@
+// sizeof and its kin, and the builtins that take a type or do not evaluate their operand.
+#include <algorithm>
+
+#include "sema/classes/classes.h"
+#include "sema/constant.h"
+#include "sema/expressions/expressions.h"
+#include "sema/layout.h"
+#include "sema/templates/templates.h"
+
+namespace wavecc::sema {
+
+using enum TokenKind;
+
+namespace {
+
+const Expression* parse_pack_size(Context& context, SourceLocation where) {
+  context.expect(left_paren);
+  const Token* name = context.expect(identifier);
+  context.expect(right_paren);
+  const Found found = lookup_local(context, context.scope, query_for(name));
+  const auto* alias = found.as<Alias>();
+  const auto* binding = found.as<Binding>();
+  if (alias ? alias->value.kind != ArgumentKind::Pack : !binding || binding->variable) {
+    throw Rejection(name->location, "'{}' does not refer to the name of a parameter pack", name->text());
+  }
+  return make_integer(context, context.types.size_type(), alias ? alias->value.elements.size() : binding->pack.size(),
+                      where);
+}
+
+const Expression* parse_offset_of(Context& context, SourceLocation where) {
+  const Type* type = parse_type_id(context);
+  context.expect(comma);
+  const Expression* offset = make_integer(context, context.types.size_type(), 0, where);
+  auto add = [&](const Expression* bytes) { offset = built_in_binary(context, plus, offset, bytes, where); };
+  auto add_bytes = [&](uint64_t bytes) { add(make_integer(context, offset->type, bytes, where)); };
+  do {
+    const Token* name = context.expect(identifier);
+    Field* field = type->is_class() ? lookup_member(context, *type->record, query_for(name)).as<Field>() : nullptr;
+    if (!field || field->bit_width)
+      throw Rejection(name->location, "'{}' is not an addressable field of '{}'", name->text(), to_string(type));
+    require_complete(context, *type->record, where);
+    const Field* outer = field;
+    for (;; outer = outer->owner().source->anonymous_field) {
+      add_bytes(bit_offset_of(context.unit, *outer) / 8);
+      if (&outer->owner() == type->record || !outer->owner().source->anonymous_field) break;
+    }
+    Class* derived = type->record;
+    for (const BaseClass& step : path_to_base(context, *derived, outer->owner(), where)) {
+      if (step.is_virtual) throw Rejection(name->location, "offset of a field of a virtual base");
+      add_bytes(base_offset_of(context.unit, *std::exchange(derived, step.record), *step.record));
+    }
+    for (type = field->type; type->is_array() && context.accept(left_bracket); context.expect(right_bracket)) {
+      type = type->element;
+      const Expression* index =
+          convert_arithmetic(context, to_integer(context, parse_expression(context), "array subscript"), offset->type);
+      add(built_in_binary(context, star, index, make_integer(context, offset->type, size_of(context.unit, type), where),
+                          where));
+    }
+  } while (context.accept(dot));
+  return offset;
+}
+
+const Expression* parse_bit_cast(Context& context, SourceLocation where) {
+  const Type* type = parse_type_id(context);
+  context.expect(comma);
+  const Expression* source = materialize(context, resolved(context, parse_assignment(context)));
+  require_complete(context, type, where, "__builtin_bit_cast to an");
+  require_complete(context, source->type, where, "__builtin_bit_cast of an");
+  if (type->is_reference() || size_of(context.unit, type) != size_of(context.unit, source->type)) {
+    throw Rejection(where, "__builtin_bit_cast source size does not equal destination size");
+  }
+  return make_cast(context, CastKind::BitCast,
+                   bit_field_of(*source) ? materialize(context, decay(context, source)) : source, type);
+}
+
+const Expression* parse_address_of(Context& context, SourceLocation where) {
+  return built_in_unary(context, amp, parse_assignment(context), where);
+}
+
+const Expression* parse_launder(Context& context, SourceLocation) { return decay(context, parse_assignment(context)); }
+
+const Expression* parse_is_constant_evaluated(Context& context, SourceLocation where) {
+  return make_prvalue(context, ExpressionKind::IsConstantEvaluated, context.builtin(TypeKind::Bool), where);
+}
+
+const Expression* parse_constant_test(Context& context, SourceLocation where) {
+  const Expression* value = decay(context, parse_assignment(context));
+  const bool is_constant = value->type->is_floating()
+                               ? evaluate_floating(context.unit, *value).has_value()
+                               : value->type->is_integer_or_enumeration() && evaluate_integer(context.unit, *value);
+  return make_integer(context, context.builtin(TypeKind::Int), is_constant, where);
+}
+
+struct Builtin {
+  std::string_view name;
+  const Expression* (*parse_operands)(Context&, SourceLocation);
+};
+
+constexpr Builtin kBuiltins[] = {
+    {"__builtin_offsetof", parse_offset_of},
+    {"__builtin_bit_cast", parse_bit_cast},
+    {"__builtin_addressof", parse_address_of},
+    {"__builtin_launder", parse_launder},
+    {"__builtin_is_constant_evaluated", parse_is_constant_evaluated},
+    {"__builtin_constant_p", parse_constant_test},
+};
+
+}  // namespace
+
+const Expression* parse_type_query(Context& context) {
+  const Token* keyword = context.token++;
+  const SourceLocation where = keyword->location;
+  if (keyword->is(kw_sizeof) && context.accept(ellipsis)) return parse_pack_size(context, where);
+  const Override unevaluated(context.is_unevaluated, true);
+  if (keyword->is(kw_noexcept))
+    return make_bool(context, is_noexcept(context, *discard(context, parse_parenthesized(context))), where);
+  const Type* type = nullptr;
+  uint32_t declared_alignment = 0;
+  if (at_parenthesized_type(context) && !context.token->closer()[1].is(left_brace)) {
+    const Override angles(context.in_template_arguments, false);
+    ++context.token;
+    type = parse_type_id(context)->without_reference();
+    context.expect(right_paren);
+  } else {
+    const Expression* operand = resolved(context, parse_unary_expression(context));
+    if (bit_field_of(*operand)) throw Rejection(where, "invalid application of '{}' to bit-field", keyword->text());
+    type = operand->type;
+    if (operand->is(ExpressionKind::Variable)) declared_alignment = operand->variable->alignment;
+  }
+  if (keyword->is(kw_alignof)) type = type->without_arrays();
+  require_complete(
+      context, type, where,
+      keyword->is(kw_sizeof) ? "invalid application of 'sizeof' to an" : "invalid application of 'alignof' to an");
+  const uint64_t value = keyword->is(kw_sizeof) ? size_of(context.unit, type)
+                                                : std::max(alignment_of(context.unit, type), declared_alignment);
+  return make_integer(context, context.types.size_type(), value, where);
+}
+
+const Expression* parse_builtin(Context& context) {
+  const Token* name = context.token;
+  if (!name->is(identifier) || !name[1].is(left_paren) || !name->text().starts_with("__")) return nullptr;
+  for (const Builtin& builtin : kBuiltins) {
+    if (builtin.name != name->text()) continue;
+    const Override angles(context.in_template_arguments, false);
+    context.token += 2;
+    const Expression* result = builtin.parse_operands(context, name->location);
+    context.expect(right_paren);
+    return result;
+  }
+  return parse_type_trait(context);
+}
+
+}  // namespace wavecc::sema

@@ -1,0 +1,214 @@
+// Calls: of overload sets, function pointers, member pointers and objects.
+#include <vector>
+
+#include "sema/classes/classes.h"
+#include "sema/expressions/expressions.h"
+#include "sema/expressions/overloads.h"
+#include "sema/templates/templates.h"
+
+namespace wavecc::sema {
+
+namespace {
+
+const Expression* default_argument(Context& context, const Function& function, size_t index, SourceLocation where) {
+  for (const FunctionDeclaration& declaration : function.source->declarations) {
+    const Token* token =
+        index < declaration.parameters.size() ? declaration.parameters[index].default_argument : nullptr;
+    if (!token) continue;
+    Detour detour(context, token, declaration.scope);
+    detour.keep_user();
+    const Instantiating may_recurse(context, where);
+    return parse_initializer_clause(context);
+  }
+  throw Rejection(where, "too few arguments to function call, expected {}, have {}", function.type->parameters.size(),
+                  index);
+}
+
+const Expression* promote_variadic(Context& context, const Expression* argument) {
+  argument = resolved(context, argument);
+  if (argument->type->is_void())
+    throw Rejection(argument->location, "cannot pass expression of type 'void' to a variadic function");
+  if (argument->type->is_class())
+    return context.is_unevaluated ? argument : copy_initialize(context, argument->type, argument);
+  const Expression* value = promote(context, argument);
+  return value->type->is_floating() && value->type->kind < TypeKind::Double
+             ? convert_arithmetic(context, value, context.builtin(TypeKind::Double))
+             : value;
+}
+
+Expression* make_call(Context& context, ExpressionKind kind, const Type* result, SourceLocation where,
+                      Expressions operands) {
+  if (result->is_class() && !context.is_unevaluated) require_complete(context, result, where, "call returns");
+  Expression* call = make_result(context, kind, result, where, operands);
+  if (result->is_class()) call->declared_type = result;
+  return call;
+}
+
+const Expression* call_indirectly(Context& context, ExpressionKind kind, const Type* type, Expressions callee,
+                                  Expressions arguments, SourceLocation where) {
+  std::vector<const Expression*> operands = convert_arguments(context, type, nullptr, arguments, where);
+  operands.insert(operands.begin(), callee.begin(), callee.end());
+  return make_call(context, kind, type->element, where, operands);
+}
+
+// The object that an unqualified member function is called on: *this, if there is one of the right class.
+const Expression* implied_object(Context& context, const OverloadSet& set, SourceLocation where) {
+  const Type* pointer = context.scope->this_type;
+  Class* owner = set.declarations.empty() ? nullptr : set.declarations[0]->parent->as<Class>();
+  if (!pointer || !owner || !is_reference_related(context, pointer->element, owner->type)) return nullptr;
+  // It is only a stand-in, because a lambda need not have captured `this` to call a static member.
+  const Override unevaluated(context.is_unevaluated, true);
+  return make_placeholder(context, context.types.lvalue_reference_to(refer_to_this(context, where)->type->element),
+                          where);
+}
+
+const Expression* call_overloads(Context& context, const Expression& callee, Expressions arguments,
+                                 SourceLocation where) {
+  const OverloadSet& set = *callee.overloads;
+  Found found;
+  found.declarations.append(set.declarations);
+  found.skipped = set.skipped;
+  if (set.wants_argument_lookup && !callee.is_parenthesized) {
+    lookup_by_arguments(context, {set.identifier, set.name_token, callee.location}, arguments, found);
+  }
+  if (found.declarations.empty()) {
+    if (!found.skipped) throw Rejection(callee.location, "use of undeclared identifier '{}'", set.identifier->text());
+    throw Rejection(callee.location, "'{}' cannot be called from device code", set.identifier->text())
+        .note(found.skipped->location(), "its declaration is not valid for the device: {}", found.skipped->text());
+  }
+  const Expression* object = set.object ? set.object : implied_object(context, set, callee.location);
+  Candidates candidates(context, callee.location);
+  candidates.add_all(found.declarations,
+                     {.object = object, .arguments = arguments, .template_arguments = set.arguments});
+  const Candidate* best = candidates.best();
+  if (!best) {
+    const Rejection rejection =
+        candidates.failure(set.object ? "member function" : "function", found.declarations[0]->name);
+    throw found.skipped
+        ? rejection.note(found.skipped->location(), "a candidate was passed over: {}", found.skipped->text())
+        : rejection;
+  }
+  Function& function = *best->function;
+  if (!set.object)
+    object = object && function.has_this ? make_dereference(context, refer_to_this(context, callee.location)) : nullptr;
+  if (function.has_this && !object)
+    throw Rejection(callee.location, "call to non-static member function without an object argument");
+  // x.Base::f() goes through Base, which may matter if f's class is a base more than once.
+  Class* through = set.qualifier && function.has_this ? set.qualifier->as<Class>() : nullptr;
+  if (through) object = to_base(context, materialize(context, object), *through);
+  return build_call(context, function, object, arguments, where, set.qualifier != nullptr);
+}
+
+const Expression* call_object(Context& context, const Expression* object, Expressions arguments, SourceLocation where) {
+  Class& record = *object->type->record;
+  const Found found =
+      lookup_member(context, record, {context.names.of_operator(TokenKind::left_paren), nullptr, where});
+  Candidates candidates(context, where);
+  candidates.add_all(found.declarations, {.object = object, .arguments = arguments});
+  if (const Candidate* best = candidates.best()) return build_call(context, *best->function, object, arguments, where);
+  for (const Declaration* declaration : conversion_functions(context, record)) {
+    const Type* result = declaration->as<Function>() ? declaration->as<Function>()->result_type() : nullptr;
+    if (result && result->element && result->element->is_function() && !candidates.any_viable()) {
+      return check_call(context, copy_initialize(context, result, object), arguments, where);
+    }
+  }
+  if (found.empty()) throw Rejection(where, "type '{}' does not provide a call operator", to_string(object->type));
+  throw candidates.with_notes(Rejection(where, "{} call to object of type '{}'",
+                                        candidates.any_viable() ? "ambiguous" : "no matching function for",
+                                        to_string(object->type)));
+}
+
+bool needs_virtual_dispatch(const Function& function, const Expression& object) {
+  if (!function.is_virtual || function.is_final || object.type->record->is_final) return false;
+  const bool is_whole_object =
+      object.is_prvalue() || (object.is(ExpressionKind::Variable) && !object.variable->type->is_reference());
+  return !is_whole_object || object.type->record != function.owner();
+}
+
+}  // namespace
+
+std::vector<const Expression*> convert_arguments(Context& context, const Type* type, const Function* function,
+                                                 Expressions arguments, SourceLocation where) {
+  const std::span<const Type* const> parameters = type->parameters;
+  if (arguments.size() > parameters.size() ? !type->is_variadic : arguments.size() < parameters.size() && !function) {
+    throw Rejection(where, "too {} arguments to function call, expected {}, have {}",
+                    arguments.size() > parameters.size() ? "many" : "few", parameters.size(), arguments.size());
+  }
+  std::vector<const Expression*> converted;
+  for (size_t index = 0; index < parameters.size(); ++index) {
+    const Expression* argument =
+        index < arguments.size() ? arguments[index] : default_argument(context, *function, index, where);
+    converted.push_back(copy_initialize(context, parameters[index], argument));
+    note_destruction(context, parameters[index], where);
+  }
+  for (size_t index = parameters.size(); index < arguments.size(); ++index)
+    converted.push_back(promote_variadic(context, arguments[index]));
+  return converted;
+}
+
+const Expression* build_call(Context& context, Function& function, const Expression* object, Expressions arguments,
+                             SourceLocation where, bool is_qualified) {
+  if (function.space == ExecutionSpace::Kernel && !context.is_unevaluated) {
+    throw Rejection(where, "call to __global__ function '{}' from device code", function.name)
+        .note(function.location, "'{}' declared here", function.name);
+  }
+  note_use(context, function, where);
+  std::vector<const Expression*> operands = convert_arguments(context, function.type, &function, arguments, where);
+  bool is_virtual = false;
+  if (function.has_this) {
+    if (!context.is_unevaluated) require_complete(context, *object->type->record, where);
+    is_virtual = !is_qualified && needs_virtual_dispatch(function, *object);
+    operands.insert(operands.begin(), to_base(context, materialize(context, object), *function.owner()));
+    if (function.function_kind == FunctionKind::Destructor && is_trivial(context, function))
+      return discard(context, operands[0]);
+    if (function.source->is_defaulted && operands.size() == 2 && is_trivial(context, function)) {
+      operands[1] = make_cast(context, CastKind::Load, operands[1], function.owner()->type);
+      return make_expression(context, ExpressionKind::Assign, function.owner()->type, ValueCategory::Lvalue, where,
+                             operands);
+    }
+  }
+  Expression* call = make_call(context, ExpressionKind::Call, function.result_type(), where, operands);
+  call->function = &function;
+  call->is_virtual = is_virtual;
+  const bool has_effects = object && !function.has_this && !object->is(ExpressionKind::Variable);
+  return has_effects ? make_comma(context, object, call) : call;
+}
+
+const Expression* check_call(Context& context, const Expression* callee, Expressions arguments, SourceLocation where) {
+  if (callee->is(ExpressionKind::Overloads) && !callee->overloads->is_address)
+    return call_overloads(context, *callee, arguments, where);
+  if (callee->is(ExpressionKind::BoundMemberPointer)) {
+    return call_indirectly(context, ExpressionKind::MemberPointerCall, callee->operand(1).type->element,
+                           callee->operands, arguments, where);
+  }
+  callee = resolved(context, callee);
+  if (callee->type->is_class()) return call_object(context, callee, arguments, where);
+  const Expression* named = callee->is(ExpressionKind::AddressOf) ? callee->operands[0] : callee;
+  if (named->is(ExpressionKind::Function)) return build_call(context, *named->function, nullptr, arguments, where);
+  const Expression* pointer = decay(context, callee);
+  if (!pointer->type->is_pointer() || !pointer->type->element->is_function()) {
+    throw Rejection(where, "called object type '{}' is not a function or function pointer", to_string(callee->type));
+  }
+  return call_indirectly(context, ExpressionKind::IndirectCall, pointer->type->element, {&pointer, 1}, arguments,
+                         where);
+}
+
+const Expression* call_member_or_free(Context& context, const Expression* object, std::string_view name, bool as_member,
+                                      std::optional<WrittenArguments> template_arguments) {
+  const SourceLocation where = object->location;
+  OverloadSet set{.identifier = context.names.intern(name),
+                  .declarations = {},
+                  .arguments = template_arguments,
+                  .wants_argument_lookup = !as_member};
+  if (as_member) {
+    const Found found = lookup_member(context, *object->type->record, {set.identifier, nullptr, where});
+    if (found.declarations.empty() || !is_function_or_template(*found.declarations[0])) {
+      throw Rejection(where, "'{}' is not a member function of '{}'", name, to_string(object->type));
+    }
+    set.declarations = context.arena.copy(found.declarations);
+    set.object = object;
+  }
+  return check_call(context, make_overloads(context, set, where), {&object, as_member ? 0u : 1u}, where);
+}
+
+}  // namespace wavecc::sema

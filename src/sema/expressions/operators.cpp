@@ -1,0 +1,248 @@
+// Chooses between overloaded operators and the built-in ones.
+#include <algorithm>
+#include <vector>
+
+#include "lexer/preprocessor.h"
+#include "sema/classes/classes.h"
+#include "sema/expressions/expressions.h"
+#include "sema/expressions/overloads.h"
+
+namespace wavecc::sema {
+
+using enum TokenKind;
+
+namespace {
+
+using Types = SmallVector<const Type*, 8>;
+
+bool may_overload(const Expression* operand) { return operand->type->is_class() || operand->type->is_enumeration(); }
+
+// One use of an operator on operands of which some is a class or an enumeration.
+class OperatorCall {
+ public:
+  OperatorCall(Context& context, TokenKind op, Expressions operands, const Token* where)
+      : context_(context), op_(op), operands_(operands), where_(where), candidates_(context, where->location) {}
+
+  // The call, or null if the built-in operator applies, to what operand() then gives.
+  const Expression* resolve(bool is_postfix = false) {
+    add_declared();
+    const bool has_class =
+        std::any_of(operands_.begin(), operands_.end(), [](auto* each) { return each->type->is_class(); });
+    if (!candidates_.any_viable() && (!has_class || op_ == comma || (op_ == amp && operands_.size() == 1)))
+      return nullptr;
+    add_built_in(is_postfix);
+    const Candidate* best = candidates_.best();
+    if (!best) throw failure();
+    if (!best->function) {
+      for (size_t index = 0; index < best->built_in.size(); ++index) {
+        if (!operands_[index]->type->is_class()) continue;
+        const Type* type = best->built_in[index];
+        operands_[index] = type->is_bool() ? to_condition(context_, operands_[index])
+                                           : copy_initialize(context_, type, operands_[index]);
+      }
+      return nullptr;
+    }
+    const Expressions all = operands_;
+    if (!best->function->owner()) return build_call(context_, *best->function, nullptr, all, where_->location);
+    return build_call(context_, *best->function, all[0], all.subspan(1), where_->location);
+  }
+
+  const Expression* operand(size_t index) const { return operands_[index]; }
+
+ private:
+  void add_declared() {
+    const Query query{context_.names.of_operator(op_), where_, where_->location};
+    const Expressions all = operands_;
+    if (Class* record = all[0]->type->record; record && (has_members(context_, *record) || op_ == equal)) {
+      candidates_.add_all(lookup_member(context_, *record, query).declarations,
+                          {.object = all[0], .arguments = all.subspan(1)});
+    }
+    if (op_ == equal || op_ == left_bracket) return;
+    Scope* scope = context_.scope;
+    for (Scope* outer = scope; outer->kind != ScopeKind::Namespace; outer = outer->parent) {
+      if (outer->kind == ScopeKind::Class) scope = outer->parent;  // members do not hide other operators
+    }
+    Found found = lookup_unqualified(context_, context_.scope, query);
+    if (!found.declarations.empty() && found.declarations[0]->parent->as<Class>()) found = {};
+    if (found.empty() && scope != context_.scope) found = lookup_unqualified(context_, scope, query);
+    lookup_by_arguments(context_, query, all, found);
+    for (Declaration* declaration : found.declarations) {
+      if (accepts_operands(*declaration)) candidates_.add(*declaration, {.arguments = all});
+    }
+  }
+
+  // Without a class operand, only an operator that takes the enumeration itself counts.
+  bool accepts_operands(const Declaration& declaration) const {
+    const auto* function = declaration.as<Function>();
+    if (!function) return true;
+    for (size_t index = 0; index < operands_.size() && index < function->type->parameters.size(); ++index) {
+      const Type* type = operands_[index]->type->unqualified;
+      if (type->is_class() ||
+          (type->is_enumeration() && function->type->parameters[index]->without_reference()->unqualified == type))
+        return true;
+    }
+    return false;
+  }
+
+  // The types that an operand could have when it reaches a built-in operator.
+  Types forms_of(const Expression& operand, bool as_lvalue) const {
+    Types forms;
+    auto add = [&](const Type* type, bool is_lvalue) {
+      if (as_lvalue && (!is_lvalue || type->is_const())) return;
+      type = as_lvalue ? context_.types.lvalue_reference_to(type) : context_.types.decayed(type);
+      if (type->without_reference()->is_scalar() && !forms.contains(type)) forms.push_back(type);
+    };
+    Class* record = operand.type->record;
+    if (!record) add(operand.type, operand.is_lvalue());
+    for (const Declaration* declaration :
+         record ? conversion_functions(context_, *record) : std::vector<Declaration*>()) {
+      const auto* function = declaration->as<Function>();
+      if (function && !function->source->is_explicit)
+        add(function->result_type()->without_reference(), function->result_type()->is(TypeKind::LvalueReference));
+    }
+    if (const Function* conversion =
+            record && record->is_closure ? closure_conversion(context_, *record, nullptr) : nullptr)
+      add(conversion->result_type(), false);
+    return forms;
+  }
+
+  const Type* promoted(const Type* type) const { return type->is_reference() ? type : promoted_type(context_, type); }
+
+  bool is_valid(const Type* left, const Type* right) const {
+    const Override unevaluated(context_.is_unevaluated, true);
+    const SourceLocation where = where_->location;
+    if (is_unscoped_or_integer(left) && is_unscoped_or_integer(right)) return op_ != left_bracket && op_ != arrow_star;
+    const Expression* second = operands_[1]->is_null_literal ? operands_[1] : make_placeholder(context_, right, where);
+    const Expression* first = operands_[0]->is_null_literal ? operands_[0] : make_placeholder(context_, left, where);
+    return attempt([&] { built_in_binary(context_, op_, first, second, where); });
+  }
+
+  void add_built_in(bool is_postfix) {
+    const bool is_step = op_ == plus_plus || op_ == minus_minus;
+    const bool modifies = is_step || without_assignment(op_) != end_of_file;
+    if (op_ == equal || op_ == comma) return;
+    if (op_ == exclaim || op_ == amp_amp || op_ == pipe_pipe) return add_logical();
+    const Type* integer = context_.builtin(TypeKind::Int);
+    for (const Type* left : forms_of(*operands_[0], modifies)) {
+      if (operands_.size() == 1 || is_postfix) {
+        const bool fits = op_ == star    ? left->is_pointer()
+                          : op_ == tilde ? is_unscoped_or_integer(left)
+                                         : op_ == plus || is_step || is_unscoped_or_arithmetic(left);
+        const Type* parameters[] = {promoted(left), integer};
+        if (fits && op_ != amp && !parameters[0]->without_reference()->is_enumeration())
+          candidates_.add_built_in({parameters, operands_.size()}, operands_);
+        continue;
+      }
+      for (const Type* right : forms_of(*operands_[1], false)) {
+        if (!is_valid(left, right)) continue;
+        const bool compares_enumerations = left == right && left->is_enumeration() && is_comparison(operator_of(op_));
+        const Type* parameters[] = {compares_enumerations ? left : promoted(left),
+                                    compares_enumerations ? right : promoted(right)};
+        candidates_.add_built_in(parameters, operands_);
+      }
+    }
+  }
+
+  // The operands are converted contextually, so explicit conversions count; a viable overload always wins over that.
+  void add_logical() {
+    if (candidates_.any_viable()) return;
+    const Type* boolean = context_.builtin(TypeKind::Bool);
+    const Type* parameters[] = {boolean, boolean};
+    for (const Expression*& operand : operands_) operand = to_condition(context_, operand);
+    candidates_.add_built_in({parameters, operands_.size()}, operands_);
+  }
+
+  Rejection failure() {
+    const SourceLocation where = where_->location;
+    const std::string first = to_string(operands_[0]->type);
+    const std::string_view spelled =
+        context_.names.of_operator(op_)->text().substr(std::string_view("operator").size());
+    if (candidates_.any_viable())
+      return candidates_.with_notes(Rejection(where, "use of overloaded operator '{}' is ambiguous", spelled));
+    if (op_ == equal || op_ == left_bracket)
+      return candidates_.with_notes(Rejection(where, "no viable overloaded '{}' for type '{}'", spelled, first));
+    if (operands_.size() == 1 || op_ == plus_plus || op_ == minus_minus) {
+      return candidates_.with_notes(Rejection(where, "invalid argument type '{}' to unary expression", first));
+    }
+    return candidates_.with_notes(Rejection(where, "invalid operands to binary expression ('{}' and '{}')", first,
+                                            to_string(operands_[1]->type)));
+  }
+
+  Context& context_;
+  TokenKind op_;
+  SmallVector<const Expression*, 2> operands_;
+  const Token* where_;
+  Candidates candidates_;
+};
+
+const Expression* overloaded_or_built_in(Context& context, TokenKind op, const Expression* left,
+                                         const Expression* right, const Token* where) {
+  const Expression* operands[] = {left, right};
+  OperatorCall call(context, op, operands, where);
+  const Expression* overloaded = call.resolve();
+  return overloaded ? overloaded : built_in_binary(context, op, call.operand(0), call.operand(1), where->location);
+}
+
+// From C++20 on, a != b may mean !(a == b), and a == b may mean b == a.
+const Expression* check_rewritable_equality(Context& context, TokenKind op, const Expression* left,
+                                            const Expression* right, const Token* where) {
+  const Expression* result = nullptr;
+  const std::optional<Rejection> failure =
+      substitution_failure([&] { result = overloaded_or_built_in(context, op, left, right, where); });
+  if (!failure) return result;
+  if (op == exclaim_equal)
+    substitution_failure([&] { result = overloaded_or_built_in(context, equal_equal, left, right, where); });
+  if (!result) substitution_failure([&] { result = overloaded_or_built_in(context, equal_equal, right, left, where); });
+  if (!result) throw Rejection(*failure);
+  return op == equal_equal ? result : built_in_unary(context, exclaim, result, where->location);
+}
+
+}  // namespace
+
+const Expression* check_unary(Context& context, TokenKind op, const Expression* operand, const Token* where) {
+  if (may_overload(operand)) {
+    OperatorCall call(context, op, {&operand, 1}, where);
+    if (const Expression* overloaded = call.resolve()) return overloaded;
+    operand = call.operand(0);
+  }
+  if (op == plus_plus || op == minus_minus) return built_in_increment(context, op, operand, false, where->location);
+  return built_in_unary(context, op, operand, where->location);
+}
+
+const Expression* check_postfix(Context& context, TokenKind op, const Expression* operand, const Token* where) {
+  if (may_overload(operand)) {
+    const Expression* operands[] = {operand, make_integer(context, context.builtin(TypeKind::Int), 0, where->location)};
+    OperatorCall call(context, op, operands, where);
+    if (const Expression* overloaded = call.resolve(true)) return overloaded;
+    operand = call.operand(0);
+  }
+  return built_in_increment(context, op, operand, true, where->location);
+}
+
+const Expression* check_binary(Context& context, TokenKind op, const Expression* left, const Expression* right,
+                               const Token* where) {
+  if (op == spaceship) reject_unsupported(where->location, "the <=> operator is");
+  const bool is_overloadable =
+      op == equal ? left->type->is_class() : op != dot_star && (may_overload(left) || may_overload(right));
+  if (!is_overloadable) return built_in_binary(context, op, left, right, where->location);
+  if ((op == equal_equal || op == exclaim_equal) && context.preprocessor.standard() >= 20)
+    return check_rewritable_equality(context, op, left, right, where);
+  return overloaded_or_built_in(context, op, left, right, where);
+}
+
+const Expression* check_arrow(Context& context, const Expression* operand, const Token* where) {
+  for (unsigned steps = 0; operand->type->is_class(); ++steps) {
+    const Query query{context.names.of_operator(arrow), nullptr, where->location};
+    if (lookup_member(context, *operand->type->record, query).empty() || steps == kMaxNesting) {
+      throw Rejection(where->location, "member reference type '{}' is not a pointer; did you mean to use '.'?",
+                      to_string(operand->type));
+    }
+    operand = call_member_or_free(context, operand, query.name->text(), true);
+  }
+  operand = decay(context, operand);
+  if (!operand->type->is_pointer())
+    throw Rejection(where->location, "member reference type '{}' is not a pointer", to_string(operand->type));
+  return operand;
+}
+
+}  // namespace wavecc::sema

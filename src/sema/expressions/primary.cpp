@@ -1,0 +1,208 @@
+// Primary expressions: literals, names and the forms that start with a keyword.
+#include <string>
+
+#include "lexer/literal.h"
+#include "sema/classes/classes.h"
+#include "sema/expressions/expressions.h"
+#include "sema/templates/templates.h"
+#include "support/error.h"
+
+namespace wavecc::sema {
+
+using enum TokenKind;
+
+namespace {
+
+template <typename Decode>
+auto decoded(const Decode& decode) {
+  try {
+    return decode();
+  } catch (const InputError& error) {
+    throw Rejection(error.location, "{}", error.what()).hard();
+  }
+}
+
+const Expression* with_suffix(Context& context, const Token* token, std::string_view suffix,
+                              std::initializer_list<const Expression*> arguments) {
+  if (suffix.empty()) return *arguments.begin();
+  const Identifier* name = context.names.intern(formatted("operator\"\"{}", suffix));
+  const Found found = lookup_unqualified(context, context.scope, {name, token, token->location});
+  if (found.declarations.empty())
+    throw Rejection(token->location, "no matching literal operator for suffix '{}'", suffix);
+  const OverloadSet set{.identifier = name, .declarations = context.arena.copy(found.declarations), .arguments = {}};
+  return check_call(context, make_overloads(context, set, token->location), {arguments.begin(), arguments.size()},
+                    token->location);
+}
+
+const Expression* parse_number(Context& context) {
+  using enum TypeKind;
+  static constexpr TypeKind kKinds[] = {Int,  UnsignedInt, Long,   UnsignedLong, LongLong, UnsignedLongLong,
+                                        Half, Float,       Double, LongDouble};
+  const Token* token = context.token++;
+  const NumberLiteral number = decoded([&] { return decode_number(*token); });
+  const Type* type = context.builtin(kKinds[static_cast<size_t>(number.type)]);
+  Expression* literal = nullptr;
+  if (number.is_floating()) {
+    literal = make_prvalue(context, ExpressionKind::Floating, type, token->location);
+    literal->floating = number.floating;
+  } else {
+    literal = make_integer(context, type, number.integer, token->location);
+    literal->is_null_literal = number.integer == 0;
+  }
+  return with_suffix(context, token, number.user_suffix, {literal});
+}
+
+const Type* character_type(const Context& context, Encoding encoding) {
+  using enum TypeKind;
+  static constexpr TypeKind kKinds[] = {Char, Char, Char16, Char32, WideChar};
+  return context.builtin(kKinds[static_cast<size_t>(encoding)]);
+}
+
+const Expression* parse_character(Context& context) {
+  const Token* token = context.token++;
+  const CharacterLiteral character = decoded([&] { return decode_character(*token); });
+  const Type* type =
+      character.is_multi_character ? context.builtin(TypeKind::Int) : character_type(context, character.encoding);
+  return with_suffix(context, token, character.user_suffix,
+                     {make_integer(context, type, character.value, token->location)});
+}
+
+StringLiteral read_strings(Context& context) {
+  const Token* first = context.token;
+  if (!first->is(string)) throw Rejection(first->location, "expected string literal").hard();
+  while (context.accept(string)) continue;
+  return decoded([&] { return decode_string({first, context.token}); });
+}
+
+const Expression* make_string(Context& context, std::string bytes, Encoding encoding, SourceLocation where) {
+  bytes.append(code_unit_bytes(encoding), '\0');
+  const Type* element = context.types.qualified(character_type(context, encoding), kConst);
+  Expression* literal = make_expression(context, ExpressionKind::String,
+                                        context.types.array_of(element, bytes.size() / code_unit_bytes(encoding)),
+                                        ValueCategory::Lvalue, where);
+  literal->bytes = context.arena.copy_string(bytes);
+  return literal;
+}
+
+const Expression* parse_string(Context& context) {
+  const Token* first = context.token;
+  const StringLiteral text = read_strings(context);
+  const Expression* literal = make_string(context, text.bytes, text.encoding, first->location);
+  if (text.user_suffix.empty()) return literal;
+  return with_suffix(
+      context, first, text.user_suffix,
+      {literal, make_integer(context, context.types.size_type(), literal->type->count - 1, first->location)});
+}
+
+const Expression* parse_function_name(Context& context) {
+  const std::string_view word = context.token->text();
+  const bool is_pretty = word == "__PRETTY_FUNCTION__";
+  if (!is_pretty && word != "__func__" && word != "__FUNCTION__") return nullptr;
+  const auto* function = context.scope->owner->as<Function>();
+  std::string text(function ? function->name : "");
+  if (function && is_pretty) {
+    const std::string result = to_string(function->result_type());
+    const std::string parameters =
+        to_string(context.types.function(context.builtin(TypeKind::Int), function->type->parameters));
+    text = formatted("{} {}{}", result, qualified_name(*function), parameters.substr(parameters.find('(')));
+  }
+  return make_string(context, text, Encoding::plain, (context.token++)->location);
+}
+
+const Expression* parse_named_cast(Context& context) {
+  const Token* keyword = context.token++;
+  context.expect(less);
+  const Type* type = parse_type_id(context);
+  context.expect(greater);
+  context.expect(left_paren);
+  const Override angles(context.in_template_arguments, false);
+  const Expression* operand = parse_expression(context);
+  context.expect(right_paren);
+  return check_cast(context, keyword->kind, type, operand, keyword->location);
+}
+
+const Expression* parse_cast_from_specifiers(Context& context) {
+  const SourceLocation where = context.here();
+  const Specifiers specifiers = parse_specifiers(context);
+  return parse_functional_cast(context, specifiers.type, specifiers.deduced_template, where);
+}
+
+const Expression* parse_name_expression(Context& context) {
+  if (context.at(identifier) && context.token->text().starts_with("__")) {
+    if (const Expression* special =
+            context.token[1].is(left_paren) ? parse_builtin(context) : parse_function_name(context))
+      return special;
+    if (context.at_word("__underlying_type")) return parse_cast_from_specifiers(context);
+  }
+  const Name name = parse_name(context);
+  Template* pattern = name.value.kind == ArgumentKind::Template ? name.value.declaration->as<Template>() : nullptr;
+  if (pattern && pattern->source->kind == TemplateKind::Class && (context.at(left_paren) || context.at(left_brace))) {
+    return parse_functional_cast(context, context.builtin(TypeKind::Auto), pattern, name.location());
+  }
+  if (name.type && (context.at(left_paren) || context.at(left_brace)))
+    return parse_functional_cast(context, name.type, nullptr, name.location());
+  if (context.at(less_less) && context.token[1].is(less))
+    reject_unsupported(context.here(), "launching a kernel (dynamic parallelism) is");
+  return refer_to_name(context, name, nullptr);
+}
+
+}  // namespace
+
+std::string_view parse_narrow_string(Context& context) {
+  return context.arena.copy_string(read_strings(context).bytes);
+}
+
+const Expression* parse_primary(Context& context) {
+  const SourceLocation where = context.here();
+  switch (context.token->kind) {
+    case identifier:
+    case colon_colon:
+    case kw_operator:
+    case kw_decltype:
+      return parse_name_expression(context);
+    case number:
+      return parse_number(context);
+    case character:
+      return parse_character(context);
+    case string:
+      return parse_string(context);
+    case left_paren:
+      return parse_parenthesized(context);
+    case left_bracket:
+      return parse_lambda(context);
+    case kw_true:
+    case kw_false:
+      return make_bool(context, (context.token++)->is(kw_true), where);
+    case kw_nullptr:
+      ++context.token;
+      return make_zero(context, context.builtin(TypeKind::NullPointer), where);
+    case kw_null: {
+      ++context.token;
+      Expression* null = make_integer(context, context.builtin(TypeKind::Long), 0, where);
+      null->is_null_literal = true;
+      return null;
+    }
+    case kw_this:
+      ++context.token;
+      return refer_to_this(context, where);
+    case kw_static_cast:
+    case kw_const_cast:
+    case kw_reinterpret_cast:
+    case kw_dynamic_cast:
+      return parse_named_cast(context);
+    case kw_requires:
+      return parse_requires_expression(context);
+    case kw_typeid:
+      reject_unsupported(where, "typeid is");
+    case kw_throw:
+      reject_unsupported(where, "exceptions are");
+    case kw_typename:
+    case kw_typeof:
+      return parse_cast_from_specifiers(context);
+    default:
+      if (parser::is_type_keyword(context.token->kind)) return parse_cast_from_specifiers(context);
+      throw Rejection(where, "expected expression").hard();
+  }
+}
+
+}  // namespace wavecc::sema

@@ -1,0 +1,51 @@
+// Collecting and reporting a rejection's lines.
+#include "sema/rejection.h"
+
+#include <algorithm>
+
+namespace wavecc::sema {
+
+void Rejection::append(SourceRange where, fmt::string_view pattern, fmt::format_args arguments) {
+  Line line{.where = where, .text = {}, .previous = last_};
+  append_format_arguments(line.text, pattern, arguments);
+  last_ = std::make_shared<const Line>(std::move(line));
+}
+
+std::vector<const Rejection::Line*> Rejection::lines() const {
+  std::vector<const Line*> all;
+  for (const Line* line = last_.get(); line; line = line->previous.get()) all.push_back(line);
+  std::reverse(all.begin(), all.end());
+  return all;
+}
+
+Rejection Rejection::hard() const {
+  Rejection copy = *this;
+  copy.is_hard_ = true;
+  return copy;
+}
+
+std::string Rejection::text() const { return last_ ? lines().front()->text : "its declaration has errors"; }
+
+SourceLocation Rejection::location() const { return last_ ? lines().front()->where.first : SourceLocation(); }
+
+void Rejection::report(Diagnostics& diagnostics) const {
+  constexpr size_t kLeadingNotes = 12;
+  constexpr size_t kTrailingNotes = 4;
+  const std::vector<const Line*> all = lines();
+  if (all.empty()) return;
+  Diagnostic& diagnostic = diagnostics.error(all[0]->where, "{}", all[0]->text);
+  for (size_t index = 1; index < all.size(); ++index) {
+    if (index == kLeadingNotes && all.size() > kLeadingNotes + kTrailingNotes + 1) {
+      const size_t skipped = all.size() - kLeadingNotes - kTrailingNotes;
+      diagnostic.note(all[index]->where, "(skipping {} notes)", skipped);
+      index += skipped;
+    }
+    diagnostic.note(all[index]->where, "{}", all[index]->text);
+  }
+}
+
+void reject_unsupported(SourceRange where, std::string_view what_is) {
+  throw Rejection(where, "{} not supported in device code", what_is).hard();
+}
+
+}  // namespace wavecc::sema

@@ -1,0 +1,249 @@
+// The front end's entry points. Rejections end here, as diagnostics.
+#include "sema/unit.h"
+
+#include <algorithm>
+#include <unordered_set>
+
+#include "sema/classes/classes.h"
+#include "sema/context.h"
+#include "sema/names/lookup.h"
+#include "sema/statements/statements.h"
+#include "sema/templates/templates.h"
+#include "support/error.h"
+
+namespace wavecc::sema {
+
+namespace {
+
+// Runs `action` from the global scope; after an error, reports it and gives null or false.
+template <typename Action>
+auto reporting(Context& context, const Action& action) -> decltype(action()) {
+  try {
+    const Detour detour(context, nullptr, context.global->scope);
+    return action();
+  } catch (const Rejection& rejection) {
+    rejection.report(context.diagnostics);
+    return {};
+  }
+}
+
+// The same for questions that have no way to say that they failed.
+template <typename Action>
+auto or_input_error(Context& context, const Action& action) -> decltype(action()) {
+  try {
+    const Detour detour(context, nullptr, context.global->scope);
+    return action();
+  } catch (const Rejection& rejection) {
+    throw InputError(rejection.text(), rejection.location());
+  }
+}
+
+Declaration* resolve_root(Context& context, const Root& root) {
+  const Item& item = *root.placed.item;
+  if (item.kind == ItemKind::Malformed) throw Rejection(item.name_token->location, "expected unqualified-id");
+  if (root.entry) {
+    resolve(context, *root.entry);
+    if (root.entry->failure) throw Rejection(*root.entry->failure);
+    return root.entry->declarations[0];
+  }
+  if (item.is_function) return resolve_function_elsewhere(context, root.placed);
+  const Detour detour(context, item.qualifier, root.placed.scope);
+  return item.qualifier && !item.arguments
+             ? lookup_qualified(context, parse_qualifier(context, item.name_token), query_for(item.name_token)).single()
+             : nullptr;
+}
+
+bool is_template(const Item& item) {
+  return std::any_of(item.headers.begin(), item.headers.end(), [](auto& header) { return !header.parameters.empty(); });
+}
+
+// The roots that `is_wanted` picks by their syntax and that prove to be a T, each once.
+template <typename T, typename Predicate>
+std::vector<T*> collect_roots(Context& context, const Predicate& is_wanted) {
+  std::vector<T*> all;
+  std::unordered_set<const T*> seen;
+  for (const Root& root : context.roots) {
+    if (is_template(*root.placed.item) || !is_wanted(*root.placed.item)) continue;
+    Declaration* declaration = reporting(context, [&] { return resolve_root(context, root); });
+    T* found = declaration ? declaration->as<T>() : nullptr;
+    if (found && seen.insert(found).second) all.push_back(found);
+  }
+  return all;
+}
+
+// `T x(1, 2);` rather than a prototype.
+bool has_parenthesized_initializer(const Item& item) {
+  return item.name_token[2].is_any_of(TokenKind::number, TokenKind::string, TokenKind::character, TokenKind::minus,
+                                      TokenKind::kw_true, TokenKind::kw_false);
+}
+
+Template* find_kernel_template(Context& context, std::string_view name, SourceLocation where) {
+  const Identifier* identifier = context.names.intern(name);
+  Template* found = nullptr;
+  for (const Root& root : context.roots) {
+    const Item& item = *root.placed.item;
+    if (item.name != identifier || !item.has(parser::kGlobal) || !is_template(item)) continue;
+    if (where.is_valid() && item.name_token->location != where) continue;
+    if (root.entry) {
+      found = resolve_root(context, root)->as<Template>();
+      continue;
+    }
+    const Detour detour(context, item.qualifier, root.placed.scope);
+    for (Declaration* declaration :
+         lookup_qualified(context, parse_qualifier(context, item.name_token), query_for(item.name_token))
+             .declarations) {
+      auto* pattern = declaration->as<Template>();
+      if (pattern) find_template_definition(context, *pattern);
+      if (pattern && pattern->source->definition && pattern->source->definition->item->name_token == item.name_token)
+        found = pattern;
+    }
+  }
+  if (!found)
+    throw Rejection(where, "the host launches kernel template '{}', which the device pass does not see", name);
+  return found;
+}
+
+// The host knows a value but not always its parameter's type, and does not say which arguments are packs.
+TemplateArguments adopt_arguments(Context& context, const Template& pattern, TemplateArguments arguments,
+                                  SourceLocation where) {
+  if (arguments.size() != pattern.source->parameters().size())
+    return complete_arguments(context, pattern, as_written(arguments, where), where);
+  Binder binder(context, *pattern.source);
+  for (const TemplateArgument& argument : arguments) {
+    if (binder.parameter().is_pack != (argument.kind == ArgumentKind::Pack))
+      return complete_arguments(context, pattern, as_written(arguments, where), where);
+    binder.bind_deduced(argument);
+  }
+  return context.arena.copy(binder.arguments());
+}
+
+const Token* find_extended_lambda(const Context& context, SourceLocation introducer, unsigned ordinal) {
+  for (const Token& token : context.tokens) {
+    if (token.is(TokenKind::left_bracket) && token.location == introducer && ordinal-- == 0) return &token;
+  }
+  throw Rejection(introducer, "the host passes a lambda that the device pass does not see");
+}
+
+}  // namespace
+
+Unit::Unit(std::span<const Token> tokens, Preprocessor& preprocessor, Diagnostics& diagnostics)
+    : context_(std::make_unique<Context>(*this, preprocessor, diagnostics)) {
+  index_unit(*context_, tokens);
+}
+
+Unit::~Unit() = default;
+
+TypeTable& Unit::types() { return context_->types; }
+
+Arena& Unit::arena() { return context_->arena; }
+
+Diagnostics& Unit::diagnostics() { return context_->diagnostics; }
+
+std::vector<Function*> Unit::kernels() {
+  return collect_roots<Function>(*context_, [](const Item& item) {
+    if (!item.has(parser::kGlobal)) return false;
+    // What is neither a definition nor a prototype is broken, and resolving it says how.
+    const Token* end = item.name_token;
+    while (!parser::is_barrier(end) && !end->is(TokenKind::left_brace)) end = parser::skip_one(end);
+    const bool is_prototype = item.is_function && end->is(TokenKind::semicolon);
+    return item.is_explicit_instantiation ? !item.has(parser::kExtern) : item.body || !is_prototype;
+  });
+}
+
+std::vector<Variable*> Unit::device_variables() {
+  return collect_roots<Variable>(*context_, [](const Item& item) {
+    if (item.has(parser::kGlobal | parser::kHost | parser::kShared) || item.is_explicit_instantiation) return false;
+    return !item.is_function || (!item.body && has_parenthesized_initializer(item));
+  });
+}
+
+std::vector<Function*> Unit::exported_functions() {
+  std::vector<Function*> functions = collect_roots<Function>(*context_, [](const Item& item) {
+    const bool is_private =
+        item.has(parser::kGlobal | parser::kStatic | parser::kInline | parser::kForceInline | parser::kConstexpr);
+    return !is_private && (item.is_explicit_instantiation ? !item.has(parser::kExtern) : item.body != nullptr);
+  });
+  std::erase_if(functions, [](const Function* function) { return function->has_internal_linkage; });
+  return functions;
+}
+
+bool Unit::require_definition(Function& function) { return define_function(*context_, function); }
+
+bool Unit::has_errors(const Function& function) const { return function.source->progress == Progress::Failed; }
+
+bool Unit::require_definition(Variable& variable) {
+  return reporting(*context_, [&] {
+    define_variable(*context_, variable);
+    return true;
+  });
+}
+
+void Unit::require_complete(Class& record) {
+  if (!record.is_complete)
+    or_input_error(*context_, [&] { sema::require_complete(*context_, record, record.location); });
+}
+
+Function* Unit::destructor_of(const Type* type) {
+  if (!type->without_arrays()->is_class()) return nullptr;
+  return or_input_error(*context_, [&] { return nontrivial_destructor(*context_, type); });
+}
+
+bool Unit::is_trivial_for_calls(const Type* type) {
+  return or_input_error(*context_, [&] { return sema::is_trivial_for_calls(*context_, type); });
+}
+
+Namespace& Unit::global_namespace() { return *context_->global; }
+
+Declaration* Unit::find_member(Declaration& scope, std::string_view name, SourceLocation where) {
+  Context& context = *context_;
+  return reporting(context, [&]() -> Declaration* {
+    Query query{context.names.intern(name), nullptr, where, Wanted::TypeOrNamespace};
+    Found found = lookup_qualified(context, scope, query);
+    query.wanted = Wanted::Anything;
+    if (found.empty()) found = lookup_qualified(context, scope, query);
+    if (!found.single())
+      throw Rejection(
+          where, "the host uses '{}' in a kernel's template arguments, but device code has no one such thing", name);
+    const Type* type = type_named_by(*found.single());
+    return !type                    ? found.single()
+           : type->is_class()       ? static_cast<Declaration*>(type->record)
+           : type->is_enumeration() ? type->enumeration
+                                    : found.single();
+  });
+}
+
+Class* Unit::specialize_class(Template& primary, TemplateArguments arguments, SourceLocation where) {
+  Context& context = *context_;
+  return reporting(context, [&] {
+    return sema::specialize_class(context, primary, adopt_arguments(context, primary, arguments, where))->record;
+  });
+}
+
+Function* Unit::specialize_kernel(std::string_view name, SourceLocation name_location, TemplateArguments arguments) {
+  Context& context = *context_;
+  return reporting(context, [&] {
+    Template& pattern = *find_kernel_template(context, name, name_location);
+    return specialize_function(context, pattern, adopt_arguments(context, pattern, arguments, pattern.location));
+  });
+}
+
+Class* Unit::extended_lambda(SourceLocation introducer, unsigned ordinal, std::span<const HostBinding> captures,
+                             std::span<const HostBinding> constants) {
+  Context& context = *context_;
+  return reporting(context, [&] {
+    const Token* token = find_extended_lambda(context, introducer, ordinal);
+    std::vector<TemplateArgument> key;
+    for (const std::span<const HostBinding> bindings : {captures, constants}) {
+      for (const HostBinding& binding : bindings) key.push_back(binding.value);
+    }
+    for (auto [known, end] = context.extended_lambdas.equal_range(token); known != end; ++known) {
+      if (std::equal(key.begin(), key.end(), known->second.first.begin(), known->second.first.end()))
+        return known->second.second;
+    }
+    Class* closure = make_extended_lambda(context, token, captures, constants);
+    context.extended_lambdas.emplace(token, std::pair(context.types.keep(key), closure));
+    return closure;
+  });
+}
+
+}  // namespace wavecc::sema
