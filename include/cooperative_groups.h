@@ -1,4 +1,4 @@
-// Cooperative groups: the grid, the block, and tiles and other sets of lanes within one warp.
+// Cooperative groups: the grid, the block, tiles, and other sets of lanes within one warp.
 #pragma once
 #define _COOPERATIVE_GROUPS_H_
 #ifdef __CUDACC__
@@ -21,9 +21,17 @@ class thread_group {
   unsigned count_, rank_;
 };
 
+struct __tile_memory {
+  unsigned arrivals[32];  // One for each tile of each size, placed as the nodes of a heap are.
+  unsigned long long offers[32];
+};
+template <unsigned MaxBlockSize = 1024>
+struct block_tile_memory : __tile_memory {};
+
 class thread_block : public thread_group {
  public:
-  __device__ thread_block() : thread_group(0, size(), thread_rank()) {}
+  __device__ explicit thread_block(__tile_memory* memory = nullptr)
+      : thread_group(0, size(), thread_rank()), memory_(memory) {}
 
   __device__ static unsigned size() { return blockDim.x * blockDim.y * blockDim.z; }
   __device__ static unsigned num_threads() { return size(); }
@@ -35,6 +43,10 @@ class thread_block : public thread_group {
   __device__ static dim3 thread_index() { return dim3(threadIdx.x, threadIdx.y, threadIdx.z); }
   __device__ static dim3 dim_threads() { return dim3(blockDim.x, blockDim.y, blockDim.z); }
   __device__ static dim3 group_dim() { return dim_threads(); }
+  __device__ __tile_memory* __memory() const { return memory_; }
+
+ private:
+  __tile_memory* memory_;
 };
 
 class grid_group {
@@ -126,17 +138,11 @@ __device__ inline unsigned __lanes_of_tile(unsigned size) {
   return ~0u >> (32 - size) << (__wavecc_lane() & (32 - size));
 }
 
-template <unsigned Size, class Parent = void>
-class thread_block_tile;
-
 template <unsigned Size>
-class thread_block_tile<Size, void> : public __lane_group<thread_block_tile<Size, void>> {
-  static_assert(Size != 0 && (Size & (Size - 1)) == 0, "the size of a tile is a power of two");
-  static_assert(Size <= 32, "wavecc does not support tiles of more than one warp");
-
+class __warp_tile : public __lane_group<__warp_tile<Size>> {
  public:
-  __device__ thread_block_tile(unsigned place, unsigned siblings)
-      : __lane_group<thread_block_tile>(__lanes_of_tile(Size), Size, __lane_in_tile(Size), place, siblings) {}
+  __device__ __warp_tile(const void*, unsigned, unsigned place, unsigned siblings)
+      : __lane_group<__warp_tile>(__lanes_of_tile(Size), Size, __lane_in_tile(Size), place, siblings) {}
 
   __host__ __device__ static constexpr unsigned size() { return Size; }
   __host__ __device__ static constexpr unsigned num_threads() { return Size; }
@@ -151,25 +157,104 @@ class thread_block_tile<Size, void> : public __lane_group<thread_block_tile<Size
   __device__ unsigned __ranks(unsigned lanes) const { return lanes >> (__wavecc_lane() & (32 - Size)); }
 };
 
+// A tile of several warps. The hardware's only barrier is the block's, so these meet through shared memory.
+template <unsigned Size>
+class __wide_tile {
+ public:
+  __device__ __wide_tile(__tile_memory* memory, unsigned rank, unsigned place, unsigned siblings)
+      : memory_(memory), rank_(rank), place_(place), siblings_(siblings) {}
+
+  __host__ __device__ static constexpr unsigned size() { return Size; }
+  __host__ __device__ static constexpr unsigned num_threads() { return Size; }
+  __device__ unsigned thread_rank() const { return rank_; }
+  __device__ unsigned meta_group_rank() const { return place_; }
+  __device__ unsigned meta_group_size() const { return siblings_; }
+  __device__ __tile_memory* __memory() const { return memory_; }
+
+  __device__ void sync() const {
+    unsigned* arrivals = &memory_->arrivals[(1024 + thread_block::thread_rank()) / Size];
+    __threadfence_block();
+    if (__wavecc_lane() == 0) {
+      const unsigned complete = (atomicAdd_block(arrivals, 32u) | (Size - 1)) + 1;
+      while ((int)(atomicAdd_block(arrivals, 0u) - complete) < 0) __nanosleep(16);
+    }
+    __threadfence_block();
+  }
+
+  template <class Value>
+  __device__ Value shfl(Value value, int rank) const {
+    return __shfl_sync(~0u, __from_each_warp(__shfl_sync(~0u, value, rank)), rank % Size / 32);
+  }
+  __device__ int any(int predicate) const { return __any_sync(~0u, __from_each_warp(__any_sync(~0u, predicate))); }
+  __device__ int all(int predicate) const { return !any(!predicate); }
+
+  // Each warp offers one value, and lane l gets that of the tile's warp l, counted round.
+  template <class Value>
+  __device__ Value __from_each_warp(Value value) const {
+    static_assert(sizeof(Value) <= 8, "a tile of several warps exchanges at most eight bytes");
+    unsigned long long *offers = memory_->offers + thread_block::thread_rank() / Size * (Size / 32), bits = 0;
+    memcpy(&bits, &value, sizeof(Value));
+    if (__wavecc_lane() == 0) atomicExch_block(offers + rank_ / 32, bits);
+    sync();
+    bits = atomicAdd_block(offers + __wavecc_lane() % (Size / 32), 0ull);
+    sync();
+    memcpy(&value, &bits, sizeof(Value));
+    return value;
+  }
+
+ private:
+  __tile_memory* memory_;
+  unsigned rank_, place_, siblings_;
+};
+
+template <unsigned Size, bool = (Size > 32)>
+struct __tile_kind {
+  typedef __warp_tile<Size> type;
+  template <class Parent>
+  __device__ static __tile_memory* memory_of(const Parent&) {
+    return nullptr;
+  }
+};
+template <unsigned Size>
+struct __tile_kind<Size, true> {
+  typedef __wide_tile<Size> type;
+  template <class Parent>
+  __device__ static __tile_memory* memory_of(const Parent& parent) {
+    assert(parent.__memory() != nullptr && "a tile of several warps needs this_thread_block(block_tile_memory&)");
+    return parent.__memory();
+  }
+};
+
+template <unsigned Size, class Parent = void>
+class thread_block_tile;
+
+template <unsigned Size>
+class thread_block_tile<Size, void> : public __tile_kind<Size>::type {
+  static_assert(Size != 0 && Size <= 1024 && (Size & (Size - 1)) == 0, "the size of a tile is a power of two");
+  typedef typename __tile_kind<Size>::type Base;
+
+ public:
+  __device__ thread_block_tile(__tile_memory* memory, unsigned parent_rank, unsigned parent_size)
+      : Base(memory, parent_rank % Size, parent_rank / Size, (parent_size + Size - 1) / Size) {}
+};
+
 template <unsigned Size, class Parent>
 class thread_block_tile : public thread_block_tile<Size, void> {
  public:
   __device__ explicit thread_block_tile(const Parent& parent)
-      : thread_block_tile<Size, void>(parent.thread_rank() / Size, (parent.size() + Size - 1) / Size) {}
+      : thread_block_tile<Size, void>(__tile_kind<Size>::memory_of(parent), parent.thread_rank(), parent.size()) {}
 };
-
-// Tiles within a warp need no memory.
-template <unsigned MaxBlockSize = 1024>
-struct block_tile_memory {};
 
 __device__ inline grid_group this_grid() { return grid_group(); }
 __device__ inline thread_block this_thread_block() { return thread_block(); }
-template <unsigned MaxBlockSize>
-__device__ thread_block this_thread_block(block_tile_memory<MaxBlockSize>&) {
-  return thread_block();
+__device__ inline thread_block this_thread_block(__tile_memory& memory) {
+  __syncthreads();
+  if (thread_block::thread_rank() < 32) memory.arrivals[thread_block::thread_rank()] = 0;
+  __syncthreads();
+  return thread_block(&memory);
 }
 __device__ inline coalesced_group coalesced_threads() { return coalesced_group(__activemask()); }
-__device__ inline thread_block_tile<1> this_thread() { return thread_block_tile<1>(0, 1); }
+__device__ inline thread_block_tile<1> this_thread() { return thread_block_tile<1>(nullptr, 0, 1); }
 
 template <unsigned Size, class Parent>
 __device__ thread_block_tile<Size, Parent> tiled_partition(const Parent& parent) {

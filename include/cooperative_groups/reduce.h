@@ -6,12 +6,18 @@
 
 namespace cooperative_groups {
 
-template <unsigned Size, class Parent, class Value, class Combine>
-__device__ Value reduce(const thread_block_tile<Size, Parent>& tile, Value value, Combine combine) {
+template <unsigned Size, class Value, class Combine>
+__device__ Value reduce(const __warp_tile<Size>& tile, Value value, Combine combine) {
 #pragma unroll
   for (unsigned distance = Size / 2; distance != 0; distance /= 2)
     value = combine(value, tile.shfl_xor(value, distance));
   return value;
+}
+
+template <unsigned Size, class Value, class Combine>
+__device__ Value reduce(const __wide_tile<Size>& tile, Value value, Combine combine) {
+  const Value of_warp = cooperative_groups::reduce(tiled_partition<32>(tile), value, combine);
+  return cooperative_groups::reduce(tiled_partition<Size / 32>(tile), tile.__from_each_warp(of_warp), combine);
 }
 
 template <class Value, class Combine>

@@ -70,6 +70,17 @@ __global__ void intrinsics(unsigned pattern, const int* numbers) {
   EXPECT(cg::invoke_one_broadcast(tile, [] { return threadIdx.x; }) == threadIdx.x / 16 * 16);
 }
 
+__global__ void wide_tiles() {
+  __shared__ cg::block_tile_memory<256> memory;
+  const auto half = cg::tiled_partition<128>(cg::this_thread_block(memory));
+  const auto quarter = cg::tiled_partition<64>(half);
+  for (unsigned turn = 0; turn <= half.meta_group_rank(); ++turn) {
+    EXPECT(cg::reduce(half, 0.5 * half.thread_rank(), cg::plus<double>()) == 32 * 127);
+    EXPECT(quarter.shfl(threadIdx.x, 37) == threadIdx.x / 64 * 64 + 37);
+    EXPECT(quarter.any(threadIdx.x == 100) == (threadIdx.x / 64 == 1));
+  }
+}
+
 int main() {
   int* numbers;
   EXPECT(cudaMallocManaged(&numbers, 40 * sizeof *numbers) == cudaSuccess);
@@ -78,5 +89,6 @@ int main() {
   exhaust<<<1, 1>>>();
   overloads<<<1, 1>>>(2);
   intrinsics<<<1, 64>>>(0xb0, numbers);
+  wide_tiles<<<2, 256>>>();
   return verdict();
 }

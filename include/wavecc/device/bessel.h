@@ -95,3 +95,14 @@ __device__ inline float jnf(int order, float x) { return (float)jn(order, x); }
 __device__ inline float ynf(int order, float x) { return (float)yn(order, x); }
 __device__ inline float cyl_bessel_i0f(float x) { return (float)cyl_bessel_i0(x); }
 __device__ inline float cyl_bessel_i1f(float x) { return (float)cyl_bessel_i1(x); }
+
+__WAVECC_FLOAT_OVERLOAD(j0)
+__WAVECC_FLOAT_OVERLOAD(j1)
+__WAVECC_FLOAT_OVERLOAD(y0)
+__WAVECC_FLOAT_OVERLOAD(y1)
+__WAVECC_FLOAT_OVERLOAD(cyl_bessel_i0)
+__WAVECC_FLOAT_OVERLOAD(cyl_bessel_i1)
+// clang-format off
+template <class = void> __device__ float jn(int order, float x) { return jnf(order, x); }
+template <class = void> __device__ float yn(int order, float x) { return ynf(order, x); }
+// clang-format on
