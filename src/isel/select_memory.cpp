@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "ir/queries.h"
 #include "isa/legality.h"
 #include "isel/memory_model.h"
 #include "isel/selector.h"
@@ -18,14 +19,14 @@ namespace {
 
 #define WAVECC_IN_EACH_SPACE(name) {M::global_##name, M::flat_##name, M::ds_##name, M::scratch_##name}
 // First by ir::Width, less Whole; then by the number of words.
-constexpr MemoryOps kLoads[] = {
-    WAVECC_IN_EACH_SPACE(load_u8),  WAVECC_IN_EACH_SPACE(load_i8),  WAVECC_IN_EACH_SPACE(load_u16),
-    WAVECC_IN_EACH_SPACE(load_i16), WAVECC_IN_EACH_SPACE(load_b32), WAVECC_IN_EACH_SPACE(load_b64),
-    WAVECC_IN_EACH_SPACE(load_b96), WAVECC_IN_EACH_SPACE(load_b128)};
-constexpr MemoryOps kStores[] = {
-    WAVECC_IN_EACH_SPACE(store_b8),  WAVECC_IN_EACH_SPACE(store_b8),  WAVECC_IN_EACH_SPACE(store_b16),
-    WAVECC_IN_EACH_SPACE(store_b16), WAVECC_IN_EACH_SPACE(store_b32), WAVECC_IN_EACH_SPACE(store_b64),
-    WAVECC_IN_EACH_SPACE(store_b96), WAVECC_IN_EACH_SPACE(store_b128)};
+constexpr MemoryOps kLoads[] = {WAVECC_IN_EACH_SPACE(load_u8),  WAVECC_IN_EACH_SPACE(load_i8),
+                                WAVECC_IN_EACH_SPACE(load_u16), WAVECC_IN_EACH_SPACE(load_i16),
+                                WAVECC_IN_EACH_SPACE(load_b32), WAVECC_IN_EACH_SPACE(load_b64),
+                                WAVECC_IN_EACH_SPACE(load_b96), WAVECC_IN_EACH_SPACE(load_b128)};
+constexpr MemoryOps kStores[] = {WAVECC_IN_EACH_SPACE(store_b8),  WAVECC_IN_EACH_SPACE(store_b8),
+                                 WAVECC_IN_EACH_SPACE(store_b16), WAVECC_IN_EACH_SPACE(store_b16),
+                                 WAVECC_IN_EACH_SPACE(store_b32), WAVECC_IN_EACH_SPACE(store_b64),
+                                 WAVECC_IN_EACH_SPACE(store_b96), WAVECC_IN_EACH_SPACE(store_b128)};
 #undef WAVECC_IN_EACH_SPACE
 
 size_t size_index(ir::Width width, size_t words) {
@@ -38,13 +39,14 @@ bool is_plain(const ir::Instruction& access) {
 }
 
 bool never_changes(const ir::Instruction& load) {
-  return is_plain(load) && (load.space == AddressSpace::Constant ||
-                            (load.space == AddressSpace::Global && load.has(ir::kUnclobbered)));
+  return is_plain(load) &&
+         (load.space == AddressSpace::Constant || (load.space == AddressSpace::Global && load.has(ir::kUnclobbered)));
 }
 
 // A 64-bit LDS access is slow unless it is aligned; two words at neighbouring addresses are not.
 bool wants_two_addresses(const ir::Instruction& access, size_t words) {
-  return access.space == AddressSpace::Shared && words == 2 && access.alignment_log2 == 2 && is_plain(access);
+  return access.space == AddressSpace::Shared && is_plain(access) &&
+         (access.immediate != 0 || (words == 2 && access.alignment_log2 == 2));
 }
 
 }  // namespace
@@ -86,22 +88,37 @@ void Selector::access_memory(const ir::Instruction& access, const MemoryOps& ops
   }
 }
 
-Words Selector::access_two_words(const ir::Instruction& access, const Words& data) {
-  constexpr int32_t kReach = 255 * 4;
+Words Selector::access_two_addresses(const ir::Instruction& access, const Words& data) {
+  constexpr M kOps[2][2][2] = {
+      // by whether it stores, whether its halves are wide, and whether it strides
+      {{M::ds_load_2addr_b32, M::ds_load_2addr_stride64_b32}, {M::ds_load_2addr_b64, M::ds_load_2addr_stride64_b64}},
+      {{M::ds_store_2addr_b32, M::ds_store_2addr_stride64_b32},
+       {M::ds_store_2addr_b64, M::ds_store_2addr_stride64_b64}}};
+  const unsigned half = ir::word_count(ir::accessed_type(function_, access)) / 2;
+  const auto size = static_cast<int32_t>(4 * half);
+  const int32_t distance = access.immediate != 0 ? static_cast<int32_t>(access.immediate) : size;
   Address address = shared_address(access.operands[0]);
-  if (address.offset % 4 != 0 || address.offset >= kReach) {
-    const int32_t kept = address.offset % 4 == 0 ? address.offset % 512 : 0;
+  auto reaches = [&](int32_t offset, int32_t unit) {
+    return offset % unit == 0 && distance % unit == 0 && (offset + distance) / unit <= UINT8_MAX;
+  };
+  auto is_encodable = [&](int32_t offset) { return reaches(offset, size) || reaches(offset, 64 * size); };
+  if (!is_encodable(address.offset)) {
+    const int32_t kept = is_encodable(address.offset % (128 * size)) ? address.offset % (128 * size) : 0;
     const Operand rest = constant(address.offset - kept);
-    address.vector = out_.reuse(kNarrowSum, {address.vector, rest}, OperandKind::Vector,
-                                [&] { return add(address.vector, rest); });
+    address.vector =
+        out_.reuse(kNarrowSum, {address.vector, rest}, OperandKind::Vector, [&] { return add(address.vector, rest); });
     address.offset = kept;
   }
-  machine::Instruction instruction{.op = data.empty() ? M::ds_load_2addr_b32 : M::ds_store_2addr_b32,
+  const int32_t unit = reaches(address.offset, size) ? size : 64 * size;
+  machine::Instruction instruction{.op = kOps[!data.empty()][half == 2][unit != size],
                                    .src = {address.vector},
-                                   .offset1 = static_cast<uint8_t>(address.offset / 4 + 1),
-                                   .offset = address.offset / 4};
-  if (data.empty()) instruction.dst[0] = out_.vgprs(2);
-  for (size_t word = 0; word < data.size(); ++word) instruction.src[1 + word] = out_.in_vgpr(data[word]);
+                                   .offset1 = static_cast<uint8_t>((address.offset + distance) / unit),
+                                   .offset = address.offset / unit};
+  if (data.empty()) instruction.dst[0] = out_.vgprs(2 * half);
+  for (size_t word = 0; word < data.size(); word += half) {
+    instruction.src[1 + word / half] =
+        half == 1 ? out_.in_vgpr(data[word]) : out_.in_registers(OperandKind::Vector, {data[word], data[word + 1]});
+  }
   return words_of(out_.append(instruction).dst[0]);
 }
 
@@ -133,11 +150,12 @@ Words Selector::select_load(const ir::Instruction& load) {
   if (function_.is_kernel && load.op == Op::Load) {
     if (const auto offset = preloaded_argument_offset(load)) return load_preloaded_argument(load, *offset);
   }
-  if (never_changes(load) && load.width == ir::Width::Whole && load.alignment_log2 >= 2 && is_scalar(load.operands[0])) {
+  if (never_changes(load) && load.width == ir::Width::Whole && load.alignment_log2 >= 2 &&
+      is_scalar(load.operands[0])) {
     return load_scalar(load);
   }
   const unsigned count = ir::word_count(load.type);
-  if (wants_two_addresses(load, count)) return access_two_words(load, {});
+  if (wants_two_addresses(load, count)) return access_two_addresses(load, {});
   const Operand result = out_.vgprs(count);
   access_memory(load, kLoads[size_index(load.width, count)], result, {});
   return words_of(result);
@@ -150,14 +168,16 @@ void Selector::select_store(const ir::Instruction& store) {
     const uint64_t kept = store.width == ir::Width::Unsigned8 || store.width == ir::Width::Signed8 ? 0xff : 0xffff;
     const ir::Instruction* masked = match(stored, Op::And);
     const ir::Instruction* extended = match(stored, Op::SignExtendBits);
-    if (masked != nullptr && (constant_of(masked->operands[1]).value_or(0) & kept) == kept) stored = masked->operands[0];
+    if (masked != nullptr && (constant_of(masked->operands[1]).value_or(0) & kept) == kept)
+      stored = masked->operands[0];
     if (extended != nullptr && kept >> extended->immediate == 0) stored = extended->operands[0];
   }
   const Words data = words(stored);
   if (wants_two_addresses(store, data.size())) {
-    access_two_words(store, data);
+    access_two_addresses(store, data);
   } else {
-    access_memory(store, kStores[size_index(store.width, data.size())], {}, out_.in_registers(OperandKind::Vector, data));
+    access_memory(store, kStores[size_index(store.width, data.size())], {},
+                  out_.in_registers(OperandKind::Vector, data));
   }
 }
 

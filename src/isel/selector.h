@@ -161,10 +161,10 @@ class Selector {
   // select_memory.cpp
   Words select_load(const ir::Instruction& load);
   Words load_scalar(const ir::Instruction& load);
-  Words access_two_words(const ir::Instruction& access, const Words& data);
+  Words access_two_addresses(const ir::Instruction& access, const Words& data);
   void select_store(const ir::Instruction& store);
   void access_memory(const ir::Instruction& access, const MemoryOps& ops, Operand result, Operand data,
- Operand second_data = {});
+                     Operand second_data = {});
 
   // select_atomic.cpp
   Words select_atomic(Value value);
@@ -189,7 +189,7 @@ class Selector {
   ExecMasks masks_;
   ir::BlockId block_ = 0;
 
-  std::vector<Words> words_;                          // by value
+  std::vector<Words> words_;                           // by value
   std::unordered_map<uint32_t, Words> escaped_words_;  // by value, for those that leave a divergent loop
   std::unordered_map<uint32_t, Operand> raw_halves_;   // by value: a 16-bit result with anything above it
   std::vector<bool> is_fused_;  // by value: it absorbed an operand, so folding it too would save nothing

@@ -65,8 +65,9 @@ class OffsetExposer {
     const LinearForm form = linear_form(function_, facts_, address);
     Anchor& anchor = anchors_[form.terms];
     if (!anchor.base || !dominators_.dominates(anchor.block, builder_.block())) {
-      const Peeled peeled = peel(address, Extension::None, 0);
+      Peeled peeled = peel(address, Extension::None, 0);
       if (!peeled.rest) return;
+      if (builder_.type_of(address) == Type::I32) peeled.rest = with_variable_last(peeled.rest);
       anchor = {peeled.rest, difference(form.constant, peeled.constant), builder_.block()};
     }
     const int64_t offset = difference(form.constant, anchor.constant);
@@ -77,6 +78,28 @@ class OffsetExposer {
     function_[access].operands[0] = rebased;
   }
 
+  // The sum without the variable's own offset, which `variable` is set to; the sum itself if that is not found in it.
+  Value without_variable(Value sum, Value& variable, int depth) {
+    if (function_[sum].op != Op::Add || depth == kMaxDepth) return sum;
+    const SmallVector<Value, 3> operands = function_[sum].operands;
+    for (const size_t side : {0, 1}) {
+      const Instruction& term = function_[operands[side]];
+      if (term.op == Op::SegmentOffset && has_property(function_[term.operands[0]].op, kLeaf)) {
+        variable = operands[side];
+        return operands[1 - side];
+      }
+    }
+    const Value rest = without_variable(operands[0], variable, depth + 1);
+    return variable ? rebuild(Op::Add, rest, operands[1], Extension::None) : sum;
+  }
+
+  // Where a variable lies in its segment is a constant too, so arrays with the same index can share the rest.
+  Value with_variable_last(Value address) {
+    Value variable;
+    const Value rest = without_variable(address, variable, 0);
+    return variable ? rebuild(Op::Add, rest, variable, Extension::None) : address;
+  }
+
   static int64_t difference(int64_t x, int64_t y) { return static_cast<int64_t>(static_cast<uint64_t>(x) - y); }
 
   // Under an extension, leaving a constant out of a sum could make what remains wrap, so ranges must rule that out.
@@ -84,9 +107,7 @@ class OffsetExposer {
     const Value value = builder_.binary(op, left, right);
     if (op != Op::PointerAdd) function_[value].flags = facts_.provable_flags(function_[value]);
     facts_.update(value);
-    const bool is_exact = extension == Extension::None ||
-                          function_[value].has(extension == Extension::Signed ? kNoSignedWrap : kNoUnsignedWrap);
-    return is_exact ? value : Value{};
+    return is_exact(function_[value], extension) ? value : Value{};
   }
 
   Peeled peel(Value value, Extension extension, int depth) {

@@ -28,9 +28,7 @@ LinearStep linear_step(const Function& function, const ValueFacts& facts, const 
   }
   if (op == Op::PointerAdd || (op == Op::Or && facts.are_disjoint(instruction.operands[0], instruction.operands[1])))
     return {Kind::Sum, 0, extension};
-  if (extension != Extension::None &&
-      !instruction.has(extension == Extension::Signed ? kNoSignedWrap : kNoUnsignedWrap))
-    return {};
+  if (!is_exact(instruction, extension)) return {};
   if (op == Op::Add || op == Op::Subtract) return {op == Op::Add ? Kind::Sum : Kind::Difference, 0, extension};
   if ((op != Op::Multiply && op != Op::ShiftLeft) || function[instruction.operands[1]].op != Op::Constant) return {};
   const Instruction& amount = function[instruction.operands[1]];

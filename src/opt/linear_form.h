@@ -25,6 +25,12 @@ struct LinearForm {
 
 LinearForm linear_form(const Function& function, const ValueFacts& facts, Value address);
 
+// Whether extending an instruction's operands, and working in 64 bits, gives the extension of its result.
+inline bool is_exact(const Instruction& instruction, Extension extension) {
+  return extension == Extension::None ||
+         instruction.has(extension == Extension::Signed ? kNoSignedWrap : kNoUnsignedWrap);
+}
+
 // How `instruction`, under `extension`, is linear in its operands.
 struct LinearStep {
   enum class Kind : uint8_t { Opaque, Sum, Difference, Scaled, Extended };

@@ -5,6 +5,7 @@
 
 #include "ir/cfg.h"
 #include "ir/loops.h"
+#include "opt/alias.h"
 #include "opt/cloning.h"
 #include "opt/cost.h"
 #include "opt/passes.h"
@@ -19,7 +20,10 @@ BlockId block_after_test(const Function& function, const LoopForest& loops, Loop
   const Loop& loop = loops[id];
   const Block& header = function.blocks[loop.header];
   auto is_inside = [&](BlockId block) { return loops.contains(id, block); };
-  auto is_convergent = [&](Value value) { return has_property(function[value].op, kConvergent); };
+  // The back end knows a wait on a lock by its one polling access.
+  auto must_stay_single = [&](Value value) {
+    return has_property(function[value].op, kConvergent) || is_ordered_access(function[value]);
+  };
   // A latch that only jumps back is just part of the edge before it.
   BlockId last = loop.latch;
   const Block& latch = function.blocks[last];
@@ -27,7 +31,7 @@ BlockId block_after_test(const Function& function, const LoopForest& loops, Loop
     last = latch.predecessors[0];
   if (std::ranges::all_of(header.successors, is_inside) ||
       !std::ranges::all_of(function.blocks[last].successors, is_inside) ||
-      cost_of(function, {&loop.header, 1}) > kMaxRotatedCost || std::ranges::any_of(header.body, is_convergent))
+      cost_of(function, {&loop.header, 1}) > kMaxRotatedCost || std::ranges::any_of(header.body, must_stay_single))
     return kNoBlock;
   return *std::ranges::find_if(header.successors, is_inside);
 }

@@ -35,9 +35,10 @@ struct Group {
 
 struct Run {
   Value base;
-  std::vector<Member> members;  // by offset, with no gaps
+  std::vector<Member> members;  // by offset
   uint32_t size = 0;
   uint32_t alignment = 1;
+  uint32_t distance = 0;  // between a pair of shared accesses that are not adjacent
 };
 
 class AccessMerger {
@@ -126,9 +127,10 @@ class AccessMerger {
     std::vector<Member>& members = group.members;
     if (members.size() < 2) return;
     std::ranges::stable_sort(members, {}, &Member::offset);
-    for (size_t first = 0; first + 1 < members.size();) {
-      if (members[first + 1].offset != members[first].offset + members[first].size) {
-        ++first;
+    std::vector<Member> alone;
+    for (size_t first = 0; first < members.size();) {
+      if (first + 1 == members.size() || members[first + 1].offset != members[first].offset + members[first].size) {
+        alone.push_back(members[first++]);
         continue;
       }
       Run run{group.extent.base, {}, 0, alignment_of(group, members[first].offset)};
@@ -142,8 +144,27 @@ class AccessMerger {
       if (end > first + 1) {
         run.members.assign(members.begin() + first, members.begin() + end);
         runs_.push_back(std::move(run));
+      } else {
+        alone.push_back(members[first]);
       }
       first = end;
+    }
+    if (group.space == AddressSpace::Shared) find_pairs(group.extent.base, alone);
+  }
+
+  // One shared access can have two addresses, up to 255 elements apart, or 255 times 64.
+  void find_pairs(Value base, std::vector<Member>& members) {
+    std::erase_if(members, [&](const Member& member) {
+      return (member.size != 4 && member.size != 8) || member.size > 1U << function_[member.value].alignment_log2;
+    });
+    std::ranges::sort(members, {}, &Member::position);
+    for (size_t i = 0; i + 1 < members.size(); ++i) {
+      const auto [low, high] = std::ranges::minmax(members[i], members[i + 1], {}, &Member::offset);
+      const int64_t distance = high.offset - low.offset;
+      const int64_t unit = distance < 256 * low.size ? low.size : 64 * low.size;
+      if (low.size != high.size || distance == 0 || distance % unit != 0 || distance / unit > 255) continue;
+      runs_.push_back({base, {low, high}, 2 * low.size, low.size, static_cast<uint32_t>(distance)});
+      ++i;
     }
   }
 
@@ -177,10 +198,13 @@ class AccessMerger {
     const Access access{
         .alignment = run.alignment, .width = unsigned_width(run.size), .space = function_[anchor].space};
     const Type type = type_of_size(run.size);
-    if (function_[anchor].op == Op::Store) return builder_.store(address, joined(run, type), access);
-    const Value whole = builder_.load(type, address, access);
+    if (function_[anchor].op == Op::Store) {
+      builder_.memory(Op::Store, Type::Void, {address, joined(run, type)}, access, run.distance);
+      return;
+    }
+    const Value whole = builder_.memory(Op::Load, type, {address}, access, run.distance);
     for (const Member& member : run.members) {
-      const uint32_t offset = member.offset - start;
+      const uint32_t offset = run.distance != 0 && member.offset != start ? member.size : member.offset - start;
       Value part =
           run.size <= 4 ? whole : builder_.emit(Op::Extract, function_[member.value].type, {whole}, offset / 4);
       if (member.size < 4) {

@@ -37,6 +37,9 @@ bool rotate_loops(Function& function, const Context& context);
 bool unroll_loops_fully(Function& function, const Context& context);
 bool unroll_loops_partly(Function& function, const Context& context);
 bool hoist_invariants(Function& function, const Context& context);
+bool sink_stores(Function& function, const Context& context);
+bool remove_idle_loops(Function& function, const Context& context);
+bool reduce_strength(Function& function, const Context& context);
 
 // Memory.
 bool infer_address_spaces(Function& function, const Context& context);

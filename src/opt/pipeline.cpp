@@ -42,6 +42,9 @@ constexpr Pass kPasses[] = {
     {"expand-wide", expand_wide_operations},
     {"fuse", fuse_multiply_adds},
     {"hoist", hoist_invariants},
+    {"sink-stores", sink_stores},
+    {"idle-loops", remove_idle_loops},
+    {"reduce-strength", reduce_strength},
     {"unroll-partly", unroll_loops_partly},
     {"narrow-addresses", narrow_addresses},
     {"address-offsets", expose_address_offsets},
@@ -169,6 +172,9 @@ class Pipeline {
     if (changed) clean(function);
     if (has_loops(function)) {
       run(function, hoist_invariants);
+      changed = run(function, sink_stores);
+      changed |= run(function, remove_idle_loops);
+      if (changed) clean(function);
       if (run(function, unroll_loops_partly)) clean(function);
     }
     if (run(function, narrow_addresses)) run(function, simplify);
@@ -177,8 +183,11 @@ class Pipeline {
     run(function, remove_dead_code);
     run(function, remove_redundant_accesses);
     run(function, fuse_multiply_adds);
+    if (has_loops(function)) {
+      run(function, hoist_invariants);
+      run(function, reduce_strength);
+    }
     run(function, merge_accesses);
-    if (has_loops(function)) run(function, hoist_invariants);
     clean(function);
     run(function, canonicalise_loops);
     run(function, mark_unclobbered_loads);

@@ -10,6 +10,7 @@
 #include "opt/cloning.h"
 #include "opt/cost.h"
 #include "opt/trip_count.h"
+#include "opt/uniformity_guess.h"
 
 namespace wavecc::opt {
 namespace {
@@ -185,18 +186,6 @@ class PartialUnroller : Unroller {
     return std::max<int64_t>((distance + std::abs(counted.step) - 1) / std::abs(counted.step), 1);
   }
 
-  // Whether a value is likely to be the same in all lanes. Lanes that disagree on a trip count gain nothing.
-  bool seems_uniform(Value value, int depth) const {
-    const Instruction& instruction = function_[value];
-    if (instruction.op == Op::ThreadId || instruction.op == Op::LaneId || depth == 6) return false;
-    if (instruction.op == Op::Phi)
-      return loops_.is_header(instruction.block) &&
-             seems_uniform(incoming_value(function_, value, loops_[loops_.loop_of(instruction.block)].preheader),
-                           depth + 1);
-    return !has_property(instruction.op, kWrites) &&
-           std::ranges::all_of(instruction.operands, [&](Value operand) { return seems_uniform(operand, depth + 1); });
-  }
-
   std::optional<Plan> plan(LoopId id) const {
     const uint32_t request = function_.blocks[loops_[id].header].unroll;
     if (request == 1 || !loops_[id].is_innermost) return std::nullopt;
@@ -210,8 +199,9 @@ class PartialUnroller : Unroller {
     const bool has_factor = request != 0 && request != Block::kUnrollFully;
     uint32_t factor = std::min<size_t>(request, kRequestedBudget / contents.cost);
     if (!has_factor) {
+      // Lanes that disagree on the trip count would run both loops for as long as the slowest.
       const bool pays = (loops_[id].blocks.size() == 1 && !contents.has_calls_or_atomics &&
-                         seems_uniform(counted->start, 0) && seems_uniform(counted->limit, 0));
+                         uniformity_.seems_uniform(counted->start) && uniformity_.seems_uniform(counted->limit));
       factor = pays ? std::bit_floor(std::min<size_t>(kPartialBudget / contents.cost, trips ? 8 : 4)) : 0;
       if (trips && *trips % std::max(factor, 1U) != 0 && *trips % 2 == 0)
         factor = std::min<uint64_t>(factor, *trips & -*trips);
@@ -277,6 +267,7 @@ class PartialUnroller : Unroller {
   }
 
   Builder builder_;
+  UniformityGuess uniformity_{function_};
 };
 
 }  // namespace
