@@ -14,6 +14,7 @@
 #include "driver/options.h"
 #include "driver/reports.h"
 #include "driver/source_compilation.h"
+#include "driver/version.h"
 #include "driver/workspace.h"
 #include "lexer/predefined.h"
 #include "support/error.h"
@@ -24,8 +25,6 @@
 
 namespace wavecc::driver {
 namespace {
-
-constexpr std::string_view kVersion = "0.1.0";
 
 bool has_device_code(const Input& input) { return input.kind == InputKind::cuda || input.kind == InputKind::ir; }
 bool is_source(const Input& input) {

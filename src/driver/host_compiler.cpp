@@ -33,7 +33,7 @@ std::string choose_program(const Options& options) {
 // The host compiler searches these too, and must not find NVIDIA's toolkit there.
 Arguments environment_without_nvidia() {
   Arguments settings;
-  for (const char* name : {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH"}) {
+  for (const char* name : {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"}) {
     if (!std::getenv(name)) continue;
     std::string folders;
     for (const std::string& folder : folders_in_variable(name)) folders += (folders.empty() ? "" : ":") + folder;
@@ -111,18 +111,13 @@ void HostCompiler::compile_plain(const Input& source, std::span<const std::strin
   run(std::move(arguments));
 }
 
-Arguments HostCompiler::runtime_libraries() const {
-  if (options_.runtime_linkage == "none") return {};
-  return {options_.runtime_linkage == "shared" ? "-lcudart" : "-lcudart_static", "-lrt", "-lpthread", "-ldl"};
-}
-
 void HostCompiler::add_library(Arguments& arguments, const std::string& name) const {
   auto is_one_of = [&](std::initializer_list<std::string_view> names) {
     return std::find(names.begin(), names.end(), name) != names.end();
   };
   // Our runtime holds all of these.
   if (is_one_of({"cudart", "cudart_static", "cudadevrt", "cuda", "culibos", "nvToolsExt"})) {
-    if (options_.runtime_linkage == "none") arguments.emplace_back("-lcudart_static");
+    if (!options_.links_runtime) arguments.emplace_back("-lcudart_static");
     return;
   }
   const bool is_nvidias =
@@ -154,10 +149,9 @@ void HostCompiler::link(std::span<const Input> inputs, const std::string& output
     input.kind == InputKind::library ? add_library(arguments, input.path) : arguments.push_back(input.path);
   }
   arguments.push_back("-L" + job_.library_folder());
-  add_all(arguments, runtime_libraries());
+  if (options_.links_runtime) add(arguments, {"-lcudart_static", "-lrt", "-lpthread", "-ldl"});
   // -ccbin may name a C compiler's driver.
   add(arguments, {"-Wl,--end-group", "-lstdc++", "-lm", "-o", output});
-  if (options_.runtime_linkage == "shared") add(arguments, {"-Xlinker", "-rpath", "-Xlinker", job_.library_folder()});
   run(std::move(arguments));
 }
 

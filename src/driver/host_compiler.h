@@ -25,8 +25,6 @@ class HostCompiler {
 
   // Where it looks for headers, given the user's flags. Empty if it cannot be run.
   std::vector<std::string> include_folders() const;
-  // The arguments that link our runtime.
-  std::vector<std::string> runtime_libraries() const;
 
  private:
   std::vector<std::string> compile_flags(bool is_cxx) const;

@@ -70,8 +70,7 @@ Targets choose_targets(std::span<const std::string> names) {
 }
 
 bool belongs_to_nvidia(const std::string& folder) {
-  return file_exists(folder + "/crt/host_config.h") || file_exists(folder + "/libculibos.a") ||
-         file_exists(folder + "/../libculibos.a") || file_exists(folder + "/../crt/host_config.h");
+  return file_exists(folder + "/crt/host_config.h") || file_exists(folder + "/../crt/host_config.h");
 }
 
 }  // namespace
@@ -85,7 +84,6 @@ Job::Job(Options given, std::string installation_root)
   };
   std::erase_if(options.include_folders, is_unwanted);
   std::erase_if(options.system_include_folders, is_unwanted);
-  std::erase_if(options.library_folders, belongs_to_nvidia);
 }
 
 std::string Job::include_folder() const { return join_path(root, "include"); }

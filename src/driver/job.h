@@ -20,7 +20,7 @@ struct Job {
   // The macros of both passes, then the user's.
   std::vector<MacroOption> macros() const;
 
-  Options options;  // less any folders of NVIDIA's toolkit, whose headers and libraries must not win over ours
+  Options options;  // less the include folders of NVIDIA's toolkit, which must not win over ours
   std::string root;
   std::vector<const isa::Target*> targets;
 };

@@ -123,7 +123,7 @@ void set_default_stream(Options& options, Value value) {
 
 void set_runtime_linkage(Options& options, Value value) {
   require_one_of(value, {"static", "shared", "none"});
-  options.runtime_linkage = value;
+  options.links_runtime = value != "none";
 }
 
 void make_warnings_errors(Options& options, Value value) {
@@ -204,7 +204,7 @@ constexpr OptionSpec kOptions[] = {
     {"Xptxas", "ptxas-options", list, apply_assembler_flags},
     {"L", "library-path", list, append<&Options::library_folders>, "FOLDER", "search here for libraries"},
     {"l", "library", list, [](Options& o, Value v) { o.inputs.push_back({InputKind::library, v}); }, "NAME", "link a library"},
-    {"cudart", "cudart", one, set_runtime_linkage, "KIND", "link the runtime: static, shared or none"},
+    {"cudart", "cudart", one, set_runtime_linkage, "KIND", "none leaves the runtime out; static and shared link it"},
     {"nodlink", "no-device-link", none, set<&Options::skips_device_link>},
     {"m", "machine", one, [](Options&, Value v) { require_one_of(v, {"64"}); }},
 

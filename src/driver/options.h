@@ -84,7 +84,7 @@ struct Options {
   std::string host_level;  // as in -O2; empty if none was given
   std::vector<std::string> host_flags;
   std::vector<std::string> library_folders;
-  std::string runtime_linkage = "static";  // static, shared or none
+  bool links_runtime = true;
   bool makes_shared_library = false;
   bool skips_device_link = false;
   bool runs_program = false;

@@ -56,12 +56,12 @@ std::string_view trim(std::string_view text) {
 }  // namespace
 
 DirectiveReader::DirectiveReader(HeaderSearch& headers, SourceManager& sources, IdentifierTable& identifiers,
-                                 Diagnostics& diagnostics)
+                                 Diagnostics& diagnostics, size_t most_macro_tokens)
     : headers_(headers),
       sources_(sources),
       identifiers_(identifiers),
       diagnostics_(diagnostics),
-      expander_(*this, sources, identifiers, diagnostics),
+      expander_(*this, sources, identifiers, diagnostics, most_macro_tokens),
       pragma_operator_(identifiers.intern("_Pragma")) {}
 
 void DirectiveReader::predefine(std::string text) {

@@ -21,8 +21,8 @@ inline constexpr std::string_view kCommandLinePath = "<command line>";
 
 class DirectiveReader final : TokenSource, ConditionContext {
  public:
-  DirectiveReader(HeaderSearch& headers, SourceManager& sources, IdentifierTable& identifiers,
-                  Diagnostics& diagnostics);
+  DirectiveReader(HeaderSearch& headers, SourceManager& sources, IdentifierTable& identifiers, Diagnostics& diagnostics,
+                  size_t most_macro_tokens);
 
   // Defines the macros that the compiler computes, and those in `text`, which has a line of NAME VALUE for each.
   void predefine(std::string text);

@@ -9,7 +9,6 @@ namespace wavecc {
 namespace {
 
 constexpr unsigned kDeepestArguments = 2000;
-constexpr size_t kMostTokensSpent = 50'000'000;
 constexpr uint8_t kSpacingFlags = Token::kStartsLine | Token::kFollowsSpace;
 
 // The stack holds two kinds of end_of_file: this one ends an expansion, and a plain one ends expand_alone's input.
@@ -30,8 +29,12 @@ std::span<const Token> MacroExpander::Invocation::written(int parameter) const {
 }
 
 MacroExpander::MacroExpander(TokenSource& source, SourceManager& sources, IdentifierTable& identifiers,
-                             Diagnostics& diagnostics)
-    : source_(source), sources_(sources), identifiers_(identifiers), diagnostics_(diagnostics) {}
+                             Diagnostics& diagnostics, size_t most_tokens)
+    : source_(source),
+      sources_(sources),
+      identifiers_(identifiers),
+      diagnostics_(diagnostics),
+      most_tokens_(most_tokens) {}
 
 void MacroExpander::push(std::span<const Token> tokens) { stack_.insert(stack_.end(), tokens.rbegin(), tokens.rend()); }
 
@@ -280,8 +283,8 @@ Token MacroExpander::stringize(std::span<const Token> tokens, SourceLocation loc
 // Bounds the time and memory that a runaway macro can take.
 void MacroExpander::spend(size_t tokens, SourceLocation location) {
   tokens_spent_ += tokens;
-  if (tokens_spent_ > kMostTokensSpent) {
-    throw InputError(formatted("macros expand to more than {} million tokens", kMostTokensSpent / 1'000'000), location);
+  if (tokens_spent_ > most_tokens_) {
+    throw InputError(formatted("macros expand to more than {} tokens", most_tokens_), location);
   }
 }
 

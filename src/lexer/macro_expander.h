@@ -28,7 +28,8 @@ class TokenSource {
 
 class MacroExpander {
  public:
-  MacroExpander(TokenSource& source, SourceManager& sources, IdentifierTable& identifiers, Diagnostics& diagnostics);
+  MacroExpander(TokenSource& source, SourceManager& sources, IdentifierTable& identifiers, Diagnostics& diagnostics,
+                size_t most_tokens);
 
   void set_scope(MacroScope scope) { scope_ = scope; }
   MacroScope scope() const { return scope_; }
@@ -86,6 +87,7 @@ class MacroExpander {
   std::vector<Macro*> expanding_;  // one for each marker on the stack
   uint8_t inherited_flags_ = 0;    // the spacing of a macro's name passes to the token that takes its place
   unsigned argument_depth_ = 0;
+  size_t most_tokens_;
   size_t tokens_spent_ = 0;
 };
 

@@ -23,7 +23,7 @@ class Preprocessor::Implementation {
         identifiers(identifiers),
         diagnostics(diagnostics),
         headers(options, sources),
-        reader_(headers, sources, identifiers, diagnostics) {
+        reader_(headers, sources, identifiers, diagnostics, options.most_macro_tokens) {
     register_keywords(identifiers, options.standard);
     reader_.predefine(predefined_macros(options.standard));
     if (!options.built_in_folder.empty()) index_.emplace(options.built_in_folder);

@@ -35,6 +35,7 @@ struct PreprocessorOptions {
   std::vector<std::string> forced_includes = {};  // -include
   std::vector<MacroOption> macros = {};           // -D and -U, in order; the device library sees them if named __*
   int standard = 17;                              // 11, 14, 17, 20 or 23
+  size_t most_macro_tokens = 30'000'000;          // read or produced by all expansions together
   // Where the host compiler finds its own headers. Asked only for a header that is nowhere else and not well known.
   std::function<std::vector<std::string>()> host_include_folders = {};
 };

@@ -1,0 +1,43 @@
+# The rest of a toolkit's layout, `make install` and `make dist`. The installed tree can be moved: nothing in it holds
+# an absolute path. It has headers named like NVIDIA's, so by default it gets a folder of its own.
+PREFIX ?= /usr/local/wavecc
+VERSION = $(shell sed -n 's/.*kVersion = "\(.*\)";/\1/p' src/driver/version.h)
+INSTALLED = $(DESTDIR)$(PREFIX)
+
+# One archive holds all of these. Each is a linker script that names it, so that any linker's -lcudart works.
+RUNTIME_ALIASES := $(patsubst %,$(BUILD)/lib/lib%.a,cuda cudadevrt cudart nvToolsExt)
+NVCC_FOLDER := $(BUILD)/nvcc-bin
+
+all: $(RUNTIME_ALIASES) $(NVCC_FOLDER)/__nvcc_device_query $(BUILD)/share/man/man1/wavecc.1
+
+$(RUNTIME_ALIASES):
+	@mkdir -p $(@D)
+	@echo 'INPUT(libcudart_static.a -lstdc++ -lm -lpthread -ldl)' > $@
+
+# Makefiles run __nvcc_device_query for the compute capability to pass to -arch.
+$(NVCC_FOLDER)/__nvcc_device_query: src/lexer/predefined.h
+	@mkdir -p $(@D)
+	@ln -sf ../bin/wavecc $(@D)/nvcc
+	@printf '#!/bin/sh\necho %s\n' $$(sed -n 's/.*kComputeCapability = \(.*\);/\1/p' $<) > $@
+	@chmod +x $@
+
+$(BUILD)/share/man/man1/wavecc.1: docs/wavecc.1
+	@mkdir -p $(@D)
+	@cp $< $@
+
+.PHONY: install install-built dist
+install: all
+	@$(MAKE) --no-print-directory install-built
+
+install-built:
+	mkdir -p "$(INSTALLED)"
+	cp -RP --remove-destination $(addprefix $(BUILD)/,bin include lib nvcc-bin share) "$(INSTALLED)/"
+	test -e "$(INSTALLED)/lib64" || ln -s lib "$(INSTALLED)/lib64"
+
+# The sources that git tracks, with nothing of this machine or this moment in the archive.
+dist:
+	@mkdir -p $(BUILD)
+	git ls-files -z > $(BUILD)/dist.files
+	tar --null --files-from=$(BUILD)/dist.files --transform='s,^,wavecc-$(VERSION)/,S' --owner=0 --group=0 \
+	    --numeric-owner --mtime=@$$(git log -1 --format=%ct) --use-compress-program='gzip -n' \
+	    -cf $(BUILD)/wavecc-$(VERSION).tar.gz

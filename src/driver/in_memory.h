@@ -1,0 +1,32 @@
+// Compiling kernels inside another program, with no files of the user's and no host compiler.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "lexer/preprocessor.h"
+
+namespace wavecc::driver {
+
+struct InMemorySource {
+  std::string name;
+  std::string text;
+  std::vector<MemoryHeader> headers = {};
+  // Such as "kernel<float>" or "&variable". A template that one names is instantiated.
+  std::vector<std::string> name_expressions = {};
+};
+
+struct InMemoryResult {
+  enum class Status : uint8_t { compiled, bad_option, failed };
+
+  Status status = Status::failed;
+  std::string log = {};
+  std::string code = {};                        // a code object, or a bundle if there are several targets
+  std::vector<std::string> lowered_names = {};  // the symbol for each name expression
+};
+
+// `arguments` are the command line's options, and `root` holds our include folder. May be called from any thread.
+InMemoryResult compile_in_memory(const InMemorySource& source, const std::vector<std::string>& arguments,
+                                 const std::string& root);
+
+}  // namespace wavecc::driver
