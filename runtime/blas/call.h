@@ -1,0 +1,56 @@
+// The frame round every cuBLAS function, and the checks that cuBLAS and cuBLASLt share.
+#pragma once
+
+#include <new>
+
+#include "cublas_v2.h"
+#include "runtime/blas/operations.h"
+
+struct cublasContext {
+  cudaStream_t stream = nullptr;
+  cublasPointerMode_t pointer_mode = CUBLAS_POINTER_MODE_HOST;
+  cublasMath_t math_mode = CUBLAS_DEFAULT_MATH;
+  cublasAtomicsMode_t atomics_mode = CUBLAS_ATOMICS_NOT_ALLOWED;
+};
+
+namespace wavecc::blas {
+
+struct Failure {
+  cublasStatus_t status;
+};
+
+inline void require(bool condition, cublasStatus_t status = CUBLAS_STATUS_INVALID_VALUE) {
+  if (!condition) throw Failure{status};
+}
+
+void require_success(cudaError_t error);
+
+template <typename Body>
+cublasStatus_t call(const Body& body) noexcept {
+  try {
+    body();
+    return CUBLAS_STATUS_SUCCESS;
+  } catch (const Failure& failure) {
+    return failure.status;
+  } catch (const std::bad_alloc&) {
+    return CUBLAS_STATUS_ALLOC_FAILED;
+  }
+}
+
+template <typename Body>
+cublasStatus_t call(const void* handle, const Body& body) noexcept {
+  return handle == nullptr ? CUBLAS_STATUS_NOT_INITIALIZED : call(body);
+}
+
+Scalar read_scalar(bool is_on_device, const void* pointer, cudaDataType type);
+Scalar read_scalar(const cublasContext& context, const void* pointer, cudaDataType type);
+
+Matrix transposed(Matrix matrix);
+// The matrix that is `rows` by `columns` once `operation` is applied to the column-major one at `data`.
+Matrix matrix_operand(cublasOperation_t operation, const void* data, cudaDataType type, long long rows,
+                      long long columns, long long leading_dimension);
+
+// The type of alpha and beta. Throws unless there is a kernel for this combination.
+cudaDataType check_gemm_types(cublasComputeType_t compute, cudaDataType a, cudaDataType b, cudaDataType c);
+
+}  // namespace wavecc::blas
