@@ -65,9 +65,11 @@ class OffsetExposer {
     const LinearForm form = linear_form(function_, facts_, address);
     Anchor& anchor = anchors_[form.terms];
     if (!anchor.base || !dominators_.dominates(anchor.block, builder_.block())) {
-      Peeled peeled = peel(address, Extension::None, 0);
+      const bool is_narrow = builder_.type_of(address) == Type::I32;
+      Peeled peeled =
+          is_narrow && form.is_shorter ? Peeled{sum_of_terms(form), form.constant} : peel(address, Extension::None, 0);
       if (!peeled.rest) return;
-      if (builder_.type_of(address) == Type::I32) peeled.rest = with_variable_last(peeled.rest);
+      if (is_narrow) peeled.rest = with_variable_last(peeled.rest);
       anchor = {peeled.rest, difference(form.constant, peeled.constant), builder_.block()};
     }
     const int64_t offset = difference(form.constant, anchor.constant);
@@ -76,6 +78,16 @@ class OffsetExposer {
                                                                    : builder_.binary(Op::Add, anchor.base, offset);
     changed_ |= rebased != address;
     function_[access].operands[0] = rebased;
+  }
+
+  Value sum_of_terms(const LinearForm& form) {
+    Value sum;
+    for (const Term& term : form.terms) {
+      const Value scaled =
+          term.factor == 1 ? term.value : rebuild(Op::Multiply, term.value, builder_.i32(term.factor), Extension::None);
+      sum = sum ? rebuild(Op::Add, sum, scaled, Extension::None) : scaled;
+    }
+    return sum;
   }
 
   // The sum without the variable's own offset, which `variable` is set to; the sum itself if that is not found in it.

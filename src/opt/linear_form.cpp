@@ -1,6 +1,7 @@
 #include "opt/linear_form.h"
 
 #include <algorithm>
+#include <bit>
 
 #include "ir/queries.h"
 
@@ -8,6 +9,26 @@ namespace wavecc::opt {
 namespace {
 
 constexpr int kMaxSteps = 32;
+
+// Turns 2^k * f * (x >> k) + f * (x & (2^k - 1)) into f * x.
+void join_quotient_and_remainder(const Function& function, LinearForm& form) {
+  for (Term& remainder : form.terms) {
+    const Instruction& masked = function[remainder.value];
+    const uint64_t mask = masked.op == Op::And ? constant_bits(function, masked.operands[1]).value_or(0) : 0;
+    if (mask == 0 || mask > UINT16_MAX || !std::has_single_bit(mask + 1) || remainder.extension != Extension::None)
+      continue;
+    for (Term& quotient : form.terms) {
+      const Instruction& shifted = function[quotient.value];
+      if (shifted.op != Op::ShiftRightLogical || shifted.operands[0] != masked.operands[0] ||
+          quotient.extension != Extension::None || !is_constant(function, shifted.operands[1], std::popcount(mask)) ||
+          static_cast<uint64_t>(quotient.factor) != remainder.factor * (mask + 1))
+        continue;
+      remainder.value = masked.operands[0];
+      quotient.factor = 0;
+      break;
+    }
+  }
+}
 
 }  // namespace
 
@@ -68,6 +89,12 @@ LinearForm linear_form(const Function& function, const ValueFacts& facts, Value 
                     step.kind == Kind::Scaled ? product(term.factor, step.factor) : term.factor});
     if (step.kind == Kind::Sum || step.kind == Kind::Difference)
       work.push_back({instruction.operands[1], step.extension, product(term.factor, step.kind == Kind::Sum ? 1 : -1)});
+  }
+  join_quotient_and_remainder(function, form);
+  for (size_t i = form.terms.size(); i-- > 0;) {
+    if (form.terms[i].factor != 0) continue;
+    form.terms.erase_at(i);
+    form.is_shorter = true;
   }
   std::ranges::sort(form.terms);
   return form;

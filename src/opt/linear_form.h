@@ -21,6 +21,7 @@ struct Term {
 struct LinearForm {
   SmallVector<Term, 6> terms;  // sorted; a pointer's base is among them
   int64_t constant = 0;
+  bool is_shorter = false;  // parts of the address cancelled, as in a[i / n][i % n]
 };
 
 LinearForm linear_form(const Function& function, const ValueFacts& facts, Value address);

@@ -157,9 +157,10 @@ class AccessMerger {
     std::erase_if(members, [&](const Member& member) {
       return (member.size != 4 && member.size != 8) || member.size > 1U << function_[member.value].alignment_log2;
     });
-    std::ranges::sort(members, {}, &Member::position);
+
     for (size_t i = 0; i + 1 < members.size(); ++i) {
-      const auto [low, high] = std::ranges::minmax(members[i], members[i + 1], {}, &Member::offset);
+      const Member& low = members[i];
+      const Member& high = members[i + 1];
       const int64_t distance = high.offset - low.offset;
       const int64_t unit = distance < 256 * low.size ? low.size : 64 * low.size;
       if (low.size != high.size || distance == 0 || distance % unit != 0 || distance / unit > 255) continue;

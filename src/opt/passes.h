@@ -22,6 +22,7 @@ bool simplify(Function& function, const Context& context);
 bool remove_dead_code(Function& function, const Context& context);
 bool simplify_control_flow(Function& function, const Context& context);
 bool convert_branches_to_selects(Function& function, const Context& context);
+bool sink_into_arms(Function& function, const Context& context);
 bool make_reducible(Function& function, const Context& context);
 bool fuse_multiply_adds(Function& function, const Context& context);
 

@@ -49,6 +49,7 @@ constexpr Pass kPasses[] = {
     {"narrow-addresses", narrow_addresses},
     {"address-offsets", expose_address_offsets},
     {"merge-accesses", merge_accesses},
+    {"sink", sink_into_arms},
     {"loop-form", canonicalise_loops},
     {"unclobbered", mark_unclobbered_loads},
 };
@@ -189,6 +190,7 @@ class Pipeline {
     }
     run(function, merge_accesses);
     clean(function);
+    run(function, sink_into_arms);
     run(function, canonicalise_loops);
     run(function, mark_unclobbered_loads);
   }

@@ -121,6 +121,13 @@ Value Simplifier::simplify_constant_shift(const Node& n, unsigned amount) {
     const bool keeps_factor = sign_extend(*factor << amount, bits) >> amount == sign_extend(*factor, bits);
     return make(Op::Multiply, inner.a, *factor << amount, keeps_factor ? n.flags & inner.flags : 0);
   }
+  if (n.op != Op::ShiftLeft && constant_of(inner, Op::Add) && (*bits_of(inner.b) & ~used) == 0) {
+    const uint8_t exact = n.op == Op::ShiftRightLogical ? kNoUnsignedWrap : kNoSignedWrap;
+    if (inner.flags & exact) return make(Op::Add, make(n.op, inner.a, n.b), make(n.op, inner.b, n.b), exact);
+  }
+  // A shift and then a mask is one instruction.
+  if (n.op == Op::ShiftRightLogical && constant_of(inner, Op::And))
+    return make(Op::And, make(n.op, inner.a, n.b), *bits_of(inner.b) >> amount);
   if (!is_shift(inner.op) || bits_of(inner.b).value_or(bits) >= bits) return {};
   const unsigned first = *bits_of(inner.b);
   if (inner.op == n.op) {

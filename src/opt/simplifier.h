@@ -51,6 +51,7 @@ class Simplifier {
   size_t find_slot(const Instruction& instruction) const;
   Value find_available(const Instruction& instruction) const;
   void remember(Value value);
+  bool share_with_earlier_arm(Value known);
   Value reuse(Value known, Value duplicate);
 
   // For rules. `make` gives the simplified, numbered value of an operation.

@@ -13,6 +13,10 @@ constexpr uint8_t kNoWrapFlags = kNoSignedWrap | kNoUnsignedWrap;
 // Rules call one another through `make`. Each step simplifies, so this only bounds the stack.
 constexpr unsigned kMaxRuleDepth = 24;
 
+// Sharing a value between arms holds a register in between, so it is done only among near neighbours.
+constexpr BlockId kMaxSharingDistance = 16;
+constexpr size_t kMaxSharedArm = 64;
+
 bool can_wrap(Op op) { return op == Op::Add || op == Op::Subtract || op == Op::Multiply || op == Op::ShiftLeft; }
 
 size_t hash_of(const Instruction& instruction) {
@@ -116,7 +120,10 @@ Value Simplifier::visit(Value value) {
 
 Value Simplifier::visit_pure(Value value) {
   if (const Value folded = fold_constants(value)) return folded;
-  if (const Value known = find_available(function_[value])) return reuse(known, value);
+  if (const Value known = table_[find_slot(function_[value])]) {
+    if (dominators_.dominates(function_[known].block, block_) || share_with_earlier_arm(known))
+      return reuse(known, value);
+  }
   if (rule_depth_ < kMaxRuleDepth) {
     ++rule_depth_;
     const Value simpler = apply_rules(value);
@@ -329,6 +336,26 @@ void Simplifier::remember(Value value) {
       if (entry) table_[find_slot(function_[entry])] = entry;
   }
   table_[find_slot(function_[value])] = value;
+}
+
+// Where one `if` after another works out the same index, moves the first one's work up to where both can use it.
+bool Simplifier::share_with_earlier_arm(Value known) {
+  Instruction& instruction = function_[known];
+  if (!is_integer(instruction.type) || is_division(instruction.op)) return false;
+  const BlockId common = dominators_.common_dominator(instruction.block, block_);
+  if (block_ - common > kMaxSharingDistance || function_.blocks[instruction.block].body.size() > kMaxSharedArm)
+    return false;
+  for (BlockId block = common; block < std::max(block_, instruction.block); ++block) {
+    if (std::ranges::any_of(function_.blocks[block].successors, [&](BlockId next) { return next <= block; }))
+      return false;
+  }
+  for (const Value operand : instruction.operands)
+    if (function_[operand].block != kNoBlock && !dominators_.dominates(function_[operand].block, common)) return false;
+  std::erase(function_.blocks[instruction.block].body, known);
+  std::vector<Value>& body = function_.blocks[common].body;
+  body.insert(body.end() - 1, known);
+  instruction.block = common;
+  return true;
 }
 
 // The known value may have been computed speculatively, so it keeps only the promises that both make.
