@@ -100,17 +100,16 @@ void DeviceCompilation::link_ir(const std::vector<std::string_view>& texts) {
   });
 }
 
-void DeviceCompilation::lower(const host::HostHalf* host_half,
-                              const std::function<ExtraSymbols(sema::Unit&)>& find_extra) {
+void DeviceCompilation::lower(const host::HostHalf* host_half) {
   attempt([&] {
     sema::Unit unit(tokens_, *preprocessor_, diagnostics_);
     timer_.finish("index declarations");
-    auto [kernels, variables] = find_extra ? find_extra(unit) : ExtraSymbols();
+    std::vector<sema::Function*> kernels;
     if (host_half) kernels = host::find_kernels_of_stubs(*host_half, unit, tokens_);
 
     lower::Options lowering = options_.lowering;
     lowering.target = &target_;
-    module_ = lower::lower(unit, lowering, {.kernels = kernels, .variables = variables});
+    module_ = lower::lower(unit, lowering, {.kernels = kernels});
     diagnostics_.stop_if_errors();
     after_pass("lower", [&] { return ir::print(module_); });
     if (options_.verifies_ir) ir::verify(module_);

@@ -1,24 +1,68 @@
 // NVRTC's functions. A program object belongs to one thread at a time, and different ones share nothing.
+#include <algorithm>
 #include <cstring>
 #include <exception>
 #include <new>
 #include <optional>
 
 #include "cuda.h"
-#include "runtime/nvrtc/compile.h"
+#include "driver/in_memory.h"
+#include "nvrtc.h"
+#include "runtime/cuda/runtime.h"
 #include "support/file.h"
 #include "support/process.h"
 
 using namespace wavecc;
+using Compiled = driver::InMemoryResult;
 
 struct _nvrtcProgram {
-  nvrtc::Source source;
-  std::optional<nvrtc::Compiled> compiled = {};
+  std::string installation_root;
+  driver::InMemorySource source;
+  std::optional<Compiled> compiled = {};
 };
 
 namespace {
 
 constexpr int kArchitecture = 80;
+
+// NVRTC's own options, which ask for nothing that wavecc does not do anyway or that a program can tell.
+constexpr std::string_view kNeedlessOptions[] = {
+    "minimal", "no-source-include", "device-int128", "builtin-move-forward", "builtin-initializer-list", "dopt", "pch"};
+
+bool is_needless(std::string_view option) {
+  option.remove_prefix(std::min(option.size(), option.find_first_not_of('-')));
+  option = option.substr(0, option.find('='));
+  return std::find(std::begin(kNeedlessOptions), std::end(kNeedlessOptions), option) != std::end(kNeedlessOptions);
+}
+
+// Unless the program names an AMD target, the code is for the GPUs that this process uses, if it can use any.
+std::vector<std::string> compiler_arguments(std::vector<std::string> options) {
+  std::erase_if(options, is_needless);
+  options.emplace_back("-D__CUDACC_RTC__");
+  const auto names_target = [](const std::string& option) {
+    return option.starts_with("gfx") || option.find("=gfx") != std::string::npos;
+  };
+  if (std::any_of(options.begin(), options.end(), names_target)) return options;
+  try {
+    for (const auto& device : cuda::runtime().platform().devices())
+      options.push_back("-arch=" + std::string(device->target().name));
+  } catch (const hsa::Error&) {
+    options.emplace_back("-arch=native");
+  }
+  return options;
+}
+
+nvrtcResult compile(_nvrtcProgram& program, std::vector<std::string> options) {
+  if (program.installation_root.empty()) {
+    program.compiled = {.log = "error: wavecc's headers have moved; put its bin folder on PATH\n"};
+    return NVRTC_ERROR_BUILTIN_OPERATION_FAILURE;
+  }
+  program.compiled =
+      driver::compile_in_memory(program.source, compiler_arguments(std::move(options)), program.installation_root);
+  if (program.compiled->status == Compiled::Status::compiled) return NVRTC_SUCCESS;
+  return program.compiled->status == Compiled::Status::bad_option ? NVRTC_ERROR_INVALID_OPTION
+                                                                  : NVRTC_ERROR_COMPILATION;
+}
 
 template <typename Body>
 nvrtcResult guarded(const Body& body) noexcept {
@@ -48,22 +92,21 @@ bool has_all(const char* const* strings, int count) {
 
 // Both the log and the code come with a terminator, which their sizes count.
 template <typename Action>
-nvrtcResult with_output(nvrtcProgram program, std::string nvrtc::Compiled::* member, const void* result,
-                        Action action) {
+nvrtcResult with_output(nvrtcProgram program, std::string Compiled::* member, const void* result, Action action) {
   if (program == nullptr) return NVRTC_ERROR_INVALID_PROGRAM;
   if (result == nullptr) return NVRTC_ERROR_INVALID_INPUT;
   const std::string none;
   const std::string& output = program->compiled ? *program->compiled.*member : none;
-  if (output.empty() && member == &nvrtc::Compiled::code) return NVRTC_ERROR_INVALID_PROGRAM;
+  if (output.empty() && member == &Compiled::code) return NVRTC_ERROR_INVALID_PROGRAM;
   action(output.c_str(), output.size() + 1);
   return NVRTC_SUCCESS;
 }
 
-nvrtcResult get_size(nvrtcProgram program, std::string nvrtc::Compiled::* member, size_t* result) {
+nvrtcResult get_size(nvrtcProgram program, std::string Compiled::* member, size_t* result) {
   return with_output(program, member, result, [&](const char*, size_t size) { *result = size; });
 }
 
-nvrtcResult get_bytes(nvrtcProgram program, std::string nvrtc::Compiled::* member, char* result) {
+nvrtcResult get_bytes(nvrtcProgram program, std::string Compiled::* member, char* result) {
   return with_output(program, member, result,
                      [&](const char* bytes, size_t size) { std::memcpy(result, bytes, size); });
 }
@@ -107,9 +150,9 @@ nvrtcResult __wavecc_create_program(const char* this_header, nvrtcProgram* progr
   if (source == nullptr || !has_all(headers, header_count) || !has_all(header_names, header_count))
     return NVRTC_ERROR_INVALID_INPUT;
   return guarded([&] {
-    nvrtc::Source copy = {find_installation(this_header), name && *name ? name : "default_program", source};
+    driver::InMemorySource copy = {name && *name ? name : "default_program", source};
     for (int index = 0; index < header_count; ++index) copy.headers.push_back({header_names[index], headers[index]});
-    *program = new _nvrtcProgram{std::move(copy)};
+    *program = new _nvrtcProgram{find_installation(this_header), std::move(copy)};
     return NVRTC_SUCCESS;
   });
 }
@@ -133,32 +176,25 @@ nvrtcResult nvrtcAddNameExpression(nvrtcProgram program, const char* expression)
 nvrtcResult nvrtcCompileProgram(nvrtcProgram program, int option_count, const char* const* options) {
   if (program == nullptr) return NVRTC_ERROR_INVALID_PROGRAM;
   if (!has_all(options, option_count)) return NVRTC_ERROR_INVALID_INPUT;
-  return guarded([&] {
-    return program->compiled.emplace(nvrtc::compile(program->source, {options, options + option_count})).result;
-  });
+  return guarded([&] { return compile(*program, {options, options + option_count}); });
 }
 
 nvrtcResult nvrtcGetLoweredName(nvrtcProgram program, const char* expression, const char** name) {
   if (program == nullptr) return NVRTC_ERROR_INVALID_PROGRAM;
   if (expression == nullptr || name == nullptr) return NVRTC_ERROR_INVALID_INPUT;
   if (!program->compiled) return NVRTC_ERROR_NO_LOWERED_NAMES_BEFORE_COMPILATION;
-  return guarded([&] {
-    const auto found = program->compiled->lowered_names.find(expression);
-    if (found == program->compiled->lowered_names.end()) return NVRTC_ERROR_NAME_EXPRESSION_NOT_VALID;
-    *name = found->second.c_str();
-    return NVRTC_SUCCESS;
-  });
+  const std::vector<std::string>& expressions = program->source.name_expressions;
+  const size_t index = std::find(expressions.begin(), expressions.end(), expression) - expressions.begin();
+  if (index >= program->compiled->lowered_names.size()) return NVRTC_ERROR_NAME_EXPRESSION_NOT_VALID;
+  *name = program->compiled->lowered_names[index].c_str();
+  return NVRTC_SUCCESS;
 }
 
 nvrtcResult nvrtcGetProgramLogSize(nvrtcProgram program, size_t* size) {
-  return get_size(program, &nvrtc::Compiled::log, size);
+  return get_size(program, &Compiled::log, size);
 }
-nvrtcResult nvrtcGetProgramLog(nvrtcProgram program, char* log) {
-  return get_bytes(program, &nvrtc::Compiled::log, log);
-}
-nvrtcResult nvrtcGetCUBINSize(nvrtcProgram program, size_t* size) {
-  return get_size(program, &nvrtc::Compiled::code, size);
-}
-nvrtcResult nvrtcGetCUBIN(nvrtcProgram program, char* code) { return get_bytes(program, &nvrtc::Compiled::code, code); }
+nvrtcResult nvrtcGetProgramLog(nvrtcProgram program, char* log) { return get_bytes(program, &Compiled::log, log); }
+nvrtcResult nvrtcGetCUBINSize(nvrtcProgram program, size_t* size) { return get_size(program, &Compiled::code, size); }
+nvrtcResult nvrtcGetCUBIN(nvrtcProgram program, char* code) { return get_bytes(program, &Compiled::code, code); }
 nvrtcResult nvrtcGetPTXSize(nvrtcProgram program, size_t* size) { return nvrtcGetCUBINSize(program, size); }
 nvrtcResult nvrtcGetPTX(nvrtcProgram program, char* code) { return nvrtcGetCUBIN(program, code); }
