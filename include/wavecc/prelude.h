@@ -1,5 +1,11 @@
-// The only header that every device compilation reads. The library proper is in device/: each part there is read when
+// What every device compilation reads first. The library proper is in device/: each part there is read when
 // one of the names on its `provides` lines is first looked up.
+
+// What nvcc's implicit cuda_runtime.h gives device code and cannot wait to be looked up: chiefly macros.
+#include "handle_types.h"
+#include "std/assert.h"
+#include "std/math.h"
+#include "std/stdio.h"
 
 // Makes a function without a body stand for one IR operation, or for one vector ALU instruction if named "v_...".
 #define __WAVECC_OP(...) __attribute__((wavecc_op(__VA_ARGS__)))

@@ -25,7 +25,7 @@ __global__ void churn() {
 __global__ void exhaust() {
   void* list = nullptr;
   int count = 0;
-  for (; void* block = malloc(1 << 18); ++count) *static_cast<void**>(block) = list, list = block;
+  while (void* block = malloc(1 << 18)) *static_cast<void**>(block) = list, list = block, ++count;
   EXPECT(count >= 28 && count <= 32);
   while (list != nullptr) {
     void* next = *static_cast<void**>(list);

@@ -22,7 +22,7 @@ NOT_NAMES = {"__attribute__", "alignas", "decltype", "__is_class", "static_asser
 
 def tokens_of(header: Path, macros: list[str]) -> list[str]:
     command = ["g++", "-E", "-P", "-xc++", "-std=c++17", "-D__CUDA_ARCH__", *macros, "-I", str(INCLUDE),
-               "-include", str(INCLUDE / "wavecc/prelude.h"), str(header)]
+               "-imacros", str(INCLUDE / "wavecc/prelude.h"), str(header)]
     text = subprocess.run(command, capture_output=True, text=True, check=True).stdout
     return TOKEN.findall(re.sub(r"^\s*#.*", "", text, flags=re.M))
 
