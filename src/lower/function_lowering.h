@@ -159,6 +159,7 @@ class FunctionLowering {
   // object.cpp
   void declare_variable(sema::Variable& variable);
   bool is_constant_object(sema::Variable& variable);
+  bool builds_result_in_place();
   Address materialize(const Expression& initializer, bool is_extended = false);
   Address temporary(const Expression& expression);
   void initialize(Address target, const Expression& initializer, sema::Placement placement = {});

@@ -37,6 +37,11 @@ bool FunctionLowering::is_constant_object(sema::Variable& variable) {
          unit_.destructor_of(type) == nullptr && sema::has_constant_initializer(unit_, variable);
 }
 
+// Only where a program can tell, since the result may lie in global memory, and a local is faster to work on.
+bool FunctionLowering::builds_result_in_place() {
+  return source_.named_result != nullptr && !unit_.is_trivial_for_calls(source_.result_type());
+}
+
 void FunctionLowering::declare_variable(sema::Variable& variable) {
   if (is_constant_object(variable)) return;
   const size_t outer_count = cleanups_.size();
@@ -45,7 +50,8 @@ void FunctionLowering::declare_variable(sema::Variable& variable) {
     variables_[&variable] = bound;
     return end_full_expression(outer_count);
   }
-  const Address home = variables_[&variable] = ir_.allocate(variable.type, variable.alignment);
+  const bool is_result = &variable == source_.named_result && builds_result_in_place();
+  const Address home = variables_[&variable] = is_result ? result_ : ir_.allocate(variable.type, variable.alignment);
   if (variable.initializer != nullptr) initialize(home, *variable.initializer);
   end_full_expression(outer_count);
   schedule({home, variable.type});

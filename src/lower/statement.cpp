@@ -236,6 +236,12 @@ void FunctionLowering::leave_to(JumpTarget target) {
 }
 
 void FunctionLowering::lower_return(const Expression* result) {
+  if (builds_result_in_place()) {
+    std::vector<Cleanup> others = cleanups_;
+    std::erase_if(others, [&](const Cleanup& cleanup) { return cleanup.address.pointer == result_.pointer; });
+    run_cleanups(others, 0);
+    return return_scalar({});
+  }
   const size_t outer_count = cleanups_.size();
   const sema::Type* type = source_.result_type();
   Scalar returned = type->is_void() || type->is_class() ? Scalar{} : ir_.null_of(type);

@@ -292,7 +292,9 @@ Scalar Evaluator::materialize(const Expression& temporary) {
   const bool is_explicit = temporary.is(ExpressionKind::Temporary);
   const Variable* keeper = is_explicit ? temporary.variable : nullptr;
   const bool is_static = keeper != nullptr && keeper == initializing_ && keeper->storage == Storage::Static;
-  const Scalar address = is_static ? allocate_static(temporary.type) : allocate(temporary.type);
+  const Qualifiers kept_as = is_static ? keeper->type->without_reference()->qualifiers & kConst : 0;
+  const Scalar address =
+      is_static ? allocate_static(unit_.types().qualified(temporary.type, kept_as)) : allocate(temporary.type);
   initialize({address}, is_explicit ? temporary.operand(0) : temporary);
   if (!is_static) (keeper != nullptr ? locals_ : temporaries_).push_back({nullptr, address});
   return address;

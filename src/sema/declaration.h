@@ -217,6 +217,8 @@ struct Function : DeclarationOf<DeclarationKind::Function> {
   std::vector<MemberInitializer> initializers;
   // After its body a destructor destroys the fields (unless it is a union's) and bases, which are not listed.
   const Statement* body = nullptr;
+  const Variable* named_result =
+      nullptr;  // the local that every `return` names, which may be built in the result's place
 
   FunctionSource* source = nullptr;
 

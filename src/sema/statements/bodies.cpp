@@ -45,6 +45,15 @@ const Expression* initialize_result(Context& context, const Function& function, 
   return copy_initialize(context, type, value);
 }
 
+void note_named_result(Context& context, Function& function, const Expression& value) {
+  Variable* local = value.is(ExpressionKind::Variable) ? value.variable : nullptr;
+  const bool may_be_result = local && local->storage == Storage::Automatic && local->parent == &function &&
+                             local->type->is_class() && local->type->record == function.result_type()->record &&
+                             !local->type->is_volatile() && !local->is_constexpr && local->alignment == 0;
+  const bool agrees = !std::exchange(context.body->has_returned, true) || function.named_result == local;
+  function.named_result = may_be_result && agrees ? local : nullptr;
+}
+
 void parse_launch_bounds(Context& context, Function& function) {
   for (const FunctionDeclaration& declaration : function.source->declarations) {
     if (!declaration.launch_bounds) continue;
@@ -165,6 +174,7 @@ const Statement* check_return(Context& context, const Expression* value, SourceL
   if (contains_auto(function.source->declared_type->element)) deduce_result(context, function, value, where);
   if (!function.result_type()->is_void()) {
     if (!value) throw Rejection(where, "non-void function '{}' should return a value", function.name);
+    note_named_result(context, function, *value);
     value = initialize_result(context, function, value);
   } else if (value && !value->type->is_void()) {
     throw Rejection(value->location, "void function '{}' should not return a value", function.name);

@@ -31,6 +31,7 @@ struct BodyState {
   unsigned chained_ifs = 0;
   bool may_break = false;
   bool may_continue = false;
+  bool has_returned = false;
   bool has_errors = false;
 };
 

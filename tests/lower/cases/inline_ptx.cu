@@ -50,7 +50,7 @@ CASE(integers) {
 
 CASE(reals) {
   for (int round = 0; round < 8; ++round) {
-    const float f = int(bits(seed, round) % 4001) / 4.0f - 500, g = round == 3 ? NAN : round * 0.3f - 1;
+    const float f = int(bits(seed, round) % 4001) / 4.0f - 500, g = round == 3 ? NAN : round * 0.375f - 1;
     REAL("fma.rn.f32 %0, %1, %1, 0fBF800000;", fmaf(f, f, -1))
     REAL("add.sat.f32 %0, %2, 0.25;", fminf(fmaxf(g + 0.25f, 0), 1))
     REAL("rcp.rn.f32 %0, %1;", 1 / f)

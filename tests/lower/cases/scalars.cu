@@ -32,7 +32,7 @@ CASE(bit_fields) {
   flags.e = bits(seed, 3);
   flags.kind = seed & 1 ? Flags::kOne : Flags::kSix;
   flags.f = bits(seed, 4);
-  log(flags.a++ + ++flags.b + (flags.f >>= 2) + (flags.d ^= 77));
+  log(int(flags.a++) + ++flags.b + (flags.f >>= 2) + (flags.d ^= 77));
   log(seed & 1 ? flags.a : flags.b);
   log(flags.a - 8 + flags.c + flags.kind + flags.e);
   log.bytes(flags);

@@ -2,13 +2,13 @@
 // provides: result_of_t
 // Calling anything that can be called.
 namespace std {
-template <class Class, class Object>
-constexpr decltype(auto) __object_of(Object&& object) {
-  if constexpr (__is_base_of(Class, remove_cvref_t<Object>)) {
-    return static_cast<Object&&>(object);
-  } else {
-    return *object;
-  }
+template <class Class, class Object, enable_if_t<__is_base_of(Class, remove_cvref_t<Object>), int> = 0>
+constexpr Object&& __object_of(Object&& object) {
+  return static_cast<Object&&>(object);
+}
+template <class Class, class Pointer, enable_if_t<!__is_base_of(Class, remove_cvref_t<Pointer>), long> = 0>
+constexpr auto __object_of(Pointer&& pointer) -> decltype(*pointer) {
+  return *pointer;
 }
 
 template <class F, class... Arguments>
@@ -17,12 +17,15 @@ constexpr auto invoke(F&& f, Arguments&&... arguments)
   return static_cast<F&&>(f)(static_cast<Arguments&&>(arguments)...);
 }
 template <class Member, class Class, class Object, class... Arguments>
-constexpr decltype(auto) invoke(Member Class::* member, Object&& object, Arguments&&... arguments) {
-  if constexpr (__is_function(Member)) {
-    return (__object_of<Class>(static_cast<Object&&>(object)).*member)(static_cast<Arguments&&>(arguments)...);
-  } else {
-    return (__object_of<Class>(static_cast<Object&&>(object)).*member);
-  }
+constexpr auto invoke(Member Class::* member, Object&& object, Arguments&&... arguments)
+    -> decltype((std::__object_of<Class>(static_cast<Object&&>(object)).*
+                 member)(static_cast<Arguments&&>(arguments)...)) {
+  return (std::__object_of<Class>(static_cast<Object&&>(object)).*member)(static_cast<Arguments&&>(arguments)...);
+}
+template <class Member, class Class, class Object, enable_if_t<!__is_function(Member), int> = 0>
+constexpr auto invoke(Member Class::* member, Object&& object)
+    -> decltype((std::__object_of<Class>(static_cast<Object&&>(object)).*member)) {
+  return std::__object_of<Class>(static_cast<Object&&>(object)).*member;
 }
 
 template <class Void, class... Types>
