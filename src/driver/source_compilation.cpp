@@ -74,14 +74,20 @@ std::string SourceCompilation::bundle() const {
   return host::write_bundle(entries);
 }
 
+void SourceCompilation::use_optimised_code(const std::function<std::string(DeviceCompilation&)>& use) {
+  if (source_.kind == InputKind::cuda && host::uses_kernel_templates(devices_[0].tokens())) compile_host_half();
+  compile_for_each_target([&](DeviceCompilation& device) {
+    device.optimise();
+    return use(device);
+  });
+}
+
 std::string SourceCompilation::compile_device_code() {
   const Goal goal = options_.goal;
   if (devices_.size() > 1 && goal != Goal::bundle) {
     throw InputError("this output holds code for one target; name one with -arch, or use -fatbin for several");
   }
-  if (source_.kind == InputKind::cuda && host::uses_kernel_templates(devices_[0].tokens())) compile_host_half();
-  compile_for_each_target([&](DeviceCompilation& device) {
-    device.optimise();
+  use_optimised_code([&](DeviceCompilation& device) {
     if (goal == Goal::ir) return ir::print(device.module());
     BackEndResult code = device.generate_code();
     return goal == Goal::listing ? std::move(code.listing) : std::string(as_text(code.code_object));

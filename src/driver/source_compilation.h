@@ -21,6 +21,8 @@ class SourceCompilation {
 
   // Call one of these. The first is for the goals from a code object to IR.
   std::string compile_device_code();
+  // Calls `use` for each target, perhaps on several threads at once.
+  void use_optimised_code(const std::function<std::string(DeviceCompilation&)>& use);
   void compile_object(const std::string& output);
   std::string preprocessed_text();
 

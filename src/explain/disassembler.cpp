@@ -13,7 +13,7 @@
 #include "elf/document.h"
 #include "elf/line_table.h"
 #include "encode/printer.h"
-#include "explain/machine_code.h"
+#include "explain/code_graph.h"
 #include "isa/legality.h"
 #include "support/format.h"
 
@@ -158,14 +158,10 @@ class Disassembler {
     std::map<uint64_t, std::string> symbolic;
     for (size_t index = 0; index < code.size(); ++index) {
       name_address(std::span(code).subspan(index), symbolic);
-      const std::optional<uint64_t> target = code[index].branch_target();
+      const std::optional<size_t> target = branch_target_index(code, index);
       if (!target) continue;
-      const auto found =
-          std::lower_bound(code.begin(), code.end(), *target,
-                           [](const CodeLine& line, uint64_t address) { return line.address < address; });
-      if (found == code.end() || found->address != *target) continue;
-      labels.insert(*target);
-      symbolic[code[index].address] = formatted(".L{:x}", *target);
+      labels.insert(code[*target].address);
+      symbolic[code[index].address] = formatted(".L{:x}", code[*target].address);
     }
     for (size_t index = 0; index < code.size();) {
       const CodeLine& line = code[index];

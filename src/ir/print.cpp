@@ -28,7 +28,8 @@ std::string quoted(std::string_view text) {
 
 class Printer {
  public:
-  explicit Printer(const Module& module) : module_(module) {
+  explicit Printer(const Module& module, std::vector<PrintedInstruction>* printed = nullptr)
+      : module_(module), printed_(printed) {
     for (const Function& function : module.functions) function_names_.push_back(unique_name(function.name));
     for (const Global& global : module.globals) global_names_.push_back(unique_name(global.name));
   }
@@ -118,6 +119,7 @@ class Printer {
 
   void print_instruction(const Function& function, const Block& block, Value value) {
     const Instruction& instruction = function[value];
+    if (printed_ != nullptr) printed_->push_back({out_.size(), instruction.location});
     out_ += "  ";
     if (instruction.type != Type::Void)
       append_formatted(out_, "%{}: {} = ", numbers_[value.index], name_of(instruction.type));
@@ -184,6 +186,7 @@ class Printer {
   }
 
   const Module& module_;
+  std::vector<PrintedInstruction>* printed_;
   std::unordered_set<std::string> names_;
   std::vector<std::string> function_names_;
   std::vector<std::string> global_names_;
@@ -194,6 +197,9 @@ class Printer {
 }  // namespace
 
 std::string print(const Module& module) { return Printer(module).print_module(); }
+std::string print(const Module& module, std::vector<PrintedInstruction>& instructions) {
+  return Printer(module, &instructions).print_module();
+}
 std::string print(const Module& module, const Function& function) { return Printer(module).print_alone(function); }
 
 std::string_view name_of(Type type) { return kTypeNames[static_cast<int>(type)]; }

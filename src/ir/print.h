@@ -3,6 +3,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "ir/ir.h"
 
@@ -12,6 +13,13 @@ namespace wavecc::ir {
 inline constexpr std::string_view kTextHeader = "wavecc-ir 1";
 
 std::string print(const Module& module);
+
+struct PrintedInstruction {
+  size_t offset;  // of its line in the text
+  SourceLocation location;
+};
+std::string print(const Module& module, std::vector<PrintedInstruction>& instructions);
+
 // `module` gives the names of the functions and variables that this one mentions.
 std::string print(const Module& module, const Function& function);
 

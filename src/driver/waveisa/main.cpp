@@ -8,6 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include "driver/job.h"
+#include "driver/waveisa/page.h"
 #include "elf/code_object_reader.h"
 #include "explain/assembler.h"
 #include "explain/disassembler.h"
@@ -28,6 +30,7 @@ constexpr std::string_view kUsage = R"(usage: waveisa COMMAND [-arch=TARGET] ...
   explain k.hsaco                        a code object's structure, descriptors and occupancy
   asm k.s -o k.hsaco                     assemble and link a listing in LLVM's syntax
   disasm k.hsaco [-o k.s]                a listing that assembles again
+  html k.cu [-o k.html] [OPTION]...      a page of source, IR and machine code; the options are wavecc's
 
 The target is a file's own, else -arch, else the first in $WAVECC_ARCH, else gfx1100.
 Colour is used on a terminal, unless $NO_COLOR is set.
@@ -139,6 +142,12 @@ int run_assembler(const Arguments& arguments) {
   return 0;
 }
 
+int run_html(const std::vector<std::string_view>& words) {
+  const driver::Page page = driver::compile_to_page(std::vector<std::string>(words.begin(), words.end()));
+  write_file(page.path, page.text);
+  return 0;
+}
+
 int run(std::string_view command, const std::vector<std::string_view>& words) {
   const auto asks_for_help = [](std::string_view word) { return word == "--help" || word == "-h"; };
   if (command == "help" || asks_for_help(command) || (!words.empty() && asks_for_help(words[0]))) {
@@ -146,6 +155,7 @@ int run(std::string_view command, const std::vector<std::string_view>& words) {
     return 0;
   }
   if (command == "explain") return run_explain(parse_arguments(words));
+  if (command == "html") return run_html(words);
   if (command == "asm") return run_assembler(parse_arguments(words));
   if (command == "disasm") return show_code_object(parse_arguments(words), disassemble);
   throw InputError(formatted("unknown command '{}'; 'waveisa --help' lists them", command));
@@ -158,6 +168,8 @@ int main(int argc, char** argv) {
   try {
     if (argc >= 2) return wavecc::explain::run(argv[1], {argv + 2, argv + argc});
     wavecc::print_formatted(stderr, "{}", wavecc::explain::kUsage);
+  } catch (const wavecc::driver::StepFailed& failure) {
+    std::fputs(failure.what(), stderr);
   } catch (const wavecc::InternalError& error) {
     std::fprintf(stderr, "waveisa: internal error: %s\n", error.what());
   } catch (const std::exception& error) {
