@@ -1,15 +1,7 @@
 // The first header of a .cu file's host half: what the text that wavecc rewrites calls. It must stay within C++11.
 #pragma once
 
-// These stand for themselves, so that #ifdef finds them and they survive preprocessing for wavecc to act on.
-#define __global__ __global__
-#define __device__ __device__
-#define __host__ __host__
-#define __shared__ __shared__
-#define __constant__ __constant__
-#define __managed__ __managed__
-#define __forceinline__ __forceinline__
-#define __noinline__ __noinline__
+// The other CUDA specifiers are defined as themselves, on the command line.
 #define __grid_constant__
 #define __launch_bounds__(...)
 #define __align__(bytes) __attribute__((aligned(bytes)))
@@ -21,7 +13,7 @@ namespace __wavecc {
 
 // The host's body for a function that exists only on the device.
 [[noreturn]] inline void device_only() {
-  __builtin_fputs("wavecc: host code called a function that is only __device__\n", stderr);
+  fputs("wavecc: host code called a function that is only __device__\n", stderr);
   __builtin_abort();
 }
 

@@ -78,6 +78,10 @@ void HostCompiler::add_preprocessor_flags(Arguments& arguments, std::span<const 
 std::string HostCompiler::preprocess_cuda(const std::string& source) const {
   Arguments arguments = compile_flags(true);
   for (const std::string_view macro : cuda_compiler_macros()) arguments.push_back(formatted("-D{}", macro));
+  // #ifdef finds these, and they survive for the rewriter. In a header of ours each use would cost two line markers.
+  for (const char* name : {"global", "device", "host", "shared", "constant", "managed", "forceinline", "noinline"}) {
+    arguments.push_back(formatted("-D__{0}__=__{0}__", name));
+  }
   add(arguments, {"-include", "wavecc/host_launch.h"});
   add_preprocessor_flags(arguments, job_.macros());
   add(arguments, {"-E", "-x", "c++", source});

@@ -66,7 +66,7 @@ TemplateArgument ArgumentBuilder::argument(const MangledNode& node) {
 TemplateArgument ArgumentBuilder::address_of(const MangledNode& entity, bool is_pointer) {
   if (entity.kind != Kind::entity) throw InputError("this template argument is not supported for a kernel", where_);
   sema::TypeTable& types = unit_.types();
-  sema::Declaration& named = declaration(*entity.first);
+  sema::Declaration& named = entity.children.empty() ? declaration(*entity.first) : function(entity);
   const sema::Type* result = nullptr;
   if (const auto* field = named.as<sema::Field>()) {
     result = types.member_pointer(field->owner().type, field->type);
@@ -99,14 +99,28 @@ const sema::Type* ArgumentBuilder::type(const MangledNode& node) {
       return types.array_of(type(*node.first), node.value);
     case Kind::member_pointer:
       return types.member_pointer(type(*node.first), type(*node.children[0]));
-    case Kind::function: {
-      std::vector<const sema::Type*> parameters(node.children.size());
-      for (size_t i = 0; i < parameters.size(); ++i) parameters[i] = type(*node.children[i]);
-      return types.function(type(*node.first), parameters, node.value != 0);
-    }
+    case Kind::function:
+      return types.function(type(*node.first), parameter_types(node), node.value != 0);
     default:
       return type_of(declaration(node));
   }
+}
+
+std::vector<const sema::Type*> ArgumentBuilder::parameter_types(const MangledNode& function) {
+  std::vector<const sema::Type*> parameters(function.children.size());
+  for (size_t i = 0; i < parameters.size(); ++i) parameters[i] = type(*function.children[i]);
+  if (parameters.size() == 1 && parameters[0]->is_void()) parameters.clear();
+  return parameters;
+}
+
+// A template's parameter types are spelled in terms of its template parameters, so its arguments must do.
+sema::Declaration& ArgumentBuilder::function(const MangledNode& entity) {
+  const bool is_template = entity.first->kind == Kind::specialization;
+  const MangledNode& name = is_template ? *entity.first->first : *entity.first;
+  if (name.kind != Kind::name) return declaration(name);
+  sema::Declaration& scope = name.first ? declaration(*name.first) : unit_.global_namespace();
+  if (is_template) return require(unit_.find_function(scope, name.text, arguments(entity.first->children), {}, where_));
+  return require(unit_.find_function(scope, name.text, {}, parameter_types(entity), where_));
 }
 
 const sema::Type* ArgumentBuilder::type_of(sema::Declaration& declaration) const {

@@ -26,6 +26,8 @@ class ArgumentBuilder {
   sema::TemplateArgument argument(const MangledNode& node);
   sema::TemplateArgument address_of(const MangledNode& entity, bool is_pointer);
   const sema::Type* type(const MangledNode& node);
+  std::vector<const sema::Type*> parameter_types(const MangledNode& function);
+  sema::Declaration& function(const MangledNode& entity);
   const sema::Type* type_of(sema::Declaration& declaration) const;
   sema::Declaration& declaration(const MangledNode& node);
   sema::Declaration& closure(const MangledNode& node);

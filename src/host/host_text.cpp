@@ -133,7 +133,7 @@ void HostText::replace(const Token* first, const Token* last, std::string text) 
 
 // Flag 3 in a line marker starts a system header.
 void HostText::silence(const Token* first, const Token* last) {
-  if (is_in_system_header(first)) return;
+  if (is_in_system_header(last)) return;
   const SourcePosition begin = position(first);
   const SourcePosition end = position(last);
   insert_before(first, formatted("\n# {} {} 3\n", begin.line, quote_string(begin.path)));

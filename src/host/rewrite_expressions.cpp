@@ -124,6 +124,18 @@ std::string list_constants(const Token* introducer, const LambdaContext& context
   return "::__wavecc::List<" + lists + ">";
 }
 
+// Keeps the host compiler from calling unused the local types and constants that only the erased body mentions.
+std::string mention_constants(const Token* introducer, const LocalNames& locals) {
+  std::string text;
+  const Token* body = lambda_body(introducer);
+  for (const Token* token = introducer->closer(); token < body->closer(); ++token) {
+    const LocalName* local = is_unqualified_use(token) ? locals.find(token) : nullptr;
+    if (!local || local->needs_capturing || local->name_token > introducer) continue;
+    append_formatted(text, "(void)sizeof(__typeof__({})*), ", token->text());
+  }
+  return text;
+}
+
 }  // namespace
 
 bool starts_launch(const Token* token) {
@@ -161,8 +173,11 @@ void rewrite_lambda(HostText& text, const Token* introducer, const LambdaContext
                      parameters.empty() ? "" : ", ", capture.value, capture.name);
   }
   const std::string arguments = formatted("<{}, {}>", number, list_constants(introducer, context, site));
-  if (!runs_on_host)
-    return text.replace(introducer, body->closer(), "::__wavecc::device_lambda" + arguments + '(' + values + ')');
+  if (!runs_on_host) {
+    return text.replace(introducer, body->closer(),
+                        formatted("({}::__wavecc::device_lambda{}({}))", mention_constants(introducer, context.locals),
+                                  arguments, values));
+  }
   text.replace(introducer, introducer->closer(),
                formatted("::__wavecc::host_device_lambda{}([]({}) {{ return [=]", arguments, parameters));
   text.insert_after(body->closer(), "; }" + values + ')');

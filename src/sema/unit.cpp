@@ -212,6 +212,33 @@ Declaration* Unit::find_member(Declaration& scope, std::string_view name, Source
   });
 }
 
+Function* Unit::find_function(Declaration& scope, std::string_view name, TemplateArguments arguments,
+                              std::span<const Type* const> parameters, SourceLocation where) {
+  Context& context = *context_;
+  return reporting(context, [&] {
+    std::vector<Function*> matches;
+    for (Declaration* declaration :
+         lookup_qualified(context, scope, {context.names.intern(name), nullptr, where, Wanted::Anything})
+             .declarations) {
+      Function* function = arguments.empty() ? declaration->as<Function>() : nullptr;
+      if (function && std::equal(parameters.begin(), parameters.end(), function->type->parameters.begin(),
+                                 function->type->parameters.end())) {
+        matches.push_back(function);
+      }
+      Template* pattern = arguments.empty() ? nullptr : declaration->as<Template>();
+      if (!pattern || pattern->source->kind != TemplateKind::Function) continue;
+      try {
+        matches.push_back(specialize_function(context, *pattern, adopt_arguments(context, *pattern, arguments, where)));
+      } catch (const Rejection&) {
+        continue;
+      }
+    }
+    if (matches.size() != 1)
+      throw Rejection(where, "cannot tell which '{}' the host gives the kernel as a template argument", name);
+    return matches[0];
+  });
+}
+
 Class* Unit::specialize_class(Template& primary, TemplateArguments arguments, SourceLocation where) {
   Context& context = *context_;
   return reporting(context, [&] {

@@ -66,6 +66,9 @@ class Unit {
   // A namespace, class, enumeration, class template, variable, or function that is not overloaded. The empty name is
   // the anonymous namespace.
   Declaration* find_member(Declaration& scope, std::string_view name, SourceLocation where);
+  // Among overloads: the specialization for `arguments` if there are any, and otherwise the one with `parameters`.
+  Function* find_function(Declaration& scope, std::string_view name, TemplateArguments arguments,
+                          std::span<const Type* const> parameters, SourceLocation where);
   Class* specialize_class(Template& primary, TemplateArguments arguments, SourceLocation where);
   // The specialization of the kernel template whose definition has its name at `name_location`. The host cannot tell
   // apart templates that one macro defines, so `name` is needed as well.

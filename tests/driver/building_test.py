@@ -1,0 +1,139 @@
+"""The ways that programs get built: by hand, from libraries, installed, and through CMake, ccache and MPI."""
+import os
+import shutil
+import tarfile
+import unittest
+
+from tools.programs import BUILD, ROOT, WAVECC
+from tools.scratch import ScratchTest
+
+PROJECT = ROOT / "tests/driver/project"
+PROJECT_OUTPUT = "106 48\n"
+
+COUNTER = """
+__device__ int counter = START;
+static __global__ void count() { ++counter; }
+extern "C" int NAME() {
+  count<<<1, 1>>>();
+  int value = 0;
+  cudaMemcpyFromSymbol(&value, counter, sizeof value);
+  return value;
+}
+"""
+CALLER = '#include <stdio.h>\nint one(void), two(void);\nint main(void) { printf("%d %d\\n", one(), two()); }\n'
+
+
+class ByHand(ScratchTest):
+    def test_device_code_links_across_objects_and_archives(self) -> None:
+        self.wavecc("-dc", "-arch=gfx906,gfx1100", PROJECT / "scale.cu", PROJECT / "kernel.cu", PROJECT / "main.cpp")
+        self.wavecc("-lib", "scale.o", "-o", "libscale.a")
+        self.wavecc("-lscale", "-L.", "kernel.o", "main.o", "-o", "implicit")
+        for target in ("gfx906", "gfx1100"):
+            result = self.run_command(self.folder / "implicit", variables={"WAVECC_DEVICE": f"emu:{target}"})
+            self.assertEqual(result.stdout, PROJECT_OUTPUT)
+
+        self.wavecc("-dlink", "kernel.o", "libscale.a", "-o", "link.o")
+        self.run_command("g++", "main.o", "kernel.o", "scale.o", "link.o", f"-L{BUILD}/lib", "-lcudart", "-o", "explicit")
+        self.assertEqual(self.output_of("explicit"), PROJECT_OUTPUT)
+
+        self.assertIn("scale", self.wavecc("-dlink", "kernel.o", "-o", "link.o", status=1).stderr)
+        self.assertIn("kernel.cu:", self.wavecc("-c", PROJECT / "kernel.cu", status=1).stderr)
+
+    def test_each_file_has_its_own_variables_even_in_a_shared_library(self) -> None:
+        self.write("counter.cu", COUNTER)
+        self.write("main.c", CALLER)
+        self.wavecc("-c", "-Xcompiler", "-Wall,-Wextra,-Werror", "-DNAME=one,START=10", "counter.cu", "-o", "one.o")
+        self.wavecc("-shared", "-O2", "-DNAME=two", "-DSTART=20", "counter.cu", "-o", "libtwo.so")
+        result = self.wavecc("main.c", "one.o", "-L.", "-ltwo", "-Xlinker", f"-rpath,{self.folder}", "-run")
+        self.assertEqual(result.stdout, "11 21\n")
+
+    def test_output_is_reproducible(self) -> None:
+        for name in ("first", "second"):
+            self.wavecc("-g", "-dc", PROJECT / "scale.cu", "-o", f"{name}.o")
+            self.wavecc("-g", "-rdc=true", PROJECT / "kernel.cu", PROJECT / "main.cpp", f"{name}.o", "-o", name)
+        self.assertEqual(self.read("first.o"), self.read("second.o"))
+        self.assertEqual(self.read("first"), self.read("second"))
+
+    def test_dependencies_cover_both_passes(self) -> None:
+        self.write("a.cu", '#include <vector>\n#ifdef __CUDA_ARCH__\n#include "on device.h"\n#else\n#include "host.h"\n#endif')
+        self.write("on device.h", "")
+        self.write("host.h", "")
+        self.assertEqual(self.wavecc("-MM", "a.cu").stdout.replace(" \\\n ", ""), "a.o: a.cu host.h on\\ device.h\n")
+        self.wavecc("-MD", "-MT", "goal", "-MF", "rule", "-c", "a.cu")
+        self.assertRegex(self.read("rule").decode(), r"(?s)^goal:.*/vector .*device\.h")
+
+    def test_another_toolkit_on_the_paths_loses(self) -> None:
+        for name in ("include/cuda_runtime.h", "include/cuda_fp16.h", "include/crt/host_config.h"):
+            self.write(f"cuda/{name}", "#error the wrong header\n")
+        for name in ("cudart", "cudart_static", "cufft"):
+            self.write(f"cuda/lib64/lib{name}.a", "not an archive\n")
+        self.write("a.cu", "#include <cuda_fp16.h>\n#include <cuda_runtime.h>\nint main() { return cudaFree(0); }")
+        variables = {"CPATH": "cuda/include", "LIBRARY_PATH": "cuda/lib64"}
+        self.wavecc("a.cu", "-Icuda/include", "-Lcuda/lib64", "-lcudart", "-run", variables=variables)
+        self.assertIn("'cufft'", self.wavecc("a.cu", "-lcufft", status=1, variables=variables).stderr)
+
+
+class WithTools(ScratchTest):
+    def test_cmake_uses_an_installed_tree_that_has_moved(self) -> None:
+        self.require("cmake")
+        self.run_command("make", "-C", ROOT, "install-built", f"BUILD={BUILD}", f"PREFIX={self.folder}/first")
+        prefix = (self.folder / "first").rename(self.folder / "moved")
+        self.assertTrue((prefix / "share/man/man1/wavecc.1").is_file())
+        variables = {"PATH": f"{prefix}/nvcc-bin:{os.environ['PATH']}"}
+        self.assertIn("wavecc", self.run_command("env", "nvcc", "--version", variables=variables).stdout)
+
+        self.run_command("cmake", "-S", PROJECT, "-B", "out", f"-DCMAKE_CUDA_COMPILER={prefix}/bin/wavecc")
+        self.assertIn(f"CUDA_CUDART:FILEPATH={prefix}/lib", self.read("out/CMakeCache.txt").decode())
+        self.run_command("cmake", "--build", "out")
+        self.assertEqual(self.output_of("out/app"), PROJECT_OUTPUT)
+
+    def test_ccache_hits_and_sees_changes_to_host_code(self) -> None:
+        self.require("ccache")
+        self.write("a.cu", '#ifndef __CUDA_ARCH__\n#include "host.h"\n#endif\n__global__ void kernel() {}\n')
+        variables = {"CCACHE_DIR": str(self.folder / "cache"), "CCACHE_BASEDIR": ""}
+        objects = []
+        for value in (1, 1, 2):
+            os.utime(self.write("host.h", f"int value = {value};"), (1e9, 1e9))
+            self.run_command("ccache", WAVECC, "-O2", "-arch=sm_80", "-c", "a.cu", "-o", "a.o", variables=variables)
+            objects.append(self.read("a.o"))
+        lines = self.run_command("ccache", "--print-stats", variables=variables).stdout.splitlines()
+        counts = dict(line.split("\t") for line in lines)
+        self.assertEqual(int(counts["direct_cache_hit"]) + int(counts["preprocessed_cache_hit"]), 1)
+        self.assertNotEqual(objects[1], objects[2])
+
+    def test_an_mpi_program_runs_as_two_ranks(self) -> None:
+        self.require("mpicxx")
+        self.write("ranks.cu", """
+            #include <mpi.h>
+            __managed__ int square;
+            __global__ void compute(int value) { square = value * value; }
+            int main(int argc, char** argv) {
+              int rank = 0, sum = 0;
+              MPI_Init(&argc, &argv);
+              MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+              compute<<<1, 1>>>(rank + 3);
+              cudaDeviceSynchronize();
+              MPI_Reduce(&square, &sum, 1, MPI_INT, MPI_SUM, 0, MPI_COMM_WORLD);
+              if (rank == 0) printf("%d\\n", sum);
+              return MPI_Finalize();
+            }""")
+        self.wavecc("-ccbin", "mpicxx", "ranks.cu", "-o", "ranks")
+        variables = {"OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1", "OMPI_MCA_btl": "self,vader",
+                     "OMPI_MCA_rmaps_base_oversubscribe": "1", "OMPI_MCA_plm_rsh_agent": "false"}
+        self.assertEqual(self.run_command("mpirun", "-n", "2", "./ranks", variables=variables).stdout, "25\n")
+
+    def test_the_tarball_holds_all_that_the_build_needs(self) -> None:
+        if not (ROOT / ".git").exists() or shutil.which("git") is None:
+            self.skipTest("this is not a git checkout")
+        self.run_command("make", "-C", ROOT, "dist", f"BUILD={self.folder}")
+        [archive] = self.folder.glob("wavecc-*.tar.gz")
+        with tarfile.open(archive) as contents:
+            contents.extractall(self.folder)
+        plan = self.run_command("make", "-n", "-C", archive.name.removesuffix(".tar.gz"), "demo",
+                                variables={"MAKEFLAGS": ""}).stdout
+        for step in ("src/driver/main.cpp", "library.index", "examples/saxpy.cu"):
+            self.assertIn(step, plan)
+
+
+if __name__ == "__main__":
+    unittest.main()

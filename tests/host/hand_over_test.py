@@ -1,0 +1,34 @@
+"""The host half with each host compiler, and what it tells the device pass."""
+import unittest
+
+from tools.programs import ROOT
+from tools.scratch import ScratchTest
+
+SOURCE = ROOT / "tests/host/hand_over.cu"
+
+
+class HandOver(ScratchTest):
+    def test_with_gcc(self) -> None:
+        for level in ("-O0", "-O2"):
+            with self.subTest(level):
+                self.wavecc(SOURCE, "--extended-lambda", level, "-Xcompiler", "-Wall,-Wextra,-Werror,-flto", "-run")
+
+    def test_with_clang(self) -> None:
+        self.require("clang++-22")
+        self.wavecc(SOURCE, "--extended-lambda", "-O1", "-g", "-ccbin", "clang++-22", "-run")
+
+    def test_kernels_alone_include_those_that_the_host_launches(self) -> None:
+        self.write("a.cu", "template <class T> __global__ void k(T) {}\nvoid f() { k<<<1, 1>>>(1.0f); }")
+        self.assertIn("_Z1kIfEvT_:", self.wavecc("-S", "a.cu", "-o", "-").stdout)
+
+    def test_an_explicit_instantiation_needs_no_host_compiler(self) -> None:
+        self.write("a.cu", "#include <vector>\ntemplate <class T> __global__ void k(T) {}\ntemplate __global__ void k(int);")
+        self.assertIn("_Z1kIiEvT_:", self.wavecc("-S", "a.cu", "-o", "-", "-ccbin", "absent").stdout)
+
+    def test_a_type_that_the_device_cannot_name_is_explained(self) -> None:
+        self.write("a.cu", "template <class T> __global__ void k(T) {}\nvoid f() { k<<<1, 1>>>([] {}); }")
+        self.assertRegex(self.wavecc("-c", "a.cu", status=1).stderr, r"a\.cu:1:\d+: error: .*lambda that is not marked")
+
+
+if __name__ == "__main__":
+    unittest.main()
