@@ -21,17 +21,9 @@ class thread_group {
   unsigned count_, rank_;
 };
 
-struct __tile_memory {
-  unsigned arrivals[32];  // One for each tile of each size, placed as the nodes of a heap are.
-  unsigned long long offers[32];
-};
-template <unsigned MaxBlockSize = 1024>
-struct block_tile_memory : __tile_memory {};
-
 class thread_block : public thread_group {
  public:
-  __device__ explicit thread_block(__tile_memory* memory = nullptr)
-      : thread_group(0, size(), thread_rank()), memory_(memory) {}
+  __device__ thread_block() : thread_group(0, size(), thread_rank()) {}
 
   __device__ static unsigned size() { return blockDim.x * blockDim.y * blockDim.z; }
   __device__ static unsigned num_threads() { return size(); }
@@ -43,10 +35,6 @@ class thread_block : public thread_group {
   __device__ static dim3 thread_index() { return dim3(threadIdx.x, threadIdx.y, threadIdx.z); }
   __device__ static dim3 dim_threads() { return dim3(blockDim.x, blockDim.y, blockDim.z); }
   __device__ static dim3 group_dim() { return dim_threads(); }
-  __device__ __tile_memory* __memory() const { return memory_; }
-
- private:
-  __tile_memory* memory_;
 };
 
 class grid_group {
@@ -141,7 +129,7 @@ __device__ inline unsigned __lanes_of_tile(unsigned size) {
 template <unsigned Size>
 class __warp_tile : public __lane_group<__warp_tile<Size>> {
  public:
-  __device__ __warp_tile(const void*, unsigned, unsigned place, unsigned siblings)
+  __device__ __warp_tile(unsigned, unsigned place, unsigned siblings)
       : __lane_group<__warp_tile>(__lanes_of_tile(Size), Size, __lane_in_tile(Size), place, siblings) {}
 
   __host__ __device__ static constexpr unsigned size() { return Size; }
@@ -157,22 +145,40 @@ class __warp_tile : public __lane_group<__warp_tile<Size>> {
   __device__ unsigned __ranks(unsigned lanes) const { return lanes >> (__wavecc_lane() & (32 - Size)); }
 };
 
+struct __tile_memory {
+  unsigned arrivals[32];  // One for each tile of each size, placed as the nodes of a heap are.
+  unsigned long long offers[32];
+
+  __device__ static __tile_memory& of_block() {
+    __shared__ __tile_memory memory;
+    return memory;
+  }
+
+  // Partitioning is collective, so the whole parent is here. If that is itself a tile, the memory is ready already.
+  template <class Tile>
+  __device__ static void prepare(const Tile&) {}
+  __device__ static void prepare(const thread_block& block) {
+    block.sync();
+    if (block.thread_rank() < 32) of_block().arrivals[block.thread_rank()] = 0;
+    block.sync();
+  }
+};
+
 // A tile of several warps. The hardware's only barrier is the block's, so these meet through shared memory.
 template <unsigned Size>
 class __wide_tile {
  public:
-  __device__ __wide_tile(__tile_memory* memory, unsigned rank, unsigned place, unsigned siblings)
-      : memory_(memory), rank_(rank), place_(place), siblings_(siblings) {}
+  __device__ __wide_tile(unsigned rank, unsigned place, unsigned siblings)
+      : rank_(rank), place_(place), siblings_(siblings) {}
 
   __host__ __device__ static constexpr unsigned size() { return Size; }
   __host__ __device__ static constexpr unsigned num_threads() { return Size; }
   __device__ unsigned thread_rank() const { return rank_; }
   __device__ unsigned meta_group_rank() const { return place_; }
   __device__ unsigned meta_group_size() const { return siblings_; }
-  __device__ __tile_memory* __memory() const { return memory_; }
 
   __device__ void sync() const {
-    unsigned* arrivals = &memory_->arrivals[(1024 + thread_block::thread_rank()) / Size];
+    unsigned* arrivals = &__tile_memory::of_block().arrivals[(1024 + thread_block::thread_rank()) / Size];
     __threadfence_block();
     if (__wavecc_lane() == 0) {
       const unsigned complete = (atomicAdd_block(arrivals, 32u) | (Size - 1)) + 1;
@@ -192,7 +198,8 @@ class __wide_tile {
   template <class Value>
   __device__ Value __from_each_warp(Value value) const {
     static_assert(sizeof(Value) <= 8, "a tile of several warps exchanges at most eight bytes");
-    unsigned long long *offers = memory_->offers + thread_block::thread_rank() / Size * (Size / 32), bits = 0;
+    unsigned long long *offers = __tile_memory::of_block().offers + thread_block::thread_rank() / Size * (Size / 32),
+                       bits = 0;
     memcpy(&bits, &value, sizeof(Value));
     if (__wavecc_lane() == 0) atomicExch_block(offers + rank_ / 32, bits);
     sync();
@@ -203,26 +210,16 @@ class __wide_tile {
   }
 
  private:
-  __tile_memory* memory_;
   unsigned rank_, place_, siblings_;
 };
 
 template <unsigned Size, bool = (Size > 32)>
 struct __tile_kind {
   typedef __warp_tile<Size> type;
-  template <class Parent>
-  __device__ static __tile_memory* memory_of(const Parent&) {
-    return nullptr;
-  }
 };
 template <unsigned Size>
 struct __tile_kind<Size, true> {
   typedef __wide_tile<Size> type;
-  template <class Parent>
-  __device__ static __tile_memory* memory_of(const Parent& parent) {
-    assert(parent.__memory() != nullptr && "a tile of several warps needs this_thread_block(block_tile_memory&)");
-    return parent.__memory();
-  }
 };
 
 template <unsigned Size, class Parent = void>
@@ -234,27 +231,31 @@ class thread_block_tile<Size, void> : public __tile_kind<Size>::type {
   typedef typename __tile_kind<Size>::type Base;
 
  public:
-  __device__ thread_block_tile(__tile_memory* memory, unsigned parent_rank, unsigned parent_size)
-      : Base(memory, parent_rank % Size, parent_rank / Size, (parent_size + Size - 1) / Size) {}
+  __device__ thread_block_tile(unsigned parent_rank, unsigned parent_size)
+      : Base(parent_rank % Size, parent_rank / Size, (parent_size + Size - 1) / Size) {}
 };
 
 template <unsigned Size, class Parent>
 class thread_block_tile : public thread_block_tile<Size, void> {
  public:
   __device__ explicit thread_block_tile(const Parent& parent)
-      : thread_block_tile<Size, void>(__tile_kind<Size>::memory_of(parent), parent.thread_rank(), parent.size()) {}
+      : thread_block_tile<Size, void>(parent.thread_rank(), parent.size()) {
+    if constexpr (Size > 32) __tile_memory::prepare(parent);
+  }
 };
+
+// Tiles find their own memory, as they do on NVIDIA's GPUs from sm_80 on.
+template <unsigned MaxBlockSize = 1024>
+struct block_tile_memory {};
 
 __device__ inline grid_group this_grid() { return grid_group(); }
 __device__ inline thread_block this_thread_block() { return thread_block(); }
-__device__ inline thread_block this_thread_block(__tile_memory& memory) {
-  __syncthreads();
-  if (thread_block::thread_rank() < 32) memory.arrivals[thread_block::thread_rank()] = 0;
-  __syncthreads();
-  return thread_block(&memory);
+template <unsigned MaxBlockSize>
+__device__ thread_block this_thread_block(block_tile_memory<MaxBlockSize>&) {
+  return thread_block();
 }
 __device__ inline coalesced_group coalesced_threads() { return coalesced_group(__activemask()); }
-__device__ inline thread_block_tile<1> this_thread() { return thread_block_tile<1>(nullptr, 0, 1); }
+__device__ inline thread_block_tile<1> this_thread() { return thread_block_tile<1>(0, 1); }
 
 template <unsigned Size, class Parent>
 __device__ thread_block_tile<Size, Parent> tiled_partition(const Parent& parent) {

@@ -87,14 +87,14 @@ __device__ inline double jn(int order, double x) {
   return product * (fabs(first) > fabs(zeroth) ? first : zeroth * x / (2.0 - x * ratio));
 }
 
-__device__ inline float j0f(float x) { return (float)j0(x); }
-__device__ inline float j1f(float x) { return (float)j1(x); }
-__device__ inline float y0f(float x) { return (float)y0(x); }
-__device__ inline float y1f(float x) { return (float)y1(x); }
-__device__ inline float jnf(int order, float x) { return (float)jn(order, x); }
-__device__ inline float ynf(int order, float x) { return (float)yn(order, x); }
-__device__ inline float cyl_bessel_i0f(float x) { return (float)cyl_bessel_i0(x); }
-__device__ inline float cyl_bessel_i1f(float x) { return (float)cyl_bessel_i1(x); }
+__device__ inline float j0f(float x) { return (float)j0((double)x); }
+__device__ inline float j1f(float x) { return (float)j1((double)x); }
+__device__ inline float y0f(float x) { return (float)y0((double)x); }
+__device__ inline float y1f(float x) { return (float)y1((double)x); }
+__device__ inline float jnf(int order, float x) { return (float)jn(order, (double)x); }
+__device__ inline float ynf(int order, float x) { return (float)yn(order, (double)x); }
+__device__ inline float cyl_bessel_i0f(float x) { return (float)cyl_bessel_i0((double)x); }
+__device__ inline float cyl_bessel_i1f(float x) { return (float)cyl_bessel_i1((double)x); }
 
 __WAVECC_FLOAT_OVERLOAD(j0)
 __WAVECC_FLOAT_OVERLOAD(j1)
