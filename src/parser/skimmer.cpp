@@ -57,7 +57,8 @@ std::span<const Item> Skimmer::skim_namespace(const Token* first, bool has_c_lin
 
 std::span<const Item> Skimmer::skim_class(const Item& record) {
   class_name_ = record.name;
-  inherited_.is_public = !record.declarator->is(kw_class);
+  inherited_.is_private = record.declarator->is(kw_class);
+  inherited_.is_public = !inherited_.is_private;
   return skim_namespace(record.body + 1, false);
 }
 
@@ -68,8 +69,13 @@ std::span<const Item> Skimmer::skim_declaration(const Token* first) {
 
 const Token* Skimmer::skim_one(const Token* token) {
   if (token->is(semicolon)) return token + 1;
+  if (token->is(pragma_unroll)) {
+    while (!token->is_any_of(pragma_end, end_of_file)) ++token;
+    return token->is(pragma_end) ? token + 1 : token;
+  }
   if (token->is_any_of(kw_public, kw_private, kw_protected)) {
     inherited_.is_public = token->is(kw_public);
+    inherited_.is_private = token->is(kw_private);
     return token[1].is(colon) ? token + 2 : token + 1;
   }
   values_.clear();
@@ -97,7 +103,9 @@ const Token* Skimmer::skim_one(const Token* token) {
     return recover(token + 1);
   }
   token = skim_specifiers(item, token);
-  return token->is(semicolon) ? token + 1 : skim_declarators(item, token);
+  if (!token->is(semicolon)) return skim_declarators(item, token);
+  if (item.has(kFriend)) items_.push_back(item);  // `friend T;` declares no name
+  return token + 1;
 }
 
 // For `namespace a::b {`, the item names a, and the rest lies between its name and its body.

@@ -54,6 +54,7 @@ struct Item {
   bool is_function = false;  // a parenthesis follows the name, though it may yet prove to be an initializer
   bool has_c_linkage = false;
   bool is_public = true;
+  bool is_private = false;
   bool is_explicit_instantiation = false;
   Keywords keywords = 0;
   const Identifier* name = nullptr;

@@ -93,7 +93,7 @@ bool Evaluator::is_callable(Function& function) {
   if (has_failed_) return false;
   if (!may_run) {
     fail(formatted("'{}' is not constexpr", qualified_name(function)));
-  } else if (!unit_.require_definition(function) || function.body == nullptr) {
+  } else if (!unit_.require_body(function) || function.body == nullptr) {
     fail(formatted("'{}' is not defined here", qualified_name(function)));
   } else if (call_depth_ >= kMaxCallDepth) {
     fail(formatted("calls nest more than {} deep", kMaxCallDepth));

@@ -94,6 +94,7 @@ struct Context : ParseState {
   Namespace* standard = nullptr;
   std::vector<Root> roots;
   std::vector<Placed> namespace_blocks;
+  std::vector<Placed> assertions;  // the user's, at namespace scope
   // Definitions with a qualified name, specializations and deduction guides, by their last name.
   std::unordered_map<const Identifier*, std::vector<Placed>> elsewhere;
   std::unordered_map<const Item*, Function*> functions_elsewhere;
@@ -105,6 +106,8 @@ struct Context : ParseState {
   std::vector<bool> library_was_asked;  // by identifier
   std::vector<bool> names_a_template;   // by identifier: some template, somewhere, has that name
   size_t arrays_searched_for_templates = 0;
+
+  std::vector<Function*> failed_functions;  // whose errors have not been reported yet
 
   uint32_t next_serial = 0;
   unsigned instantiation_depth = 0;

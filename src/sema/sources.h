@@ -52,6 +52,7 @@ struct VariableSource {
   Template* deduced_template = nullptr;
   bool is_defined = false;
   bool is_folded = false;
+  bool is_private = false;
   Progress progress = Progress::Pending;
   Rejection failure;
   const Expression* folded = nullptr;  // its value as a literal, if it is a scalar constant
@@ -106,6 +107,10 @@ struct FunctionSource {
   Special special = Special::None;
   Function* forwards_to = nullptr;  // an inherited constructor's original, or the lambda behind a function pointer
 
+  std::vector<Rejection> errors;
+  // Errors only if the function is compiled for the device, not if it is merely evaluated or gives a type.
+  std::vector<Rejection> host_uses;
+
   Function* first_user = nullptr;
   SourceLocation first_use;
   unsigned instantiation_depth = 0;
@@ -135,6 +140,7 @@ struct ClassSource {
   bool has_implicit_members = false;
   bool has_user_constructor = false;  // one that keeps it from being an aggregate
   bool has_private_field = false;
+  bool has_friends = false;
   Declarations constructors;
   std::optional<Function*> destructor;
   std::optional<bool> is_trivial_for_calls;

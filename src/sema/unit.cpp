@@ -15,6 +15,13 @@ namespace wavecc::sema {
 
 namespace {
 
+// Errors in a body may not matter, if it was checked only for the sake of host code, so they wait until one does.
+void report_failed_functions(Context& context) {
+  for (const Function* function : std::exchange(context.failed_functions, {})) {
+    for (const Rejection& error : function->source->errors) in_function(*function, error).report(context.diagnostics);
+  }
+}
+
 // Runs `action` from the global scope; after an error, reports it and gives null or false.
 template <typename Action>
 auto reporting(Context& context, const Action& action) -> decltype(action()) {
@@ -22,6 +29,7 @@ auto reporting(Context& context, const Action& action) -> decltype(action()) {
     const Detour detour(context, nullptr, context.global->scope);
     return action();
   } catch (const Rejection& rejection) {
+    report_failed_functions(context);
     rejection.report(context.diagnostics);
     return {};
   }
@@ -69,6 +77,16 @@ std::vector<T*> collect_roots(Context& context, const Predicate& is_wanted) {
     if (found && seen.insert(found).second) all.push_back(found);
   }
   return all;
+}
+
+// The host compiler checks these too, so one that uses what the device pass cannot see is passed over.
+void check_assertions(Context& context) {
+  for (const Placed& placed : std::exchange(context.assertions, {})) {
+    const size_t failed_before = context.failed_functions.size();
+    const std::optional<Rejection> failure = try_static_assertion(context, placed);
+    context.failed_functions.resize(failed_before);
+    if (failure) failure->report(context.diagnostics);
+  }
 }
 
 // `T x(1, 2);` rather than a prototype.
@@ -140,6 +158,7 @@ Arena& Unit::arena() { return context_->arena; }
 Diagnostics& Unit::diagnostics() { return context_->diagnostics; }
 
 std::vector<Function*> Unit::kernels() {
+  check_assertions(*context_);
   return collect_roots<Function>(*context_, [](const Item& item) {
     if (!item.has(parser::kGlobal)) return false;
     // What is neither a definition nor a prototype is broken, and resolving it says how.
@@ -167,11 +186,31 @@ std::vector<Function*> Unit::exported_functions() {
   return functions;
 }
 
-bool Unit::require_definition(Function& function) { return define_function(*context_, function); }
+bool Unit::require_definition(Function& function) {
+  Context& context = *context_;
+  const bool is_defined = define_function(context, function);
+  if (!has_errors(function)) return is_defined;
+  if (!function.source->errors.empty()) context.failed_functions.push_back(&function);
+  report_failed_functions(context);
+  for (const Rejection& use : function.source->host_uses) in_function(function, use).report(context.diagnostics);
+  WAVECC_ASSERT(context.diagnostics.has_errors());
+  return false;
+}
 
-bool Unit::has_errors(const Function& function) const { return function.source->progress == Progress::Failed; }
+bool Unit::require_body(Function& function) {
+  const bool is_defined = define_function(*context_, function);
+  const bool is_asked_by_later_stage = context_->scope == nullptr && context_->user == nullptr;
+  if (function.source->progress == Progress::Failed && is_asked_by_later_stage) require_definition(function);
+  return is_defined;
+}
+
+bool Unit::has_errors(const Function& function) const {
+  return !function.source->errors.empty() || !function.source->host_uses.empty();
+}
 
 bool Unit::require_definition(Variable& variable) {
+  // While an expression is being checked, the caller's failure to be a constant says what went wrong.
+  if (context_->scope) return attempt([&] { define_variable(*context_, variable); });
   return reporting(*context_, [&] {
     define_variable(*context_, variable);
     return true;

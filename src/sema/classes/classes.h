@@ -24,6 +24,8 @@ void require_members(Context& context, Class& record, SourceLocation where);
 bool has_members(Context& context, Class& record);
 Field* declare_field(Context& context, Class& record, const Item& item, const Declarator& declarator,
                      const Specifiers& specifiers);
+// Throws unless the code at the cursor may use a private member of `owner`. Any code may be a friend, if it has some.
+void check_private_access(const Context& context, const Class& owner, const Declaration& member, SourceLocation where);
 // For an AnonymousMember item, the unnamed field; for a name inside one, that member.
 Declaration* resolve_anonymous_member(Context& context, Entry& entry);
 

@@ -132,10 +132,8 @@ void check_assertions(Context& context, Class& record) {
       throw Rejection(item.name_token->location, "expected member name or ';' after declaration specifiers");
     }
     if (item.kind != ItemKind::StaticAssert) continue;
-    const Detour detour(context, item.begin, record.source->scope);
-    std::optional<Rejection> failure;
-    attempt([&] { failure = check_static_assertion(context); });
-    if (failure) throw Rejection(*failure);
+    if (const std::optional<Rejection> failure = try_static_assertion(context, {&item, record.source->scope}))
+      throw Rejection(*failure);
   }
 }
 

@@ -185,6 +185,7 @@ void index_member(Context& context, Class& record, const Item& item) {
   ClassSource& source = *record.source;
   Scope& scope = *source.scope;
   if (item.has(parser::kFriend)) {
+    source.has_friends = true;
     if (item.kind != ItemKind::Declarator || !item.is_function || item.qualifier || item.arguments) return;
     if (!source.friends) source.friends = make_scope(context, ScopeKind::Parameters, &scope);
     add_entry(context, *source.friends, item.name, nullptr, {&item, &scope});
@@ -337,12 +338,22 @@ Field* declare_field(Context& context, Class& record, const Item& item, const De
   field->no_unique_address = attributes.no_unique_address;
   field->source = context.arena.make<VariableSource>();
   field->source->identifier = item.name;
+  field->source->is_private = item.is_private;
   if (context.at(equal) || context.at(left_brace)) {
     field->source->initializer = context.token;
   } else if (!context.at(comma)) {
     context.expect_semicolon("member declaration");
   }
   return field;
+}
+
+void check_private_access(const Context& context, const Class& owner, const Declaration& member, SourceLocation where) {
+  if (owner.source->has_friends) return;
+  for (const Scope* scope = context.scope; scope; scope = scope->parent) {
+    if (scope->owner == &owner) return;
+  }
+  throw Rejection(where, "'{}' is a private member of '{}'", member.name, qualified_name(owner))
+      .note(member.location, "declared private here");
 }
 
 Declaration* resolve_anonymous_member(Context& context, Entry& entry) {

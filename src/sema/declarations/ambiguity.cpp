@@ -73,7 +73,9 @@ const Token* end_of_pointers(const Token* token) {
 // The end of what could be a declarator, or null.
 const Token* end_of_declarator(Context& context, const Token* token, Naming naming) {
   const Nested nested(context);
+  const Token* known_parameters = nullptr;  // asking twice at each level would take exponential time
   auto starts_parameters = [&](const Token* open) {
+    if (open == known_parameters) return true;
     const Override position(context.token, open);
     return at_parameters(context);
   };
@@ -81,7 +83,9 @@ const Token* end_of_declarator(Context& context, const Token* token, Naming nami
   if (naming == Naming::Optional && token->is(ellipsis) && token[1].is(identifier)) ++token;
   if (token->is(identifier) && naming != Naming::Forbidden) {
     ++token;
-  } else if (token->is(left_paren) && (naming == Naming::Required || !starts_parameters(token))) {
+  } else if (token->is(left_paren) && naming != Naming::Required && starts_parameters(token)) {
+    known_parameters = token;
+  } else if (token->is(left_paren)) {
     if (end_of_declarator(context, token + 1, naming) != token->closer()) return nullptr;
     token = token->closer() + 1;
   } else if (naming == Naming::Required) {

@@ -87,6 +87,8 @@ Declarator parse_item(Context& context, const Item& item, Specifiers* specifiers
 Alias* make_alias(Context& context, const Identifier* name, SourceLocation location, TemplateArgument value);
 // From `static_assert` to the closing parenthesis. Returns the error if the condition is false.
 std::optional<Rejection> check_static_assertion(Context& context);
+// The same for a skimmed one, which also passes if it cannot be checked.
+std::optional<Rejection> try_static_assertion(Context& context, const Placed& placed);
 bool has_internal_linkage(const Declaration& declaration);
 
 // enumerations.cpp

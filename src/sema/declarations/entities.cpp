@@ -183,6 +183,13 @@ std::optional<Rejection> check_static_assertion(Context& context) {
   return Rejection(keyword[2].location, "static assertion failed{}{}", message.empty() ? "" : ": ", message).hard();
 }
 
+std::optional<Rejection> try_static_assertion(Context& context, const Placed& placed) {
+  const Detour detour(context, placed.item->begin, placed.scope);
+  std::optional<Rejection> failure;
+  attempt([&] { failure = check_static_assertion(context); });
+  return failure;
+}
+
 bool has_internal_linkage(const Declaration& declaration) {
   if (!declaration.parent) return false;
   if (declaration.as<Namespace>() && declaration.name.empty()) return true;

@@ -44,14 +44,14 @@ int conversion_rank(TypeKind kind) { return (static_cast<int>(kind) - static_cas
 
 void check_execution_space(Context& context, const Function& function, SourceLocation where) {
   const Function& user = *context.user;
-  if (user.space == ExecutionSpace::Host && !user.is_constexpr) return;
+
   if (function.space != ExecutionSpace::Host || function.is_constexpr) return;
   const char* space = user.space == ExecutionSpace::Kernel   ? "__global__"
                       : user.space == ExecutionSpace::Device ? "__device__"
                                                              : "__host__ __device__";
-  throw Rejection(where, "reference to __host__ function '{}' in {} function", qualified_name(function), space)
-      .note(function.location, "'{}' declared here without __device__", function.name)
-      .hard();
+  add_host_use(context,
+               Rejection(where, "reference to __host__ function '{}' in {} function", qualified_name(function), space)
+                   .note(function.location, "'{}' declared here without __device__", function.name));
 }
 
 }  // namespace
@@ -337,6 +337,9 @@ void note_use(Context& context, Function& function, SourceLocation where) {
         .note(function.location, "'{}' is {} deleted here", function.name,
               source.is_defaulted ? "implicitly" : "explicitly");
   }
+  if (function.owner() && !source.declarations.empty() && source.declarations[0].item->is_private) {
+    check_private_access(context, *function.owner(), function, where);
+  }
   if (context.user && !context.is_unevaluated) check_execution_space(context, function, where);
   if (!source.first_use.is_valid()) {
     source.first_use = where;
@@ -346,7 +349,7 @@ void note_use(Context& context, Function& function, SourceLocation where) {
   }
   if (!contains_auto(function.result_type())) return;
   define_function(context, function);
-  if (source.progress == Progress::Failed) throw Rejection();
+  if (source.progress == Progress::Failed) throw in_function(function, source.errors[0]).hard();
   if (contains_auto(function.result_type())) {
     throw Rejection(where, "function '{}' with deduced return type cannot be used before it is defined", function.name);
   }

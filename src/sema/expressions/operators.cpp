@@ -30,7 +30,7 @@ class OperatorCall {
         std::any_of(operands_.begin(), operands_.end(), [](auto* each) { return each->type->is_class(); });
     if (!candidates_.any_viable() && (!has_class || op_ == comma || (op_ == amp && operands_.size() == 1)))
       return nullptr;
-    add_built_in(is_postfix);
+    if (!candidates_.any_without_user_conversion() || !has_class) add_built_in(is_postfix);
     const Candidate* best = candidates_.best();
     if (!best) throw failure();
     if (!best->function) {

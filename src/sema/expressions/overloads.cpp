@@ -256,6 +256,13 @@ const Candidate* Candidates::best() {
 
 bool Candidates::any_viable() const { return !viable_.empty(); }
 
+bool Candidates::any_without_user_conversion() const {
+  return std::any_of(viable_.begin(), viable_.end(), [](const Candidate& candidate) {
+    return std::all_of(candidate.conversions.begin(), candidate.conversions.end(),
+                       [](auto& each) { return each.rank < Rank::UserDefined; });
+  });
+}
+
 Rejection Candidates::with_notes(Rejection rejection) {
   // Wording the notes repeats the work, which is wasted when the error only rules out a template.
   if (!context_.body && context_.is_unevaluated) return rejection;

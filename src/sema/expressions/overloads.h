@@ -78,6 +78,8 @@ class Candidates {
   // Null if none is viable or the choice is ambiguous.
   const Candidate* best();
   bool any_viable() const;
+  // No built-in operator on a class can beat such a candidate.
+  bool any_without_user_conversion() const;
   // Adds a note about each candidate; after an ambiguity, about each viable one.
   Rejection with_notes(Rejection rejection);
   // The error for a call to `name` for which best() is null. `what` is "function" or "member function".

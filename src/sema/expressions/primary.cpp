@@ -4,6 +4,7 @@
 #include "lexer/literal.h"
 #include "sema/classes/classes.h"
 #include "sema/expressions/expressions.h"
+#include "sema/statements/statements.h"
 #include "sema/templates/templates.h"
 #include "support/error.h"
 
@@ -121,6 +122,19 @@ const Expression* parse_named_cast(Context& context) {
   return check_cast(context, keyword->kind, type, operand, keyword->location);
 }
 
+// A constexpr function may throw on a path that is never evaluated, so this is a call that cannot be made.
+const Expression* parse_throw(Context& context) {
+  const SourceLocation where = context.expect(kw_throw)->location;
+  while (!parser::is_barrier(context.token) && !context.at(comma) && !context.at(colon))
+    context.token = parser::skip_one(context.token);
+  add_host_use(context, Rejection(where, "exceptions are not supported in device code"));
+  const Type* nothing = context.builtin(TypeKind::Void);
+  Expression* call = make_prvalue(context, ExpressionKind::Call, nothing, where);
+  call->function = make_bare_function(context, context.names.intern("throw"), context.types.function(nothing, {}),
+                                      *context.global, where);
+  return call;
+}
+
 const Expression* parse_cast_from_specifiers(Context& context) {
   const SourceLocation where = context.here();
   const Specifiers specifiers = parse_specifiers(context);
@@ -195,7 +209,7 @@ const Expression* parse_primary(Context& context) {
     case kw_typeid:
       reject_unsupported(where, "typeid is");
     case kw_throw:
-      reject_unsupported(where, "exceptions are");
+      return parse_throw(context);
     case kw_typename:
     case kw_typeof:
       return parse_cast_from_specifiers(context);

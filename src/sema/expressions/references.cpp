@@ -5,6 +5,7 @@
 #include "sema/constant.h"
 #include "sema/expressions/expressions.h"
 #include "sema/expressions/overloads.h"
+#include "sema/statements/statements.h"
 #include "sema/templates/templates.h"
 
 namespace wavecc::sema {
@@ -44,10 +45,10 @@ Variable& static_copy(Context& context, Variable& constant) {
 const Expression* refer_to_static(Context& context, Variable& variable, SourceLocation where) {
   const Type* type = variable.type;
   const bool is_host = variable.space == MemorySpace::Host;
-  if (is_host && !type->is_const() && !variable.is_constexpr && context.user && !context.is_unevaluated) {
-    throw Rejection(where, "reference to __host__ variable '{}' in device code", variable.name)
-        .note(variable.location, "'{}' declared here without __device__ or __constant__", variable.name)
-        .hard();
+  if (is_host && !type->is_const() && !variable.is_constexpr) {
+    add_host_use(context,
+                 Rejection(where, "reference to __host__ variable '{}' in device code", variable.name)
+                     .note(variable.location, "'{}' declared here without __device__ or __constant__", variable.name));
   }
   const bool lacks_type = contains_auto(type) || (type->is_array() && type->count == Type::kUnknownBound);
   if (lacks_type || (type->is_const() && type->is_scalar() && !context.is_unevaluated))
@@ -75,6 +76,7 @@ Class& class_of(const Field& field) {
 
 const Expression* refer_to_field(Context& context, const Name& name, Field& field, const Expression* object) {
   const SourceLocation where = name.location();
+  if (field.source->is_private) check_private_access(context, field.owner(), field, where);
   const Type* this_type = context.scope->this_type;
   if (!object && this_type && is_reference_related(context, this_type->element, class_of(field).type)) {
     object = make_dereference(context, refer_to_this(context, where));

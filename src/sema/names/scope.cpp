@@ -65,6 +65,8 @@ void index_namespace(Context& context, Scope& scope, const Token* first, bool ha
   for (const Item& item : context.skimmer.skim_namespace(first, has_c_linkage)) {
     if (item.kind != ItemKind::Namespace && item.kind != ItemKind::LinkageBlock) {
       Entry* entry = index_item(context, scope, item);
+      if (item.kind == ItemKind::StaticAssert && !context.is_built_in(item.begin->location))
+        context.assertions.push_back({&item, &scope});
       if (may_be_root(item) && !parser::is_library_token(first)) context.roots.push_back({entry, {&item, &scope}});
       continue;
     }

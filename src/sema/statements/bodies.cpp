@@ -12,6 +12,8 @@ using enum TokenKind;
 
 namespace {
 
+constexpr size_t kMostErrorsKept = 32;
+
 void set_result_type(Context& context, Function& function, const Type* result) {
   Type shape = *function.type;
   shape.element = result;
@@ -85,10 +87,10 @@ void check_written_body(Context& context, Function& function, const FunctionDecl
     require_complete(context, function.result_type(), function.location, "result has");
   if (function.function_kind == FunctionKind::Constructor) check_member_initializers(context, function);
   function.body = parse_compound(context);
-  if (contains_auto(function.result_type()) && !context.body->has_errors)
+  if (contains_auto(function.result_type()) && !context.body->has_errors())
     deduce_result(context, function, nullptr, function.location);
   for (const auto& [name, label] : context.body->labels) {
-    if (!label.is_defined && !context.body->has_errors)
+    if (!label.is_defined && !context.body->has_errors())
       throw Rejection(label.first_use, "use of undeclared label '{}'", name);
   }
 }
@@ -145,28 +147,39 @@ bool define_function(Context& context, Function& function) {
   try {
     is_defined = check_function(context, function);
   } catch (const Rejection& rejection) {
-    report_in_body(context, rejection);
+    add_body_error(context, rejection);
   }
-  source.progress = body.has_errors ? Progress::Failed : Progress::Done;
-  return is_defined && !body.has_errors;
+  source.progress = body.has_errors() ? Progress::Failed : Progress::Done;
+  if (body.has_errors()) context.failed_functions.push_back(&function);
+  return is_defined && !body.has_errors();
 }
 
-void report_in_body(Context& context, const Rejection& rejection) {
-  context.body->has_errors = true;
-  Rejection explained = rejection;
+void add_body_error(Context& context, const Rejection& rejection) {
+  std::vector<Rejection>& errors = context.body->function->source->errors;
+  if (errors.size() < kMostErrorsKept && (errors.empty() || rejection.location().is_valid()))
+    errors.push_back(rejection);
+}
+
+void add_host_use(Context& context, const Rejection& rejection) {
+  if (!context.user || context.is_unevaluated) return;
+  std::vector<Rejection>& uses = context.user->source->host_uses;
+  if (uses.size() < kMostErrorsKept) uses.push_back(rejection);
+}
+
+Rejection in_function(const Function& innermost, Rejection rejection) {
   unsigned steps = 0;
-  for (const Function* function = context.body->function; function && steps++ < kMaxInstantiationDepth;
+  for (const Function* function = &innermost; function && steps++ < kMaxInstantiationDepth;
        function = function->source->first_user) {
     const FunctionSource& source = *function->source;
     const bool is_instance = source.definition && source.definition->scope->is_instantiation;
     if (!source.first_use.is_valid() || (!is_instance && !source.is_defaulted)) break;
-    explained = explained.note(source.first_use, "in {} '{}' requested here",
+    rejection = rejection.note(source.first_use, "in {} '{}' requested here",
                                function->primary ? "instantiation of function template specialization"
                                : is_instance     ? "instantiation of member function"
                                                  : "implicit definition of",
                                qualified_name(*function));
   }
-  explained.report(context.diagnostics);
+  return rejection;
 }
 
 const Statement* check_return(Context& context, const Expression* value, SourceLocation where) {

@@ -23,7 +23,7 @@ class StatementParser {
       try {
         parse_statement(out);
       } catch (const Rejection& rejection) {
-        report_in_body(context_, rejection);
+        add_body_error(context_, rejection);
         poison_declaration(context_, first);
         context_.token = std::max(parser::skip_statement(first), first + 1);
       }
@@ -82,7 +82,7 @@ class StatementParser {
     if (context_.token->is_any_of(kw_using, kw_namespace, kw_static_assert) || at_declaration(context_)) {
       return parse_local_declaration(context_, out);
     }
-    const Token* first = context_.token;
+    const Token* first = context_.token = parser::skip_attributes(context_.token);
     out.push_back(make(StatementKind::Expression, first, discard(context_, parse_expression(context_))));
     context_.expect_semicolon("expression");
   }

@@ -25,6 +25,8 @@ struct LabelState {
 
 // Of the function whose body is being parsed.
 struct BodyState {
+  bool has_errors() const { return !function->source->errors.empty(); }
+
   Function* function = nullptr;
   std::map<std::string_view, LabelState> labels;
   SwitchState* innermost_switch = nullptr;
@@ -32,15 +34,17 @@ struct BodyState {
   bool may_break = false;
   bool may_continue = false;
   bool has_returned = false;
-  bool has_errors = false;
 };
 
 // bodies.cpp
 
-// Checks the body, reporting its errors. False if it has some, or if the function is not defined.
+// Checks the body, keeping its errors in its source. False if it has some, or if the function is not defined.
 bool define_function(Context& context, Function& function);
-// Reports an error in the body being checked, with the instantiations that led to it.
-void report_in_body(Context& context, const Rejection& rejection);
+void add_body_error(Context& context, const Rejection& rejection);
+// Records that the function being checked needs something that only the host has.
+void add_host_use(Context& context, const Rejection& rejection);
+// With notes on the instantiations that led to the function.
+Rejection in_function(const Function& innermost, Rejection rejection);
 const Statement* check_return(Context& context, const Expression* value, SourceLocation where);
 
 // statements.cpp

@@ -48,12 +48,12 @@ const Token* end_of_operand(const Token* token, bool is_clause) {
 bool satisfies_operands(Context& context, const Token* token, bool is_clause);
 
 bool satisfies_operand(Context& context, const Token* first, const Token* end) {
+  context.token = first;
   const Nested nested(context);
   const bool is_fold = std::any_of(first, end, [](const Token& token) { return token.is(ellipsis); });
   if (first->is(left_paren) && first->closer() + 1 == end && !is_fold)
     return satisfies_operands(context, first + 1, false);
   bool holds = false;
-  context.token = first;
   substitution_failure(
       [&] { holds = constant_condition(context, parse_operand_of_logical_and(context), "constraint"); });
   return holds;

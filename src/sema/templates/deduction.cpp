@@ -70,13 +70,14 @@ bool Deduction::match_type(const Type* pattern, const Type* type, bool may_add_q
 
 bool Deduction::match_structure(const Type* pattern, const Type* type, bool may_add_qualifiers) {
   if (pattern->is(TypeKind::Specialization)) return match_specialization(pattern, type);
-  if (pattern->kind != type->kind) return false;
+  if (pattern->kind != type->kind || !type->element) return false;
   if (pattern->is_function()) {
     return pattern->is_variadic == type->is_variadic && pattern->this_qualifiers == type->this_qualifiers &&
            pattern->this_reference == type->this_reference && match(pattern->element, type->element) &&
            match_parameters(pattern->parameters, type->parameters);
   }
   if (pattern->is_member_pointer() && !match(pattern->owner, type->owner)) return false;
+  if (type->element->is_function()) may_add_qualifiers = false;
   if (pattern->is_array()) {
     const bool has_bound = type->count != Type::kUnknownBound || !type->arguments.empty();
     const TemplateArgument bound = type->arguments.empty()
@@ -133,8 +134,7 @@ bool Deduction::match_arguments(TemplateArguments patterns, TemplateArguments ar
         !match_argument(patterns[index], arguments[index]))
       return false;
   }
-  return patterns.size() == arguments.size() ||
-         (arguments.size() == patterns.size() + 1 && arguments.back().is_expansion);
+  return patterns.size() == arguments.size();
 }
 
 bool Deduction::match_parameters(std::span<const Type* const> patterns, std::span<const Type* const> types) {

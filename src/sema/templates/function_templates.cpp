@@ -167,6 +167,7 @@ bool is_at_least_as_specialized(Context& context, std::vector<const Type*> types
       type = is_expansion(type) ? context.types.intern({.kind = TypeKind::Expansion, .element = bare}) : bare;
     }
   }
+  if (types.size() == patterns.size() + 1 && is_expansion(types.back())) types.pop_back();
   return Deduction(context, other.primary->source->parameters()).match_parameters(patterns, types);
 }
 

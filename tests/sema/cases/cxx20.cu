@@ -1,0 +1,51 @@
+// The parts of C++20 that device code may use.
+// flags: -std=c++20
+#include <type_traits>
+
+#include "../../lower/cases/agree.cuh"
+
+template <class T> concept Integer = std::is_integral_v<T>;
+template <class T> concept Sized = requires(const T& t) {
+  typename T::size_type;
+  { t.size() } -> Integer;
+  requires sizeof(T) > 1;
+};
+template <class T, int N> concept Bytes = sizeof(T) == N || (Sized<T> && N == 0);
+
+template <class T> BOTH int kind(T) { return 0; }
+template <Integer T> BOTH int kind(T) { return 1; }
+template <class T> requires Sized<T> && (!Integer<T>) BOTH int kind(T) { return 2; }
+template <class T> BOTH int kind(T) requires std::is_pointer_v<T> { return 3; }
+BOTH int abbreviated(Integer auto x, auto... rest) { return x + sizeof...(rest); }
+template <Bytes<2> T> BOTH int two_bytes(T) { return 1; }
+BOTH int two_bytes(...) { return 0; }
+template <class T> struct Wrap {
+  BOTH int get() requires Integer<T> { return 1; }
+  BOTH int get() { return 2; }
+  BOTH explicit(sizeof(T) > 4) Wrap(T) {}
+};
+template <class T> struct Category { static constexpr int value = 0; };
+template <Integer T> struct Category<T> { static constexpr int value = 1; };
+struct Container {
+  using size_type = int;
+  int count = 0, spare[2] = {};
+  BOTH int size() const { return count; }
+  bool operator==(const Container&) const = default;
+};
+enum class Side { left, right };
+consteval int squared(int x) { return x * x; }
+
+CASE(constraints) {
+  for (int each : {kind(1.0), kind(1), kind(Container()), kind(&seed), abbreviated(1, 2, 3), two_bytes(short()), two_bytes(1)}) log(each);
+  log(Wrap<int>(1).get() * 10 + Wrap<double>(1).get() + Category<char>::value * 100 + Category<float>::value);
+  log(std::is_convertible_v<int, Wrap<int>> * 2 + std::is_convertible_v<long, Wrap<long>>);
+  if constexpr (requires { seed + 1; }) log(1);
+}
+
+CASE(others) {
+  Container a{.count = seed}, b{.count = 2, .spare{0, 0}};
+  log((a == b) * 2 + (a != b));
+  using enum Side;
+  log(int(right) + squared(4) + []<class T>(T value) { return sizeof(T) + value; }(seed));
+  for (int offset = seed; int each : b.spare) [[likely]] log(each + offset);
+}
