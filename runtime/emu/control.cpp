@@ -75,7 +75,8 @@ FlowHandler flow_handler_of(isa::Op op) {
 }
 
 // In hundreds of megahertz: 1 is the rate of the real-time counter.
-uint64_t ticks(unsigned rate) {
+uint64_t ticks(Wave& wave, unsigned rate) {
+  ++wave.memory_changes;  // A wave that watches the clock is not stuck.
   const auto now = std::chrono::steady_clock::now().time_since_epoch();
   return static_cast<uint64_t>(std::chrono::duration_cast<std::chrono::nanoseconds>(now).count()) * rate / 10;
 }
@@ -99,14 +100,14 @@ void get_hardware_register(Wave& wave, const Step& step) {
   uint64_t value = 0;
   if (field.id == isa::kHardwareRegisterMode) value = wave.mode;
   if (field.id == kApertures) value = kSharedAperture | kPrivateAperture >> 16;
-  if (field.id == kHardwareRegisterCycles) value = ticks(10) & 0xfffff;
+  if (field.id == kHardwareRegisterCycles) value = ticks(wave, 10) & 0xfffff;
   wave.write(step.scalar.dst, value >> field.offset & ((uint64_t{1} << field.size) - 1));
 }
 
 void ask_hardware(Wave& wave, const Step& step) {
   if (step.instruction.immediate != kMessageRealTime)
     throw FaultError(FaultKind::IllegalInstruction, "the emulator answers no message but the request for the time");
-  wave.write(step.scalar.dst, ticks(1));
+  wave.write(step.scalar.dst, ticks(wave, 1));
 }
 
 void trap(Wave&, const Step& step) {
@@ -145,9 +146,9 @@ Handler handler_of(const Step& step) {
     case s_getpc_b64:
       return [](Wave& wave, const Step& at) { wave.write(at.scalar.dst, at.next_address()); };
     case s_memtime:
-      return [](Wave& wave, const Step& at) { wave.write(at.scalar.dst, ticks(10)); };
+      return [](Wave& wave, const Step& at) { wave.write(at.scalar.dst, ticks(wave, 10)); };
     case s_memrealtime:
-      return [](Wave& wave, const Step& at) { wave.write(at.scalar.dst, ticks(1)); };
+      return [](Wave& wave, const Step& at) { wave.write(at.scalar.dst, ticks(wave, 1)); };
     case s_sendmsg_rtn_b32:
     case s_sendmsg_rtn_b64:
       return ask_hardware;

@@ -9,6 +9,8 @@
 #include <utility>
 
 #include "runtime/emu/check/checker.h"
+#include "runtime/emu/inspect/profile.h"
+#include "runtime/emu/inspect/trace.h"
 #include "runtime/emu/kernel.h"
 #include "runtime/emu/launch.h"
 #include "runtime/emu/memory/memory_map.h"
@@ -38,6 +40,51 @@ void append_line(const std::string& path, const std::string& line) {
     print_formatted(stderr, "wavecc: cannot write statistics to {}: {}\n", path, std::strerror(errno));
 }
 
+// The observers that the options ask for, over one dispatch.
+class Instruments {
+ public:
+  explicit Instruments(const Launch& launch) : launch_(launch), inspection_(launch.options.inspection) {
+    const bool keeps_profile = inspection_.profiles || inspection_.take_coverage;
+    if (launch.options.check) checker_.emplace();
+    if (!launch.options.stats_path.empty()) statistics_.emplace(launch);
+    if (statistics_ || keeps_profile) model_.emplace(launch, keeps_profile);
+    if (inspection_.traces) validate_trace(launch);
+  }
+
+  void attach(Group& group) {
+    if (inspection_.traces) attach_trace(group, launch_);
+    if (checker_) checker_->attach(group);
+    if (statistics_) statistics_->attach(group);
+    if (model_) model_->attach(group);
+  }
+
+  void write_reports() const {
+    if (statistics_) append_line(launch_.options.stats_path, statistics_->line(model_->cycles()));
+    if (inspection_.profiles) inspection_.print(profile_table(launch_, *model_));
+    if (inspection_.take_coverage && launch_.dispatch.lines) inspection_.take_coverage(line_coverage(launch_, *model_));
+  }
+
+  std::string findings() const { return checker_ ? checker_->report() : ""; }
+
+ private:
+  const Launch& launch_;
+  const Inspection& inspection_;
+  std::optional<Checker> checker_;
+  std::optional<Statistics> statistics_;
+  std::optional<CycleModel> model_;
+};
+
+std::optional<Fault> run(const Launch& launch, MemoryMap& memory) {
+  Instruments instruments(launch);
+  std::optional<Fault> fault = run_work_groups(launch, memory, [&](Group& group) { instruments.attach(group); });
+  if (!fault) instruments.write_reports();
+  const std::string findings = instruments.findings();
+  if (findings.empty()) return fault;
+  // What was found on the way may be the fault's cause.
+  if (fault) fault->message += "\n" + findings;
+  return fault.value_or(Fault{FaultKind::Check, findings});
+}
+
 }  // namespace
 
 struct Gpu::State {
@@ -54,26 +101,6 @@ struct Gpu::State {
     if (kernel == nullptr || kernel->descriptor_bytes() != bytes)
       kernel = std::make_shared<Kernel>(target, address, bytes, options.check);
     return kernel;
-  }
-
-  std::optional<Fault> run(const Launch& launch) {
-    std::optional<Statistics> statistics;
-    if (!options.stats_path.empty()) statistics.emplace(launch);
-    std::optional<CycleModel> model;
-    if (statistics) model.emplace(launch, false);
-    std::optional<Checker> checker;
-    if (options.check) checker.emplace();
-    std::optional<Fault> fault = run_work_groups(launch, memory, [&](Group& group) {
-      if (checker) checker->attach(group);
-      if (statistics) statistics->attach(group);
-      if (model) model->attach(group);
-    });
-    if (statistics && !fault) append_line(options.stats_path, statistics->line(model->cycles()));
-    const std::string findings = checker ? checker->report() : "";
-    if (findings.empty()) return fault;
-    // What was found on the way may be the fault's cause.
-    if (fault) fault->message += "\n" + findings;
-    return fault.value_or(Fault{FaultKind::Check, findings});
   }
 };
 
@@ -96,7 +123,7 @@ void Gpu::remove_memory(const void* start) {
 
 std::optional<Fault> Gpu::dispatch(const Dispatch& dispatch) {
   try {
-    return state_->run(Launch(dispatch, state_->options, state_->kernel_at(dispatch.kernel_object)));
+    return run(Launch(dispatch, state_->options, state_->kernel_at(dispatch.kernel_object)), state_->memory);
   } catch (const FaultError& error) {
     return Fault{error.kind, formatted("{}\n  in kernel {}", error.what(), dispatch.kernel_name), error.address};
   }

@@ -4,9 +4,15 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <cstdio>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
+
+namespace wavecc::elf {
+class LineTable;
+}
 
 namespace wavecc::isa {
 struct Target;
@@ -21,12 +27,28 @@ constexpr uint32_t kComputeUnits = 16;
 constexpr uint32_t kSharedAperture = 0x10000;
 constexpr uint32_t kPrivateAperture = 0x20000;
 
+// What a person wants to see of each dispatch.
+struct Inspection {
+  bool traces = false;
+  uint64_t traced_block = 0;  // Blocks count along x first.
+  uint32_t traced_wave = 0;
+  bool profiles = false;
+  // Gets the trace as it happens, and then the profile.
+  std::function<void(const std::string&)> print = {};
+  // If set, gets the line coverage of each dispatch that has a line table, as an lcov tracefile.
+  std::function<void(const std::string&)> take_coverage = {};
+};
+
 struct Options {
   bool check = false;           // Report what hardware would get silently wrong.
   std::string stats_path = {};  // If not empty, each dispatch appends a JSON line to this file.
   uint32_t threads = 0;         // Host threads that run work-groups; 0 means one for each core.
   // When every wave only waits for global memory to change, the host has this long to change it.
   uint32_t deadlock_milliseconds = 20000;
+  // If not null, a dispatch that takes longer than `progress_milliseconds` shows its progress there.
+  std::FILE* terminal = nullptr;
+  uint32_t progress_milliseconds = 2000;
+  Inspection inspection = {};
 };
 
 enum class Access : uint8_t {
@@ -50,6 +72,10 @@ struct Dispatch {
   uint64_t packet_address = 0;
   uint64_t queue_address = 0;
   uint64_t dispatch_id = 0;
+
+  // The code object's source lines, if it has any, and the address that it was loaded at.
+  std::shared_ptr<const elf::LineTable> lines = nullptr;
+  uint64_t image_address = 0;
 };
 
 enum class FaultKind : uint8_t {

@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "encode/decoder.h"
-#include "encode/printer.h"
 #include "runtime/emu/check/operand_rules.h"
 #include "runtime/emu/memory/memory_map.h"
 #include "runtime/emu/prepare.h"
@@ -146,11 +145,6 @@ const Row* Kernel::constant_rows(uint64_t bits) {
     fill(entry->second[1], static_cast<uint32_t>(bits >> 32));
   }
   return entry->second.data();
-}
-
-std::string Kernel::describe(const Step& step) const {
-  const auto offset = static_cast<int64_t>(step.address - entry_);
-  return formatted("{:+#x}: {}", offset, encode::to_text(step.instruction, target_));
 }
 
 }  // namespace wavecc::emu

@@ -31,8 +31,6 @@ class Kernel {
 
   // Throws FaultError if there is no instruction there.
   const Step& step_at(uint64_t address, MemoryView& memory);
-  // Its offset from the entry point, and its text.
-  std::string describe(const Step& step) const;
 
   // For the code that prepares steps.
   uint16_t row_of(const isa::Operand& operand) const;

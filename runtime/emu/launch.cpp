@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "elf/line_table.h"
+#include "encode/printer.h"
 #include "runtime/emu/memory/transfer.h"
 #include "support/format.h"
 
@@ -155,11 +157,23 @@ void Launch::set_work_item_ids(Wave& wave, const Group& group, unsigned lanes) c
   }
 }
 
+SourceLine Launch::source_of(const Step& step) const {
+  const elf::LineTable::Row* row =
+      dispatch.lines ? dispatch.lines->find(step.address - dispatch.image_address) : nullptr;
+  return row != nullptr ? SourceLine{dispatch.lines->files()[row->file], row->line} : SourceLine{};
+}
+
+std::string Launch::describe(const Step& step) const {
+  const SourceLine source = source_of(step);
+  return formatted("{}{:+#x}: {}", source.line != 0 ? formatted("{}:{}, ", source.path, source.line) : "",
+                   static_cast<int64_t>(step.address - kernel->entry()), encode::to_text(step.instruction, target));
+}
+
 std::string describe_place(const Wave& wave, const Step& step) {
   const Launch& launch = *wave.launch;
   const std::array<uint32_t, 3>& id = wave.group->id;
   return formatted("  in kernel {}, block ({}, {}, {}), wave {}\n  at {}", launch.dispatch.kernel_name, id[0], id[1],
-                   id[2], wave.index, launch.kernel->describe(step));
+                   id[2], wave.index, launch.describe(step));
 }
 
 }  // namespace wavecc::emu

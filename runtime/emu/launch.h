@@ -22,12 +22,23 @@ inline constexpr uint32_t kScratchResourceFormat = 0x00ea4fac;
 // Never 0, so that a kernel which forgets to add it fails.
 inline uint32_t scratch_wave_offset(const Wave& wave) { return (wave.index + 1) << 24; }
 
+struct SourceLine {
+  std::string path;
+  uint32_t line = 0;  // 0 if unknown
+
+  auto operator<=>(const SourceLine&) const = default;
+};
+
 struct Launch {
   // Throws FaultError if the packet asks for what the hardware cannot do.
   Launch(const Dispatch& packet, const Options& gpu_options, std::shared_ptr<Kernel> launched);
 
   // Gives the group its number and puts it in the state that the hardware starts it in, reusing its storage.
   void start_group(Group& group, uint64_t number, MemoryView& memory) const;
+
+  SourceLine source_of(const Step& step) const;
+  // Its source line if known, its offset from the entry point, and its text.
+  std::string describe(const Step& step) const;
 
   const Dispatch& dispatch;
   const Options& options;

@@ -30,7 +30,10 @@ inline constexpr Row kLaneBits = [] {
 
 [[gnu::always_inline]] inline void copy_lanes(Row& __restrict to, const Row& __restrict from, uint32_t lanes) {
   if (lanes == ~0U) {
-    for (unsigned i = 0; i < kRowLanes; ++i) to.lane[i] = from.lane[i];
+    // Left to itself g++ copies 16 bytes at a time, and the next instruction's wider loads then stall.
+    using Octet [[gnu::vector_size(32), gnu::may_alias]] = uint32_t;
+    for (unsigned i = 0; i < kRowLanes; i += 8)
+      *reinterpret_cast<Octet*>(&to.lane[i]) = *reinterpret_cast<const Octet*>(&from.lane[i]);
     return;
   }
   for (unsigned i = 0; i < kRowLanes; ++i) {

@@ -14,6 +14,7 @@
 #include <utility>
 #include <vector>
 
+#include "runtime/emu/inspect/progress.h"
 #include "runtime/emu/interpreter.h"
 #include "runtime/emu/launch.h"
 #include "runtime/emu/memory/memory_map.h"
@@ -41,6 +42,7 @@ struct SharedState {
   std::atomic<uint64_t> next_group = 0;
   std::atomic<uint64_t> resident = 0;
   std::atomic<uint64_t> stalled = 0;
+  std::atomic<uint64_t> finished = 0;
   std::atomic<bool> has_failed = false;
   std::optional<Fault> fault = {};
 
@@ -65,7 +67,7 @@ struct Resident {
       formatted("deadlock: a wave loops for ever{}\n{}", cause, describe_place(*looping, *looping->step));
   if (const auto waiting = first_in(WaveState::AtBarrier); waiting != group.waves.end())
     append_formatted(message, "\n  while wave {} waits for it at the barrier {}", waiting->index,
-                     waiting->launch->kernel->describe(*waiting->paused_at));
+                     waiting->launch->describe(*waiting->paused_at));
   throw FaultError(FaultKind::Deadlock, message);
 }
 
@@ -73,14 +75,14 @@ class Worker {
  public:
   explicit Worker(SharedState& shared) : shared_(shared), launch_(shared.launch), memory_(shared.memory) {}
 
-  // Returns early, with work left, if the deadline passes.
-  void run(Clock::time_point deadline = Clock::time_point::max()) {
+  // Works until there is nothing left, or until `goes_on` says to stop. It is asked after each round.
+  void run(const std::function<bool()>& goes_on) {
     // The program may have changed the rounding mode, or have been built to flush denormals.
     std::fenv_t callers = {};
     std::fegetenv(&callers);
     std::fesetenv(FE_DFL_ENV);
     try {
-      while (!shared_.has_failed && run_round() && (deadline == Clock::time_point::max() || Clock::now() < deadline)) {
+      while (!shared_.has_failed && run_round() && goes_on()) {
       }
     } catch (const FaultError& error) {
       const std::string place = running_ != nullptr ? "\n" + describe_place(*running_, *running_->step) : "";
@@ -131,7 +133,9 @@ class Worker {
     residents_.erase(residents_.begin() + static_cast<ptrdiff_t>(index));
     for (const auto& observer : spare_->group.observers) observer->on_group_end();
     spare_->group.observers.clear();
-    note_progress(*spare_);
+    spare_->watch = {};
+    set_stalled(*spare_, false);
+    ++shared_.finished;
     --shared_.resident;
   }
 
@@ -151,35 +155,27 @@ class Worker {
       any_at_barrier |= wave.state == WaveState::AtBarrier;
       is_waiting |= wave.state == WaveState::Running && wave.polls >= kPollsPerTurn;
     }
-    if (any_running) {
-      const Stall stall = resident.watch.look_at(group);
-      if (stall == Stall::ForGood) fail_deadlock(group, "");
-      set_stalled(resident, stall == Stall::OnGlobalMemory);
-      is_waiting |= resident.is_stalled;
-    } else if (any_at_barrier) {
-      open_barrier(resident, is_waiting);
-    }
-    return any_running || any_at_barrier;
+    if (!any_running && !any_at_barrier) return false;
+    if (!any_running) open_barrier(resident, is_waiting);
+    const Stall stall = resident.watch.look_at(group);
+    if (stall == Stall::ForGood) fail_deadlock(group, "");
+    set_stalled(resident, stall == Stall::OnGlobalMemory);
+    is_waiting |= resident.is_stalled;
+    return true;
   }
 
   // Waves that have ended do not count.
-  void open_barrier(Resident& resident, bool& is_waiting) {
+  static void open_barrier(Resident& resident, bool& is_waiting) {
     for (Wave& wave : resident.group.waves) {
       if (wave.state != WaveState::AtBarrier) continue;
       wave.state = WaveState::Running;
       resident.polls_across_barriers += wave.polls;
     }
     for (const auto& observer : resident.group.observers) observer->on_barrier_release();
-    note_progress(resident);
     // A whole group can wait too, with a barrier in its loop.
     if (resident.polls_across_barriers < kPollsPerTurn * resident.group.waves.size()) return;
     resident.polls_across_barriers = 0;
     is_waiting = true;
-  }
-
-  void note_progress(Resident& resident) {
-    resident.watch = {};
-    set_stalled(resident, false);
   }
 
   void set_stalled(Resident& resident, bool is_stalled) {
@@ -217,15 +213,19 @@ class Worker {
 std::optional<Fault> run_work_groups(const Launch& launch, MemoryMap& memory, const AttachObservers& attach) {
   SharedState shared{launch, memory, attach};
   Worker first(shared);
-  first.run(Clock::now() + kAloneFor);
+  ProgressLine progress(launch);
+  first.run([deadline = Clock::now() + kAloneFor] { return Clock::now() < deadline; });
   const uint64_t waiting =
       shared.has_failed ? 0 : launch.group_count - std::min(launch.group_count, shared.next_group.load());
   const unsigned threads = launch.options.threads != 0 ? launch.options.threads : available_cores();
   {
     std::vector<std::jthread> others;
     while (others.size() < std::min<uint64_t>(threads - 1, waiting))
-      others.emplace_back([&shared] { Worker(shared).run(); });
-    first.run();
+      others.emplace_back([&shared] { Worker(shared).run([] { return true; }); });
+    first.run([&] {
+      progress.update(shared.finished);
+      return true;
+    });
   }
   return shared.fault;
 }

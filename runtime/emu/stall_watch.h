@@ -16,11 +16,12 @@ enum class Stall : uint8_t {
 // A group whose waves come back to an earlier state, having changed no memory, will do so for ever.
 class StallWatch {
  public:
-  // Call after each round in which every running wave had a turn and no barrier opened.
+  // Call after each round in which every running wave had a turn.
   Stall look_at(const Group& group);
 
  private:
-  uint64_t rounds_ = 0;
+  uint64_t memory_changes_ = 0;
+  uint64_t rounds_ = 0;  // since memory last changed
   uint64_t saved_state_ = 0;
   uint64_t saved_reads_ = 0;
   uint64_t saved_round_ = 0;

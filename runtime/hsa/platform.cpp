@@ -1,6 +1,8 @@
 // Chooses between ROCr and the emulator, and manages what all GPUs share.
 #include "runtime/hsa/platform.h"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <atomic>
 #include <bit>
@@ -24,6 +26,8 @@ std::unique_ptr<Session> start_emulator(const Settings& settings, const std::vec
     options.targets.push_back(targets[index]);
   options.gpu.check = settings.check;
   options.gpu.stats_path = settings.stats_path;
+  options.gpu.inspection = settings.inspection;
+  options.gpu.terminal = isatty(STDERR_FILENO) != 0 ? stderr : nullptr;
   options.report = [check = settings.check](const emu::Fault& fault) {
     tell_user(fault.message);
     if (check && fault.kind != emu::FaultKind::Trap) ++check_findings;

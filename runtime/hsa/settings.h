@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "isa/target.h"
+#include "runtime/emu/gpu.h"
 
 namespace wavecc::hsa {
 
@@ -31,6 +32,7 @@ struct Settings {
   const isa::Target* default_target = nullptr;            // The first of $WAVECC_ARCH, if there is one.
   bool check = false;
   std::string stats_path = {};
+  emu::Inspection inspection = {};
   std::optional<std::string> cuda_visible_devices = {};
   std::optional<std::string> rocr_visible_devices = {};
   SystemPaths paths = {};

@@ -27,6 +27,15 @@ std::array<uint32_t, 3> parse_sizes(std::string_view option, std::string_view te
   return sizes;
 }
 
+void choose_traced_wave(emu::Inspection& inspection, std::string_view text) {
+  const std::vector<std::string_view> items = split_list(text);
+  if (items.empty() || items.size() > 2)
+    throw InputError(formatted("--trace= needs BLOCK or BLOCK,WAVE, not '{}'", text));
+  inspection.traces = true;
+  inspection.traced_block = parse_count("--trace", items[0]);
+  inspection.traced_wave = items.size() == 2 ? parse_count("--trace", items[1]) : 0;
+}
+
 }  // namespace
 
 Options parse_options(std::span<const std::string> words) {
@@ -51,6 +60,12 @@ Options parse_options(std::span<const std::string> words) {
       options.shared_bytes = parse_count(option, value());
     } else if (option == "--stack") {
       options.stack_bytes = parse_count(option, value());
+    } else if (option == "--trace") {
+      choose_traced_wave(options.inspection, word == option ? "0" : value());
+    } else if (word == "--profile") {
+      options.inspection.profiles = true;
+    } else if (option == "--coverage") {
+      options.coverage_path = value();
     } else if (word.starts_with("--")) {
       throw InputError(formatted("unknown option '{}'; see waverun --help", word));
     } else {
@@ -74,6 +89,11 @@ options:
   --block X[,Y,Z]   threads in each block
   --shared BYTES    dynamic shared memory for each block
   --stack BYTES     stack for each thread of a kernel that recurses (default 8192)
+
+watching it run, always on the emulator (compile with -lineinfo to see source lines):
+  --trace[=BLOCK[,WAVE]]   show each instruction of one wave; blocks count along x first
+  --profile                show instructions, modelled cycles and waste by source line
+  --coverage FILE          write line coverage for lcov
 
 arguments, one for each parameter:
   i32:1000  f32:2.5      a scalar: i8 i16 i32 i64 u8 u16 u32 u64 f16 bf16 f32 f64 bool

@@ -9,6 +9,8 @@
 #include <string_view>
 #include <vector>
 
+#include "runtime/emu/gpu.h"
+
 namespace wavecc::launcher {
 
 struct Options {
@@ -18,6 +20,8 @@ struct Options {
   std::optional<std::array<uint32_t, 3>> block;
   uint32_t shared_bytes = 0;
   std::optional<uint32_t> stack_bytes;
+  emu::Inspection inspection;  // Less its callbacks.
+  std::string coverage_path;
   std::vector<std::string> operands;  // The file, the kernel, and then its arguments.
 };
 

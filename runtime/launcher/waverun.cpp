@@ -2,9 +2,11 @@
 #include "runtime/launcher/waverun.h"
 
 #include <algorithm>
+#include <cstdio>
 #include <cstring>
 #include <vector>
 
+#include "elf/line_table.h"
 #include "runtime/hsa/image.h"
 #include "runtime/hsa/queue.h"
 #include "runtime/launcher/device_report.h"
@@ -86,13 +88,30 @@ std::string collect_results(const hsa::Platform& platform, std::span<const Trans
   return text;
 }
 
+// `coverage` gets the lcov tracefile, if one is wanted.
+hsa::Settings with_inspection(hsa::Settings settings, const Options& options, std::string& coverage) {
+  const bool covers = !options.coverage_path.empty();
+  if (!options.inspection.traces && !options.inspection.profiles && !covers) return settings;
+  if (settings.backend == hsa::Backend::Rocr)
+    throw InputError("--trace, --profile and --coverage need the emulator, and WAVECC_DEVICE is hsa");
+  settings.backend = hsa::Backend::Emulator;
+  settings.inspection = options.inspection;
+  settings.inspection.print = [](const std::string& text) {
+    std::fputs(text.c_str(), stdout);
+    std::fflush(stdout);
+  };
+  if (covers) settings.inspection.take_coverage = [&coverage](const std::string& text) { coverage = text; };
+  return settings;
+}
+
 std::string launch_kernel(const hsa::Image& image, const Options& options, const hsa::Settings& settings) {
   const auto first_code = image.first_code();
   const elf::Kernel& named = find_kernel(*first_code, options.operands[1]);
   std::vector<Argument> arguments = parse_arguments_for(named, std::span(options.operands).subspan(2));
   if (!options.grid || !options.block) throw InputError("the launch needs both --grid and --block");
 
-  const hsa::Platform platform(settings, image.targets());
+  std::string coverage;
+  const hsa::Platform platform(with_inspection(settings, options, coverage), image.targets());
   hsa::Device& device = *platform.devices().front();
   const hsa::Module module(device, image.code_for(device));
   const elf::Kernel& kernel = find_kernel(module.code(), named.name);
@@ -101,8 +120,14 @@ std::string launch_kernel(const hsa::Image& image, const Options& options, const
   hsa::Launch launch = {module.find_kernel(kernel.name), *options.grid, *options.block, options.shared_bytes,
                         options.stack_bytes.value_or(hsa::kDefaultStackBytes)};
   hsa::validate(launch, device.target());
+  if (!options.coverage_path.empty()) {
+    check_output_path(options.coverage_path);
+    if (elf::LineTable::read(module.code()).rows().empty())
+      throw InputError("--coverage needs code compiled with -lineinfo");
+  }
   const std::vector<Transfer> transfers = pass_arguments(device, arguments, launch);
   run(device, launch);
+  if (!options.coverage_path.empty()) write_file(options.coverage_path, coverage);
   return collect_results(platform, transfers);
 }
 

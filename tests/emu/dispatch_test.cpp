@@ -9,7 +9,6 @@
 
 #include "elf/kernel_descriptor.h"
 #include "encode/encoder.h"
-#include "encode/printer.h"
 #include "runtime/emu/row.h"
 #include "support/format.h"
 #include "tests/common/llvm_tools.h"
@@ -98,6 +97,18 @@ TEST_F(Dispatching, TheHostsRoundingModeIsItsOwn) {
   EXPECT_EQ(std::fegetround(), FE_UPWARD);
   std::fesetround(FE_TONEAREST);
   EXPECT_EQ(rig.data[0], 0x3f800000U);
+}
+
+TEST_F(Dispatching, ALongRunShowsProgressAndErasesIt) {
+  char* text = nullptr;
+  size_t size = 0;
+  std::FILE* terminal = open_memstream(&text, &size);
+  Rig rig("gfx906", KernelSource{""}, {.threads = 1, .terminal = terminal, .progress_milliseconds = 0});
+  EXPECT_EQ(rig.complaint(0, {64, 20000}), "");
+  std::fclose(terminal);
+  const std::unique_ptr<char, decltype(&std::free)> owner(text, std::free);
+  EXPECT_THAT(text, HasSubstr(" of 20000 blocks"));
+  EXPECT_THAT(text, ::testing::EndsWith("\r\x1b[K"));
 }
 
 TEST_F(Dispatching, ImpossiblePacketsAreRefused) {

@@ -207,6 +207,23 @@ TEST_F(PlantedFaults, SharedMemoryRaces) {
   });
 }
 
+TEST_F(PlantedFaults, NeverWrittenData) {
+  const std::string load = "{ds_write_b32 v1, v1}|ds_read_b32 v2, v1|s_waitcnt lgkmcnt(0)|";
+  const std::string unwritten = "ds_read_b32 v2, v1|s_waitcnt lgkmcnt(0)|";
+  expect_caught({
+      {"gfx906", "decides a branch",
+       load + "v_add_u32 v2, 1, v2|v_cmp_eq_u32 vcc, 5, v2|s_and_saveexec_b64 s[4:5], vcc"},
+      {"gfx906", "decides a branch", load + "v_readfirstlane_b32 s4, v2|s_cmp_eq_u32 s4, 5|s_cbranch_scc1 0"},
+      {"gfx1100", "decides a branch", load + "v_cmp_gt_f32 vcc_lo, 0, v2|s_cbranch_vccnz 0"},
+      {"gfx1100", "decides an address", load + "v_and_b32 v2, 0xfc, v2|global_store_dword v2, v0, s[0:1]"},
+      // Data that is loaded and then not chosen decides nothing.
+      {"gfx1100", "decides a branch",
+       unwritten + "v_cmp_eq_u32 s4, 5, v2|s_and_b32 s4, s4, {0/4}|s_and_saveexec_b32 s5, s4"},
+      {"gfx1100", "decides an address",
+       unwritten + "s_mov_b32 s4, {0/4}|v_cndmask_b32 v2, v1, v2, s4|v_and_b32 v2, 0xfc, v2|ds_read_b32 v3, v2"},
+  });
+}
+
 // Block 0 writes data, fences and raises a flag. Block 1 waits for the flag and reads the data.
 std::string message_passing(const std::string& release, const std::string& acquire, const char* coherent) {
   return "v_mov_b32 v2, 0|s_cmp_eq_u32 s15, 0|s_cbranch_scc0 1f|global_store_dword v1, v0, s[0:1] offset:256|" +
@@ -220,6 +237,14 @@ TEST_F(PlantedFaults, StaleData) {
   const std::string load = "|global_load_dword v3, v2, s[0:1]";
   expect_caught({
       {"gfx1100", "scalar cache", store + "s_waitcnt_vscnt null, 0|s_load_dword s4, s[0:1], {512/4}"},
+      {"gfx1100",
+       "signalled before",
+       message_passing("{s_waitcnt_vscnt null, 0}", "buffer_gl1_inv|buffer_gl0_inv", "glc"),
+       {0, 2}},
+      {"gfx942",
+       "signalled before",
+       message_passing("{buffer_wbl2 sc1}|s_waitcnt vmcnt(0)", "buffer_inv sc1", "sc1"),
+       {0, 2}},
       {"gfx1100", "no buffer_gl0_inv", store + "s_waitcnt_vscnt null, 0|s_barrier|{buffer_gl0_inv}" + load, {128}},
       {"gfx1100",
        "no buffer_gl0_inv",
@@ -242,8 +267,10 @@ TEST_F(PlantedFaults, StaleData) {
 
 // Wave 0 waits for a flag that wave 1 raises, which the faulty twin does only after a barrier.
 std::string flag_and_barrier(const std::string& raise, const std::string& poll) {
-  return "v_mov_b32 v2, 0|v_readfirstlane_b32 s4, v0|s_cmp_eq_u32 s4, 0|s_cbranch_scc1 1f|{/s_barrier}|" + raise +
-         "|{s_barrier}|s_endpgm|1:|" + poll + "|s_waitcnt 0|v_cmp_eq_u32 vcc_lo, 0xfc, v3|s_cbranch_vccz 1b|s_barrier";
+  return "v_mov_b32 v2, 0|ds_write_b32 v2, v2|s_waitcnt 0|s_barrier|v_readfirstlane_b32 s4, v0|s_cmp_eq_u32 s4, "
+         "0|s_cbranch_scc1 1f|{/s_barrier}|" +
+         raise + "|{s_barrier}|s_endpgm|1:|" + poll +
+         "|s_waitcnt 0|v_cmp_eq_u32 vcc_lo, 0xfc, v3|s_cbranch_vccz 1b|s_barrier";
 }
 
 TEST_F(PlantedFaults, Deadlocks) {
@@ -256,6 +283,10 @@ TEST_F(PlantedFaults, Deadlocks) {
        "waits for it at the barrier",
        flag_and_barrier("global_atomic_swap v2, v1, s[0:1]", "global_load_dword v3, v2, s[0:1] glc"),
        {64}},
+      {"gfx906",
+       "loops for ever",
+       "s_mov_b32 s4, 0|1:|s_barrier|s_add_u32 s4, s4, {1/0}|s_cmp_lt_u32 s4, 1000|s_cbranch_scc1 1b",
+       {128}},
       {"gfx906", "loops for ever",
        "s_mov_b32 s4, 0|1:|s_add_u32 s4, s4, {1/0}|s_cmp_lt_u32 s4, 100000|s_cbranch_scc1 1b"},
   });

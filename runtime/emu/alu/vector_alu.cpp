@@ -261,7 +261,7 @@ bool prepare_vector_alu(Step& step, Kernel& kernel) {
   }
   for (unsigned index = 0; index < step.vector_count; ++index)
     if (step.vector[index].function == nullptr) return false;
-  choose_vector_handler(step);
+  choose_vector_handler(step, kernel.target());
   return true;
 }
 

@@ -42,10 +42,11 @@ uint32_t half_of(uint64_t mask, unsigned half) { return static_cast<uint32_t>(ma
   return space.data();
 }
 
+template <bool kIsBare>
 [[gnu::always_inline]] inline const Row* fetch_modified(const Wave& wave, const VectorSource& source,
                                                         const Row* registers, Value& space) {
   const Row* value = fetch(wave, source, registers, space);
-  if (!source.is_modified) [[likely]]
+  if (kIsBare || !source.is_modified) [[likely]]
     return value;
   modify(source, value, space);
   return space.data();
@@ -236,28 +237,45 @@ struct Result {
 
 // The plain path: whole registers, and results straight from the lane function
 
+// The template parameters only remove tests that the step's operations would never pass.
+template <bool kIsBare>
 [[gnu::always_inline]] inline uint32_t run_half(Wave& wave, const VectorOperation& operation, unsigned half) {
   const uint32_t lanes = wave.sgpr[isa::kExec + half];
   if (lanes == 0) return 0;
   Row* registers = wave.rows[half];
   std::array<Value, 3> space;
   // A source that is not there is register 0, which the function does not read.
-  const Row* a = fetch_modified(wave, operation.src[0], registers, space[0]);
-  const Row* b = fetch_modified(wave, operation.src[1], registers, space[1]);
-  const Row* c = fetch_modified(wave, operation.src[2], registers, space[2]);
-  return operation.function(a, b, c, registers + operation.dst_row, lanes, half_of(wave.read(operation.control), half));
+  const Row* a = fetch_modified<kIsBare>(wave, operation.src[0], registers, space[0]);
+  const Row* b = fetch_modified<kIsBare>(wave, operation.src[1], registers, space[1]);
+  const Row* c = fetch_modified<kIsBare>(wave, operation.src[2], registers, space[2]);
+  const uint32_t control = kIsBare ? 0 : half_of(wave.read(operation.control), half);
+  return operation.function(a, b, c, registers + operation.dst_row, lanes, control);
 }
 
+template <unsigned kHalves, unsigned kOperations, bool kIsBare>
 [[gnu::always_inline]] inline void run_plain(Wave& wave, const Step& step) {
   if (!wave.has_plain_mode()) [[unlikely]]
     return step.fallback(wave, step);
-  for (unsigned index = 0; index < step.vector_count; ++index) {
+  for (unsigned index = 0; index < kOperations; ++index) {
     const VectorOperation& operation = step.vector[index];
-    uint64_t mask = 0;
-    for (unsigned half = 0; half < wave.halves; ++half)
-      mask |= uint64_t{run_half(wave, operation, half)} << half * kRowLanes;
-    write_mask(wave, operation, mask);
+    uint64_t mask = run_half<kIsBare>(wave, operation, 0);
+    if (kHalves == 2) mask |= uint64_t{run_half<kIsBare>(wave, operation, 1)} << kRowLanes;
+    if (!kIsBare) write_mask(wave, operation, mask);
   }
+}
+
+// It has no source modifier, and neither reads nor writes a lane mask.
+bool is_bare(const VectorOperation& operation) {
+  const auto is_modified = [](const VectorSource& source) { return source.is_modified; };
+  return std::none_of(operation.src.begin(), operation.src.end(), is_modified) && !operation.writes_exec &&
+         operation.mask_out.low == kDiscardSlot && operation.control.low == kZeroSlot &&
+         operation.control.constant == 0;
+}
+
+template <unsigned kHalves, unsigned kOperations>
+Handler plain_handler(const Step& step) {
+  return is_bare(step.vector[0]) && is_bare(step.vector[1]) ? TwoBuilds<run_plain<kHalves, kOperations, true>>::best()
+                                                            : TwoBuilds<run_plain<kHalves, kOperations, false>>::best();
 }
 
 bool reads_result_of(const VectorOperation& reader, const VectorOperation& writer) {
@@ -277,9 +295,14 @@ bool is_plain(const Step& step) {
 
 }  // namespace
 
-void choose_vector_handler(Step& step) {
-  step.fallback = TwoBuilds<run_general>::best();
-  step.run = is_plain(step) ? TwoBuilds<run_plain>::best() : step.fallback;
+void choose_vector_handler(Step& step, const isa::Target& target) {
+  step.run = step.fallback = TwoBuilds<run_general>::best();
+  if (!is_plain(step)) return;
+  if (target.wave_size == kRowLanes) {
+    step.run = step.vector_count == 1 ? plain_handler<1, 1>(step) : plain_handler<1, 2>(step);
+  } else {
+    step.run = step.vector_count == 1 ? plain_handler<2, 1>(step) : plain_handler<2, 2>(step);
+  }
 }
 
 void run_scalar_float(Wave& wave, const Step& step) {

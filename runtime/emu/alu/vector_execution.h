@@ -6,7 +6,7 @@
 namespace wavecc::emu {
 
 // Gives the step the quickest handler that does all that its operations need.
-void choose_vector_handler(Step& step);
+void choose_vector_handler(Step& step, const isa::Target& target);
 
 // gfx115x: runs the operation on one lane, and puts the result in `step.scalar.dst` or in SCC.
 void run_scalar_float(Wave& wave, const Step& step);

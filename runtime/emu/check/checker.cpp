@@ -8,6 +8,7 @@
 #include "runtime/emu/check/coherence.h"
 #include "runtime/emu/check/hazards.h"
 #include "runtime/emu/check/lds_races.h"
+#include "runtime/emu/check/unwritten.h"
 #include "runtime/emu/check/waits.h"
 #include "runtime/emu/launch.h"
 
@@ -20,6 +21,7 @@ class GroupChecker final : public Observer {
       : group_(group), findings_(findings), waits_(group.waves.size()), coherence_(group, writes, findings) {
     if (group.waves.size() > 1) races_.emplace(group, findings);
     for (const Wave& wave : group.waves) {
+      unwritten_.emplace_back(findings);
       const isa::Target& target = wave.launch->target;
       hazards_.push_back(target.is_gfx9() ? make_gfx9_hazard_check(target, findings)
                                           : make_gfx11_hazard_check(target, findings));
@@ -29,12 +31,14 @@ class GroupChecker final : public Observer {
   void before_step(const Wave& wave, const Step& step) override {
     waits_[wave.index].check(wave, step, findings_);
     hazards_[wave.index]->check(wave, step);
-    if (step.info->has(isa::kCacheControl)) coherence_.note_cache_control(wave, step);
+    unwritten_[wave.index].before_step(wave, step);
+    if (step.unit == Unit::Vmem) coherence_.before_step(wave, step, waits_[wave.index]);
   }
 
   // A step that cannot run at all has ended the dispatch before this.
   void after_step(const Wave& wave, const Step& step) override {
     if (!step.broken_rule.empty()) findings_.add(wave, step, [&] { return "illegal operands: " + step.broken_rule; });
+    if (step.info->has(isa::kLoad)) unwritten_[wave.index].after_load(wave, step);
   }
 
   void on_access(const Wave& wave, const Step& step, const MemoryAccess& access) override {
@@ -57,6 +61,7 @@ class GroupChecker final : public Observer {
   Findings& findings_;
   std::vector<WaitCheck> waits_;
   std::vector<std::unique_ptr<HazardCheck>> hazards_;
+  std::vector<UnwrittenDataCheck> unwritten_;
   CoherenceCheck coherence_;
   std::optional<LdsRaceCheck> races_;
 };

@@ -1,6 +1,8 @@
 // The memory model's demands on loads: the scalar cache sees no stores, and vector caches see none from other units.
 #include "runtime/emu/check/coherence.h"
 
+#include <algorithm>
+
 #include "runtime/emu/launch.h"
 #include "support/format.h"
 
@@ -26,7 +28,7 @@ CoherenceCheck::CoherenceCheck(const Group& group, WriteLog& log, Findings& find
 void CoherenceCheck::check(const Wave& wave, const Step& step, const MemoryAccess& access, const WaitCheck& waits) {
   if (access.space == Space::Constant) return check_scalar_load(wave, step, access);
   if (access.transfer == Transfer::Load) return check_load(wave, step, access);
-  note_store(wave, access, waits);
+  note_store(wave, step, access, waits);
   if (!step.instruction.dst[0].is_none()) synchronised_time_ = log_.now();
 }
 
@@ -64,10 +66,13 @@ void CoherenceCheck::check_load(const Wave& wave, const Step& step, const Memory
 const char* CoherenceCheck::why_stale(const Wave& wave, const GlobalWrite& write, uint64_t address,
                                       bool bypasses_cache) const {
   if (write.group != group_) {
-    if (bypasses_cache || write.is_atomic != 0 || write.time > synchronised_time_) return nullptr;
+    if (bypasses_cache || write.is_coherent != 0 || write.time > synchronised_time_) return nullptr;
     const CachedLine& cached = lines_[address / kLineBytes % lines_.size()];
     const bool may_be_cached = !has_invalidated_ || (cached.line == address / kLineBytes && cached.time < write.time);
-    return may_be_cached ? "another block, and no fence has invalidated this block's caches since" : nullptr;
+    if (may_be_cached) return "another block, and no fence has invalidated this block's caches since";
+    return write.time > log_.released(write.group)
+               ? "another block, which signalled before a fence had completed the store"
+               : nullptr;
   }
   if (write.wave == wave.index || write.time > barrier_time_) return nullptr;
   const MemoryModel model = launch_.target.memory_model;
@@ -80,35 +85,44 @@ const char* CoherenceCheck::why_stale(const Wave& wave, const GlobalWrite& write
   return nullptr;
 }
 
-void CoherenceCheck::note_store(const Wave& wave, const MemoryAccess& access, const WaitCheck& waits) {
-  const GlobalWrite write{log_.tick(), group_ & GlobalWrite::kGroupMask, wave.index & 31,
-                          access.transfer == Transfer::Atomic};
+void CoherenceCheck::note_store(const Wave& wave, const Step& step, const MemoryAccess& access,
+                                const WaitCheck& waits) {
+  const bool is_coherent = access.transfer == Transfer::Atomic || (step.instruction.cache & isa::kSc1) != 0;
+  const GlobalWrite write{log_.tick(), group_ & GlobalWrite::kGroupMask, wave.index & 31, is_coherent};
   for_each_lane(access.lanes, [&](unsigned lane) {
     const uint64_t start = access.address[lane];
     for (uint64_t address = start & ~uint64_t{3}; address < start + access.bytes; address += 4)
       cursor_.at(address).store(write, std::memory_order_relaxed);
   });
-  WaveTimes& times = waves_[wave.index];
-  forget_finished(times, waits);
-  times.unfinished.push_back({waits.issued(store_counter_), write.time});
+  waves_[wave.index].unfinished.push_back({waits.issued(store_counter_), write.time});
 }
 
-void CoherenceCheck::forget_finished(WaveTimes& times, const WaitCheck& waits) const {
-  while (!times.unfinished.empty() && times.unfinished.front().number <= waits.finished(store_counter_))
-    times.unfinished.pop_front();
+// The time up to which the wave has waited for all its stores.
+uint32_t CoherenceCheck::finished_until(const Wave& wave, const WaitCheck& waits) {
+  std::deque<Store>& stores = waves_[wave.index].unfinished;
+  while (!stores.empty() && stores.front().number <= waits.finished(store_counter_)) stores.pop_front();
+  return stores.empty() || wave.state == WaveState::Ended ? log_.now() : stores.front().time - 1;
 }
 
 void CoherenceCheck::pass_barrier(const Wave& wave, const WaitCheck& waits) {
   barrier_time_ = log_.now();
-  WaveTimes& times = waves_[wave.index];
-  forget_finished(times, waits);
-  const bool is_drained = times.unfinished.empty() || wave.state == WaveState::Ended;
-  times.published = is_drained ? barrier_time_ : times.unfinished.front().time - 1;
+  waves_[wave.index].published = finished_until(wave, waits);
+}
+
+// The release is logged before the write that may signal it, which another thread could see at once.
+void CoherenceCheck::before_step(const Wave& wave, const Step& step, const WaitCheck& waits) {
+  if (step.info->has(isa::kCacheControl)) note_cache_control(wave, step);
+  if (!step.info->has(isa::kStore | isa::kAtomic)) return;
+  const uint32_t finished = finished_until(wave, waits);
+  // gfx942 has several L2 caches, and a store stays in its own until it is written back.
+  log_.release(group_,
+               launch_.target.memory_model == MemoryModel::Gfx942 ? std::min(finished, written_back_time_) : finished);
 }
 
 void CoherenceCheck::note_cache_control(const Wave& wave, const Step& step) {
   const Op op = step.instruction.op;
   WaveTimes& times = waves_[wave.index];
+  if (op == Op::buffer_wbl2) written_back_time_ = log_.now();
   if (op == Op::buffer_gl0_inv) times.acquired = barrier_time_;
   times.has_invalidated_l0 |= op == Op::buffer_gl0_inv;
   times.has_invalidated_l1 |= op == Op::buffer_gl1_inv;

@@ -20,7 +20,8 @@ class CoherenceCheck {
   CoherenceCheck(const Group& group, WriteLog& log, Findings& findings);
 
   void check(const Wave& wave, const Step& step, const MemoryAccess& access, const WaitCheck& waits);
-  void note_cache_control(const Wave& wave, const Step& step);
+  // Call before each vector memory instruction.
+  void before_step(const Wave& wave, const Step& step, const WaitCheck& waits);
   // Call for each wave when a barrier opens.
   void pass_barrier(const Wave& wave, const WaitCheck& waits);
 
@@ -46,8 +47,9 @@ class CoherenceCheck {
 
   void check_scalar_load(const Wave& wave, const Step& step, const MemoryAccess& access);
   void check_load(const Wave& wave, const Step& step, const MemoryAccess& access);
-  void note_store(const Wave& wave, const MemoryAccess& access, const WaitCheck& waits);
-  void forget_finished(WaveTimes& times, const WaitCheck& waits) const;
+  void note_cache_control(const Wave& wave, const Step& step);
+  void note_store(const Wave& wave, const Step& step, const MemoryAccess& access, const WaitCheck& waits);
+  uint32_t finished_until(const Wave& wave, const WaitCheck& waits);
   const char* why_stale(const Wave& wave, const GlobalWrite& write, uint64_t address, bool bypasses_cache) const;
 
   const Launch& launch_;
@@ -59,6 +61,7 @@ class CoherenceCheck {
   std::vector<WaveTimes> waves_;
   uint32_t barrier_time_ = 0;
   uint32_t synchronised_time_ = 0;  // of the latest read that could have told the group of another's writes
+  uint32_t written_back_time_ = 0;
   bool has_invalidated_ = false;
   std::array<CachedLine, 128> lines_ = {};  // some of those loaded since the group last invalidated
 };

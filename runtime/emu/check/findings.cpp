@@ -36,8 +36,6 @@ std::string register_name(const Wave& wave, unsigned number) {
   return encode::to_text(isa::sgpr(number), isa::Type::B32, wave.launch->target);
 }
 
-std::string describe_step(const Wave& wave, const Step& step) {
-  return "[" + wave.launch->kernel->describe(step) + "]";
-}
+std::string describe_step(const Wave& wave, const Step& step) { return "[" + wave.launch->describe(step) + "]"; }
 
 }  // namespace wavecc::emu

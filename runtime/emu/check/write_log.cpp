@@ -13,6 +13,12 @@ WriteLog::~WriteLog() {
   for (const auto& [number, entries] : chunks_) munmap(entries, kChunkBytes / 4 * sizeof(GlobalWrite));
 }
 
+void WriteLog::release(uint32_t group, uint32_t time) {
+  std::atomic<uint32_t>& entry = released_[group % released_.size()];
+  for (uint32_t known = entry; known < time && !entry.compare_exchange_weak(known, time);) {
+  }
+}
+
 std::atomic<GlobalWrite>* WriteLog::chunk(uint64_t number) {
   const std::scoped_lock lock(mutex_);
   if (const auto known = chunks_.find(number); known != chunks_.end()) return known->second;

@@ -15,7 +15,7 @@ struct alignas(8) GlobalWrite {
   uint32_t time;  // 0 if the dword is unwritten
   uint32_t group : 26;
   uint32_t wave : 5;
-  uint32_t is_atomic : 1;
+  uint32_t is_coherent : 1;  // an atomic, or a store that bypasses the caches
 };
 
 class WriteLog {
@@ -28,6 +28,11 @@ class WriteLog {
   // Time is the number of store instructions so far.
   uint32_t now() const { return clock_.load(); }
   uint32_t tick() { return ++clock_; }
+
+  // A group's stores up to this time were complete when it last wrote anything, which may have been a flag.
+  // Groups far apart share an entry, which can hide a fault but not invent one.
+  uint32_t released(uint32_t group) const { return released_[group % released_.size()]; }
+  void release(uint32_t group, uint32_t time);
 
   // Spares its user the log's lock.
   class Cursor {
@@ -57,6 +62,7 @@ class WriteLog {
   std::atomic<GlobalWrite>* chunk(uint64_t number);
 
   std::atomic<uint32_t> clock_ = 0;
+  std::array<std::atomic<uint32_t>, 4096> released_ = {};
   std::mutex mutex_;
   std::unordered_map<uint64_t, std::atomic<GlobalWrite>*> chunks_;
 };

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "elf/code_object_reader.h"
+#include "elf/line_table.h"
 #include "runtime/emu/hsa/system.h"
 #include "support/error.h"
 
@@ -23,6 +24,16 @@ struct LoadedSymbol {
 };
 
 // It holds one code object, which is all that the runtime asks for.
+// Null if there are none. ROCr never looks at debug information, so damage to it must not stop a load.
+std::shared_ptr<const elf::LineTable> read_lines(const elf::CodeObject& code) {
+  try {
+    auto lines = std::make_shared<const elf::LineTable>(elf::LineTable::read(code));
+    return lines->rows().empty() ? nullptr : lines;
+  } catch (const InputError&) {
+    return nullptr;
+  }
+}
+
 class Executable {
  public:
   ~Executable() {
@@ -30,7 +41,7 @@ class Executable {
     segments_.clear();
     System& system = running_system();
     const std::lock_guard lock(system.mutex);
-    for (const auto& [name, symbol] : symbols_) system.kernel_names.erase(symbol.address);
+    for (const auto& [name, symbol] : symbols_) system.kernels.erase(symbol.address);
     system.regions.erase(image_);
   }
 
@@ -83,13 +94,16 @@ class Executable {
     const std::lock_guard lock(system.mutex);
     image_ = pages.data();
     system.regions.emplace(image_, Region{code_.image_size, nullptr, std::move(pages)});
+    const std::shared_ptr<const elf::LineTable> lines = read_lines(code_);
     for (const elf::Symbol& symbol : code_.symbols) {
       if (!symbol.is_global || symbol.kind != elf::SymbolKind::Object) continue;
       const bool is_kernel = symbol.name.ends_with(kDescriptorSuffix);
       symbols_[symbol.name] = {base + symbol.address, is_kernel, &is_frozen_};
       if (is_kernel)
-        system.kernel_names[base + symbol.address] =
-            symbol.name.substr(0, symbol.name.size() - kDescriptorSuffix.size());
+        system.kernels[base + symbol.address] = {
+            .kernel_name = symbol.name.substr(0, symbol.name.size() - kDescriptorSuffix.size()),
+            .lines = lines,
+            .image_address = base};
     }
   }
 

@@ -8,6 +8,7 @@
 #include <span>
 
 #include "runtime/emu/hsa/system.h"
+#include "runtime/emu/row.h"
 
 namespace wavecc::emu {
 namespace {
@@ -82,6 +83,12 @@ hsa_status_t agent_pool_get_info(hsa_agent_t handle, hsa_amd_memory_pool_t pool,
       value, agent->gpu ? HSA_AMD_MEMORY_POOL_ACCESS_DISALLOWED_BY_DEFAULT : HSA_AMD_MEMORY_POOL_ACCESS_NEVER_ALLOWED);
 }
 
+// So that the checks see never-written data. The rest of a huge allocation stays untouched, and costs the host nothing.
+void poison(std::byte* start, size_t size) {
+  constexpr size_t kMostPoisoned = size_t{64} << 20;
+  std::fill_n(reinterpret_cast<uint32_t*>(start), std::min(size, kMostPoisoned) / 4, kPoison);
+}
+
 hsa_status_t pool_allocate(hsa_amd_memory_pool_t handle, size_t size, uint32_t flags, void** start) {
   if (size == 0 || flags != 0 || start == nullptr) return HSA_STATUS_ERROR_INVALID_ARGUMENT;
   System& system = running_system();
@@ -93,6 +100,7 @@ hsa_status_t pool_allocate(hsa_amd_memory_pool_t handle, size_t size, uint32_t f
   try {
     Pages pages(size);
     std::byte* address = pages.data();
+    if (system.options.gpu.check && pool.owner->gpu) poison(address, size);
     Region& region = system.regions.emplace(address, Region{size, &pool, std::move(pages)})->second;
     map_exactly_to(system, address, region, {});
     pool.used += size;

@@ -122,8 +122,7 @@ class PacketProcessor {
   std::optional<Fault> execute(const Packet& packet, uint64_t index) {
     if (const std::string_view flaw = flaw_of(packet); !flaw.empty())
       return Fault{FaultKind::InvalidDispatch, formatted("invalid AQL packet: {}", flaw)};
-    Dispatch dispatch;
-    dispatch.kernel_name = kernel_name(packet.kernel_object);
+    Dispatch dispatch = blank_dispatch(packet.kernel_object);
     dispatch.grid_size = {packet.grid_size_x, packet.grid_size_y, packet.grid_size_z};
     dispatch.group_size = {packet.workgroup_size_x, packet.workgroup_size_y, packet.workgroup_size_z};
     dispatch.private_segment_size = packet.private_segment_size;
@@ -140,11 +139,11 @@ class PacketProcessor {
     }
   }
 
-  static std::string kernel_name(uint64_t kernel_object) {
+  static Dispatch blank_dispatch(uint64_t kernel_object) {
     System& system = running_system();
     const std::lock_guard lock(system.mutex);
-    const auto name = system.kernel_names.find(kernel_object);
-    return name == system.kernel_names.end() ? formatted("{:#x}", kernel_object) : name->second;
+    const auto known = system.kernels.find(kernel_object);
+    return known == system.kernels.end() ? Dispatch{.kernel_name = formatted("{:#x}", kernel_object)} : known->second;
   }
 
   // Like ROCr, this aborts the process if the client has asked to hear nothing.

@@ -77,7 +77,8 @@ struct System {
 
   std::mutex mutex;  // For the rest, and the pools' use.
   std::multimap<const std::byte*, Region> regions;
-  std::unordered_map<uint64_t, std::string> kernel_names;  // By the address of the descriptor.
+  // By the address of the descriptor: what a dispatch knows of its kernel that no packet says.
+  std::unordered_map<uint64_t, Dispatch> kernels;
   hsa_amd_system_event_callback_t event_handler = nullptr;
   void* event_handler_data = nullptr;
 

@@ -42,7 +42,7 @@ template <typename Visit>
     Row* rows = wave.rows[half] + row;
     const uint64_t* address = &addresses[half * kRowLanes];
     if (active == ~0U) {
-#pragma GCC unroll 4
+#pragma GCC unroll 8
       for (unsigned i = 0; i < kRowLanes; ++i) visit(rows, i, reinterpret_cast<uint8_t*>(base + address[i]));
     } else {
       for_each_lane(active, [&](unsigned i) { visit(rows, i, reinterpret_cast<uint8_t*>(base + address[i])); });
@@ -114,19 +114,22 @@ void move_data(Wave& wave, const Step& step, uint64_t lanes, const void* origin,
   }
 }
 
+// Looks at inactive lanes too, so that it vectorises. An address that is outside makes one of the differences negative.
+[[gnu::always_inline]] inline bool all_within(const uint64_t* addresses, unsigned halves, uint64_t start,
+                                              uint64_t last) {
+  uint64_t signs = 0;
+  for (unsigned half = 0; half < halves; ++half, addresses += kRowLanes)
+    for (unsigned i = 0; i < kRowLanes; ++i) signs |= (addresses[i] - start) | (start + last - addresses[i]);
+  return signs >> 63 == 0;
+}
+
 // The lanes whose `bytes` do not lie in [start, start + size).
 uint64_t lanes_outside(const Wave& wave, uint64_t lanes, const LaneAddresses& addresses, uint64_t start, uint64_t size,
                        unsigned bytes) {
   if (size < bytes) return lanes;
   const uint64_t last = size - bytes;
-  // A quick look first, which vectorises: a lane that is outside makes one of these differences negative.
-  uint64_t signs = 0;
-  for (unsigned half = 0; half < wave.halves; ++half)
-    for (unsigned i = 0; i < kRowLanes; ++i) {
-      const uint64_t offset = addresses[half * kRowLanes + i] - start;
-      signs |= offset | (last - offset);
-    }
-  if (signs >> 63 == 0) return 0;
+  static const auto kAllWithin = TwoBuilds<all_within>::best();
+  if (kAllWithin(addresses.data(), wave.halves, start, last)) return 0;
   uint64_t outside = 0;
   for_each_lane(lanes, [&](unsigned lane) { outside |= uint64_t{addresses[lane] - start > last} << lane; });
   return outside;

@@ -8,7 +8,7 @@
 
 namespace wavecc::emu {
 
-using LaneAddresses = std::array<uint64_t, kMaxLanes>;
+struct alignas(64) LaneAddresses : std::array<uint64_t, kMaxLanes> {};
 
 // The registers of one address. DS instructions with two addresses make two transfers.
 struct DataRows {

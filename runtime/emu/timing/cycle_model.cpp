@@ -40,8 +40,12 @@ class CycleModel::GroupClock final : public Observer {
     const uint64_t start = clock.now();
     clock.advance(step, lds_.clocks, cache_.clocks);
     if (model_.keeps_profile_)
-      profile_[&step] += {1, static_cast<uint64_t>(std::popcount(lanes_)), clock.now() - start,
-                          cache_.clocks - cache_.ideal, lds_.clocks - lds_.ideal};
+      profile_[&step] += {1,
+                          step.unit == Unit::Hint ? 0U : 1U,
+                          static_cast<uint64_t>(std::popcount(lanes_)),
+                          clock.now() - start,
+                          cache_.clocks - cache_.ideal,
+                          lds_.clocks - lds_.ideal};
   }
 
   void on_barrier_release() override {
@@ -88,6 +92,7 @@ class CycleModel::GroupClock final : public Observer {
 
 InstructionProfile& InstructionProfile::operator+=(const InstructionProfile& other) {
   executions += other.executions;
+  instructions += other.instructions;
   active_lanes += other.active_lanes;
   clocks += other.clocks;
   extra_cache_lines += other.extra_cache_lines;

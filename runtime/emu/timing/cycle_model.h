@@ -13,6 +13,7 @@ namespace wavecc::emu {
 // Totals over every wave that executed one instruction.
 struct InstructionProfile {
   uint64_t executions = 0;
+  uint64_t instructions = 0;  // the same, but 0 for a hint
   uint64_t active_lanes = 0;
   uint64_t clocks = 0;  // that its waves spent on it, stalls included
   uint64_t extra_cache_lines = 0;
