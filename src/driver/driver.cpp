@@ -16,7 +16,6 @@
 #include "driver/source_compilation.h"
 #include "driver/version.h"
 #include "driver/workspace.h"
-#include "host/assembly.h"
 #include "lexer/predefined.h"
 #include "support/error.h"
 #include "support/file.h"
@@ -199,21 +198,11 @@ class Driver {
     host_.assemble(workspace_.write("device_link", ".s", text), object);
   }
 
-  // A program that compiles kernels as it runs needs to find our headers.
-  std::string root_for_run_time_compiler() const {
-    auto is_nvrtc = [](const Input& input) {
-      return input.kind == InputKind::library && input.path.starts_with("nvrtc");
-    };
-    if (std::none_of(options_.inputs.begin(), options_.inputs.end(), is_nvrtc)) return "";
-    const std::string symbol = "__wavecc_installation_root";
-    return host::embedded_data_assembly(job_.root + '\0', {&symbol, 1}, host::Embedding::shared);
-  }
-
   void link(std::vector<Input>& inputs) {
     const Goal goal = options_.goal;
     const bool links_device_code = goal == Goal::device_link || (goal == Goal::program && !options_.skips_device_link);
-    std::string device_code = links_device_code ? link_device_code(job_, inputs) : "";
-    if (goal == Goal::program) device_code += root_for_run_time_compiler();
+    const std::string device_code = links_device_code ? link_device_code(job_, inputs) : "";
+
     produce(linked_output(), [&](const std::string& path) {
       if (goal == Goal::library) return host_.archive(inputs, path);
       if (goal == Goal::device_link) return assemble_device_link(device_code, path);

@@ -2,6 +2,7 @@
 
 #include <cxxabi.h>
 
+#include <algorithm>
 #include <cctype>
 #include <cstdlib>
 #include <vector>
@@ -191,11 +192,60 @@ class NameParser {
   Node template_argument() {
     if (accept("J")) return make({.kind = Kind::pack, .children = list(&NameParser::template_argument)});
     if (accept("L")) return literal();
+    // clang first declares a parameter whose type depends on the others.
+    if (accept("Tn")) {
+      type();
+      return template_argument();
+    }
     if (!accept("X")) return type();
-    const bool takes_address = accept("ad");
-    const Node operand = accept("T") ? unnamed("a template parameter") : (expect("L"), literal());
+    const Node value = expression();
     expect("E");
-    return takes_address ? make({.kind = Kind::address, .first = operand}) : operand;
+    return value;
+  }
+
+  bool accept_any(std::string_view codes) {
+    for (; !codes.empty(); codes.remove_prefix(std::min<size_t>(3, codes.size()))) {
+      if (accept(codes.substr(0, 2))) return true;
+    }
+    return false;
+  }
+
+  Node simple_id() {
+    const Node node = make({.text = source_name()});
+    return accept("I") ? specialize(node) : node;
+  }
+
+  // Only a constant or an address can be an argument. The rest occur in signatures, and need only be passed.
+  Node expression() {
+    if (accept("L")) return literal();
+    if (accept("ad")) return make({.kind = Kind::address, .first = expression()});
+    if (accept("T") || accept("fp")) return unnamed("a parameter");
+    if (is_at_digit()) return simple_id();
+    if (accept("sr")) {
+      if (is_at_digit()) {
+        list(&NameParser::simple_id);
+      } else {
+        type();
+      }
+      simple_id();
+    } else if (accept_any("st at")) {
+      type();
+    } else if (accept("cl")) {
+      list(&NameParser::expression);
+    } else {
+      int operands = 1;
+      if (accept_any("cv sc")) {
+        type();
+      } else if (accept_any("aa an dt dv eo eq ge gt le ls lt mi ml ne oo or pl rm rs")) {
+        operands = 2;
+      } else if (accept("qu")) {
+        operands = 3;
+      } else if (!accept_any("co de ng nt ps sp sz sZ")) {
+        fail();
+      }
+      while (operands-- > 0) expression();
+    }
+    return unusable("an expression");
   }
 
   // After `L`.
@@ -232,6 +282,10 @@ class NameParser {
     if (accept("O")) return make({.kind = Kind::rvalue_reference, .first = type()});
     if (accept("F") || accept("DoF")) return function_type();
     if (accept("Dp")) return type();
+    if (accept_any("DT Dt")) {
+      list(&NameParser::expression);
+      return unusable("a dependent type");
+    }
     if (accept("A")) {
       const uint64_t bound = is_at_digit() ? number() : sema::Type::kUnknownBound;
       expect("_");

@@ -122,6 +122,7 @@ TEST(MangledNames, AreReadWithTheirSubstitutions) {
       {"_Z1kIXadL_Z3addiiEEPFiiEEvv", "k<&add(int,int),int(int)*>"},
       {"_Z1kISt5arrayIiLm2EES0_IS1_Lm1EEEvv",
        "k<std::array<int,(builtin)2>,std::array<std::array<int,(builtin)2>,(builtin)1>>"},
+      {"_Z1kIiTnNSt9enable_ifIXgtstT_Li4EEiE4typeELi0EEvS1_", "k<int,(int)0>"},
       {"_Z1kIN12_GLOBAL__N_11FEZ4mainEUliE_Evv", "k<::F,?>"},
   };
   Arena arena;
