@@ -91,11 +91,14 @@ __WAVECC_ATOMIC(Xor)
   template <class T> void name(T*, unsigned long long, ...);
 __WAVECC_TEXEL_READ(tex1Dfetch) __WAVECC_TEXEL_READ(tex1D) __WAVECC_TEXEL_READ(tex2D) __WAVECC_TEXEL_READ(tex3D)
 __WAVECC_TEXEL_READ(tex1DLayered) __WAVECC_TEXEL_READ(tex2DLayered) __WAVECC_TEXEL_READ(surf1Dread)
-__WAVECC_TEXEL_READ(surf2Dread) __WAVECC_TEXEL_READ(surf3Dread)
+__WAVECC_TEXEL_READ(surf2Dread) __WAVECC_TEXEL_READ(surf3Dread) __WAVECC_TEXEL_READ(surf1DLayeredread)
+__WAVECC_TEXEL_READ(surf2DLayeredread) __WAVECC_TEXEL_READ(texCubemap) __WAVECC_TEXEL_READ(texCubemapLayered)
 #undef __WAVECC_TEXEL_READ
 template <class T> void surf1Dwrite(T, unsigned long long, ...);
 template <class T> void surf2Dwrite(T, unsigned long long, ...);
 template <class T> void surf3Dwrite(T, unsigned long long, ...);
+template <class T> void surf1DLayeredwrite(T, unsigned long long, ...);
+template <class T> void surf2DLayeredwrite(T, unsigned long long, ...);
 // clang-format on
 
 #endif

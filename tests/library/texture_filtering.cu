@@ -17,6 +17,14 @@ __global__ void sample(cudaSurfaceObject_t surface, cudaTextureObject_t clamp, c
   EXPECT(edge == (13 + 100) / 2.0f);
 }
 
+__global__ void cube(cudaSurfaceObject_t surface, cudaTextureObject_t texture) {
+  for (int index = 0; index < 24; ++index)
+    surf2DLayeredwrite<float>(index, surface, index % 2 * 4, index / 2 % 2, index / 4);
+  EXPECT(texCubemap<float>(texture, 2, 1, 1) == 0 && texCubemap<float>(texture, -2, 1, 1) == 5);
+  EXPECT(texCubemap<float>(texture, 1, 2, 1) == 11 && texCubemap<float>(texture, 1, -2, 1) == 13);
+  EXPECT(texCubemap<float>(texture, 1, -1, 2) == 19 && texCubemap<float>(texture, 1, -1, -2) == 22);
+}
+
 int main() {
   const cudaChannelFormatDesc format = cudaCreateChannelDesc<float>();
   cudaResourceDesc resource = {};
@@ -37,5 +45,10 @@ int main() {
   paint<<<1, dim3(6, 3)>>>(surface);
   sample<<<1, 1>>>(surface, texture(cudaAddressModeClamp), texture(cudaAddressModeWrap), texture(cudaAddressModeMirror),
                    texture(cudaAddressModeBorder));
+  const cudaExtent faces = make_cudaExtent(2, 2, 6);
+  EXPECT(cudaMalloc3DArray(&resource.res.array.array, &format, faces, cudaArrayCubemap | cudaArraySurfaceLoadStore) ==
+         cudaSuccess);
+  EXPECT(cudaCreateSurfaceObject(&surface, &resource) == cudaSuccess);
+  cube<<<1, 1>>>(surface, texture(cudaAddressModeClamp));
   return verdict();
 }

@@ -1,6 +1,6 @@
-// provides: surf1Dread surf1Dwrite surf2Dread surf2Dwrite surf3Dread surf3Dwrite tex1D tex1DLayered tex1Dfetch tex2D
-// provides: tex2DLayered tex3D
+// provides: tex1D tex1DLayered tex1Dfetch tex2D tex2DLayered tex3D texCubemap texCubemapLayered
 // Texture objects, sampled in software from the descriptors of device_abi.h.
+#include "../read_into.h"
 
 // A texel's type is a scalar, or a vector of them.
 template <class T, bool = __is_class(T)>
@@ -118,54 +118,24 @@ __device__ T tex3D(unsigned long long object, float x, float y, float z) {
   return __wavecc_sampler<T>(object).sample(coordinates, 0);
 }
 
+// The direction's longest axis picks one of six layers: +x, -x, +y, -y, +z, -z. The others place it on that face.
+template <class T>
+__device__ T texCubemapLayered(unsigned long long object, float x, float y, float z, int layer) {
+  const int axis = fabsf(x) > fmaxf(fabsf(y), fabsf(z)) ? 0 : fabsf(y) > fabsf(z) ? 1 : 2;
+  const float major = axis == 0 ? x : axis == 1 ? y : z, sign = major < 0.0f ? -1.0f : 1.0f;
+  const float across = axis == 0 ? -sign * z : axis == 1 ? x : sign * x, down = axis == 1 ? sign * z : -y;
+  const __wavecc_texture& texture = *(const __wavecc_texture*)object;
+  const float half_side = texture.has_normalized_coordinates ? 0.5f : 0.5f * texture.extent[0];
+  return tex2DLayered<T>(object, (across / fabsf(major) + 1.0f) * half_side, (down / fabsf(major) + 1.0f) * half_side,
+                         6 * layer + 2 * axis + (major < 0.0f));
+}
+
 // clang-format off
+template <class T> __device__ T texCubemap(unsigned long long object, float x, float y, float z) { return texCubemapLayered<T>(object, x, y, z, 0); }
 template <class T> __device__ T tex1D(unsigned long long object, float x) { return tex1DLayered<T>(object, x, 0); }
 template <class T> __device__ T tex2D(unsigned long long object, float x, float y) { return tex2DLayered<T>(object, x, y, 0); }
 
-#define __WAVECC_READ_INTO(name)                                            \
-  template <class T, class... Place>                                        \
-  __device__ void name(T* result, unsigned long long object, Place... place) { *result = name<T>(object, place...); }
 __WAVECC_READ_INTO(tex1Dfetch) __WAVECC_READ_INTO(tex1D) __WAVECC_READ_INTO(tex2D) __WAVECC_READ_INTO(tex3D)
 __WAVECC_READ_INTO(tex1DLayered) __WAVECC_READ_INTO(tex2DLayered)
-__WAVECC_READ_INTO(surf1Dread) __WAVECC_READ_INTO(surf2Dread) __WAVECC_READ_INTO(surf3Dread)
+__WAVECC_READ_INTO(texCubemap) __WAVECC_READ_INTO(texCubemapLayered)
     // clang-format on
-
-    // Surfaces count x in bytes. Outside one, `boundary` (a cudaSurfaceBoundaryMode) gives null (0), clamps (1) or
-    // traps (2).
-    template <class T>
-    __device__ T* __wavecc_surface_element(unsigned long long object, int x, int y, int z, int boundary) {
-  const __wavecc_texture& surface = *(const __wavecc_texture*)object;
-  const int last = surface.extent[0] * surface.channel_count * surface.channel_bytes - sizeof(T);
-  const int column = min(max(x, 0), last), row = min(max(y, 0), (int)surface.extent[1] - 1);
-  const int slice = min(max(z, 0), (int)surface.extent[2] - 1);
-  if (boundary != 1 && (column != x || row != y || slice != z)) {
-    if (boundary == 2) __trap();
-    return nullptr;
-  }
-  return (T*)(surface.data + slice * surface.slice_pitch + row * surface.row_pitch + column);
-}
-template <class T>
-__device__ T surf3Dread(unsigned long long object, int x, int y, int z, int boundary = 2) {
-  const T* element = __wavecc_surface_element<T>(object, x, y, z, boundary);
-  return element != nullptr ? *element : T();
-}
-template <class T>
-__device__ void surf3Dwrite(T value, unsigned long long object, int x, int y, int z, int boundary = 2) {
-  if (T* element = __wavecc_surface_element<T>(object, x, y, z, boundary)) *element = value;
-}
-template <class T>
-__device__ T surf2Dread(unsigned long long object, int x, int y, int boundary = 2) {
-  return surf3Dread<T>(object, x, y, 0, boundary);
-}
-template <class T>
-__device__ T surf1Dread(unsigned long long object, int x, int boundary = 2) {
-  return surf3Dread<T>(object, x, 0, 0, boundary);
-}
-template <class T>
-__device__ void surf2Dwrite(T value, unsigned long long object, int x, int y, int boundary = 2) {
-  surf3Dwrite(value, object, x, y, 0, boundary);
-}
-template <class T>
-__device__ void surf1Dwrite(T value, unsigned long long object, int x, int boundary = 2) {
-  surf3Dwrite(value, object, x, 0, 0, boundary);
-}
