@@ -80,8 +80,8 @@ class BackEnd {
     machine::remove_dead_code(function);
     after("select", text);
     machine::fold_lane_moves(function, target_);
-    machine::pair_shared_accesses(function);
-    machine::hoist_loads(function, target_, limit);
+    machine::pack_float_operations(function, target_);
+    machine::schedule(function, target_, limit);
     after("schedule", text);
 
     const regalloc::Allocation allocation = regalloc::allocate_registers(function, target_, limit);

@@ -92,6 +92,9 @@ struct Instruction {
   std::array<Operand, 4> src = {};  // the last is only for the VCC that v_div_fmas reads
   uint8_t neg = 0;
   uint8_t abs = 0;
+  uint8_t neg_hi = 0;
+  uint8_t op_sel = 0;
+  uint8_t op_sel_hi = 7;
   uint8_t cache = 0;
   uint8_t offset1 = 0;
   uint16_t immediate = 0;

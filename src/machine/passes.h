@@ -12,10 +12,10 @@ void remove_dead_code(Function& function);
 // Lets an instruction read another lane's value itself, instead of through a DPP move.
 void fold_lane_moves(Function& function, const isa::Target& target);
 
-// Joins two LDS loads, or two stores, from one base register into one instruction with two offsets.
-void pair_shared_accesses(Function& function);
+// Does two f32 additions, multiplications or multiply-adds with one instruction, where the target can.
+void pack_float_operations(Function& function, const isa::Target& target);
 
-// Issues loads earlier, so that their latencies overlap, with only the registers that cost no occupancy.
-void hoist_loads(Function& function, const isa::Target& target, unsigned vgpr_limit);
+// Starts loads early and fills stalls, with only the registers that cost no occupancy.
+void schedule(Function& function, const isa::Target& target, unsigned vgpr_limit);
 
 }  // namespace wavecc::machine

@@ -16,7 +16,8 @@ uint8_t exchange_low_bits(uint8_t bits) { return (bits & ~3) | (bits & 1) << 1 |
 void move_vgpr_to_second_source(isa::Instruction& instruction, const isa::Target& target) {
   if (instruction.src[1].is_none() || instruction.src[1].is_vgpr() || !instruction.src[0].is_vgpr()) return;
   const isa::OpInfo& info = isa::info(instruction.op);
-  if (info.format != isa::Format::VOP2 && info.format != isa::Format::VOPC && !isa::is_float(info.src[0])) return;
+  const bool may_become_short = instruction.op == M::v_fma_f32 || instruction.op == M::v_fma_f64;
+  if (info.format != isa::Format::VOP2 && info.format != isa::Format::VOPC && !may_become_short) return;
   M swapped = info.has(isa::kCommutative) ? instruction.op : info.swapped;
   if (info.condition != isa::Condition::None) {
     const auto outcomes = static_cast<unsigned>(info.condition);  // "less" and "greater" change places

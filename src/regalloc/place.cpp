@@ -132,6 +132,9 @@ class Placer {
     placed.src = {place(instruction.src[0]), place(instruction.src[1]), place(instruction.src[2])};
     placed.neg = instruction.neg;
     placed.abs = instruction.abs;
+    placed.neg_hi = instruction.neg_hi;
+    placed.op_sel = instruction.op_sel;
+    placed.op_sel_hi = instruction.op_sel_hi;
     placed.cache = instruction.cache;
     placed.offset = instruction.offset;
     placed.offset1 = instruction.offset1;

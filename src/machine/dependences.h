@@ -1,0 +1,65 @@
+// What must come before what among a run of instructions, and how long each result takes.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "isa/target.h"
+#include "machine/machine_ir.h"
+
+namespace wavecc::machine {
+
+// In issue slots of one wave. These only guide scheduling.
+unsigned result_latency(const Instruction& instruction, const isa::Target& target);
+// Whether its result comes back through a memory counter.
+bool is_load(const Instruction& instruction);
+
+// Instructions that move as one: usually a single one, but SCC and fixed registers must not be disturbed between the
+// instruction that sets them and those that read them.
+struct Unit {
+  uint32_t first = 0;
+  uint32_t end = 0;
+  uint32_t unmet = 0;  // dependences on other units
+  uint32_t first_edge = UINT32_MAX;
+};
+
+struct Edge {
+  uint32_t to = 0;
+  uint32_t latency = 0;
+  uint32_t next = UINT32_MAX;  // from the same unit
+};
+
+class Dependences {
+ public:
+  Dependences(const Function& function, const isa::Target& target)
+      : function_(function), target_(target), producers_(function.temps.size()) {}
+
+  // No instruction of `region` is kOrdered.
+  void build(std::span<const Instruction> region);
+
+  std::vector<Unit> units;  // in their original order
+  std::vector<Edge> edges;
+
+ private:
+  static constexpr uint32_t kNone = UINT32_MAX;
+  struct Producer {
+    uint32_t unit = kNone;
+    uint32_t latency = 0;
+  };
+  struct MemoryState {
+    uint32_t last_store = kNone;
+    std::vector<uint32_t> loads_since;
+  };
+
+  void form_units(std::span<const Instruction> region);
+  void depend(uint32_t from, uint32_t to, unsigned latency);
+  void order_memory(const Instruction& access, uint32_t unit);
+
+  const Function& function_;
+  const isa::Target& target_;
+  std::vector<Producer> producers_;  // by temporary, for those that the region defines
+  std::array<MemoryState, 3> memories_;
+};
+
+}  // namespace wavecc::machine

@@ -1,0 +1,207 @@
+// A list scheduler that departs from the source's order only to start loads early and to fill stalls, and only while
+// the registers that this takes cost no occupancy.
+#include <algorithm>
+#include <span>
+#include <vector>
+
+#include "machine/dependences.h"
+#include "machine/passes.h"
+#include "machine/pressure_estimate.h"
+
+namespace wavecc::machine {
+namespace {
+
+using Registers = std::array<int, 2>;  // SGPRs, VGPRs
+
+constexpr size_t kCandidatesConsidered = 24;
+constexpr int kMostRegistersAhead = 64;
+
+// These copies stay where they are, so that the fixed registers are held no longer than need be.
+bool moves_arguments(const Instruction& instruction, const Function& function) {
+  auto is_fixed = [&](Operand operand) { return operand.is_temp() && function.temps[operand.value].is_fixed(); };
+  return is_fixed(instruction.src[0]) || (instruction.dst[0].is_vector() && is_fixed(instruction.dst[0]));
+}
+
+class Scheduler {
+ public:
+  Scheduler(const Function& function, const isa::Target& target)
+      : function_(function), graph_(function, target), uses_left_(function.temps.size()) {
+    for (const Block& block : function.blocks) {
+      for (const Instruction& instruction : block.instructions) count_uses(instruction, +1);
+      for (const Phi& phi : block.phis) {
+        for (const PhiSource& source : phi.sources) {
+          if (source.value.is_temp()) ++uses_left_[source.value.value];
+        }
+      }
+    }
+  }
+
+  void schedule(std::span<Instruction> region, Registers allowance) {
+    if (region.size() < 3) return;
+    region_ = region;
+    allowance_ = allowance;
+    graph_.build(region);
+    prepare();
+    while (frontier_ < states_.size()) issue(choose());
+    // A value that is used in several regions dies in none: in a loop, its last use in the text is not its last.
+    for (const Instruction& instruction : region) count_uses(instruction, +1);
+    std::ranges::copy(out_, region.begin());
+  }
+
+ private:
+  struct State {
+    uint32_t ready_at = 0;
+    Registers growth_before = {};  // of the live registers, from the region's start, in the source's order
+    uint8_t steps_to_load = UINT8_MAX;
+    bool is_issued = false;
+  };
+
+  std::span<const Instruction> instructions_of(uint32_t unit) const {
+    return region_.subspan(graph_.units[unit].first, graph_.units[unit].end - graph_.units[unit].first);
+  }
+
+  void count_uses(const Instruction& instruction, int change) {
+    for_each_temp(instruction.src, [&](TempId temp) { uses_left_[temp] += change; });
+  }
+
+  // Adds the unit's effect on the live registers to `growth`, and uses up its operands.
+  void account(uint32_t unit, Registers& growth) {
+    for (const Instruction& instruction : instructions_of(unit)) {
+      for_each_temp(instruction.src, [&](TempId temp) { growth[function_.temps[temp].is_vector] -= --uses_left_[temp] == 0 ? 1 : 0; });
+      for_each_temp(instruction.dst, [&](TempId temp) { growth[function_.temps[temp].is_vector] += uses_left_[temp] != 0 ? 1 : 0; });
+    }
+  }
+
+  bool leads_to_load(uint32_t unit) const {
+    constexpr uint8_t kLongestAddress = 6;
+    return states_[unit].steps_to_load <= kLongestAddress;
+  }
+
+  void prepare() {
+    states_.assign(graph_.units.size(), {});
+    Registers growth = {};
+    for (uint32_t unit = 0; unit < states_.size(); ++unit) {
+      states_[unit].growth_before = growth;
+      account(unit, growth);
+    }
+    for (const Instruction& instruction : region_) count_uses(instruction, +1);
+    for (auto unit = static_cast<uint32_t>(states_.size()); unit-- != 0;) {
+      unsigned steps = is_load(instructions_of(unit).front()) ? 0 : UINT8_MAX;
+      for (uint32_t edge = graph_.units[unit].first_edge; edge != UINT32_MAX; edge = graph_.edges[edge].next) {
+        steps = std::min(steps, states_[graph_.edges[edge].to].steps_to_load + 1U);
+      }
+      states_[unit].steps_to_load = static_cast<uint8_t>(steps);
+    }
+    // The lists are kept in descending order, so that the likeliest choice is the cheapest to remove.
+    for (auto unit = static_cast<uint32_t>(states_.size()); unit-- != 0;) {
+      if (graph_.units[unit].unmet == 0) ready_[leads_to_load(unit) ? 0 : 1].push_back(unit);
+    }
+    out_.clear();
+    growth_ = {};
+    frontier_ = 0;
+    now_ = 0;
+  }
+
+  bool has_room_for(uint32_t unit) {
+    if (unit == frontier_) return true;
+    Registers growth = growth_;
+    account(unit, growth);
+    for (const Instruction& instruction : instructions_of(unit)) count_uses(instruction, +1);
+    return std::ranges::all_of(std::array{0, 1}, [&](int file) {
+      return growth[file] <= growth_[file] || growth[file] - states_[frontier_].growth_before[file] <= allowance_[file];
+    });
+  }
+
+  // The first unit that would not stall, those that lead to loads before the others; else the one that stalls least.
+  uint32_t choose() {
+    uint32_t best = frontier_;
+    for (const std::vector<uint32_t>& ready : ready_) {
+      const auto end = ready.rbegin() + static_cast<ptrdiff_t>(std::min(ready.size(), kCandidatesConsidered));
+      for (auto candidate = ready.rbegin(); candidate != end; ++candidate) {
+        const uint32_t ready_at = states_[*candidate].ready_at;
+        if (ready_at > now_ && ready_at >= states_[best].ready_at) continue;
+        if (!has_room_for(*candidate)) {
+          if (&ready == ready_.data()) break;
+          continue;
+        }
+        if (ready_at <= now_) return *candidate;
+        best = *candidate;
+      }
+    }
+    return best;
+  }
+
+  std::vector<uint32_t>::iterator place_in_ready_list(uint32_t unit, std::vector<uint32_t>*& list) {
+    list = &ready_[leads_to_load(unit) ? 0 : 1];
+    return std::ranges::lower_bound(*list, unit, std::ranges::greater());
+  }
+
+  void issue(uint32_t unit) {
+    std::vector<uint32_t>* list = nullptr;
+    const auto place = place_in_ready_list(unit, list);
+    list->erase(place);
+    states_[unit].is_issued = true;
+    while (frontier_ < states_.size() && states_[frontier_].is_issued) ++frontier_;
+    account(unit, growth_);
+
+    const uint32_t start = now_ = std::max(now_, states_[unit].ready_at);
+    for (const Instruction& instruction : instructions_of(unit)) {
+      out_.push_back(instruction);
+      now_ += instruction.kind == Kind::Machine ? 1 : 0;
+    }
+    for (uint32_t index = graph_.units[unit].first_edge; index != UINT32_MAX; index = graph_.edges[index].next) {
+      const Edge& edge = graph_.edges[index];
+      states_[edge.to].ready_at = std::max(states_[edge.to].ready_at, start + edge.latency);
+      if (--graph_.units[edge.to].unmet != 0) continue;
+      const auto position = place_in_ready_list(edge.to, list);
+      list->insert(position, edge.to);
+    }
+  }
+
+  const Function& function_;
+  Dependences graph_;
+  std::vector<int> uses_left_;  // by temporary
+  std::span<Instruction> region_;
+  Registers allowance_ = {};
+  std::vector<State> states_;
+  std::array<std::vector<uint32_t>, 2> ready_;
+  std::vector<Instruction> out_;
+  Registers growth_ = {};
+  uint32_t frontier_ = 0;  // the first unit not yet issued
+  uint32_t now_ = 0;
+};
+
+// As many registers as leave the occupancy where the function's own needs put it.
+Registers register_budget(const std::vector<Registers>& pressure, const isa::Target& target, unsigned vgpr_limit) {
+  constexpr int kLeftForTuples = 6;
+  constexpr int kScalarBudget = 80;
+  constexpr unsigned kEnoughWavesOnGfx9 = 6;
+  int peak = 0;
+  for (const Registers& of_block : pressure) peak = std::max(peak, of_block[1]);
+  const unsigned needed = std::min<unsigned>(peak + 2 * kLeftForTuples, vgpr_limit);
+  unsigned waves = isa::occupancy(target, {.vgprs = needed}).waves_per_simd;
+  if (target.is_gfx9()) waves = std::min(waves, kEnoughWavesOnGfx9);
+  return {kScalarBudget, static_cast<int>(std::min(vgpr_limit, isa::vgpr_budget(target, waves))) - kLeftForTuples};
+}
+
+}  // namespace
+
+void schedule(Function& function, const isa::Target& target, unsigned vgpr_limit) {
+  const std::vector<Registers> pressure = estimate_pressure(function);
+  const Registers budget = register_budget(pressure, target, vgpr_limit);
+  Scheduler scheduler(function, target);
+  for (size_t index = 0; index < function.blocks.size(); ++index) {
+    Registers allowance = {};
+    for (const size_t file : {0, 1}) allowance[file] = std::clamp(budget[file] - pressure[index][file], 0, kMostRegistersAhead);
+    std::vector<Instruction>& instructions = function.blocks[index].instructions;
+    auto start = instructions.begin();
+    for (auto end = start; end != instructions.end(); ++end) {
+      if (!end->has(kOrdered) && end->kind != Kind::Input && !moves_arguments(*end, function)) continue;
+      scheduler.schedule({start, end}, allowance);
+      if (end->kind == Kind::LogicalEnd) break;
+      start = end + 1;
+    }
+  }
+}
+
+}  // namespace wavecc::machine
