@@ -1,8 +1,8 @@
 // Packed instructions read register pairs. So two operations are packed only if each pair of their operands is one
 // value, or already shares a pair, or is two values that are still free to be allocated side by side.
 #include <algorithm>
-#include <utility>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "isa/constants.h"
@@ -83,15 +83,23 @@ class Packer {
   bool can_share_operand(Operand low, Operand high) const {
     if (!low.is_temp()) return low == high && (low.is_none() || isa::is_inline_constant(low.value, isa::Type::F32));
     if (low.kind != high.kind || facts_[high.value].is_pending) return false;
-    auto is_free = [&](Operand word) { return facts_[word.value].partner == kAlone && function_.temps[word.value].tuple_size == 1; };
+    auto is_free = [&](Operand word) {
+      return facts_[word.value].partner == kAlone && function_.temps[word.value].tuple_size == 1;
+    };
     return low == high || are_partners(low, high) || (low.is_vector() && is_free(low) && is_free(high));
   }
 
   bool suits(const Instruction& low, const Instruction& high) const {
     bool has_pair = false;
+    SmallVector<Operand, 6> newly_paired;  // no value can be given two partners
     for (size_t slot = 0; slot < 3; ++slot) {
       if (!can_share_operand(low.src[slot], high.src[slot])) return false;
-      has_pair |= are_partners(low.src[slot], high.src[slot]);
+      if (are_partners(low.src[slot], high.src[slot])) {
+        has_pair = true;
+      } else if (low.src[slot] != high.src[slot]) {
+        if (newly_paired.contains(low.src[slot]) || newly_paired.contains(high.src[slot])) return false;
+        newly_paired.append(std::array{low.src[slot], high.src[slot]});
+      }
     }
     return has_pair;
   }
@@ -100,7 +108,8 @@ class Packer {
   bool try_to_pack(std::vector<Instruction>& in, size_t index) {
     const M op = packed_form(in[index]);
     if (op == M::none) return false;
-    for (size_t other = index + 1; other < std::min(in.size(), index + kFurthestPartner) && !in[other].has(kOrdered); ++other) {
+    for (size_t other = index + 1; other < std::min(in.size(), index + kFurthestPartner) && !in[other].has(kOrdered);
+         ++other) {
       if (packed_form(in[other]) != op) continue;
       Instruction high = in[other];
       high.neg = negations(high);

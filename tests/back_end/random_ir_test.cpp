@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <array>
+#include <bit>
 #include <cstdlib>
 #include <cstring>
 #include <random>
@@ -45,7 +46,8 @@ std::string launch(const std::vector<uint8_t>& file, const Arguments& arguments)
   object.load({image, object.image_size}, reinterpret_cast<uintptr_t>(image));
   emu::Gpu gpu(*object.target, {.check = true, .stats_path = "", .threads = 1});
   for (const elf::Segment& segment : object.segments) {
-    gpu.add_memory(image + segment.address, segment.memory_size, segment.is_executable ? emu::Access::Code : emu::Access::ReadOnly);
+    gpu.add_memory(image + segment.address, segment.memory_size,
+                   segment.is_executable ? emu::Access::Code : emu::Access::ReadOnly);
   }
   gpu.add_memory(&arguments, sizeof arguments, emu::Access::ReadOnly);
   gpu.add_memory(arguments.inputs, kInputWords * sizeof(uint32_t), emu::Access::ReadOnly);
@@ -64,7 +66,7 @@ void check_seed(uint32_t seed, const isa::Target& target) {
   SCOPED_TRACE("seed " + std::to_string(seed));
   std::mt19937 random(seed);
   std::vector<uint32_t> inputs(kInputWords);
-  for (uint32_t& input : inputs) input = random();
+  for (uint32_t& input : inputs) input = std::bit_cast<uint32_t>(1.0F) + random() % (1U << 24);
   std::vector<uint32_t> expected(kThreads);
   std::vector<uint32_t> actual(kThreads);
   ir::Module module = random_module(seed);
@@ -73,7 +75,8 @@ void check_seed(uint32_t seed, const isa::Target& target) {
 
   const bool explains = setting("WAVECC_SEEDS", 0) == 1;
   driver::BackEndResult result;
-  ASSERT_NO_THROW(result = driver::run_back_end(module, target, {.max_registers = seed % 3 == 0 ? 24U : 0U, .wants_listing = explains}));
+  ASSERT_NO_THROW(result = driver::run_back_end(
+                      module, target, {.max_registers = seed % 3 == 0 ? 24U : 0U, .wants_listing = explains}));
   const std::string story = explains ? ir::print(module) + result.listing : "";
   ASSERT_EQ(launch(result.code_object, {inputs.data(), actual.data()}), "") << story;
   EXPECT_EQ(actual, expected) << story;

@@ -91,7 +91,8 @@ class FunctionGenerator {
   }
 
   Value element(Value base, Value index) {
-    return builder_.pointer_add(base, builder_.binary(Op::ShiftLeft, builder_.convert(Op::ZeroExtend, Type::I64, index), 2));
+    return builder_.pointer_add(base,
+                                builder_.binary(Op::ShiftLeft, builder_.convert(Op::ZeroExtend, Type::I64, index), 2));
   }
 
   void fill_entry() {
@@ -99,19 +100,24 @@ class FunctionGenerator {
     remember(builder_.emit(Op::BlockSize, Type::I32), true);
     for (uint32_t index = 0; index < function_.parameters.size(); ++index) remember(builder_.parameter(index), false);
     local_ = builder_.create_stack_slot(4 * kLocalWords, 4);
-    for (uint32_t word = 0; word < kLocalWords; ++word) builder_.store(local_address(builder_.i32(word)), thread, kPrivateWord);
+    for (uint32_t word = 0; word < kLocalWords; ++word)
+      builder_.store(local_address(builder_.i32(word)), thread, kPrivateWord);
     if (!function_.is_kernel) return;
-    const Value inputs = builder_.load(Type::Ptr, builder_.kernel_arguments(), kConstantWord);
+    inputs_ = builder_.load(Type::Ptr, builder_.kernel_arguments(), kConstantWord);
     const Value outputs = builder_.load(Type::Ptr, builder_.pointer_add(builder_.kernel_arguments(), 8), kConstantWord);
     output_ = element(outputs, thread);
     for (unsigned count = one_in(8) ? 130 : 6; count != 0; --count) {
-      remember(builder_.load(Type::I32, builder_.pointer_add(inputs, int64_t{4} * below(kInputWords)), kConstantWord), true);
+      remember(builder_.load(Type::I32, builder_.pointer_add(inputs_, int64_t{4} * below(kInputWords)), kConstantWord),
+               true);
     }
-    remember(builder_.load(Type::I32, element(inputs, builder_.binary(Op::And, thread, kInputWords - 1)), kConstantWord), false);
+    remember(
+        builder_.load(Type::I32, element(inputs_, builder_.binary(Op::And, thread, kInputWords - 1)), kConstantWord),
+        false);
   }
 
   void add_phis(BlockId block) {
-    if (std::ranges::max(function_.blocks[block].predecessors) >= block) counters_[block] = builder_.phi(block, Type::I32);
+    if (std::ranges::max(function_.blocks[block].predecessors) >= block)
+      counters_[block] = builder_.phi(block, Type::I32);
     for (unsigned count = below(5); count != 0; --count) {
       const Type types[] = {Type::I32, Type::I32, Type::I64, Type::I1};
       remember(builder_.phi(block, types[below(4)]), one_in(2));
@@ -134,21 +140,27 @@ class FunctionGenerator {
 
   Value constant(Type type) {
     const uint64_t bits = uint64_t{random_()} << 32 | random_();
-    const uint64_t choices[] = {bits % 40, 0 - bits % 20, bits, (uint64_t{1} << bits % 64) - 1, uint64_t{0xff} << bits % 4 * 8, bits % 4 * 8};
+    const uint64_t choices[] = {
+        bits % 40, 0 - bits % 20, bits, (uint64_t{1} << bits % 64) - 1, uint64_t{0xff} << bits % 4 * 8, bits % 4 * 8};
     return builder_.constant(type, choices[below(6)]);
   }
 
   Value pick(Type type, bool is_uniform) {
     const std::vector<Value>& values = is_uniform ? pool_->uniform : pool_->any;
-    Value value = values[one_in(2) ? below(values.size()) : values.size() - 1 - below(std::min<size_t>(values.size(), 4))];
+    Value value =
+        values[one_in(2) ? below(values.size()) : values.size() - 1 - below(std::min<size_t>(values.size(), 4))];
     if (function_[value].type == type) return value;
     if (function_[value].type == Type::I1) value = builder_.convert(Op::ZeroExtend, Type::I32, value);
     if (function_[value].type == Type::I64) value = builder_.emit(Op::Extract, Type::I32, {value}, below(2));
     if (type == Type::I64) return builder_.convert(one_in(2) ? Op::ZeroExtend : Op::SignExtend, type, value);
-    return type == Type::I32 ? value : builder_.compare(Op::NotEqual, builder_.binary(Op::And, value, 1U << below(4)), uint64_t{0});
+    return type == Type::I32
+               ? value
+               : builder_.compare(Op::NotEqual, builder_.binary(Op::And, value, 1U << below(4)), uint64_t{0});
   }
 
-  Value pick_or_constant(Type type, bool is_uniform) { return one_in(3) ? constant(type) : pick(type, is_uniform || one_in(3)); }
+  Value pick_or_constant(Type type, bool is_uniform) {
+    return one_in(3) ? constant(type) : pick(type, is_uniform || one_in(3));
+  }
 
   Value make_call() {
     const uint32_t callee = below(module_.functions.size() - 1);
@@ -159,8 +171,16 @@ class FunctionGenerator {
 
   Value make_value(bool is_uniform) {
     // The operations for both widths come first.
-    constexpr Op kArithmetic[] = {Op::Add, Op::Subtract, Op::Multiply, Op::And, Op::Or, Op::Xor, Op::Add,
-                                  Op::SignedMinimum, Op::UnsignedMaximum, Op::UnsignedMultiplyHigh};
+    constexpr Op kArithmetic[] = {Op::Add,
+                                  Op::Subtract,
+                                  Op::Multiply,
+                                  Op::And,
+                                  Op::Or,
+                                  Op::Xor,
+                                  Op::Add,
+                                  Op::SignedMinimum,
+                                  Op::UnsignedMaximum,
+                                  Op::UnsignedMultiplyHigh};
     constexpr Op kShifts[] = {Op::ShiftLeft, Op::ShiftRightLogical, Op::ShiftRightArithmetic};
     constexpr Op kComparisons[] = {Op::Equal, Op::NotEqual, Op::SignedLess, Op::UnsignedLessEqual};
     const Type type = one_in(4) ? Type::I64 : Type::I32;
@@ -173,7 +193,8 @@ class FunctionGenerator {
         return builder_.select(pick(Type::I1, is_uniform || one_in(3)), first, second);
       case 2: {
         const Value left = pick(Type::I1, is_uniform);
-        return one_in(3) ? builder_.bitwise_not(left) : builder_.binary(kArithmetic[3 + below(3)], left, pick(Type::I1, is_uniform));
+        return one_in(3) ? builder_.bitwise_not(left)
+                         : builder_.binary(kArithmetic[3 + below(3)], left, pick(Type::I1, is_uniform));
       }
       case 3:
       case 4:
@@ -184,6 +205,32 @@ class FunctionGenerator {
         [[fallthrough]];
       default:
         return builder_.binary(kArithmetic[below(type == Type::I64 ? 7 : 10)], first, second);
+    }
+  }
+
+  // Runs of like operations on a few floats, which the back end may pack or pair. None can overflow.
+  void add_float_run() {
+    const Value index = builder_.binary(Op::And, pick(Type::I32, one_in(3)), kInputWords / 4);
+    const Value loaded = builder_.load(Type::I64, element(inputs_, index), kConstantWord);
+    std::vector<Value> floats = {builder_.emit(Op::Extract, Type::F32, {loaded}, 0),
+                                 builder_.emit(Op::Extract, Type::F32, {loaded}, 1), builder_.f32(2)};
+    for (unsigned count = 3; count != 0; --count) {
+      floats.push_back(
+          builder_.convert(Op::SignedToFloat, Type::F32, builder_.binary(Op::And, pick(Type::I32, false), 7)));
+    }
+    constexpr Op kOperations[] = {Op::FloatAdd, Op::FloatSubtract, Op::FloatMultiply, Op::FusedMultiplyAdd};
+    for (unsigned round = 0; round < 3; ++round) {
+      const Op op = kOperations[below(4)];
+      const size_t available = floats.size();
+      for (unsigned count = 4; count != 0; --count) {
+        ir::Instruction instruction{.op = op, .type = Type::F32};
+        for (int slot = 0; slot < ir::info(op).operand_count; ++slot) {
+          const Value operand = floats[one_in(2) ? below(2) : below(available)];
+          instruction.operands.push_back(one_in(5) ? builder_.unary(Op::FloatNegate, operand) : operand);
+        }
+        floats.push_back(builder_.insert(instruction));
+        observe(builder_.convert(Op::Bitcast, Type::I32, floats.back()));
+      }
     }
   }
 
@@ -202,6 +249,7 @@ class FunctionGenerator {
       remember(make_value(is_uniform), is_uniform);
       if (one_in(3)) observe(pick(Type::I32, false));
     }
+    if (function_.is_kernel && one_in(8)) add_float_run();
     const auto successors = function_.blocks[block].successors;
     if (successors.empty()) {
       finish_thread();
@@ -232,6 +280,7 @@ class FunctionGenerator {
   Pool* pool_ = nullptr;
   std::vector<Value> counters_;  // by loop header: the trips made
   Value local_;
+  Value inputs_;
   Value output_;
 };
 
@@ -244,7 +293,8 @@ ir::Module random_module(uint32_t seed) {
     ir::Function& function = module.functions.emplace_back();
     function.name = "helper" + std::to_string(count);
     function.result = Type::I32;
-    for (unsigned left = random() % 16; left != 0; --left) function.parameters.push_back(random() % 3 == 0 ? Type::I64 : Type::I32);
+    for (unsigned left = random() % 16; left != 0; --left)
+      function.parameters.push_back(random() % 3 == 0 ? Type::I64 : Type::I32);
     FunctionGenerator(module, random).generate();
   }
   ir::Function& kernel = module.functions.emplace_back();

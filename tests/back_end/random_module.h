@@ -9,7 +9,8 @@ namespace wavecc::testing {
 
 inline constexpr unsigned kInputWords = 64;
 
-// The last function is the kernel. Its arguments are a pointer to kInputWords words, and one to a word for each thread.
+// The last function is the kernel. Its arguments are a pointer to kInputWords floats near 1, and one to a word for each
+// thread.
 ir::Module random_module(uint32_t seed);
 
 }  // namespace wavecc::testing
