@@ -2,8 +2,9 @@
 # It starts from the test programs, and leaves its corpus and any failing input in $(FUZZER_FOLDER).
 FUZZ_SECONDS ?= 3600
 FUZZER_CXX ?= clang++-22
+FUZZER_OPTIMISE ?= -O1
 FUZZER_FOLDER := $(BUILD)/front_end_fuzzer
-FUZZER_FLAGS := $(LANGUAGE) -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all
+FUZZER_FLAGS := $(LANGUAGE) $(FUZZER_OPTIMISE) -g1 -fsanitize=address,undefined -fno-sanitize-recover=all
 FUZZER_SOURCES = tests/front_end_fuzzer/entry.cpp $(call sources,$(patsubst %,src/%,support isa lexer parser sema ir lower host))
 
 $(FUZZER_FOLDER)/precompiled.pch: src/support/precompiled.h

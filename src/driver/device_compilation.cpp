@@ -69,6 +69,7 @@ void DeviceCompilation::after_pass(std::string_view pass, const std::function<st
   const std::vector<std::string>& wanted = options_.print_after;
   if (std::any_of(wanted.begin(), wanted.end(),
                   [&](const std::string& name) { return name == pass || name == "all"; })) {
+    printed_passes_.emplace(pass);
     append_formatted(report_, "; after {}\n{}\n", pass, text());
     timer_.restart();
   }
@@ -146,7 +147,12 @@ BackEndResult DeviceCompilation::generate_code() {
 }
 
 std::string DeviceCompilation::report() const {
-  return report_ + (options_.times_passes ? timer_.report(formatted("{} for {}", path_, target_.name)) : "");
+  std::string text = report_;
+  for (const std::string& name : options_.print_after) {
+    if (name != "all" && !printed_passes_.contains(name))
+      append_formatted(text, "wavecc: warning: no pass named '{}' ran; --time-passes lists those that do\n", name);
+  }
+  return text + (options_.times_passes ? timer_.report(formatted("{} for {}", path_, target_.name)) : "");
 }
 
 }  // namespace wavecc::driver

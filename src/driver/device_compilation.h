@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -61,6 +62,7 @@ class DeviceCompilation {
   std::vector<host::Registration> registrations_;
   PassTimer timer_;
   std::string report_;
+  std::set<std::string> printed_passes_;
 };
 
 }  // namespace wavecc::driver

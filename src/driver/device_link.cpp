@@ -14,7 +14,6 @@
 #include "support/error.h"
 #include "support/file.h"
 #include "support/format.h"
-#include "support/hash.h"
 #include "support/threads.h"
 
 namespace wavecc::driver {
@@ -90,10 +89,6 @@ std::vector<const isa::Target*> common_targets(const RecordCollector& records, s
 }
 
 }  // namespace
-
-std::string unit_name(std::string_view source_path, std::string_view host_assembly) {
-  return formatted("{:016x}", stable_hash(host_assembly, stable_hash(source_path)));
-}
 
 std::string bundle_symbol_of(std::string_view unit) { return formatted("__wavecc_device_link_{}", unit); }
 

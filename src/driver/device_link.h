@@ -13,8 +13,6 @@
 
 namespace wavecc::driver {
 
-// Tells one unit from all others in a program, reproducibly.
-std::string unit_name(std::string_view source_path, std::string_view host_assembly);
 std::string bundle_symbol_of(std::string_view unit);
 
 // Adds the unit's name to the private symbols that the host refers to, so that linking need not rename them.

@@ -95,6 +95,13 @@ std::string SourceCompilation::compile_device_code() {
   return goal == Goal::bundle ? bundle() : std::move(results_[0]);
 }
 
+// Tells this unit from all others in a program, reproducibly. One file may be compiled twice with other macros.
+std::string SourceCompilation::unit_name() const {
+  uint64_t digest = stable_hash(host_assembly_, stable_hash(source_.path));
+  for (const Token& token : devices_[0].tokens()) digest = stable_hash(token.text(), digest);
+  return formatted("{:016x}", digest);
+}
+
 std::string SourceCompilation::embed_finished_code() {
   const std::string symbol = ".Lwavecc_bundle";
   compile_for_each_target([](DeviceCompilation& device) {
@@ -102,13 +109,13 @@ std::string SourceCompilation::embed_finished_code() {
     return std::string(as_text(device.generate_code().code_object));
   });
   if (!host_half_->source.refers_to_unit) return "";
-  host::make_shadows_local(host_assembly_, devices_[0].registrations());
+  host::keep_symbols_apart(host_assembly_, devices_[0].registrations(), unit_name());
   return host::unit_table_assembly(devices_[0].registrations(), symbol) +
          host::embedded_data_assembly(bundle(), {&symbol, 1}, host::Embedding::local);
 }
 
 std::string SourceCompilation::embed_relocatable_code() {
-  const std::string unit = unit_name(source_.path, text_ + host_assembly_);
+  const std::string unit = unit_name();
   compile_for_each_target([&](DeviceCompilation& device) {
     qualify_private_symbols(device.module(), device.registrations(), unit);
     return relocatable_code_assembly(unit, device.target().name, ir::print(device.module()));

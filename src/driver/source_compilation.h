@@ -34,6 +34,7 @@ class SourceCompilation {
   void compile_host_half();
   void compile_for_each_target(const std::function<std::string(DeviceCompilation&)>& finish);
   std::string bundle() const;
+  std::string unit_name() const;
   std::string embed_finished_code();
   std::string embed_relocatable_code();
 

@@ -1,6 +1,7 @@
 #include "host/assembly.h"
 
 #include <algorithm>
+#include <cctype>
 #include <charconv>
 #include <set>
 
@@ -62,6 +63,26 @@ std::vector<uint32_t> read_parameter_sizes(std::string_view assembly) {
   }
 }
 
+bool is_symbol_byte(char byte) { return std::isalnum(static_cast<unsigned char>(byte)) || byte == '_'; }
+
+// Also renames the sections and groups that are named after the symbols.
+std::string with_suffix_on(std::string_view assembly, const std::set<std::string, std::less<>>& symbols,
+                           std::string_view suffix) {
+  std::string renamed;
+  for (size_t start = 0; start < assembly.size();) {
+    // A quote after a comma starts a section's flags; any other starts the user's text, which must not change.
+    const bool is_text = assembly[start] == '"' && !renamed.ends_with(',');
+    size_t end = is_text ? std::min(assembly.find('\n', start), assembly.size()) : start + 1;
+    if (assembly[start] == '"' && !is_text) end = std::min(assembly.find('"', end), assembly.size() - 1) + 1;
+    while (is_symbol_byte(assembly[start]) && end < assembly.size() && is_symbol_byte(assembly[end])) ++end;
+    const std::string_view word = assembly.substr(start, end - start);
+    renamed += word;
+    if (word.starts_with("_Z") && symbols.contains(word)) renamed += suffix;
+    start = end;
+  }
+  return renamed;
+}
+
 }  // namespace
 
 HostSymbols read_host_symbols(std::string_view assembly) {
@@ -91,19 +112,37 @@ HostSymbols read_host_symbols(std::string_view assembly) {
   return symbols;
 }
 
-void make_shadows_local(std::string& assembly, std::span<const Registration> registrations) {
-  std::set<std::string_view> shadows;
-  for (const Registration& registration : registrations) {
-    if (registration.kind != Registration::Kind::kernel) shadows.insert(registration.host_symbol);
-  }
-  for (std::string_view rest = assembly; !shadows.empty() && !rest.empty();) {
+void keep_symbols_apart(std::string& assembly, std::span<Registration> registrations, std::string_view unit) {
+  std::map<std::string_view, Registration*> rows;
+  for (Registration& row : registrations) rows.emplace(row.host_symbol, &row);
+  auto is_variable = [](const Registration& row) { return row.kind != Registration::Kind::kernel; };
+  if (std::none_of(registrations.begin(), registrations.end(), is_variable)) return;
+
+  std::vector<Registration*> weak_rows;
+  for (std::string_view rest = assembly; !rest.empty();) {
     const Line line = take_line(rest);
-    if (!shadows.contains(line.operand)) continue;
-    if (line.first_word == ".globl" || line.first_word == ".global") {
+    const auto row = rows.find(line.operand);
+    if (row == rows.end()) continue;
+    if (line.first_word == ".weak" && line.operand.starts_with("_Z")) weak_rows.push_back(row->second);
+    if ((line.first_word == ".globl" || line.first_word == ".global") && is_variable(*row->second)) {
       const size_t length = line.first_word.size();
       assembly.replace(line.first_word.data() - assembly.data(), length, ".local ", length);
     }
   }
+
+  // The old name stays as an alias, for the units that only declare the template.
+  const std::string suffix = formatted(".u{}", unit);
+  std::set<std::string, std::less<>> renamed;
+  std::string aliases;
+  for (Registration* row : weak_rows) {
+    if (!renamed.insert(row->host_symbol).second) continue;
+    append_formatted(aliases, "\t.weak {0}\n\t.set {0}, {0}{1}\n", row->host_symbol, suffix);
+    row->host_symbol += suffix;
+    if (row->stub_variable.empty()) continue;
+    renamed.insert(row->stub_variable);
+    row->stub_variable += suffix;
+  }
+  if (!renamed.empty()) assembly = with_suffix_on(assembly, renamed, suffix) + '\n' + aliases;
 }
 
 std::string unit_table_assembly(std::span<const Registration> registrations, std::string_view bundle_symbol) {

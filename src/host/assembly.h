@@ -37,8 +37,9 @@ struct Registration {
   std::string stub_variable = {};
 };
 
-// Without separate compilation each unit has its own device variables, so their shadows must not clash in the linker.
-void make_shadows_local(std::string& assembly, std::span<const Registration> registrations);
+// Without separate compilation each unit has its own device variables. So their shadows must not clash or merge in the
+// linker, and nor must the stubs of template kernels, which may use them. `unit` makes the new names unique.
+void keep_symbols_apart(std::string& assembly, std::span<Registration> registrations, std::string_view unit);
 
 std::string unit_table_assembly(std::span<const Registration> registrations, std::string_view bundle_symbol);
 

@@ -178,6 +178,15 @@ void DirectiveReader::bind(Identifier* name, Macro* macro) {
   }
 }
 
+// A library's header may protest only because the system headers that it consults were empty. If its complaint is
+// real, and not about the GPU, the host pass makes it too.
+bool DirectiveReader::may_be_misconfigured() const {
+  const OpenFile& file = files_.back();
+  return has_skipped_headers_ && file.header.is_third_party && !file.conditionals.empty() &&
+         std::none_of(file.conditionals.begin(), file.conditionals.end(),
+                      [](const Conditional& each) { return each.tests_architecture; });
+}
+
 void DirectiveReader::obey_directive(SourceLocation hash) {
   const Token directive = lexer().next_on_line();
   const std::string_view name = directive.text();
@@ -202,9 +211,10 @@ void DirectiveReader::obey_directive(SourceLocation hash) {
     operands.insert(operands.begin(), directive);
     obey_line(operands, directive.location);
   } else if (name == "error") {
-    diagnostics_.error(directive.location, "#error {}", trim(lexer().skip_rest_of_line()));
+    if (!may_be_misconfigured()) diagnostics_.error(directive.location, "#error {}", trim(lexer().skip_rest_of_line()));
   } else if (name == "warning") {
-    diagnostics_.warning(directive.location, "#warning {}", trim(lexer().skip_rest_of_line()));
+    if (!may_be_misconfigured())
+      diagnostics_.warning(directive.location, "#warning {}", trim(lexer().skip_rest_of_line()));
   } else if (name != "ident" && name != "sccs") {
     diagnostics_.error(directive.location, "invalid preprocessing directive '#{}'", name);
   }
@@ -264,6 +274,8 @@ bool DirectiveReader::evaluate(const Token& directive, const Identifier** tested
 
 void DirectiveReader::obey_if(const Token& directive, SourceLocation hash) {
   Conditional conditional{.location = directive.location};
+  conditional.tests_architecture = files_.back().header.is_third_party &&
+                                   Lexer(lexer()).skip_rest_of_line().find("__CUDA") != std::string_view::npos;
   const bool may_be_guard = hash == files_.back().first_token && directive.text() == "ifndef";
   conditional.has_taken_branch = evaluate(directive, may_be_guard ? &conditional.guard : nullptr);
   files_.back().conditionals.push_back(conditional);

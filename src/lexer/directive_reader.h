@@ -34,6 +34,7 @@ class DirectiveReader final : TokenSource, ConditionContext {
     SourceLocation location;
     bool has_taken_branch = false;
     bool has_else = false;
+    bool tests_architecture = false;
     const Identifier* guard = nullptr;  // set while this may be an include guard around the whole file
   };
   struct OpenFile {
@@ -58,6 +59,7 @@ class DirectiveReader final : TokenSource, ConditionContext {
   Macro* read_definition(Lexer& lexer);
 
   void obey_directive(SourceLocation hash);
+  bool may_be_misconfigured() const;
   void obey_include(const Token& directive);
   void obey_line(std::span<const Token> operands, SourceLocation directive);
   void obey_if(const Token& directive, SourceLocation hash);

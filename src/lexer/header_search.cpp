@@ -47,14 +47,14 @@ std::optional<FoundHeader> HeaderSearch::find(std::string_view header, const Fou
   }
   if (header[0] == '"' && !searches_next) {
     LoadedFile* sibling = load(join_path(folder_of(includer.file->path), name), includer.file->is_built_in);
-    if (sibling) return FoundHeader{.file = sibling};
+    if (sibling) return FoundHeader{sibling, includer.is_third_party};
   }
   const size_t first = searches_next && includer.folder != FoundHeader::kNoFolder ? includer.folder + 1 : 0;
   for (size_t i = first; i < folders_.size(); ++i) {
     // Our headers must not pick up a user's file that happens to share a name with one of ours.
     if (includer.file->is_built_in && !folders_[i].is_built_in) continue;
     LoadedFile* file = load(join_path(folders_[i].path, name), folders_[i].is_built_in && !name.starts_with('/'));
-    if (file) return FoundHeader{file, i};
+    if (file) return FoundHeader{file, !file->is_built_in && (header[0] == '<' || includer.is_third_party), i};
   }
   if (belongs_to_host(name)) return FoundHeader{};
   return std::nullopt;

@@ -27,8 +27,9 @@ struct LoadedFile {
 struct FoundHeader {
   static constexpr size_t kNoFolder = SIZE_MAX;
 
-  LoadedFile* file = nullptr;  // null for a header that only the host reads
-  size_t folder = kNoFolder;   // its place in the search path, for #include_next
+  LoadedFile* file = nullptr;   // null for a header that only the host reads
+  bool is_third_party = false;  // it, or a file that includes it, is a user's <header>
+  size_t folder = kNoFolder;    // its place in the search path, for #include_next
 };
 
 class HeaderSearch {

@@ -12,10 +12,12 @@ PROJECT_OUTPUT = "106 48\n"
 
 COUNTER = """
 __device__ int counter = START;
-static __global__ void count() { ++counter; }
+template <typename T> __device__ T step;
+template <typename T> __global__ void count() { counter += step<T>; }
 extern "C" int NAME() {
-  count<<<1, 1>>>();
-  int value = 0;
+  int value = START / 10;
+  cudaMemcpyToSymbol(step<int>, &value, sizeof value);
+  count<int><<<1, 1>>>();
   cudaMemcpyFromSymbol(&value, counter, sizeof value);
   return value;
 }
@@ -45,7 +47,7 @@ class ByHand(ScratchTest):
         self.wavecc("-c", "-Xcompiler", "-Wall,-Wextra,-Werror", "-DNAME=one,START=10", "counter.cu", "-o", "one.o")
         self.wavecc("-shared", "-O2", "-DNAME=two", "-DSTART=20", "counter.cu", "-o", "libtwo.so")
         result = self.wavecc("main.c", "one.o", "-L.", "-ltwo", "-Xlinker", f"-rpath,{self.folder}", "-run")
-        self.assertEqual(result.stdout, "11 21\n")
+        self.assertEqual(result.stdout, "11 22\n")
 
     def test_output_is_reproducible(self) -> None:
         for name in ("first", "second"):

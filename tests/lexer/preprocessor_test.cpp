@@ -198,6 +198,14 @@ TEST_F(Headers, AreReadOnceIfTheySaySo) {
             "once guard guard half half");
 }
 
+TEST_F(Headers, OfOtherLibrariesMayMissTheSystemsMacros) {
+  write("a/picky.h", "#include <unistd.h>\n#if _POSIX_VERSION < 1\n#error old\n#endif\nread");
+  write("a/newer.h", "#include <unistd.h>\n#if __CUDA_ARCH__ < 9000\n#error old\n#endif");
+  EXPECT_EQ(run("#include <picky.h>"), "read");
+  EXPECT_THAT(run("#include \"picky.h\""), HasSubstr("#error old"));
+  EXPECT_THAT(run("#include <newer.h>"), HasSubstr("#error old"));
+}
+
 TEST_F(Headers, ThatIncludeThemselvesAreStopped) {
   write("a/loop.h", "#include <loop.h>");
   EXPECT_THAT(run("#include <loop.h>"),
