@@ -32,6 +32,8 @@ ir::Type value_type(const sema::Type* type);
 ir::Width width_of(const sema::Type* type);
 // What is left of an alignment after moving by `offset`.
 uint32_t common_alignment(uint32_t alignment, uint64_t offset);
+// At least the type's own. Programs access arrays as float4 and the like, which nvcc's layout usually lets pass.
+uint32_t variable_alignment(sema::Unit& unit, const sema::Type* type, uint32_t requested);
 
 class Emitter : public ir::Builder {
  public:
@@ -41,7 +43,7 @@ class Emitter : public ir::Builder {
   const Options& options() const { return options_; }
 
   // emitter_memory.cpp
-  Address allocate(const sema::Type* type, uint32_t least_alignment = 1);
+  Address allocate(const sema::Type* type, uint32_t requested_alignment = 1);
   // With the alignment that any object of the type has, a base included.
   Address object_at(ir::Value pointer, const sema::Type* type);
   Address offset(Address address, uint64_t bytes);
@@ -64,6 +66,8 @@ class Emitter : public ir::Builder {
   Scalar apply(sema::Operator op, const sema::Type* type, Scalar operand);
   // A shift's right operand is an I32.
   Scalar apply(sema::Operator op, const sema::Type* type, Scalar left, Scalar right);
+  // As NVIDIA's GPUs shift: a count of the width or more shifts everything out.
+  ir::Value clamped_shift(ir::Op op, ir::Value value, ir::Value count);
   // What the command line allows of a floating operation.
   uint8_t floating_flags(ir::Op op, ir::Type type) const;
   ir::Value half_to_float(ir::Value half);
@@ -81,6 +85,7 @@ class Emitter : public ir::Builder {
   Scalar convert_integer(Scalar value, const sema::Type* from, const sema::Type* to);
   Scalar convert_floating(ir::Value value, const sema::Type* to);
   ir::Value compare_scalars(sema::Operator op, const sema::Type* type, Scalar left, Scalar right);
+  bool is_in_library() const;
   ir::Value apply_floating(sema::Operator op, ir::Value left, ir::Value right);
 
   // emitter_wide.cpp

@@ -8,6 +8,8 @@
 #include "isa/opcode.h"
 #include "lower/emitter.h"
 #include "sema/constant_arithmetic.h"
+#include "sema/unit.h"
+#include "support/diagnostics.h"
 #include "support/error.h"
 
 namespace wavecc::lower {
@@ -208,10 +210,25 @@ Scalar Emitter::apply(Operator op, const sema::Type* type, Scalar left, Scalar r
   if (is_half(type)) return {to_half(binary(floating_op(op), left.low, right.low))};
   if (type->is_floating()) return {apply_floating(op, left.low, right.low)};
   if (is_wide(type)) return apply_wide(op, type->is_signed(), left, right);
+  // C++ leaves a large count undefined, but programs come to rely on (1u << 32) - 1. Our own library does not.
+  if (is_shift && !is_in_library()) return {clamped_shift(integer_op(op, type->is_signed()), left.low, right.low)};
   const bool may_overflow = op == Operator::Add || op == Operator::Subtract || op == Operator::Multiply;
   const uint8_t flags = may_overflow && type->is_signed() ? ir::kNoSignedWrap : 0;
   const Value result = binary(integer_op(op, type->is_signed()), left.low, right.low, flags);
   return {type->is_bool() ? result : normalize(result, type)};
+}
+
+Value Emitter::clamped_shift(Op op, Value value, Value count) {
+  const unsigned width = 32 * ir::word_count(type_of(value));
+  if (function()[count].op == Op::Constant && function()[count].immediate < width) return binary(op, value, count);
+  if (op == Op::ShiftRightArithmetic) return binary(op, value, binary(Op::UnsignedMinimum, count, width - 1));
+  const Value shifted = binary(op, value, count);
+  return select(compare(Op::UnsignedLess, count, width), shifted, constant(type_of(value), 0));
+}
+
+bool Emitter::is_in_library() const {
+  const SourceFile* file = unit_.diagnostics().sources().file_of(location());
+  return file != nullptr && file->is_built_in;
 }
 
 Value Emitter::compare_scalars(Operator op, const sema::Type* type, Scalar left, Scalar right) {

@@ -14,6 +14,7 @@ namespace {
 using ir::Op;
 using ir::Value;
 
+constexpr uint32_t kVectorBytes = 16;
 constexpr uint64_t kMaxLocalBytes = uint64_t{1} << 30;
 
 ir::Access access_to(Address address, const sema::Type* type, ir::Width width) {
@@ -60,10 +61,15 @@ ir::Width width_of(const sema::Type* type) {
 
 uint32_t common_alignment(uint32_t alignment, uint64_t offset) { return 1U << std::countr_zero(offset | alignment); }
 
-Address Emitter::allocate(const sema::Type* type, uint32_t least_alignment) {
+uint32_t variable_alignment(sema::Unit& unit, const sema::Type* type, uint32_t requested) {
+  const uint32_t for_vectors = type->is_array() ? common_alignment(kVectorBytes, sema::size_of(unit, type)) : 1;
+  return std::max({sema::alignment_of(unit, type), requested, for_vectors});
+}
+
+Address Emitter::allocate(const sema::Type* type, uint32_t requested_alignment) {
   const uint64_t size = sema::size_of(unit_, type);
   if (size > kMaxLocalBytes) throw InputError(formatted("a local object of {} bytes is too large for a GPU", size));
-  const uint32_t alignment = std::max(sema::alignment_of(unit_, type), least_alignment);
+  const uint32_t alignment = variable_alignment(unit_, type, requested_alignment);
   return {create_stack_slot(std::max<uint32_t>(size, 1), alignment), alignment};
 }
 

@@ -1,7 +1,6 @@
 // Names the module's functions, and turns variables, strings and virtual tables into globals.
 #include "lower/symbols.h"
 
-#include <algorithm>
 #include <cstdint>
 #include <string>
 #include <utility>
@@ -116,8 +115,11 @@ const sema::Constant* Symbols::initial_value(sema::Variable& variable, SourceLoc
   Diagnostics& diagnostics = unit_.diagnostics();
   const bool is_static = variable.storage == sema::Storage::Static;
   if (is_static && !unit_.require_definition(variable)) return nullptr;
-  if (is_static && (variable.space == MemorySpace::Shared || variable.space == MemorySpace::Managed)) {
-    if (variable.space == MemorySpace::Shared || !variable.is_extern) return nullptr;
+  if (is_static && variable.space == MemorySpace::Shared) return nullptr;
+  if (is_static && variable.space == MemorySpace::Managed && !variable.is_extern) {
+    if (variable.parent->kind == sema::DeclarationKind::Namespace) return nullptr;
+    diagnostics.error(variable.location, "a __managed__ variable is supported only at namespace scope");
+    return nullptr;
   }
   if (variable.is_extern && variable.initializer == nullptr) {
     if (options_.is_relocatable && variable.space != MemorySpace::Host) return nullptr;
@@ -148,7 +150,7 @@ uint32_t Symbols::variable(sema::Variable& variable, SourceLocation use) {
   global.name = sema::mangled_name(variable);
   global.location = variable.location;
   global.size = sema::size_of(unit_, variable.type);
-  global.alignment = std::max(sema::alignment_of(unit_, variable.type), variable.alignment);
+  global.alignment = variable_alignment(unit_, variable.type, variable.alignment);
   global.is_immutable = value != nullptr && sema::is_immutable(unit_, variable.type);
   if (space == MemorySpace::Shared) {
     global.space = ir::AddressSpace::Shared;

@@ -189,7 +189,11 @@ class LayoutBuilder {
     const bool is_empty = may_overlap && field.type->record->is_empty;
     const uint32_t natural = is_packed(field) ? 1 : alignment_of(unit_, field.type);
     const uint64_t offset = place({field.type}, limited(std::max(natural, field.alignment)), is_empty);
-    if (!is_empty) extend_data(offset + (may_overlap ? data_size_of(unit_, field.type) : size_of(unit_, field.type)));
+    if (!may_overlap) extend_data(offset + size_of(unit_, field.type));
+    if (may_overlap && !is_empty) {
+      const ClassLayout& inner = layout_of(unit_, *field.type->record);
+      extend_data(offset + std::max(inner.data_size, inner.non_virtual_size));
+    }
     layout_.field_bit_offsets.push_back(offset * 8);
   }
 

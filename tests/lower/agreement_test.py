@@ -81,8 +81,9 @@ def random_program(seeds: range, classes_each: int = 8) -> str:
     text = f'#include "{CASES / "agree.cuh"}"\n'
     for seed in seeds:
         generator = RandomClasses(seed)
-        text += f"namespace seed{seed} {{\n" + "".join(generator.add_class() for _ in range(classes_each)) + "}\n"
-        text += f"CASE(classes{seed}) {{ {' '.join(f'seed{seed}::probe{n}(log);' for n in range(classes_each))} }}\n"
+        text += f"namespace family{seed} {{\n" + "".join(generator.add_class() for _ in range(classes_each)) + "}\n"
+        probes = " ".join(f"family{seed}::probe{number}(log);" for number in range(classes_each))
+        text += f"CASE(classes{seed}) {{ {probes} }}\n"
     return text
 
 

@@ -23,15 +23,8 @@ DataType take_bit_type(Instruction& in) {
 
 unsigned width_of(Emitter& ir, Value value) { return 32 * ir::word_count(ir.type_of(value)); }
 
-Value shift(Emitter& ir, Op op, Value value, Value count) {
-  const unsigned width = width_of(ir, value);
-  if (op == Op::ShiftRightArithmetic) return ir.binary(op, value, ir.binary(Op::UnsignedMinimum, count, width - 1));
-  const Value shifted = ir.binary(op, value, count);
-  return ir.select(ir.compare(Op::UnsignedLess, count, width), shifted, ir.constant(ir.type_of(value), 0));
-}
-
 Value low_mask(Emitter& ir, ir::Type type, Value count) {
-  return ir.bitwise_not(shift(ir, Op::ShiftLeft, ir.constant(type, UINT64_MAX), count));
+  return ir.bitwise_not(ir.clamped_shift(Op::ShiftLeft, ir.constant(type, UINT64_MAX), count));
 }
 
 // The bits of `ones` where the mask is set, and elsewhere those of `zeros`.
@@ -80,7 +73,7 @@ void plain_shift(Instruction& in) {
                 : type.is_signed()   ? Op::ShiftRightArithmetic
                                      : Op::ShiftRightLogical;
   const Value value = in.read(1, type);
-  in.write(shift(in.ir(), op, value, in.read(2, kU32)), type);
+  in.write(in.ir().clamped_shift(op, value, in.read(2, kU32)), type);
 }
 
 Value read_count(Instruction& in, size_t index) {
@@ -139,12 +132,13 @@ void extract_field(Instruction& in) {
   const Value position = in.read(2, kU32.with_bits(8));
   const Value length = in.read(3, kU32.with_bits(8));
   if (!type.is_signed()) {
-    const Value shifted = shift(ir, Op::ShiftRightLogical, value, position);
+    const Value shifted = ir.clamped_shift(Op::ShiftRightLogical, value, position);
     return in.write(ir.binary(Op::And, shifted, low_mask(ir, ir.type_of(value), length)), type);
   }
   const unsigned width = width_of(ir, value);
   const Value spare = ir.binary(Op::Subtract, ir.i32(width), ir.binary(Op::UnsignedMinimum, length, width));
-  const Value at_top = shift(ir, Op::ShiftLeft, shift(ir, Op::ShiftRightArithmetic, value, position), spare);
+  const Value at_top =
+      ir.clamped_shift(Op::ShiftLeft, ir.clamped_shift(Op::ShiftRightArithmetic, value, position), spare);
   in.write(ir.binary(Op::ShiftRightArithmetic, at_top, spare), type);
 }
 
@@ -153,7 +147,8 @@ void insert_field(Instruction& in) {
   const DataType type = take_bit_type(in);
   const Value position = in.read(3, kU32.with_bits(8));
   const Value field = ir.binary(Op::ShiftLeft, in.read(1, type), position);
-  const Value mask = shift(ir, Op::ShiftLeft, low_mask(ir, ir.type_of(field), in.read(4, kU32.with_bits(8))), position);
+  const Value mask =
+      ir.clamped_shift(Op::ShiftLeft, low_mask(ir, ir.type_of(field), in.read(4, kU32.with_bits(8))), position);
   in.write(blend(ir, mask, field, in.read(2, type)), type);
 }
 

@@ -82,4 +82,8 @@ CASE(folded) {
   log(kBound + shape->sides() + kSquare.tag);
   constexpr float kRounded[] = {0.1f + 0.2f, float(16777217), float(0x8000008000000001ULL), 1e-45f * 3, -0.0f};
   log.bytes(kRounded);
+  constexpr long kBuiltins[] = {__builtin_clzll(5), __builtin_ctzl(1L << 40), __builtin_popcountll(-2), __builtin_ffs(8), __builtin_bswap64(0x0102030405), __builtin_strlen("four")};
+  log.bytes(kBuiltins);
+  static constexpr const int& kKept = 5;
+  static_assert(kKept == 5);
 }

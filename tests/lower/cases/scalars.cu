@@ -33,7 +33,7 @@ CASE(bit_fields) {
   flags.kind = seed & 1 ? Flags::kOne : Flags::kSix;
   flags.f = bits(seed, 4);
   log(int(flags.a++) + ++flags.b + (flags.f >>= 2) + (flags.d ^= 77));
-  log(seed & 1 ? flags.a : flags.b);
+  log(seed & 1 ? flags.f : flags.b);
   log(flags.a - 8 + flags.c + flags.kind + flags.e);
   log.bytes(flags);
   Packed packed = {'p', seed * 0.5, {1, 2, seed}, 9u, -seed};
@@ -94,6 +94,20 @@ CASE(member_pointers) {
   log(selectors[seed % 3].member == nullptr);
   Second* second = seed & 2 ? &joined : nullptr;
   log(static_cast<Joined*>(second) == nullptr ? 0 : static_cast<Joined*>(second)->twice());
+}
+
+// C++ does not define these, so the host is told what NVIDIA's GPUs give.
+CASE(long_shifts) {
+  const int count = seed * 8 + 16;
+#ifdef __CUDA_ARCH__
+  log((1U << count) - 1);
+  log(-1000 >> count);
+  log(~0ULL >> count);
+#else
+  log(count < 32 ? (1U << count) - 1 : ~0U);
+  log(-1);
+  log(count < 64 ? ~0ULL >> count : 0);
+#endif
 }
 
 CASE(switches) {

@@ -2,13 +2,21 @@
 // Our standard headers against libstdc++'s, which the host pass uses.
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cfloat>
 #include <climits>
+#include <complex>
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <limits>
+#include <new>
+#include <numbers>
 #include <numeric>
+#include <optional>
+#include <ratio>
+#include <span>
 #include <tuple>
 #include <type_traits>
 #include <utility>
@@ -99,4 +107,39 @@ CASE(algorithms) {
   log(*std::max_element(numbers.begin(), numbers.end()) + std::count(copy.begin(), copy.end(), 3));
   log(std::min({seed, 5, 3}) + std::max(seed, 4) * 10 + std::clamp(seed, 2, 6) * 100 + std::gcd(seed, 12) * 1000);
   log(std::to_integer<int>(~std::byte(seed) >> 1 | std::byte{2}) + std::exchange(seed, 0));
+}
+
+template <std::integral T>
+BOTH int kind_of(T) { return 1; }
+template <std::signed_integral T>
+BOTH int kind_of(T) { return 2; }
+BOTH int kind_of(std::floating_point auto) { return 3; }
+
+BOTH int sum_of(std::span<const int> all) { return std::accumulate(all.begin(), all.end(), 0); }
+BOTH std::optional<short> half_of(int n) {
+  if (n % 2) return std::nullopt;
+  return n / 2;
+}
+
+CASE(newer_parts) {
+  log(kind_of(1u) + 10 * kind_of(1L) + 100 * kind_of(1.f) + std::regular<int> + std::totally_ordered<Empty> + std::copyable<MoveOnly>);
+  const unsigned short word = bits(seed, 0);
+  const int counts[] = {std::popcount(word), std::countl_zero(word), std::countr_one(word), std::rotl(word, seed - 3), std::bit_floor(word), int(std::bit_ceil(word + 0u))};
+  log.bytes(counts);
+  log.bytes(std::numbers::pi_v<float> + std::numbers::ln2);
+  log(std::ratio_divide<std::ratio<4, -6>, std::milli>::num);
+  auto all = std::to_array({5, seed, 9, 1, 4, 7, 2});
+  std::sort(all.begin(), all.end(), std::greater<>());
+  std::rotate(all.begin(), all.begin() + 2, all.end());
+  std::stable_sort(all.rbegin(), all.rend() - 3);
+  std::partial_sum(all.begin(), all.end(), all.begin());
+  log.bytes(all);
+  log(sum_of(all) + sum_of(std::span(counts).subspan(2, 2)) + sizeof(std::span<int>) + sizeof(std::span<int, 3>));
+  log(half_of(seed).value_or(-1) + sizeof(std::optional<double>));
+  std::complex<float> z(seed, 2);
+  z *= std::conj(z) + 1.0f;
+  log.bytes(z / std::complex<float>(0, 2));
+  int* cell = new (std::nothrow) int(seed);
+  log(*std::construct_at(cell, *cell + 1));
+  delete cell;
 }

@@ -1,4 +1,4 @@
-// provides: array
+// provides: array to_array
 // std::array.
 #include "comparisons.h"
 
@@ -39,6 +39,10 @@ struct array {
   constexpr T* end() noexcept { return data() + N; }
   constexpr const T* end() const noexcept { return data() + N; }
   constexpr const T* cend() const noexcept { return data() + N; }
+  constexpr auto rbegin() noexcept { return reverse_iterator<T*>(end()); }
+  constexpr auto rbegin() const noexcept { return reverse_iterator<const T*>(end()); }
+  constexpr auto rend() noexcept { return reverse_iterator<T*>(begin()); }
+  constexpr auto rend() const noexcept { return reverse_iterator<const T*>(begin()); }
   constexpr T& operator[](size_t i) { return __elements[i]; }
   constexpr const T& operator[](size_t i) const { return __elements[i]; }
   constexpr T& at(size_t i) { return __elements[i]; }
@@ -62,6 +66,15 @@ struct array {
 };
 template <class T, class... Rest>
 array(T, Rest...) -> array<T, 1 + sizeof...(Rest)>;
+
+template <class T, size_t N, size_t... I>
+constexpr array<T, N> __to_array(const T (&all)[N], index_sequence<I...>) {
+  return {{all[I]...}};
+}
+template <class T, size_t N>
+constexpr array<T, N> to_array(const T (&all)[N]) {
+  return std::__to_array(all, make_index_sequence<N>());
+}
 
 template <class T, size_t N>
 struct tuple_size<array<T, N>> : integral_constant<size_t, N> {};

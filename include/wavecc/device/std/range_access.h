@@ -25,6 +25,14 @@ template <class Range>
 constexpr auto end(Range& all) -> decltype(all.end()) {
   return all.end();
 }
+template <class T>
+constexpr const T* begin(initializer_list<T> all) {
+  return all.begin();
+}
+template <class T>
+constexpr const T* end(initializer_list<T> all) {
+  return all.end();
+}
 template <class Range>
 constexpr auto data(Range& all) -> decltype(all.data()) {
   return all.data();
