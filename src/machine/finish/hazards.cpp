@@ -108,8 +108,11 @@ class HazardResolver {
   template <typename Step>
   void look_back(Step step) {
     const auto walk = [&](std::span<const Instruction> instructions, uint32_t block, Distance distance) {
-      for (size_t index = instructions.size(); index-- > 0;)
-        if ((distance = step(instructions[index], distance)) == kStop) return;
+      for (size_t index = instructions.size(); index-- > 0;) {
+        if (instructions[index].op == Op::s_swappc_b64) return;  // the return from it waited out every hazard
+        distance = step(instructions[index], distance);
+        if (distance == kStop) return;
+      }
       for (const uint32_t predecessor : predecessors_[block]) {
         Visit& visit = visits_[predecessor];
         if (visit.search != search_) visit = {search_, 0};
