@@ -54,6 +54,9 @@ __global__ void intrinsics(unsigned pattern, const int* numbers) {
   EXPECT(__vavgs4(0xff01ff7f, 0x0000fe7f + pattern - 0xb0) == 0xff01fe7f &&
          __vabs2(0x8000ff00 + pattern) == 0x80000050);
   EXPECT(__builtin_bswap64(pattern) == 0xb0ul << 56 && __builtin_ctzll(pattern * 1ul << 32) == 36);
+  bool high, low;
+  EXPECT(__vibmax_s16x2(0xffff0000 + pattern, 0x00010002, &high, &low) == 0x000100b0 && !high && low);
+  EXPECT(__viaddmin_s32_relu(pattern, -200, 5) == 0 && __vimax3_u32(1, pattern, 2) == pattern);
 
   __shared__ int copied[40];
   const cg::thread_block block = cg::this_thread_block();

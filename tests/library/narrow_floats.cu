@@ -46,6 +46,9 @@ __global__ void edges(int one) {
   EXPECT(__bfloat162float(__ll2bfloat16_rn(-(257ll << 52) - one)) == -0x1.02p60f);
   EXPECT(__half2short_rn(half(40000 * one)) == 32767 && __half2uint_rd(half(-one)) == 0);
   EXPECT(__half2int_rn(CUDART_NAN_FP16) == 0 && __bfloat162ll_rz(nv_bfloat16(-1e30f * one)) == -0x7fffffffffffffff - 1);
+  __shared__ volatile half cell;
+  cell = half(one);
+  EXPECT(__half2float(cell) == 1);
   const half2 product = __hcmadd(half2(one, 2), half2(3, 4), half2(10, 20));
   EXPECT(product == half2(5, 30) && __hlt2_mask(product, half2(6, 6)) == 0xffff);
 }

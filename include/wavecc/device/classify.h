@@ -1,5 +1,5 @@
-// provides: __finite __finitef __isinf __isinff __isnan __isnanf __signbitf copysign copysignf fpclassify isfinite
-// provides: isgreater isgreaterequal isinf isless islessequal islessgreater isnan isnormal isunordered signbit
+// provides: __finite __finitef __isinf __isinff __isnan __isnanf __signbit __signbitf copysign copysignf fpclassify
+// provides: isfinite isgreater isgreaterequal isinf isless islessequal islessgreater isnan isnormal isunordered signbit
 // Signs, and the kinds of floating-point values.
 __device__ inline float copysignf(float x, float y) { return __wavecc_select_bits(0x7fffffff, x, y); }
 __device__ inline double copysign(double x, double y) {
@@ -34,6 +34,7 @@ __device__ inline int __finitef(float x) { return isfinite(x); }
 __device__ inline int __signbitf(float x) { return signbit(x); }
 __device__ inline int __isnan(double x) { return isnan(x); }
 __device__ inline int __isinf(double x) { return isinf(x); }
+__device__ inline int __signbit(double x) { return signbit(x); }
 __device__ inline int __finite(double x) { return isfinite(x); }
 
 __device__ inline bool isgreater(double x, double y) { return x > y; }
