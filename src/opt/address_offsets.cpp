@@ -69,6 +69,10 @@ class OffsetExposer {
       Peeled peeled =
           is_narrow && form.is_shorter ? Peeled{sum_of_terms(form), form.constant} : peel(address, Extension::None, 0);
       if (!peeled.rest) return;
+      if (has_wide_uniform_term(form)) {
+        if (const std::optional<LaneSplit> split = split_by_lane(builder_, facts_, uniformity_, form))
+          peeled = {builder_.pointer_add(split->base, split->lane_offset), split->constant};
+      }
       if (is_narrow) peeled.rest = with_variable_last(peeled.rest);
       anchor = {peeled.rest, difference(form.constant, peeled.constant), builder_.block()};
     }
@@ -78,6 +82,13 @@ class OffsetExposer {
                                                                    : builder_.binary(Op::Add, anchor.base, offset);
     changed_ |= rebased != address;
     function_[access].operands[0] = rebased;
+  }
+
+  // As in a[(size_t)row * n + threadIdx.x]: added to the base first, it takes scalar instructions and no vector ones.
+  bool has_wide_uniform_term(const LinearForm& form) const {
+    return std::ranges::any_of(form.terms, [&](const Term& term) {
+      return function_[term.value].type == Type::I64 && uniformity_.seems_uniform(term.value);
+    });
   }
 
   Value sum_of_terms(const LinearForm& form) {
@@ -146,14 +157,14 @@ class OffsetExposer {
   }
 
   Value extend(Value word, Extension extension) {
-    const Value value =
-        builder_.convert(extension == Extension::Signed ? Op::SignExtend : Op::ZeroExtend, Type::I64, word);
+    const Value value = in_64_bits(builder_, word, extension);
     facts_.update(value);
     return value;
   }
 
   Function& function_;
   ValueFacts facts_;
+  UniformityGuess uniformity_{function_};
   Dominators dominators_;
   Builder builder_;
   std::map<SmallVector<Term, 6>, Anchor, TermsLess> anchors_;

@@ -100,4 +100,43 @@ LinearForm linear_form(const Function& function, const ValueFacts& facts, Value 
   return form;
 }
 
+std::optional<LaneSplit> split_by_lane(Builder& builder, const ValueFacts& facts, const UniformityGuess& uniformity,
+                                       const LinearForm& form) {
+  LaneSplit split{{}, {}, form.constant};
+  uint64_t largest = 0;
+  for (const Term& term : form.terms) {
+    if (uniformity.seems_uniform(term.value)) {
+      if (builder.type_of(term.value) == Type::Ptr) split.base = term.value;
+      continue;
+    }
+    if (!facts[term.value].fits_unsigned(31) || term.factor < 0 || term.factor > INT32_MAX) return std::nullopt;
+    largest += facts[term.value].unsigned_max * term.factor;
+    if (largest > UINT32_MAX) return std::nullopt;
+  }
+  if (!split.base || largest == 0) return std::nullopt;
+  auto accumulate = [&](Value& sum, Value value, int64_t factor) {
+    const Value scaled = builder.binary(Op::Multiply, value, factor);
+    sum = sum ? builder.binary(Op::Add, sum, scaled) : scaled;
+  };
+  Value uniform_sum;
+  Value lane_sum;
+  for (const auto& [value, extension, factor] : form.terms) {
+    if (value == split.base) continue;
+    if (!uniformity.seems_uniform(value)) {
+      accumulate(lane_sum,
+                 builder.type_of(value) == Type::I32 ? value : builder.convert(Op::Truncate, Type::I32, value), factor);
+    } else {
+      accumulate(uniform_sum, in_64_bits(builder, value, extension), factor);
+    }
+  }
+  if (uniform_sum) split.base = builder.pointer_add(split.base, uniform_sum);
+  split.lane_offset = in_64_bits(builder, lane_sum, Extension::Unsigned);
+  return split;
+}
+
+Value in_64_bits(Builder& builder, Value value, Extension extension) {
+  if (extension == Extension::None) return value;
+  return builder.convert(extension == Extension::Signed ? Op::SignExtend : Op::ZeroExtend, Type::I64, value);
+}
+
 }  // namespace wavecc::opt

@@ -1,8 +1,12 @@
 // Writes an address as a sum of multiples of values, plus a constant.
 #pragma once
 
+#include <optional>
+
+#include "ir/builder.h"
 #include "ir/value_facts.h"
 #include "opt/passes.h"
+#include "opt/uniformity_guess.h"
 
 namespace wavecc::opt {
 
@@ -26,6 +30,17 @@ struct LinearForm {
 
 LinearForm linear_form(const Function& function, const ValueFacts& facts, Value address);
 
+// An address in the cheapest form that a global access has.
+struct LaneSplit {
+  Value base;         // a pointer that seems the same in all lanes
+  Value lane_offset;  // an I64 that fits 32 bits
+  int64_t constant = 0;
+};
+
+// Builds nothing unless the form has such parts.
+std::optional<LaneSplit> split_by_lane(Builder& builder, const ValueFacts& facts, const UniformityGuess& uniformity,
+                                       const LinearForm& form);
+
 // Whether extending an instruction's operands, and working in 64 bits, gives the extension of its result.
 inline bool is_exact(const Instruction& instruction, Extension extension) {
   return extension == Extension::None ||
@@ -43,6 +58,7 @@ struct LinearStep {
 
 LinearStep linear_step(const Function& function, const ValueFacts& facts, const Instruction& instruction,
                        Extension extension);
+Value in_64_bits(Builder& builder, Value value, Extension extension);
 int64_t extended_constant(const Instruction& constant, Extension extension);
 
 }  // namespace wavecc::opt

@@ -29,6 +29,7 @@ bool fuse_multiply_adds(Function& function, const Context& context);
 // Stack slots.
 bool read_constants_in_place(Function& function, const Context& context);
 bool load_before_choosing(Function& function, const Context& context);
+bool split_off_unindexed(Function& function, const Context& context);
 bool index_slots_by_selects(Function& function, const Context& context);
 bool promote_stack_slots(Function& function, const Context& context);
 

@@ -32,6 +32,7 @@ constexpr Pass kPasses[] = {
     {"if-convert", convert_branches_to_selects},
     {"dead-symbols", nullptr},
     {"unroll", unroll_loops_fully},
+    {"split-slots", split_off_unindexed},
     {"index-by-selects", index_slots_by_selects},
     {"expand-copies", expand_bulk_accesses},
     {"address-spaces", infer_address_spaces},
@@ -158,6 +159,8 @@ class Pipeline {
       run(function, simplify_control_flow);
       tidy(function);
     }
+    if (function.stack_slots.empty()) return;
+    if (run(function, split_off_unindexed)) tidy(function);
     if (run(function, index_slots_by_selects)) tidy(function);
   }
 

@@ -184,7 +184,11 @@ class Promoter {
     }
   }
 
-  Value current(const Piece& piece) { return piece.current ? piece.current : builder_.undefined(piece.type); }
+  // Even before its first store a narrow piece needs its zeros, or it would spoil the neighbours that it is joined to.
+  Value current(const Piece& piece) {
+    if (piece.current) return piece.current;
+    return piece.bytes < 4 ? builder_.i32(0) : builder_.undefined(piece.type);
+  }
 
   void assign(Piece& piece, Value value) {
     undo_.push_back({builder_.block(), static_cast<uint32_t>(&piece - pieces_.data()), piece.current});

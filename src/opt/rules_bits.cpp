@@ -50,7 +50,28 @@ Value Simplifier::simplify_bitwise(const Node& n) {
     if (n.op == Op::Xor && inner.op == Op::Xor) return inner.a == other ? inner.b : inner.a;
     if (n.op != Op::Xor && inner.op != Op::Xor) return n.op == inner.op ? whole : other;
   }
-  return n.op == Op::And ? Value{} : match_funnel_shift(n);
+  if (n.op == Op::And) return {};
+  if (const Value majority = match_majority(n)) return majority;
+  return match_funnel_shift(n);
+}
+
+// (x & y) ^ (x & z) ^ (y & z), as hashes write it, is "z where x and y differ, else y": two instructions.
+Value Simplifier::match_majority(const Node& n) {
+  const Node pair = node(n.a);
+  if (n.type != Type::I32 || pair.op != n.op) return {};
+  const Node products[] = {node(pair.a), node(pair.b), node(n.b)};
+  if (std::ranges::any_of(products, [](const Node& product) { return product.op != Op::And; })) return {};
+  auto joins = [](const Node& product, Value x, Value y) {
+    return std::minmax(product.a, product.b) == std::minmax(x, y);
+  };
+  const Value x = products[0].a;
+  const Value y = products[0].b;
+  const Value z = products[1].a == x || products[1].a == y ? products[1].b : products[1].a;
+  if (!(joins(products[1], x, z) && joins(products[2], y, z)) &&
+      !(joins(products[1], y, z) && joins(products[2], x, z)))
+    return {};
+  const Value differ = make(Op::Xor, x, y);
+  return make(Op::Xor, make(Op::And, differ, make(Op::Xor, z, y)), y);
 }
 
 Value Simplifier::simplify_mask(const Node& n, uint64_t mask) {

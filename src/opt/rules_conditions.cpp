@@ -1,6 +1,7 @@
 // The simplifier's rules for integer comparisons and selects.
 #include <bit>
 
+#include "opt/addresses.h"
 #include "opt/simplifier.h"
 
 namespace wavecc::opt {
@@ -62,10 +63,26 @@ Value Simplifier::compare_offsets(const Node& n) {
   return {};
 }
 
+// Deciding `this == &other` and null checks lets the slots that they mention be promoted.
+bool Simplifier::are_apart(Value first, Value second) const {
+  const Value object = underlying_pointer(function_, first);
+  const Value other = underlying_pointer(function_, second);
+  const Op kind = op_of(object);
+  if (object == other || (kind != Op::StackAddress && kind != Op::GlobalAddress && kind != Op::FunctionAddress))
+    return false;
+  if (is(second, 0)) return true;
+  if (kind == Op::FunctionAddress) return op_of(other) == kind;
+  const Instruction& source = function_[other];
+  const bool is_argument =
+      source.op == Op::Parameter || (source.op == Op::Load && source.space == AddressSpace::Constant);
+  return kind == Op::StackAddress && (is_argument || source.op == Op::StackAddress || source.op == Op::GlobalAddress);
+}
+
 Value Simplifier::simplify_equality(const Node& n) {
   const Node left = node(n.a);
   const bool is_equal = n.op == Op::Equal;
-  if (left.op == Op::FunctionAddress && op_of(n.b) == Op::FunctionAddress) return constant(Type::I1, !is_equal);
+  if (left.type == Type::Ptr)
+    return are_apart(n.a, n.b) || are_apart(n.b, n.a) ? constant(Type::I1, !is_equal) : Value{};
   if (const Value condition = extended_boolean(n.a)) {
     const Value other = bits_of(n.b).value_or(2) < 2 ? constant(Type::I1, *bits_of(n.b)) : extended_boolean(n.b);
     if (!other) return {};

@@ -88,6 +88,7 @@ class Simplifier {
   Value simplify_bitwise(const Node& n);
   Value simplify_mask(const Node& n, uint64_t mask);
   Value simplify_not(const Node& n);
+  Value match_majority(const Node& n);
   Value match_funnel_shift(const Node& n);
   Value simplify_shift(const Node& n);
   Value simplify_constant_shift(const Node& n, unsigned amount);
@@ -95,6 +96,7 @@ class Simplifier {
 
   Value simplify_comparison(const Node& n);
   Value simplify_equality(const Node& n);
+  bool are_apart(Value first, Value second) const;
   Value compare_offsets(const Node& n);
   Value simplify_select(const Node& n);
   Value match_extremum(const Node& n);

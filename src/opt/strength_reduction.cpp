@@ -41,20 +41,20 @@ class StrengthReducer {
  private:
   bool is_inside(Value value) const { return loops_.contains(id_, function_[value].block); }
 
-  // The operand of an access, or of the additions that the hardware does for it, that holds the moving part.
+  // An access, or an addition that the hardware does for it, whose first operand is the moving part of an address.
   struct Use {
     Value user;
-    size_t operand = 0;
+    bool has_known_space = false;
   };
 
   Use moving_part(Value access) const {
-    for (Use use{access, 0};;) {
-      const Value value = function_[use.user].operands[use.operand];
+    for (Use use{access, function_[access].space != AddressSpace::Generic};;) {
+      const Value value = function_[use.user].operands[0];
       const Instruction& sum = function_[value];
       if (!is_inside(value) || (sum.op != Op::PointerAdd && sum.op != Op::Add)) return use;
       const Op addend = function_[sum.operands[1]].op;
       if (addend != Op::Constant && addend != Op::SegmentOffset) return use;
-      use = {value, 0};
+      use.user = value;
     }
   }
 
@@ -70,14 +70,14 @@ class StrengthReducer {
     std::vector<std::pair<Value, Value>> done;
     unsigned words = 0;
     for (const Use& use : uses) {
-      const Value address = function_[use.user].operands[use.operand];
+      const Value address = function_[use.user].operands[0];
       auto known = std::ranges::find(done, address, &std::pair<Value, Value>::first);
       if (known == done.end()) {
         if (words >= kMaxNewWords || !pays(address)) continue;
         words += word_count(function_[address].type);
-        known = done.emplace(done.end(), address, reduce(address));
+        known = done.emplace(done.end(), address, reduce(address, use.has_known_space));
       }
-      function_[use.user].operands[use.operand] = known->second;
+      function_[use.user].operands[0] = known->second;
       changed_ = true;
     }
   }
@@ -124,20 +124,15 @@ class StrengthReducer {
     return cost;
   }
 
-  Value widened_by(Value value, Extension extension) {
-    if (extension == Extension::None) return value;
-    return builder_.convert(extension == Extension::Signed ? Op::SignExtend : Op::ZeroExtend, Type::I64, value);
-  }
-
   // How much the value, once extended, grows on each trip.
   Value growth(Value value, Extension extension) {
     const Instruction instruction = function_[value];
     const Type type = instruction.type == Type::I32 && extension == Extension::None ? Type::I32 : Type::I64;
     if (!is_inside(value)) return builder_.constant(type, 0);
-    if (const Value increment = increment_of(value, extension)) return widened_by(increment, extension);
+    if (const Value increment = increment_of(value, extension)) return in_64_bits(builder_, increment, extension);
     if (const std::optional<size_t> fixed = fixed_factor(instruction, extension)) {
       const Value moving = growth(instruction.operands[1 - *fixed], extension);
-      return builder_.binary(Op::Multiply, widened_by(instruction.operands[*fixed], extension), moving);
+      return builder_.binary(Op::Multiply, in_64_bits(builder_, instruction.operands[*fixed], extension), moving);
     }
     const LinearStep step = linear_step(function_, facts_, instruction, extension);
     const Value first = growth(instruction.operands[0], step.extension);
@@ -157,29 +152,20 @@ class StrengthReducer {
     return first;
   }
 
-  // Where only a 32-bit part of the first address differs among lanes, the moving part can be a scalar.
-  bool moves_as_scalar(Value address, Value first) const {
-    const Instruction& sum = function_[address];
-    const LinearForm form = linear_form(function_, facts_, address);
-    auto has_uniform_growth = [&](const Term& term) {
-      const Value increment = increment_of(term.value, term.extension);
-      return !is_inside(term.value) || uniformity_.seems_uniform(increment ? increment : term.value);
-    };
-    return sum.op == Op::PointerAdd && !is_inside(sum.operands[0]) && uniformity_.seems_uniform(sum.operands[0]) &&
-           facts_[function_[first].operands[1]].fits_unsigned(32) &&
-           std::ranges::all_of(form.terms, has_uniform_growth);
-  }
-
-  Value reduce(Value address) {
+  Value reduce(Value address, bool has_known_space) {
     const Loop& loop = loops_[id_];
     builder_.set_location(function_[address].location);
     builder_.insert_before_terminator(loop.preheader);
     const Value step = growth(address, Extension::None);
     Value start = on_first_trip(address);
+    // Where only a 32-bit part of the first address differs among lanes, the moving part can be a scalar.
     Value lane_offset;
-    if (moves_as_scalar(address, start)) {
-      lane_offset = function_[start].operands[1];
-      start = function_[start].operands[0];
+    if (builder_.type_of(address) == Type::Ptr && uniformity_.seems_uniform(step) && has_known_space) {
+      if (const std::optional<LaneSplit> split =
+              split_by_lane(builder_, facts_, uniformity_, linear_form(function_, facts_, start))) {
+        start = builder_.pointer_add(split->base, split->constant);
+        lane_offset = split->lane_offset;
+      }
     }
     const Value phi = builder_.phi(loop.header, builder_.type_of(address));
     builder_.insert_before_terminator(loop.latch);

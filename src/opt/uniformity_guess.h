@@ -11,21 +11,28 @@ namespace wavecc::opt {
 
 class UniformityGuess {
  public:
-  explicit UniformityGuess(const Function& function) : varies_(function.value_count()) {
-    for (const Block& block : function.blocks) {
-      for (const Value value : block.body) {
-        const Instruction& instruction = function[value];
-        auto varies = [&](Value operand) { return varies_[operand.index] || function[operand].op == Op::Parameter; };
-        varies_[value.index] = instruction.op == Op::ThreadId || instruction.op == Op::LaneId ||
-                               has_property(instruction.op, kWrites) || instruction.space == AddressSpace::Private ||
-                               std::ranges::any_of(instruction.operands, varies);
-      }
-    }
+  explicit UniformityGuess(const Function& function) : function_(function), varies_(function.value_count()) {
+    for (const Block& block : function.blocks)
+      for (const Value value : block.body) varies_[value.index] = derive(function[value], 0);
   }
 
-  bool seems_uniform(Value value) const { return value.index < varies_.size() && !varies_[value.index]; }
+  // Values that are newer than the guess are judged by their operands.
+  bool seems_uniform(Value value) const { return !varies(value, 0); }
 
  private:
+  bool varies(Value value, int depth) const {
+    if (function_[value].op == Op::Parameter) return true;
+    return value.index < varies_.size() ? varies_[value.index] != 0
+                                        : depth == 12 || derive(function_[value], depth + 1);
+  }
+
+  bool derive(const Instruction& instruction, int depth) const {
+    return instruction.op == Op::ThreadId || instruction.op == Op::LaneId || has_property(instruction.op, kWrites) ||
+           instruction.space == AddressSpace::Private ||
+           std::ranges::any_of(instruction.operands, [&](Value operand) { return varies(operand, depth); });
+  }
+
+  const Function& function_;
   std::vector<uint8_t> varies_;
 };
 

@@ -17,7 +17,7 @@ namespace {
 
 // Limits on the cost of the unrolled loop, before it is simplified.
 constexpr size_t kRequestedBudget = 100'000;
-constexpr size_t kSlotBudget = 6000;    // unrolling may take an array out of scratch memory
+constexpr size_t kSlotBudget = 10000;   // unrolling may take an array out of scratch memory
 constexpr size_t kSharedBudget = 1600;  // or turn shared addresses into offsets
 constexpr size_t kPlainBudget = 800;
 constexpr size_t kInexactBudget = 100;  // the copies keep their tests, so little is gained
@@ -34,6 +34,27 @@ struct LoopContents {
   bool has_calls_or_atomics = false;
 };
 
+// Whether unrolling would make an index constant: it is made of constants and of loops' counters that start as such.
+bool is_made_of_counters(const Function& function, const LoopForest& loops, LoopId id, Value index) {
+  constexpr size_t kMaxSteps = 24;
+  bool uses_own_counter = false;
+  SmallVector<Value, kMaxSteps> work{index};
+  for (size_t next = 0; next < work.size(); ++next) {
+    const Instruction& instruction = function[work[next]];
+    if (instruction.op == Op::Constant) continue;
+    if (next >= kMaxSteps) return false;
+    if (instruction.op == Op::Phi && loops.is_header(instruction.block)) {
+      uses_own_counter |= loops.loop_of(instruction.block) == id;
+      work.push_back(incoming_value(function, work[next], loops[loops.loop_of(instruction.block)].preheader));
+    } else if (has_property(instruction.op, kPure) && !instruction.operands.empty()) {
+      work.append(instruction.operands);
+    } else {
+      return false;
+    }
+  }
+  return uses_own_counter;
+}
+
 LoopContents survey(const Module& module, const Function& function, const LoopForest& loops, LoopId id) {
   LoopContents contents{.cost = std::max<size_t>(cost_of(function, loops[id].blocks), 1)};
   for (const BlockId block : loops[id].blocks) {
@@ -43,7 +64,9 @@ LoopContents survey(const Module& module, const Function& function, const LoopFo
       contents.has_calls_or_atomics |= instruction.op == Op::Call || has_property(instruction.op, kAtomic);
       if (instruction.op != Op::PointerAdd || !loops.contains(id, function[instruction.operands[1]].block)) continue;
       const Instruction& object = function[underlying_pointer(function, value)];
-      contents.indexes_slot |= object.op == Op::StackAddress && function.stack_slots[object.immediate].size <= 1024;
+      contents.indexes_slot |= object.op == Op::StackAddress && function.stack_slots[object.immediate].size <= 1024 &&
+                               !contents.indexes_slot &&
+                               is_made_of_counters(function, loops, id, instruction.operands[1]);
       contents.indexes_shared |=
           object.op == Op::GlobalAddress && module.globals[object.immediate].space == AddressSpace::Shared;
     }
@@ -114,9 +137,12 @@ class FullUnroller : Unroller {
     size_t budget = contents.indexes_slot ? kSlotBudget : contents.indexes_shared ? kSharedBudget : kPlainBudget;
     size_t limit = contents.indexes_slot ? kMaxTrips : kMaxPlainTrips;
     if (!loops_[id].is_innermost && !contents.indexes_slot) budget = kInexactBudget;
-    if (request != 0) budget = kRequestedBudget, limit = request == 1 ? 0 : std::min(request, kMaxTrips);
+    limit = std::min(limit, budget / contents.cost);
+    // A factor is only a hint, and matters less than keeping an array in registers.
+    if (request == 1 || (request != 0 && !contents.indexes_slot)) limit = 0;
+    if (request > 1) limit = std::max(limit, std::min<size_t>({request, kMaxTrips, kRequestedBudget / contents.cost}));
     // The header runs once more than the body, and a loop that never goes round costs nothing to unroll.
-    limit = std::min(limit, std::min(budget, room_) / contents.cost) + 1;
+    limit = std::min(limit, room_ / contents.cost) + 1;
     const std::optional<TripBound> bound =
         bound_trips(function_, context_.module, dominators_, loops_, id, limit, facts_);
     if (!bound) return std::nullopt;

@@ -40,8 +40,11 @@ def generate(chooser: random.Random, folder: Path) -> tuple[str, int, int]:
     text = re.sub(r"transparent_crc\((.*), \".*", r"hash = mix(hash, \1);", text)
     text = re.sub(r"(?m)^.*print_hash_value.*$", "", text)
     text = re.sub(r"(?m)^ *(?=.*operator=)", "__device__ ", text).replace("memcpy(", "__builtin_memcpy(")
+    if re.search(r"&[gl]_[\w\[\]]+\.f", text):  # A pointer to a packed member would be misaligned.
+        text = re.sub(r"(?m)^#pragma pack.*$", "", text)
     program, main = text.split("int main (void)")
-    main = "static uint32_t checksum()" + main.replace("{", "{\nuint32_t hash = 0;", 1).replace("return 0", "return hash")
+    main = main.replace("{", "{\nuint32_t hash = 0;", 1).replace("return 0", "return hash")
+    main = "static uint32_t checksum()" + main
     start = re.search(r"(?m)^static ", program + main)
     assert start
     types, members = program[:start.start()], program[start.start():] + main

@@ -34,7 +34,8 @@ class Body(Expressions):
 
     def declare(self) -> None:
         chooser, scope = self.chooser, self.scope
-        self.lines.append("int i0 = 0, i1 = 0, i2 = 0, i3 = 0, k0 = 0, k1 = 0;")
+        self.lines.append(f"{chooser.choice(['int', 'int', 'int', 'long', 'short'])} i0 = 0, i1 = 0; "
+                          "int i2 = 0, i3 = 0, k0 = 0, k1 = 0;")
         for index in range(2, 2 + chooser.choice([1, 2, 4, 6, 24 if self.is_kernel else 1])):
             self.lines.append(f"{chooser.choice(INTEGER_TYPES + ['uint32_t'] * 4)} v{index} = {self.integer(1)};")
             scope.scalars.append(f"v{index}")
@@ -77,10 +78,28 @@ class Body(Expressions):
         return " ".join(f"{to}[{i}] {self.chooser.choice(['=', '+='])} in[2048 + {start} + {i}];"
                         for i in range(self.chooser.randint(2, words)))
 
+    def bulk_access(self) -> str:
+        size = self.chooser.choice([str(self.chooser.randint(0, 8)), f"({self.leaf(0)} & 7)"])
+        return self.chooser.choice([f"__builtin_memset({self.pointer()}, (int){self.leaf(0)}, {size});",
+                                    f"__builtin_memcpy({self.pointer()}, (const char*)in + tid, {size});"])
+
+    def accumulation(self) -> str:
+        """A loop of one block: the kind that is unrolled by a factor and has its total kept in a register."""
+        total = self.place(0)
+        self.scope.counters["j"] = 100
+        terms = " ^ ".join(self.strided_input() for _ in range(self.chooser.randint(1, 2)))
+        del self.scope.counters["j"]
+        limit, step = self.chooser.choice(["(int)(u0 % 23)", "tid % 11", "70"]), self.chooser.randint(1, 3)
+        self.work += 10 * self.repeats
+        header = self.chooser.choice([f"{kind} j = 0; j {order} {limit}; j += {step}" for order in ("<", "<=")
+                                      for kind in ("int", "unsigned")] + [f"int j = {limit}; j > 0; j -= {step}"])
+        return f"for ({header}) {total} += (uint64_t)({terms});"
+
     def simple_statement(self) -> str:
         scope, choose = self.scope, self.chooser.choice
         return self.pick(
             (12, self.assignment), (1.5 * bool(self.callees), self.call), (0.6, self.run_of_copies),
+            (0.5, self.bulk_access), (1.5 * (self.repeats < 10), self.accumulation),
             (len(scope.floats), lambda: f"{choose(scope.floats)} = {self.real(2)};"),
             (0.5 * len(scope.records), lambda: f"record0 = {self.condition(0)} ? record1 : record0;"),
             (0.3 * len(scope.records), lambda: "record1 = record0;"),
@@ -209,6 +228,8 @@ class Body(Expressions):
     def kernel(self) -> str:
         threads, restrict = self.scope.threads, self.chooser.choice(["", "__restrict__"])
         bounds = self.chooser.choice(["", f"__launch_bounds__({threads})"])
+        # Without these stores, the first loads of `result` see what the launch began with.
+        words_set = self.chooser.choice([0, WORDS_PER_THREAD])
         self.scope.uniforms += ["u1", "blockIdx.x"]
         self.declare()
         while self.statements_left > 0:
@@ -222,7 +243,7 @@ class Body(Expressions):
             "uint32_t v0 = in[id]; uint64_t v1 = (uint64_t)in[id + 1000] << 32 | in[id + 500]; "
             f"uint32_t *own = owned + tid * {OWN_WORDS}, *result = out + id * {WORDS_PER_THREAD}, *anywhere = own; "
             f"for (int i = 0; i < {OWN_WORDS}; ++i) own[i] = i; "
-            f"for (int i = 0; i < {WORDS_PER_THREAD}; ++i) result[i] = i; "
+            f"for (int i = 0; i < {words_set}; ++i) result[i] = i; "
             "board[tid] = v0; if (tid < 2) totals[tid] = 0; __syncthreads();",
             *self.lines,
             f"__syncthreads(); result[{WORDS_PER_THREAD - 1}] = v0 + own[0] + own[1] * 3 + own[2] * 5 + own[3] * 7 + "

@@ -79,6 +79,20 @@ class Expressions:
             (1.5, lambda: self.view("result", WORDS_PER_THREAD - 1, depth)),
             (1.5, lambda: self.element("anywhere", 2, depth)))
 
+    def strided_input(self) -> str:
+        """An element of a matrix, indexed in one of the ways that kernels do."""
+        choose = self.chooser.choice
+        row = choose([*self.scope.counters, *self.scope.counters, "blockIdx.x"])
+        stride = choose([f"(int)({choose(self.scope.uniforms)} & 15)", str(self.chooser.randint(1, 9))])
+        cast, column = choose(["", "(int64_t)", "(uint64_t)", "(uint32_t)"]), choose(["tid", "tid * 2", self.small(0)])
+        return choose([f"in[{cast}{row} * {stride} + {column} + 2048]",
+                       f"(in + 2048)[(int){row} * {stride} + {column}]"])
+
+    def tile(self) -> str:
+        """An element of the shared board, seen as rows."""
+        index, width = f"((uint32_t){self.small(1)} % 24)", self.chooser.choice([4, 6, 8])
+        return f"((const uint32_t(*)[{width}])board)[{index} / {width}][{index} % {width}]"
+
     def leaf(self, depth: int) -> str:
         choose = self.chooser.choice
         return self.pick(
@@ -87,6 +101,9 @@ class Expressions:
             (2, lambda: f"in[2048 + {self.small()}]"),
             (0.5, lambda: f"((const {choose(['uint8_t', 'signed char'])}*)in)[2048 + {self.small()}]"),
             (1, lambda: f"board[(uint32_t){self.small(1)} % {self.scope.threads}]"),
+            (1 + 3 * bool(self.scope.counters), self.strided_input), (0.5, self.tile),
+            (1, lambda: self.element("board", self.scope.threads, depth)),
+            (0.5, lambda: f"({self.condition(0)} ? v0 : {self.element('own', OWN_WORDS, 0)})"),
             (0.5, lambda: self.element("table", 8, depth)))
 
     def integer(self, depth: int) -> str:
@@ -140,12 +157,12 @@ class Expressions:
 
     def condition(self, depth: int) -> str:
         choose = self.chooser.choice
-        order = choose(["<", "<=", ">", ">=", "==", "!="])
+        order, joiner = choose(["<", "<=", ">", ">=", "==", "!="]), choose(["&&", "||"])
         return self.pick(
             (4, lambda: f"({self.integer(depth)} {order} {self.integer(depth - 1)})"),
             (3, lambda: f"({self.small(1)} {order} {self.small(1)})"),
             (4, lambda: f"(({self.integer(depth)} & {choose([1, 2, 3, 4, 7])}) {choose(['==', '!='])} 0)"),
             (2, self.uniform_condition),
             (0.7, lambda: f"({self.real(depth)} {order} {self.real(0)})"),
-            (3 * (depth > 0), lambda: f"({self.condition(depth - 1)} {choose(['&&', '||'])} {self.condition(depth - 1)})"),
+            (3 * (depth > 0), lambda: f"({self.condition(depth - 1)} {joiner} {self.condition(depth - 1)})"),
             (0.5 * (depth > 0), lambda: f"!{self.condition(depth - 1)}"))
