@@ -223,7 +223,7 @@ bool Candidates::is_better(const Candidate& a, const Candidate& b) {
   }
   if (is_explicit_guide(x) != is_explicit_guide(y)) return is_explicit_guide(x);
   if (!same_parameters(x, y)) return false;
-  if (!x.source->constraint != !y.source->constraint) return x.source->constraint != nullptr;
+  if (x.source->constraint || y.source->constraint) return is_more_constrained(context_, x, y);
   // A member hides the one that a using-declaration brings in with the same parameters.
   if (x.owner() && y.owner() && x.owner() != y.owner()) return is_derived_from(context_, *x.owner(), *y.owner());
   if (x.has_c_linkage && y.has_c_linkage && preference(context_, x) == preference(context_, y))

@@ -1,5 +1,4 @@
-// Concepts and requires-clauses. They decide what is viable; a constrained template beats an unconstrained one, but
-// two sets of constraints are not ordered.
+// Whether concepts and requires-clauses are satisfied.
 #include <algorithm>
 
 #include "lexer/preprocessor.h"
@@ -28,23 +27,6 @@ bool satisfies_type_constraint(Context& context, const TemplateArgument& type) {
   return satisfies_concept(context, *pattern, written, name.location());
 }
 
-// The token after one operand of && and ||. In a requires-clause that is a primary expression.
-const Token* end_of_operand(const Token* token, bool is_clause) {
-  if (token->is(kw_requires))
-    return parser::skip_one(token[1].is(left_paren) ? parser::skip_one(token + 1) : token + 1);
-  if (is_clause && !token->is_any_of(identifier, colon_colon)) return parser::skip_one(token);
-  if (is_clause) {
-    token = parser::skip_qualifier(token) + 1;
-    const Token* after = token->is(less) ? parser::skip_angles(token) : token;
-    return after ? after : token;
-  }
-  while (!parser::is_barrier(token) && !token->is_any_of(amp_amp, pipe_pipe)) {
-    token = token->is(less) && token[-1].is(identifier) && parser::skip_angles(token) ? parser::skip_angles(token)
-                                                                                      : parser::skip_one(token);
-  }
-  return token;
-}
-
 bool satisfies_operands(Context& context, const Token* token, bool is_clause);
 
 bool satisfies_operand(Context& context, const Token* first, const Token* end) {
@@ -63,7 +45,7 @@ bool satisfies_operand(Context& context, const Token* first, const Token* end) {
 bool satisfies_operands(Context& context, const Token* token, bool is_clause) {
   bool conjunction = true;
   while (true) {
-    const Token* end = end_of_operand(token, is_clause);
+    const Token* end = end_of_constraint(token, is_clause);
     conjunction = conjunction && satisfies_operand(context, token, end);
     if (end->is(pipe_pipe) ? std::exchange(conjunction, true) : !end->is(amp_amp)) return conjunction;
     token = end + 1;
@@ -84,6 +66,34 @@ bool meets_requirement(Context& context) {
 
 }  // namespace
 
+const Token* end_of_constraint(const Token* token, bool is_clause) {
+  if (token->is(kw_requires))
+    return parser::skip_one(token[1].is(left_paren) ? parser::skip_one(token + 1) : token + 1);
+  if (is_clause && !token->is_any_of(identifier, colon_colon)) return parser::skip_one(token);
+  if (is_clause) {
+    token = parser::skip_qualifier(token) + 1;
+    const Token* after = token->is(less) ? parser::skip_angles(token) : token;
+    return after ? after : token;
+  }
+  while (!parser::is_barrier(token) && !token->is_any_of(amp_amp, pipe_pipe)) {
+    token = token->is(less) && token[-1].is(identifier) && parser::skip_angles(token) ? parser::skip_angles(token)
+                                                                                      : parser::skip_one(token);
+  }
+  return token;
+}
+
+Template* find_concept(Context& context, const Token* first, Scope* scope) {
+  const Token* last = parser::skip_qualifier(first);
+  Template* pattern = nullptr;
+  attempt([&] {
+    const Detour detour(context, first, scope);
+    pattern = (last == first ? lookup_unqualified(context, scope, query_for(last))
+                             : lookup_qualified(context, parse_qualifier(context, last), query_for(last)))
+                  .as<Template>();
+  });
+  return pattern && pattern->source->kind == TemplateKind::Concept ? pattern : nullptr;
+}
+
 const Item& with_type_constraints(Context& context, const Item& item, Scope* scope) {
   if (item.headers.empty() || context.preprocessor.standard() < 20) return item;
   const std::span<parser::TemplateParameter> parameters = context.arena.copy(item.headers.back().parameters);
@@ -92,27 +102,15 @@ const Item& with_type_constraints(Context& context, const Item& item, Scope* sco
         !parameter.begin->is_any_of(identifier, colon_colon))
       continue;
     const Token* last = parser::skip_qualifier(parameter.begin);
-    if (!last->is(identifier) || last[1].is(kw_auto)) continue;
-    attempt([&] {
-      const Detour detour(context, parameter.begin, scope);
-      const Found found = last == parameter.begin
-                              ? lookup_unqualified(context, scope, query_for(last))
-                              : lookup_qualified(context, parse_qualifier(context, last), query_for(last));
-      if (!found.as<Template>() || found.as<Template>()->source->kind != TemplateKind::Concept) return;
-      parameter.kind = parser::TemplateParameter::Kind::Type;
-      parameter.constraint = parameter.begin;
-    });
+    if (!last->is(identifier) || last[1].is(kw_auto) || !find_concept(context, parameter.begin, scope)) continue;
+    parameter.kind = parser::TemplateParameter::Kind::Type;
+    parameter.constraint = parameter.begin;
   }
   Item* changed = context.arena.make<Item>(item);
   const std::span<parser::TemplateHeader> headers = context.arena.copy(item.headers);
   headers.back().parameters = parameters;
   changed->headers = headers;
   return *changed;
-}
-
-bool is_constrained(const parser::TemplateHeader& header) {
-  return header.constraint ||
-         std::any_of(header.parameters.begin(), header.parameters.end(), [](auto& each) { return each.constraint; });
 }
 
 bool satisfies_header(Context& context, const parser::TemplateHeader& header, Scope* scope) {

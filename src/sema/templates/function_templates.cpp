@@ -32,7 +32,10 @@ std::string constraints_of(const Item& item) {
   std::string text;
   const parser::TemplateHeader& header = item.headers.back();
   for (const parser::TemplateParameter& parameter : header.parameters) {
-    if (parameter.constraint) text += parser::skip_qualifier(parameter.constraint)->text();
+    const Token* token = parameter.constraint ? parser::skip_qualifier(parameter.constraint) : nullptr;
+    const Token* end = token && token[1].is(TokenKind::less) ? parser::skip_angles(token + 1) : nullptr;
+    if (token) text += token->text();
+    while (end && ++token < end) text += token->text();
   }
   for (const Token* token = header.constraint; token && token < item.begin; ++token) text += token->text();
   const Token* token = item.name_token;
@@ -326,7 +329,7 @@ bool is_more_specialized(Context& context, const Function& a, const Function& b,
     return !parameters.empty() && is_expansion(parameters.back());
   };
   if (has_pack(a) != has_pack(b)) return has_pack(b);
-  return !constraints_of(a.primary->source->item()).empty() && constraints_of(b.primary->source->item()).empty();
+  return is_more_constrained(context, a, b);
 }
 
 }  // namespace wavecc::sema

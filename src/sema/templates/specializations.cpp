@@ -131,7 +131,10 @@ bool is_more_specialized(Context& context, const PartialSpecialization& a, const
   if (a.header.parameters.empty() != b.header.parameters.empty()) return a.header.parameters.empty();
   if (!is_at_least_as_specialized(context, a, b)) return false;
   if (!is_at_least_as_specialized(context, b, a)) return true;
-  if (is_constrained(a.header) != is_constrained(b.header)) return is_constrained(a.header);
+  const Constraints of_a = {.header = a.header, .scope = a.placed.scope};
+  const Constraints of_b = {.header = b.header, .scope = b.placed.scope};
+  if (is_more_constrained(context, of_a, of_b)) return true;
+  if (is_more_constrained(context, of_b, of_a)) return false;
   auto ends_with_pack = [](const PartialSpecialization& partial) {
     return !partial.pattern.empty() && partial.pattern.back().is_expansion;
   };

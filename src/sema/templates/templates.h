@@ -110,10 +110,24 @@ void find_template_definition(Context& context, Template& pattern);
 bool satisfies_header(Context& context, const parser::TemplateHeader& header, Scope* scope);
 // The item with each `Concept T`, which skims as a value parameter, made a constrained type parameter.
 const Item& with_type_constraints(Context& context, const Item& item, Scope* scope);
-bool is_constrained(const parser::TemplateHeader& header);
 bool satisfies_clause(Context& context, const Token* clause, Scope* scope);
 bool satisfies_concept(Context& context, Template& pattern, WrittenArguments written, SourceLocation where);
 const Expression* parse_requires_expression(Context& context);
+// The concept that the name at `first` means, or null.
+Template* find_concept(Context& context, const Token* first, Scope* scope);
+// The token after one operand of && and ||. In a requires-clause that is a primary expression.
+const Token* end_of_constraint(const Token* token, bool is_clause);
+
+// subsumption.cpp
+
+struct Constraints {
+  parser::TemplateHeader header = {};
+  const Token* trailing_clause = nullptr;
+  Scope* scope = nullptr;
+};
+
+bool is_more_constrained(Context& context, const Constraints& a, const Constraints& b);
+bool is_more_constrained(Context& context, const Function& a, const Function& b);
 
 // function_templates.cpp
 

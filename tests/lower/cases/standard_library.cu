@@ -115,6 +115,20 @@ template <std::signed_integral T>
 BOTH int kind_of(T) { return 2; }
 BOTH int kind_of(std::floating_point auto) { return 3; }
 
+template <class T>
+concept Number = std::integral<T> || std::floating_point<T>;
+template <class T>
+struct Rank {
+  BOTH static int of() requires Number<T> { return 1; }
+  BOTH static int of() requires (std::floating_point<T> && sizeof(T) == 8) { return 2; }
+};
+template <Number T>
+struct Rank<T*> : std::integral_constant<int, 3> {};
+template <class T> requires std::unsigned_integral<T>
+struct Rank<T*> : std::integral_constant<int, 4> {};
+
+CASE(ordered_constraints) { log(Rank<int>::of() * 1000 + Rank<double>::of() * 100 + Rank<int*>::value * 10 + Rank<unsigned*>::value); }
+
 BOTH int sum_of(std::span<const int> all) { return std::accumulate(all.begin(), all.end(), 0); }
 BOTH std::optional<short> half_of(int n) {
   if (n % 2) return std::nullopt;
