@@ -106,7 +106,11 @@ void DeviceCompilation::lower(const host::HostHalf* host_half) {
     sema::Unit unit(tokens_, *preprocessor_, diagnostics_);
     timer_.finish("index declarations");
     std::vector<sema::Function*> kernels;
-    if (host_half) kernels = host::find_kernels_of_stubs(*host_half, unit, tokens_);
+    if (host_half) {
+      kernels = host::find_kernels_of_stubs(*host_half, unit, tokens_);
+    } else if (const auto uses = host::find_spelled_uses(tokens_)) {
+      kernels = host::specialize_spelled_uses(*uses, unit);
+    }
 
     lower::Options lowering = options_.lowering;
     lowering.target = &target_;

@@ -30,6 +30,22 @@ std::string choose_program(const Options& options) {
   return given.empty() ? "g++" : is_folder(given) ? join_path(given, "g++") : given;
 }
 
+// Gold takes half the time of the usual linker. It is used only where all the objects are ours, freshly made by g++
+// with no flag that the linker might care about.
+bool is_plain_link(const Options& options) {
+  auto is_plain_flag = [](const std::string& flag) {
+    return flag == "-g" || (flag.starts_with("-W") && !flag.starts_with("-Wl"));
+  };
+  auto is_plain_input = [](const Input& input) {
+    return input.kind == InputKind::library
+               ? input.path == "m" || input.path.starts_with("cu")
+               : input.kind != InputKind::object && input.kind != InputKind::linker_argument;
+  };
+  return choose_program(options) == "g++" && !options.makes_shared_library &&
+         std::all_of(options.host_flags.begin(), options.host_flags.end(), is_plain_flag) &&
+         std::all_of(options.inputs.begin(), options.inputs.end(), is_plain_input);
+}
+
 // The host compiler searches these too, and must not find NVIDIA's toolkit there.
 Arguments environment_without_nvidia() {
   Arguments settings;
@@ -139,6 +155,7 @@ void HostCompiler::link(std::span<const Input> inputs, const std::string& output
   Arguments arguments{program_};
   add_all(arguments, options_.host_flags);
   if (options_.makes_shared_library) arguments.emplace_back("-shared");
+  if (is_plain_link(options_) && find_program("ld.gold")) arguments.emplace_back("-fuse-ld=gold");
   // -L applies wherever it stands, so this one comes first in order to win.
   if (!options_.library_folders.empty()) arguments.push_back("-L" + job_.library_folder());
   for (const std::string& folder : options_.library_folders) arguments.push_back("-L" + folder);

@@ -75,7 +75,7 @@ std::string SourceCompilation::bundle() const {
 }
 
 void SourceCompilation::use_optimised_code(const std::function<std::string(DeviceCompilation&)>& use) {
-  if (source_.kind == InputKind::cuda && host::uses_kernel_templates(devices_[0].tokens())) compile_host_half();
+  if (source_.kind == InputKind::cuda && !host::find_spelled_uses(devices_[0].tokens())) compile_host_half();
   compile_for_each_target([&](DeviceCompilation& device) {
     device.optimise();
     return use(device);

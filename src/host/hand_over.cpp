@@ -8,6 +8,7 @@
 
 #include "host/argument_builder.h"
 #include "host/mangled_name.h"
+#include "lexer/literal.h"
 #include "sema/mangle.h"
 #include "support/diagnostics.h"
 #include "support/error.h"
@@ -128,7 +129,39 @@ void add_variables(const HostHalf& host, sema::Unit& unit, const ir::Module& mod
   }
 }
 
+sema::TemplateArgument argument_spelled_by(const Token& token, const sema::TypeTable& types) {
+  using sema::TemplateArgument;
+  using sema::TypeKind;
+  if (token.is(TokenKind::number)) {
+    const NumberLiteral literal = decode_number(token);
+    if (literal.is_floating()) throw InputError("a kernel's template argument cannot be floating", token.location);
+    const TypeKind kind = literal.type == NumberType::int_           ? TypeKind::Int
+                          : literal.type == NumberType::unsigned_int ? TypeKind::UnsignedInt
+                                                                     : TypeKind::Long;
+    return TemplateArgument::of_integer(types.builtin(kind), static_cast<int64_t>(literal.integer));
+  }
+  if (token.is_any_of(TokenKind::kw_true, TokenKind::kw_false)) {
+    return TemplateArgument::of_integer(types.builtin(TypeKind::Bool), token.is(TokenKind::kw_true));
+  }
+  const TypeKind kind = token.is(TokenKind::kw_int)        ? TypeKind::Int
+                        : token.is(TokenKind::kw_unsigned) ? TypeKind::UnsignedInt
+                        : token.is(TokenKind::kw_float)    ? TypeKind::Float
+                                                           : TypeKind::Double;
+  return TemplateArgument::of_type(types.builtin(kind));
+}
+
 }  // namespace
+
+std::vector<sema::Function*> specialize_spelled_uses(std::span<const SpelledUse> uses, sema::Unit& unit) {
+  std::vector<sema::Function*> kernels;
+  for (const SpelledUse& use : uses) {
+    std::vector<sema::TemplateArgument> arguments(use.arguments.size());
+    for (size_t i = 0; i < arguments.size(); ++i) arguments[i] = argument_spelled_by(*use.arguments[i], unit.types());
+    kernels.push_back(unit.specialize_kernel(use.definition->text(), use.definition->location, arguments));
+    if (!kernels.back()) throw CompilationStopped();
+  }
+  return kernels;
+}
 
 std::vector<sema::Function*> find_kernels_of_stubs(const HostHalf& host, sema::Unit& unit,
                                                    std::span<const Token> device_tokens) {

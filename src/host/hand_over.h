@@ -6,6 +6,7 @@
 
 #include "host/assembly.h"
 #include "host/rewrite.h"
+#include "host/sites.h"
 #include "ir/ir.h"
 #include "lexer/token.h"
 #include "sema/unit.h"
@@ -21,6 +22,9 @@ struct HostHalf {
 // The kernel for each of the host's stubs. Throws InputError, or CompilationStopped after reporting errors.
 std::vector<sema::Function*> find_kernels_of_stubs(const HostHalf& host, sema::Unit& unit,
                                                    std::span<const Token> device_tokens);
+
+// Where the host compiler is not needed: the kernels that find_spelled_uses found.
+std::vector<sema::Function*> specialize_spelled_uses(std::span<const SpelledUse> uses, sema::Unit& unit);
 
 // Reports a kernel whose parameters the two compilers laid out differently. `module` is the unit, lowered.
 std::vector<Registration> list_registrations(const HostHalf& host, std::span<sema::Function* const> kernels,

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <unordered_map>
 #include <unordered_set>
 
 #include "parser/tokens.h"
@@ -34,8 +35,29 @@ KernelDeclaration read_kernel_declaration(const Token* keyword, const Token* fir
   while (!parser::is_barrier(token) && !token->is(left_brace)) token = parser::skip_one(token);
   kernel.is_definition = token->is(left_brace);
   const Token* header = template_keyword_before(keyword, first);
-  kernel.is_template = header && header[1].is(less) && !header[2].is(greater);
+  if (header && header[1].is(less) && !header[2].is(greater)) kernel.template_header = header + 1;
   return kernel;
+}
+
+// Zero for a header that takes more than counting commas to understand.
+size_t count_parameters(const Token* header) {
+  size_t count = 1;
+  for (const Token* token = header + 1; !token->is(greater); token = parser::skip_one(token)) {
+    if (token->is_any_of(less, ellipsis, kw_auto) || parser::is_barrier(token)) return 0;
+    count += token->is(comma);
+  }
+  return count;
+}
+
+// Empty unless each is a single token whose meaning does not depend on where it stands.
+std::vector<const Token*> read_spelled_arguments(const Token* name) {
+  std::vector<const Token*> arguments;
+  for (const Token* token = name + 1; token->is(arguments.empty() ? less : comma); token += 2) {
+    if (!token[1].is_any_of(number, kw_true, kw_false, kw_int, kw_unsigned, kw_float, kw_double)) break;
+    arguments.push_back(token + 1);
+    if (token[2].is(greater)) return arguments;
+  }
+  return {};
 }
 
 }  // namespace
@@ -56,19 +78,26 @@ std::vector<KernelDeclaration> find_kernel_declarations(std::span<const Token> t
   return kernels;
 }
 
-bool uses_kernel_templates(std::span<const Token> tokens) {
-  std::unordered_set<const Identifier*> names;
+std::optional<std::vector<SpelledUse>> find_spelled_uses(std::span<const Token> tokens) {
+  std::unordered_multimap<const Identifier*, KernelDeclaration> templates;
   std::unordered_set<const Token*> declarations;
   for (const KernelDeclaration& kernel : find_kernel_declarations(tokens)) {
-    if (kernel.is_template && kernel.is_definition) names.insert(kernel.name->identifier);
+    if (kernel.template_header && kernel.is_definition) templates.emplace(kernel.name->identifier, kernel);
     declarations.insert(kernel.name);
   }
-  if (names.empty()) return false;
-  return std::any_of(tokens.begin(), tokens.end(), [&](const Token& token) {
-    if (!token.is(identifier) || !names.contains(token.identifier) || declarations.contains(&token)) return false;
+  std::vector<SpelledUse> uses;
+  if (templates.empty()) return uses;
+  for (const Token& token : tokens) {
+    if (!token.is(identifier) || !templates.contains(token.identifier) || declarations.contains(&token)) continue;
     // An explicit instantiation need not repeat __global__.
-    return !template_keyword_before(&token, tokens.data());
-  });
+    if (template_keyword_before(&token, tokens.data())) continue;
+    const KernelDeclaration& kernel = templates.find(token.identifier)->second;
+    uses.push_back({kernel.name, read_spelled_arguments(&token)});
+    const size_t count = uses.back().arguments.size();
+    if (count == 0 || count != count_parameters(kernel.template_header) || templates.count(token.identifier) > 1)
+      return std::nullopt;
+  }
+  return uses;
 }
 
 // Within a file the two passes normally see equally many; if not, only the line is left to go by.

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -38,14 +39,20 @@ bool starts_device_lambda(const Token* token);
 
 struct KernelDeclaration {
   const Token* name = nullptr;
-  bool is_template = false;
+  const Token* template_header = nullptr;  // its `<`; null unless this is a template
   bool is_definition = false;
+};
+
+// A use such as kernel<float, 4>, whose every argument is written out as one literal or type keyword.
+struct SpelledUse {
+  const Token* definition = nullptr;  // the template's name
+  std::vector<const Token*> arguments = {};
 };
 
 // These read the device pass's tokens.
 std::vector<KernelDeclaration> find_kernel_declarations(std::span<const Token> tokens);
-// Whether a kernel template may be used, in which case only the host compiler can tell with which arguments.
-bool uses_kernel_templates(std::span<const Token> tokens);
+// All uses of kernel templates; nothing if there is one whose arguments only the host compiler can tell.
+std::optional<std::vector<SpelledUse>> find_spelled_uses(std::span<const Token> tokens);
 
 // The token among `candidates` that corresponds to `wanted`, which is one of `sites`. Null if there is none.
 const Token* find_counterpart(const Site& wanted, std::span<const Site* const> sites,

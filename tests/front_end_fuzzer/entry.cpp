@@ -33,7 +33,7 @@ void compile_for_device(const std::string& text) {
                               sources, identifiers, diagnostics);
     const TokenArray tokens = preprocessor.preprocess_text("fuzzed.cu", text);
     diagnostics.stop_if_errors();
-    host::uses_kernel_templates(tokens);
+    host::find_spelled_uses(tokens);
     sema::Unit unit(tokens, preprocessor, diagnostics);
     const ir::Module module = lower::lower(unit, {.target = isa::find_target("gfx1100")});
     diagnostics.stop_if_errors();
