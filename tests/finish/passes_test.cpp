@@ -57,6 +57,10 @@ TEST(Waits, AreCountedAndPlacedBeforeTheFirstUse) {
         s_load_b32 s2, s[0:1], 0
         +s_waitcnt lgkmcnt(0)
         v_mov_b32 v4, v2)"},
+      {"a store may overtake a scalar load", "gfx1100", R"(
+        s_load_b32 s2, s[0:1], 0
+        +s_waitcnt lgkmcnt(0)
+        global_store_b32 v0, v0, s[0:1])"},
       {"flat is unordered on GFX9", "gfx90a", R"(
         flat_load_b32 v2, v[0:1]
         global_load_b32 v3, v[0:1], off

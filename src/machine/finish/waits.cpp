@@ -110,6 +110,9 @@ class Scoreboard {
       if (!follows_in_order) require_written(range, kVm, wait);
       require_written(range, kLgkm, wait);
     }
+    // Scalar loads take another path to memory, so a store could overtake one that is to read the old value.
+    if ((row.format == Format::GLOBAL || row.format == Format::FLAT) && row.has(isa::kStore | isa::kAtomic))
+      require_written(kScalarUnits, kLgkm, wait);
   }
 
   // Returns the part of the wait that can have any effect.
