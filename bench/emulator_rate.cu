@@ -1,7 +1,7 @@
-// Times one workload on the device and then on one core of the host, and prints both in seconds.
-#include <chrono>
+// Runs one workload on the device and then on the host. Prints the device's elapsed and CPU seconds, and the host's.
 #include <cstdio>
 #include <cstring>
+#include <ctime>
 
 constexpr int kSide = 384, kCount = kSide * kSide;
 
@@ -33,19 +33,21 @@ __global__ void apply(Workload workload, unsigned* results) {
   results[index] = workload(index);
 }
 
-static double seconds_now() {
-  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
+static double seconds_on(clockid_t clock) {
+  timespec now;
+  clock_gettime(clock, &now);
+  return now.tv_sec + now.tv_nsec * 1e-9;
 }
 
 template <class Workload>
 static int measure(Workload workload, unsigned* results) {
-  const double start = seconds_now();
+  const double start = seconds_on(CLOCK_MONOTONIC), cpu_start = seconds_on(CLOCK_PROCESS_CPUTIME_ID);
   apply<<<kCount / 256, 256>>>(workload, results);
   if (cudaDeviceSynchronize() != cudaSuccess) return 1;
-  const double middle = seconds_now();
+  const double elapsed = seconds_on(CLOCK_MONOTONIC) - start, cpu_middle = seconds_on(CLOCK_PROCESS_CPUTIME_ID);
   int mismatches = 0;
   for (int index = 0; index < kCount; ++index) mismatches += results[index] != workload(index);
-  printf("%.6f %.6f\n", middle - start, seconds_now() - middle);
+  printf("%.6f %.6f %.6f\n", elapsed, cpu_middle - cpu_start, seconds_on(CLOCK_PROCESS_CPUTIME_ID) - cpu_middle);
   return mismatches != 0;
 }
 

@@ -127,7 +127,8 @@ def report_emulator() -> None:
         log.unlink(missing_ok=True)
         succeed([executable, workload], device | {"WAVECC_STATS": str(log)})
         millions = read_statistics(log)["instructions"] / 1e6
-        alone, native = map(float, succeed(["taskset", "-c", one_core, executable, workload], device).stdout.split())
+        pinned = succeed(["taskset", "-c", one_core, executable, workload], device)
+        _, alone, native = map(float, pinned.stdout.split())
         together = float(succeed([executable, workload], device).stdout.split()[0])
         rows.append([workload, number(millions / alone), number(millions / together), f"{alone / native:.2f}"])
     print_table("Wave instructions on the emulator, without checks", rows)
@@ -146,7 +147,7 @@ def report_builds(programs: list[Program]) -> None:
         return
 
     def build_time(compiler: str | Path, program: Program) -> Measures:
-        return {"milliseconds": cpu_milliseconds([compiler, "-O3", program.source, "-o", OUTPUT / "whole"], 1)}
+        return {"milliseconds": cpu_milliseconds([compiler, "-O3", program.source, "-o", OUTPUT / "whole"], 3)}
 
     comparisons = {each.name: (build_time(WAVECC, each), build_time(nvcc, each)) for each in programs}
     print_comparisons("Whole programs: wavecc / nvcc", comparisons)

@@ -40,7 +40,8 @@ __WAVECC_SHARED Two __hcmadd(Two left, Two right, Two addend) {
 #define __WAVECC_EXTREME_OF_TWO(name, beats, either)                                       \
   __WAVECC_SHARED One name(One left, One right) {                                          \
     if ((float)left == (float)right) return __WAVECC_OF_BITS(left.__x either right.__x);   \
-    return (float)left beats (float)right || __hisnan(right) ? left : right;               \
+    if (__hisnan(right)) return __hisnan(left) ? __WAVECC_OF_BITS(0x7fff) : left;          \
+    return (float)left beats (float)right ? left : right;                                  \
   }                                                                                        \
   __WAVECC_SHARED One name##_nan(One left, One right) {                                    \
     return __hisnan(left) || __hisnan(right) ? __WAVECC_OF_BITS(0x7fff) : name(left, right); \

@@ -48,7 +48,7 @@ __WAVECC_SHARED unsigned short encode(float value, Mode mode) {
   return (unsigned short)(nearest + wants_outwards - went_outwards);
 }
 
-// Saturates, and gives zero for NaN.
+// Saturates, and for NaN gives what CUDA does: the top bit of 64, and zero in fewer.
 template <class Integer>
 __WAVECC_SHARED Integer to_integer(float value, Mode mode) {
   const float whole = mode == kNearest ? __builtin_rintf(value)
@@ -57,7 +57,8 @@ __WAVECC_SHARED Integer to_integer(float value, Mode mode) {
                                        : value;
   const Integer most = (Integer)(~0ull >> (64 - 8 * sizeof(Integer) + ((Integer)-1 < (Integer)1))),
                 least = (Integer)(0 - most - 1);
-  return whole != whole ? 0 : whole >= (float)most ? most : whole <= (float)least ? least : (Integer)whole;
+  if (whole != whole) return (Integer)(1ull << 63);
+  return whole >= (float)most ? most : whole <= (float)least ? least : (Integer)whole;
 }
 
 // Arithmetic by way of float, whose 24 bits are enough that rounding twice does no harm. Pairs are packed in a word.

@@ -63,6 +63,11 @@ __global__ void intrinsics(unsigned pattern, const int* numbers) {
   EXPECT(__isShared(copied) && __isGlobal(numbers) && !__isShared(numbers));
   cg::memcpy_async(block, copied, numbers, sizeof copied);
   cg::wait(block);
+  __shared__ int2 pairs[64];
+  __pipeline_memcpy_async(&pairs[threadIdx.x], numbers + 6, 8, 4);
+  __pipeline_commit();
+  __pipeline_wait_prior(0);
+  EXPECT(pairs[threadIdx.x].x == 36 && pairs[threadIdx.x].y == 0);
   EXPECT(copied[39 - threadIdx.x % 40] == __ldcg(numbers + 39 - threadIdx.x % 40));
 
   const cg::thread_block_tile<16> tile = cg::tiled_partition<16>(block);

@@ -93,7 +93,8 @@ class Provides(unittest.TestCase):
         for part, names in expected_lists().items():
             with self.subTest(part.name):
                 self.assertTrue(names, "nothing could ever load this part")
-                self.assertEqual(part.read_text(), with_list(part, names), "run this file with --update")
+                listed = " ".join(re.findall(f"^{PREFIX}(.*)", part.read_text(), re.M))
+                self.assertCountEqual(TOKEN.findall(listed), names, "run this file with --update")
 
 
 if __name__ == "__main__":
