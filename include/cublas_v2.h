@@ -147,6 +147,17 @@ cublasStatus_t cublasGetMatrixAsync(__WAVECC_MATRIX_COPY, cudaStream_t stream);
                                  int n, const Real* alpha, const Real* a, int lda, const Real* beta, const Real* b, \
                                  int ldb, Real* c, int ldc);
 
+#define __WAVECC_SOLVE(Real)                                                                                        \
+  cublasHandle_t handle, cublasSideMode_t side, cublasFillMode_t fill, cublasOperation_t trans,                     \
+  cublasDiagType_t diagonal, int m, int n, const Real* alpha
+
+#define __WAVECC_SOLVE_ROUTINES(S, Real)                                                                            \
+  cublasStatus_t cublas##S##trsm(__WAVECC_SOLVE(Real), const Real* a, int lda, Real* b, int ldb);                   \
+  cublasStatus_t cublas##S##trsmBatched(__WAVECC_SOLVE(Real), const Real* const a[], int lda, Real* const b[],      \
+                                        int ldb, int batchCount);
+
+__WAVECC_SOLVE_ROUTINES(S, float)
+__WAVECC_SOLVE_ROUTINES(D, double)
 __WAVECC_GEMM_ROUTINES(H, __half)
 __WAVECC_GEMM_ROUTINES(S, float)
 __WAVECC_GEMM_ROUTINES(D, double)

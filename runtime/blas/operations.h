@@ -57,6 +57,18 @@ struct Gemv {
   Matrix y = {};
 };
 
+// Replaces b by the x for which a x = alpha b, where a is m by m and triangular, and b is m by n.
+struct TriangularSolve {
+  int m = 0;
+  int n = 0;
+  int batch_count = 1;
+  Scalar alpha = {};
+  Matrix a = {};
+  Matrix b = {};
+  bool is_upper = false;
+  bool has_unit_diagonal = false;
+};
+
 // Each element of m by n matrices, all of floats or all of doubles.
 struct Elementwise {
   enum class Kind {
@@ -92,6 +104,7 @@ struct Reduction {
 // Sizes are positive, but for k and a reduction's n, which may be zero.
 cudaError_t launch(const Gemm& gemm, cudaStream_t stream);
 cudaError_t launch(const Gemv& gemv, cudaStream_t stream);
+cudaError_t launch(const TriangularSolve& solve, cudaStream_t stream);
 cudaError_t launch(const Elementwise& elementwise, cudaStream_t stream);
 cudaError_t launch(const Reduction& reduction, cudaStream_t stream);
 

@@ -1,4 +1,4 @@
-// cuBLAS: the level-1 routines, gemv, ger and geam.
+// cuBLAS: the level-1 routines, gemv, ger, geam and trsm.
 #include <algorithm>
 #include <memory>
 
@@ -110,6 +110,36 @@ cublasStatus_t geam(cublasHandle_t handle, cublasOperation_t transa, cublasOpera
   });
 }
 
+// x a = b is the same problem as its transpose, which has a on the left.
+template <typename Real>
+cublasStatus_t trsm(cublasHandle_t handle, cublasSideMode_t side, cublasFillMode_t fill, cublasOperation_t operation,
+                    cublasDiagType_t diagonal, int m, int n, const Real* alpha, const void* a, int lda, const void* b,
+                    int ldb, int batch_count, bool are_pointer_arrays) {
+  return call(handle, [&] {
+    require(batch_count >= 0 && fill != CUBLAS_FILL_MODE_FULL);
+    const int order = side == CUBLAS_SIDE_LEFT ? m : n;
+    TriangularSolve solve = {m,
+                             n,
+                             batch_count,
+                             scalar(handle, alpha),
+                             matrix_operand(operation, a, kType<Real>, order, order, lda),
+                             matrix_operand(CUBLAS_OP_N, b, kType<Real>, m, n, ldb),
+                             (fill == CUBLAS_FILL_MODE_UPPER) == (operation == CUBLAS_OP_N),
+                             diagonal == CUBLAS_DIAG_UNIT};
+    solve.a.is_pointer_array = solve.b.is_pointer_array = are_pointer_arrays;
+    if (side == CUBLAS_SIDE_RIGHT)
+      solve = {n,
+               m,
+               batch_count,
+               solve.alpha,
+               transposed(solve.a),
+               transposed(solve.b),
+               !solve.is_upper,
+               solve.has_unit_diagonal};
+    if (m != 0 && n != 0) require_success(launch(solve, handle->stream));
+  });
+}
+
 }  // namespace
 
 // NOLINTBEGIN(bugprone-macro-parentheses): Real is a type.
@@ -161,7 +191,18 @@ cublasStatus_t geam(cublasHandle_t handle, cublasOperation_t transa, cublasOpera
                                  int ldb, Real* c, int ldc) {                                                         \
     return geam(handle, transa, transb, m, n, alpha, a, lda, beta, b, ldb, c, ldc);                                   \
   }
+
+#define SOLVE_ROUTINES(S, Real)                                                                                \
+  cublasStatus_t cublas##S##trsm(__WAVECC_SOLVE(Real), const Real* a, int lda, Real* b, int ldb) {             \
+    return trsm(handle, side, fill, trans, diagonal, m, n, alpha, a, lda, b, ldb, 1, false);                   \
+  }                                                                                                            \
+  cublasStatus_t cublas##S##trsmBatched(__WAVECC_SOLVE(Real), const Real* const a[], int lda, Real* const b[], \
+                                        int ldb, int batch_count) {                                            \
+    return trsm(handle, side, fill, trans, diagonal, m, n, alpha, a, lda, b, ldb, batch_count, true);          \
+  }
 // NOLINTEND(bugprone-macro-parentheses)
 
 VECTOR_ROUTINES(S, s, float)
 VECTOR_ROUTINES(D, d, double)
+SOLVE_ROUTINES(S, float)
+SOLVE_ROUTINES(D, double)

@@ -36,6 +36,27 @@ __global__ void __launch_bounds__(kThreads) multiply_vector(const Gemv gemv, int
   y.set(row, 0, beta == 0 ? alpha * sum : alpha * sum + beta * y.get(row, 0));
 }
 
+// Plain substitution, with a thread for each column of b.
+template <typename Real>
+__global__ void __launch_bounds__(kThreads) substitute(const TriangularSolve solve, int first_batch) {
+  const unsigned column = blockIdx.x * blockDim.x + threadIdx.x;
+  if (column >= static_cast<unsigned>(solve.n)) return;
+  const View<Real> a(solve.a, first_batch + blockIdx.y);
+  const View<Real> b(solve.b, first_batch + blockIdx.y);
+  const Real alpha = value_of<Real>(solve.alpha);
+  const auto row_of = [&](int step) { return solve.is_upper ? solve.m - 1 - step : step; };
+  for (int step = 0; step < solve.m; ++step) {
+    const int row = row_of(step);
+    Real rest = 0;
+    if (alpha != 0) {
+      rest = alpha * b.get(row, column);
+      for (int known = 0; known < step; ++known) rest -= a.get(row, row_of(known)) * b.get(row_of(known), column);
+      if (!solve.has_unit_diagonal) rest /= a.get(row, row);
+    }
+    b.set(row, column, rest);
+  }
+}
+
 template <typename Real>
 __device__ Real& element_of(const Matrix& matrix, int row, int column) {
   return static_cast<Real*>(matrix.data)[row * matrix.row_stride + column * matrix.column_stride];
@@ -147,6 +168,11 @@ cudaError_t launch(const Gemv& gemv, cudaStream_t stream) {
   const unsigned blocks = blocks_for(gemv.m, gemv.a.row_stride != 1 ? kWarps : kWarp);
   return launch_batches(gemv.a.type == CUDA_R_64F ? multiply_vector<double> : multiply_vector<float>, blocks, kThreads,
                         stream, gemv);
+}
+
+cudaError_t launch(const TriangularSolve& solve, cudaStream_t stream) {
+  return launch_batches(solve.a.type == CUDA_R_64F ? substitute<double> : substitute<float>,
+                        blocks_for(solve.n, 2 * kWarp), 2 * kWarp, stream, solve);
 }
 
 cudaError_t launch(const Elementwise& update, cudaStream_t stream) {

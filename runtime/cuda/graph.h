@@ -71,6 +71,9 @@ class ExecutableGraph {
   std::weak_ptr<Stream> last_stream_;
 };
 
+// From the pool that cudaDeviceGetGraphMemAttribute reports on.
+Allocation allocate_for_graph(int device, size_t size);
+
 using Graphs = HandleTable<Graph, cudaErrorInvalidValue>;
 using Nodes = HandleTable<Node, cudaErrorInvalidValue>;
 using ExecutableGraphs = HandleTable<ExecutableGraph, cudaErrorInvalidValue>;

@@ -76,6 +76,8 @@ void Platform::start_session(const Settings& settings, std::span<const isa::Targ
   is_emulated_ = settings.backend != Backend::Rocr && cards.empty();
   if (!is_emulated_) {
     session_ = start_rocr(settings, cards);
+    timing_path_ = settings.stats_path;
+    if (settings.check) tell_user("WAVECC_CHECK does nothing on a real GPU; add WAVECC_DEVICE=emu");
     return;
   }
   std::vector<const isa::Target*> emulated = settings.emulated_targets;

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <memory>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "runtime/hsa/session.h"
@@ -33,6 +34,8 @@ class Platform {
   bool is_emulated() const { return is_emulated_; }
   // The emulator is checking accesses, and can see the ends of allocations only if they are not pooled.
   bool wants_exact_allocations() const { return is_emulated_ && is_checked_; }
+  // Where launches on a real GPU append their times; empty if nowhere. The emulator keeps its own statistics.
+  const std::string& timing_path() const { return timing_path_; }
   std::span<const std::unique_ptr<Device>> devices() const { return devices_; }
 
   // Coherent host memory that every GPU can reach at the same address.
@@ -57,6 +60,7 @@ class Platform {
   std::unique_ptr<Session> session_;
   bool is_emulated_ = false;
   bool is_checked_ = false;
+  std::string timing_path_;
   hsa_amd_memory_pool_t coherent_pool_ = {};
   hsa_amd_memory_pool_t argument_pool_ = {};
   std::vector<hsa_agent_t> gpu_agents_;

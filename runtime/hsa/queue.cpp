@@ -2,6 +2,8 @@
 #include "runtime/hsa/queue.h"
 
 #include <algorithm>
+#include <chrono>
+#include <cstdio>
 #include <thread>
 
 #include "support/format.h"
@@ -94,7 +96,24 @@ Queue::Ticket Queue::submit(const Launch& launch) {
   write_arguments(launch, queue_, arguments);
   publish(launch, arguments.data());
   argument_starts_.push_back(arguments_end_ - arguments.size());
-  return ++last_ticket_;
+  ++last_ticket_;
+  if (!device_.platform().timing_path().empty()) time_last_launch(launch);
+  return last_ticket_;
+}
+
+// Every launch is then waited for, so the queue was empty and the kernel has just started.
+void Queue::time_last_launch(const Launch& launch) const {
+  const auto start = std::chrono::steady_clock::now();
+  while (!is_done(last_ticket_)) std::this_thread::yield();
+  const std::chrono::duration<double, std::micro> elapsed = std::chrono::steady_clock::now() - start;
+  std::string name;
+  for (const unsigned char letter : launch.kernel->source->name)
+    name += letter < ' ' || letter == '"' || letter == '\\' ? formatted("\\u{:04x}", letter) : std::string(1, letter);
+  const std::string& path = device_.platform().timing_path();
+  std::FILE* file = std::fopen(path.c_str(), "ae");
+  if (file == nullptr) throw Error(ErrorKind::Other, formatted("cannot append to WAVECC_STATS, '{}'", path));
+  print_formatted(file, "{{\"kernel\": \"{}\", \"microseconds\": {:.1f}}}\n", name, elapsed.count());
+  std::fclose(file);
 }
 
 // Also waits until the launch that last had the next packet slot is over, as a kernel may read its own packet.

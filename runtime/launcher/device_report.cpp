@@ -39,7 +39,7 @@ std::string report_platform(const hsa::Settings& settings) {
     std::string text = formatted("Programs run through {}:\n", platform.session().origin());
     for (size_t index = 0; index < platform.devices().size(); ++index) {
       const hsa::Device& device = *platform.devices()[index];
-      append_formatted(text, "  device {}: {}{}\n", index, device.info().name,
+      append_formatted(text, "  device {} ({}): {}{}\n", index, device.target().name, device.info().name,
                        describe_size(device.info().compute_units, device.info().memory_bytes));
     }
     return text;

@@ -101,20 +101,21 @@ void DeviceCompilation::link_ir(const std::vector<std::string_view>& texts) {
   });
 }
 
-void DeviceCompilation::lower(const host::HostHalf* host_half) {
+void DeviceCompilation::lower(const host::HostHalf* host_half,
+                              const std::function<ExtraSymbols(sema::Unit&)>& find_extra) {
   attempt([&] {
     sema::Unit unit(tokens_, *preprocessor_, diagnostics_);
     timer_.finish("index declarations");
-    std::vector<sema::Function*> kernels;
+    auto [kernels, variables] = find_extra ? find_extra(unit) : ExtraSymbols();
     if (host_half) {
       kernels = host::find_kernels_of_stubs(*host_half, unit, tokens_);
     } else if (const auto uses = host::find_spelled_uses(tokens_)) {
-      kernels = host::specialize_spelled_uses(*uses, unit);
+      for (sema::Function* kernel : host::specialize_spelled_uses(*uses, unit)) kernels.push_back(kernel);
     }
 
     lower::Options lowering = options_.lowering;
     lowering.target = &target_;
-    module_ = lower::lower(unit, lowering, {.kernels = kernels});
+    module_ = lower::lower(unit, lowering, {.kernels = kernels, .variables = variables});
     diagnostics_.stop_if_errors();
     after_pass("lower", [&] { return ir::print(module_); });
     if (options_.verifies_ir) ir::verify(module_);

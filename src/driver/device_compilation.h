@@ -18,6 +18,12 @@
 
 namespace wavecc::driver {
 
+// Specializations to compile although nothing in the source uses them.
+struct ExtraSymbols {
+  std::vector<sema::Function*> kernels;
+  std::vector<sema::Variable*> variables;
+};
+
 // A step that fails throws StepFailed, with the diagnostics. It needs a large stack: see support/threads.h.
 class DeviceCompilation {
  public:
@@ -29,7 +35,7 @@ class DeviceCompilation {
   void link_ir(const std::vector<std::string_view>& texts);
 
   // After preprocess. With the host's half, also instantiates the kernels that it uses, and lists its registrations.
-  void lower(const host::HostHalf* host_half);
+  void lower(const host::HostHalf* host_half, const std::function<ExtraSymbols(sema::Unit&)>& find_extra = {});
   void optimise();
   BackEndResult generate_code();
 

@@ -7,6 +7,8 @@
 #include "driver/job.h"
 #include "driver/options.h"
 #include "host/bundle.h"
+#include "sema/constant.h"
+#include "sema/mangle.h"
 #include "support/error.h"
 #include "support/file.h"
 #include "support/format.h"
@@ -17,34 +19,37 @@ namespace {
 
 constexpr std::string_view kNameVariable = "__wavecc_name_expression_";
 
-// Each expression initialises a device variable, so the front end resolves and instantiates it like any other code.
+// Each expression initialises a constant, so the front end resolves and instantiates it like any other code.
 std::string with_name_variables(const InMemorySource& source) {
   std::string text = source.text + "\n\n#line 1 \"<name expressions>\"\n";
   for (size_t i = 0; i < source.name_expressions.size(); ++i) {
-    append_formatted(text, "extern \"C\" {{ __device__ auto {}{} = {}; }}\n", kNameVariable, i,
-                     source.name_expressions[i]);
+    append_formatted(text, "constexpr auto* {}{} = {};\n", kNameVariable, i, source.name_expressions[i]);
   }
   return text;
 }
 
-// Reads what each name variable points to, and leaves the variable for the optimiser to remove.
-std::vector<std::string> take_lowered_names(ir::Module& module, const InMemorySource& source) {
-  std::vector<std::string> names;
+// Finds what each of those constants points to.
+ExtraSymbols resolve_names(sema::Unit& unit, const InMemorySource& source, std::vector<std::string>& names) {
+  ExtraSymbols symbols;
+  names.clear();
   for (const std::string& expression : source.name_expressions) {
-    const std::string name = formatted("{}{}", kNameVariable, names.size());
-    const auto variable = std::find_if(module.globals.begin(), module.globals.end(),
-                                       [&](const ir::Global& global) { return global.name == name; });
-    if (variable == module.globals.end() || variable->pointers.size() != 1) {
-      throw StepFailed(formatted("wavecc: error: '{}' is not the address of a kernel or variable\n", expression));
+    sema::Declaration* found =
+        unit.find_member(unit.global_namespace(), formatted("{}{}", kNameVariable, names.size()), {});
+    sema::Variable* constant = found ? found->as<sema::Variable>() : nullptr;
+    sema::Declaration* named = nullptr;
+    if (constant && unit.require_definition(*constant))
+      named = sema::evaluate_address(unit, *constant->initializer).value_or(nullptr);
+    sema::Function* function = named ? named->as<sema::Function>() : nullptr;
+    sema::Variable* variable = named ? named->as<sema::Variable>() : nullptr;
+    if (function && function->space == sema::ExecutionSpace::Kernel) {
+      names.push_back(sema::mangled_name(*symbols.kernels.emplace_back(function)));
+    } else if (variable) {
+      names.push_back(sema::mangled_name(*symbols.variables.emplace_back(variable)));
+    } else {
+      throw InputError(formatted("'{}' is not the address of a kernel or variable", expression));
     }
-    const ir::PointerInitialiser pointer = variable->pointers[0];
-    names.push_back(pointer.is_function ? module.functions[pointer.target].name : module.globals[pointer.target].name);
-    if (!pointer.is_function) module.globals[pointer.target].is_host_visible = true;
-    variable->pointers.clear();
-    variable->is_host_visible = false;
-    variable->linkage = ir::Linkage::Internal;
   }
-  return names;
+  return symbols;
 }
 
 void compile(const Job& job, const InMemorySource& source, InMemoryResult& result) {
@@ -54,8 +59,7 @@ void compile(const Job& job, const InMemorySource& source, InMemoryResult& resul
   for (const isa::Target* target : job.targets) {
     DeviceCompilation device(job, *target);
     device.preprocess(source.name, text, source.headers);
-    device.lower(nullptr);
-    result.lowered_names = take_lowered_names(device.module(), source);
+    device.lower(nullptr, [&](sema::Unit& unit) { return resolve_names(unit, source, result.lowered_names); });
     device.optimise();
     code_objects[entries.size()] = device.generate_code().code_object;
     result.log += (entries.empty() ? device.warnings() : "") + device.report();

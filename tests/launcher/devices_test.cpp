@@ -8,9 +8,11 @@
 #include "runtime/emu/hsa/service.h"
 #include "runtime/hsa/device.h"
 #include "runtime/launcher/device_report.h"
+#include "runtime/launcher/waverun.h"
 #include "support/file.h"
 #include "support/format.h"
 #include "tests/common/llvm_tools.h"
+#include "tests/common/peer_compiler.h"
 
 namespace wavecc::launcher {
 namespace {
@@ -131,6 +133,16 @@ TEST_F(Devices, TheRocrThatKnowsMostCardsIsChosen) {
   EXPECT_EQ(open_platform(), "real gfx1100 gfx906");
   settings_.cuda_visible_devices = "";
   EXPECT_EQ(open_platform(), "CUDA_VISIBLE_DEVICES hides every GPU");
+}
+
+TEST_F(Devices, ALaunchThroughRocrIsTimed) {
+  add_card(1, 90006);
+  add_rocr("rocr.so", init_knowing_gfx906);
+  put("k.hsaco", testing::compile_with_clang("tests/launcher/kernels.cu", "gfx906"));
+  settings_.stats_path = root_.file("stats");
+  const std::string words[] = {root_.file("k.hsaco"), "put<int>", "--grid=1", "--block=1", "i32[1]", "i32:3"};
+  EXPECT_THAT(waverun(words, settings_), HasSubstr("i32[1] = 3"));
+  EXPECT_THAT(read_file(settings_.stats_path), HasSubstr(R"({"kernel": "_ZN5tools3putIiEEvPT_S1_", "microseconds": )"));
 }
 
 TEST_F(Devices, BothListsOfVisibleDevicesApplyInTurn) {

@@ -186,6 +186,33 @@ TEST_P(Blas, GemvWorksBothWays) {
   }
 }
 
+TEST_P(Blas, TrsmUndoesAProductOnEitherSide) {
+  constexpr int kRows = 5, kColumns = 3;
+  for (int choices = 0; choices < 16; ++choices) {
+    const bool is_right = choices & 1, is_upper = choices & 2, is_unit = choices & 4;
+    const int order = is_right ? kColumns : kRows;
+    const Shape a_shape = {order, order, choices & 8 ? CUBLAS_OP_T : CUBLAS_OP_N, 1};
+    const Shape shape = {kRows, kColumns, CUBLAS_OP_N, 0};
+    Buffer<float> a(a_shape.size(), random_), b(shape.size(), random_);
+    std::vector<double> triangle = a.values();
+    for (size_t at = 0; at < triangle.size(); ++at) {
+      const size_t row = at % a_shape.ld(), column = at / a_shape.ld();
+      if (row == column) a.set(at, 2);
+      if (is_upper ? row >= column : row <= column) triangle[at] = row != column ? 0 : is_unit ? 1 : 2;
+    }
+    const std::vector<double> x = b.values();
+    for (int at = 0; at < kRows * kColumns; ++at)
+      b.set(at, 4 * (is_right ? dot(x, shape, triangle, a_shape, at % kRows, at / kRows)
+                              : dot(triangle, a_shape, x, shape, at % kRows, at / kRows)));
+    const float alpha = 0.25f;
+    ASSERT_BLAS(cublasStrsm(handle_, is_right ? CUBLAS_SIDE_RIGHT : CUBLAS_SIDE_LEFT,
+                            is_upper ? CUBLAS_FILL_MODE_UPPER : CUBLAS_FILL_MODE_LOWER, a_shape.operation,
+                            is_unit ? CUBLAS_DIAG_UNIT : CUBLAS_DIAG_NON_UNIT, kRows, kColumns, &alpha, a.data(),
+                            a_shape.ld(), b.data(), shape.ld()));
+    EXPECT_EQ(b.values(), x) << choices;
+  }
+}
+
 double gelu(double x) { return x / 2 * (1 + std::tanh(std::sqrt(2 / M_PI) * (x + 0.044715 * x * x * x))); }
 
 // The product of square matrices, a transposed, with an epilogue.

@@ -185,5 +185,28 @@ TEST_F(DriverApi, LoadsAModuleAndLaunchesWithBothArgumentForms) {
   EXPECT_EQ(cuCtxPushCurrent(context), CUDA_ERROR_INVALID_CONTEXT);
 }
 
+TEST_F(DriverApi, MakesATextureOfAnArray) {
+  ASSERT_EQ(cuInit(0), CUDA_SUCCESS);
+  const CUDA_ARRAY_DESCRIPTOR shape = {2, 2, CU_AD_FORMAT_UNSIGNED_INT16, 2};
+  const unsigned texels[] = {1, 2, 3, 4};
+  CUDA_MEMCPY2D copy = {};
+  ASSERT_EQ(cuArrayCreate(&copy.dstArray, &shape), CUDA_SUCCESS);
+  copy.dstMemoryType = CU_MEMORYTYPE_ARRAY;
+  copy.srcMemoryType = CU_MEMORYTYPE_HOST;
+  copy.srcHost = texels;
+  copy.srcPitch = copy.WidthInBytes = 8;
+  copy.Height = 2;
+  ASSERT_EQ(cuMemcpy2D(&copy), CUDA_SUCCESS);
+  const CUDA_RESOURCE_DESC resource = {CU_RESOURCE_TYPE_ARRAY, {{copy.dstArray}}, 0};
+  const CUDA_TEXTURE_DESC sampling = {};
+  CUtexObject texture = 0;
+  ASSERT_EQ(cuTexObjectCreate(&texture, &resource, &sampling, nullptr), CUDA_SUCCESS);
+  unsigned* out = upload({0});
+  ASSERT_CUDA(launch("read_texel", {}, out, texture, 0u, 1u));
+  EXPECT_EQ(read(out), 3u);
+  EXPECT_EQ(cuTexObjectDestroy(texture), CUDA_SUCCESS);
+  EXPECT_EQ(cuArrayDestroy(copy.dstArray), CUDA_SUCCESS);
+}
+
 }  // namespace
 }  // namespace wavecc::testing

@@ -74,6 +74,7 @@ cudaError_t cudaGetDeviceFlags(unsigned* flags) {
 cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
   return call([&] {
     Context& context = current_context();
+    if (limit == cudaLimitPersistingL2CacheSize) return require(value == 0, cudaErrorUnsupportedLimit);
     if (limit == cudaLimitStackSize) {
       require(value <= kLargestStackLimit);
       context.stack_limit = value;

@@ -217,8 +217,7 @@ cudaError_t cudaGraphAddMemAllocNode(cudaGraphNode_t* node, cudaGraph_t graph, c
                                      size_t count, cudaMemAllocNodeParams* parameters) {
   return call([&] {
     require(deref(parameters).bytesize != 0);
-    Context& context = runtime().context(parameters->poolProps.location.id);
-    const Allocation allocation = runtime().allocate(context, MemoryKind::Device, parameters->bytesize);
+    const Allocation allocation = allocate_for_graph(parameters->poolProps.location.id, parameters->bytesize);
     parameters->dptr = allocation.start;
     add_node(node, graph, dependencies, count, MemoryAllocation{allocation});
   });

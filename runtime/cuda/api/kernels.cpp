@@ -19,7 +19,7 @@ void launch(const void* kernel, const LaunchShape& shape, void** arguments, cuda
   submit(*stream, make_launch(stream->context(), registry().find_function(kernel), shape, arguments));
 }
 
-// Overlapping a kernel with the one before it, and a priority, are permissions that need not be used.
+// Overlapping a kernel with the one before it, a priority and a cache policy are hints that need not be taken.
 void apply(const cudaLaunchAttribute& attribute, LaunchShape& shape) {
   if (attribute.id == cudaLaunchAttributeCooperative) {
     shape.is_cooperative = attribute.val.cooperative != 0;
@@ -27,7 +27,8 @@ void apply(const cudaLaunchAttribute& attribute, LaunchShape& shape) {
     const auto& cluster = attribute.val.clusterDim;
     require(cluster.x <= 1 && cluster.y <= 1 && cluster.z <= 1, cudaErrorNotSupported);
   } else {
-    require(attribute.id == cudaLaunchAttributeIgnore || attribute.id == cudaLaunchAttributePriority ||
+    require(attribute.id == cudaLaunchAttributeIgnore || attribute.id == cudaLaunchAttributeAccessPolicyWindow ||
+            attribute.id == cudaLaunchAttributePriority ||
             attribute.id == cudaLaunchAttributeProgrammaticStreamSerialization);
   }
 }

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <span>
 
 #include "runtime/cuda/capture.h"
 #include "runtime/cuda/runtime.h"
@@ -39,6 +40,7 @@ class DevicePools {
   struct Choice {
     cudaMemPool_t usual = nullptr;
     cudaMemPool_t current = nullptr;
+    cudaMemPool_t for_graphs = nullptr;
   };
 
   template <typename Action>
@@ -47,7 +49,8 @@ class DevicePools {
     Context& context = runtime().context(device);
     const std::lock_guard lock(pools.mutex_);
     Choice& choice = pools.choices_[device];
-    if (choice.usual == nullptr) MemoryPools::add(&choice.usual, std::make_shared<MemoryPool>(context));
+    for (cudaMemPool_t* pool : {&choice.usual, &choice.for_graphs})
+      if (*pool == nullptr) MemoryPools::add(pool, std::make_shared<MemoryPool>(context));
     if (choice.current == nullptr) choice.current = choice.usual;
     action(choice);
   }
@@ -68,16 +71,28 @@ Allocation allocate_from(const std::shared_ptr<MemoryPool>& pool, size_t size) {
   return allocation;
 }
 
+cudaMemPool_t graph_pool(int device) {
+  cudaMemPool_t pool = nullptr;
+  DevicePools::with(device, [&](DevicePools::Choice& choice) { pool = choice.for_graphs; });
+  return pool;
+}
+
 }  // namespace
+
+Allocation wavecc::cuda::allocate_for_graph(int device, size_t size) {
+  return allocate_from(MemoryPools::get(graph_pool(device)), size);
+}
 
 cudaError_t cudaMallocFromPoolAsync(void** pointer, size_t size, cudaMemPool_t pool, cudaStream_t handle) {
   return call([&] {
     deref(pointer) = nullptr;
     const std::shared_ptr<Stream> stream = find_stream(handle);
     if (size == 0) return;
-    const Allocation allocation = allocate_from(MemoryPools::get(pool), size);
-    Work work = MemoryAllocation{allocation};
-    captures().add_work(*stream, work);
+    const std::shared_ptr<MemoryPool> source = MemoryPools::get(pool);
+    const bool is_captured = captures().is_capturing(*stream);
+    const Allocation allocation =
+        is_captured ? allocate_for_graph(source->context.ordinal(), size) : allocate_from(source, size);
+    if (is_captured) submit(*stream, MemoryAllocation{allocation});
     *pointer = allocation.start;
   });
 }
@@ -159,6 +174,20 @@ cudaError_t cudaMemPoolGetAttribute(cudaMemPool_t handle, cudaMemPoolAttr attrib
   });
 }
 
+// A GPU's memory is shared as a whole, so access that has been granted is never taken back.
+cudaError_t cudaMemPoolSetAccess(cudaMemPool_t pool, const cudaMemAccessDesc* accesses, size_t count) {
+  return call([&] {
+    Context& owner = MemoryPools::get(pool)->context;
+    for (const cudaMemAccessDesc& access : std::span(&deref(accesses), count)) {
+      require(access.location.type == cudaMemLocationTypeDevice);
+      const Context& peer = runtime().context(access.location.id);
+      if (access.flags == cudaMemAccessFlagsProtNone || &peer == &owner) continue;
+      require(peer.device().can_reach(owner.device()), cudaErrorInvalidDevice);
+      owner.set_shared_with(peer, true);
+    }
+  });
+}
+
 cudaError_t cudaMemPoolTrimTo(cudaMemPool_t pool, size_t bytes_to_keep) {
   return call([&] {
     Pool& allocator = MemoryPools::get(pool)->context.pool();
@@ -168,4 +197,10 @@ cudaError_t cudaMemPoolTrimTo(cudaMemPool_t pool, size_t bytes_to_keep) {
 
 cudaError_t cudaDeviceGraphMemTrim(int device) {
   return call([&] { runtime().context(device).pool().trim(); });
+}
+
+cudaError_t cudaDeviceGetGraphMemAttribute(int device, cudaGraphMemAttributeType attribute, void* value) {
+  constexpr std::array kInPool = {cudaMemPoolAttrUsedMemCurrent, cudaMemPoolAttrUsedMemHigh,
+                                  cudaMemPoolAttrReservedMemCurrent, cudaMemPoolAttrReservedMemHigh};
+  return call([&] { require_success(cudaMemPoolGetAttribute(graph_pool(device), kInPool.at(attribute), value)); });
 }

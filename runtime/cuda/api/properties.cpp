@@ -155,6 +155,7 @@ int attribute_of(const cudaDeviceProp& p, cudaDeviceAttr attribute) {
     ATTRIBUTE(IpcEventSupport, p.ipcEventSupported);
     ATTRIBUTE(VirtualMemoryManagementSupported, 0);
     ATTRIBUTE(GenericCompressionSupported, 0);
+    ATTRIBUTE(HandleTypePosixFileDescriptorSupported, 0);
     ATTRIBUTE(MemoryPoolSupportedHandleTypes, 0);
     case cudaDevAttrMax:
       break;

@@ -70,6 +70,16 @@ cudaError_t cudaStreamGetId(cudaStream_t stream, unsigned long long* id) {
   return call([&] { deref(id) = find_stream(stream)->id(); });
 }
 
+// No part of the cache can be set aside, so a policy for it has nothing to act on.
+cudaError_t cudaStreamSetAttribute(cudaStream_t stream, cudaStreamAttrID attribute, const cudaStreamAttrValue* value) {
+  return call([&] {
+    find_stream(stream);
+    require(attribute == cudaStreamAttributeAccessPolicyWindow && value != nullptr);
+  });
+}
+
+cudaError_t cudaCtxResetPersistingL2Cache() { return call(current_context); }
+
 cudaError_t cudaStreamQuery(cudaStream_t handle) {
   return query([&] {
     const std::shared_ptr<Stream> stream = find_stream(handle);

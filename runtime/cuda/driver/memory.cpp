@@ -1,6 +1,7 @@
 // The driver API: memory.
 #include <optional>
 
+#include "runtime/cuda/array.h"
 #include "runtime/cuda/driver/call.h"
 #include "runtime/cuda/work.h"
 
@@ -20,13 +21,17 @@ CUresult allocate(CUdeviceptr* address, size_t size, const Allocate& allocate_in
 }
 
 Copy copy_2d(const CUDA_MEMCPY2D& copy) {
-  const auto place = [](CUmemorytype type, const void* host, CUdeviceptr device, size_t x, size_t y, size_t pitch) {
-    require(type != CU_MEMORYTYPE_ARRAY, cudaErrorNotSupported);
-    return place_at(pointer_at((type == CU_MEMORYTYPE_HOST ? address_of(host) : device) + y * pitch + x), pitch);
+  const cudaExtent extent = {copy.WidthInBytes, copy.Height, 1};
+  const auto place = [&](CUmemorytype type, const void* host, CUdeviceptr device, CUarray array, cudaPos at,
+                         size_t pitch) {
+    if (type == CU_MEMORYTYPE_ARRAY) return Arrays::get(array)->place_of(at, extent);
+    return place_at(pointer_at((type == CU_MEMORYTYPE_HOST ? address_of(host) : device) + at.y * pitch + at.x), pitch);
   };
-  return make_copy(place(copy.dstMemoryType, copy.dstHost, copy.dstDevice, copy.dstXInBytes, copy.dstY, copy.dstPitch),
-                   place(copy.srcMemoryType, copy.srcHost, copy.srcDevice, copy.srcXInBytes, copy.srcY, copy.srcPitch),
-                   {copy.WidthInBytes, copy.Height, 1}, cudaMemcpyDefault);
+  return make_copy(place(copy.dstMemoryType, copy.dstHost, copy.dstDevice, copy.dstArray,
+                         {copy.dstXInBytes, copy.dstY, 0}, copy.dstPitch),
+                   place(copy.srcMemoryType, copy.srcHost, copy.srcDevice, copy.srcArray,
+                         {copy.srcXInBytes, copy.srcY, 0}, copy.srcPitch),
+                   extent, cudaMemcpyDefault);
 }
 
 template <typename Element>

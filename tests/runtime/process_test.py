@@ -1,0 +1,72 @@
+"""What only a whole process shows: messages at start-up, the exit status, and use from plain C."""
+import tempfile
+import unittest
+from pathlib import Path
+
+from tools.programs import BUILD, WAVECC, run, succeed
+
+# It checks no errors, and never waits for its kernel, which writes one element too far.
+CARELESS = """
+__global__ void fill(int* values) { values[threadIdx.x] = printf("%d\\n", 7); }
+int main() {
+  int* values;
+  cudaMalloc(&values, sizeof(int));
+  fill<<<1, 2>>>(values);
+}
+"""
+
+PLAIN_C = """
+#include <cublasLt.h>
+#include <cuda.h>
+#include <cuda_profiler_api.h>
+#include <cuda_runtime.h>
+#include <nvrtc.h>
+#include <nvtx3/nvToolsExtCudaRt.h>
+#include <stdio.h>
+
+int nvmlInit_v2(void);
+
+int main(void) {
+  struct cudaDeviceProp properties;
+  cudaError_t error = cudaGetDeviceProperties(&properties, 0);
+  nvtxRangePush("unused");
+  printf("%s %d", error ? cudaGetErrorName(error) : properties.name, nvmlInit_v2());
+  return 0;
+}
+"""
+
+
+class Process(unittest.TestCase):
+    def setUp(self) -> None:
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name)
+        self.program = self.folder / "program"
+
+    def source(self, name: str, text: str) -> Path:
+        (self.folder / name).write_text(text)
+        return self.folder / name
+
+    def test_a_careless_program(self) -> None:
+        succeed([WAVECC, "-arch=gfx906", self.source("careless.cu", CARELESS), "-o", self.program])
+        plain = succeed([self.program], {"WAVECC_DEVICE": "emu"})
+        self.assertEqual((plain.stdout, plain.stderr), ("7\n7\n", ""))
+
+        checked = run([self.program], {"WAVECC_DEVICE": "emu", "WAVECC_CHECK": "1"})
+        self.assertEqual(checked.returncode, 1)
+        self.assertIn("past the end of an allocation of 4 bytes", checked.stderr)
+
+        self.assertIn("compile it with -arch=gfx1151", run([self.program], {"WAVECC_DEVICE": "emu:gfx1151"}).stderr)
+        absent = run([self.program], {"WAVECC_DEVICE": "emu", "WAVECC_CODE_OBJECT": "absent.hsaco"})
+        self.assertEqual(absent.stderr.count("absent.hsaco"), 1)
+
+    def test_plain_c_needs_only_the_host_compiler(self) -> None:
+        succeed(["cc", "-std=c99", "-Wall", "-Wextra", "-Werror", f"-I{BUILD}/include", self.source("plain.c", PLAIN_C),
+                 f"-L{BUILD}/lib", "-lcudart", "-lnvidia-ml", "-o", self.program])
+        self.assertEqual(succeed([self.program], {"WAVECC_DEVICE": "emu:gfx90a"}).stdout, "wavecc emulator (gfx90a) 3")
+        hidden = succeed([self.program], {"WAVECC_DEVICE": "emu", "CUDA_VISIBLE_DEVICES": ""})
+        self.assertEqual(hidden.stdout, "cudaErrorNoDevice 3")
+
+
+if __name__ == "__main__":
+    unittest.main()
