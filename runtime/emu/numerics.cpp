@@ -45,7 +45,7 @@ uint16_t encode_half(double magnitude) {
 
 // Exact at whole quarter turns, where multiplying by pi first would leave a remainder.
 double quarter_turn_sine(double turns, int extra_quarters) {
-  if (!std::isfinite(turns)) return turns - turns;
+  if (!std::isfinite(turns)) return std::numeric_limits<double>::quiet_NaN();
   const double quarters = 4 * (turns - std::trunc(turns));
   const double whole = std::round(quarters);
   const double angle = (quarters - whole) * (std::numbers::pi / 2);

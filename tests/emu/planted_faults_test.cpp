@@ -106,6 +106,8 @@ TEST_F(PlantedFaults, Gfx9WaitStates) {
       {"gfx908", "v_accvgpr_write", "v_mov_b32 v2, 0|s_nop {1/0}|v_accvgpr_write_b32 a0, v2"},
       {"gfx908", "v_accvgpr_read", "v_accvgpr_write_b32 a0, v0|s_nop {2/1}|v_accvgpr_read_b32 v2, a0"},
       {"gfx908", "a memory access", "v_accvgpr_read_b32 v2, a0|s_nop {1/0}|global_store_dword v1, v2, s[0:1]"},
+      {"gfx908", "MFMA's result",
+       "v_mfma_f32_16x16x4f32 a[0:3], v2, v2, a[8:11]|s_nop {3/2}|v_mfma_f32_16x16x4f32 a[4:7], a0, a1, a[8:11]"},
       {"gfx90a", "reading a dot", dot + "v_mov_b32 v3, v2"},
       {"gfx90a", "overwriting a dot", dot + "v_mov_b32 v2, 0"},
       {"gfx90a", "MFMA's source", "v_mov_b32 v2, 0|s_nop {1/0}|v_mfma_f32_16x16x4f32 v[4:7], v2, v2, 0"},

@@ -123,6 +123,7 @@ class Gfx9Hazards final : public HazardCheck {
   }
 
   unsigned matrix_latency(const Step& writer) const {
+    if (target_.instruction_set == InstructionSet::Gfx908 && step_->info->has(isa::kMatrix)) return 4;
     const unsigned passes = matrix_passes(writer, target_);
     const bool is_single = writer.info->src[0] == isa::Type::F32;
     return passes + (target_.instruction_set == InstructionSet::Gfx908 || (is_942_ && is_single) ? 2 : 3);
