@@ -27,7 +27,8 @@ class BackEnd {
   BackEnd(ir::Module& module, const isa::Target& target, const BackEndOptions& options)
       : module_(module), target_(target), options_(options), layout_(module, target) {
     for (const ir::Function& function : module.functions) {
-      if (function.is_kernel && isel::makes_calls(function)) callee_threads_ = std::max(callee_threads_, function.max_block_threads);
+      if (function.is_kernel && isel::makes_calls(function))
+        callee_threads_ = std::max(callee_threads_, function.max_block_threads);
     }
   }
 
@@ -50,8 +51,8 @@ class BackEnd {
     for (const machine::AllocatedFunction& function : program.functions) {
       if (function.is_kernel) result.kernels.push_back(function.metadata);
     }
-    machine::FinishedProgram finished =
-        machine::finish(std::move(program), target_, {.wants_listing = options_.wants_listing, .line_info = options_.line_info});
+    machine::FinishedProgram finished = machine::finish(
+        std::move(program), target_, {.wants_listing = options_.wants_listing, .line_info = options_.line_info});
     after("finish", [&] { return finished.listing; });
     result.code_object = std::move(finished.code_object);
     result.listing = std::move(finished.listing);
@@ -87,7 +88,8 @@ class BackEnd {
     const regalloc::Allocation allocation = regalloc::allocate_registers(function, target_, limit);
     after("allocate", text);
     regalloc::check_allocation(function, allocation, target_);
-    machine::PlacedFunction placed = regalloc::place_registers(function, allocation, layout_.frame_alignment(), target_);
+    machine::PlacedFunction placed =
+        regalloc::place_registers(function, allocation, layout_.frame_alignment(), target_);
     machine::shrink_instructions(placed, target_);
     after("place", text);
     return placed;

@@ -143,7 +143,8 @@ bool Emitter::can_take_literal(isa::Op op, const Sources& sources, size_t slot) 
   if (std::ranges::any_of(sources, [](const Source& source) { return source.neg || source.abs; })) return false;
   if (format == isa::Format::VOP1) return true;
   if (format != isa::Format::VOP2 || sources.size() != 2 || info.dst[1] != isa::Type::None) return false;
-  return sources[1 - slot].operand.is_vector() && (slot == 0 || info.has(isa::kCommutative) || info.swapped != isa::Op::none);
+  return sources[1 - slot].operand.is_vector() &&
+         (slot == 0 || info.has(isa::kCommutative) || info.swapped != isa::Op::none);
 }
 
 // A vector instruction can read only so many different SGPRs and literals. Lane masks must stay in SGPRs, so they
@@ -204,7 +205,8 @@ Operand Emitter::existing_tuple(OperandKind file, const Words& words) const {
   const machine::Temp& temp = function_.temps[first.value];
   const unsigned offset = first.value - temp.tuple_start;
   const auto size = static_cast<uint8_t>(words.size());
-  if (offset + size > temp.tuple_size || offset % machine::tuple_alignment(temp.is_vector, size, target_) != 0) return {};
+  if (offset + size > temp.tuple_size || offset % machine::tuple_alignment(temp.is_vector, size, target_) != 0)
+    return {};
   for (unsigned word = 1; word < size; ++word) {
     if (words[word] != first.word(word)) return {};
   }

@@ -14,7 +14,9 @@ using M = isa::Op;
 constexpr uint32_t kZerosAndPositiveInfinity = 0x260;  // a v_cmp_class mask
 
 Operand f32(float value) { return constant(std::bit_cast<uint32_t>(value)); }
-Operand f64(double value) { return {OperandKind::HighConstant, 2, static_cast<uint32_t>(std::bit_cast<uint64_t>(value) >> 32)}; }
+Operand f64(double value) {
+  return {OperandKind::HighConstant, 2, static_cast<uint32_t>(std::bit_cast<uint64_t>(value) >> 32)};
+}
 
 void set_f32_denormals(Emitter& out, bool are_kept) {
   constexpr unsigned kOthersKept = 3 << 2;
@@ -86,7 +88,8 @@ Operand divide_f32(Emitter& out, Source numerator, Source denominator, bool flus
   const Operand quotient = fma(fma(minus_denominator, rough, scaled.numerator), reciprocal, rough);
   const Operand residual = fma(minus_denominator, quotient, scaled.numerator);
   if (flushes_denormals) set_f32_denormals(out, false);
-  const Operand result = finish_quotient(out, M::v_div_fmas_f32, {residual, reciprocal, quotient}, scaled.needs_unscaling);
+  const Operand result =
+      finish_quotient(out, M::v_div_fmas_f32, {residual, reciprocal, quotient}, scaled.needs_unscaling);
   return out.valu(M::v_div_fixup_f32, {result, denominator, numerator});
 }
 
@@ -95,10 +98,12 @@ Operand divide_f64(Emitter& out, Source numerator, Source denominator) {
   const Scaled scaled = scale_for_division(out, M::v_div_scale_f64, numerator, denominator);
   const Source minus_denominator = -Source(scaled.denominator);
   Operand reciprocal = out.valu(M::v_rcp_f64, {scaled.denominator});
-  for (int step = 0; step < 2; ++step) reciprocal = fma(reciprocal, fma(minus_denominator, reciprocal, f64(1)), reciprocal);
+  for (int step = 0; step < 2; ++step)
+    reciprocal = fma(reciprocal, fma(minus_denominator, reciprocal, f64(1)), reciprocal);
   const Operand quotient = out.valu(M::v_mul_f64, {scaled.numerator, reciprocal});
   const Operand residual = fma(minus_denominator, quotient, scaled.numerator);
-  const Operand result = finish_quotient(out, M::v_div_fmas_f64, {residual, reciprocal, quotient}, scaled.needs_unscaling);
+  const Operand result =
+      finish_quotient(out, M::v_div_fmas_f64, {residual, reciprocal, quotient}, scaled.needs_unscaling);
   return out.valu(M::v_div_fixup_f64, {result, denominator, numerator});
 }
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-
 namespace wavecc::isel {
 
 using ir::BlockId;
@@ -181,7 +180,8 @@ Operand ExecMasks::narrow_exec(const LaneTest& test, bool outcome, bool wants_ol
   }
   const auto [mask, is_negated] = test.mask();
   const bool keeps_set_lanes = outcome != is_negated;
-  if (wants_old_exec && known_exec_.is_none()) return emitter_.mask_op(keeps_set_lanes ? kAndSaving : kAndNotSaving, mask);
+  if (wants_old_exec && known_exec_.is_none())
+    return emitter_.mask_op(keeps_set_lanes ? kAndSaving : kAndNotSaving, mask);
   emitter_.salu_to(emitter_.exec(), emitter_.for_wave(keeps_set_lanes ? kMaskAnd : kMaskAndNot), emitter_.exec(), mask);
   return known_exec_;
 }

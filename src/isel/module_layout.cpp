@@ -46,7 +46,8 @@ ModuleLayout::ModuleLayout(const ir::Module& module, const isa::Target& target)
     if (!function.is_defined()) {
       throw InputError(formatted("device function '{}' is used but never defined", function.name), function.location);
     }
-    for (const ir::StackSlot& slot : function.stack_slots) frame_alignment_ = std::max(frame_alignment_, slot.alignment);
+    for (const ir::StackSlot& slot : function.stack_slots)
+      frame_alignment_ = std::max(frame_alignment_, slot.alignment);
   }
   lay_out_shared_memory();
 }
@@ -54,7 +55,8 @@ ModuleLayout::ModuleLayout(const ir::Module& module, const isa::Target& target)
 void ModuleLayout::place_shared_variables(const ir::Function& function, SharedLayout& layout) const {
   for (const uint32_t index : used_leaves(function, ir::Op::GlobalAddress)) {
     const ir::Global& global = module_.globals[index];
-    if (global.space != ir::AddressSpace::Shared || global.is_dynamic_shared || layout.offsets.contains(index)) continue;
+    if (global.space != ir::AddressSpace::Shared || global.is_dynamic_shared || layout.offsets.contains(index))
+      continue;
     const uint64_t offset = align_up(layout.fixed_bytes, global.alignment);
     if (offset + global.size > target_.lds_bytes_per_group) {
       throw InputError(formatted("'{}' uses too much shared memory: {} bytes, and {} has {} for a block", function.name,
@@ -80,8 +82,9 @@ void ModuleLayout::lay_out_shared_memory() {
   for (const ir::Function& function : module_.functions) {
     if (function.is_kernel) continue;
     place_shared_variables(function, callees_shared_);
-    callees_use_dynamic |= std::ranges::any_of(used_leaves(function, ir::Op::GlobalAddress),
-                                               [&](uint32_t index) { return module_.globals[index].is_dynamic_shared; });
+    callees_use_dynamic |= std::ranges::any_of(used_leaves(function, ir::Op::GlobalAddress), [&](uint32_t index) {
+      return module_.globals[index].is_dynamic_shared;
+    });
   }
   kernels_shared_.resize(module_.functions.size());
   std::vector<SharedLayout*> of_callers;

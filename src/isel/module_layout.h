@@ -53,7 +53,9 @@ class ModuleLayout {
   std::vector<SharedLayout> kernels_shared_;  // by function
 };
 
-constexpr uint64_t align_up(uint64_t value, uint64_t alignment) { return (value + alignment - 1) / alignment * alignment; }
+constexpr uint64_t align_up(uint64_t value, uint64_t alignment) {
+  return (value + alignment - 1) / alignment * alignment;
+}
 
 bool makes_calls(const ir::Function& function);
 

@@ -179,7 +179,8 @@ void prepare_calls(ir::Module& module) {
     if (!function.is_defined()) continue;
     if (!launch_values.empty()) pass_launch_values(function, launch_values);
     load_excess_parameters(function);
-    if (std::ranges::find(function.instructions, Op::Call, &ir::Instruction::op) == function.instructions.end()) continue;
+    if (std::ranges::find(function.instructions, Op::Call, &ir::Instruction::op) == function.instructions.end())
+      continue;
     rewrite_calls(function, store_excess_arguments);
     serialise_indirect_calls(function);
   }

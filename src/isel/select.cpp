@@ -171,8 +171,9 @@ Words Selector::select_words(const ir::Instruction& instruction) {
 // Floats are computed in VGPRs even when they are uniform, and so are some integers. Their phis stay there too.
 Words Selector::select_phi(Value value) {
   const ir::Instruction& phi = function_[value];
-  const bool is_vector = plan_.is_divergent(value, block_) || ir::is_float(phi.type) ||
-                         std::ranges::any_of(phi.operands, [&](Value source) { return has_vector(words_[source.index]); });
+  const bool is_vector =
+      plan_.is_divergent(value, block_) || ir::is_float(phi.type) ||
+      std::ranges::any_of(phi.operands, [&](Value source) { return has_vector(words_[source.index]); });
   const unsigned count = ir::word_count(phi.type);
   const Words result = words_of(is_vector ? out_.vgprs(count) : out_.sgprs(count));
   std::vector<machine::Phi>& phis = result_.blocks[out_.block()].phis;

@@ -199,7 +199,8 @@ Words Selector::select_call(const ir::Instruction& call) {
   const unsigned count = ir::word_count(call.type);
   const Operand returned = count == 0 ? Operand{} : result_.make_fixed_temps(OperandKind::Vector, 0, count);
   const Operand link = result_.make_fixed_temps(OperandKind::Scalar, machine::kReturnAddress, 2);
-  out_.append({.kind = machine::Kind::Call, .flags = machine::kOrdered, .dst = {returned, link}, .src = {target, passed}});
+  out_.append(
+      {.kind = machine::Kind::Call, .flags = machine::kOrdered, .dst = {returned, link}, .src = {target, passed}});
   out_.forget_reusable();
   return count == 0 ? Words{} : words_of(take_from_fixed(returned));
 }

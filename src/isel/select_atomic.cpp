@@ -18,8 +18,11 @@ struct AtomicOps {
   M shared_silent;  // LDS has separate instructions that return nothing
 };
 
-#define WAVECC_ATOMIC(op, words, name, type) \
-  {Op::op, words, {M::global_atomic_##name##_##type, M::flat_atomic_##name##_##type, M::ds_##name##_rtn_##type}, M::ds_##name##_##type}
+#define WAVECC_ATOMIC(op, words, name, type)                                                      \
+  {Op::op,                                                                                        \
+   words,                                                                                         \
+   {M::global_atomic_##name##_##type, M::flat_atomic_##name##_##type, M::ds_##name##_rtn_##type}, \
+   M::ds_##name##_##type}
 #define WAVECC_ATOMICS(op, name, kind) WAVECC_ATOMIC(op, 1, name, kind##32), WAVECC_ATOMIC(op, 2, name, kind##64)
 constexpr AtomicOps kAtomics[] = {
     WAVECC_ATOMICS(AtomicAdd, add, u),
@@ -39,8 +42,14 @@ constexpr AtomicOps kAtomics[] = {
     WAVECC_ATOMICS(AtomicFloatAdd, add, f),
     {Op::AtomicExchange, 1, {M::global_atomic_swap_b32, M::flat_atomic_swap_b32, M::ds_storexchg_rtn_b32}, M::none},
     {Op::AtomicExchange, 2, {M::global_atomic_swap_b64, M::flat_atomic_swap_b64, M::ds_storexchg_rtn_b64}, M::none},
-    {Op::AtomicCompareExchange, 1, {M::global_atomic_cmpswap_b32, M::flat_atomic_cmpswap_b32, M::ds_cmpstore_rtn_b32}, M::ds_cmpstore_b32},
-    {Op::AtomicCompareExchange, 2, {M::global_atomic_cmpswap_b64, M::flat_atomic_cmpswap_b64, M::ds_cmpstore_rtn_b64}, M::ds_cmpstore_b64},
+    {Op::AtomicCompareExchange,
+     1,
+     {M::global_atomic_cmpswap_b32, M::flat_atomic_cmpswap_b32, M::ds_cmpstore_rtn_b32},
+     M::ds_cmpstore_b32},
+    {Op::AtomicCompareExchange,
+     2,
+     {M::global_atomic_cmpswap_b64, M::flat_atomic_cmpswap_b64, M::ds_cmpstore_rtn_b64},
+     M::ds_cmpstore_b64},
 };
 #undef WAVECC_ATOMICS
 #undef WAVECC_ATOMIC
@@ -55,9 +64,8 @@ Words Selector::select_atomic(Value value) {
     return {};
   }
   const unsigned count = ir::word_count(atomic.type);
-  const AtomicOps* row = std::ranges::find_if(kAtomics, [&](const AtomicOps& candidate) {
-    return candidate.op == atomic.op && candidate.words == count;
-  });
+  const AtomicOps* row = std::ranges::find_if(
+      kAtomics, [&](const AtomicOps& candidate) { return candidate.op == atomic.op && candidate.words == count; });
   WAVECC_ASSERT(row != std::end(kAtomics) && atomic.width == ir::Width::Whole);
 
   const bool returns = uses_[value.index] != 0 || row->shared_silent == M::none;

@@ -106,7 +106,8 @@ Operand Selector::compare_to_mask(const Comparison& comparison) {
 Operand Selector::select_mask_logic(const ir::Instruction& instruction) {
   Value left = instruction.operands[0];
   Value right = instruction.operands[1];
-  if (instruction.op == Op::Xor || instruction.op == Op::NotEqual) return out_.mask_op(kMaskXor, mask(left), mask(right));
+  if (instruction.op == Op::Xor || instruction.op == Op::NotEqual)
+    return out_.mask_op(kMaskXor, mask(left), mask(right));
   if (instruction.op == Op::Equal) return out_.mask_op({M::s_xnor_b32, M::s_xnor_b64}, mask(left), mask(right));
   WAVECC_ASSERT(instruction.op == Op::And || instruction.op == Op::Or);
   if (peel(left).is_negated) std::swap(left, right);

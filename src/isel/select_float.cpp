@@ -22,11 +22,11 @@ struct FloatOp {
 };
 
 constexpr FloatOp kFloatOps[] = {
-    {Op::FloatAdd, M::v_add_f32, M::v_add_f64},          {Op::FloatSubtract, M::v_add_f32, M::v_add_f64},
-    {Op::FloatMultiply, M::v_mul_f32, M::v_mul_f64},     {Op::FusedMultiplyAdd, M::v_fma_f32, M::v_fma_f64},
-    {Op::FloatMinimum, M::v_min_f32, M::v_min_f64},      {Op::FloatMaximum, M::v_max_f32, M::v_max_f64},
-    {Op::Floor, M::v_floor_f32, M::v_floor_f64},         {Op::Ceiling, M::v_ceil_f32, M::v_ceil_f64},
-    {Op::RoundToZero, M::v_trunc_f32, M::v_trunc_f64},   {Op::RoundToEven, M::v_rndne_f32, M::v_rndne_f64},
+    {Op::FloatAdd, M::v_add_f32, M::v_add_f64},        {Op::FloatSubtract, M::v_add_f32, M::v_add_f64},
+    {Op::FloatMultiply, M::v_mul_f32, M::v_mul_f64},   {Op::FusedMultiplyAdd, M::v_fma_f32, M::v_fma_f64},
+    {Op::FloatMinimum, M::v_min_f32, M::v_min_f64},    {Op::FloatMaximum, M::v_max_f32, M::v_max_f64},
+    {Op::Floor, M::v_floor_f32, M::v_floor_f64},       {Op::Ceiling, M::v_ceil_f32, M::v_ceil_f64},
+    {Op::RoundToZero, M::v_trunc_f32, M::v_trunc_f64}, {Op::RoundToEven, M::v_rndne_f32, M::v_rndne_f64},
 };
 
 isa::Type operand_type(Type type) { return type == Type::F64 ? isa::Type::F64 : isa::Type::F32; }
@@ -67,7 +67,8 @@ bool Selector::is_never_signalling(Value value, unsigned depth) const {
     case Op::FloatNegate:
     case Op::FloatAbsolute:
       return depth != 0 && instruction.operands.size() <= 3 &&
-             std::all_of(instruction.operands.begin() + (instruction.op == Op::Select ? 1 : 0), instruction.operands.end(),
+             std::all_of(instruction.operands.begin() + (instruction.op == Op::Select ? 1 : 0),
+                         instruction.operands.end(),
                          [&](Value operand) { return is_never_signalling(operand, depth - 1); });
     default:
       return (instruction.op >= Op::FloatAdd && instruction.op <= Op::RoundToEven) ||
@@ -81,8 +82,9 @@ Source Selector::quiet_source(Value value) {
   Source source = float_source(value);
   if (is_never_signalling(value, kDeepestSearch)) return source;
   const Operand number = source.operand;
-  source.operand = out_.reuse(kQuieted, words_of(number), OperandKind::Vector,
-                              [&] { return out_.valu(number.count == 2 ? M::v_max_f64 : M::v_max_f32, {number, number}); });
+  source.operand = out_.reuse(kQuieted, words_of(number), OperandKind::Vector, [&] {
+    return out_.valu(number.count == 2 ? M::v_max_f64 : M::v_max_f32, {number, number});
+  });
   return source;
 }
 
@@ -100,12 +102,14 @@ Words Selector::select_float(const ir::Instruction& instruction) {
   if (op == Op::SquareRoot) {
     if (is_rough) return {out_.valu(M::v_sqrt_f32, {float_source(first)})};
     const Operand value = out_.in_registers(OperandKind::Vector, words(first));
-    return words_of(is_double ? square_root_f64(out_, value) : square_root_f32(out_, value, module_.flush_f32_denormals));
+    return words_of(is_double ? square_root_f64(out_, value)
+                              : square_root_f32(out_, value, module_.flush_f32_denormals));
   }
 
   Sources sources;
   const bool needs_quiet = op == Op::FloatMinimum || op == Op::FloatMaximum;
-  for (const Value operand : instruction.operands) sources.push_back(needs_quiet ? quiet_source(operand) : float_source(operand));
+  for (const Value operand : instruction.operands)
+    sources.push_back(needs_quiet ? quiet_source(operand) : float_source(operand));
   if (op == Op::FloatDivide) {
     if (is_double) return words_of(divide_f64(out_, sources[0], sources[1]));
     if (!is_rough) return {divide_f32(out_, sources[0], sources[1], module_.flush_f32_denormals)};
@@ -143,7 +147,8 @@ Words Selector::select_conversion(Value value) {
     default: {
       const M to_signed = from_double ? M::v_cvt_i32_f64 : M::v_cvt_i32_f32;
       const M to_unsigned = from_double ? M::v_cvt_u32_f64 : M::v_cvt_u32_f32;
-      const Operand result = out_.valu(instruction.op == Op::FloatToSigned ? to_signed : to_unsigned, {float_source(operand)});
+      const Operand result =
+          out_.valu(instruction.op == Op::FloatToSigned ? to_signed : to_unsigned, {float_source(operand)});
       return {plan_.is_divergent(value, block_) ? result : out_.in_sgpr(result)};
     }
   }
@@ -166,7 +171,8 @@ Words Selector::select_machine(Value value) {
     const Value operand = instruction.operands[slot];
     const Type type = function_[operand].type;
     const auto raw_half = raw_halves_.find(operand.index);
-    require(type == Type::I1 ? info.src[slot] == isa::Type::Mask : ir::word_count(type) == isa::dwords_of(info.src[slot], target_));
+    require(type == Type::I1 ? info.src[slot] == isa::Type::Mask
+                             : ir::word_count(type) == isa::dwords_of(info.src[slot], target_));
     if (type == Type::I1) {
       sources.push_back(mask(operand));
     } else if (ir::is_float(type) && info.src[slot] == operand_type(type) && info.format != isa::Format::VOP3P) {
@@ -178,7 +184,8 @@ Words Selector::select_machine(Value value) {
     }
   }
   const Operand result = out_.valu(op, sources);
-  require(instruction.type == Type::I1 ? info.dst[0] == isa::Type::Mask : ir::word_count(instruction.type) == result.count);
+  require(instruction.type == Type::I1 ? info.dst[0] == isa::Type::Mask
+                                       : ir::word_count(instruction.type) == result.count);
   if (instruction.type == Type::I1) return {result};
   if (!isa::is_16_bit(info.dst[0])) return words_of(result);
   raw_halves_[value.index] = result;

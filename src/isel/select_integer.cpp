@@ -47,7 +47,8 @@ Operand Selector::bitwise(Op op, Operand left, Operand right) {
 
 Operand Selector::bit_field(Operand value, unsigned first, unsigned count, bool is_signed) {
   WAVECC_ASSERT(count != 0 && first + count <= 32);
-  if (first + count == 32) return shift(is_signed ? Op::ShiftRightArithmetic : Op::ShiftRightLogical, value, constant(first));
+  if (first + count == 32)
+    return shift(is_signed ? Op::ShiftRightArithmetic : Op::ShiftRightLogical, value, constant(first));
   if (first == 0 && !is_signed) return bitwise(Op::And, value, constant((1U << count) - 1));
   if (value.is_vector()) {
     return out_.valu(is_signed ? M::v_bfe_i32 : M::v_bfe_u32, {value, constant(first), constant(count)});
@@ -84,7 +85,8 @@ Operand Selector::select_bit_count(const ir::Instruction& instruction) {
   };
   if (instruction.op == Op::ReverseBits) return unary(M::s_brev_b32, M::v_bfrev_b32);
   if (instruction.op == Op::PopulationCount) {
-    return value.is_vector() ? out_.valu(M::v_bcnt_u32_b32, {value, constant(0)}) : out_.salu(M::s_bcnt1_i32_b32, value);
+    return value.is_vector() ? out_.valu(M::v_bcnt_u32_b32, {value, constant(0)})
+                             : out_.salu(M::s_bcnt1_i32_b32, value);
   }
   // The hardware gives -1 for zero.
   const Operand count = instruction.op == Op::LeadingZeros ? unary(M::s_clz_i32_u32, M::v_clz_i32_u32)
@@ -98,7 +100,8 @@ Operand Selector::select_integer(Value value) {
     is_fused_[value.index] = true;
     return fused;
   }
-  if (instruction.op == Op::SignExtendBits) return bit_field(word(instruction.operands[0]), 0, instruction.immediate, true);
+  if (instruction.op == Op::SignExtendBits)
+    return bit_field(word(instruction.operands[0]), 0, instruction.immediate, true);
   if (instruction.op == Op::FunnelShiftRight) return select_funnel_shift(instruction);
   if (instruction.operands.size() == 1) return select_bit_count(instruction);
 

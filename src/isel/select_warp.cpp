@@ -41,7 +41,11 @@ Operand Selector::select_ballot(Value condition) {
 Operand Selector::exchange_lanes(Operand value, unsigned pattern) {
   const Operand result = out_.vgprs();
   auto move_by_dpp = [&](uint64_t control) {
-    out_.append({.flags = machine::kDpp, .op = M::v_mov_b32, .dst = {result}, .src = {value}, .immediate = static_cast<uint16_t>(control)});
+    out_.append({.flags = machine::kDpp,
+                 .op = M::v_mov_b32,
+                 .dst = {result},
+                 .src = {value},
+                 .immediate = static_cast<uint16_t>(control)});
   };
   if (pattern < 4) {
     move_by_dpp(partner_fields(pattern, 4, 2));
@@ -55,7 +59,8 @@ Operand Selector::exchange_lanes(Operand value, unsigned pattern) {
   } else {
     constexpr unsigned kKeepAllLaneBits = 0x1f;
     const auto swizzle = static_cast<int32_t>(pattern << 10 | kKeepAllLaneBits);
-    out_.append({.flags = machine::kUnchanging, .op = M::ds_swizzle_b32, .dst = {result}, .src = {value}, .offset = swizzle});
+    out_.append(
+        {.flags = machine::kUnchanging, .op = M::ds_swizzle_b32, .dst = {result}, .src = {value}, .offset = swizzle});
   }
   return result;
 }
@@ -63,7 +68,8 @@ Operand Selector::exchange_lanes(Operand value, unsigned pattern) {
 Operand Selector::select_shuffle(Value value, Value lane) {
   const Operand source = word(value);
   if (!source.is_vector()) return source;
-  if (const ir::Instruction* flipped = match(lane, Op::Xor); flipped != nullptr && function_[flipped->operands[0]].op == Op::LaneId) {
+  if (const ir::Instruction* flipped = match(lane, Op::Xor);
+      flipped != nullptr && function_[flipped->operands[0]].op == Op::LaneId) {
     const uint64_t pattern = constant_of(flipped->operands[1]).value_or(kWarpSize);
     if (pattern < kWarpSize) return exchange_lanes(source, pattern);
   }
@@ -76,7 +82,10 @@ Operand Selector::select_shuffle(Value value, Value lane) {
     if (target_.wave_size != kWarpSize) index = out_.valu(M::v_and_or_b32, {wave_lane(), constant(kWarpSize), index});
     return shift(Op::ShiftLeft, index, constant(2));
   });
-  return out_.append({.flags = machine::kUnchanging, .op = M::ds_bpermute_b32, .dst = {out_.vgprs()}, .src = {address, source}}).dst[0];
+  return out_
+      .append(
+          {.flags = machine::kUnchanging, .op = M::ds_bpermute_b32, .dst = {out_.vgprs()}, .src = {address, source}})
+      .dst[0];
 }
 
 Words Selector::select_warp(const ir::Instruction& instruction) {
@@ -95,7 +104,8 @@ Words Selector::select_warp(const ir::Instruction& instruction) {
       return {};
     case Op::Clock: {
       const Operand time = out_.sgprs(2);
-      (target_.is_gfx11() ? out_.ordered(M::s_sendmsg_rtn_b64, kMessageRealTime) : out_.ordered(M::s_memtime)).dst[0] = time;
+      (target_.is_gfx11() ? out_.ordered(M::s_sendmsg_rtn_b64, kMessageRealTime) : out_.ordered(M::s_memtime)).dst[0] =
+          time;
       return words_of(time);
     }
     case Op::Sleep:

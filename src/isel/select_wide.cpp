@@ -47,7 +47,8 @@ Words Selector::multiply_wide(Value left, Value right, const Words& addend) {
     product = words_of(out_.valu(is_signed ? M::v_mad_i64_i32 : M::v_mad_u64_u32, {a[0], b[0], wide_addend}));
   } else {
     WAVECC_ASSERT(is_zero(addend));
-    product = {out_.salu(M::s_mul_i32, a[0], b[0]), out_.salu(is_signed ? M::s_mul_hi_i32 : M::s_mul_hi_u32, a[0], b[0])};
+    product = {out_.salu(M::s_mul_i32, a[0], b[0]),
+               out_.salu(is_signed ? M::s_mul_hi_i32 : M::s_mul_hi_u32, a[0], b[0])};
   }
   if (is_signed) return product;
   auto cross_term = [&](bool is_absent, Operand high, Operand low) {
@@ -56,7 +57,8 @@ Words Selector::multiply_wide(Value left, Value right, const Words& addend) {
   const Operand first = cross_term(a_is_short, a[1], b[0]);
   const Operand second = cross_term(b_is_short, b[1], a[0]);
   const bool has_three_terms = product[1].is_vector() && !first.is_constant() && !second.is_constant();
-  product[1] = has_three_terms ? out_.valu(M::v_add3_u32, {product[1], first, second}) : add(product[1], add(first, second));
+  product[1] =
+      has_three_terms ? out_.valu(M::v_add3_u32, {product[1], first, second}) : add(product[1], add(first, second));
   return product;
 }
 
@@ -103,7 +105,10 @@ Words Selector::shift_wide(Op op, Value value, Value amount) {
   const bool is_logical = op == Op::ShiftRightLogical;
   const Operand wide = out_.source(source, isa::Type::B64);
   if (wide.is_vector() || bits.is_vector()) {
-    return words_of(out_.valu(is_left ? M::v_lshlrev_b64 : is_logical ? M::v_lshrrev_b64 : M::v_ashrrev_i64, {bits, wide}));
+    return words_of(out_.valu(is_left      ? M::v_lshlrev_b64
+                              : is_logical ? M::v_lshrrev_b64
+                                           : M::v_ashrrev_i64,
+                              {bits, wide}));
   }
   return words_of(out_.salu(is_left ? M::s_lshl_b64 : is_logical ? M::s_lshr_b64 : M::s_ashr_i64, wide, bits));
 }

@@ -41,7 +41,8 @@ void skip_empty_blocks(Blocks& blocks) {
       if (*target != kNoBlock && *target > index && is_empty(blocks[*target])) *target = blocks[*target].next;
     }
     if (block.taken == block.next) block.taken = kNoBlock;
-    const bool only_sets_exec = block.instructions.size() == 1 && sets_exec(block.instructions[0]) && block.taken == kNoBlock;
+    const bool only_sets_exec =
+        block.instructions.size() == 1 && sets_exec(block.instructions[0]) && block.taken == kNoBlock;
     if (only_sets_exec && ignores_exec(blocks[block.next])) block.instructions.clear();
   }
 }
@@ -49,8 +50,9 @@ void skip_empty_blocks(Blocks& blocks) {
 // Whether it does nothing, and little of it, when no lane is active.
 bool is_harmless_without_lanes(const isa::Instruction& instruction) {
   const isa::OpInfo& info = isa::info(instruction.op);
-  if (info.is_salu()) return info.format != isa::Format::SOPP && info.format != isa::Format::SOPK && !info.has(isa::kBranch) &&
-                             instruction.op != M::s_swappc_b64 && instruction.op != M::s_sendmsg_rtn_b64;
+  if (info.is_salu())
+    return info.format != isa::Format::SOPP && info.format != isa::Format::SOPK && !info.has(isa::kBranch) &&
+           instruction.op != M::s_swappc_b64 && instruction.op != M::s_sendmsg_rtn_b64;
   return info.is_vector() && !info.has(isa::kCrossLane | isa::kCacheControl | isa::kLoad);
 }
 

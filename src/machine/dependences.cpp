@@ -20,7 +20,8 @@ unsigned result_latency(const Instruction& instruction, const isa::Target& targe
   const unsigned clocks_per_slot = target.is_gfx9() ? 4 : 1;
   if (info.is_vmem()) return 480 / clocks_per_slot;
   if (info.is_lds() || info.is_smem()) return 96 / clocks_per_slot;
-  if (target.is_gfx9()) return info.is_valu() && (instruction.dst[0].is_scalar() || info.has(isa::kTranscendental)) ? 3 : 1;
+  if (target.is_gfx9())
+    return info.is_valu() && (instruction.dst[0].is_scalar() || info.has(isa::kTranscendental)) ? 3 : 1;
   if (info.is_salu()) return 2;
   return info.has(isa::kTranscendental) || instruction.dst[0].count > 1 ? 12 : 7;
 }
@@ -35,7 +36,8 @@ void Dependences::form_units(std::span<const Instruction> region) {
     WAVECC_ASSERT(first != kNone);
     if (writes_scc(instruction)) scc_setter = index;
     if (instruction.src[3].is_temp()) first = std::exchange(fixed_setter, kNone);
-    if (fixed_setter == kNone && instruction.dst[0].is_scalar() && function_.temps[instruction.dst[0].value].is_fixed()) {
+    if (fixed_setter == kNone && instruction.dst[0].is_scalar() &&
+        function_.temps[instruction.dst[0].value].is_fixed()) {
       fixed_setter = index;
     }
     for (; !units.empty() && units.back().end > first; units.pop_back()) first = std::min(first, units.back().first);
@@ -73,13 +75,15 @@ void Dependences::build(std::span<const Instruction> region) {
   memories_ = {};
   for (uint32_t unit = 0; unit < units.size(); ++unit) {
     for (const Instruction& instruction : region.subspan(units[unit].first, units[unit].end - units[unit].first)) {
-      for_each_temp(instruction.src, [&](TempId temp) { depend(producers_[temp].unit, unit, producers_[temp].latency); });
+      for_each_temp(instruction.src,
+                    [&](TempId temp) { depend(producers_[temp].unit, unit, producers_[temp].latency); });
       const unsigned latency = result_latency(instruction, target_);
       for_each_temp(instruction.dst, [&](TempId temp) { producers_[temp] = {unit, latency}; });
       if (instruction.has_op_flag(isa::kLoad | isa::kStore)) order_memory(instruction, unit);
     }
   }
-  for (const Instruction& instruction : region) for_each_temp(instruction.dst, [&](TempId temp) { producers_[temp] = {}; });
+  for (const Instruction& instruction : region)
+    for_each_temp(instruction.dst, [&](TempId temp) { producers_[temp] = {}; });
 }
 
 }  // namespace wavecc::machine

@@ -35,7 +35,8 @@ CallGraphNode find_callees(const ir::Function& function) {
 
 // The stack that each function's calls need. None is known if it can reach recursion or a call through a pointer.
 // Functions are settled from the leaves up, so those on or above a cycle never are.
-std::vector<std::optional<uint64_t>> measure_stacks(const std::vector<CallGraphNode>& graph, std::span<const Resources> resources) {
+std::vector<std::optional<uint64_t>> measure_stacks(const std::vector<CallGraphNode>& graph,
+                                                    std::span<const Resources> resources) {
   std::vector<std::vector<uint32_t>> callers(graph.size());
   std::vector<size_t> unsettled(graph.size());
   std::vector<uint32_t> ready;
@@ -49,7 +50,8 @@ std::vector<std::optional<uint64_t>> measure_stacks(const std::vector<CallGraphN
     const uint32_t function = ready.back();
     ready.pop_back();
     uint64_t deepest = 0;
-    for (const uint32_t callee : graph[function].callees) deepest = std::max(deepest, *stacks[callee] + resources[callee].frame_bytes);
+    for (const uint32_t callee : graph[function].callees)
+      deepest = std::max(deepest, *stacks[callee] + resources[callee].frame_bytes);
     stacks[function] = deepest;
     for (const uint32_t caller : callers[function]) {
       if (--unsettled[caller] == 0) ready.push_back(caller);
@@ -69,7 +71,9 @@ std::vector<elf::KernelArgument> describe_arguments(const ir::Function& kernel, 
   }
   auto add_hidden = [&](const char* kind, uint32_t offset, uint32_t size) {
     for (const char dimension : {'x', 'y', 'z'}) {
-      arguments.push_back({.offset = hidden_arguments_offset(kernel) + offset, .size = size, .value_kind = std::string(kind) + dimension});
+      arguments.push_back({.offset = hidden_arguments_offset(kernel) + offset,
+                           .size = size,
+                           .value_kind = std::string(kind) + dimension});
       offset += size;
     }
   };
@@ -103,8 +107,8 @@ elf::KernelMetadata make_metadata(const ir::Function& kernel, const Resources& n
   return metadata;
 }
 
-elf::KernelDescriptor make_descriptor(const elf::KernelMetadata& metadata, const Resources& needs, bool flushes_denormals,
-                                      const isa::Target& target) {
+elf::KernelDescriptor make_descriptor(const elf::KernelMetadata& metadata, const Resources& needs,
+                                      bool flushes_denormals, const isa::Target& target) {
   elf::KernelDescriptor descriptor;
   descriptor.group_segment_size = metadata.group_segment_fixed_size;
   descriptor.private_segment_size = metadata.private_segment_fixed_size;

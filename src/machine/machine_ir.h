@@ -21,9 +21,9 @@ inline constexpr BlockIndex kNoBlock = UINT32_MAX;
 
 enum class OperandKind : uint8_t {
   None,
-  Scalar,  // temporaries that will be SGPRs
-  Vector,  // temporaries that will be VGPRs
-  Named,   // a scalar register that is never allocated, such as EXEC
+  Scalar,        // temporaries that will be SGPRs
+  Vector,        // temporaries that will be VGPRs
+  Named,         // a scalar register that is never allocated, such as EXEC
   Constant,      // 32 bits; a 64-bit operand extends the sign
   HighConstant,  // the high half of a 64-bit operand whose low half is zero
   Undefined,     // only as the source of a copy or a phi
@@ -60,21 +60,21 @@ constexpr Operand named(unsigned number, unsigned count = 1) {
 // The calling convention. Arguments and results travel in VGPRs from v0, and a call may overwrite any register but
 // the frame's own, which no temporary is ever given.
 inline constexpr unsigned kArgumentRegisters = 16;
-inline constexpr unsigned kReturnAddress = 30;  // a pair
-inline constexpr unsigned kFramePointer = 32;   // the frame's offset in each thread's scratch memory
+inline constexpr unsigned kReturnAddress = 30;    // a pair
+inline constexpr unsigned kFramePointer = 32;     // the frame's offset in each thread's scratch memory
 inline constexpr unsigned kFarFramePointer = 33;  // for the part of a frame that an instruction's offset cannot reach
 inline constexpr unsigned kSavedExec = 34;        // a pair
 inline constexpr unsigned kReservedSgprEnd = 36;
 
 enum class Kind : uint8_t {
-  Machine,       // `op`, with its operands laid out as in isa::Instruction
-  Copy,          // one word: to a VGPR from anything, or to an SGPR from anything but a VGPR
-  Input,         // dst[0] is already in its fixed register when the function starts
-  LogicalEnd,    // what follows only steers the wave: EXEC may no longer be this block's lanes
-  Ordering,  // no code: only keeps its neighbours apart
-  Address,       // dst[0] = the address of the symbol `reference`; overwrites SCC
-  Call,          // dst[0] result, dst[1] return address; src[0] target, src[1] arguments
-  Return,        // src[0] return address, src[1] result
+  Machine,     // `op`, with its operands laid out as in isa::Instruction
+  Copy,        // one word: to a VGPR from anything, or to an SGPR from anything but a VGPR
+  Input,       // dst[0] is already in its fixed register when the function starts
+  LogicalEnd,  // what follows only steers the wave: EXEC may no longer be this block's lanes
+  Ordering,    // no code: only keeps its neighbours apart
+  Address,     // dst[0] = the address of the symbol `reference`; overwrites SCC
+  Call,        // dst[0] result, dst[1] return address; src[0] target, src[1] arguments
+  Return,      // src[0] return address, src[1] result
 };
 
 enum InstructionFlag : uint8_t {

@@ -30,11 +30,13 @@ void append_instruction(std::string& out, const Instruction& instruction) {
   for (const Operand result : instruction.dst) {
     if (!result.is_none()) append_formatted(out, "{} = ", to_text(result));
   }
-  out += instruction.kind == Kind::Machine ? isa::info(instruction.op).name : kKindNames[static_cast<unsigned>(instruction.kind)];
+  out += instruction.kind == Kind::Machine ? isa::info(instruction.op).name
+                                           : kKindNames[static_cast<unsigned>(instruction.kind)];
   for (size_t slot = 0; slot < instruction.src.size(); ++slot) {
     if (instruction.src[slot].is_none()) continue;
     const char* bar = (instruction.abs >> slot & 1) != 0 ? "|" : "";
-    append_formatted(out, " {}{}{}{}", (instruction.neg >> slot & 1) != 0 ? "-" : "", bar, to_text(instruction.src[slot]), bar);
+    append_formatted(out, " {}{}{}{}", (instruction.neg >> slot & 1) != 0 ? "-" : "", bar,
+                     to_text(instruction.src[slot]), bar);
   }
   if (instruction.offset != 0) append_formatted(out, " offset:{}", instruction.offset);
   if (instruction.offset1 != 0) append_formatted(out, " offset1:{}", instruction.offset1);
@@ -54,7 +56,8 @@ std::string to_text(const Function& function) {
     out += '\n';
     for (const Phi& phi : block.phis) {
       append_formatted(out, "  {} = phi", to_text(phi.dst));
-      for (const PhiSource& source : phi.sources) append_formatted(out, " [b{}: {}]", source.block, to_text(source.value));
+      for (const PhiSource& source : phi.sources)
+        append_formatted(out, " [b{}: {}]", source.block, to_text(source.value));
       out += '\n';
     }
     for (const Instruction& instruction : block.instructions) append_instruction(out, instruction);

@@ -67,8 +67,10 @@ class Scheduler {
   // Adds the unit's effect on the live registers to `growth`, and uses up its operands.
   void account(uint32_t unit, Registers& growth) {
     for (const Instruction& instruction : instructions_of(unit)) {
-      for_each_temp(instruction.src, [&](TempId temp) { growth[function_.temps[temp].is_vector] -= --uses_left_[temp] == 0 ? 1 : 0; });
-      for_each_temp(instruction.dst, [&](TempId temp) { growth[function_.temps[temp].is_vector] += uses_left_[temp] != 0 ? 1 : 0; });
+      for_each_temp(instruction.src,
+                    [&](TempId temp) { growth[function_.temps[temp].is_vector] -= --uses_left_[temp] == 0 ? 1 : 0; });
+      for_each_temp(instruction.dst,
+                    [&](TempId temp) { growth[function_.temps[temp].is_vector] += uses_left_[temp] != 0 ? 1 : 0; });
     }
   }
 
@@ -192,7 +194,8 @@ void schedule(Function& function, const isa::Target& target, unsigned vgpr_limit
   Scheduler scheduler(function, target);
   for (size_t index = 0; index < function.blocks.size(); ++index) {
     Registers allowance = {};
-    for (const size_t file : {0, 1}) allowance[file] = std::clamp(budget[file] - pressure[index][file], 0, kMostRegistersAhead);
+    for (const size_t file : {0, 1})
+      allowance[file] = std::clamp(budget[file] - pressure[index][file], 0, kMostRegistersAhead);
     std::vector<Instruction>& instructions = function.blocks[index].instructions;
     auto start = instructions.begin();
     for (auto end = start; end != instructions.end(); ++end) {

@@ -21,7 +21,8 @@ void move_vgpr_to_second_source(isa::Instruction& instruction, const isa::Target
   M swapped = info.has(isa::kCommutative) ? instruction.op : info.swapped;
   if (info.condition != isa::Condition::None) {
     const auto outcomes = static_cast<unsigned>(info.condition);  // "less" and "greater" change places
-    swapped = isa::with_condition(instruction.op, static_cast<isa::Condition>((outcomes & 10) | (outcomes & 1) << 2 | (outcomes >> 2 & 1)));
+    swapped = isa::with_condition(
+        instruction.op, static_cast<isa::Condition>((outcomes & 10) | (outcomes & 1) << 2 | (outcomes >> 2 & 1)));
   }
   if (swapped == M::none || !isa::is_available(swapped, target)) return;
   instruction.op = swapped;
@@ -65,9 +66,12 @@ bool is_pair(const isa::Operand& low, const isa::Operand& high) {
 
 // Two moves of neighbouring words become one of 64 bits.
 bool join_moves(isa::Instruction& low, const isa::Instruction& high, const isa::Target& target) {
-  if (low.op != high.op || (low.op != M::s_mov_b32 && low.op != M::v_mov_b32) || !is_pair(low.dst[0], high.dst[0])) return false;
+  if (low.op != high.op || (low.op != M::s_mov_b32 && low.op != M::v_mov_b32) || !is_pair(low.dst[0], high.dst[0]))
+    return false;
   const M wide = low.op == M::s_mov_b32 ? M::s_mov_b64 : M::v_mov_b64;
-  if (!isa::is_available(wide, target) || low.extension != isa::Extension::None || high.extension != isa::Extension::None) return false;
+  if (!isa::is_available(wide, target) || low.extension != isa::Extension::None ||
+      high.extension != isa::Extension::None)
+    return false;
   const uint64_t bits = uint64_t{high.src[0].low} << 32 | low.src[0].low;
   if (is_pair(low.src[0], high.src[0])) {
     low.src[0].count = 2;

@@ -93,7 +93,9 @@ class Assigner {
       if (bundle.end != 0) bundles.push_back(bundle);
     }
     std::ranges::sort(bundles, {}, [&](const Bundle& bundle) {
-      const unsigned rank = function_.temps[bundle.first].is_fixed() ? 0 : bundle.hint != kNoHint ? 1 : 64 - bundle.size;
+      const unsigned rank = function_.temps[bundle.first].is_fixed() ? 0
+                            : bundle.hint != kNoHint                 ? 1
+                                                                     : 64 - bundle.size;
       return std::pair(uint64_t{rank} << 32 | bundle.start, bundle.first);
     });
     return bundles;

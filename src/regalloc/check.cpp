@@ -58,8 +58,8 @@ class Checker {
  private:
   void require(bool holds, TempId temp, BlockIndex block, const char* problem) const {
     if (holds) return;
-    throw InternalError(formatted("bad register allocation in '{}': t{} {} in block {}", function_.name, temp, problem,
-                                  block));
+    throw InternalError(
+        formatted("bad register allocation in '{}': t{} {} in block {}", function_.name, temp, problem, block));
   }
 
   Location location_of(TempId id) const {

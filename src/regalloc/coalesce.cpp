@@ -16,7 +16,9 @@ struct Affinity {
 
 // A multiply-add that overwrites its addend has a shorter encoding, and only that one can be dual-issued.
 bool prefers_accumulating(const machine::Instruction& instruction) {
-  return (instruction.is(isa::Op::v_fma_f32) || instruction.is(isa::Op::v_fma_f64) || instruction.is(isa::Op::v_pk_fma_f32)) && instruction.src[2].is_vector();
+  return (instruction.is(isa::Op::v_fma_f32) || instruction.is(isa::Op::v_fma_f64) ||
+          instruction.is(isa::Op::v_pk_fma_f32)) &&
+         instruction.src[2].is_vector();
 }
 
 std::vector<Affinity> collect_affinities(const machine::Function& function, bool of_vectors) {

@@ -64,7 +64,8 @@ void Frame::access_lane_registers(Code& code, bool is_store, unsigned area) cons
   if (lane_registers_ == 0) return;
   const bool is_wide = target_.wave_size == 64;
   const isa::Operand saved = sgpr(machine::kSavedExec, target_.lane_mask_dwords());
-  code.push_back(make_instruction(is_wide ? M::s_or_saveexec_b64 : M::s_or_saveexec_b32, {saved}, {constant(UINT64_MAX)}));
+  code.push_back(
+      make_instruction(is_wide ? M::s_or_saveexec_b64 : M::s_or_saveexec_b32, {saved}, {constant(UINT64_MAX)}));
   for (unsigned index = 0; index < lane_registers_; ++index) {
     access(code, is_store, isa::vgpr(first_lane_register_ + index), area + 4 * index);
   }
@@ -80,7 +81,8 @@ void Frame::enter(Code& code, machine::KernelInputs& inputs) const {
     const unsigned base = inputs.user_sgprs;
     const auto block_ids = static_cast<unsigned>(std::ranges::count(inputs.has_block_id, true));
     inputs.user_sgprs += 2;
-    code.push_back(make_instruction(M::s_add_u32, {sgpr(isa::kFlatScratch)}, {sgpr(base), sgpr(inputs.user_sgprs + block_ids)}));
+    code.push_back(
+        make_instruction(M::s_add_u32, {sgpr(isa::kFlatScratch)}, {sgpr(base), sgpr(inputs.user_sgprs + block_ids)}));
     code.push_back(make_instruction(M::s_addc_u32, {sgpr(isa::kFlatScratch + 1)}, {sgpr(base + 1), constant(0)}));
     for (unsigned id = 0; id < block_ids; ++id) {
       code.push_back(make_instruction(M::s_mov_b32, {sgpr(base + id)}, {sgpr(inputs.user_sgprs + id)}));

@@ -33,7 +33,8 @@ class RegisterSet {
   void keep_if_followed_by(const RegisterSet& other, unsigned distance) {
     for (unsigned word = 0; word < kWords; ++word) {
       const bool takes_from_next = distance != 0 && word + 1 < kWords;
-      words_[word] &= other.words_[word] >> distance | (takes_from_next ? other.words_[word + 1] << (64 - distance) : 0);
+      words_[word] &=
+          other.words_[word] >> distance | (takes_from_next ? other.words_[word + 1] << (64 - distance) : 0);
     }
   }
   // kCapacity if the set is empty.

@@ -75,7 +75,8 @@ void insert_edge_copies(machine::Block& block, const std::vector<EdgeCopy>& copi
     position = std::ranges::find(body, machine::Kind::LogicalEnd, &Instruction::kind);
     WAVECC_ASSERT(position != body.end());
   }
-  const std::vector<Instruction> ordered = order.arrange(copies, body.empty() ? SourceLocation{} : body.back().location);
+  const std::vector<Instruction> ordered =
+      order.arrange(copies, body.empty() ? SourceLocation{} : body.back().location);
   body.insert(position, ordered.begin(), ordered.end());
 }
 

@@ -16,7 +16,8 @@ using M = isa::Op;
 using Code = Frame::Code;
 
 // One past the highest SGPR and VGPR that hold a temporary, or that the hardware fills when a kernel starts.
-machine::Resources count_registers(const machine::Function& function, const Allocation& allocation, const isa::Target& target) {
+machine::Resources count_registers(const machine::Function& function, const Allocation& allocation,
+                                   const isa::Target& target) {
   machine::Resources resources{.vgprs = 1, .inputs = function.inputs};
   for (machine::TempId id = 0; id < function.temps.size(); ++id) {
     const machine::Temp& temp = function.temps[id];
@@ -27,13 +28,15 @@ machine::Resources count_registers(const machine::Function& function, const Allo
   if (!function.is_kernel) return resources;
   const auto block_ids = static_cast<unsigned>(std::ranges::count(function.inputs.has_block_id, true));
   resources.sgprs = std::max(resources.sgprs, function.inputs.user_sgprs + block_ids);
-  if (!target.features.packed_work_item_ids) resources.vgprs = std::max(resources.vgprs, function.inputs.thread_id_dimensions);
+  if (!target.features.packed_work_item_ids)
+    resources.vgprs = std::max(resources.vgprs, function.inputs.thread_id_dimensions);
   return resources;
 }
 
 class Placer {
  public:
-  Placer(const machine::Function& function, const Allocation& allocation, unsigned frame_alignment, const isa::Target& target)
+  Placer(const machine::Function& function, const Allocation& allocation, unsigned frame_alignment,
+         const isa::Target& target)
       : function_(function),
         allocation_(allocation),
         target_(target),
