@@ -100,7 +100,7 @@ class AgreementTest(unittest.TestCase):
             self.assertEqual(result.returncode, 0, f"{source.name} on {target}:\n{result.stdout}{result.stderr}")
 
     def test_cases(self) -> None:
-        for source in sorted(CASES.glob("*.cu")):
+        for source in sorted(CASES.parent.parent.glob("*/cases/*.cu")):
             with self.subTest(source.name):
                 self.check(source)
 

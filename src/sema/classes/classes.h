@@ -72,14 +72,19 @@ bool has_default_initializer(const Field& field);
 // lambdas.cpp
 
 const Expression* parse_lambda(Context& context);
-Class* make_extended_lambda(Context& context, const Token* introducer, std::span<const HostBinding> captures,
-                            std::span<const HostBinding> constants);
+// The closure of a lambda whose captures are given; one without a name is `this`.
+Class* make_closure(Context& context, const Token* introducer, std::span<Variable* const> captures);
 // The closure whose body the cursor is in, or null.
 Class* current_closure(const Context& context);
 // The conversion function of a closure without captures to `pointer`, or to its own pointer type if that is null.
 Function* closure_conversion(Context& context, Class& closure, const Type* pointer);
 // The item with a template header added for each `auto` parameter; itself if it has none.
 const Item& with_invented_parameters(Context& context, const Item& item, const Token* parameters);
+
+// extended_lambdas.cpp
+
+Class* make_extended_lambda(Context& context, const Token* introducer, std::span<const HostBinding> captures,
+                            std::span<const HostBinding> constants);
 
 // traits.cpp
 

@@ -240,83 +240,15 @@ class LambdaParser {
   std::vector<const Expression*> values_;
 };
 
-// The innermost namespace or class around a token of the unit.
-Scope* scope_around(Context& context, const Token* token, const Token*& first) {
-  Scope* scope = context.global->scope;
-  first = context.tokens.data();
-  for (const Placed& block : context.namespace_blocks) {
-    const Token* open = block.item->body;
-    if (parser::is_library_token(open) || open < first || open > token || open->closer() < token) continue;
-    scope = block.scope;
-    first = open + 1;
-  }
-  return scope;
-}
-
-bool is_usable_without_capture(const Item& item) {
-  if (item.kind != ItemKind::Declarator) return item.kind != ItemKind::Malformed && item.kind != ItemKind::Namespace;
-  const bool is_constant = item.has(parser::kConstexpr) ||
-                           (item.begin->is_any_of(kw_const, kw_static) && item.declarator == item.name_token);
-  return item.has(parser::kTypedef) || (is_constant && !item.is_function);
-}
-
-// Indexes the types and constants of the host function's blocks, and of any class, around a lambda.
-Scope* index_host_blocks(Context& context, Scope* scope, const Token* token, const Token* introducer) {
-  while (token < introducer) {
-    if (!token->is_opening_bracket() || token->closer() < introducer) {
-      token = parser::skip_one(token);
-    } else if ((token++)->is(left_brace)) {
-      scope = make_scope(context, ScopeKind::Block, scope);
-      for (const Item& item : context.skimmer.skim_namespace(token, false)) {
-        if (is_usable_without_capture(item) && !item.qualifier) index_item(context, *scope, item);
-      }
-    }
-  }
-  return scope;
-}
-
 }  // namespace
 
 const Expression* parse_lambda(Context& context) { return LambdaParser(context).parse(); }
 
-Class* make_extended_lambda(Context& context, const Token* introducer, std::span<const HostBinding> captures,
-                            std::span<const HostBinding> constants) {
-  const Token* first = nullptr;
-  const Detour detour(context, introducer, scope_around(context, introducer, first));
-  for (const HostBinding& capture : captures) {
-    const Type* object = capture.value.type->is_pointer() ? capture.value.type->element : capture.value.type;
-    if (capture.name != "this" || !object->is_class()) continue;
-    context.scope = make_scope(context, ScopeKind::Block, scope_of(context, *object->record, introducer->location));
-    context.scope->this_type = context.types.pointer_to(object);
-  }
-  context.scope = make_scope(context, ScopeKind::TemplateParameters, context.scope);
-  context.scope->is_instantiation |= !constants.empty();
-  for (const HostBinding& constant : constants) {
-    const Identifier* name = context.names.intern(constant.name);
-    declare(context, *context.scope, name, nullptr,
-            make_alias(context, name, introducer->location, context.types.keep({&constant.value, 1})[0]));
-    context.scope->has_packs |= constant.value.kind == ArgumentKind::Pack;
-  }
-  context.scope = make_scope(context, ScopeKind::Block, index_host_blocks(context, context.scope, first, introducer));
+Class* make_closure(Context& context, const Token* introducer, std::span<Variable* const> captures) {
   Closure closure(context, introducer);
+  for (Variable* variable : captures)
+    closure.add_capture(variable->name.empty() ? nullptr : variable, variable->type, introducer->location);
   closure.record().source->has_internal_linkage = true;
-  for (const HostBinding& capture : captures) {
-    Variable* variable = nullptr;
-    if (capture.name != "this") {
-      const Identifier* name = context.names.intern(capture.name);
-      variable = context.make_declaration<Variable>(name, introducer->location, context.scope->owner);
-      variable->type = capture.value.type;
-      // A constant that is captured as well must still be usable as one.
-      Variable* constant = nullptr;
-      attempt([&] {
-        constant = lookup_local(context, context.scope, {name, introducer, introducer->location}).as<Variable>();
-      });
-      const bool is_constant = constant && constant->type->unqualified == variable->type->unqualified &&
-                               is_local_constant(context, *constant);
-      if (!is_constant) declare(context, *context.scope, name, nullptr, variable);
-    }
-    closure.add_capture(variable, capture.value.type, introducer->location);
-  }
   closure.finish();
   return &closure.record();
 }

@@ -105,7 +105,8 @@ bool at_unknown_type(Context& context) {
   if (!context.at(identifier) && !(context.at(colon_colon) && context.token[1].is(identifier))) return false;
   const Name& name = peek_name(context);
   if (!name.declarations.empty() || name.skipped || name.type) return false;
-  if (name.end->is_any_of(identifier, kw_const)) return true;
+  // Outside a function it is far more likely to be a host type in a prototype than a host variable in an initializer.
+  if (name.end->is_any_of(identifier, kw_const) || (!context.body && !name.end->is(left_paren))) return true;
   const Token* declared = end_of_pointers(name.end);
   return declared != name.end && declared->is(identifier) &&
          declared[1].is_any_of(equal, semicolon, comma, right_paren);

@@ -163,6 +163,9 @@ void initialize_variable(Context& context, Variable& variable, Template* deduced
   } else if (!is_written) {
     throw Rejection(variable.location, "declaration of reference variable '{}' requires an initializer", variable.name);
   }
+  if (Class* record = type->without_arrays()->record; record && is_abstract(*record)) {
+    throw Rejection(variable.location, "variable type '{}' is an abstract class", to_string(type));
+  }
   variable.type = type;
   if (variable.storage == Storage::Static && variable.space == MemorySpace::Shared) {
     if (is_written) throw Rejection(initializer.location, "initialization is not supported for __shared__ variables");

@@ -1,0 +1,161 @@
+// What the front end rejects, and what it says.
+#include <gmock/gmock.h>
+
+#include <string>
+
+#include "support/format.h"
+#include "tests/sema/front_end.h"
+
+namespace wavecc::testing {
+namespace {
+
+using ::testing::ContainsRegex;
+using ::testing::HasSubstr;
+using ::testing::Not;
+
+struct Wrong {
+  const char* declarations;  // the first line
+  const char* statements;    // the second, in a kernel with a parameter `int* p`
+  int line;
+  const char* message;
+};
+
+constexpr Wrong kWrong[] = {
+    {"", "*p = q;", 2, "use of undeclared identifier 'q'"},
+    {"", "Missing m;", 2, "unknown type name 'Missing'"},
+    {"", "*p = 1 *p = 2;", 2, "invalid operands to binary expression"},
+    {"", "*p = 1 return;", 2, "expected ';' after expression"},
+    {"", "*p = ;", 2, "expected expression"},
+    {"", "int a; float a;", 2, "redefinition of 'a'"},
+    {"", "const int c = 1; c = 2;", 2, "cannot assign to variable 'c' with const-qualified type 'const int'"},
+    {"", "float* f = p;", 2, "cannot initialize a value of type 'float *' with an lvalue of type 'int *'"},
+    {"", "int& r = 1;", 2, "non-const lvalue reference to type 'int' cannot bind to a temporary"},
+    {"", "int a[*p];", 2, "variable-length arrays are not supported"},
+    {"", "int a[2] = {1, 2, 3};", 2, "excess elements in array initializer"},
+    {"", "break;", 2, "'break' statement not in loop or switch statement"},
+    {"", "goto nowhere;", 2, "use of undeclared label 'nowhere'"},
+    {"", "switch (*p) { case 1: case 0 ... 2:; }", 2, "duplicate case value"},
+    {"", "return 1;", 2, "void function 'k' should not return a value"},
+    {"", "p.x = 1;", 2, "member reference base type 'int *' is not a structure or union"},
+    {"", "static_cast<float*>(p);", 2, "static_cast from 'int *' to 'float *' is not allowed"},
+    {"", "constexpr int c = *p;", 2, "must be initialized by a constant expression"},
+    {"", "__shared__ int s = 1;", 2, "initialization is not supported for __shared__ variables"},
+    {"", "int v; [] { return v; }();", 2, "variable 'v' belongs to the enclosing function and is not captured"},
+    {"", "throw 1;", 2, "exceptions are not supported in device code"},
+    {"", "typeid(*p);", 2, "typeid is not supported in device code"},
+    {"", "k<<<1, 1>>>(p);", 2, "dynamic parallelism"},
+    {"", "k(p);", 2, "call to __global__ function 'k' from device code"},
+    {"", "static_assert(sizeof(int) == 2, \"narrow\");", 2, "static assertion failed: narrow"},
+    {"static_assert(1 > 2);", "", 1, "static assertion failed"},
+    {"int host();", "*p = host();", 2, "reference to __host__ function 'host' in __global__ function"},
+    {"int host;", "*p = host;", 2, "reference to __host__ variable 'host' in device code"},
+    {"struct S { ~S(); };", "S s;", 2, "reference to __host__ function 'S::~S'"},
+    {"void h(); constexpr int f(int x) { if (x) h(); return x; }", "*p = f(*p);", 1, "__host__ function 'h'"},
+    {"void host(std::vector<int>);", "host(1);", 2, "'host' cannot be called from device code"},
+    {"__device__ void f(int); __device__ void f(Typo);", "f(1);", 1, "unknown type name 'Typo'"},
+    {"__device__ void f(long); __device__ void f(char);", "f(1);", 2, "call to 'f' is ambiguous"},
+    {"__device__ void f(int) = delete;", "f(1);", 2, "use of deleted function 'f'"},
+    {"__device__ void f() {} __device__ void f() {}", "f();", 1, "redefinition of 'f'"},
+    {"__device__ int f() { return later(); } __device__ int later();", "f();", 1, "undeclared identifier 'later'"},
+    {"struct S { int a; };", "S s; s.b;", 2, "no member named 'b' in 'S'"},
+    {"class S { int a; };", "S s; s.a;", 2, "'a' is a private member of 'S'"},
+    {"struct S;", "S s;", 2, "variable has incomplete type 'S'"},
+    {"struct S { S inside; };", "S s;", 1, "incomplete type 'S'"},
+    {"struct S { std::string name; };", "S s;", 1, "no member named 'string' in namespace 'std'"},
+    {"struct S { __device__ explicit S(int); };", "S s = 1;", 2, "no viable conversion from 'int' to 'S'"},
+    {"struct S { __device__ virtual void f() = 0; };", "S s;", 2, "abstract class"},
+    {"struct A { int x; }; struct B : A {}; struct C : A {}; struct D : B, C {};", "D d; d.x;", 2, "ambiguous"},
+    {"namespace a { using T = int; } namespace b { using T = char; } using namespace a; using namespace b;", "T t;", 2,
+     "reference to 'T' is ambiguous"},
+    {"enum class E { a };", "*p = E::a;", 2, "cannot initialize a value of type 'int'"},
+    {"template <class T> struct S;", "S<int> s;", 2, "implicit instantiation of undefined template 'S<int>'"},
+    {"template <class T> struct S {};", "S<1> s;", 2, "must be a type"},
+    {"template <class T> __device__ void f(T t) { t.x; }", "f(1);", 1, "is not a structure or union"},
+    {"template <class... T> __device__ void f(T... t) { t; }", "f(1);", 1, "parameter pack 't' must be expanded"},
+    {"__global__ int g() { return 0; }", "", 1, "must have void return type"},
+    {"__global__ void (int) {}", "", 1, "expected unqualified-id"},
+    {"struct S {} __global__ void g() {}", "", 1, "is a ';' missing?"},
+    {"template <int N> struct R : R<N + 1> {};", "R<0> r;", 1, "exceeded maximum depth of 1024"},
+    {"template <int N> __device__ void r() { r<N + 1>(); }", "r<0>();", 1, "exceeded maximum depth of 1024"},
+    {"template <class T> __device__ auto r(T t) { return r(&t); }", "r(p);", 1, "1024"},
+    {"struct S { int a = S{}.a; };", "S s{};", 1, "exceeded maximum depth of 1024"},
+};
+
+std::string kernel_with(const std::string& statements, const std::string& declarations = "") {
+  return formatted("{}\n__global__ void k(int* p) {{ {} }}\n", declarations, statements);
+}
+
+std::string repeated(const std::string& text, size_t count) {
+  std::string all;
+  for (size_t index = 0; index < count; ++index) all += text;
+  return all;
+}
+
+TEST(Diagnostics, EachFaultIsNamedOnItsLine) {
+  for (const Wrong& wrong : kWrong) {
+    const std::string source = kernel_with(wrong.statements, wrong.declarations);
+    const std::string all = diagnose(source);
+    const std::string first = all.substr(0, all.find('\n'));
+    EXPECT_THAT(first, ContainsRegex(formatted("^t.cu:{}:[0-9]+: error: ", wrong.line))) << source << all;
+    EXPECT_THAT(first, HasSubstr(wrong.message)) << source << all;
+  }
+}
+
+TEST(Diagnostics, SeveralErrorsARunButNoneThatFollowsFromAnother) {
+  const std::string all =
+      diagnose(kernel_with("Missing m = 1; m.x = 2; auto a = first; a += 1; if (*p) { second; } third;"));
+  for (const char* name : {"'Missing'", "'first'", "'second'", "'third'"}) EXPECT_THAT(all, HasSubstr(name));
+  for (const char* name : {"'m'", "'a'"}) EXPECT_THAT(all, Not(HasSubstr(name)));
+}
+
+TEST(Diagnostics, CandidatesSayWhyTheyDoNotFit) {
+  const std::string all = diagnose(kernel_with("f(1, 2.0);",
+                                               "__device__ void f(int); __device__ void f(int, char*);"
+                                               "template <class T> __device__ void f(T, T);"
+                                               "template <class T> __device__ typename T::type f(T, double);"));
+  EXPECT_THAT(all, HasSubstr("error: no matching function for call to 'f'"));
+  EXPECT_THAT(all, HasSubstr("requires 1 argument, but 2 were provided"));
+  EXPECT_THAT(all, HasSubstr("no known conversion from 'double' to 'char *' for 2nd argument"));
+  EXPECT_THAT(all, HasSubstr("deduced conflicting types for parameter 'T' ('int' vs. 'double')"));
+  EXPECT_THAT(all, HasSubstr("substitution failure [with <int>]"));
+}
+
+TEST(Diagnostics, InstantiationsLeadBackToTheKernel) {
+  const std::string all = diagnose(kernel_with("outer(*p);",
+                                               "template <class T> struct S { __device__ void inner() { T::x; } };"
+                                               "template <class T> __device__ void outer(T) { S<T*>().inner(); }"));
+  EXPECT_THAT(all, HasSubstr("in instantiation of member function 'S<int *>::inner' requested here"));
+  EXPECT_THAT(all,
+              ContainsRegex("t.cu:2:[0-9]+: note: in instantiation of function template specialization 'outer<int>'"));
+}
+
+TEST(Limits, DeepNestingIsAnError) {
+  constexpr size_t kDepth = 20000;
+  for (const std::string& statements :
+       {"*p = " + repeated("- ", kDepth) + "1;", "*p = " + repeated("*p + ", kDepth) + "1;",
+        repeated("if (*p) ", kDepth) + ";", "int " + repeated("*", kDepth) + "q;",
+        "*p = " + repeated("*p ? 1 : ", kDepth) + "1;", repeated("*p = ", kDepth) + "1;",
+        "*p = " + repeated("(int)", kDepth) + "1;", repeated("S<", kDepth) + "int" + repeated(">", kDepth) + " s;",
+        "*p = " + repeated("(", kDepth) + "1" + repeated(")", kDepth) + ";",
+        repeated("{", kDepth) + repeated("}", kDepth)}) {
+    EXPECT_THAT(diagnose(kernel_with(statements, "template <class> struct S {};")).substr(0, 200),
+                ContainsRegex("^t.cu:2:[0-9]+: error: .*nest"))
+        << statements.substr(0, 40);
+  }
+}
+
+TEST(Limits, WhatPeopleWriteIsWithinThem) {
+  EXPECT_EQ(diagnose(kernel_with("*p = " + repeated("*p + ", 5000) + "1;")), "");
+  EXPECT_EQ(diagnose(kernel_with(repeated("if (*p == 3) ++p; else ", 3000) + ";")), "");
+  EXPECT_EQ(diagnose(kernel_with("*p = " + repeated("int(", 200) + "*p" + repeated(")", 200) + ";")), "");
+  EXPECT_EQ(diagnose(kernel_with("*p = sizeof(" + repeated("S<", 200) + "int" + repeated(">", 200) + ");",
+                                 "template <class> struct S {};")),
+            "");
+  EXPECT_EQ(diagnose(kernel_with("*p = R<900>::value;",
+                                 "template <int N> struct R { static constexpr int value = R<N - 1>::value + 1; };"
+                                 "template <> struct R<0> { static constexpr int value = 0; };")),
+            "");
+}
+
+}  // namespace
+}  // namespace wavecc::testing
