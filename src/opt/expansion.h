@@ -40,7 +40,8 @@ bool expand_instructions(Function& function, IsWanted is_wanted, Expand expand) 
         builder.place(value);
         continue;
       }
-      const Instruction instruction = function[value];
+      // A copy, because making instructions moves the originals.
+      const Instruction instruction = function.instructions[value.index];
       builder.set_location(instruction.location);
       const Value result = expand(builder, value, instruction);
       changed |= result != value;

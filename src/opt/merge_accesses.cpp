@@ -138,7 +138,8 @@ class AccessMerger {
       uint32_t size = 0;
       for (size_t i = first; i < members.size() && members[i].offset == members[first].offset + size; ++i) {
         // No member may straddle words, or start a whole word in the middle of one.
-        if (size % std::min(members[i].size, 4U) != 0 || (size += members[i].size) > 16) break;
+        if (size % std::min(members[i].size, 4U) != 0 || size + members[i].size > 16) break;
+        size += members[i].size;
         if (is_legal(group.space, size, run.alignment)) end = i + 1, run.size = size;
       }
       if (end > first + 1) {

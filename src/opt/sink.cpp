@@ -30,7 +30,8 @@ class Sinker {
     bool changed = false;
     for (BlockId block = function_.blocks.size(); block-- > 0;) {
       std::vector<Value>& body = function_.blocks[block].body;
-      for (size_t i = body.size(); i-- > 0 && function_[body[i]].op != Op::Phi;) {
+      const size_t phi_count = phis(function_, block).size();
+      for (size_t i = body.size(); i-- > phi_count;) {
         Instruction& instruction = function_[body[i]];
         instruction.block = best_block(body[i]);
         if (instruction.block != block) arrivals[instruction.block].push_back(body[i]);
