@@ -127,6 +127,15 @@ struct Solver {
   }
 };
 
+// The host compiles these and never calls them, so it must link without what they use.
+__host__ __device__ unsigned thread_number() { return threadIdx.x; }
+template <typename T>
+__host__ __device__ T from_first_lane(T value) {
+  __syncwarp();
+  return __shfl_sync(~0u, value, 0);
+}
+template int from_first_lane(int);
+
 struct Early {
   Early() { EXPECT(3, sum<<<1, 1>>>(1, 2)); }
 } early;
