@@ -1,5 +1,6 @@
-// nvcuda::wmma, computed with shuffles and ordinary multiply-adds. CUDA leaves a fragment's layout open. Here lane l
-// holds row l % M of A, column l % N of B, and elements l, l + 32, ... of the accumulator, counted row by row.
+// nvcuda::wmma, on matrix instructions where they serve and on multiply-adds elsewhere. CUDA leaves a fragment's layout
+// open. Here it is WMMA's on every target: lane l holds row l % M of A, column l % N of B, and elements l, l + 32, ...
+// of the accumulator, counted row by row.
 #pragma once
 
 #include "cuda_bf16.h"
@@ -31,7 +32,7 @@ template <class Element, int Count>
 struct __storage {
   typedef typename __element<Element>::Stored element_type, storage_element_type;
   enum { num_elements = Count, num_storage_elements = Count };
-  element_type x[Count];
+  alignas(8) element_type x[Count];
 };
 
 template <class Use, int Rows, int Columns, int Depth, class Element, class Layout = void>
@@ -91,15 +92,62 @@ __device__ void store_matrix_sync(Element* destination,
 }
 
 // clang-format off
-template <class Sum> __device__ Sum __add_saturating(Sum left, Sum right, bool saturates) {
+template <class Sum> __device__ Sum __add_saturating(Sum left, Sum right) {
   const Sum sum = left + right, most = 3.402823466e38f;
-  return !saturates || sizeof(Sum) == 8 ? sum : sum != sum ? 0 : min(max(sum, -most), most);
+  return sizeof(Sum) == 8 ? sum : sum != sum ? 0 : min(max(sum, -most), most);
 }
 // clang-format on
-__device__ inline int __add_saturating(int left, int right, bool saturates) {
+__device__ inline int __add_saturating(int left, int right) {
   const long sum = (long)left + right;
-  return (int)(saturates ? min(max(sum, -0x80000000l), 0x7fffffffl) : sum);
+  return (int)min(max(sum, -0x80000000l), 0x7fffffffl);
 }
+
+// Each of these adds left * right to `sums`.
+template <int Columns, class Sum, int Count, class Element, int Depth>
+__device__ void __multiply_plainly(Sum (&sums)[Count], const __storage<Element, Depth>& left,
+                                   const __storage<Element, Depth>& right) {
+#pragma unroll
+  for (int index = 0; index < Count; ++index) {
+    const __storage<Element, Depth> row = __shfl_sync(~0u, left, (32 * index + __wavecc_lane()) / Columns);
+#pragma unroll
+    for (int step = 0; step < Depth; ++step) sums[index] += (Sum)row.x[step] * (Sum)right.x[step];
+  }
+}
+
+template <int Columns, class Sum, int Count, class Element, int Depth>
+__device__ void __multiply(Sum (&sums)[Count], const __storage<Element, Depth>& left,
+                           const __storage<Element, Depth>& right) {
+  __multiply_plainly<Columns>(sums, left, right);
+}
+
+#if defined(__GFX11__)
+__device__ void __wmma(const __half* left, const __half* right, float* sums) __WAVECC_OP("v_wmma_f32_16x16x16_f16");
+__device__ void __wmma(const __nv_bfloat16* left, const __nv_bfloat16* right, float* sums)
+    __WAVECC_OP("v_wmma_f32_16x16x16_bf16");
+
+// The shapes with 8 and 32 columns would waste half of an instruction, and need their results shuffled back.
+template <int Columns, class Element>
+__device__ void __multiply(float (&sums)[8], const __storage<Element, 16>& left, const __storage<Element, 16>& right) {
+  Columns == 16 ? __wmma(left.x, right.x, sums) : __multiply_plainly<Columns>(sums, left, right);
+}
+#elif defined(__gfx90a__) || defined(__gfx942__)
+__device__ void __mfma(const __half* left, const __half* right, float* sums) __WAVECC_OP("v_mfma_f32_4x4x4_16b_f16");
+__device__ bool __is_whole_wave() __WAVECC_OP("is_whole_wave");
+
+// A wave holds two warps. This form of MFMA works in separate groups of four lanes, so it keeps their matrices apart:
+// each lane brings a row and its own column, and gets that column's products with the four rows of its group.
+template <int Columns>
+__device__ void __multiply(float (&sums)[8], const __storage<__half, 16>& left, const __storage<__half, 16>& right) {
+  if (!__is_whole_wave()) return __multiply_plainly<Columns>(sums, left, right);
+  const unsigned lane = __wavecc_lane();
+#pragma unroll
+  for (int first = 0; first < 8; first += 4) {
+    const __storage<__half, 16> row = __shfl_sync(~0u, left, (32 * (first + lane % 4) + lane) / Columns);
+#pragma unroll
+    for (int step = 0; step < 16; step += 4) __mfma(row.x + step, right.x + step, sums + first);
+  }
+}
+#endif
 
 template <int Rows, int Columns, int Depth, class Result, class Addend, class Element, class LayoutA, class LayoutB>
 __device__ void mma_sync(fragment<accumulator, Rows, Columns, Depth, Result>& result,
@@ -107,14 +155,13 @@ __device__ void mma_sync(fragment<accumulator, Rows, Columns, Depth, Result>& re
                          const fragment<matrix_b, Rows, Columns, Depth, Element, LayoutB>& right,
                          const fragment<accumulator, Rows, Columns, Depth, Addend>& addend, bool saturates = false) {
   typedef typename __element<Result>::Sum Sum;
+  Sum sums[Rows * Columns / 32];
+#pragma unroll
+  for (int index = 0; index < Rows * Columns / 32; ++index) sums[index] = saturates ? 0 : (Sum)addend.x[index];
+  __multiply<Columns>(sums, left, right);
 #pragma unroll
   for (int index = 0; index < Rows * Columns / 32; ++index) {
-    const __storage<Element, Depth> row =
-        __shfl_sync<__storage<Element, Depth>>(~0u, left, (32 * index + __wavecc_lane()) / Columns);
-    Sum sum = 0;
-#pragma unroll
-    for (int step = 0; step < Depth; ++step) sum += (Sum)row.x[step] * (Sum)right.x[step];
-    result.x[index] = __add_saturating((Sum)addend.x[index], sum, saturates);
+    result.x[index] = saturates ? __add_saturating((Sum)addend.x[index], sums[index]) : sums[index];
   }
 }
 

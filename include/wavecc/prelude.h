@@ -4,7 +4,10 @@
 // What nvcc's implicit cuda_runtime.h gives device code and cannot wait to be looked up: chiefly macros.
 #include "handle_types.h"
 #include "std/assert.h"
+#include "std/limits.h"
 #include "std/math.h"
+#include "std/stddef.h"
+#include "std/stdint.h"
 #include "std/stdio.h"
 
 // Makes a function without a body stand for one IR operation, or for one vector ALU instruction if named "v_...".

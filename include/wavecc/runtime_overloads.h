@@ -254,3 +254,8 @@ inline cudaError_t cudaStreamGetCaptureInfo(cudaStream_t stream, cudaStreamCaptu
   if (edges) *edges = nullptr;
   return cudaStreamGetCaptureInfo(stream, status, id, graph, dependencies, count);
 }
+
+inline cudaError_t cudaStreamUpdateCaptureDependencies(cudaStream_t stream, cudaGraphNode_t* dependencies,
+                                                       const cudaGraphEdgeData*, size_t count, unsigned flags) {
+  return cudaStreamUpdateCaptureDependencies(stream, dependencies, count, flags);
+}

@@ -8,8 +8,8 @@
 namespace wavecc::cuda {
 namespace {
 
-// Whether every node is in `tail` or has a path to it.
-bool all_lead_to(const Graph& graph, std::vector<Node*> tail) {
+// The nodes that are in `tail` or have a path to it.
+std::unordered_set<const Node*> ancestry_of(std::vector<Node*> tail) {
   std::unordered_set<const Node*> reached(tail.begin(), tail.end());
   while (!tail.empty()) {
     const Node* node = tail.back();
@@ -17,12 +17,17 @@ bool all_lead_to(const Graph& graph, std::vector<Node*> tail) {
     for (Node* dependency : node->dependencies)
       if (reached.insert(dependency).second) tail.push_back(dependency);
   }
-  return reached.size() == graph.nodes().size();
+  return reached;
 }
 
 }  // namespace
 
 Captures& captures() { return immortal<Captures>(); }
+
+cudaStreamCaptureMode& thread_capture_mode() {
+  thread_local cudaStreamCaptureMode mode = cudaStreamCaptureModeGlobal;
+  return mode;
+}
 
 Captures::Point* Captures::point_of(const void* stream_or_event) {
   const auto found = points_.find(stream_or_event);
@@ -54,13 +59,18 @@ void Captures::begin(const Stream& stream, cudaStreamCaptureMode mode) {
 std::shared_ptr<Graph> Captures::end(const Stream& stream) {
   const std::lock_guard lock(mutex_);
   require(point_of(&stream) != nullptr, cudaErrorIllegalState);
-  const auto [capture, tail] = *point_of(&stream);
+  const auto [capture, tail, is_stream] = *point_of(&stream);
   if (capture->origin != &stream) spoil(*capture, cudaErrorStreamCaptureUnmatched);
   require(capture->thread == std::thread::id() || capture->thread == std::this_thread::get_id(),
           cudaErrorStreamCaptureWrongThread);
+  const std::unordered_set<const Node*> joined = ancestry_of(tail);
+  bool is_joined = true;
+  for (const auto& [key, point] : points_)
+    if (point.capture == capture && point.is_stream)
+      for (const Node* node : point.tail) is_joined = is_joined && joined.contains(node);
   dissolve(*capture);
   require(!capture->is_spoilt, cudaErrorStreamCaptureInvalidated);
-  require(all_lead_to(*capture->graph, tail), cudaErrorStreamCaptureUnjoined);
+  require(is_joined, cudaErrorStreamCaptureUnjoined);
   return capture->graph;
 }
 
@@ -89,7 +99,7 @@ bool Captures::record_event(const Stream& stream, const Event& event) {
   const std::lock_guard lock(mutex_);
   points_.erase(&event);
   const Point* point = point_of(&stream);
-  if (point != nullptr) points_.emplace(&event, *point);
+  if (point != nullptr) points_.emplace(&event, Point{point->capture, point->tail, false});
   return point != nullptr;
 }
 
@@ -121,6 +131,28 @@ void Captures::forbid(const Event& event) {
   if (count_ == 0) return;
   const std::lock_guard lock(mutex_);
   if (const Point* point = point_of(&event)) spoil(*point->capture, cudaErrorCapturedEvent);
+}
+
+void Captures::forbid_on_this_thread() {
+  if (count_ == 0 || thread_capture_mode() == cudaStreamCaptureModeRelaxed) return;
+  const std::lock_guard lock(mutex_);
+  bool has_spoilt = false;
+  for (const auto& [key, point] : points_)
+    if (point.capture->thread == std::this_thread::get_id()) has_spoilt = point.capture->is_spoilt = true;
+  require(!has_spoilt, cudaErrorStreamCaptureUnsupported);
+}
+
+void Captures::set_tail(const Stream& stream, std::span<const cudaGraphNode_t> nodes, bool keeps_old) {
+  const std::lock_guard lock(mutex_);
+  Point* point = point_of(&stream);
+  require(point != nullptr, cudaErrorIllegalState);
+  std::vector<Node*> tail = keeps_old ? point->tail : std::vector<Node*>();
+  for (cudaGraphNode_t handle : nodes) {
+    Node* node = Nodes::get(handle).get();
+    require(node->graph == point->capture->graph.get());
+    if (std::find(tail.begin(), tail.end(), node) == tail.end()) tail.push_back(node);
+  }
+  point->tail = std::move(tail);
 }
 
 void Captures::forget(const Stream& stream) {

@@ -36,6 +36,12 @@ class Captures {
   // If the stream or event belongs to a capture, spoils that and throws.
   void forbid(const Stream& stream, cudaError_t error);
   void forbid(const Event& event);
+  // For a call that a graph could not replay: the same for each capture that this thread began, unless either is
+  // relaxed.
+  void forbid_on_this_thread();
+
+  // Changes what the next node in the stream depends on.
+  void set_tail(const Stream& stream, std::span<const cudaGraphNode_t> nodes, bool keeps_old);
 
   // For a stream or an event that is being destroyed.
   void forget(const Stream& stream);
@@ -55,6 +61,7 @@ class Captures {
   struct Point {
     std::shared_ptr<Capture> capture;
     std::vector<Node*> tail;
+    bool is_stream = true;
   };
 
   Point* point_of(const void* stream_or_event);
@@ -68,5 +75,6 @@ class Captures {
 };
 
 Captures& captures();
+cudaStreamCaptureMode& thread_capture_mode();
 
 }  // namespace wavecc::cuda

@@ -56,6 +56,7 @@ void for_each_row(const cudaExtent& extent, Action action) {
 }
 
 Place place_in(const cudaPitchedPtr& pointer, const cudaPos& position, const cudaExtent& extent) {
+  if (is_empty(extent)) return {};
   require(pointer.ptr != nullptr);
   require((extent.height <= 1 && extent.depth <= 1) || position.x + extent.width <= pointer.pitch,
           cudaErrorInvalidPitchValue);

@@ -7,7 +7,7 @@
 namespace wavecc::hsa {
 
 struct Api {
-#define HSA_FUNCTION(name) decltype(&::hsa_##name) name = nullptr;
+#define HSA_FUNCTION(name) decltype(&::hsa_##name) name = nullptr;  // NOLINT(bugprone-macro-parentheses): a member
 #include "runtime/hsa/api.def"
 };
 

@@ -107,7 +107,8 @@ std::string HostCompiler::preprocess_cuda(const std::string& source) const {
 // What only the erased device code used now looks unused. Link-time optimisation would leave no assembly to read.
 void HostCompiler::compile_to_assembly(const std::string& preprocessed, const std::string& output) const {
   Arguments arguments = compile_flags(true);
-  add(arguments, {"-Wno-unused-function", "-fno-lto", "-S", "-x", "c++-cpp-output", preprocessed, "-o", output});
+  add(arguments,
+      {"-Wno-unused-function", "-Wno-psabi", "-fno-lto", "-S", "-x", "c++-cpp-output", preprocessed, "-o", output});
   run(std::move(arguments));
 }
 

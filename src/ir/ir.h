@@ -61,6 +61,8 @@ inline constexpr OpInfo kOpInfos[] = {
 
 constexpr const OpInfo& info(Op op) { return kOpInfos[static_cast<unsigned>(op)]; }
 constexpr bool has_property(Op op, OpProperty property) { return (info(op).properties & property) == property; }
+// Whether its immediate is an isa::Op.
+constexpr bool names_instruction(Op op) { return op == Op::Machine || op == Op::Matrix; }
 
 enum InstructionFlag : uint8_t {
   kNoSignedWrap = 1,

@@ -229,7 +229,7 @@ class FunctionParser {
     const OpInfo* found = std::ranges::find(kOpInfos, in_.word(), &OpInfo::name);
     if (found == std::end(kOpInfos)) in_.fail("unknown operation");
     instruction.op = static_cast<Op>(found - kOpInfos);
-    if (instruction.op == Op::Machine) instruction.immediate = parse_machine_op();
+    if (names_instruction(instruction.op)) instruction.immediate = parse_machine_op();
     parse_operands(instruction, value);
     parse_attributes(instruction);
     function_[value] = std::move(instruction);

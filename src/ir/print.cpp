@@ -124,7 +124,7 @@ class Printer {
     if (instruction.type != Type::Void)
       append_formatted(out_, "%{}: {} = ", numbers_[value.index], name_of(instruction.type));
     out_ += info(instruction.op).name;
-    if (instruction.op == Op::Machine)
+    if (names_instruction(instruction.op))
       append_formatted(out_, " {}", isa::info(static_cast<isa::Op>(instruction.immediate)).name);
     const char* separator = " ";
     for (size_t i = 0; i < instruction.operands.size(); ++i) {
@@ -136,7 +136,7 @@ class Printer {
     if (has_property(instruction.op, kTerminator))
       for (const BlockId successor : block.successors)
         append_formatted(out_, "{}b{}", std::exchange(separator, ", "), successor);
-    if (instruction.immediate != 0 && instruction.op != Op::Machine)
+    if (instruction.immediate != 0 && !names_instruction(instruction.op))
       append_formatted(out_, " #{}", instruction.immediate);
     print_word_if(instruction.space != AddressSpace::Generic, name_of(instruction.space));
     print_word_if(instruction.width != Width::Whole, kWidthNames[static_cast<int>(instruction.width)]);

@@ -43,7 +43,10 @@ class TypeChecker {
         return has_signature(type_, {Type::I1, type_, type_});
       case Op::SignExtendBits:
         return has_signature(Type::I32, {Type::I32}) && instruction_.immediate - 1 < 32;
+      case Op::IsWholeWave:
+        return type_ == Type::I1;
       case Op::Machine:
+      case Op::Matrix:
         return instruction_.immediate < isa::kOpCount && type_ != Type::Void;
       case Op::PointerAdd:
         return has_signature(Type::Ptr, {Type::Ptr, Type::I64});

@@ -27,6 +27,7 @@ bool differs_by_lane(const ir::Instruction& instruction, unsigned wave_size) {
     case Op::ThreadId:
     case Op::LaneId:
     case Op::Shuffle:
+    case Op::Matrix:
     case Op::Call:
     case Op::Parameter:
       return true;

@@ -120,6 +120,10 @@ Operand Selector::select_mask_logic(const ir::Instruction& instruction) {
 
 Operand Selector::select_condition(Value value) {
   const ir::Instruction& instruction = function_[value];
+  if (instruction.op == Op::IsWholeWave) {
+    const M equal = out_.for_wave({M::s_cmp_eq_u32, M::s_cmp_eq_u64});
+    return compare_to_mask({M::none, equal, out_.exec(), out_.constant_mask(true)});
+  }
   if (instruction.op == Op::IsInSpace) {
     const Operand high = words(instruction.operands[0])[1];
     const Operand wanted = aperture(static_cast<ir::AddressSpace>(instruction.immediate));

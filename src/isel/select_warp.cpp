@@ -88,6 +88,17 @@ Operand Selector::select_shuffle(Value value, Value lane) {
       .dst[0];
 }
 
+Words Selector::select_matrix(const ir::Instruction& instruction) {
+  const auto op = static_cast<M>(instruction.immediate);
+  WAVECC_ASSERT(isa::info(op).has(isa::kMatrix));
+  Sources sources;
+  for (const Value operand : instruction.operands)
+    sources.push_back(out_.in_registers(OperandKind::Vector, words(operand)));
+  machine::Instruction& product = out_.valu_to(out_.vgprs(ir::word_count(instruction.type)), op, sources);
+  product.flags |= machine::kKeepsSources;
+  return words_of(product.dst[0]);
+}
+
 Words Selector::select_warp(const ir::Instruction& instruction) {
   switch (instruction.op) {
     case Op::LaneId:
@@ -96,6 +107,8 @@ Words Selector::select_warp(const ir::Instruction& instruction) {
       return {select_ballot(instruction.operands[0])};
     case Op::Shuffle:
       return {select_shuffle(instruction.operands[0], instruction.operands[1])};
+    case Op::Matrix:
+      return select_matrix(instruction);
     case Op::FirstLane:
       return words_of(out_.gather(OperandKind::Scalar, words(instruction.operands[0])));
     case Op::WarpBarrier:
@@ -104,8 +117,8 @@ Words Selector::select_warp(const ir::Instruction& instruction) {
       return {};
     case Op::Clock: {
       const Operand time = out_.sgprs(2);
-      (target_.is_gfx11() ? out_.ordered(M::s_sendmsg_rtn_b64, kMessageRealTime) : out_.ordered(M::s_memtime)).dst[0] =
-          time;
+      const M on_gfx9 = instruction.immediate != 0 ? M::s_memrealtime : M::s_memtime;
+      (target_.is_gfx11() ? out_.ordered(M::s_sendmsg_rtn_b64, kMessageRealTime) : out_.ordered(on_gfx9)).dst[0] = time;
       return words_of(time);
     }
     case Op::Sleep:

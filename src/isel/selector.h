@@ -171,6 +171,7 @@ class Selector {
 
   // select_warp.cpp
   Words select_warp(const ir::Instruction& instruction);
+  Words select_matrix(const ir::Instruction& instruction);
   Operand wave_lane();
   Operand select_ballot(Value condition);
   Operand select_shuffle(Value value, Value lane);

@@ -1,6 +1,7 @@
 // The functions and variables that the device library declares with __attribute__((wavecc_op("name", integer))).
 // Each is the IR operation, or the vector instruction, of that name.
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string_view>
@@ -23,8 +24,8 @@ constexpr int64_t kCommandLineFlags = 255;
 Op find_operation(std::string_view name) {
   for (size_t index = 0; index < std::size(ir::kOpInfos); ++index) {
     const auto op = static_cast<Op>(index);
-    const bool is_structural = op == Op::Phi || op == Op::Call || op == Op::Machine || has_property(op, ir::kLeaf) ||
-                               has_property(op, ir::kTerminator);
+    const bool is_structural = op == Op::Phi || op == Op::Call || ir::names_instruction(op) ||
+                               has_property(op, ir::kLeaf) || has_property(op, ir::kTerminator);
     if (ir::info(op).name == name && !is_structural) return op;
   }
   throw InputError(formatted("there is no built-in operation '{}'", name));
@@ -43,6 +44,28 @@ bool takes_floating_flags(Op op) { return op >= Op::FloatAdd && op <= Op::Square
 
 bool accesses_memory(Op op) { return (op >= Op::Load && op <= Op::FillMemory) || has_property(op, ir::kAtomic); }
 
+// accumulator += left * right, each in the words that its pointer leads to.
+void accumulate_product(ir::Builder& builder, isa::Op op, const std::array<Value, 3>& pointers,
+                        const isa::Target& target) {
+  constexpr ir::Access kWord = {.alignment = 4};
+  ir::Instruction product = {.op = Op::Matrix, .immediate = static_cast<uint64_t>(op)};
+  for (size_t slot = 0; slot < pointers.size(); ++slot) {
+    const unsigned count = isa::dwords_of(isa::info(op).src[slot], target);
+    if (count != 2 && count != 4 && count != 8) throw InputError(formatted("{} is not supported", isa::info(op).name));
+    product.type = count == 2 ? ir::Type::Words2 : count == 4 ? ir::Type::Words4 : ir::Type::Words8;
+    ir::Instruction words = {.op = Op::Concatenate, .type = product.type};
+    for (int64_t word = 0; word < count; ++word) {
+      words.operands.push_back(builder.load(ir::Type::I32, builder.pointer_add(pointers[slot], 4 * word), kWord));
+    }
+    product.operands.push_back(builder.insert(std::move(words)));
+  }
+  const Value result = builder.insert(product);
+  for (int64_t word = 0; word < ir::word_count(product.type); ++word) {
+    const Value part = builder.emit(Op::Extract, ir::Type::F32, {result}, word);
+    builder.store(builder.pointer_add(pointers[2], 4 * word), part, kWord);
+  }
+}
+
 }  // namespace
 
 Scalar FunctionLowering::call_builtin(const sema::Function& function, const Arguments& arguments, Address result) {
@@ -50,7 +73,13 @@ Scalar FunctionLowering::call_builtin(const sema::Function& function, const Argu
   const int64_t integer = function.builtin.operand.value_or(0);
   ir::Instruction instruction = {.op = Op::Machine, .type = value_type(type)};
   if (function.builtin.name.starts_with("v_")) {
-    instruction.immediate = static_cast<uint64_t>(find_instruction(function, *ir_.options().target));
+    const isa::Op op = find_instruction(function, *ir_.options().target);
+    if (isa::info(op).has(isa::kMatrix) && arguments.size() == 3) {
+      accumulate_product(ir_, op, {arguments[0].value.low, arguments[1].value.low, arguments[2].value.low},
+                         *ir_.options().target);
+      return {};
+    }
+    instruction.immediate = static_cast<uint64_t>(op);
   } else {
     instruction.op = find_operation(function.builtin.name);
     const int wanted = ir::info(instruction.op).operand_count;

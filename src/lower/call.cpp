@@ -23,6 +23,11 @@ Scalar FunctionLowering::call(const Expression& expression, Address result) {
     operands = operands.subspan(2);
   } else if (!expression.function->builtin.name.empty()) {
     return call_builtin(*expression.function, evaluate_arguments(operands), result);
+  } else if (expression.is_assignment) {
+    Arguments arguments = evaluate_arguments(operands.last(1));
+    callee = direct_callee(expression);
+    if (!expression.function->has_this) arguments = {evaluate_arguments(operands.first(1))[0], arguments[0]};
+    return emit_call(callee, arguments, result);
   } else {
     callee = direct_callee(expression);
     if (expression.function->has_this) operands = operands.subspan(1);

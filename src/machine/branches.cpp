@@ -53,7 +53,7 @@ bool is_harmless_without_lanes(const isa::Instruction& instruction) {
   if (info.is_salu())
     return info.format != isa::Format::SOPP && info.format != isa::Format::SOPK && !info.has(isa::kBranch) &&
            instruction.op != M::s_swappc_b64 && instruction.op != M::s_sendmsg_rtn_b64;
-  return info.is_vector() && !info.has(isa::kCrossLane | isa::kCacheControl | isa::kLoad);
+  return info.is_vector() && !info.has(isa::kCrossLane | isa::kMatrix | isa::kCacheControl | isa::kLoad);
 }
 
 // A branch round a few instructions costs more than running them with no lanes.

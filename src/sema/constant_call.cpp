@@ -30,6 +30,7 @@ bool is_in_range(const Statement& label, const Type* type, Uint128 value) {
 Scalar Evaluator::call(const Expression& expression, const Scalar& result) {
   Function* function = expression.function;
   if (expression.is(ExpressionKind::Call) && !function->builtin.name.empty()) return call_builtin(expression);
+  if (expression.is_assignment) return call_assignment(expression, result);
   Frame frame = {.result = result};
   size_t first_argument = 1;
   if (expression.is(ExpressionKind::IndirectCall)) {
@@ -47,7 +48,17 @@ Scalar Evaluator::call(const Expression& expression, const Scalar& result) {
   } else {
     first_argument = 0;
   }
-  return function != nullptr ? invoke(*function, expression.operands.subspan(first_argument), frame) : Scalar{};
+  return function != nullptr ? invoke(*function, evaluate_arguments(expression.operands.subspan(first_argument)), frame)
+                             : Scalar{};
+}
+
+Scalar Evaluator::call_assignment(const Expression& expression, const Scalar& result) {
+  const Local right = evaluate_arguments(expression.operands.last(1))[0];
+  const Local left = evaluate_arguments(expression.operands.first(1))[0];
+  if (!expression.function->has_this) return invoke(*expression.function, {left, right}, {.result = result});
+  Frame frame = {.self = left.address, .result = result};
+  Function* function = expression.is_virtual ? dispatch(*expression.function, frame.self) : expression.function;
+  return function != nullptr ? invoke(*function, {right}, frame) : Scalar{};
 }
 
 Scalar Evaluator::call_builtin(const Expression& expression) {
@@ -101,21 +112,26 @@ bool Evaluator::is_callable(Function& function) {
   return !has_failed_;
 }
 
-Scalar Evaluator::invoke(Function& function, std::span<const Expression* const> arguments, Frame frame) {
-  if (!is_callable(function)) return {};
-  SmallVector<Local, 4> parameters;
-  for (size_t index = 0; index < arguments.size(); ++index) {
-    const Expression& argument = *arguments[index];
-    const Variable* parameter = index < function.parameters.size() ? function.parameters[index] : nullptr;
-    if (argument.is_glvalue() || is_in_memory(argument)) {
-      parameters.push_back({parameter, argument.is_glvalue() ? value(argument) : materialize(argument), false});
+Evaluator::Arguments Evaluator::evaluate_arguments(std::span<const Expression* const> operands) {
+  Arguments arguments;
+  for (const Expression* operand : operands) {
+    if (operand->is_glvalue() || is_in_memory(*operand)) {
+      arguments.push_back({nullptr, operand->is_glvalue() ? value(*operand) : materialize(*operand), false});
     } else {
-      parameters.push_back({parameter, allocate(argument.type)});
-      initialize({parameters.back().address}, argument);
+      arguments.push_back({nullptr, allocate(operand->type)});
+      initialize({arguments.back().address}, *operand);
     }
   }
+  return arguments;
+}
+
+Scalar Evaluator::invoke(Function& function, const Arguments& arguments, Frame frame) {
+  if (!is_callable(function)) return {};
   frame.first_local = locals_.size();
-  locals_.insert(locals_.end(), parameters.begin(), parameters.end());
+  locals_.insert(locals_.end(), arguments.begin(), arguments.end());
+  for (size_t index = 0; index < function.parameters.size(); ++index) {
+    locals_[frame.first_local + index].variable = function.parameters[index];
+  }
   std::swap(frame, frame_);
   ++call_depth_;
   if (function.function_kind == FunctionKind::Constructor) run_initializers(function);

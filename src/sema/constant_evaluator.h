@@ -13,6 +13,7 @@
 #include "sema/constant_object.h"
 #include "sema/expression.h"
 #include "sema/statement.h"
+#include "support/small_vector.h"
 
 namespace wavecc::sema {
 
@@ -41,6 +42,8 @@ class Evaluator {
     Scalar address;
     bool owns_object = true;  // not so for a reference, or an argument that the caller destroys
   };
+
+  using Arguments = SmallVector<Local, 4>;
 
   struct Frame {
     size_t first_local = 0;
@@ -93,7 +96,9 @@ class Evaluator {
   Scalar call_builtin(const Expression& expression);
   Function* dispatch(Function& function, Scalar& self);
   Function* pointed_function(const Scalar& pointer);
-  Scalar invoke(Function& function, std::span<const Expression* const> arguments, Frame frame);
+  Arguments evaluate_arguments(std::span<const Expression* const> operands);
+  Scalar call_assignment(const Expression& expression, const Scalar& result);
+  Scalar invoke(Function& function, const Arguments& arguments, Frame frame);
   bool is_callable(Function& function);
   void run_initializers(const Function& constructor);
   void set_virtual_tables(Class& record, const Scalar& address);

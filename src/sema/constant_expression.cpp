@@ -326,7 +326,7 @@ void Evaluator::initialize_object(const Scalar& address, const Expression& initi
       return type->is_array() ? initialize_array(address, initializer) : initialize_class(address, initializer);
     case ExpressionKind::Construct:
       if (initializer.zeroes_first) zero(address, type);
-      invoke(*initializer.function, initializer.operands, {.self = address});
+      invoke(*initializer.function, evaluate_arguments(initializer.operands), {.self = address});
       return;
     case ExpressionKind::Call:
     case ExpressionKind::IndirectCall:

@@ -131,6 +131,7 @@ struct Expression {
   Operator op = Operator::None;
   CastKind cast = CastKind::NoOp;
   bool is_virtual = false;
+  bool is_assignment = false;  // a Call written as = or +=, whose second operand is evaluated first
   bool zeroes_first = false;
   bool is_parenthesized = false;
   bool is_null_literal = false;  // a literal 0 or __null, which converts to any pointer

@@ -153,6 +153,25 @@ TEST(Npy, RefusesDamagedFiles) {
     EXPECT_THROW(parse_npy(npy_file(bad, 6)), InputError) << bad;
 }
 
+// For a long run, repeat it with --gtest_repeat=N --gtest_shuffle, which gives each round another seed.
+TEST(Npy, SurvivesRandomDamage) {
+  std::mt19937 random(GTEST_FLAG_GET(shuffle) ? ::testing::UnitTest::GetInstance()->random_seed() : 1);
+  const std::string good = npy_file("{'descr': '<f2', 'fortran_order': False, 'shape': (2, 3L), }", 12);
+  const std::string likely = "0123456789(),'\"{}[]<>| fiubL";
+  for (int round = 0; round < 5000; ++round) {
+    std::string file = good;
+    for (unsigned edits = 1 + random() % 3; edits > 0; --edits)
+      file.replace(random() % file.size(), random() % 2, random() % 3,
+                   random() % 2 ? likely[random() % likely.size()] : static_cast<char>(random()));
+    try {
+      const Array array = parse_npy(file);
+      ASSERT_EQ(summarise(parse_npy(to_npy(array))), summarise(array));
+    } catch (const InputError& error) {
+      ASSERT_STRNE(error.what(), "");
+    }
+  }
+}
+
 TEST(Elements, EveryShortFloatSurvivesARoundTrip) {
   for (const char* name : {"f16", "bf16"}) {
     const ElementType& type = *find_element_type(name);

@@ -140,7 +140,9 @@ TEST_F(Launch, ReachesAPeersMemoryOnlyOnceAllowed) {
   ASSERT_CUDA(cudaSetDevice(1));
   const unsigned* remote = upload({77});
   ASSERT_CUDA(cudaSetDevice(0));
-  unsigned* local = upload({0});
+  unsigned* local = upload({0, 0});
+  ASSERT_CUDA(cudaMemcpyPeer(local + 1, 0, remote, 1, sizeof *remote));
+  EXPECT_EQ(read(local + 1), 77u);
   ASSERT_CUDA(cudaDeviceEnablePeerAccess(1, 0));
   ASSERT_CUDA(launch("copy", {}, local, remote));
   EXPECT_EQ(read(local), 77u);

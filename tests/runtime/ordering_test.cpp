@@ -128,6 +128,15 @@ TEST_F(Graphs, MisusedCapturesEndWithCudasErrors) {
   EXPECT_EQ(cudaStreamEndCapture(origin, &graph), cudaErrorStreamCaptureInvalidated);
   cudaGetLastError();
 
+  void* memory = nullptr;
+  ASSERT_CUDA(cudaStreamBeginCapture(origin, cudaStreamCaptureModeRelaxed));
+  EXPECT_CUDA(cudaMalloc(&memory, 4));
+  EXPECT_CUDA(cudaStreamEndCapture(origin, &graph));
+  ASSERT_CUDA(cudaStreamBeginCapture(origin, cudaStreamCaptureModeThreadLocal));
+  EXPECT_EQ(cudaMalloc(&memory, 4), cudaErrorStreamCaptureUnsupported);
+  EXPECT_EQ(cudaStreamEndCapture(origin, &graph), cudaErrorStreamCaptureInvalidated);
+  cudaGetLastError();
+
   ASSERT_CUDA(cudaStreamBeginCapture(origin, cudaStreamCaptureModeGlobal));
   ASSERT_CUDA(cudaEventRecord(event, origin));
   ASSERT_CUDA(cudaStreamWaitEvent(side, event));

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "runtime/cuda/capture.h"
 #include "runtime/cuda/runtime.h"
 
 using namespace wavecc::cuda;
@@ -9,6 +10,7 @@ using namespace wavecc::cuda;
 namespace {
 
 void* allocate(MemoryKind kind, size_t size, unsigned flags = 0) {
+  captures().forbid_on_this_thread();
   return runtime().allocate(current_context(), kind, size, flags).start;
 }
 
@@ -16,6 +18,7 @@ void* allocate(MemoryKind kind, size_t size, unsigned flags = 0) {
 void release(void* pointer, std::initializer_list<MemoryKind> kinds, cudaError_t if_unknown = cudaErrorInvalidValue) {
   current_context();
   if (pointer == nullptr) return;
+  captures().forbid_on_this_thread();
   const std::optional<Allocation> allocation = runtime().memory().take(pointer, kinds);
   require(allocation.has_value(), if_unknown);
   runtime().wait_until_idle();

@@ -13,10 +13,24 @@ Copy copy_2d(void* destination, size_t destination_pitch, const void* source, si
   return make_copy(place_at(destination, destination_pitch), place_at(source, source_pitch), {width, height, 1}, kind);
 }
 
-Copy copy_between(void* destination, int destination_device, const void* source, int source_device, size_t size) {
-  runtime().context(destination_device);
-  runtime().context(source_device);
-  return make_copy(destination, source, size, cudaMemcpyDeviceToDevice);
+Copy copy_between(const cudaMemcpy3DPeerParms& copy) {
+  runtime().context(copy.dstDevice);
+  runtime().context(copy.srcDevice);
+  return make_copy({copy.srcArray, copy.srcPos, copy.srcPtr, copy.dstArray, copy.dstPos, copy.dstPtr, copy.extent,
+                    cudaMemcpyDeviceToDevice});
+}
+
+cudaMemcpy3DPeerParms one_row(void* destination, int destination_device, const void* source, int source_device,
+                              size_t size) {
+  return {nullptr,
+          {},
+          {const_cast<void*>(source), size, size, 1},
+          source_device,
+          nullptr,
+          {},
+          {destination, size, size, 1},
+          destination_device,
+          {size, 1, 1}};
 }
 
 std::byte* part_of_variable(const void* symbol, size_t offset, size_t size) {
@@ -49,17 +63,28 @@ cudaError_t cudaMemcpyAsync(void* dst, const void* src, size_t size, cudaMemcpyK
   return call([&] { copy_in_stream(stream, make_copy(dst, src, size, kind)); });
 }
 
-cudaError_t cudaMemcpyPeer(void* dst, int dst_device, const void* src, int src_device, size_t size) {
+cudaError_t cudaMemcpy3DPeer(const cudaMemcpy3DPeerParms* parameters) {
   return call([&] {
-    const Copy copy = copy_between(dst, dst_device, src, src_device, size);
-    for (int device : {dst_device, src_device}) synchronize(*runtime().context(device).legacy_stream());
+    const Copy copy = copy_between(deref(parameters));
+    for (int device : {parameters->dstDevice, parameters->srcDevice})
+      synchronize(*runtime().context(device).legacy_stream());
     copy_and_wait(copy);
   });
 }
 
+cudaError_t cudaMemcpy3DPeerAsync(const cudaMemcpy3DPeerParms* parameters, cudaStream_t stream) {
+  return call([&] { copy_in_stream(stream, copy_between(deref(parameters))); });
+}
+
+cudaError_t cudaMemcpyPeer(void* dst, int dst_device, const void* src, int src_device, size_t size) {
+  const cudaMemcpy3DPeerParms copy = one_row(dst, dst_device, src, src_device, size);
+  return cudaMemcpy3DPeer(&copy);
+}
+
 cudaError_t cudaMemcpyPeerAsync(void* dst, int dst_device, const void* src, int src_device, size_t size,
                                 cudaStream_t stream) {
-  return call([&] { copy_in_stream(stream, copy_between(dst, dst_device, src, src_device, size)); });
+  const cudaMemcpy3DPeerParms copy = one_row(dst, dst_device, src, src_device, size);
+  return cudaMemcpy3DPeerAsync(&copy, stream);
 }
 
 cudaError_t cudaMemcpy2D(void* dst, size_t dst_pitch, const void* src, size_t src_pitch, size_t width, size_t height,

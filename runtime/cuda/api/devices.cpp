@@ -120,6 +120,7 @@ cudaError_t cudaDeviceGetSharedMemConfig(cudaSharedMemConfig* config) {
 cudaError_t cudaDeviceSynchronize() {
   return call([] {
     Context& context = runtime().context(current_device());
+    captures().forbid_on_this_thread();
     context.wait_until_idle();
     context.finish_waiting();
   });

@@ -1,10 +1,10 @@
-// The runtime API: capturing, building, inspecting and running graphs.
+// The runtime API: building, inspecting and running graphs.
 #include <algorithm>
 #include <optional>
 #include <span>
 #include <utility>
 
-#include "runtime/cuda/capture.h"
+#include "runtime/cuda/graph.h"
 #include "runtime/cuda/registry.h"
 #include "runtime/cuda/runtime.h"
 
@@ -113,41 +113,6 @@ cudaPitchedPtr pointer_to(const Place& place, const cudaExtent& extent) {
 }
 
 }  // namespace
-
-// Capturing
-
-cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode mode) {
-  return call([&] { captures().begin(*find_stream(stream), mode); });
-}
-
-cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t* graph) {
-  return call([&] {
-    deref(graph) = nullptr;
-    Graphs::add(graph, captures().end(*find_stream(stream)));
-  });
-}
-
-cudaError_t cudaStreamIsCapturing(cudaStream_t stream, cudaStreamCaptureStatus* status) {
-  return cudaStreamGetCaptureInfo(stream, status);
-}
-
-cudaError_t cudaStreamGetCaptureInfo(cudaStream_t stream, cudaStreamCaptureStatus* status, unsigned long long* id,
-                                     cudaGraph_t* graph, const cudaGraphNode_t** dependencies, size_t* count) {
-  return call([&] {
-    const Captures::Info info = captures().info(*find_stream(stream));
-    deref(status) = info.status;
-    store_if_wanted<unsigned long long>(id, info.id);
-    store_if_wanted(graph, reinterpret_cast<cudaGraph_t>(info.graph));
-    store_if_wanted(dependencies, reinterpret_cast<const cudaGraphNode_t*>(info.tail.data()));
-    store_if_wanted(count, info.tail.size());
-  });
-}
-
-// The mode decides which calls a capture forbids elsewhere. Here it forbids none, as in the relaxed mode.
-cudaError_t cudaThreadExchangeStreamCaptureMode(cudaStreamCaptureMode* mode) {
-  thread_local cudaStreamCaptureMode current = cudaStreamCaptureModeGlobal;
-  return call([&] { std::swap(current, deref(mode)); });
-}
 
 // Building
 
@@ -345,6 +310,10 @@ cudaError_t cudaGraphKernelNodeSetParams(cudaGraphNode_t node, const cudaKernelN
 }
 cudaError_t cudaGraphMemcpyNodeSetParams(cudaGraphNode_t node, const cudaMemcpy3DParms* copy) {
   return set_parameters(node, copy);
+}
+cudaError_t cudaGraphMemcpyNodeSetParams1D(cudaGraphNode_t node, void* dst, const void* src, size_t size,
+                                           cudaMemcpyKind kind) {
+  return call([&] { replace(Nodes::get(node)->work, make_copy(dst, src, size, kind)); });
 }
 cudaError_t cudaGraphMemsetNodeSetParams(cudaGraphNode_t node, const cudaMemsetParams* fill) {
   return set_parameters(node, fill);

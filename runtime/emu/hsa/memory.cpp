@@ -43,8 +43,10 @@ size_t allocated_bytes_at(const void* start) {
   System& system = running_system();
   const std::lock_guard lock(system.mutex);
   const auto* address = static_cast<const std::byte*>(start);
-  auto region = system.regions.upper_bound(address);
-  if (region == system.regions.begin() || (--region)->second.pages.data() == nullptr) return 0;
+  const auto next = system.regions.upper_bound(address);
+  if (next == system.regions.begin()) return 0;
+  const auto region = std::prev(next);
+  if (region->second.pages.data() == nullptr) return 0;
   const size_t offset = address - region->first;
   return offset < region->second.size ? region->second.size - offset : 0;
 }

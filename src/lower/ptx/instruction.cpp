@@ -18,6 +18,7 @@ using Kind = DataType::Kind;
 
 constexpr ir::Access kRegisterAccess = {.alignment = 8};
 constexpr uint32_t kWarpSize = 32;
+constexpr uint64_t kNanosecondsPerTick = 10;
 
 constexpr std::pair<std::string_view, DataType> kTypes[] = {
     {"b8", {Kind::Bits, 8}},
@@ -174,6 +175,8 @@ Value Instruction::read_special(const Operand& source) {
   if (name == "%laneid") return ir_.emit(Op::LaneId, ir::Type::I32);
   if (name == "WARP_SZ") return ir_.i32(kWarpSize);
   if (name == "%clock" || name == "%clock64") return ir_.emit(Op::Clock, ir::Type::I64);
+  if (name == "%globaltimer")
+    return ir_.binary(Op::Multiply, ir_.emit(Op::Clock, ir::Type::I64, {}, 1), kNanosecondsPerTick);
   if (constexpr std::string_view kMask = "%lanemask_"; name.starts_with(kMask))
     return read_lane_mask(name.substr(kMask.size()));
   if (name == "%warpid") {

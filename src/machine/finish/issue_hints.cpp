@@ -3,7 +3,6 @@
 // helps the cache. Neither changes a result, so blocks are simply taken in their order.
 #include <algorithm>
 #include <array>
-#include <optional>
 #include <span>
 
 #include "isa/immediates.h"
@@ -89,7 +88,8 @@ class Pipeline {
 };
 
 void add_hints(std::span<const Instruction> code, Pipeline& pipeline, std::vector<Instruction>& out) {
-  std::optional<size_t> open_delay;  // an s_delay_alu that has room for a second dependence
+  constexpr size_t kNone = SIZE_MAX;
+  size_t open_delay = kNone;  // an s_delay_alu that has room for a second dependence
   size_t clause_end = 0;
   for (size_t index = 0; index < code.size(); ++index) {
     const Instruction& instruction = code[index];
@@ -101,9 +101,9 @@ void add_hints(std::span<const Instruction> code, Pipeline& pipeline, std::vecto
             {.op = Op::s_clause, .immediate = static_cast<uint16_t>(length - 1), .location = instruction.location});
     }
     if (const unsigned delay = pipeline.issue(instruction); delay != 0) {
-      if (open_delay && out.size() - *open_delay - 1 <= kLongestSkip) {
-        out[*open_delay].immediate |= pack_delay(0, static_cast<unsigned>(out.size() - *open_delay - 1), delay);
-        open_delay.reset();
+      if (open_delay != kNone && out.size() - open_delay - 1 <= kLongestSkip) {
+        out[open_delay].immediate |= pack_delay(0, static_cast<unsigned>(out.size() - open_delay - 1), delay);
+        open_delay = kNone;
       } else {
         open_delay = out.size();
         out.push_back({.op = Op::s_delay_alu, .immediate = pack_delay(delay), .location = instruction.location});

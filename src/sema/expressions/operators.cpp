@@ -43,8 +43,13 @@ class OperatorCall {
       return nullptr;
     }
     const Expressions all = operands_;
-    if (!best->function->owner()) return build_call(context_, *best->function, nullptr, all, where_->location);
-    return build_call(context_, *best->function, all[0], all.subspan(1), where_->location);
+    const Expression* call = best->function->owner()
+                                 ? build_call(context_, *best->function, all[0], all.subspan(1), where_->location)
+                                 : build_call(context_, *best->function, nullptr, all, where_->location);
+    if (!call->is(ExpressionKind::Call) || (op_ != equal && without_assignment(op_) == end_of_file)) return call;
+    Expression* assignment = copy_of(context_, *call);
+    assignment->is_assignment = true;
+    return assignment;
   }
 
   const Expression* operand(size_t index) const { return operands_[index]; }

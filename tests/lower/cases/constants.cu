@@ -61,6 +61,17 @@ BOTH constexpr long long mixture(int n) {
          square.*member + wrapped + "text"[n % 4] + (__builtin_bit_cast(unsigned, 1.0f) >> 20) + (cursor - grid[1]);
 }
 
+struct Cell {
+  int value = 0;
+  BOTH constexpr void operator=(int given) { value = given; }
+};
+BOTH constexpr int assigned() {
+  Cell cells[2];
+  int at = 0;
+  cells[at] = ++at;
+  return cells[1].value;
+}
+
 struct Node {
   const Node* next;
   const char* name;
@@ -71,6 +82,7 @@ constexpr Square kSquare;
 CASE(folded) {
   constexpr long long kFolded[] = {collatz(27), collatz(97), mixture(1), mixture(7), mixture(14)};
   log(kFolded[seed % 5]);
+  static_assert(assigned() == 1);
   log(mixture(seed) + collatz(seed + 1));
   static constexpr Node kLast = {nullptr, "last", collatz};
   static constexpr Node kFirst = {&kLast, "first" + 2, nullptr};

@@ -80,9 +80,13 @@ CASE(memory) {
   log(old);
   asm volatile("ld.volatile.s8 %[out], [%[at] + -4];" : [out] "=r"(old) : [at] "l"(cell + 1) : "memory");
   log(old);
+  unsigned long long before, after;
+  asm volatile("mov.u64 %0, %%globaltimer; mov.u64 %1, %globaltimer;" : "=l"(before), "=l"(after));
+  log(before <= after);
 #else
   *cell = 0x80ULL << 32 | limit(seed, 4, seed + 4);
   log(seed);
   log(-128);
+  log(true);
 #endif
 }
