@@ -176,6 +176,7 @@ sema::Declaration& ArgumentBuilder::closure(const MangledNode& node) {
     throw InputError("an extended lambda cannot capture a parameter pack", where_);
   }
   std::vector<sema::HostBinding> captures;
+  captures.reserve(site.captures.size());
   for (const std::string& name : site.captures) captures.push_back({name, argument(*captured[captures.size()])});
   const std::vector<sema::HostBinding> bound = constants(site, *node.children[1]);
   where_ = where;

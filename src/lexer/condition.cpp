@@ -121,7 +121,11 @@ class Evaluator {
                      token_->is(end_of_file) ? directive_ : token_->location);
   }
 
-  bool accept(TokenKind kind) { return token_->is(kind) && ++token_; }
+  bool accept(TokenKind kind) {
+    if (!token_->is(kind)) return false;
+    ++token_;
+    return true;
+  }
   void expect(TokenKind kind) {
     if (!accept(kind)) fail(formatted("'{}'", spelling(kind)));
   }

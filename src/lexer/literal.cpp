@@ -215,7 +215,8 @@ class QuotedDecoder {
     uint32_t unit = static_cast<uint8_t>(letter);
     if (letter == 'x') unit = take_digits(16, 1, SIZE_MAX);
     if (digit_value(letter) < 8) unit = take_digits(8, 0, 2, digit_value(letter));
-    if (const size_t index = kLetters.find(letter); index != kLetters.npos) unit = kValues[index];
+    if (const size_t index = kLetters.find(letter); index != kLetters.npos)
+      unit = static_cast<unsigned char>(kValues[index]);
     units_.push_back(unit_bytes_ == 4 ? unit : unit & ((1u << 8 * unit_bytes_) - 1));
   }
 

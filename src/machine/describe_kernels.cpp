@@ -62,6 +62,7 @@ std::vector<std::optional<uint64_t>> measure_stacks(const std::vector<CallGraphN
 
 std::vector<elf::KernelArgument> describe_arguments(const ir::Function& kernel, bool has_hidden) {
   std::vector<elf::KernelArgument> arguments;
+  arguments.reserve(kernel.kernel_arguments.size());
   for (const ir::KernelArgument& argument : kernel.kernel_arguments) {
     arguments.push_back({.name = argument.name,
                          .offset = argument.offset,

@@ -146,7 +146,9 @@ const Token* Skimmer::skim_using(Item item, const Token* token) {
       token = skim_declarator_name(item, token);
       if (item.name) items_.push_back(item);
       if (token->is(ellipsis)) ++token;
-    } while (token->is(comma) && (++token)->is_any_of(identifier, colon_colon, kw_typename));
+      if (!token->is(comma)) break;
+      ++token;
+    } while (token->is_any_of(identifier, colon_colon, kw_typename));
   }
   while (!is_barrier(token)) token = skip_one(token);
   return token;

@@ -1,6 +1,7 @@
 #include "regalloc/phi_copies.h"
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 #include "support/error.h"

@@ -35,7 +35,8 @@ class ByHand(ScratchTest):
             self.assertEqual(result.stdout, PROJECT_OUTPUT)
 
         self.wavecc("-dlink", "kernel.o", "libscale.a", "-o", "link.o")
-        self.run_command("g++", "main.o", "kernel.o", "scale.o", "link.o", f"-L{BUILD}/lib", "-lcudart", "-o", "explicit")
+        self.run_command("g++", "main.o", "kernel.o", "scale.o", "link.o", f"-L{BUILD}/lib", "-lcudart",
+                         "-o", "explicit")
         self.assertEqual(self.output_of("explicit"), PROJECT_OUTPUT)
 
         self.assertIn("scale", self.wavecc("-dlink", "kernel.o", "-o", "link.o", status=1).stderr)
@@ -57,7 +58,8 @@ class ByHand(ScratchTest):
         self.assertEqual(self.read("first"), self.read("second"))
 
     def test_dependencies_cover_both_passes(self) -> None:
-        self.write("a.cu", '#include <vector>\n#ifdef __CUDA_ARCH__\n#include "on device.h"\n#else\n#include "host.h"\n#endif')
+        self.write("a.cu",
+                   '#include <vector>\n#ifdef __CUDA_ARCH__\n#include "on device.h"\n#else\n#include "host.h"\n#endif')
         self.write("on device.h", "")
         self.write("host.h", "")
         self.assertEqual(self.wavecc("-MM", "a.cu").stdout.replace(" \\\n ", ""), "a.o: a.cu host.h on\\ device.h\n")

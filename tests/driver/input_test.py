@@ -74,8 +74,10 @@ class Input(ScratchTest):
         self.assertEqual(self.read("app"), b"earlier")
 
     def test_a_struct_that_differs_between_the_passes_is_refused(self) -> None:
-        self.write("a.cu", "struct S {\n#ifdef __CUDA_ARCH__\nint more;\n#endif\nint x; };\n__global__ void kernel(S) {}")
-        self.assertRegex(self.wavecc("-c", "a.cu", status=1).stderr, r"a\.cu:6:\d+: error: .* 4 bytes in host code but 8")
+        self.write("a.cu",
+                   "struct S {\n#ifdef __CUDA_ARCH__\nint more;\n#endif\nint x; };\n__global__ void kernel(S) {}")
+        self.assertRegex(self.wavecc("-c", "a.cu", status=1).stderr,
+                         r"a\.cu:6:\d+: error: .* 4 bytes in host code but 8")
 
     def test_an_input_is_never_overwritten(self) -> None:
         self.write("a.cu", "int main() {}")

@@ -22,13 +22,15 @@ class HandOver(ScratchTest):
         self.assertIn("_Z1kIfEvT_:", self.wavecc("-S", "a.cu", "-o", "-").stdout)
 
     def test_an_explicit_instantiation_needs_no_host_compiler(self) -> None:
-        self.write("a.cu", "#include <vector>\ntemplate <class T> __global__ void k(T) {}\ntemplate __global__ void k(int);")
+        self.write("a.cu",
+                   "#include <vector>\ntemplate <class T> __global__ void k(T) {}\ntemplate __global__ void k(int);")
         self.assertIn("_Z1kIiEvT_:", self.wavecc("-S", "a.cu", "-o", "-", "-ccbin", "absent").stdout)
 
     def test_arguments_that_are_spelled_out_need_none_either(self) -> None:
         self.write("a.cu", "template <class T, size_t N, bool B> __global__ void k(T) {}\n"
                            "void f() { k<float, 4, true><<<1, 1>>>(1); k<float, 4, 1><<<2, 2>>>(1); }")
-        self.assertEqual(self.wavecc("-S", "a.cu", "-o", "-", "-ccbin", "absent").stdout.count("\n_Z1kIfLm4ELb1EEvT_:"), 1)
+        listing = self.wavecc("-S", "a.cu", "-o", "-", "-ccbin", "absent").stdout
+        self.assertEqual(listing.count("\n_Z1kIfLm4ELb1EEvT_:"), 1)
 
     def test_a_type_that_the_device_cannot_name_is_explained(self) -> None:
         self.write("a.cu", "template <class T> __global__ void k(T) {}\nvoid f() { k<<<1, 1>>>([] {}); }")

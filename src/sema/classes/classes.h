@@ -79,7 +79,7 @@ Class* current_closure(const Context& context);
 // The conversion function of a closure without captures to `pointer`, or to its own pointer type if that is null.
 Function* closure_conversion(Context& context, Class& closure, const Type* pointer);
 // The item with a template header added for each `auto` parameter; itself if it has none.
-const Item& with_invented_parameters(Context& context, const Item& item, const Token* parameters);
+const Item* with_invented_parameters(Context& context, const Item* item, const Token* parameters);
 
 // extended_lambdas.cpp
 

@@ -241,6 +241,7 @@ void synthesize_forwarding(Context& context, Function& function, Statements& out
   Function& target = *function.source->forwards_to;
   const SourceLocation where = function.location;
   std::vector<const Expression*> arguments;
+  arguments.reserve(function.parameters.size());
   for (Variable* parameter : function.parameters) arguments.push_back(forward(context, *parameter));
   if (function.function_kind == FunctionKind::Constructor) {
     InitializerList list(context, function);

@@ -73,7 +73,7 @@ class Closure {
     while (!parser::is_barrier(token) && !token->is(left_brace)) token = parser::skip_one(token);
     if (!token->is(left_brace)) throw Rejection(token->location, "expected body of lambda expression").hard();
     item->body = token;
-    return &with_invented_parameters(context_, *item, parameters);
+    return with_invented_parameters(context_, item, parameters);
   }
 
   Context& context_;
@@ -291,10 +291,10 @@ Function* closure_conversion(Context& context, Class& closure, const Type* point
   return source.invokers.back();
 }
 
-const Item& with_invented_parameters(Context& context, const Item& item, const Token* parameters) {
+const Item* with_invented_parameters(Context& context, const Item* item, const Token* parameters) {
   if (!parameters->is(left_paren)) return item;
   SmallVector<parser::TemplateParameter, 4> all;
-  if (!item.headers.empty()) all.append(item.headers.back().parameters);
+  if (!item->headers.empty()) all.append(item->headers.back().parameters);
   const size_t written = all.size();
   for (const Token* token = parameters + 1; token < parameters->closer(); token = parser::skip_one(token)) {
     if (!token->is(kw_auto)) continue;
@@ -306,11 +306,11 @@ const Item& with_invented_parameters(Context& context, const Item& item, const T
         {.is_pack = after->is(ellipsis), .begin = token, .constraint = first->is(identifier) ? first : nullptr});
   }
   if (all.size() == written) return item;
-  Item* extended = context.arena.make<Item>(item);
+  Item* extended = context.arena.make<Item>(*item);
   const parser::TemplateHeader header{context.arena.copy(all),
-                                      item.headers.empty() ? nullptr : item.headers.back().constraint};
+                                      item->headers.empty() ? nullptr : item->headers.back().constraint};
   extended->headers = {context.arena.make<parser::TemplateHeader>(header), 1};
-  return *extended;
+  return extended;
 }
 
 }  // namespace wavecc::sema

@@ -76,13 +76,13 @@ Declaration* resolve_declarator(Context& context, Entry& entry) {
 }
 
 Declaration* resolve_single(Context& context, Entry& entry) {
-  const Item* item = entry.placed.item = &with_type_constraints(context, *entry.placed.item, context.scope);
+  const Item* item = entry.placed.item = with_type_constraints(context, entry.placed.item, context.scope);
   if (item->kind == ItemKind::Declarator && item->is_function && context.preprocessor.standard() >= 20) {
     const Token* parameters = item->name_token + 1;
     while (!parser::is_barrier(parameters) && (!parameters->is(left_paren) || parameters[-1].is(kw_operator))) {
       parameters = parser::skip_one(parameters);
     }
-    item = entry.placed.item = &with_invented_parameters(context, *item, parameters);
+    item = entry.placed.item = with_invented_parameters(context, item, parameters);
   }
   switch (item->kind) {
     case ItemKind::Class:

@@ -99,7 +99,8 @@ NewSyntax parse_new_syntax(Context& context) {
     specifiers = parse_specifiers(context);
     if (!specifiers.type) throw Rejection(context.here(), "expected a type");
     specifiers.type = syntax.type = parse_declarator(context, specifiers, DeclaratorKind::Conversion).type;
-    if ((syntax.is_array = context.accept(left_bracket))) {
+    syntax.is_array = context.accept(left_bracket);
+    if (syntax.is_array) {
       if (!context.at(right_bracket))
         syntax.count = convert_arithmetic(context, to_integer(context, parse_expression(context), "array size"),
                                           context.types.size_type());

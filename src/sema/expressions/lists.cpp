@@ -112,6 +112,7 @@ class AggregateBuilder {
   const Expression* build_struct(Class& record) {
     const size_t before = next_;
     std::vector<const Expression*> parts;
+    parts.reserve(record.bases.size() + record.fields.size());
     for (const BaseClass& base : record.bases) {
       parts.push_back(is_done() || at_designator() ? absent(base.record->type) : take(base.record->type));
     }

@@ -208,8 +208,8 @@ Rejection not_found(Context& context, const Name& name, std::string_view unquali
   if (name.qualifier == context.global) {
     return Rejection(name.location(), "no member named '{}' in the global namespace", text);
   }
-  const Rejection rejection(name.location(), "no member named '{}' in {}'{}'", text,
-                            name.qualifier->as<Namespace>() ? "namespace " : "", qualified_name(*name.qualifier));
+  Rejection rejection(name.location(), "no member named '{}' in {}'{}'", text,
+                      name.qualifier->as<Namespace>() ? "namespace " : "", qualified_name(*name.qualifier));
   if (name.qualifier != context.standard) return rejection;
   return rejection.note({}, "device code can use only part of the standard library, and needs its header included");
 }

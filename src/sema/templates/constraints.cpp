@@ -94,9 +94,9 @@ Template* find_concept(Context& context, const Token* first, Scope* scope) {
   return pattern && pattern->source->kind == TemplateKind::Concept ? pattern : nullptr;
 }
 
-const Item& with_type_constraints(Context& context, const Item& item, Scope* scope) {
-  if (item.headers.empty() || context.preprocessor.standard() < 20) return item;
-  const std::span<parser::TemplateParameter> parameters = context.arena.copy(item.headers.back().parameters);
+const Item* with_type_constraints(Context& context, const Item* item, Scope* scope) {
+  if (item->headers.empty() || context.preprocessor.standard() < 20) return item;
+  const std::span<parser::TemplateParameter> parameters = context.arena.copy(item->headers.back().parameters);
   for (parser::TemplateParameter& parameter : parameters) {
     if (parameter.kind != parser::TemplateParameter::Kind::Value ||
         !parameter.begin->is_any_of(identifier, colon_colon))
@@ -106,11 +106,11 @@ const Item& with_type_constraints(Context& context, const Item& item, Scope* sco
     parameter.kind = parser::TemplateParameter::Kind::Type;
     parameter.constraint = parameter.begin;
   }
-  Item* changed = context.arena.make<Item>(item);
-  const std::span<parser::TemplateHeader> headers = context.arena.copy(item.headers);
+  Item* changed = context.arena.make<Item>(*item);
+  const std::span<parser::TemplateHeader> headers = context.arena.copy(item->headers);
   headers.back().parameters = parameters;
   changed->headers = headers;
-  return *changed;
+  return changed;
 }
 
 bool satisfies_header(Context& context, const parser::TemplateHeader& header, Scope* scope) {

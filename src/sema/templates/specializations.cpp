@@ -49,7 +49,7 @@ std::vector<TemplateArgument> parse_specialized_arguments(Context& context, cons
 }
 
 void add_partial(Context& context, Template& pattern, Placed placed, bool is_inside) {
-  const Item& item = *(placed.item = &with_type_constraints(context, *placed.item, placed.scope));
+  const Item& item = *(placed.item = with_type_constraints(context, placed.item, placed.scope));
   TemplateSource& source = *pattern.source;
   const ItemKind kind = source.kind == TemplateKind::Class ? ItemKind::Class : ItemKind::Declarator;
   if (item.kind != kind || item.name != source.identifier || !item.arguments || item.headers.empty() ||
@@ -272,7 +272,7 @@ void find_template_definition(Context& context, Template& pattern) {
   TemplateSource& source = *pattern.source;
   if (source.definition || std::exchange(source.definition_is_sought, true)) return;
   for (const Placed& placed : items_elsewhere(context, source.identifier)) {
-    const Item& item = with_type_constraints(context, *placed.item, placed.scope);
+    const Item& item = *with_type_constraints(context, placed.item, placed.scope);
     if (item.kind != source.item().kind || !item.body || item.arguments || item.headers.empty()) continue;
     if (!same_parameter_kinds(item.headers.back(), source.header())) continue;
     Scope* scope = enter_qualifier(context, placed, *pattern.parent, 1);

@@ -109,7 +109,7 @@ void find_template_definition(Context& context, Template& pattern);
 // Whether the requires-clauses and type constraints of a declaration hold, its parameters being bound in `scope`.
 bool satisfies_header(Context& context, const parser::TemplateHeader& header, Scope* scope);
 // The item with each `Concept T`, which skims as a value parameter, made a constrained type parameter.
-const Item& with_type_constraints(Context& context, const Item& item, Scope* scope);
+const Item* with_type_constraints(Context& context, const Item* item, Scope* scope);
 bool satisfies_clause(Context& context, const Token* clause, Scope* scope);
 bool satisfies_concept(Context& context, Template& pattern, WrittenArguments written, SourceLocation where);
 const Expression* parse_requires_expression(Context& context);
