@@ -19,7 +19,7 @@ $(BLAS_LIBRARIES) $(SMALL_LIBRARIES):
 	@rm -f $@
 	@$(AR) qcsD $@ $^
 
-$(BUILD)/obj/runtime/blas/%.o: runtime/blas/%.cu runtime/blas/elements.cuh runtime/blas/operations.h \
+$(BUILD)/obj/runtime/blas/%.o: runtime/blas/%.cu $(wildcard runtime/blas/*.cuh) runtime/blas/operations.h \
                                $(BUILD)/bin/wavecc $(HEADERS) | headers
 	@mkdir -p $(@D)
 	@echo "compile $<"

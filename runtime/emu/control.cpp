@@ -1,6 +1,7 @@
 // Branches, barriers, traps, modes, and the instructions that only order or hint.
 #include <atomic>
 #include <chrono>
+#include <utility>
 
 #include "isa/immediates.h"
 #include "runtime/emu/prepare.h"
@@ -43,8 +44,16 @@ Flow sleep(Wave& wave, const Step&) {
   return Flow::Pause;
 }
 
-FlowHandler flow_handler_of(isa::Op op) {
-  switch (op) {
+// Waves that start or leave a barrier together all reach their first load before any of those loads returns. Programs
+// in wide use, llm.c among them, lack a barrier and work on hardware only for that reason.
+Flow wait_for_memory(Wave& wave, const Step&) {
+  std::atomic_thread_fence(std::memory_order_acq_rel);
+  return std::exchange(wave.has_waited_for_memory, true) ? Flow::Next : Flow::Pause;
+}
+
+FlowHandler flow_handler_of(const Step& step) {
+  if (step.counters.waits_until[kVm] != kNoWait) return wait_for_memory;
+  switch (step.instruction.op) {
     case s_branch:
     case s_call_b64:
       return call;
@@ -184,7 +193,7 @@ Handler handler_of(const Step& step) {
 }  // namespace
 
 bool prepare_control(Step& step) {
-  step.steer = flow_handler_of(step.instruction.op);
+  step.steer = flow_handler_of(step);
   if (step.steer == nullptr) step.run = handler_of(step);
   return step.steer != nullptr || step.run != nullptr;
 }

@@ -95,6 +95,7 @@ void Launch::start_group(Group& group, uint64_t number, MemoryView& memory) cons
 void Launch::start_wave(Wave& wave, const Group& group) const {
   const elf::KernelDescriptor& descriptor = kernel->descriptor();
   wave.state = WaveState::Running;
+  wave.has_waited_for_memory = false;
   wave.halves = target.lane_mask_dwords();
   wave.mode = initial_mode(descriptor);
   wave.scc = (kPoison & 1) != 0;

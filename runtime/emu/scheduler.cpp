@@ -169,6 +169,7 @@ class Worker {
     for (Wave& wave : resident.group.waves) {
       if (wave.state != WaveState::AtBarrier) continue;
       wave.state = WaveState::Running;
+      wave.has_waited_for_memory = false;
       resident.polls_across_barriers += wave.polls;
     }
     for (const auto& observer : resident.group.observers) observer->on_barrier_release();

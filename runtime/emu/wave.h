@@ -59,7 +59,8 @@ struct Wave {
   bool is_observed = false;
 
   // What the scheduler needs to tell waiting from working.
-  uint32_t polls = 0;  // reads in this turn that would see another group's writes
+  uint32_t polls = 0;                  // reads in this turn that would see another group's writes
+  bool has_waited_for_memory = false;  // since it started, or passed a barrier
   uint64_t global_reads = 0;
   uint64_t memory_changes = 0;
 

@@ -95,7 +95,7 @@ Words Selector::select_matrix(const ir::Instruction& instruction) {
   for (const Value operand : instruction.operands)
     sources.push_back(out_.in_registers(OperandKind::Vector, words(operand)));
   machine::Instruction& product = out_.valu_to(out_.vgprs(ir::word_count(instruction.type)), op, sources);
-  product.flags |= machine::kKeepsSources;
+  product.flags |= machine::kKeepsSources | machine::kMayOverwriteAddend;
   return words_of(product.dst[0]);
 }
 

@@ -78,10 +78,11 @@ enum class Kind : uint8_t {
 };
 
 enum InstructionFlag : uint8_t {
-  kOrdered = 1,       // has an effect that its operands do not show: it is never removed, and nothing crosses it
-  kUnchanging = 2,    // a load of memory that no store changes
-  kDpp = 4,           // `immediate` is a DPP16 control for src[0]
-  kKeepsSources = 8,  // its results must not share registers with its sources
+  kOrdered = 1,              // has an effect that its operands do not show: it is never removed, and nothing crosses it
+  kUnchanging = 2,           // a load of memory that no store changes
+  kDpp = 4,                  // `immediate` is a DPP16 control for src[0]
+  kKeepsSources = 8,         // its results must not share registers with its sources
+  kMayOverwriteAddend = 16,  // an exception to that: dst[0] may be exactly src[2]
 };
 
 struct Instruction {

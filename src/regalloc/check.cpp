@@ -109,10 +109,16 @@ class Checker {
   void simulate(const Instruction& instruction, BlockIndex block) {
     for (const machine::Operand operand : instruction.src) check_shape(operand, instruction, block);
     for (const machine::Operand operand : instruction.dst) check_shape(operand, instruction, block);
+    auto sources = instruction.src;
+    if (instruction.has(machine::kMayOverwriteAddend) &&
+        location_of(sources[2].value) == location_of(instruction.dst[0].value)) {
+      machine::for_each_temp(std::array{sources[2]}, [&](TempId temp) { read(temp, block); });
+      sources[2] = {};
+    }
     if (instruction.has(machine::kKeepsSources)) {
       machine::for_each_temp(instruction.dst, [&](TempId temp) { write(location_of(temp), kGarbage); });
     }
-    machine::for_each_temp(instruction.src, [&](TempId temp) { read(temp, block); });
+    machine::for_each_temp(sources, [&](TempId temp) { read(temp, block); });
     if (instruction.kind == machine::Kind::Call) {
       for (Location location = 0; location < kFirstSlot; ++location) write(location, kGarbage);
     }

@@ -73,6 +73,20 @@ class Coalescer {
     }
   }
 
+  // Must come before any other join of the result, while its first range is still its own definition.
+  void try_to_accumulate_in_place(const machine::Instruction& instruction) {
+    const machine::Operand result = instruction.dst[0];
+    const machine::Operand addend = instruction.src[2];
+    if (result.count != temps_[result.value].tuple_size) return;
+    auto move_start = [&](int points) {
+      for (unsigned word = 0; word < result.count; ++word)
+        groups_.live.of_temp[result.value + word].front().start += points;
+    };
+    move_start(1);
+    try_to_join(addend.value, result.value);
+    if (find(addend.value) != find(result.value)) move_start(-1);
+  }
+
   void forget_spilled_ranges() {
     for (TempId temp = 0; temp < temps_.size(); ++temp) {
       if (temps_[temp].is_spilled()) groups_.live.of_temp[temp].clear();
@@ -103,6 +117,12 @@ class Coalescer {
 Groups coalesce(const machine::Function& function, bool of_vectors, const isa::Target& target) {
   Coalescer coalescer(function, of_vectors, target);
   coalescer.forget_spilled_ranges();
+  for (const machine::Block& block : function.blocks) {
+    for (const machine::Instruction& instruction : block.instructions) {
+      if (of_vectors && instruction.has(machine::kMayOverwriteAddend))
+        coalescer.try_to_accumulate_in_place(instruction);
+    }
+  }
   for (const Affinity& affinity : collect_affinities(function, of_vectors)) {
     coalescer.try_to_join(affinity.first, affinity.second);
   }

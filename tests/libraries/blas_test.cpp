@@ -268,11 +268,11 @@ TEST_P(Blas, EpiloguesGiveGeluAndItsGradients) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(EachDevice, Blas, ::testing::Range(0, 3));
+INSTANTIATE_TEST_SUITE_P(EachDevice, Blas, ::testing::Range(0, 4));
 
 // Before any test starts the runtime.
 const bool kHasChosenDevices =
-    setenv("WAVECC_DEVICE", "emu:gfx1100,gfx906,gfx942", 1) == 0 && setenv("WAVECC_CHECK", "1", 1) == 0;
+    setenv("WAVECC_DEVICE", "emu:gfx1100,gfx906,gfx90a,gfx942", 1) == 0 && setenv("WAVECC_CHECK", "1", 1) == 0;
 
 }  // namespace
 }  // namespace wavecc
