@@ -4,17 +4,25 @@ BLAS_OBJECTS := $(call objects,runtime/blas) $(patsubst %.cu,$(BUILD)/obj/%.o,$(
 NVRTC_OBJECTS := $(call objects,runtime/nvrtc)
 BLAS_LIBRARIES := $(BUILD)/lib/libcublas.a $(BUILD)/lib/libcublasLt.a
 SMALL_LIBRARIES := $(BUILD)/lib/libnvrtc.a $(BUILD)/lib/libnvidia-ml.a
+ARCHIVES := $(patsubst %,$(BUILD)/lib/libwavecc_%.a,blas nvrtc nvml)
 
 .PHONY: blas
 blas: $(BLAS_LIBRARIES)
 # An unoptimised wavecc takes too long over cuBLAS to do it after every change.
 all: $(SMALL_LIBRARIES) $(if $(filter -O0,$(OPTIMISE)),,blas)
 
-# Either name brings all of cuBLAS, so they link in any order.
-$(BLAS_LIBRARIES): $(BLAS_OBJECTS)
-$(BUILD)/lib/libnvrtc.a: $(NVRTC_OBJECTS) $(COMPILER_OBJECTS)
-$(BUILD)/lib/libnvidia-ml.a: $(call objects,runtime/nvml)
+# NVIDIA's libraries are shared ones, which link in any order and need nothing else named. So each of their names is a
+# linker script that brings our archive together with what it needs.
+$(BLAS_LIBRARIES): $(BUILD)/lib/libwavecc_blas.a
+$(BUILD)/lib/libnvrtc.a: $(BUILD)/lib/libwavecc_nvrtc.a
+$(BUILD)/lib/libnvidia-ml.a: $(BUILD)/lib/libwavecc_nvml.a
 $(BLAS_LIBRARIES) $(SMALL_LIBRARIES):
+	@echo 'GROUP($(<F) libcudart.a)' > $@
+
+$(BUILD)/lib/libwavecc_blas.a: $(BLAS_OBJECTS)
+$(BUILD)/lib/libwavecc_nvrtc.a: $(NVRTC_OBJECTS) $(COMPILER_OBJECTS)
+$(BUILD)/lib/libwavecc_nvml.a: $(call objects,runtime/nvml)
+$(ARCHIVES):
 	@mkdir -p $(@D)
 	@rm -f $@
 	@$(AR) qcsD $@ $^

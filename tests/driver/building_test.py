@@ -78,6 +78,13 @@ class ByHand(ScratchTest):
 
 
 class WithTools(ScratchTest):
+    def test_a_library_links_after_the_runtime_that_it_needs(self) -> None:
+        self.write("a.c", "#include <cublas_v2.h>\n#include <nvrtc.h>\n"
+                          "int main(void) { cublasHandle_t h; int v; return cublasCreate(&h) + nvrtcVersion(&v, &v); }")
+        libraries = [f"{BUILD}/lib/lib{name}.a" for name in ("cudart", "cublas", "nvrtc")]
+        self.run_command("gcc", f"-I{BUILD}/include", "a.c", *libraries, "-o", "a")
+        self.assertEqual(self.output_of("a"), "")
+
     def test_cmake_uses_an_installed_tree_that_has_moved(self) -> None:
         self.require("cmake")
         self.run_command("make", "-C", ROOT, "install-built", f"BUILD={BUILD}", f"PREFIX={self.folder}/first")

@@ -50,6 +50,16 @@ class Program {
     return result;
   }
 
+  size_t size_of(const char* variable) const {
+    CUmodule module = nullptr;
+    size_t size = 0;
+    EXPECT_EQ(cuInit(0), CUDA_SUCCESS);
+    EXPECT_EQ(cuModuleLoadData(&module, fetch(nvrtcGetPTXSize, nvrtcGetPTX).data()), CUDA_SUCCESS);
+    EXPECT_EQ(cuModuleGetGlobal(nullptr, &size, module, variable), CUDA_SUCCESS);
+    EXPECT_EQ(cuModuleUnload(module), CUDA_SUCCESS);
+    return size;
+  }
+
   nvrtcProgram handle = nullptr;
 
  private:
@@ -61,6 +71,12 @@ class Program {
     return bytes;
   }
 };
+
+TEST(Nvrtc, StaticVariablesGoByTheirPlainNames) {
+  const Program program("static __constant__ int table[3]; __global__ void k(int* out) { *out = table[*out]; }");
+  ASSERT_EQ(program.compile(), NVRTC_SUCCESS);
+  EXPECT_EQ(program.size_of("table"), 12U);
+}
 
 TEST(Nvrtc, CompilesOnSeveralThreadsWithHeadersAndMacros) {
   std::vector<std::thread> threads;

@@ -44,6 +44,7 @@ constexpr Wrong kWrong[] = {
     {"", "throw 1;", 2, "exceptions are not supported in device code"},
     {"", "typeid(*p);", 2, "typeid is not supported in device code"},
     {"", "k<<<1, 1>>>(p);", 2, "dynamic parallelism"},
+    {"", "cudaMalloc(&p, 4);", 2, "runtime API in device code (dynamic parallelism) is not supported"},
     {"", "k(p);", 2, "call to __global__ function 'k' from device code"},
     {"", "static_assert(sizeof(int) == 2, \"narrow\");", 2, "static assertion failed: narrow"},
     {"static_assert(1 > 2);", "", 1, "static assertion failed"},

@@ -6,6 +6,7 @@
 #include "runtime/cuda/registry.h"
 #include "runtime/cuda/work.h"
 #include "support/file.h"
+#include "support/format.h"
 
 using namespace wavecc;
 using namespace wavecc::cuda;
@@ -71,7 +72,11 @@ CUresult cuModuleGetFunction(CUfunction* function, CUmodule module, const char* 
 
 CUresult cuModuleGetGlobal(CUdeviceptr* pointer, size_t* size, CUmodule module, const char* name) {
   return driver_call([&] {
-    const auto variable = registry().find_module(module).on(current_context()).find_variable(&deref(name));
+    const hsa::Module& loaded = registry().find_module(module).on(current_context());
+    const std::string_view plain = &deref(name);
+    auto variable = loaded.find_variable(plain);
+    // NVIDIA's compiler does not mangle the name of a static variable.
+    if (!variable) variable = loaded.find_variable(formatted("_ZL{}{}", plain.size(), plain));
     require(variable.has_value(), cudaErrorSymbolNotFound);
     store_if_wanted(pointer, address_of(variable->data()));
     store_if_wanted(size, variable->size());

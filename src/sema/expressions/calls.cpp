@@ -72,7 +72,13 @@ const Expression* call_overloads(Context& context, const Expression& callee, Exp
     lookup_by_arguments(context, {set.identifier, set.name_token, callee.location}, arguments, found);
   }
   if (found.declarations.empty()) {
-    if (!found.skipped) throw Rejection(callee.location, "use of undeclared identifier '{}'", set.identifier->text());
+    const std::string_view name = set.identifier->text();
+    if (!found.skipped && name.size() > 4 && name.starts_with("cuda") && name[4] >= 'A' && name[4] <= 'Z') {
+      throw Rejection(callee.location,
+                      "'{}' is undeclared: CUDA's runtime API in device code (dynamic parallelism) is not supported",
+                      name);
+    }
+    if (!found.skipped) throw Rejection(callee.location, "use of undeclared identifier '{}'", name);
     throw Rejection(callee.location, "'{}' cannot be called from device code", set.identifier->text())
         .note(found.skipped->location(), "its declaration is not valid for the device: {}", found.skipped->text());
   }

@@ -36,7 +36,7 @@ class AsmParser {
       operand.value = are_outputs ? value : decay(context_, value);
       if (!operand.value->type->is_scalar())
         throw Rejection(value->location, "an asm operand must have scalar type, not '{}'", to_string(value->type));
-      if (!context_.accept(comma)) break;
+      context_.accept(comma);  // nvcc does not insist on it
     }
     return context_.arena.copy(operands);
   }

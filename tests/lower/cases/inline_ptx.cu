@@ -80,6 +80,8 @@ CASE(memory) {
   log(old);
   asm volatile("ld.volatile.s8 %[out], [%[at] + -4];" : [out] "=r"(old) : [at] "l"(cell + 1) : "memory");
   log(old);
+  asm("sub.u32 %0, %1, %2;" : "=r"(old) : "r"(seed) "r"(3));  // nvcc lets the comma go missing
+  log(old);
   unsigned long long before, after;
   asm volatile("mov.u64 %0, %%globaltimer; mov.u64 %1, %globaltimer;" : "=l"(before), "=l"(after));
   log(before <= after);
@@ -87,6 +89,7 @@ CASE(memory) {
   *cell = 0x80ULL << 32 | limit(seed, 4, seed + 4);
   log(seed);
   log(-128);
+  log(seed - 3);
   log(true);
 #endif
 }
