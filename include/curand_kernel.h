@@ -100,3 +100,26 @@ template <class State>
 __WAVECC_SHARED double curand_log_normal_double(State* state, double mean, double deviation) {
   return exp(mean + deviation * curand_normal_double(state));
 }
+template <class State>
+__WAVECC_SHARED float2 curand_log_normal2(State* state, float mean, float deviation) {
+  const float2 pair = curand_normal2(state);
+  return make_float2(expf(mean + deviation * pair.x), expf(mean + deviation * pair.y));
+}
+template <class State>
+__WAVECC_SHARED double2 curand_log_normal2_double(State* state, double mean, double deviation) {
+  const double2 pair = curand_normal2_double(state);
+  return make_double2(exp(mean + deviation * pair.x), exp(mean + deviation * pair.y));
+}
+__WAVECC_SHARED float4 curand_log_normal4(curandStatePhilox4_32_10* state, float mean, float deviation) {
+  const float2 first = curand_log_normal2(state, mean, deviation), second = curand_log_normal2(state, mean, deviation);
+  return make_float4(first.x, first.y, second.x, second.y);
+}
+
+__WAVECC_SHARED double4 curand_uniform4_double(curandStatePhilox4_32_10* state) {
+  const double2 first = curand_uniform2_double(state), second = curand_uniform2_double(state);
+  return make_double4(first.x, first.y, second.x, second.y);
+}
+__WAVECC_SHARED double4 curand_normal4_double(curandStatePhilox4_32_10* state) {
+  const double2 first = curand_normal2_double(state), second = curand_normal2_double(state);
+  return make_double4(first.x, first.y, second.x, second.y);
+}

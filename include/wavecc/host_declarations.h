@@ -37,7 +37,7 @@ float __int_as_float(...), __uint_as_float(...), __expf(...), __exp10f(...), __l
     __frsqrt_rn(...), rhypotf(...), norm3df(...), rnorm3df(...), norm4df(...), rnorm4df(...), normf(...), rnormf(...),
     cyl_bessel_i0f(...), cyl_bessel_i1f(...);
 __WAVECC_ABSENT
-double __longlong_as_double(...), __hiloint2double(...), rhypot(...), norm3d(...), rnorm3d(...), norm4d(...),
+double __longlong_as_double(...), fdivide(...), __hiloint2double(...), rhypot(...), norm3d(...), rnorm3d(...), norm4d(...),
     rnorm4d(...), cyl_bessel_i0(...), cyl_bessel_i1(...);
 
 #define __WAVECC_MODES(name) name##_rn(...), name##_rz(...), name##_ru(...), name##_rd(...)
@@ -99,6 +99,7 @@ __WAVECC_ATOMIC(Xor)
   template <class T> __WAVECC_ABSENT T name(unsigned long long, ...); \
   template <class T> __WAVECC_ABSENT void name(T*, unsigned long long, ...);
 __WAVECC_TEXEL_READ(tex1Dfetch) __WAVECC_TEXEL_READ(tex1D) __WAVECC_TEXEL_READ(tex2D) __WAVECC_TEXEL_READ(tex3D)
+__WAVECC_TEXEL_READ(tex2Dgather)
 __WAVECC_TEXEL_READ(tex1DLayered) __WAVECC_TEXEL_READ(tex2DLayered) __WAVECC_TEXEL_READ(surf1Dread)
 __WAVECC_TEXEL_READ(surf2Dread) __WAVECC_TEXEL_READ(surf3Dread) __WAVECC_TEXEL_READ(surf1DLayeredread)
 __WAVECC_TEXEL_READ(surf2DLayeredread) __WAVECC_TEXEL_READ(texCubemap) __WAVECC_TEXEL_READ(texCubemapLayered)

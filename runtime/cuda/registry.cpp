@@ -116,7 +116,7 @@ Function& Registry::function(const void* bundle, const char* name) {
 Function& Registry::find_function(const void* handle) {
   const std::lock_guard lock(mutex_);
   const auto found = functions_.find(handle);
-  require(found != functions_.end(), cudaErrorInvalidDeviceFunction);
+  require(found != functions_.end(), cudaErrorInvalidResourceHandle);
   return *found->second;
 }
 

@@ -15,6 +15,7 @@
 #include "regalloc/allocate.h"
 #include "regalloc/check.h"
 #include "regalloc/place.h"
+#include "support/threads.h"
 
 namespace wavecc::driver {
 namespace {
@@ -34,17 +35,19 @@ class BackEnd {
 
   BackEndResult run() {
     machine::AllocatedProgram program = layout_.start_program();
-    std::vector<machine::Resources> resources;
-    for (ir::Function& function : module_.functions) {
+    std::vector<machine::Resources> resources(module_.functions.size());
+    program.functions.resize(resources.size());
+    for_each_in_parallel(resources.size(), options_.threads, [&](size_t index) {
+      ir::Function& function = module_.functions[index];
       machine::PlacedFunction placed = compile(function);
-      resources.push_back(placed.resources);
-      resources.back().shared_bytes = layout_.shared(function).fixed_bytes;
-      machine::AllocatedFunction& allocated = program.functions.emplace_back();
+      resources[index] = placed.resources;
+      resources[index].shared_bytes = layout_.shared(function).fixed_bytes;
+      machine::AllocatedFunction& allocated = program.functions[index];
       allocated.name = function.name;
       allocated.location = function.location;
       allocated.is_kernel = function.is_kernel;
       allocated.blocks = machine::lay_out_branches(std::move(placed.blocks));
-    }
+    });
     machine::describe_kernels(module_, resources, target_, program);
 
     BackEndResult result;

@@ -19,6 +19,7 @@ struct BackEndOptions {
   unsigned max_registers = 0;  // VGPRs a thread may have; 0 leaves it to the launch bounds
   bool wants_listing = false;
   const SourceManager* line_info = nullptr;  // if set, the code object gets line tables
+  unsigned threads = 1;                      // functions to work on at once; it must be 1 with `after_pass`
   // Called after each pass, with its name and a way to get the code as text. May be empty.
   std::function<void(std::string_view pass, const std::function<std::string()>& text)> after_pass = {};
 };

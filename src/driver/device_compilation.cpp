@@ -12,6 +12,7 @@
 #include "opt/pipeline.h"
 #include "sema/unit.h"
 #include "support/error.h"
+#include "support/threads.h"
 
 namespace wavecc::driver {
 
@@ -123,10 +124,22 @@ void DeviceCompilation::lower(const host::HostHalf* host_half,
   });
 }
 
+// The targets share the processors. A small module is compiled sooner than a thread is started.
+unsigned DeviceCompilation::threads_for_functions() const {
+  constexpr size_t kValuesWorthAThread = 2000;
+  if (options_.verifies_ir || options_.times_passes || !options_.print_after.empty()) return 1;
+  size_t values = 0;
+  for (const ir::Function& function : module_.functions) values += function.value_count();
+  const size_t share = (options_.threads == 0 ? processor_count() : options_.threads) / job_.targets.size();
+  return std::max<size_t>(1, std::min(share, values / kValuesWorthAThread));
+}
+
 void DeviceCompilation::optimise() {
   // Where there is no host code for -O to apply to, -O0 can only be meant for the kernels.
   const bool is_unoptimised = options_.device_debug || (options_.goal > Goal::object && options_.host_level == "0");
-  opt::Options options{.level = is_unoptimised ? 0 : options_.device_level, .verify = options_.verifies_ir};
+  opt::Options options{.level = is_unoptimised ? 0 : options_.device_level,
+                       .verify = options_.verifies_ir,
+                       .threads = threads_for_functions()};
   if (options_.times_passes || !options_.print_after.empty()) {
     options.after_pass = [&](std::string_view pass, const ir::Module& module, const ir::Function* function) {
       after_pass(pass, [&] { return function ? ir::print(module, *function) : ir::print(module); });
@@ -138,6 +151,7 @@ void DeviceCompilation::optimise() {
 BackEndResult DeviceCompilation::generate_code() {
   BackEndOptions options;
   options.max_registers = options_.max_registers;
+  options.threads = threads_for_functions();
   options.wants_listing = options_.goal == Goal::listing;
   if (options_.wants_line_info || options_.device_debug) options.line_info = &sources_;
   if (options_.times_passes || !options_.print_after.empty()) {

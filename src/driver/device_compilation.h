@@ -53,6 +53,7 @@ class DeviceCompilation {
  private:
   void attempt(const std::function<void()>& step);
   PreprocessorOptions preprocessor_options() const;
+  unsigned threads_for_functions() const;
   void after_pass(std::string_view pass, const std::function<std::string()>& text);
 
   const Job& job_;

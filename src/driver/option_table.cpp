@@ -216,7 +216,7 @@ constexpr OptionSpec kOptions[] = {
     {"verify-ir", "verify-ir", none, set<&Options::verifies_ir>, "", "check the IR after each pass"},
     {"keep", "save-temps", none, set<&Options::keeps_intermediates>, "", "keep the host half's intermediate files"},
     {"keep-dir", "keep-dir", one, assign<&Options::intermediates_folder>, "FOLDER", "where -keep puts them"},
-    {"t", "threads", one, [](Options& o, Value v) { o.threads = to_number(v); }, "N", "compile this many targets at once; 0 uses every processor"},
+    {"t", "threads", one, [](Options& o, Value v) { o.threads = to_number(v); }, "N", "compile this many targets and kernels at once; 0 uses every processor"},
     {"optf", "options-file", list, nullptr, "FILE", "read more arguments from a file"},
     {"v", "verbose", none, set<&Options::is_verbose>, "", "print the commands that are run"},
     {"V", "version", none, aim_for<Goal::version>, "", "print the version"},

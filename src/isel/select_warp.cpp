@@ -68,10 +68,28 @@ Operand Selector::exchange_lanes(Operand value, unsigned pattern) {
 Operand Selector::select_shuffle(Value value, Value lane) {
   const Operand source = word(value);
   if (!source.is_vector()) return source;
+  auto permute = [&](Operand address, Operand data, unsigned offset) {
+    return out_
+        .append({.flags = machine::kUnchanging,
+                 .op = M::ds_bpermute_b32,
+                 .dst = {out_.vgprs()},
+                 .src = {address, data},
+                 .offset = static_cast<int32_t>(offset)})
+        .dst[0];
+  };
   if (const ir::Instruction* flipped = match(lane, Op::Xor);
       flipped != nullptr && function_[flipped->operands[0]].op == Op::LaneId) {
     const uint64_t pattern = constant_of(flipped->operands[1]).value_or(kWarpSize);
     if (pattern < kWarpSize) return exchange_lanes(source, pattern);
+  }
+  if (const ir::Instruction* moved = match(lane, Op::Add);
+      moved != nullptr && function_[moved->operands[0]].op == Op::LaneId && constant_of(moved->operands[1])) {
+    // Where the sum leaves the warp, any value will do.
+    const unsigned distance = *constant_of(moved->operands[1]) % target_.wave_size;
+    if (distance % kWarpSize == kRowSize) return exchange_lanes(source, kRowSize);
+    const Operand own = out_.reuse(kLaneAddress, {}, OperandKind::Vector,
+                                   [&] { return shift(Op::ShiftLeft, wave_lane(), constant(2)); });
+    return permute(own, source, 4 * distance);
   }
   Operand index = word(lane);
   if (target_.wave_size == kWarpSize && !index.is_vector()) {
@@ -82,10 +100,7 @@ Operand Selector::select_shuffle(Value value, Value lane) {
     if (target_.wave_size != kWarpSize) index = out_.valu(M::v_and_or_b32, {wave_lane(), constant(kWarpSize), index});
     return shift(Op::ShiftLeft, index, constant(2));
   });
-  return out_
-      .append(
-          {.flags = machine::kUnchanging, .op = M::ds_bpermute_b32, .dst = {out_.vgprs()}, .src = {address, source}})
-      .dst[0];
+  return permute(address, source, 0);
 }
 
 Words Selector::select_matrix(const ir::Instruction& instruction) {

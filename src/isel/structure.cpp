@@ -19,6 +19,17 @@ using ir::Op;
 using ir::Type;
 using ir::Value;
 
+// `if (c) return;` would otherwise be an arm of its own, with a mask to save and restore. Gives whether no way to the
+// block is left.
+bool bypass_bare_return(ir::Function& function, BlockId block, BlockId exit) {
+  if (block == 0 || function.blocks[block].body.size() != 1) return false;
+  const SmallVector<BlockId, 2> predecessors = function.blocks[block].predecessors;
+  for (const BlockId predecessor : predecessors) {
+    if (!function.blocks[predecessor].successors.contains(exit)) ir::redirect_edge(function, predecessor, block, exit);
+  }
+  return function.blocks[block].predecessors.empty();
+}
+
 BlockId unify_exits(ir::Function& function) {
   ir::Builder builder(function);
   const BlockId exit = builder.create_block();
@@ -26,6 +37,7 @@ BlockId unify_exits(ir::Function& function) {
   const Value result = has_result ? builder.phi(exit, function.result) : Value{};
   for (BlockId block = 0; block < exit; ++block) {
     if (!function.blocks[block].successors.empty()) continue;
+    if (!has_result && bypass_bare_return(function, block, exit)) continue;
     const ir::Instruction last = function[ir::terminator(function, block)];
     function.blocks[block].body.pop_back();
     builder.append_to(block);

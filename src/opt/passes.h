@@ -48,6 +48,8 @@ bool infer_address_spaces(Function& function, const Context& context);
 bool narrow_addresses(Function& function, const Context& context);
 bool expose_address_offsets(Function& function, const Context& context);
 bool remove_redundant_accesses(Function& function, const Context& context);
+bool merge_arm_stores(Function& function, const Context& context);
+bool overlap_guarded_loads(Function& function, const Context& context);
 bool merge_accesses(Function& function, const Context& context);
 bool mark_unclobbered_loads(Function& function, const Context& context);
 

@@ -9,6 +9,7 @@
 #include "opt/expansion.h"
 #include "opt/module_passes.h"
 #include "opt/passes.h"
+#include "support/threads.h"
 
 namespace wavecc::opt {
 namespace {
@@ -50,7 +51,9 @@ constexpr Pass kPasses[] = {
     {"narrow-addresses", narrow_addresses},
     {"address-offsets", expose_address_offsets},
     {"merge-accesses", merge_accesses},
+    {"merge-arm-stores", merge_arm_stores},
     {"sink", sink_into_arms},
+    {"overlap-loads", overlap_guarded_loads},
     {"loop-form", canonicalise_loops},
     {"unclobbered", mark_unclobbered_loads},
 };
@@ -85,16 +88,17 @@ class Pipeline {
           tidy(function);
         });
     const std::vector<uint8_t> is_live = find_live_functions(module_);
-    for (size_t index = 0; index < is_live.size(); ++index) {
+    // From here on, no pass looks at another function.
+    for_each_in_parallel(is_live.size(), options_.threads, [&](size_t index) {
       Function& function = module_.functions[index];
-      if (!is_live[index] || !function.is_defined()) continue;
+      if (!is_live[index] || !function.is_defined()) return;
       if (options_.level == 0) {
         legalise(function);
       } else {
         unroll_and_promote(function);
         optimise_and_legalise(function);
       }
-    }
+    });
     remove_dead_symbols(module_);
     report("dead-symbols", nullptr);
   }
@@ -169,6 +173,7 @@ class Pipeline {
     run(function, infer_address_spaces);
     if (has_loops(function)) changed |= run(function, rotate_loops);
     changed |= run(function, remove_redundant_accesses);
+    changed |= run(function, merge_arm_stores);
     if (changed) clean(function);
     changed = run(function, expand_atomics);
     changed |= run(function, expand_division);
@@ -194,6 +199,7 @@ class Pipeline {
     run(function, merge_accesses);
     clean(function);
     run(function, sink_into_arms);
+    run(function, overlap_guarded_loads);
     run(function, canonicalise_loops);
     run(function, mark_unclobbered_loads);
   }

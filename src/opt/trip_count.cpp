@@ -171,10 +171,14 @@ std::optional<CountedLoop> match_counted_loop(const Function& function, const Lo
   counted.limit = rises ? greater : lesser;
   const Instruction& next = function[counted.next];
   if (next.op != Op::Add || loops.contains(id, function[counted.limit].block)) return std::nullopt;
-  counted.counter = next.operands[0];
-  counted.step = signed_constant(function, next.operands[1]).value_or(0);
+  const bool is_counter_first = loops.contains(id, function[next.operands[0]].block);
+  counted.counter = next.operands[is_counter_first ? 0 : 1];
+  counted.stride = next.operands[is_counter_first ? 1 : 0];
+  if (loops.contains(id, function[counted.stride].block)) return std::nullopt;
+  const std::optional<int64_t> step = signed_constant(function, counted.stride);
+  counted.step = step.value_or(0);
   const Instruction& counter = function[counted.counter];
-  if (counted.step == 0 || counted.step != sign_extend(counted.step, 24) || (counted.step > 0) != rises ||
+  if (step == 0 || counted.step != sign_extend(counted.step, 24) || (counted.step >= 0) != rises ||
       counter.op != Op::Phi || counter.block != loop.header ||
       incoming_value(function, counted.counter, loop.latch) != counted.next)
     return std::nullopt;

@@ -21,13 +21,15 @@ std::optional<TripBound> bound_trips(const Function& function, const Module& mod
                                      const LoopForest& loops, LoopId loop, uint32_t limit,
                                      std::optional<ValueFacts>& facts);
 
-// A loop whose one exit is a test in its latch, `counter + step < limit`, where only the counter changes.
+// A loop whose one exit is a test in its latch, `counter + stride < limit`, where only the counter changes.
+// A counter that falls has a constant stride.
 struct CountedLoop {
   Value counter;  // a phi
   Value start;
   Value next;
   Value limit;
-  int64_t step = 0;           // its sign says whether the counter rises or falls
+  Value stride;
+  int64_t step = 0;           // the stride if that is a constant. Its sign says whether the counter rises or falls
   Op order = Op::SignedLess;  // or UnsignedLess
   bool includes_limit = false;
   BlockId exit = kNoBlock;

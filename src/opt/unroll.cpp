@@ -25,6 +25,8 @@ constexpr size_t kPartialBudget = 200;
 constexpr size_t kFunctionBudget = 400'000;
 constexpr uint32_t kMaxTrips = 4096;
 constexpr uint32_t kMaxPlainTrips = 64;
+constexpr uint32_t kMaxFactor = 128;
+constexpr uint32_t kLongestStride = INT32_MAX / kMaxFactor;
 
 struct LoopContents {
   size_t cost = 0;
@@ -32,6 +34,8 @@ struct LoopContents {
   bool indexes_shared = false;
   bool is_convergent = false;
   bool has_calls_or_atomics = false;
+  bool loads_global = false;
+  bool stores_global = false;
 };
 
 // Whether unrolling would make an index constant: it is made of constants and of loops' counters that start as such.
@@ -62,6 +66,8 @@ LoopContents survey(const Module& module, const Function& function, const LoopFo
       const Instruction& instruction = function[value];
       contents.is_convergent |= has_property(instruction.op, kConvergent);
       contents.has_calls_or_atomics |= instruction.op == Op::Call || has_property(instruction.op, kAtomic);
+      contents.loads_global |= instruction.op == Op::Load && instruction.space == AddressSpace::Global;
+      contents.stores_global |= instruction.op == Op::Store && instruction.space != AddressSpace::Shared;
       if (instruction.op != Op::PointerAdd || !loops.contains(id, function[instruction.operands[1]].block)) continue;
       const Instruction& object = function[underlying_pointer(function, value)];
       contents.indexes_slot |= object.op == Op::StackAddress && function.stack_slots[object.immediate].size <= 1024 &&
@@ -206,10 +212,23 @@ class PartialUnroller : Unroller {
     const std::optional<int64_t> start = signed_constant(function_, counted.start);
     const std::optional<int64_t> limit = signed_constant(function_, counted.limit);
     auto is_plain = [](std::optional<int64_t> bound) { return bound && *bound >= 0 && *bound < INT32_MAX / 2; };
-    if (!is_plain(start) || !is_plain(limit) || (counted.step < 0 && counted.order == Op::UnsignedLess))
+    if (counted.step == 0 || !is_plain(start) || !is_plain(limit) ||
+        (counted.step < 0 && counted.order == Op::UnsignedLess))
       return std::nullopt;
     const int64_t distance = (counted.step > 0 ? *limit - *start : *start - *limit) + counted.includes_limit;
     return std::max<int64_t>((distance + std::abs(counted.step) - 1) / std::abs(counted.step), 1);
+  }
+
+  size_t useful_factor(LoopId id, const CountedLoop& counted, const LoopContents& contents) const {
+    // Lanes that disagree on the trip count run both loops for as long as the slowest.
+    if (contents.has_calls_or_atomics || !uniformity_.seems_uniform(counted.limit) ||
+        !uniformity_.seems_uniform(counted.stride))
+      return 0;
+    const bool is_straight = loops_[id].blocks.size() == 1;
+    // Threads that stride through one range disagree by a trip at most, and gain where their loads can go out together.
+    if (!uniformity_.seems_uniform(counted.start) || counted.step == 0)
+      return is_straight && counted.step != 1 && contents.loads_global && !contents.stores_global ? 4 : 0;
+    return is_straight ? 8 : 4;
   }
 
   std::optional<Plan> plan(LoopId id) const {
@@ -218,21 +237,20 @@ class PartialUnroller : Unroller {
     const std::optional<CountedLoop> counted = match_counted_loop(function_, loops_, id);
     if (!counted) return std::nullopt;
     // A limit from a loop that may itself be copied would not be at hand in the preheader.
-    const LoopId limit_loop = loops_.loop_of(function_[counted->limit].block);
-    if (limit_loop != kNoLoop && loops_[limit_loop].is_innermost) return std::nullopt;
+    for (const Value bound : {counted->limit, counted->stride}) {
+      const LoopId home = loops_.loop_of(function_[bound].block);
+      if (home != kNoLoop && loops_[home].is_innermost) return std::nullopt;
+    }
     const LoopContents contents = survey(context_.module, function_, loops_, id);
     const std::optional<uint64_t> trips = constant_trips(*counted);
     const bool has_factor = request != 0 && request != Block::kUnrollFully;
     uint32_t factor = std::min<size_t>(request, kRequestedBudget / contents.cost);
     if (!has_factor) {
-      // Lanes that disagree on the trip count would run both loops for as long as the slowest.
-      const bool pays = (loops_[id].blocks.size() == 1 && !contents.has_calls_or_atomics &&
-                         uniformity_.seems_uniform(counted->start) && uniformity_.seems_uniform(counted->limit));
-      factor = pays ? std::bit_floor(std::min<size_t>(kPartialBudget / contents.cost, trips ? 8 : 4)) : 0;
+      factor = std::bit_floor(std::min<size_t>(kPartialBudget / contents.cost, useful_factor(id, *counted, contents)));
       if (trips && *trips % std::max(factor, 1U) != 0 && *trips % 2 == 0)
         factor = std::min<uint64_t>(factor, *trips & -*trips);
     }
-    if (factor < 2 || factor > 128 || (trips && *trips < factor)) return std::nullopt;
+    if (factor < 2 || factor > kMaxFactor || (trips && *trips < factor)) return std::nullopt;
     const bool needs_remainder = !trips || *trips % factor != 0;
     // With a remainder loop, threads on the same trip could be in different copies.
     if (needs_remainder && !trips && contents.is_convergent) return std::nullopt;
@@ -244,7 +262,7 @@ class PartialUnroller : Unroller {
     const Op op = !counted.includes_limit           ? counted.order
                   : counted.order == Op::SignedLess ? Op::SignedLessEqual
                                                     : Op::UnsignedLessEqual;
-    return counted.step > 0 ? builder_.compare(op, counter, limit) : builder_.compare(op, limit, counter);
+    return counted.step >= 0 ? builder_.compare(op, counter, limit) : builder_.compare(op, limit, counter);
   }
 
   // The copies form a new loop ahead of the original, which is left to do the remaining trips, if there can be any.
@@ -278,11 +296,15 @@ class PartialUnroller : Unroller {
   Value guard(const Loop& loop, const CountedLoop& counted, uint32_t factor, BlockId& entry) {
     entry = split_edge(function_, loop.preheader, loop.header);
     builder_.insert_before_terminator(loop.preheader);
-    const int64_t span = counted.step * (factor - 1);
+    const Value span = builder_.binary(Op::Multiply, counted.stride, factor - 1);
     const Value early_limit = builder_.binary(Op::Subtract, counted.limit, span);
     // The first test fails if that subtraction wrapped.
-    const Value is_enough = builder_.binary(Op::And, is_within(counted, early_limit, counted.limit),
-                                            is_within(counted, counted.start, early_limit));
+    Value is_enough = is_within(counted, early_limit, counted.limit);
+    if (counted.step == 0) {
+      const Value longest = builder_.constant(builder_.type_of(counted.stride), kLongestStride);
+      is_enough = builder_.binary(Op::And, is_enough, builder_.compare(Op::UnsignedLess, counted.stride, longest));
+    }
+    is_enough = builder_.binary(Op::And, is_enough, is_within(counted, counted.start, early_limit));
     Instruction& last = function_[terminator(function_, loop.preheader)];
     last.op = Op::Branch;
     last.operands = {is_enough};

@@ -45,11 +45,6 @@ class Thread {
   bool is_started_ = false;
 };
 
-unsigned processor_count() {
-  cpu_set_t allowed;
-  return ::sched_getaffinity(0, sizeof(allowed), &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
-}
-
 std::exception_ptr failure_of(const std::function<void()>& work) {
   try {
     work();
@@ -60,6 +55,11 @@ std::exception_ptr failure_of(const std::function<void()>& work) {
 }
 
 }  // namespace
+
+unsigned processor_count() {
+  cpu_set_t allowed;
+  return ::sched_getaffinity(0, sizeof(allowed), &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+}
 
 void run_on_large_stack(const std::function<void()>& work) {
   std::exception_ptr failure;

@@ -6,6 +6,8 @@
 
 namespace wavecc {
 
+unsigned processor_count();
+
 // Waits for `work`, and passes on what it throws.
 void run_on_large_stack(const std::function<void()>& work);
 

@@ -95,6 +95,13 @@ class Input(ScratchTest):
         self.assertEqual(self.output_of("many"), "5997")
         self.assertLess(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss, 4 << 20)
 
+    def test_the_number_of_threads_does_not_change_the_code(self) -> None:
+        self.write("many.cu", "".join(f"__global__ void divide{i}(long* out) {{ out[{i}] /= out[threadIdx.x]; }}\n"
+                                      for i in range(400)))
+        listings = {self.wavecc("-S", "many.cu", "-t", threads, "-o", "-").stdout for threads in ("1", "2", "7")}
+        self.assertEqual(len(listings), 1)
+        self.assertIn("divide399", listings.pop())
+
 
 if __name__ == "__main__":
     unittest.main()

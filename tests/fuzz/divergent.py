@@ -93,13 +93,27 @@ class Body(Expressions):
         self.work += 10 * self.repeats
         header = self.chooser.choice([f"{kind} j = 0; j {order} {limit}; j += {step}" for order in ("<", "<=")
                                       for kind in ("int", "unsigned")] + [f"int j = {limit}; j > 0; j -= {step}"])
+        if self.chooser.random() < 0.3:
+            stride = self.chooser.choice(["4", "u0 % 5 + 1", "(int)(u0 & 3) + 1"])
+            kind, order = self.chooser.choice(["int", "unsigned", "long"]), self.chooser.choice(["<", "<="])
+            header = f"{kind} j = tid % 7; j {order} {limit}; j += {stride}"
         return f"for ({header}) {total} += (uint64_t)({terms});"
+
+    def guarded_loads(self) -> str:
+        """A run of bounds checks, as at the edge of a tile."""
+        def one() -> str:
+            guard, loaded = self.condition(0), self.chooser.choice([self.strided_input(), "result[1]", "anywhere[1]"])
+            to = self.chooser.choice([self.place(0), self.chooser.choice(self.scope.scalars), "own[1]", "result[1]"])
+            return self.chooser.choice([
+                f"if ({guard}) {to} = {loaded};", f"if ({guard}) {to} ^= {loaded};", f"{to} = {guard} ? {loaded} : 0;",
+                f"if ({guard}) {to} = {loaded}; else {to} = {self.leaf(0)};"])
+        return " ".join(one() for _ in range(self.chooser.randint(2, 4)))
 
     def simple_statement(self) -> str:
         scope, choose = self.scope, self.chooser.choice
         return self.pick(
             (12, self.assignment), (1.5 * bool(self.callees), self.call), (0.6, self.run_of_copies),
-            (0.5, self.bulk_access), (1.5 * (self.repeats < 10), self.accumulation),
+            (0.5, self.bulk_access), (1.5, self.guarded_loads), (1.5 * (self.repeats < 10), self.accumulation),
             (len(scope.floats), lambda: f"{choose(scope.floats)} = {self.real(2)};"),
             (0.5 * len(scope.records), lambda: f"record0 = {self.condition(0)} ? record1 : record0;"),
             (0.3 * len(scope.records), lambda: "record1 = record0;"),
@@ -190,7 +204,11 @@ class Body(Expressions):
         elif kind == "exchange":
             self.lines.append(f"{{ uint32_t next = {value}; __syncthreads(); board[tid] = next; __syncthreads(); }}")
         elif kind == "shuffle":
-            self.lines.append(f"{to} = __shfl_xor_sync(~0U, {value}, {self.chooser.randint(1, 31)});")
+            distance = self.chooser.choice([self.chooser.randint(1, 31), 16, "u0 & 31"])
+            direction, width = self.chooser.choice(["up", "down"]), self.chooser.choice([32, 32, 16, 4])
+            self.lines.append(self.chooser.choice([
+                f"{to} = __shfl_xor_sync(~0U, {value}, {distance});",
+                f"{to} = __shfl_{direction}_sync(~0U, {value}, {distance}, {width});"]))
         elif kind == "ballot":
             self.lines.append(f"{to} = __ballot_sync(~0U, {self.condition(1)});")
         else:

@@ -135,7 +135,8 @@ class Expressions:
             (1.5, lambda: f"(({any_type}){inner()} {choose('/%')} ({any_type}){choose(CONSTANTS[1:-3])})"),
             (3, lambda: f"({choose(INTEGER_TYPES)}){inner()}"),
             (1, lambda: f"({choose('~-')}{unsigned}{inner()})"),
-            (2, lambda: f"({self.condition(depth - 1)} ? {inner()} : {inner()})"),
+            # The plus signs promote bit-fields, which nvcc and clang do here anyway, and g++ does not.
+            (2, lambda: f"({self.condition(depth - 1)} ? +{inner()} : +{inner()})"),
             (1, lambda: f"(int){self.condition(depth - 1)}"),
             (0.5, lambda: rotation(unsigned + self.leaf(0), self.chooser.randrange(1, bits))),
             (1, lambda: extremum(f"({any_type}){self.leaf(0)}", f"({any_type}){self.leaf(0)}")),

@@ -69,6 +69,16 @@ unsigned __shfl_xor_sync(unsigned, unsigned value, int lanes) {
   return fibers[threadIdx.x ^ lanes].offered;
 }
 
+unsigned __shfl_up_sync(unsigned, unsigned value, unsigned distance, unsigned width) {
+  offer(value);
+  return threadIdx.x % width < distance ? value : fibers[threadIdx.x - distance].offered;
+}
+
+unsigned __shfl_down_sync(unsigned, unsigned value, unsigned distance, unsigned width) {
+  offer(value);
+  return threadIdx.x % width + distance >= width ? value : fibers[threadIdx.x + distance].offered;
+}
+
 unsigned __ballot_sync(unsigned, int condition) {
   offer(condition != 0);
   unsigned votes = 0;

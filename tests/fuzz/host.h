@@ -17,6 +17,8 @@ extern Coordinate blockDim;
 void __syncthreads();
 // The whole block must call these together.
 unsigned __shfl_xor_sync(unsigned mask, unsigned value, int lanes);
+unsigned __shfl_up_sync(unsigned mask, unsigned value, unsigned distance, unsigned width);
+unsigned __shfl_down_sync(unsigned mask, unsigned value, unsigned distance, unsigned width);
 unsigned __ballot_sync(unsigned mask, int condition);
 
 inline void atomicAdd(unsigned* total, unsigned value) { *total += value; }

@@ -15,6 +15,8 @@ __global__ void sample(cudaSurfaceObject_t surface, cudaTextureObject_t clamp, c
   float edge;
   tex2D(&edge, border, 1.0f, 0.75f);
   EXPECT(edge == (13 + 100) / 2.0f);
+  const float4 corners = tex2Dgather<float4>(clamp, 0.5f, 0.5f);
+  EXPECT(corners.x == 11 && corners.y == 12 && corners.z == 2 && corners.w == 1);
 }
 
 __global__ void cube(cudaSurfaceObject_t surface, cudaTextureObject_t texture) {
@@ -29,7 +31,8 @@ int main() {
   const cudaChannelFormatDesc format = cudaCreateChannelDesc<float>();
   cudaResourceDesc resource = {};
   resource.resType = cudaResourceTypeArray;
-  EXPECT(cudaMallocArray(&resource.res.array.array, &format, 4, 2, cudaArraySurfaceLoadStore) == cudaSuccess);
+  const unsigned uses = cudaArraySurfaceLoadStore | cudaArrayTextureGather;
+  EXPECT(cudaMallocArray(&resource.res.array.array, &format, 4, 2, uses) == cudaSuccess);
   cudaSurfaceObject_t surface;
   EXPECT(cudaCreateSurfaceObject(&surface, &resource) == cudaSuccess);
   const auto texture = [&](cudaTextureAddressMode mode) {

@@ -30,7 +30,7 @@ TEST_F(Launch, RefusesBadShapesWithoutSticking) {
   for (const Shape& shape : shapes) EXPECT_EQ(launch("bounded", shape), cudaErrorInvalidValue);
   EXPECT_EQ(launch("bounded", {1 << 30, 64}), cudaErrorLaunchOutOfResources);
   EXPECT_EQ(launch("absent", {}), cudaErrorInvalidKernelImage);
-  EXPECT_EQ(cudaLaunchKernel(this, 1, 1, nullptr), cudaErrorInvalidDeviceFunction);
+  EXPECT_EQ(cudaLaunchKernel(this, 1, 1, nullptr), cudaErrorInvalidResourceHandle);
   __wavecc_launch(bundle(), "bounded", nullptr);
   EXPECT_EQ(cudaGetLastError(), cudaErrorMissingConfiguration);
   EXPECT_CUDA(launch("bounded", {2, 64}));

@@ -6,11 +6,17 @@
 // provides: __float2ull_ru __float2ull_rz __int2double_rn __int2float_rn __ll2double_rn __ll2float_rn __uint2double_rn
 // provides: __uint2float_rn __ull2double_rn __ull2float_rn
 // Conversions to integers, which saturate, and from them, rounding to nearest.
-#define __WAVECC_CONVERSIONS(F, suffix, name, I)                               \
-  __device__ inline I __##F##2##name##_rn(F x) { return (I)rint##suffix(x); }  \
-  __device__ inline I __##F##2##name##_rz(F x) { return (I)x; }                \
-  __device__ inline I __##F##2##name##_ru(F x) { return (I)ceil##suffix(x); }  \
-  __device__ inline I __##F##2##name##_rd(F x) { return (I)floor##suffix(x); } \
+// As on NVIDIA's GPUs, a NaN gives 0 from float to a 32-bit integer, and otherwise the top bit alone.
+template <class I, class F>
+__device__ I __wavecc_to_integer(F x) {
+  return sizeof(F) == 8 && sizeof(I) == 4 && x != x ? (I)0x80000000 : (I)x;
+}
+
+#define __WAVECC_CONVERSIONS(F, suffix, name, I)                                                    \
+  __device__ inline I __##F##2##name##_rn(F x) { return __wavecc_to_integer<I>(rint##suffix(x)); }  \
+  __device__ inline I __##F##2##name##_rz(F x) { return __wavecc_to_integer<I>(x); }                \
+  __device__ inline I __##F##2##name##_ru(F x) { return __wavecc_to_integer<I>(ceil##suffix(x)); }  \
+  __device__ inline I __##F##2##name##_rd(F x) { return __wavecc_to_integer<I>(floor##suffix(x)); } \
   __device__ inline F __##name##2##F##_rn(I x) { return (F)x; }
 __WAVECC_CONVERSIONS(float, f, int, int)
 __WAVECC_CONVERSIONS(float, f, uint, unsigned)

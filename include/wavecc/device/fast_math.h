@@ -1,5 +1,5 @@
 // provides: __cosf __exp10f __expf __fdividef __log10f __log2f __logf __powf __saturatef __sincosf __sinf __tanf
-// provides: __tanhf fdividef
+// provides: __tanhf fdivide fdividef
 // The fast intrinsics: the hardware's approximations, with no more care than CUDA promises.
 __device__ float __wavecc_sine_of_turns(float x) __WAVECC_OP("v_sin_f32");
 __device__ float __wavecc_cosine_of_turns(float x) __WAVECC_OP("v_cos_f32");
@@ -12,6 +12,7 @@ __device__ inline float __log2f(float x) { return log2f(x); }
 __device__ inline float fdividef(float x, float y) { return x / y; }
 #endif
 
+__device__ inline double fdivide(double x, double y) { return x / y; }
 __device__ inline float __expf(float x) { return exp2f(x * 1.44269502f); }
 __device__ inline float __exp10f(float x) { return exp2f(x * 3.32192802f); }
 __device__ inline float __logf(float x) { return __log2f(x) * 0.693147182f; }

@@ -27,13 +27,15 @@ __device__ T __shfl_sync(unsigned, T value, int source, int width = 32) {
 template <class T>
 __device__ T __shfl_up_sync(unsigned, T value, unsigned delta, int width = 32) {
   const unsigned lane = __wavecc_lane(), distance = delta & 31, other = lane - distance;
-  return __wavecc_read_lane(value, (lane & (width - 1)) < distance ? lane : other);
+  const T moved = __wavecc_read_lane(value, other);
+  return (lane & (width - 1)) < distance ? value : moved;
 }
 
 template <class T>
 __device__ T __shfl_down_sync(unsigned, T value, unsigned delta, int width = 32) {
   const unsigned lane = __wavecc_lane(), distance = delta & 31, other = lane + distance;
-  return __wavecc_read_lane(value, (int)(lane & (width - 1)) < width - (int)distance ? other : lane);
+  const T moved = __wavecc_read_lane(value, other);
+  return (int)(lane & (width - 1)) < width - (int)distance ? moved : value;
 }
 
 // A lane may read from an earlier segment, but never from a later one.

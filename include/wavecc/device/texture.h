@@ -1,4 +1,4 @@
-// provides: tex1D tex1DLayered tex1Dfetch tex2D tex2DLayered tex3D texCubemap texCubemapLayered
+// provides: tex1D tex1DLayered tex1Dfetch tex2D tex2DLayered tex2Dgather tex3D texCubemap texCubemapLayered
 // Texture objects, sampled in software from the descriptors of device_abi.h.
 #include "../read_into.h"
 
@@ -118,6 +118,17 @@ __device__ T tex3D(unsigned long long object, float x, float y, float z) {
   return __wavecc_sampler<T>(object).sample(coordinates, 0);
 }
 
+// One channel of each of the four texels that linear filtering would mix, anticlockwise from the lower left.
+template <class T>
+__device__ T tex2Dgather(unsigned long long object, float x, float y, int channel = 0) {
+  const __wavecc_sampler<T> sampler(object);
+  const float left = floorf(sampler.in_texels(0, x) - 0.5f), top = floorf(sampler.in_texels(1, y) - 0.5f);
+  const auto at = [&](float across, float down) {
+    return sampler.fetch(sampler.addressed(0, left + across), sampler.addressed(1, top + down), 0).channels[channel];
+  };
+  return {at(0, 1), at(1, 1), at(1, 0), at(0, 0)};
+}
+
 // The direction's longest axis picks one of six layers: +x, -x, +y, -y, +z, -z. The others place it on that face.
 template <class T>
 __device__ T texCubemapLayered(unsigned long long object, float x, float y, float z, int layer) {
@@ -136,6 +147,6 @@ template <class T> __device__ T tex1D(unsigned long long object, float x) { retu
 template <class T> __device__ T tex2D(unsigned long long object, float x, float y) { return tex2DLayered<T>(object, x, y, 0); }
 
 __WAVECC_READ_INTO(tex1Dfetch) __WAVECC_READ_INTO(tex1D) __WAVECC_READ_INTO(tex2D) __WAVECC_READ_INTO(tex3D)
-__WAVECC_READ_INTO(tex1DLayered) __WAVECC_READ_INTO(tex2DLayered)
+__WAVECC_READ_INTO(tex1DLayered) __WAVECC_READ_INTO(tex2DLayered) __WAVECC_READ_INTO(tex2Dgather)
 __WAVECC_READ_INTO(texCubemap) __WAVECC_READ_INTO(texCubemapLayered)
     // clang-format on

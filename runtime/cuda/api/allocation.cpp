@@ -9,6 +9,9 @@ using namespace wavecc::cuda;
 
 namespace {
 
+// NVIDIA's, so that programs see the same pitches.
+constexpr size_t kPitchUnit = 512;
+
 void* allocate(MemoryKind kind, size_t size, unsigned flags = 0) {
   captures().forbid_on_this_thread();
   return runtime().allocate(current_context(), kind, size, flags).start;
@@ -55,7 +58,7 @@ cudaError_t cudaMalloc(void** pointer, size_t size) {
 
 cudaError_t cudaMallocPitch(void** pointer, size_t* pitch, size_t width, size_t height) {
   return call([&] {
-    deref(pitch) = (width + Pool::kAlignment - 1) / Pool::kAlignment * Pool::kAlignment;
+    deref(pitch) = (width + kPitchUnit - 1) / kPitchUnit * kPitchUnit;
     size_t size = 0;
     require(*pitch >= width && !__builtin_mul_overflow(*pitch, height, &size), cudaErrorMemoryAllocation);
     require_success(cudaMalloc(pointer, size));

@@ -9,7 +9,8 @@ namespace {
 
 Copy copy_2d(void* destination, size_t destination_pitch, const void* source, size_t source_pitch, size_t width,
              size_t height, cudaMemcpyKind kind) {
-  require(width <= destination_pitch && width <= source_pitch, cudaErrorInvalidPitchValue);
+  require(width <= destination_pitch && width <= source_pitch,
+          height > 1 ? cudaErrorInvalidPitchValue : cudaErrorInvalidValue);
   return make_copy(place_at(destination, destination_pitch), place_at(source, source_pitch), {width, height, 1}, kind);
 }
 

@@ -74,6 +74,7 @@ cudaError_t cudaGetDeviceFlags(unsigned* flags) {
 cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
   return call([&] {
     Context& context = current_context();
+    require(limit <= cudaLimitPersistingL2CacheSize);
     if (limit == cudaLimitPersistingL2CacheSize) return require(value == 0, cudaErrorUnsupportedLimit);
     if (limit == cudaLimitStackSize) {
       require(value <= kLargestStackLimit);
@@ -95,6 +96,7 @@ cudaError_t cudaDeviceGetLimit(size_t* value, cudaLimit limit) {
     Context& context = current_context();
     const hsa::Services::Limits limits = context.device().services().limits();
     const size_t values[] = {context.stack_limit, limits.printf_bytes, limits.heap_bytes};
+    require(limit <= cudaLimitPersistingL2CacheSize);
     require(static_cast<size_t>(limit) < std::size(values), cudaErrorUnsupportedLimit);
     deref(value) = values[limit];
   });
@@ -152,7 +154,6 @@ cudaError_t cudaDeviceGetP2PAttribute(int* value, cudaDeviceP2PAttr attribute, i
 cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned flags) {
   return call([&] {
     require(flags == 0);
-    require(peer != current_device(), cudaErrorInvalidDevice);
     require(can_access(current_device(), peer), cudaErrorPeerAccessUnsupported);
     require(runtime().context(peer).set_shared_with(current_context(), true), cudaErrorPeerAccessAlreadyEnabled);
   });

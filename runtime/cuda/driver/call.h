@@ -15,14 +15,7 @@ CUresult forward(const Body& body) noexcept {
   const cudaError_t earlier = last_error();
   const cudaError_t error = body();
   last_error() = earlier;
-  switch (error) {
-    case cudaErrorInvalidDeviceFunction:
-      return CUDA_ERROR_INVALID_HANDLE;
-    case cudaErrorInvalidPitchValue:
-      return CUDA_ERROR_INVALID_VALUE;
-    default:
-      return static_cast<CUresult>(error);
-  }
+  return error == cudaErrorInvalidPitchValue ? CUDA_ERROR_INVALID_VALUE : static_cast<CUresult>(error);
 }
 
 template <typename Body>

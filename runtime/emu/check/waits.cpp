@@ -53,6 +53,10 @@ void WaitCheck::require_arrived(const Wave& wave, const Step& step, const Regist
     if (is_write && step.counters.incremented == load.step->counters.incremented && is_in_order(step) &&
         is_in_order(*load.step))
       continue;
+    // Once a flat load is known not to be in the LDS, on GFX11 it keeps its place among the global ones.
+    if (is_write && step.counters.incremented == 1 << kVm && is_in_order(step) && !load.step->counters.is_unordered &&
+        load.lgkm <= finished_[kLgkm])
+      continue;
     findings.add(wave, step, [&] {
       return formatted("missing wait: {} is {} before {} proves that {} has written it", register_name(wave, number),
                        is_write ? "overwritten" : "read", awaits_vm ? "vmcnt" : "lgkmcnt",
