@@ -8,6 +8,7 @@
 #include "host/host_names.h"
 #include "host/host_text.h"
 #include "host/rewrite_expressions.h"
+#include "host/special_functions.h"
 #include "parser/skimmer.h"
 #include "parser/tokens.h"
 #include "support/error.h"
@@ -296,7 +297,7 @@ class Rewriter {
 }  // namespace
 
 RewrittenSource rewrite_for_host(std::string preprocessed, const RewriteOptions& options) {
-  return Rewriter(std::move(preprocessed), options).run();
+  return Rewriter(without_unreachable_special_functions(std::move(preprocessed)), options).run();
 }
 
 }  // namespace wavecc::host

@@ -83,6 +83,13 @@ class Input(ScratchTest):
         self.write("a.cu", "int main() {}")
         self.assertIn("overwrite", self.wavecc("a.cu", "-o", "./a.cu", status=1).stderr)
 
+    def test_special_functions_are_parsed_only_if_they_can_be_named(self) -> None:
+        for call, is_kept in (("std::beta(1.0, 0.5)", True), ("sqrt(4.0)", False)):
+            self.write("a.cu", f'int main() {{ printf("%.3f", {call}); }}\n')
+            self.wavecc("a.cu", "--keep", "-o", "a")
+            self.assertEqual(self.output_of("a"), "2.000")
+            self.assertEqual("riemann_zeta" in (self.folder / "a.host.ii").read_text(), is_kept)
+
     def test_three_thousand_kernels_compile_whole(self) -> None:
         count = 3000
         kernels = "".join(f"__global__ void add{i}(int* out) {{ *out += {i}; }}\n" for i in range(count))
