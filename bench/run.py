@@ -1,5 +1,8 @@
 #!/usr/bin/env python3
-"""Measures wavecc beside clang -O3 in one run, and prints Markdown tables. Each cell is ours / clang's."""
+"""Measures wavecc beside clang -O3 in one run, and prints Markdown tables. Each cell is ours / clang's.
+
+A chart of each group is left in BUILD/bench/GROUP.svg.
+"""
 from __future__ import annotations
 
 import argparse
@@ -15,9 +18,11 @@ from functools import partial
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
+from bench import chart  # noqa: E402
 from tools.programs import BUILD, ROOT, WAVECC, Command, Failure, Program, all_programs, succeed  # noqa: E402
 
 OUTPUT = BUILD / "bench"
+GROUPS = ("bench", "apps")
 HEADINGS = {"milliseconds": "compile ms", "megabytes": "peak MB", "instructions": "instructions",
             "cycles": "modelled cycles", "vgprs": "VGPRs", "scratch_bytes": "scratch bytes"}
 
@@ -107,15 +112,26 @@ def print_comparisons(title: str, comparisons: dict[str, Comparison]) -> None:
     print_table(title, [["program", *(HEADINGS[key] for key in keys)], *rows, ["geometric mean", *means]])
 
 
-def report_kernels(programs: list[Program], options: argparse.Namespace) -> None:
+def write_chart(path: Path, tables: dict[str, dict[str, Comparison]]) -> None:
+    def ratios(key: str) -> chart.Ratios:
+        return {target: {name: ours[key] / theirs[key] for name, (ours, theirs) in table.items()}
+                for target, table in tables.items()}
+
+    path.write_text(chart.draw({f"{HEADINGS[key]}, wavecc / clang": ratios(key) for key in ("instructions", "cycles")}))
+
+
+def report_kernels(group: str, programs: list[Program], options: argparse.Namespace) -> None:
     targets = options.target or ["gfx1100", "gfx942"]
     with ThreadPoolExecutor(options.jobs) as pool:
         results = dict(zip(programs, pool.map(partial(compare_code, targets), programs)))
-    for target in targets:
-        if "time" in options.measure:
+    tables = {target: {each.name: results[each][target] for each in programs} for target in targets}
+    for target, table in tables.items():
+        # The applications have no files of kernels alone, and clang would be charged for parsing their host code.
+        if "time" in options.measure and group == "bench":
             for program in programs:
-                add_compile_costs(program, target, results[program][target])
-        print_comparisons(f"{target}: wavecc / clang -O3", {each.name: results[each][target] for each in programs})
+                add_compile_costs(program, target, table[program.name])
+        print_comparisons(f"{group} on {target}: wavecc / clang -O3", table)
+    write_chart(OUTPUT / f"{group}.svg", tables)
 
 
 def report_emulator() -> None:
@@ -156,24 +172,26 @@ def report_builds(programs: list[Program]) -> None:
 def main() -> int:
     parts = ["code", "time", "emulator", "builds"]
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("names", nargs="*", metavar="NAME", help="programs, or the groups bench (default) and apps")
+    parser.add_argument("names", nargs="*", metavar="NAME", help="programs, or a group; default: bench and apps")
     parser.add_argument("-t", "--target", action="append", help="default: gfx1100 and gfx942")
     parser.add_argument("-m", "--measure", action="append", choices=parts, help="default: all; `code` times nothing")
     parser.add_argument("-j", "--jobs", type=int, default=len(os.sched_getaffinity(0)))
     options = parser.parse_args()
     options.measure = options.measure or parts
-    wanted = set(options.names or ["bench"])
-    programs = [each for each in all_programs() if each.group in ("bench", "apps") and wanted & {each.group, each.name}]
-    if not programs:
+    wanted = set(options.names or GROUPS)
+    chosen = [each for each in all_programs() if wanted & {each.group, each.name}]
+    groups = {group: [each for each in chosen if each.group == group] for group in GROUPS}
+    if not any(groups.values()):
         parser.error("no such benchmark")
     OUTPUT.mkdir(parents=True, exist_ok=True)
     try:
-        if {"code", "time"} & set(options.measure):
-            report_kernels(programs, options)
+        for group, programs in groups.items():
+            if programs and {"code", "time"} & set(options.measure):
+                report_kernels(group, programs, options)
         if "emulator" in options.measure:
             report_emulator()
-        if "builds" in options.measure:
-            report_builds(programs)
+        if "builds" in options.measure and groups["bench"]:
+            report_builds(groups["bench"])
     except Failure as failure:
         print(failure, file=sys.stderr)
         return 1

@@ -20,6 +20,14 @@ constexpr size_t kMaxCallerValues = 200'000;
 // Each round can turn indirect calls into direct ones.
 constexpr unsigned kMaxRounds = 8;
 
+// The back end lets a warp's threads contend for a lock only where it sees both the taking and the release.
+bool may_handle_a_lock(const Function& function) {
+  return contains(function, [](const Instruction& instruction) {
+    return instruction.op == Op::AtomicExchange || instruction.op == Op::AtomicCompareExchange ||
+           instruction.op == Op::Fence;
+  });
+}
+
 // Writes one copy of a callee at the builder's place, and leaves the builder after it.
 class CallInliner {
  public:
@@ -117,6 +125,7 @@ class Inliner {
   struct State {
     Progress progress = Progress::Unseen;
     bool is_recursive = false;
+    bool stays_a_call = false;
     unsigned rounds = 0;
     size_t cost = 0;
     size_t calls = 0;  // from the function being worked on
@@ -163,6 +172,8 @@ class Inliner {
       } else {
         state.progress = Progress::Done;
         state.cost = cost_of(function);
+        state.stays_a_call =
+            function.inlining == Inlining::Never && (state.cost > kSmallCost || !may_handle_a_lock(function));
       }
     }
     return true;
@@ -174,7 +185,7 @@ class Inliner {
     const Function& callee = module_.functions[*index];
     const State& state = states_[*index];
     const std::span<const Value> arguments = std::span(call.operands).subspan(1);
-    if (state.is_recursive || callee.inlining == Inlining::Never || callee.result != call.type ||
+    if (state.is_recursive || state.stays_a_call || callee.result != call.type ||
         !std::ranges::equal(arguments, callee.parameters, {}, [&](Value value) { return caller[value].type; }))
       return false;
     if (state.cost <= kSmallCost) return true;
