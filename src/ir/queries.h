@@ -46,6 +46,13 @@ inline bool has_side_effects(const Instruction& instruction) {
   return (info(instruction.op).properties & (kWrites | kTerminator)) != 0 || instruction.has(kVolatile);
 }
 
+// Whether threads wait here for one another. A ballot without a mask asks only about those that happen to be there.
+inline bool is_sync(const Instruction& instruction) {
+  const Op op = instruction.op;
+  return op == Op::Barrier || op == Op::WarpBarrier || op == Op::Shuffle ||
+         (op == Op::Ballot && instruction.immediate != 0);
+}
+
 // A constant's bits, zero-extended.
 inline std::optional<uint64_t> constant_bits(const Function& function, Value value) {
   const Instruction& instruction = function[value];

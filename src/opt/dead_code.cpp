@@ -8,7 +8,7 @@
 
 namespace wavecc::opt {
 
-bool remove_dead_code(Function& function, const Context&) {
+bool remove_dead_code(Function& function, const Context& context) {
   std::vector<uint8_t> is_live(function.value_count());
   std::vector<Value> work;
   work.reserve(function.value_count());
@@ -19,7 +19,7 @@ bool remove_dead_code(Function& function, const Context&) {
   };
   for (const Block& block : function.blocks)
     for (const Value value : block.body)
-      if (has_side_effects(function[value])) mark(value);
+      if (has_side_effects(function[value]) || (context.keeps_syncs && is_sync(function[value]))) mark(value);
   for (size_t next = 0; next < work.size(); ++next)
     for (const Value operand : function[work[next]].operands) mark(operand);
 

@@ -15,6 +15,8 @@ using namespace ir;
 struct Context {
   const Module& module;
   const isa::Target& target;
+  // Until join_syncs_of_arms has run, a shuffle or vote whose result is known or unused may serve the other arm.
+  bool keeps_syncs = false;
 };
 
 // Values and control flow.
@@ -23,6 +25,7 @@ bool remove_dead_code(Function& function, const Context& context);
 bool simplify_control_flow(Function& function, const Context& context);
 bool convert_branches_to_selects(Function& function, const Context& context);
 bool sink_into_arms(Function& function, const Context& context);
+bool join_syncs_of_arms(Function& function, const Context& context);
 bool make_reducible(Function& function, const Context& context);
 bool fuse_multiply_adds(Function& function, const Context& context);
 

@@ -35,6 +35,7 @@ constexpr Pass kPasses[] = {
     {"unroll", unroll_loops_fully},
     {"split-slots", split_off_unindexed},
     {"index-by-selects", index_slots_by_selects},
+    {"join-syncs", join_syncs_of_arms},
     {"expand-copies", expand_bulk_accesses},
     {"address-spaces", infer_address_spaces},
     {"rotate", rotate_loops},
@@ -72,7 +73,7 @@ constexpr uint32_t kSharedAlignment = 16;
 class Pipeline {
  public:
   Pipeline(Module& module, const isa::Target& target, const Options& options)
-      : module_(module), context_{module, target}, options_(options) {}
+      : module_(module), context_{module, target, true}, options_(options) {}
 
   void run() {
     if (options_.verify) verify(module_);
@@ -87,23 +88,26 @@ class Pipeline {
           report("inline", &function);
           tidy(function);
         });
-    const std::vector<uint8_t> is_live = find_live_functions(module_);
-    // From here on, no pass looks at another function.
-    for_each_in_parallel(is_live.size(), options_.threads, [&](size_t index) {
-      Function& function = module_.functions[index];
-      if (!is_live[index] || !function.is_defined()) return;
-      if (options_.level == 0) {
-        legalise(function);
-      } else {
-        unroll_and_promote(function);
-        optimise_and_legalise(function);
-      }
+    for_each_live_function([&](Function& function) {
+      if (options_.level > 0) unroll_and_promote(function);
+      if (run(function, join_syncs_of_arms) && options_.level > 0) tidy(function);
     });
+    context_.keeps_syncs = false;
+    for_each_live_function(
+        [&](Function& function) { options_.level == 0 ? legalise(function) : optimise_and_legalise(function); });
     remove_dead_symbols(module_);
     report("dead-symbols", nullptr);
   }
 
  private:
+  // After inlining, no pass looks at another function.
+  void for_each_live_function(const std::function<void(Function&)>& work) {
+    const std::vector<uint8_t> is_live = find_live_functions(module_);
+    for_each_in_parallel(is_live.size(), options_.threads, [&](size_t index) {
+      if (is_live[index] && module_.functions[index].is_defined()) work(module_.functions[index]);
+    });
+  }
+
   // Wide shared accesses need their natural alignment. Scalars gain nothing by it, so they are left to pack.
   void align_shared_variables() {
     for (Global& global : module_.globals) {

@@ -27,7 +27,7 @@ struct Node {
 
 class Simplifier {
  public:
-  Simplifier(Function& function, const Module& module);
+  Simplifier(Function& function, const Context& context);
   bool run();
 
  private:
@@ -120,6 +120,7 @@ class Simplifier {
 
   Function& function_;
   const Module& module_;
+  bool keeps_syncs_;
   Dominators dominators_;
   ValueFacts facts_;
   Replacements replacements_;

@@ -38,11 +38,12 @@ bool are_same(const Instruction& x, const Instruction& y) {
 
 }  // namespace
 
-Simplifier::Simplifier(Function& function, const Module& module)
+Simplifier::Simplifier(Function& function, const Context& context)
     : function_(function),
-      module_(module),
+      module_(context.module),
+      keeps_syncs_(context.keeps_syncs),
       dominators_(function),
-      facts_(function, &module, ValueFacts::Incremental{}),
+      facts_(function, &module_, ValueFacts::Incremental{}),
       table_(std::bit_ceil(2 * function.value_count() + 16)),
       is_dead_(function.blocks.size()),
       only_target_(function.blocks.size(), kNoBlock) {}
@@ -111,7 +112,8 @@ Value Simplifier::visit(Value value) {
   }
   if (has_property(op, kPure)) return visit_pure(value);
   if (op == Op::Load) return visit_load(value);
-  if ((op == Op::Shuffle || op == Op::FirstLane) && op_of(function_[value].operands[0]) == Op::Constant)
+  if (((op == Op::Shuffle && !keeps_syncs_) || op == Op::FirstLane) &&
+      op_of(function_[value].operands[0]) == Op::Constant)
     return function_[value].operands[0];
   visit_effect(value);
   facts_.update(value);
@@ -412,6 +414,6 @@ Value Simplifier::extended_boolean(Value value) const {
   return instruction.op == Op::ZeroExtend && instruction.type == Type::I32 ? instruction.operands[0] : Value{};
 }
 
-bool simplify(Function& function, const Context& context) { return Simplifier(function, context.module).run(); }
+bool simplify(Function& function, const Context& context) { return Simplifier(function, context).run(); }
 
 }  // namespace wavecc::opt

@@ -13,6 +13,7 @@ from tests.fuzz.expressions import INTEGER_TYPES, OWN_WORDS, RECORD_FIELDS, Expr
 
 PARAMETERS = ("int tid, const uint32_t* in, const uint32_t* board, uint32_t* own, uint32_t* result, "
               "uint32_t* anywhere, uint32_t u0, int fuel, uint32_t v0, uint64_t v1")
+SYNC_KINDS = ("exchange", "shuffle", "ballot")
 MAX_NESTING = 3
 MAX_WORK = 3000
 
@@ -194,14 +195,9 @@ class Body(Expressions):
         self.block(0)
         self.resolve_gotos(start)
 
-    def converged_part(self, nesting: int) -> None:
-        """Statements that the whole block runs together, around others where it need not."""
+    def sync(self, kind: str) -> None:
         value, to = f"(uint32_t){self.integer(1)}", self.chooser.choice(self.scope.scalars)
-        kind = self.chooser.choices(["divergent", "exchange", "shuffle", "ballot", "uniform"],
-                                    [8, 1.5, 1, 0.7, 1.5 * (nesting < 2)])[0]
-        if kind == "divergent":
-            self.divergent_part()
-        elif kind == "exchange":
+        if kind == "exchange":
             self.lines.append(f"{{ uint32_t next = {value}; __syncthreads(); board[tid] = next; __syncthreads(); }}")
         elif kind == "shuffle":
             distance = self.chooser.choice([self.chooser.randint(1, 31), 16, "u0 & 31"])
@@ -209,8 +205,30 @@ class Body(Expressions):
             self.lines.append(self.chooser.choice([
                 f"{to} = __shfl_xor_sync(~0U, {value}, {distance});",
                 f"{to} = __shfl_{direction}_sync(~0U, {value}, {distance}, {width});"]))
-        elif kind == "ballot":
+        else:
             self.lines.append(f"{to} = __ballot_sync(~0U, {self.condition(1)});")
+
+    def meeting_arms(self) -> None:
+        """A divergent branch whose arms each have their own call of the same barriers, shuffles and votes."""
+        kinds = self.chooser.choices(SYNC_KINDS, k=self.chooser.randint(1, 2))
+        for opening in (f"if (in[id + {self.chooser.randrange(500)}] & 16) {{", "} else {"):
+            self.lines.append(opening)
+            for kind in kinds:
+                if self.chooser.random() < 0.5:
+                    self.divergent_part()
+                self.sync(kind)
+        self.lines.append("}")
+
+    def converged_part(self, nesting: int) -> None:
+        """Statements that the whole block runs together, around others where it need not."""
+        kind = self.chooser.choices(["divergent", *SYNC_KINDS, "arms", "uniform"],
+                                    [8, 1.5, 1, 0.7, 0.7, 1.5 * (nesting < 2)])[0]
+        if kind == "divergent":
+            self.divergent_part()
+        elif kind in SYNC_KINDS:
+            self.sync(kind)
+        elif kind == "arms":
+            self.meeting_arms()
         else:
             name, limit = f"k{nesting}", self.chooser.choice(["2", "(int)(u0 % 3)"])
             self.lines.append(self.chooser.choice([f"if ({self.uniform_condition()}) {{",

@@ -45,9 +45,10 @@ void vote(Instruction& in) {
   const DataType type = in.take_type();
   const std::string_view mode = in.take_any({"ballot", "any", "all", "uni"});
   if (mode.empty() || (mode == "ballot") == type.is_predicate()) in.fail_unsupported();
-  const Value members = in.take("sync") ? in.read(2, kU32) : ir.i32(UINT32_MAX);
+  const bool has_mask = in.take("sync");
+  const Value members = has_mask ? in.read(2, kU32) : ir.i32(UINT32_MAX);
   const auto ballot = [&](Value condition) {
-    return ir.binary(Op::And, ir.emit(Op::Ballot, ir::Type::I32, {condition}), members);
+    return ir.binary(Op::And, ir.emit(Op::Ballot, ir::Type::I32, {condition}, has_mask), members);
   };
   const Value condition = in.read(1, kPredicate);
   if (mode == "ballot") return in.write(ballot(condition), kU32);
