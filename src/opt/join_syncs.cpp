@@ -20,8 +20,9 @@ namespace {
 
 // Barriers come first, since the others can be paired on either side of one.
 constexpr std::array kSyncOps{Op::Barrier, Op::WarpBarrier, Op::Shuffle, Op::Ballot};
-// Each pair costs a walk over the function.
+// Each pair costs a walk over the function, and each try a walk over an arm.
 constexpr int kMostPairs = 256;
+constexpr int kMostTries = 8;
 constexpr int kLargestUniformCondition = 64;
 
 unsigned sync_bit(const Instruction& instruction) {
@@ -87,23 +88,32 @@ class PairFinder {
     return !is_plainly_uniform(function_, function_[terminator(function_, head)].operands[0], budget);
   }
 
-  bool is_dead_end(BlockId block) const {
-    return function_.blocks[block].successors.empty() && function_.blocks[block].predecessors.size() == 1;
+  // Whether every thread of the arm comes to the block unless it stops, and nothing before the block also follows it.
+  bool divides_arm(BlockId arm, BlockId middle) const {
+    std::unordered_set<BlockId> before;
+    for (std::vector<BlockId> work{arm}; !work.empty();) {
+      const BlockId block = work.back();
+      work.pop_back();
+      if (!dominators_.dominates(arm, block)) return false;
+      if (block == middle || !before.insert(block).second) continue;
+      work.insert(work.end(), function_.blocks[block].successors.begin(), function_.blocks[block].successors.end());
+    }
+    return std::ranges::all_of(before, [&](BlockId block) {
+      return block == arm || std::ranges::all_of(function_.blocks[block].predecessors,
+                                                 [&](BlockId from) { return before.contains(from); });
+    });
   }
 
-  // The first of its kind that every thread of the arm reaches exactly once, unless it stops before.
+  // The first of its kind that the threads of the arm reach exactly once.
   Value first_sync(BlockId arm, unsigned bit) const {
     const auto order = dominators_.tree_order();
-    std::unordered_set<BlockId> awaited;  // what the blocks so far lead to
+    int tries = 0;
     for (auto at = std::ranges::find(order, arm); at != order.end() && dominators_.dominates(arm, *at); ++at) {
-      const Block& block = function_.blocks[*at];
-      awaited.erase(*at);
-      if (awaited.empty() && (syncs_[*at] & bit) != 0 && loops_->loop_of(*at) == loops_->loop_of(arm))
-        return *std::ranges::find(block.body, bit, [&](Value value) { return sync_bit(function_[value]); });
-      for (const BlockId successor : block.successors) {
-        const bool is_inner_back_edge = dominators_.dominates(successor, *at) && dominators_.dominates(arm, successor);
-        if (!is_inner_back_edge && !is_dead_end(successor)) awaited.insert(successor);
-      }
+      if ((syncs_[*at] & bit) == 0 || loops_->loop_of(*at) != loops_->loop_of(arm)) continue;
+      if (divides_arm(arm, *at))
+        return *std::ranges::find(function_.blocks[*at].body, bit,
+                                  [&](Value value) { return sync_bit(function_[value]); });
+      if (++tries == kMostTries) break;
     }
     return {};
   }

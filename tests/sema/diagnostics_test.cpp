@@ -22,6 +22,7 @@ struct Wrong {
 
 constexpr Wrong kWrong[] = {
     {"", "*p = q;", 2, "use of undeclared identifier 'q'"},
+    {"struct S { __device__ : 3; int a; };", "S s; *p = s.a;", 1, "expected a type"},
     {"", "Missing m;", 2, "unknown type name 'Missing'"},
     {"", "*p = 1 *p = 2;", 2, "invalid operands to binary expression"},
     {"", "*p = 1 return;", 2, "expected ';' after expression"},

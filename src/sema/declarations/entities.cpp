@@ -163,6 +163,7 @@ Declarator parse_item(Context& context, const Item& item, Specifiers* specifiers
                               : is_function ? DeclaratorKind::NamedFunction
                                             : DeclaratorKind::Named;
   Declarator declarator = parse_declarator(context, common, kind);
+  if (!declarator.type) throw Rejection(item.begin->location, "expected a type");
   declarator.identifier = item.name;
   return declarator;
 }
