@@ -23,6 +23,7 @@ struct Wrong {
 constexpr Wrong kWrong[] = {
     {"", "*p = q;", 2, "use of undeclared identifier 'q'"},
     {"struct S { __device__ : 3; int a; };", "S s; *p = s.a;", 1, "expected a type"},
+    {"struct A { virtual A f(); }; struct B : A { B f(); };", "B b;", 1, "has a different return type"},
     {"", "Missing m;", 2, "unknown type name 'Missing'"},
     {"", "*p = 1 *p = 2;", 2, "invalid operands to binary expression"},
     {"", "*p = 1 return;", 2, "expected ';' after expression"},

@@ -45,9 +45,21 @@ bool overrides(const Function& function, const Function& base) {
          std::equal(a.parameters.begin(), a.parameters.end(), b.parameters.begin(), b.parameters.end());
 }
 
+bool may_be_covariant(const Type& given, const Type& wanted) {
+  return given.unqualified == wanted.unqualified ||
+         (given.kind == wanted.kind && (given.is_pointer() || given.is_reference()) && given.element->is_class() &&
+          wanted.element->is_class());
+}
+
 void add_if_virtual(Class& record, Function& function, std::span<Function* const> inherited) {
   for (Function* base : inherited) {
-    if (function.has_this && overrides(function, *base)) function.overridden.push_back(base);
+    if (!function.has_this || !overrides(function, *base)) continue;
+    if (!may_be_covariant(*function.type->element, *base->type->element)) {
+      throw Rejection(function.location,
+                      "virtual function '{}' has a different return type than the function it overrides",
+                      function.name);
+    }
+    function.overridden.push_back(base);
   }
   function.is_virtual |= !function.overridden.empty();
   if (function.is_virtual) record.virtual_functions.push_back(&function);
