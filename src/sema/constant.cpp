@@ -7,12 +7,13 @@
 
 #include "sema/constant_arithmetic.h"
 #include "sema/constant_evaluator.h"
+#include "sema/unit.h"
+#include "support/diagnostics.h"
 #include "support/format.h"
 
 namespace wavecc::sema {
 namespace {
 
-constexpr uint64_t kMaxSteps = uint64_t{1} << 25;
 constexpr unsigned kMaxNesting = 6000;
 
 std::optional<Scalar> finish(const Evaluator& evaluator, const Scalar& value, NotConstant* why) {
@@ -32,7 +33,15 @@ Evaluator::Step::Step(Evaluator& evaluator, SourceLocation location)
     : evaluator_(evaluator), outer_location_(evaluator.location_) {
   if (location.is_valid()) evaluator.location_ = location;
   if (++evaluator.nesting_ > kMaxNesting) evaluator.fail("the evaluation nests too deeply");
-  if (++evaluator.steps_ > kMaxSteps) evaluator.fail(formatted("the evaluation takes over {} steps", kMaxSteps));
+  if (++evaluator.steps_ > evaluator.unit_.evaluation_budget().most_steps) evaluator.run_out_of_steps();
+}
+
+// Each overrun costs about a second, so a unit that is rejected anyway does not wait for every use of an endless loop.
+void Evaluator::run_out_of_steps() {
+  if (has_failed_) return;
+  EvaluationBudget& budget = unit_.evaluation_budget();
+  if (++budget.overruns > 1) unit_.diagnostics().stop_if_errors();
+  fail(formatted("the evaluation takes over {} steps", budget.most_steps));
 }
 
 Scalar Evaluator::fail(std::string reason) {

@@ -54,6 +54,7 @@ class Evaluator {
   enum class Flow : uint8_t { Next, Break, Continue, Return };
 
   class Step;
+  void run_out_of_steps();
 
   // constant_memory.cpp
   Scalar allocate(const Type* type);

@@ -144,8 +144,8 @@ const Token* find_extended_lambda(const Context& context, SourceLocation introdu
 
 }  // namespace
 
-Unit::Unit(std::span<const Token> tokens, Preprocessor& preprocessor, Diagnostics& diagnostics)
-    : context_(std::make_unique<Context>(*this, preprocessor, diagnostics)) {
+Unit::Unit(std::span<const Token> tokens, Preprocessor& preprocessor, Diagnostics& diagnostics, EvaluationBudget budget)
+    : evaluation_budget_(budget), context_(std::make_unique<Context>(*this, preprocessor, diagnostics)) {
   index_unit(*context_, tokens);
 }
 

@@ -2,6 +2,7 @@
 // each is parsed and checked when something first asks for it. Errors go to the diagnostics and are reported once.
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <span>
 #include <string_view>
@@ -28,15 +29,23 @@ struct HostBinding {
   TemplateArgument value;
 };
 
+// Bounds the time that a unit spends on constant evaluations that never end.
+struct EvaluationBudget {
+  uint64_t most_steps = uint64_t{1} << 25;  // for one evaluation
+  unsigned overruns = 0;                    // how many have needed more
+};
+
 class Unit {
  public:
   // `tokens` is the preprocessed unit; `preprocessor` supplies the parts of the device library as they are needed.
-  Unit(std::span<const Token> tokens, Preprocessor& preprocessor, Diagnostics& diagnostics);
+  Unit(std::span<const Token> tokens, Preprocessor& preprocessor, Diagnostics& diagnostics,
+       EvaluationBudget budget = {});
   ~Unit();
 
   TypeTable& types();
   Arena& arena();
   Diagnostics& diagnostics();
+  EvaluationBudget& evaluation_budget() { return evaluation_budget_; }
 
   // What the unit offers the host and other units, in source order. Those with errors are left out.
   // Kernels that are defined here: all but templates, with explicit specializations and instantiations.
@@ -81,6 +90,7 @@ class Unit {
                          std::span<const HostBinding> constants);
 
  private:
+  EvaluationBudget evaluation_budget_;
   std::unique_ptr<Context> context_;
 };
 

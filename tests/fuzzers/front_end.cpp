@@ -34,7 +34,7 @@ void compile_for_device(const std::string& text) {
     const TokenArray tokens = preprocessor.preprocess_text("fuzzed.cu", text);
     diagnostics.stop_if_errors();
     host::find_spelled_uses(tokens);
-    sema::Unit unit(tokens, preprocessor, diagnostics);
+    sema::Unit unit(tokens, preprocessor, diagnostics, {.most_steps = 200'000});
     const ir::Module module = lower::lower(unit, {.target = isa::find_target("gfx1100")});
     diagnostics.stop_if_errors();
     ir::verify(module);

@@ -43,6 +43,15 @@ class RefusalTest(unittest.TestCase):
                 self.assertRegex(result.stderr, r"bad\.cu:2:\d+: error: ")
                 self.assertIn(message, result.stderr)
 
+    def test_an_endless_constant_is_not_evaluated_for_every_use(self) -> None:
+        source = Path(self.enterContext(tempfile.TemporaryDirectory())) / "bad.cu"
+        uses = "".join(f"__global__ void k{n}(int* p) {{ constexpr int v = spin({n}); *p = v; }}\n" for n in range(9))
+        source.write_text("constexpr int spin(int n) { while (n >= 0) {} return n; }\n" + uses)
+        result = programs.run([programs.WAVECC, "--emit-ir", source, "-o", source.with_suffix(".ir")])
+        self.assertEqual(result.returncode, 1, result.stderr)
+        self.assertRegex(result.stderr, r"bad\.cu:2:\d+: error: ")
+        self.assertEqual(result.stderr.count("steps"), 1, result.stderr)
+
 
 if __name__ == "__main__":
     unittest.main()
