@@ -1,5 +1,6 @@
 # `make fuzz-front-end`, `fuzz-code-object`, `fuzz-listing` and `fuzz-npy` run libFuzzer, with sanitizers, on one reader
-# of users' files. Each leaves its corpus and any failing input in $(FUZZER_FOLDER).
+# of users' files. `fuzz-syntax` is `fuzz-front-end` with mutations of tokens in place of bytes. Each leaves its corpus
+# and any failing input in $(FUZZER_FOLDER).
 FUZZ_SECONDS ?= 3600
 FUZZER_CXX ?= clang++-22
 FUZZER_OPTIMISE ?= -O1
@@ -16,8 +17,9 @@ $(FUZZER_FOLDER)/%.o: %.cpp $(FUZZER_FOLDER)/precompiled.pch
 	@echo "compile $< with sanitizers"
 	@$(FUZZER_CXX) $(FUZZER_FLAGS) -fsanitize=fuzzer-no-link -include-pch $(word 2,$^) -MMD -MP -c $< -o $@
 
-FUZZERS := $(addprefix $(FUZZER_FOLDER)/,front_end code_object listing npy)
-$(FUZZER_FOLDER)/front_end: $(call fuzzed,$(addprefix src/,isa lexer parser sema ir lower host))
+FUZZERS := $(addprefix $(FUZZER_FOLDER)/,front_end syntax code_object listing npy)
+$(FUZZER_FOLDER)/front_end $(FUZZER_FOLDER)/syntax: $(call fuzzed,$(addprefix src/,isa lexer parser sema ir lower host))
+$(FUZZER_FOLDER)/syntax: $(FUZZER_FOLDER)/tests/fuzzers/front_end.o
 $(FUZZER_FOLDER)/code_object $(FUZZER_FOLDER)/listing: $(call fuzzed,$(addprefix src/,isa encode elf machine/finish/register_uses.cpp)) \
     $(filter-out %/html.o,$(call fuzzed,src/explain))
 $(FUZZER_FOLDER)/npy: $(call fuzzed,$(patsubst %,runtime/launcher/%.cpp,array element_type npy) runtime/emu/numerics.cpp)
@@ -28,8 +30,8 @@ FUZZER_CORPUS = $<.corpus
 RUN_FUZZER = WAVECC_BUILD=$(BUILD) $< $(FUZZER_CORPUS) -max_len=8192 -timeout=25 -rss_limit_mb=4096 \
              -max_total_time=$(FUZZ_SECONDS) -artifact_prefix=$<- $(FUZZ_OPTIONS)
 
-.PHONY: fuzz-front-end fuzz-code-object fuzz-listing fuzz-npy
-fuzz-front-end: $(FUZZER_FOLDER)/front_end headers
+.PHONY: fuzz-front-end fuzz-syntax fuzz-code-object fuzz-listing fuzz-npy
+fuzz-front-end fuzz-syntax: fuzz-%: $(FUZZER_FOLDER)/$$(subst -,_,$$*) headers
 	@mkdir -p $(FUZZER_CORPUS)
 	@cp tests/programs/*/*.cu $(FUZZER_CORPUS) && cp tests/*/cases/*.cu $(FUZZER_CORPUS)
 	@sed -n 's/.*, \(".*"\))$$/\1/p' src/lexer/token_kinds.def > $<.dict

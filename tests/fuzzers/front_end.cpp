@@ -35,7 +35,9 @@ void compile_for_device(const std::string& text) {
     diagnostics.stop_if_errors();
     host::find_spelled_uses(tokens);
     sema::Unit unit(tokens, preprocessor, diagnostics, {.most_steps = 200'000});
-    const ir::Module module = lower::lower(unit, {.target = isa::find_target("gfx1100")});
+    // Separate compilation checks the device functions that no kernel calls, too.
+    const ir::Module module =
+        lower::lower(unit, {.target = isa::find_target("gfx1100"), .is_relocatable = text.size() % 2 == 0});
     diagnostics.stop_if_errors();
     ir::verify(module);
   } catch (const InputError&) {

@@ -48,10 +48,17 @@ Declaration* resolve_enumerator(Context& context, const Entry& entry) {
   return enumerator->declarations[0];
 }
 
+// Whoever looks up an operator, a constructor or a destructor relies on finding only functions.
+void refuse_function_name(const Context& context, const Item& item) {
+  if (item.name_token->is_any_of(kw_operator, tilde) || item.name == context.names.constructor)
+    throw Rejection(item.name_token->location, "only a function can have this name; expected a parameter list").hard();
+}
+
 Declaration* resolve_template(Context& context, Entry& entry) {
   const Item& item = *entry.placed.item;
   if (item.kind == ItemKind::Declarator && item.is_function)
     return declare_function_template(context, entry.placed, *entry.home);
+  refuse_function_name(context, item);
   const TemplateKind kind = item.kind == ItemKind::Alias     ? TemplateKind::Alias
                             : item.kind == ItemKind::Concept ? TemplateKind::Concept
                                                              : TemplateKind::Variable;
@@ -62,6 +69,7 @@ Declaration* resolve_declarator(Context& context, Entry& entry) {
   const Item& item = *entry.placed.item;
   Specifiers specifiers;
   const Declarator declarator = parse_item(context, item, &specifiers);
+  if (item.has(parser::kTypedef) || !declarator.type->is_function()) refuse_function_name(context, item);
   if (item.has(parser::kTypedef)) {
     Alias* alias =
         make_alias(context, item.name, item.name_token->location, TemplateArgument::of_type(declarator.type));
