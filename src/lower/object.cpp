@@ -191,6 +191,8 @@ void FunctionLowering::run_initializers() {
     if (initializer.is_virtual_base && !is_complete) continue;
     const size_t outer_count = cleanups_.size();
     if (initializer.base != nullptr) {
+      // The initializer may convert `this` to a virtual base, whose offset is in the table.
+      if (source_.owner()->has_virtual_bases) set_virtual_tables();
       const Cleanup base = own_base(*initializer.base, initializer.is_virtual_base);
       initialize(base.address, *initializer.value, base.placement);
     } else if (initializer.fields.empty()) {

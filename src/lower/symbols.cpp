@@ -142,6 +142,7 @@ const sema::Constant* Symbols::initial_value(sema::Variable& variable, SourceLoc
 }
 
 uint32_t Symbols::variable(sema::Variable& variable, SourceLocation use) {
+  if (variable.original != nullptr) return this->variable(*variable.original, use);
   if (const auto found = global_indices_.find(&variable); found != global_indices_.end()) return found->second;
   const sema::Constant* value = initial_value(variable, use);
   const bool is_static = variable.storage == sema::Storage::Static;

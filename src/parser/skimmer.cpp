@@ -23,6 +23,11 @@ const Token* recover(const Token* token) {
   return token->is(semicolon) ? token + 1 : token;
 }
 
+const Token* skip_requires_expression(const Token* keyword) {
+  const Token* token = keyword[1].is(left_paren) ? skip_one(keyword + 1) : keyword + 1;
+  return token->is(left_brace) ? skip_one(token) : token;
+}
+
 const Token* skip_function_body(const Token* token) {
   if (token->is(kw_try)) ++token;
   if (token->is(colon)) {
@@ -190,8 +195,8 @@ TemplateParameter Skimmer::skim_template_parameter(const Token*& token) {
   TemplateParameter parameter{.kind = TemplateParameter::Kind::Value, .begin = token};
   if (token->is(kw_template)) {
     parameter.kind = TemplateParameter::Kind::Template;
-    while (!is_barrier(token) && !(token[-1].is(greater) && token->is_any_of(kw_class, kw_typename))) {
-      token = skip_one(token);
+    for (int depth = 0; !is_barrier(token) && !(depth == 0 && token[-1].is(greater)); token = skip_one(token)) {
+      depth += static_cast<int>(token->is(less)) - static_cast<int>(token->is(greater));
     }
   } else if (token->is_any_of(kw_class, kw_typename) &&
              token[token[1].is(identifier) ? 2 : 1].is_any_of(comma, equal, greater, ellipsis)) {
@@ -338,8 +343,9 @@ const Token* Skimmer::skim_declarators(const Item& common, const Token* token) {
     items_.push_back(item);
     if (item.body) return token;
     if (token->is(semicolon)) return token + 1;
-    // Without a type, this was most likely the use of a macro from a host header.
-    if (!token->is(comma)) return item.is_function && item.declarator == item.begin ? token : recover(token);
+    // Without a type or after braces, this was most likely the use of a macro from a host header.
+    const bool is_macro = token[-1].is(right_brace) || (item.is_function && item.declarator == item.begin);
+    if (!token->is(comma)) return is_macro ? token : recover(token);
     ++token;
   }
 }
@@ -406,8 +412,13 @@ const Token* Skimmer::skim_declarator_tail(Item& item, const Token* token) {
   while (true) {
     token = skip_attributes(token);
     if (item.is_function && token->is_any_of(left_brace, colon, kw_try)) return skip_function_body(item.body = token);
-    if (token->is_any_of(equal, colon, left_brace)) return skip_initializer(token->is(left_brace) ? token : token + 1);
+    if (token->is(left_brace)) return skip_one(token);
+    if (token->is_any_of(equal, colon)) return skip_initializer(token + 1);
     if (is_barrier(token) || token->is(comma) || starts_declaration(token)) return token;
+    if (token->is(kw_requires) && token[-1].is_any_of(kw_requires, amp_amp, pipe_pipe) && in_trailing_clause) {
+      token = skip_requires_expression(token);
+      continue;
+    }
     in_trailing_clause |= token->is_any_of(arrow, kw_requires);
     const bool is_suffix = token->is_any_of(left_paren, left_bracket, amp, amp_amp, kw_noexcept, kw_throw, kw_asm) ||
                            is_qualifier_keyword(token->kind) || is_word(token, "override") || is_word(token, "final");

@@ -188,7 +188,7 @@ Scalar Evaluator::apply(Operator op, const Type* type, const Scalar& left, const
     const uint64_t bytes = right.low() * size_of(unit_, type->element);
     return left.advanced(op == Operator::Add ? bytes : 0 - bytes);
   }
-  if (left.referent != right.referent) return compare_addresses(op, left, right);
+  if (left.referent != right.referent && !is_data_member_pointer(type)) return compare_addresses(op, left, right);
   const std::optional<Uint128> bits = fold_binary(op, type, left.bits, right.bits);
   if (bits) return {*bits};
   return fail(op == Operator::Divide || op == Operator::Remainder ? "it divides by zero" : "the shift is negative");

@@ -64,6 +64,9 @@ struct Context : ParseState {
 
   const Type* builtin(TypeKind kind) const { return types.builtin(kind); }
   bool is_built_in(SourceLocation location) const;
+  // Whether an expression is only being tried for validity. Rules that we let other code break must hold here, since
+  // the answer chooses among overloads.
+  bool is_substituting() const { return is_unevaluated && !user; }
   // Throws if the native stack is nearly used up, whatever has recursed.
   void check_stack(SourceLocation where);
   // Long argument lists count for more, as they take more memory.
@@ -103,6 +106,8 @@ struct Context : ParseState {
   std::map<std::pair<uint32_t, std::string_view>, uint32_t> discriminators;
   std::unordered_map<const Variable*, Variable*> static_copies;
   std::unordered_multimap<const Token*, std::pair<TemplateArguments, Class*>> extended_lambdas;
+  std::vector<Class*> classes_made_by_new;  // the polymorphic ones
+  std::vector<Class*> classes_deleted_virtually;
   std::vector<bool> library_was_asked;  // by identifier
   std::vector<bool> names_a_template;   // by identifier: some template, somewhere, has that name
   size_t arrays_searched_for_templates = 0;

@@ -172,6 +172,7 @@ struct Variable : DeclarationOf<DeclarationKind::Variable> {
   // variable is indeterminate and any other is zero. For a static variable, call Unit::require_definition first.
   const Expression* initializer = nullptr;
   const Constant* constant = nullptr;  // the constant evaluator's cache
+  Variable* original = nullptr;        // the local constant that this one stands for in a lambda; they have one address
   VariableSource* source = nullptr;
 };
 

@@ -50,7 +50,7 @@ enum class CastKind : uint8_t {
   ToBool,          // any scalar compared with zero or null
   PointerToInteger,
   IntegerToPointer,
-  Reinterpret,       // pointer to pointer, or glvalue to glvalue; as NoOp, but never constant
+  Reinterpret,       // pointer to pointer, member pointers too, or glvalue to glvalue; as NoOp, but never constant
   BitCast,           // __builtin_bit_cast: the bytes of a glvalue as a prvalue of the same size
   DerivedToBase,     // along `path`; a glvalue, or a pointer, which stays null if it is null
   BaseToDerived,     // back along `path`, which has no virtual step; likewise
@@ -101,7 +101,7 @@ enum class ExpressionKind : uint8_t {
   IndirectCall,       // through the function pointer a, with the other operands as arguments
   MemberPointerCall,  // (a.*b)(others) for a glvalue a of b's class
   // prvalue: runs the constructor `function`, never a trivial one, with the operands as arguments; with
-  // `zeroes_first`, on zeroed storage.
+  // `zeroes_first`, on zeroed storage. A glvalue for a parameter of class type is that parameter.
   Construct,
   // prvalue of class or array type, initialised in operand order, each operand being a prvalue or, for a reference,
   // a glvalue. A class has an operand per base, then one per field that is not padding. A union has one, for `field`.

@@ -206,7 +206,7 @@ class Mangler {
   bool operator_name(const Function& function, std::string_view spelling) {
     if (spelling.starts_with("\"\"")) {
       put("li");
-      source_name(spelling.substr(spelling.find_first_not_of("\" ")));
+      source_name(spelling.substr(std::min(spelling.find_first_not_of("\" "), spelling.size())));
       return true;
     }
     for (const OperatorCode& entry : kOperatorCodes) {

@@ -103,7 +103,8 @@ struct FunctionSource {
   bool is_specialized = false;  // an explicit specialization
   bool is_analyzed = false;     // is_deleted and is_trivial have been worked out for a defaulted member
   bool is_trivial = false;
-  const Token* constraint = nullptr;  // after a trailing `requires`
+  std::vector<Function*> called_members;  // by a defaulted member, for its bases and fields
+  const Token* constraint = nullptr;      // after a trailing `requires`
   Special special = Special::None;
   Function* forwards_to = nullptr;  // an inherited constructor's original, or the lambda behind a function pointer
 

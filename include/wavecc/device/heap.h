@@ -1,9 +1,10 @@
-// provides: free malloc
+// provides: __wavecc_aligned_malloc free malloc
 // malloc and new. Blocks are cut from the heap in sizes that come four to an octave, and a freed block waits on the
 // list for its size. Nothing takes a lock, so the lanes of a wave cannot hold each other up.
 struct __wavecc_heap {
   static constexpr unsigned kSizeCount = 128;
-
+  // The size of a header that stands before an aligned address, and whose `next_free` leads back to the real one.
+  static constexpr unsigned kInsideBlock = kSizeCount;
   // Space is counted in these, which are also the headers of blocks.
   struct alignas(16) Unit {
     unsigned size_index;
@@ -83,9 +84,19 @@ __device__ __noinline__ inline void* malloc(unsigned long bytes) {
 }
 
 __device__ __noinline__ inline void free(void* address) {
-  if (address != nullptr) ((__wavecc_heap*)__wavecc_services->heap)->release((__wavecc_heap::Unit*)address - 1);
+  if (address == nullptr) return;
+  __wavecc_heap::Unit* block = (__wavecc_heap::Unit*)address - 1;
+  if (block->size_index == __wavecc_heap::kInsideBlock) block -= block->next_free;
+  ((__wavecc_heap*)__wavecc_services->heap)->release(block);
 }
 
+__device__ inline void* __wavecc_aligned_malloc(unsigned long bytes, unsigned long alignment) {
+  if (bytes + alignment < bytes) return nullptr;
+  __wavecc_heap::Unit* first = (__wavecc_heap::Unit*)malloc(bytes + alignment);
+  const unsigned skipped = (-(unsigned long)first & (alignment - 1)) / sizeof *first;
+  if (skipped != 0) first[skipped - 1] = {__wavecc_heap::kInsideBlock, skipped};
+  return first + skipped;
+}
 namespace std {
 using ::free, ::malloc;
 }

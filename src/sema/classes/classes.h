@@ -26,6 +26,8 @@ Field* declare_field(Context& context, Class& record, const Item& item, const De
                      const Specifiers& specifiers);
 // Throws unless the code at the cursor may use a private member of `owner`. Any code may be a friend, if it has some.
 void check_private_access(const Context& context, const Class& owner, const Declaration& member, SourceLocation where);
+// Whether the code at the cursor may convert to the private or protected bases of `derived`; it errs towards yes.
+bool may_use_hidden_bases(Context& context, const Class& derived);
 // For an AnonymousMember item, the unnamed field; for a name inside one, that member.
 Declaration* resolve_anonymous_member(Context& context, Entry& entry);
 
@@ -39,6 +41,8 @@ bool is_derived_from(Context& context, Class& derived, const Class& base);
 std::span<const BaseClass> path_to_base(Context& context, Class& derived, const Class& base, SourceLocation where);
 // Direct and indirect ones, in the order that they are constructed.
 std::vector<Class*> virtual_bases_of(Class& record);
+// Whether the class or one of its bases has a function that overrides this one.
+bool is_overridden_in(Class& record, const Function& function);
 bool is_aggregate(Context& context, const Type* type);
 bool is_abstract(Class& record);
 
@@ -48,6 +52,8 @@ void declare_implicit_members(Context& context, Class& record);
 Special classify_special(Context& context, const Function& function);
 bool is_deleted(Context& context, Function& function);
 bool is_trivial(Context& context, Function& function);
+// The members of the bases and fields that a defaulted member calls.
+std::vector<Function*> members_called_by(Context& context, Function& defaulted);
 Function* find_destructor(Context& context, Class& record);
 // Null if destroying an object of this type does nothing.
 Function* nontrivial_destructor(Context& context, const Type* type);

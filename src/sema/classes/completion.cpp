@@ -45,16 +45,20 @@ bool overrides(const Function& function, const Function& base) {
          std::equal(a.parameters.begin(), a.parameters.end(), b.parameters.begin(), b.parameters.end());
 }
 
-bool may_be_covariant(const Type& given, const Type& wanted) {
-  return given.unqualified == wanted.unqualified ||
-         (given.kind == wanted.kind && (given.is_pointer() || given.is_reference()) && given.element->is_class() &&
-          wanted.element->is_class());
+bool may_be_covariant(Context& context, const Type& given, const Type& wanted) {
+  if (given.unqualified == wanted.unqualified) return true;
+  if (given.kind != wanted.kind || !(given.is_pointer() || given.is_reference())) return false;
+  Class* derived = given.element->record;
+  const Class* base = wanted.element->record;
+  // A class whose bases only the host knows gets the benefit of the doubt.
+  return derived && base &&
+         (derived == base || !has_members(context, *derived) || is_derived_from(context, *derived, *base));
 }
 
-void add_if_virtual(Class& record, Function& function, std::span<Function* const> inherited) {
+void add_if_virtual(Context& context, Class& record, Function& function, std::span<Function* const> inherited) {
   for (Function* base : inherited) {
     if (!function.has_this || !overrides(function, *base)) continue;
-    if (!may_be_covariant(*function.type->element, *base->type->element)) {
+    if (!may_be_covariant(context, *function.type->element, *base->type->element)) {
       throw Rejection(function.location,
                       "virtual function '{}' has a different return type than the function it overrides",
                       function.name);
@@ -63,6 +67,14 @@ void add_if_virtual(Class& record, Function& function, std::span<Function* const
   }
   function.is_virtual |= !function.overridden.empty();
   if (function.is_virtual) record.virtual_functions.push_back(&function);
+}
+
+// A base's `virtual operator=(const Derived&)` is overridden by the one that Derived gets without asking.
+void add_implicit_assignments(Context& context, Class& record, std::span<Function* const> inherited) {
+  declare_implicit_members(context, record);
+  for (const Entry* entry = record.source->scope->find(context.names.of_operator(equal)); entry; entry = entry->next) {
+    if (!entry->placed.item) add_if_virtual(context, record, *entry->declarations[0]->as<Function>(), inherited);
+  }
 }
 
 void add_virtual_functions(Context& context, Class& record) {
@@ -77,7 +89,7 @@ void add_virtual_functions(Context& context, Class& record) {
   };
   bool declares_destructor = false;
   for (const Item& item : record.source->items) {
-    if (item.kind != ItemKind::Declarator || !item.is_function || !item.headers.empty() || item.has(parser::kFriend))
+    if (item.kind != ItemKind::Declarator || !item.headers.empty() || item.has(parser::kFriend | parser::kTypedef))
       continue;
     declares_destructor |= item.name == context.names.destructor;
     if (!item.has(parser::kVirtual) && !is_inherited(item.name)) continue;
@@ -86,11 +98,13 @@ void add_virtual_functions(Context& context, Class& record) {
       if (!entry->placed.item || entry->placed.item->name_token != item.name_token) continue;
       resolve(context, *entry);
       if (entry->failure && item.has(parser::kDevice)) throw Rejection(*entry->failure);
-      if (!entry->declarations.empty()) add_if_virtual(record, *entry->declarations[0]->as<Function>(), inherited);
+      auto* function = entry->declarations.empty() ? nullptr : entry->declarations[0]->as<Function>();
+      if (function) add_if_virtual(context, record, *function, inherited);
     }
   }
   if (!declares_destructor && is_inherited(context.names.destructor))
-    add_if_virtual(record, *find_destructor(context, record), inherited);
+    add_if_virtual(context, record, *find_destructor(context, record), inherited);
+  if (is_inherited(context.names.of_operator(equal))) add_implicit_assignments(context, record, inherited);
 }
 
 bool is_user_provided(const Item& item) {
@@ -129,7 +143,8 @@ void derive_properties(Context& context, Class& record) {
       std::all_of(record.bases.begin(), record.bases.end(), [](auto& base) { return base.record->is_empty; });
   auto is_pod = [](const Field* field) {
     const Type* type = field->type->without_arrays();
-    return !field->source->initializer && (type->is_class() ? type->record->is_pod_for_layout : !type->is_reference());
+    return !field->source->initializer && !field->no_unique_address &&
+           (type->is_class() ? type->record->is_pod_for_layout : !type->is_reference());
   };
   record.is_pod_for_layout = !record.is_closure && !record.is_dynamic() && record.bases.empty() &&
                              !source.has_user_constructor && !has_user_destructor && !source.has_private_field &&
@@ -261,6 +276,16 @@ std::vector<Class*> virtual_bases_of(Class& record) {
     if (base.is_virtual) add(base.record);
   }
   return all;
+}
+
+bool is_overridden_in(Class& record, const Function& function) {
+  std::vector<Class*> classes{&record};
+  collect_bases(record, classes);
+  return std::any_of(classes.begin(), classes.end(), [&](const Class* each) {
+    return std::any_of(each->virtual_functions.begin(), each->virtual_functions.end(), [&](const Function* other) {
+      return std::find(other->overridden.begin(), other->overridden.end(), &function) != other->overridden.end();
+    });
+  });
 }
 
 bool is_aggregate(Context& context, const Type* type) {

@@ -17,6 +17,15 @@ bool is_anonymous(const Field& field) {
   return field.name.empty() && field.type->is_class() && field.type->record->source->anonymous_field;
 }
 
+// Whether this is a prvalue that may be the result of a call.
+bool is_returned(const Expression& value) {
+  if (value.is_glvalue()) return false;
+  if (value.is(ExpressionKind::Conditional)) return is_returned(value.operand(1)) || is_returned(value.operand(2));
+  if (value.is(ExpressionKind::Comma)) return is_returned(value.operand(1));
+  return value.is(ExpressionKind::Call) || value.is(ExpressionKind::IndirectCall) ||
+         value.is(ExpressionKind::MemberPointerCall);
+}
+
 // Puts a constructor's initializers in order, and supplies those that are not written.
 class InitializerList {
  public:
@@ -82,9 +91,19 @@ class InitializerList {
     }
     if (find(*target)) throw Rejection(first->location, "multiple initializations given for '{}'", target->name);
     if (!context_.at(left_brace) && !context_.at(left_paren)) context_.expect(left_paren);
-    set(*target, initialize(context_, type, parse_initializer(context_)));
+    Initializer initializer = parse_initializer(context_);
+    if (target->as<Class>() && record_.has_virtual_bases) forbid_elision(*type, initializer);
+    set(*target, initialize(context_, type, initializer));
   }
 
+  // A function that returns the class fills a complete object, which would run over the virtual bases next to this one.
+  void forbid_elision(const Type& type, Initializer& initializer) {
+    const bool is_braced = initializer.form == Initializer::Form::Braced;
+    const Expressions values = is_braced ? initializer.arguments[0]->operands : initializer.arguments;
+    if (values.size() != 1 || values[0]->type != &type || !is_returned(*values[0])) return;
+    initializer = copy_initializer(context_, materialize(context_, values[0]));
+    initializer.form = Initializer::Form::Parenthesized;
+  }
   const Expression* like_source(const Expression* part) const {
     const bool moves = !source_->is_lvalue() && !(part->field && part->field->type->is(TypeKind::LvalueReference));
     return moves ? as_xvalue(context_, part) : part;
@@ -237,6 +256,21 @@ void synthesize_equality(Context& context, Function& function, Statements& out) 
   out.push_back(make_statement(context, StatementKind::Return, function.location, all));
 }
 
+// An inherited constructor's parameters are the very objects that the base's gets, not copies of them.
+const Expression* pass_on(Context& context, Function& constructor, std::vector<const Expression*> arguments,
+                          SourceLocation where) {
+  note_use(context, constructor, where);
+  if (is_trivial(context, constructor))
+    return build_construction(context, *constructor.owner(), constructor, arguments, where);
+  for (size_t index = 0; index < arguments.size(); ++index) {
+    if (constructor.type->parameters[index]->is_scalar()) arguments[index] = decay(context, arguments[index]);
+  }
+  Expression* construction = make_expression(context, ExpressionKind::Construct, constructor.owner()->type,
+                                             ValueCategory::Prvalue, where, arguments);
+  construction->function = &constructor;
+  return construction;
+}
+
 void synthesize_forwarding(Context& context, Function& function, Statements& out) {
   Function& target = *function.source->forwards_to;
   const SourceLocation where = function.location;
@@ -245,7 +279,7 @@ void synthesize_forwarding(Context& context, Function& function, Statements& out
   for (Variable* parameter : function.parameters) arguments.push_back(forward(context, *parameter));
   if (function.function_kind == FunctionKind::Constructor) {
     InitializerList list(context, function);
-    list.set(*target.owner(), build_construction(context, *target.owner(), target, arguments, where));
+    list.set(*target.owner(), pass_on(context, target, arguments, where));
     list.finish();
   } else if (function.function_kind == FunctionKind::Conversion) {
     out.push_back(check_return(context, make_function_reference(context, target, where), where));

@@ -181,7 +181,8 @@ class LambdaParser {
   }
 
   bool is_parameter_name(const Token* token) const {
-    for (const Token* each = closure_.item().declarator; each < closure_.item().body; ++each) {
+    const Token* open = parser::skip_attributes(closure_.item().declarator);
+    for (const Token* each = open + 1; open->is(left_paren) && each < open->closer(); each = parser::skip_one(each)) {
       const bool ends_parameter =
           each[1].is_any_of(comma, right_paren) && !each[-1].is_any_of(comma, left_paren, equal, kw_const);
       if (each->is(identifier) && each->identifier == token->identifier && ends_parameter) return true;
@@ -218,7 +219,7 @@ class LambdaParser {
         context_.expansion && std::none_of(token, end, [](auto& each) { return each.is(ellipsis); });
     if (default_ == end_of_file && !may_join_expansion) return;
     for (; token < end; ++token) {
-      if (token->is(kw_this)) capture_this_by_default(token->location);
+      if (token->is_any_of(kw_this, kw_operator)) capture_this_by_default(token->location);
       if (!token->is(identifier) || token[-1].is_any_of(dot, arrow) || is_parameter_name(token)) continue;
       // Base::member needs `this` too, but a qualified name is never a local variable.
       if (!token[-1].is(colon_colon)) {

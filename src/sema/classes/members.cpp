@@ -105,6 +105,8 @@ void find_definition_outside(Context& context, Class& record) {
   if (!record.source->identifier) return;
   for (const Placed& placed : items_elsewhere(context, record.source->identifier)) {
     if (placed.item->kind != ItemKind::Class || !placed.item->body || placed.item->arguments) continue;
+    const bool is_specialization = !placed.item->headers.empty() && placed.item->headers.back().parameters.empty();
+    if (record.source->definition.item && !is_specialization) continue;
     if (Scope* scope = enter_qualifier(context, placed, *record.parent, 0))
       record.source->definition = {placed.item, scope};
   }
@@ -219,7 +221,8 @@ bool load_members(Context& context, Class& record, SourceLocation where) {
     source.members = Progress::Running;
     try {
       if (record.primary) select_class_definition(context, record);
-      if (!record.primary && !source.definition.item) find_definition_outside(context, record);
+      if (!record.primary && (!source.definition.item || record.parent->as<Class>()))
+        find_definition_outside(context, record);
       if (source.definition.item) index_members(context, record);
       source.members = source.definition.item ? Progress::Done : Progress::Pending;
     } catch (const Rejection& rejection) {
@@ -330,9 +333,7 @@ Field* declare_field(Context& context, Class& record, const Item& item, const De
     field->bit_width = width;
     parse_attributes(context, attributes);
   }
-  field->alignment = attributes.alignment;
-  if (field->type->without_arrays() == specifiers.type)
-    field->alignment = std::max(field->alignment, specifiers.typedef_alignment);
+  field->alignment = std::max(attributes.alignment, specifiers.alignment_for(field->type));
   field->is_packed = attributes.is_packed;
   field->is_mutable = attributes.has(parser::kMutable);
   field->no_unique_address = attributes.no_unique_address;
@@ -354,6 +355,14 @@ void check_private_access(const Context& context, const Class& owner, const Decl
   }
   throw Rejection(where, "'{}' is a private member of '{}'", member.name, qualified_name(owner))
       .note(member.location, "declared private here");
+}
+
+bool may_use_hidden_bases(Context& context, const Class& derived) {
+  for (const Scope* scope = context.scope; scope; scope = scope->parent) {
+    Class* record = scope->owner->as<Class>();
+    if (record && (record == &derived || is_derived_from(context, *record, derived))) return true;
+  }
+  return derived.source->has_friends;
 }
 
 Declaration* resolve_anonymous_member(Context& context, Entry& entry) {

@@ -5,6 +5,7 @@
 #include "sema/expressions/build.h"
 #include "sema/expressions/overloads.h"
 #include "sema/names/lookup.h"
+#include "sema/templates/templates.h"
 
 namespace wavecc::sema {
 
@@ -95,7 +96,11 @@ class Analysis {
   void run() {
     const Special special = source_.special;
     source_.is_trivial = special == Special::Destructor ? !function_.is_virtual : !record_.is_dynamic();
-    for (const BaseClass& base : record_.bases) check_subobject(*base.record, 0);
+    // An abstract class is never the complete object, which is what constructs the virtual bases.
+    const bool skips_virtual_bases = function_.function_kind == FunctionKind::Constructor && is_abstract(record_);
+    for (const BaseClass& base : record_.bases) {
+      if (!base.is_virtual || !skips_virtual_bases) check_subobject(*base.record, 0);
+    }
     for (const Field* field : record_.fields) {
       if (special == Special::DefaultConstructor && field->source->initializer) {
         source_.is_trivial = false;
@@ -118,6 +123,7 @@ class Analysis {
     if (!function_.type->parameters.empty())
       qualifiers |= function_.type->parameters[0]->without_reference()->qualifiers;
     Function* chosen = select_special(context_, subobject, source_.special, qualifiers);
+    if (chosen) source_.called_members.push_back(chosen);
     if (!chosen || is_deleted(context_, *chosen)) {
       source_.is_deleted = true;
     } else if (!is_trivial(context_, *chosen)) {
@@ -146,14 +152,29 @@ void analyze(Context& context, Function& function) {
   Analysis(context, function).run();
 }
 
+bool is_satisfied(Context& context, const Function& function) {
+  const FunctionSource& source = *function.source;
+  return !source.constraint || satisfies_clause(context, source.constraint, source.declarations[0].scope);
+}
+
+// Of several special members that differ only in their constraints, the class has the most constrained that is
+// satisfied.
+bool is_eligible(Context& context, const Function& function, Declarations family) {
+  return is_satisfied(context, function) && std::none_of(family.begin(), family.end(), [&](const Declaration* each) {
+           const auto* rival = each->as<Function>();
+           return rival && rival != &function && rival->type == function.type && rival->source->constraint &&
+                  is_satisfied(context, *rival) && is_more_constrained(context, *rival, function);
+         });
+}
+
 // Whether some copy or move member among `kinds` is usable, and all that are usable are trivial.
 bool copies_trivially(Context& context, Class& record, std::initializer_list<Special> families) {
   bool has_usable = false;
   for (const Special family : families) {
-    for (Declaration* declaration :
-         lookup_member(context, record, {name_of(context, family), nullptr, record.location}).declarations) {
+    const Found found = lookup_member(context, record, {name_of(context, family), nullptr, record.location});
+    for (Declaration* declaration : found.declarations) {
       auto* function = declaration->as<Function>();
-      if (!function || function->parent != &record) continue;
+      if (!function || function->parent != &record || !is_eligible(context, *function, found.declarations)) continue;
       const Special special = classify_special(context, *function);
       if (special == Special::None || special == Special::DefaultConstructor || is_deleted(context, *function))
         continue;
@@ -208,13 +229,20 @@ bool is_trivial(Context& context, Function& function) {
   return function.source->is_trivial;
 }
 
+std::vector<Function*> members_called_by(Context& context, Function& defaulted) {
+  analyze(context, defaulted);
+  return defaulted.source->called_members;
+}
+
 Function* find_destructor(Context& context, Class& record) {
   std::optional<Function*>& known = record.source->destructor;
   if (!known) {
     const Found found = lookup_member(context, record, {context.names.destructor, nullptr, record.location});
-    if (found.declarations.empty())
-      throw Rejection(record.location, "the destructor of '{}' has errors", qualified_name(record));
-    known = found.declarations[0]->as<Function>();
+    for (Declaration* declaration : found.declarations) {
+      auto* function = declaration->as<Function>();
+      if (function && !known && is_eligible(context, *function, found.declarations)) known = function;
+    }
+    if (!known) throw Rejection(record.location, "the destructor of '{}' has errors", qualified_name(record));
   }
   return *known;
 }

@@ -47,13 +47,17 @@ bool is_noexcept(Context& context, Function* function) {
   if (!function) return false;
   const FunctionSource& source = *function->source;
   const Token* written = source.declarations.empty() ? nullptr : source.declarations[0].exception_specification;
-  if (!written) {
-    return source.is_defaulted || function->function_kind == FunctionKind::Destructor ||
-           (source.forwards_to && is_noexcept(context, source.forwards_to));
+  if (!written && source.is_defaulted) {
+    const std::vector<Function*> called = members_called_by(context, *function);
+    return std::all_of(called.begin(), called.end(), [&](Function* each) { return is_noexcept(context, each); });
   }
+  if (!written && source.forwards_to)
+    return function->function_kind == FunctionKind::Conversion || is_noexcept(context, source.forwards_to);
+  if (!written) return function->function_kind == FunctionKind::Destructor;
   if (written->is(kw_throw)) return written[2].is(right_paren);
   if (!written[1].is(left_paren)) return true;
   const Detour detour(context, written + 1, source.declarations[0].scope);
+  const Instantiating may_recurse(context, written->location);
   return constant_condition(context, parse_parenthesized(context), "noexcept specifier argument");
 }
 
@@ -72,7 +76,8 @@ bool is_destructible(const Question& question, Demand demand) {
   const Type* type = question.type();
   if (type->is_void() || type->is_function() || (type->is_array() && type->count == Type::kUnknownBound)) return false;
   Function* destructor = nontrivial_destructor(question.context, type);
-  return !destructor || (demand != Demand::Trivial && !is_deleted(question.context, *destructor));
+  if (!destructor || demand == Demand::Trivial || is_deleted(question.context, *destructor)) return !destructor;
+  return demand == Demand::Valid || is_noexcept(question.context, destructor);
 }
 
 bool is_constructible(const Question& question, Demand demand) {

@@ -1,4 +1,6 @@
 // Tells declarations and types from expressions: whatever can be the former is.
+#include <algorithm>
+
 #include "sema/declarations/declarations.h"
 #include "sema/names/lookup.h"
 #include "sema/templates/templates.h"
@@ -18,6 +20,7 @@ const Token* end_of_type_name(Context& context) {
     if (!token->is(kw_decltype) || !parser::skip_one(token + 1)->is(colon_colon)) return parser::skip_one(token + 1);
   }
   const Name& name = peek_name(context);
+  if (name.is_member_pointer) return nullptr;
   const Template* pattern =
       name.value.kind == ArgumentKind::Template ? name.value.declaration->as<Template>() : nullptr;
   const bool constrains = !name.declarations.empty() && name.end->is(kw_auto);
@@ -96,6 +99,10 @@ const Token* end_of_declarator(Context& context, const Token* token, Naming nami
     token = parser::skip_one(token);
     while (is_function && (token->is_any_of(amp, amp_amp, kw_noexcept) || parser::is_qualifier_keyword(token->kind)))
       ++token;
+    // No function returns a function or an array, so T()() and T()[0] are expressions.
+    if (naming == Naming::Forbidden && is_function && token->is_any_of(left_paren, left_bracket) &&
+        !token[-1].is(kw_noexcept) && !parser::starts_attribute(token))
+      return nullptr;
   }
   return parser::skip_attributes(token);
 }
@@ -110,6 +117,15 @@ bool at_unknown_type(Context& context) {
   const Token* declared = end_of_pointers(name.end);
   return declared != name.end && declared->is(identifier) &&
          declared[1].is_any_of(equal, semicolon, comma, right_paren);
+}
+
+bool at_type_id_before(Context& context, std::initializer_list<TokenKind> followers) {
+  if (parser::is_qualifier_keyword(context.token->kind)) return true;
+  bool is_simple = false;
+  const Token* end = end_of_specifiers(context, is_simple);
+  if (!end || !is_simple || !end->is_any_of(left_paren, left_brace)) return end != nullptr;
+  end = end_of_declarator(context, end, Naming::Forbidden);
+  return end && std::find(followers.begin(), followers.end(), end->kind) != followers.end();
 }
 
 // Whether the pattern that ends at `dots` is a type. If its packs are empty, only the place can tell.
@@ -143,19 +159,11 @@ bool at_declaration(Context& context) {
   return end && end->is_any_of(equal, semicolon, comma, left_brace, left_paren);
 }
 
-bool at_type_id(Context& context) {
-  if (parser::is_qualifier_keyword(context.token->kind)) return true;
-  bool is_simple = false;
-  const Token* end = end_of_specifiers(context, is_simple);
-  if (!end || !is_simple || !end->is_any_of(left_paren, left_brace)) return end != nullptr;
-  end = end_of_declarator(context, end, Naming::Forbidden);
-  return end && end->is_any_of(right_paren, comma, greater, ellipsis);
-}
-
+bool at_type_id(Context& context) { return at_type_id_before(context, {right_paren, comma, greater, ellipsis}); }
 bool at_parenthesized_type(Context& context) {
   if (!context.at(left_paren) || fold_ellipsis(context)) return false;
   const Override position(context.token, context.token + 1);
-  return at_type_id(context);
+  return at_type_id_before(context, {right_paren});
 }
 
 bool at_parameters(Context& context) {

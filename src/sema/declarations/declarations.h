@@ -28,6 +28,9 @@ struct Attributes {
 };
 
 struct Specifiers {
+  // What an aligned typedef asks of `declared`, which a declarator has made from `type`; 0 if nothing.
+  uint32_t alignment_for(const Type* declared) const;
+
   const Type* type = nullptr;            // null if none is written
   Template* deduced_template = nullptr;  // a class template without arguments; the type is then `auto`
   uint32_t typedef_alignment = 0;
@@ -66,6 +69,9 @@ Declarator parse_declarator(Context& context, const Specifiers& specifiers, Decl
 // A lambda's parameters, specifiers and result, all of which may be missing.
 Declarator parse_lambda_declarator(Context& context);
 const Type* parse_type_id(Context& context, DeclaratorKind kind = DeclaratorKind::Abstract);
+// The same, with the alignment that a typedef or an attribute in it asks for.
+const Type* parse_aligned_type_id(Context& context, uint32_t& alignment,
+                                  DeclaratorKind kind = DeclaratorKind::Abstract);
 const Type* checked_array_of(Context& context, const Type* element, uint64_t count, SourceLocation where);
 
 // ambiguity.cpp: these look ahead and leave the cursor where it is.

@@ -1,4 +1,5 @@
 // Declarators: the pointers, arrays and parameter lists that wrap a declaration's type.
+#include <algorithm>
 #include <vector>
 
 #include "sema/classes/classes.h"
@@ -350,13 +351,20 @@ Declarator parse_lambda_declarator(Context& context) {
 }
 
 const Type* parse_type_id(Context& context, DeclaratorKind kind) {
+  uint32_t alignment = 0;
+  return parse_aligned_type_id(context, alignment, kind);
+}
+
+const Type* parse_aligned_type_id(Context& context, uint32_t& alignment, DeclaratorKind kind) {
   const SourceLocation where = context.here();
   const Specifiers specifiers = parse_specifiers(context);
   if (!specifiers.type) throw Rejection(where, "expected a type");
   if (specifiers.deduced_template) {
     throw Rejection(where, "use of class template '{}' requires template arguments", specifiers.deduced_template->name);
   }
-  return parse_declarator(context, specifiers, kind).type;
+  const Declarator declarator = parse_declarator(context, specifiers, kind);
+  alignment = std::max(declarator.attributes.alignment, specifiers.alignment_for(declarator.type));
+  return declarator.type;
 }
 
 const Type* checked_array_of(Context& context, const Type* element, uint64_t count, SourceLocation where) {

@@ -56,6 +56,8 @@ void refuse_function_name(const Context& context, const Item& item) {
 
 Declaration* resolve_template(Context& context, Entry& entry) {
   const Item& item = *entry.placed.item;
+  if (item.name == context.names.destructor)
+    throw Rejection(item.name_token->location, "a destructor cannot be a template");
   if (item.kind == ItemKind::Declarator && item.is_function)
     return declare_function_template(context, entry.placed, *entry.home);
   refuse_function_name(context, item);
@@ -73,14 +75,28 @@ Declaration* resolve_declarator(Context& context, Entry& entry) {
   if (item.has(parser::kTypedef)) {
     Alias* alias =
         make_alias(context, item.name, item.name_token->location, TemplateArgument::of_type(declarator.type));
-    alias->alignment = declarator.attributes.alignment;
-    if (!alias->alignment && declarator.type == specifiers.type) alias->alignment = specifiers.typedef_alignment;
+    alias->alignment = std::max(declarator.attributes.alignment, specifiers.alignment_for(declarator.type));
     return alias;
   }
+  const bool names_structor = item.name == context.names.destructor || item.name == context.names.conversion;
+  if (names_structor && entry.home->kind != ScopeKind::Class)
+    throw Rejection(item.name_token->location, "a destructor or conversion function must be a member");
   if (declarator.type->is_function()) return declare_function(context, entry, declarator);
   Class* record = entry.home->kind == ScopeKind::Class ? entry.home->owner->as<Class>() : nullptr;
   if (record && !item.has(parser::kStatic)) return declare_field(context, *record, item, declarator, specifiers);
   return declare_static_variable(context, entry, declarator, specifiers);
+}
+
+Alias* resolve_alias(Context& context, const Item& item) {
+  Attributes attributes;
+  context.token = item.name_token + 1;
+  parse_attributes(context, attributes);
+  context.token = item.declarator;
+  uint32_t alignment = 0;
+  const Type* type = parse_aligned_type_id(context, alignment);
+  Alias* alias = make_alias(context, item.name, item.name_token->location, TemplateArgument::of_type(type));
+  alias->alignment = std::max(attributes.alignment, alignment);
+  return alias;
 }
 
 Declaration* resolve_single(Context& context, Entry& entry) {
@@ -107,8 +123,7 @@ Declaration* resolve_single(Context& context, Entry& entry) {
   }
   if (!item->headers.empty()) return resolve_template(context, entry);
   if (item->kind != ItemKind::Alias) return resolve_declarator(context, entry);
-  context.token = item->declarator;
-  return make_alias(context, item->name, item->name_token->location, TemplateArgument::of_type(parse_type_id(context)));
+  return resolve_alias(context, *item);
 }
 
 // Functions, variables and classes remember the answer, so this never goes far.

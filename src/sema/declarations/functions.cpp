@@ -29,6 +29,15 @@ void apply_attributes(Function& function, const Attributes& attributes) {
   if (!attributes.builtin.name.empty()) function.builtin = attributes.builtin;
 }
 
+void check_member_kind(const Function& function, const Item& item, bool is_member) {
+  if (is_member && !function.has_this && function.function_kind != FunctionKind::Ordinary)
+    throw Rejection(function.location, "a constructor, destructor or conversion function cannot be static");
+  const bool may_be_virtual =
+      function.has_this && item.headers.empty() && function.function_kind != FunctionKind::Constructor;
+  if (function.is_virtual && !may_be_virtual)
+    throw Rejection(function.location, "'{}' cannot be virtual", function.name);
+}
+
 bool defines(const FunctionDeclaration& declaration) { return declaration.item->body || declaration.is_defaulted; }
 
 void add_declaration(Function& function, const FunctionDeclaration& declaration) {
@@ -70,6 +79,14 @@ std::string_view innermost_qualifier(const Item& item) {
   return name;
 }
 
+// Among members that differ only in their constraints, a specialization means the one that a call would.
+bool is_better_match(Context& context, const Function& function, const Function* earlier) {
+  const FunctionSource& source = *function.source;
+  if (!source.constraint) return earlier == nullptr;
+  return satisfies_clause(context, source.constraint, source.declarations[0].scope) &&
+         (!earlier || is_more_constrained(context, function, *earlier));
+}
+
 Function* match_declared(Context& context, const Item& item, const Declarator& declarator, Declarations declarations) {
   std::optional<WrittenArguments> written;
   if (item.arguments) {
@@ -78,23 +95,42 @@ Function* match_declared(Context& context, const Item& item, const Declarator& d
   }
   const bool may_specialize = item.is_explicit_instantiation || !item.headers.empty();
   Function* best = nullptr;
+  Function* plain = nullptr;
   for (Declaration* declaration : declarations) {
     auto* function = declaration->as<Function>();
     const bool is_plain = function && !written && (!may_specialize || function->owner());
-    if (is_plain && function->source->declared_type == declarator.type) return function;
+    if (is_plain && function->source->declared_type == declarator.type) {
+      if (is_better_match(context, *function, plain)) plain = function;
+      continue;
+    }
     auto* pattern = declaration->as<Template>();
     if (!pattern || !may_specialize || !is_function_or_template(*pattern)) continue;
     function = deduce_for_type(context, *pattern, written, declarator.type);
     if (function && (!best || is_more_specialized(context, *function, *best, SIZE_MAX))) best = function;
   }
+  if (plain) return plain;
   if (!best) throw Rejection(item.name_token->location, "'{}' does not match any declaration", item.name->text());
   return best;
+}
+
+// The template parameters may have other names outside the class, so the tokens decide only among rivals.
+bool has_same_constraint(const Function& function, const Item& item) {
+  const FunctionSource& source = *function.source;
+  const std::string wanted = trailing_constraint_of(item);
+  if (wanted.empty() || !source.constraint) return wanted.empty() && !source.constraint;
+  if (trailing_constraint_of(*source.declarations[0].item) == wanted) return true;
+  for (const Entry* entry = source.home->find(source.identifier); entry; entry = entry->next) {
+    const auto* rival = entry->declarations.empty() ? nullptr : entry->declarations[0]->as<Function>();
+    if (rival && rival != &function && rival->source->constraint && same_parameters(rival->type, function.type))
+      return false;
+  }
+  return true;
 }
 
 // A member of a class template's specialization, defined outside the template.
 void find_templated_definition(Context& context, Function& function, const Placed& placed) {
   Scope* scope = enter_qualifier(context, placed, *function.parent, 0);
-  if (!scope) return;
+  if (!scope || !has_same_constraint(function, *placed.item)) return;
   const Detour detour(context, nullptr, scope);
   Declarator declarator;
   if (!attempt([&] { declarator = parse_item(context, *placed.item); })) return;
@@ -105,7 +141,9 @@ void find_templated_definition(Context& context, Function& function, const Place
 void instantiate_definition(Context& context, Function& function) {
   find_template_definition(context, *function.primary);
   const std::optional<Placed>& placed = function.primary->source->definition;
-  if (!placed) return;
+  std::optional<FunctionDeclaration>& definition = function.source->definition;
+  if (!placed || (definition && definition->item->body == placed->item->body)) return;
+  definition.reset();  // the one in the class has been replaced for this specialization of it
   const Item& item = *placed->item;
   const Detour detour(context, nullptr,
                       bind_parameters(context, item.headers.back(), placed->scope, function.template_arguments));
@@ -146,7 +184,8 @@ Function* make_function(Context& context, const Item& item, const Declarator& de
   function->has_c_linkage = item.has_c_linkage && !is_member && item.headers.empty();
   function->has_internal_linkage |= !is_member && attributes.has(parser::kStatic);
   function->is_inline = context.scope->is_instantiation || (item.body && home.kind != ScopeKind::Namespace);
-  function->is_virtual = attributes.has(parser::kVirtual);
+  function->is_virtual = item.has(parser::kVirtual);
+  check_member_kind(*function, item, is_member);
   function->source->home = &home;
   function->source->is_explicit = attributes.has(parser::kExplicit);
   const FunctionDeclaration declaration = finish_declaration(context, item, declarator, *function);
@@ -175,6 +214,8 @@ FunctionDeclaration finish_declaration(Context& context, const Item& item, const
     parse_attributes(context, attributes);
   }
   apply_attributes(function, attributes);
+  if (function.space == ExecutionSpace::Kernel && function.has_this)
+    throw Rejection(item.name_token->location, "a kernel cannot be a non-static member function");
   declaration.launch_bounds = attributes.launch_bounds;
   if (!declaration.scope) declaration.scope = make_scope(context, ScopeKind::Parameters, context.scope);
   declaration.scope->owner = &function;
@@ -185,7 +226,7 @@ FunctionDeclaration finish_declaration(Context& context, const Item& item, const
   }
   for (const Parameter& parameter : declaration.parameters) parameter.variable->parent = &function;
   if (context.accept(kw_requires)) {
-    function.source->constraint = context.token;
+    if (function.source->declarations.empty()) function.source->constraint = context.token;
     while (!parser::is_barrier(context.token) && context.token != item.body && !context.at(equal)) {
       context.token = parser::skip_one(context.token);
     }
@@ -274,7 +315,7 @@ void find_definition(Context& context, Function& function) {
       attempt([&] { resolve_function_elsewhere(context, placed); });
     }
   }
-  if (!source.definition && function.primary && !source.is_specialized) instantiate_definition(context, function);
+  if (function.primary && !source.is_specialized) instantiate_definition(context, function);
 }
 
 Scope* enter_qualifier(Context& context, const Placed& placed, Declaration& parent, size_t own_headers) {

@@ -1,4 +1,6 @@
 // Declarations inside a function, which are checked as they come.
+#include <algorithm>
+
 #include "sema/classes/classes.h"
 #include "sema/constant.h"
 #include "sema/declarations/declarations.h"
@@ -25,6 +27,11 @@ void declare_local(Context& context, const Token* name, Declaration* declaration
         .note(earlier.location, "previous definition is here");
   }
   declare(context, *context.scope, name->identifier, name, declaration);
+}
+
+void require_plain_name(const Declarator& declarator) {
+  if (!declarator.name->is(identifier))
+    throw Rejection(declarator.name->location, "only a function can have this name; expected a parameter list");
 }
 
 void add_statement(Context& context, Variable& variable, Statements& out) {
@@ -78,6 +85,8 @@ void redeclare_external(Context& context, const Item& item, const Declarator& de
 
 Variable* parse_variable(Context& context, const Specifiers& specifiers, const Declarator& declarator,
                          const Expression* given, Statements& out) {
+  if (declarator.type->is_function()) throw Rejection(declarator.name->location, "a function cannot be declared here");
+  require_plain_name(declarator);
   Variable* variable = make_variable(context, declarator, specifiers);
   make_static_if_needed(context, *variable, declarator.attributes);
   declare_local(context, declarator.name, variable);
@@ -101,10 +110,13 @@ Variable* parse_variable(Context& context, const Specifiers& specifiers, const D
 void parse_init_declarator(Context& context, const Specifiers& specifiers, Statements& out) {
   const Declarator declarator = parse_declarator(context, specifiers, DeclaratorKind::Named);
   const Attributes& attributes = declarator.attributes;
+  const bool is_operator = declarator.name->is(kw_operator) && declarator.identifier != context.names.conversion;
+  if (attributes.has(parser::kTypedef) || !declarator.type->is_function() || !is_operator)
+    require_plain_name(declarator);
   if (attributes.has(parser::kTypedef)) {
     Alias* alias = make_alias(context, declarator.identifier, declarator.name->location,
                               TemplateArgument::of_type(declarator.type));
-    alias->alignment = attributes.alignment;
+    alias->alignment = std::max(attributes.alignment, specifiers.alignment_for(declarator.type));
     declare_local(context, declarator.name, alias);
   } else if (declarator.type->is_function() || (attributes.has(parser::kExtern) && !attributes.has(parser::kShared))) {
     Item* item = context.arena.make<Item>();
@@ -227,6 +239,8 @@ bool at_structured_binding(const Context& context) {
 
 void parse_structured_binding(Context& context, const Specifiers& specifiers, const Expression* given,
                               Statements& out) {
+  if (!specifiers.type || !specifiers.type->is(TypeKind::Auto))
+    throw Rejection(context.here(), "a structured binding must be declared with 'auto'");
   Declarator declarator = parse_declarator(context, specifiers, DeclaratorKind::Conversion);
   declarator.name = context.expect(left_bracket);
   std::vector<const Token*> names;

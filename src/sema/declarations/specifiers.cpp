@@ -25,9 +25,10 @@ void parse_alignment(Context& context, Attributes& attributes) {
     parse_list_element(context, false, [&] {
       int64_t alignment = 0;
       if (at_type_id(context)) {
-        const Type* type = parse_type_id(context)->without_reference();
+        uint32_t asked = 0;
+        const Type* type = parse_aligned_type_id(context, asked)->without_reference();
         require_complete(context, type->without_arrays(), open->location, "invalid application of 'alignas' to an");
-        alignment = alignment_of(context.unit, type);
+        alignment = std::max(alignment_of(context.unit, type), asked);
       } else {
         alignment = parse_constant_integer(context, "alignment");
       }
@@ -242,6 +243,11 @@ void parse_keyword(Context& context, parser::Keywords keyword, Attributes& attri
 }
 
 }  // namespace
+
+uint32_t Specifiers::alignment_for(const Type* declared) const {
+  while (declared != type && declared->is_array()) declared = declared->element;
+  return declared == type ? typedef_alignment : 0;
+}
 
 void parse_attributes(Context& context, Attributes& attributes) {
   while (parser::starts_attribute(context.token)) {

@@ -13,6 +13,13 @@ using enum TokenKind;
 
 namespace {
 
+const Expression* subscripted_array(const Expression& element) {
+  const Expression& pointer = element.operand(0);
+  if (!pointer.is(ExpressionKind::PointerOffset)) return nullptr;
+  const Expression& first = pointer.operand(0);
+  return first.is(ExpressionKind::Cast) && first.cast == CastKind::ArrayToPointer ? first.operands[0] : nullptr;
+}
+
 // Marks the temporaries that live as long as the variable that `value` initialises.
 void extend_temporaries(Context& context, const Expression& value, Variable& variable) {
   switch (value.kind) {
@@ -26,6 +33,9 @@ void extend_temporaries(Context& context, const Expression& value, Variable& var
     case ExpressionKind::MemberAccess:
     case ExpressionKind::DefaultMember:
       return extend_temporaries(context, value.operand(0), variable);
+    case ExpressionKind::Dereference:
+      if (const Expression* array = subscripted_array(value)) extend_temporaries(context, *array, variable);
+      return;
     case ExpressionKind::Cast:
       if (value.is_glvalue()) extend_temporaries(context, value.operand(0), variable);
       return;
@@ -176,6 +186,7 @@ void initialize_variable(Context& context, Variable& variable, Template* deduced
       variable.storage != Storage::Static) {
     throw Rejection(variable.location, "default initialization of an object of const type '{}'", to_string(type));
   }
+  if (!value && variable.is_constexpr && type->is_class()) value = make_zero(context, type, variable.location);
   if (is_unbounded(type)) variable.type = context.types.array_of(type->element, value->type->count);
   if (value) extend_temporaries(context, *value, variable);
   variable.initializer = value;
@@ -188,9 +199,7 @@ Variable* make_variable(Context& context, const Declarator& declarator, const Sp
       context.make_declaration<Variable>(declarator.identifier, declarator.name->location, context.scope->owner);
   variable->is_constexpr = attributes.has(parser::kConstexpr);
   variable->type = context.types.qualified(declarator.type, variable->is_constexpr ? kConst : 0);
-  variable->alignment = attributes.alignment;
-  if (declarator.type->without_arrays() == specifiers.type)
-    variable->alignment = std::max(variable->alignment, specifiers.typedef_alignment);
+  variable->alignment = std::max(attributes.alignment, specifiers.alignment_for(declarator.type));
   variable->is_grid_constant = attributes.has(parser::kGridConstant);
   variable->builtin = attributes.builtin;
   if (const std::optional<MemorySpace> space = space_of(attributes)) {

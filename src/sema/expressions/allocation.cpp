@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "sema/classes/classes.h"
+#include "sema/expressions/allocation_functions.h"
 #include "sema/expressions/expressions.h"
 #include "sema/expressions/overloads.h"
 #include "sema/layout.h"
@@ -13,7 +14,7 @@ using enum TokenKind;
 
 namespace {
 
-// Builds expressions at one place, and names for values that are needed twice.
+// Builds expressions at one place.
 class Rewriter {
  public:
   Rewriter(Context& context, SourceLocation where) : context_(context), where_(where) {}
@@ -36,51 +37,13 @@ class Rewriter {
                             as_pointer_to(context_.types.size_type(), add_bytes(elements, minus, sizeof(uint64_t))));
   }
 
-  const Expression* name(const Expression* value) {
-    auto* variable = context_.make_declaration<Variable>(nullptr, where_, context_.scope->owner);
-    variable->type = value->type;
-    variable->initializer = value;
-    named_.push_back(variable);
-    return decay(context_, make_variable_reference(context_, *variable, where_));
-  }
-
-  const Expression* finish(const Expression* result) {
-    for (; !named_.empty(); named_.pop_back()) {
-      Expression* let = make_prvalue(context_, ExpressionKind::Let, result->type, where_, {result});
-      let->variable = named_.back();
-      result = let;
-    }
-    return result;
-  }
-
  private:
   Context& context_;
   SourceLocation where_;
-  std::vector<Variable*> named_;
 };
 
-Declarations allocation_functions(Context& context, std::string_view name, const Type* type, bool is_global,
-                                  SourceLocation where) {
-  const Query query{context.names.intern(name), nullptr, where};
-  Found found;
-  if (Class* record = type->without_arrays()->record; record && !is_global)
-    found = lookup_member(context, *record, query);
-  if (found.declarations.empty()) found = lookup_qualified(context, *context.global, query);
-  return context.arena.copy(found.declarations);
-}
-
-uint64_t cookie_bytes(Context& context, const Type* element) {
-  return nontrivial_destructor(context, element)
-             ? std::max<uint64_t>(sizeof(uint64_t), alignment_of(context.unit, element))
-             : 0;
-}
-
-struct NewSyntax {
-  SourceLocation where;
-  bool is_global = false;
+struct NewSyntax : Allocation {
   Expressions placement;
-  const Type* type = nullptr;  // of an array, the element
-  bool is_array = false;
   const Expression* count = nullptr;
   Initializer initializer;
 };
@@ -130,7 +93,7 @@ NewSyntax parse_new_syntax(Context& context) {
 }
 
 // The written elements one by one, then the same initializer for all of the rest.
-const Expression* initialize_elements(Context& context, const NewSyntax& syntax, Rewriter& rewriter,
+const Expression* initialize_elements(Context& context, const NewSyntax& syntax, const Rewriter& rewriter,
                                       const Expression* first, const Expression* count) {
   const Type* nothing = context.builtin(TypeKind::Void);
   const Expression* result = make_zero(context, nothing, syntax.where);
@@ -145,9 +108,11 @@ const Expression* initialize_elements(Context& context, const NewSyntax& syntax,
     throw Rejection(syntax.where, "array 'new' cannot have initialization arguments");
   }
   if (!syntax.count || (syntax.count->is(ExpressionKind::Integer) && syntax.count->integer == written)) return result;
-  const bool is_default = syntax.initializer.form == Initializer::Form::None;
-  const Expression* filler = is_default ? default_initialize(context, syntax.type, syntax.where)
-                                        : value_initialize(context, syntax.type, syntax.where);
+  Initializer rest = syntax.initializer;
+  const Expression* empty_list =
+      make_prvalue(context, ExpressionKind::BracedList, context.builtin(TypeKind::Unresolved), syntax.where);
+  if (rest.form == Initializer::Form::Braced) rest.arguments = {&empty_list, 1};
+  const Expression* filler = initialize(context, syntax.type, rest);
   if (!filler) return result;
   return make_comma(context, result,
                     make_prvalue(context, ExpressionKind::Initialize, nothing, syntax.where,
@@ -155,18 +120,63 @@ const Expression* initialize_elements(Context& context, const NewSyntax& syntax,
                                   rewriter.binary(minus, count, rewriter.size(written))}));
 }
 
-Function& select_deallocation(Context& context, const Type* type, bool is_array, bool is_global, SourceLocation where) {
-  const std::string_view name = is_array ? "operator delete[]" : "operator delete";
-  Function* sized = nullptr;
-  for (Declaration* declaration : allocation_functions(context, name, type, is_global, where)) {
-    auto* function = declaration->as<Function>();
-    if (!function || function->space == ExecutionSpace::Host) continue;
-    const std::span<const Type* const> parameters = function->type->parameters;
-    if (parameters.size() == 1) return *function;
-    if (parameters.size() == 2 && parameters[1] == context.types.size_type()) sized = function;
+// A class converts to the one pointer type that it has a conversion function for.
+const Expression* to_deleted_pointer(Context& context, const Expression* operand, SourceLocation where) {
+  operand = decay(context, operand);
+  for (const Declaration* declaration : operand->type->is_class()
+                                            ? conversion_functions(context, *operand->type->record)
+                                            : std::vector<Declaration*>()) {
+    const Type* result =
+        declaration->as<Function>() ? declaration->as<Function>()->result_type()->without_reference() : nullptr;
+    if (result && result->is_pointer()) return copy_initialize(context, result->unqualified, operand);
   }
-  if (!sized) throw Rejection(where, "no suitable '{}' for device code", name);
-  return *sized;
+  if (!operand->type->is_pointer() || operand->type->element->is_function())
+    throw Rejection(where, "cannot delete expression of type '{}'", to_string(operand->type));
+  return operand;
+}
+
+const Expression* delete_array(Context& context, const Allocation& allocation, const Expression* pointer) {
+  const SourceLocation where = allocation.where;
+  const Rewriter rewriter(context, where);
+  const Type* nothing = context.builtin(TypeKind::Void);
+  const uint64_t cookie = cookie_bytes(context, allocation);
+  if (cookie == 0) return deallocate(context, allocation, rewriter.as_pointer_to(nothing, pointer), rewriter.size(0));
+  NamedValues named(context, where);
+  const Expression* count = named.add(decay(context, rewriter.cookie_before(pointer)));
+  const uint64_t stride = size_of(context.unit, allocation.type);
+  const Expression* result =
+      deallocate(context, allocation, rewriter.as_pointer_to(nothing, rewriter.add_bytes(pointer, minus, cookie)),
+                 rewriter.binary(plus, rewriter.binary(star, count, rewriter.size(stride)), rewriter.size(cookie)));
+  if (Function* destructor = nontrivial_destructor(context, allocation.type)) {
+    note_use(context, *destructor, where);
+    const Type* element = allocation.type->without_arrays();
+    const uint64_t elements_each = stride / std::max<uint64_t>(size_of(context.unit, element), 1);
+    Expression* loop = make_prvalue(
+        context, ExpressionKind::Destroy, nothing, where,
+        {rewriter.as_pointer_to(element, pointer), rewriter.binary(star, count, rewriter.size(elements_each))});
+    loop->function = destructor;
+    result = make_comma(context, loop, result);
+  }
+  return named.finish(discard(context, result));
+}
+
+const Expression* delete_object(Context& context, const Allocation& allocation, const Expression* pointer) {
+  const SourceLocation where = allocation.where;
+  const Rewriter rewriter(context, where);
+  const Type* nothing = context.builtin(TypeKind::Void);
+  Function* destructor = nontrivial_destructor(context, allocation.type);
+  NamedValues named(context, where);
+  const Expression* storage = rewriter.as_pointer_to(nothing, pointer);
+  if (destructor && destructor->is_virtual) {
+    if (!allocation.is_global) note_polymorphic_delete(context, allocation);
+    storage = named.add(make_cast(context, CastKind::ToCompleteObject, pointer, storage->type));
+  }
+  const uint64_t bytes = allocation.type->is_void() ? 0 : size_of(context.unit, allocation.type);
+  const Expression* result = deallocate(context, allocation, storage, rewriter.size(bytes));
+  if (destructor)
+    result =
+        make_comma(context, build_call(context, *destructor, make_dereference(context, pointer), {}, where), result);
+  return named.finish(discard(context, result));
 }
 
 }  // namespace
@@ -174,7 +184,8 @@ Function& select_deallocation(Context& context, const Type* type, bool is_array,
 const Expression* parse_new(Context& context) {
   const NewSyntax syntax = parse_new_syntax(context);
   const SourceLocation where = syntax.where;
-  Rewriter rewriter(context, where);
+  const Rewriter rewriter(context, where);
+  NamedValues named(context, where);
   const Expression* bytes = rewriter.size(size_of(context.unit, syntax.type));
   const Expression* count = syntax.count;
   if (syntax.is_array && !count) {
@@ -185,21 +196,15 @@ const Expression* parse_new(Context& context) {
   }
   const bool is_in_place =
       syntax.placement.size() == 1 && context.types.decayed(syntax.placement[0]->type)->is_pointer();
-  const uint64_t cookie = syntax.is_array && !is_in_place ? cookie_bytes(context, syntax.type) : 0;
+  const uint64_t cookie = syntax.is_array && !is_in_place ? cookie_bytes(context, syntax) : 0;
   if (count) {
-    count = rewriter.name(count);
+    count = named.add(count);
     bytes = rewriter.binary(plus, rewriter.binary(star, count, bytes), rewriter.size(cookie));
   }
-  std::vector<const Expression*> arguments{bytes};
-  arguments.insert(arguments.end(), syntax.placement.begin(), syntax.placement.end());
-  const std::string_view name = syntax.is_array ? "operator new[]" : "operator new";
-  const OverloadSet set{.identifier = context.names.intern(name),
-                        .declarations = allocation_functions(context, name, syntax.type, syntax.is_global, where),
-                        .arguments = {}};
-  const Expression* allocation = check_call(context, make_overloads(context, set, where), arguments, where);
-  if (!allocation->type->is_pointer()) throw Rejection(where, "'{}' must return a pointer", name);
-  const Expression* storage = rewriter.name(allocation);
-
+  const Expression* allocation = allocate(context, syntax, bytes, syntax.placement);
+  if (syntax.type->is_class() && syntax.type->record->is_polymorphic && !syntax.is_array && !is_in_place)
+    note_polymorphic_new(context, syntax);
+  const Expression* storage = named.add(allocation);
   const Expression* result =
       rewriter.as_pointer_to(syntax.type, cookie ? rewriter.add_bytes(storage, plus, cookie) : storage);
   const Expression* object = result;
@@ -213,8 +218,8 @@ const Expression* parse_new(Context& context) {
         result);
   }
   // On the device an allocation that fails gives null.
-  const bool may_fail = !is_in_place || allocation->function->owner();
-  return rewriter.finish(
+  const bool may_fail = !is_in_place || !allocation->function || allocation->function->owner();
+  return named.finish(
       may_fail ? check_conditional(context, storage, result, make_zero(context, result->type, where), where) : result);
 }
 
@@ -223,43 +228,15 @@ const Expression* parse_delete(Context& context) {
   const SourceLocation where = context.expect(kw_delete)->location;
   const bool is_array = context.at(left_bracket) && context.token[1].is(right_bracket);
   if (is_array) context.token += 2;
-  const Expression* operand = decay(context, parse_cast_expression(context));
-  if (!operand->type->is_pointer() || operand->type->element->is_function())
-    throw Rejection(where, "cannot delete expression of type '{}'", to_string(operand->type));
+  const Expression* operand = to_deleted_pointer(context, parse_cast_expression(context), where);
   const Type* type = operand->type->element;
-  const Type* nothing = context.builtin(TypeKind::Void);
-  Rewriter rewriter(context, where);
-  const Expression* pointer = rewriter.name(operand);
-  Function* destructor = nontrivial_destructor(context, type);
-  Function& deallocation = select_deallocation(context, type, is_array, is_global, where);
-
-  const Expression* storage = pointer;
-  const Expression* bytes = rewriter.size(type->is_void() ? 0 : size_of(context.unit, type));
-  const Expression* destruction = make_zero(context, nothing, where);
-  Rewriter inner(context, where);
-  if (destructor && is_array) {
-    note_use(context, *destructor, where);
-    const Type* element = type->without_arrays();
-    const Expression* count = inner.name(decay(context, rewriter.cookie_before(pointer)));
-    const Expression* elements =
-        rewriter.binary(star, count, rewriter.size(bytes->integer / size_of(context.unit, element)));
-    Expression* loop = make_prvalue(context, ExpressionKind::Destroy, nothing, where,
-                                    {rewriter.as_pointer_to(element, pointer), elements});
-    loop->function = destructor;
-    destruction = loop;
-    storage = rewriter.add_bytes(pointer, minus, cookie_bytes(context, type));
-    bytes = rewriter.binary(plus, rewriter.binary(star, count, bytes), rewriter.size(cookie_bytes(context, type)));
-  } else if (destructor) {
-    if (destructor->is_virtual)
-      storage = inner.name(make_cast(context, CastKind::ToCompleteObject, pointer, context.types.pointer_to(nothing)));
-    destruction = build_call(context, *destructor, make_dereference(context, pointer), {}, where);
-  }
-  const Expression* arguments[] = {rewriter.as_pointer_to(nothing, storage), bytes};
-  const Expression* release =
-      build_call(context, deallocation, nullptr, {arguments, deallocation.type->parameters.size()}, where);
-  return rewriter.finish(check_conditional(context, pointer,
-                                           inner.finish(make_comma(context, destruction, discard(context, release))),
-                                           make_zero(context, nothing, where), where));
+  if (!type->is_void()) require_complete(context, type, where, "deleting a pointer to an");
+  NamedValues named(context, where);
+  const Expression* pointer = named.add(operand);
+  const Allocation allocation{type, is_array || type->is_array(), is_global, where};
+  const Expression* deletion = (allocation.is_array ? delete_array : delete_object)(context, allocation, pointer);
+  return named.finish(check_conditional(context, pointer, discard(context, deletion),
+                                        make_zero(context, context.builtin(TypeKind::Void), where), where));
 }
 
 }  // namespace wavecc::sema

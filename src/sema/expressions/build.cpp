@@ -185,6 +185,23 @@ const Expression* make_element(Context& context, const Expression* array, uint64
   return array->is_lvalue() ? element : as_xvalue(context, element);
 }
 
+const Expression* NamedValues::add(const Expression* value) {
+  auto* variable = context_.make_declaration<Variable>(nullptr, where_, context_.scope->owner);
+  variable->type = value->type;
+  variable->initializer = value;
+  named_.push_back(variable);
+  return decay(context_, make_variable_reference(context_, *variable, where_));
+}
+
+const Expression* NamedValues::finish(const Expression* prvalue) {
+  for (; !named_.empty(); named_.pop_back()) {
+    Expression* let = make_prvalue(context_, ExpressionKind::Let, prvalue->type, where_, {prvalue});
+    let->variable = named_.back();
+    prvalue = let;
+  }
+  return prvalue;
+}
+
 const Expression* resolved(Context& context, const Expression* expression) {
   if (!expression->type->is(TypeKind::Unresolved)) return expression;
   if (!expression->is(ExpressionKind::Overloads)) {
@@ -222,11 +239,17 @@ const Expression* decay(Context& context, const Expression* expression) {
   return make_cast(context, CastKind::Load, expression, type);
 }
 
+const Type* bound_type(const Expression& expression) {
+  const Type* declared = expression.declared_type;
+  const bool is_qualified = expression.is_prvalue() && declared && declared->is_class();
+  return is_qualified && declared->unqualified == expression.type ? declared : expression.type;
+}
+
 const Expression* materialize(Context& context, const Expression* expression) {
   if (expression->is_glvalue()) return expression;
   require_complete(context, expression->type, expression->location, "a temporary has");
   note_destruction(context, expression->type, expression->location);
-  return make_expression(context, ExpressionKind::Temporary, expression->type, ValueCategory::Xvalue,
+  return make_expression(context, ExpressionKind::Temporary, bound_type(*expression), ValueCategory::Xvalue,
                          expression->location, {&expression, 1});
 }
 
@@ -258,6 +281,18 @@ const Expression* to_base(Context& context, const Expression* expression, Class&
                                is_pointer ? context.types.pointer_to(type) : type, expression->category);
   cast->path = path_to_base(context, *derived->record, base, expression->location);
   return cast;
+}
+
+const Expression* to_accessible_base(Context& context, const Expression* expression, Class& base) {
+  const Expression* converted = to_base(context, expression, base);
+  if (converted == expression || !context.is_substituting()) return converted;
+  const Class* derived = (expression->type->is_pointer() ? expression->type->element : expression->type)->record;
+  for (const BaseClass& step : converted->path) {
+    if (!step.is_public && !may_use_hidden_bases(context, *derived))
+      throw Rejection(expression->location, "'{}' is not a public base of '{}'", step.record->name, derived->name);
+    derived = step.record;
+  }
+  return converted;
 }
 
 const Expression* convert_arithmetic(Context& context, const Expression* prvalue, const Type* type) {

@@ -35,10 +35,27 @@ const Expression* make_address(Context& context, const Expression* glvalue);
 Expression* make_member(Context& context, const Expression* object, Field& field, SourceLocation location);
 const Expression* make_element(Context& context, const Expression* array, uint64_t index);
 
+// Values that are evaluated once, in order, before the expression that uses them.
+class NamedValues {
+ public:
+  NamedValues(Context& context, SourceLocation where) : context_(context), where_(where) {}
+
+  // Takes a scalar prvalue, and gives one that reads it.
+  const Expression* add(const Expression* value);
+  const Expression* finish(const Expression* prvalue);
+
+ private:
+  Context& context_;
+  SourceLocation where_;
+  std::vector<Variable*> named_;
+};
+
 // Throws unless the expression has a type: a braced list or an unresolved overload set has none.
 const Expression* resolved(Context& context, const Expression* expression);
 // A prvalue: arrays and functions decay and scalars are loaded. A class is left alone.
 const Expression* decay(Context& context, const Expression* expression);
+// The type that a reference sees: a call that returns a const class gives a const object.
+const Type* bound_type(const Expression& expression);
 // A glvalue: a prvalue becomes a temporary.
 const Expression* materialize(Context& context, const Expression* expression);
 const Expression* as_xvalue(Context& context, const Expression* glvalue);
@@ -46,6 +63,8 @@ const Expression* as_xvalue(Context& context, const Expression* glvalue);
 const Expression* discard(Context& context, const Expression* expression);
 // Of a class glvalue or a pointer to a class; qualifiers are kept.
 const Expression* to_base(Context& context, const Expression* expression, Class& base);
+// The same for a conversion that the program asks for, which a template may be testing the access to.
+const Expression* to_accessible_base(Context& context, const Expression* expression, Class& base);
 // Between arithmetic and enumeration types, or from any scalar to bool.
 const Expression* convert_arithmetic(Context& context, const Expression* prvalue, const Type* type);
 const Expression* promote(Context& context, const Expression* expression);

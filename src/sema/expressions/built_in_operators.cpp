@@ -61,7 +61,8 @@ void require_modifiable(const Expression& target, SourceLocation where) {
 
 // GNU C++ lets a void* move by bytes.
 void require_sized_pointee(Context& context, const Type* pointer, SourceLocation where) {
-  if (!pointer->element->is_void()) require_complete(context, pointer->element, where, "arithmetic on a pointer to an");
+  if (!pointer->element->is_void() || context.is_substituting())
+    require_complete(context, pointer->element, where, "arithmetic on a pointer to an");
 }
 
 const Expression* to_offset(Context& context, const Expression* index) {
@@ -156,12 +157,16 @@ const Expression* modify(Context& context, ExpressionKind kind, Operator op, con
 }
 
 const Expression* subscript(Context& context, const Expression* left, const Expression* right, SourceLocation where) {
-  if (is_unscoped_or_integer(left->type)) std::swap(left, right);
+  const bool index_is_first = is_unscoped_or_integer(left->type);
+  if (index_is_first) std::swap(left, right);
   const Expression* pointer = decay(context, left);
   if (!pointer->type->is_pointer() || pointer->type->element->is_void())
     throw Rejection(where, "subscripted value is not an array or pointer");
   if (!is_unscoped_or_integer(right->type)) throw Rejection(where, "array subscript is not an integer");
-  const Expression* element = make_dereference(context, offset_pointer(context, Operator::Add, pointer, right, where));
+  NamedValues named(context, where);
+  if (index_is_first && !right->is(ExpressionKind::Integer)) right = named.add(decay(context, right));
+  const Expression* element =
+      make_dereference(context, named.finish(offset_pointer(context, Operator::Add, pointer, right, where)));
   return left->type->is_array() && !left->is_lvalue() ? as_xvalue(context, element) : element;
 }
 
@@ -178,6 +183,9 @@ const Expression* through_member_pointer(Context& context, bool is_arrow, const 
   if (member->is_function()) {
     if (object->type->qualifiers & ~member->this_qualifiers)
       throw Rejection(where, "call to pointer to member function drops a qualifier");
+    if (!accepts_category(*member, *object))
+      throw Rejection(where, "this member function cannot be called on an {}",
+                      object->is_lvalue() ? "lvalue" : "rvalue");
     return make_expression(context, ExpressionKind::BoundMemberPointer, context.builtin(TypeKind::Unresolved),
                            ValueCategory::Prvalue, where, operands);
   }

@@ -119,13 +119,14 @@ const Expression* parse_type_query(Context& context) {
   if (at_parenthesized_type(context) && !context.token->closer()[1].is(left_brace)) {
     const Override angles(context.in_template_arguments, false);
     ++context.token;
-    type = parse_type_id(context)->without_reference();
+    type = parse_aligned_type_id(context, declared_alignment)->without_reference();
     context.expect(right_paren);
   } else {
     const Expression* operand = resolved(context, parse_unary_expression(context));
     if (bit_field_of(*operand)) throw Rejection(where, "invalid application of '{}' to bit-field", keyword->text());
     type = operand->type;
     if (operand->is(ExpressionKind::Variable)) declared_alignment = operand->variable->alignment;
+    if (operand->is(ExpressionKind::Member)) declared_alignment = operand->field->alignment;
   }
   if (keyword->is(kw_alignof)) type = type->without_arrays();
   require_complete(

@@ -15,10 +15,12 @@ const Expression* default_argument(Context& context, const Function& function, s
     const Token* token =
         index < declaration.parameters.size() ? declaration.parameters[index].default_argument : nullptr;
     if (!token) continue;
-    Detour detour(context, token, declaration.scope);
+    Scope* scope = make_scope(context, ScopeKind::Block, declaration.scope);
+    scope->this_type = nullptr;
+    Detour detour(context, token, scope);
     detour.keep_user();
     const Instantiating may_recurse(context, where);
-    return parse_initializer_clause(context);
+    return copy_initialize(context, function.type->parameters[index], parse_initializer_clause(context));
   }
   throw Rejection(where, "too few arguments to function call, expected {}, have {}", function.type->parameters.size(),
                   index);
@@ -68,7 +70,7 @@ const Expression* call_overloads(Context& context, const Expression& callee, Exp
   Found found;
   found.declarations.append(set.declarations);
   found.skipped = set.skipped;
-  if (set.wants_argument_lookup && !callee.is_parenthesized) {
+  if (set.wants_argument_lookup && !callee.is_parenthesized && !set.is_address) {
     lookup_by_arguments(context, {set.identifier, set.name_token, callee.location}, arguments, found);
   }
   if (found.declarations.empty()) {
@@ -125,7 +127,9 @@ const Expression* call_object(Context& context, const Expression* object, Expres
 }
 
 bool needs_virtual_dispatch(const Function& function, const Expression& object) {
-  if (!function.is_virtual || function.is_final || object.type->record->is_final) return false;
+  if (!function.is_virtual || function.is_final) return false;
+  // A using-declaration can make lookup find a function that has been overridden.
+  if (object.type->record->is_final) return is_overridden_in(*object.type->record, function);
   const bool is_whole_object =
       object.is_prvalue() || (object.is(ExpressionKind::Variable) && !object.variable->type->is_reference());
   return !is_whole_object || object.type->record != function.owner();
@@ -142,9 +146,8 @@ std::vector<const Expression*> convert_arguments(Context& context, const Type* t
   }
   std::vector<const Expression*> converted;
   for (size_t index = 0; index < parameters.size(); ++index) {
-    const Expression* argument =
-        index < arguments.size() ? arguments[index] : default_argument(context, *function, index, where);
-    converted.push_back(copy_initialize(context, parameters[index], argument));
+    converted.push_back(index < arguments.size() ? copy_initialize(context, parameters[index], arguments[index])
+                                                 : default_argument(context, *function, index, where));
     note_destruction(context, parameters[index], where);
   }
   for (size_t index = parameters.size(); index < arguments.size(); ++index)
@@ -181,7 +184,7 @@ const Expression* build_call(Context& context, Function& function, const Express
 }
 
 const Expression* check_call(Context& context, const Expression* callee, Expressions arguments, SourceLocation where) {
-  if (callee->is(ExpressionKind::Overloads) && !callee->overloads->is_address)
+  if (callee->is(ExpressionKind::Overloads) && !(callee->overloads->is_address && callee->overloads->qualifier))
     return call_overloads(context, *callee, arguments, where);
   if (callee->is(ExpressionKind::BoundMemberPointer)) {
     return call_indirectly(context, ExpressionKind::MemberPointerCall, callee->operand(1).type->element,

@@ -88,9 +88,14 @@ class Caster {
                  ? make_cast(context_, CastKind::Reinterpret, value, type_)
                  : nullptr;
     }
+    if (from->is_member_pointer() && type_->is_member_pointer())
+      return from->element->is_function() == type_->element->is_function()
+                 ? make_cast(context_, CastKind::Reinterpret, value, type_)
+                 : nullptr;
     if (from->is_null_pointer() && type_->is_integer())
       return make_comma(context_, value, make_zero(context_, type_, value->location));
-    if (from->is_pointer() && type_->is_integer() && type_->integer_bits() >= 64) {
+    // nvcc lets device code drop the high bits of an address, with a warning.
+    if (from->is_pointer() && type_->is_integer() && (type_->integer_bits() >= 64 || !context_.is_substituting())) {
       return convert_arithmetic(
           context_, make_cast(context_, CastKind::PointerToInteger, value, context_.types.size_type()), type_);
     }
@@ -116,7 +121,7 @@ class Caster {
     if (is_reference_related(context_, from, to)) {
       if (to->is_class()) source = to_base(context_, source, *to->record);
       cast = make_cast(context_, CastKind::NoOp, source, type_);
-    } else if (is_reference_related(context_, to, from)) {
+    } else if (to->is_class() && is_reference_related(context_, to, from)) {
       cast = make_cast(context_, CastKind::BaseToDerived, source, type_);
       cast->path = path_without_virtual_step(*to->record, *from->record);
     }
@@ -166,11 +171,11 @@ const Expression* check_cast(Context& context, TokenKind keyword, const Type* ty
     throw Rejection(where, "{} from '{}' to '{}' is not allowed", is_c_style ? "C-style cast" : spelling(keyword),
                     to_string(operand->type), to_string(type));
   }
-  if (!result->is_null_literal && !result->declared_type) return result;
+  if (!result->is_null_literal && !result->declared_type && !type->is_class()) return result;
   // The operand may have come back as it was, but the cast is neither a name nor a null pointer constant.
   Expression* plain = copy_of(context, *result);
   plain->is_null_literal = false;
-  plain->declared_type = nullptr;
+  plain->declared_type = type->is_class() ? type : nullptr;
   return plain;
 }
 
@@ -185,15 +190,18 @@ const Expression* parse_functional_cast(Context& context, const Type* type, Temp
       !initializer.arguments[0]->is(ExpressionKind::BracedList)) {
     return check_cast(context, left_paren, type, initializer.arguments[0], where);
   }
+  if (type->is_void() && initializer.arguments.size() > 1)
+    throw Rejection(where, "excess elements in initializer of 'void'");
   if (type->is_void()) return make_zero(context, type, where);
   if (type->is_class()) {
     require_complete(context, type, where, "initialization of");
     if (is_abstract(*type->record))
       throw Rejection(where, "allocating an object of abstract class type '{}'", to_string(type));
   }
+  if (context.is_substituting()) note_destruction(context, type, where);
   Expression* result = copy_of(context, *initialize(context, type, initializer));
   result->is_null_literal = false;
-  result->declared_type = nullptr;
+  result->declared_type = type->is_class() ? type : nullptr;
   return result;
 }
 

@@ -50,8 +50,11 @@ void match_operands(Context& context, const Expression*& a, const Expression*& b
 // A class that converts to one scalar type stands for that.
 const Expression* as_scalar(Context& context, const Expression* operand) {
   if (!operand->type->is_class()) return operand;
-  const std::vector<Declaration*> functions = conversion_functions(context, *operand->type->record);
-  const auto* only = functions.size() == 1 ? functions[0]->as<Function>() : nullptr;
+  Class& record = *operand->type->record;
+  const std::vector<Declaration*> functions = conversion_functions(context, record);
+  const Function* only = record.is_closure       ? closure_conversion(context, record, nullptr)
+                         : functions.size() == 1 ? functions[0]->as<Function>()
+                                                 : nullptr;
   const Type* result = only && !only->source->is_explicit ? only->result_type()->without_reference() : nullptr;
   return result && result->is_scalar() ? copy_initialize(context, result->unqualified, operand) : operand;
 }
@@ -71,14 +74,9 @@ const Expression* check_shortened(Context& context, const Expression* first, con
                                   SourceLocation where) {
   first = decay(context, first);
   if (!first->type->is_scalar()) reject_unsupported(where, "'?:' without a middle operand on a class is");
-  auto* saved = context.make_declaration<Variable>(nullptr, where, context.scope->owner);
-  saved->type = first->type;
-  saved->initializer = first;
-  auto value = [&] { return decay(context, make_variable_reference(context, *saved, where)); };
-  const Expression* choice = check_conditional(context, value(), value(), if_false, where);
-  Expression* let = make_prvalue(context, ExpressionKind::Let, choice->type, where, {choice});
-  let->variable = saved;
-  return let;
+  NamedValues named(context, where);
+  const Expression* value = named.add(first);
+  return named.finish(check_conditional(context, value, value, if_false, where));
 }
 
 }  // namespace

@@ -59,6 +59,7 @@ Conversion classify_list(Context& context, const Expression& list, const Type* t
     Conversion conversion =
         to->is_array() && list.operands.size() > to->count ? Conversion() : worst_element(context, list, element);
     conversion.makes_initializer_list = !to->is_array();
+    conversion.array = to->is_array() && to->count != Type::kUnknownBound ? to : nullptr;
     return conversion;
   }
   if (!to->is_class()) {
@@ -101,7 +102,7 @@ Conversion classify_reference(Context& context, const Expression& from, const Ty
   } else if (is_reference_related(context, from.type, referee)) {
     const bool fits = from.is_lvalue() && !referee->is_function() ? to->is(TypeKind::LvalueReference)
                                                                   : takes_temporary || from.is_lvalue();
-    if (!fits || !includes(referee, from.type)) return {};
+    if (!fits || !includes(referee, bound_type(from))) return {};
     conversion = standard(is_derived(context, from.type, referee) ? Rank::Conversion : Rank::Exact,
                           from.type->unqualified, referee);
   } else {
@@ -233,7 +234,7 @@ const Expression* convert_standard(Context& context, const Expression* from, con
     }
     return cast;
   }
-  if (to->is_pointer() && to->element->is_class()) value = to_base(context, value, *to->element->record);
+  if (to->is_pointer() && to->element->is_class()) value = to_accessible_base(context, value, *to->element->record);
   return value->type == to ? value : make_cast(context, CastKind::NoOp, value, to);
 }
 
@@ -244,14 +245,18 @@ Conversion classify(Context& context, const Expression& from, const Type* to, Us
                             : classify_value(context, from, to->unqualified, user);
 }
 
+bool accepts_category(const Type& member, const Expression& object) {
+  if (object.is_lvalue()) return member.this_reference != ReferenceQualifier::Rvalue;
+  return member.this_reference != ReferenceQualifier::Lvalue || member.this_qualifiers == kConst;
+}
+
 Conversion classify_object(Context& context, const Expression& object, const Function& member) {
   if (!member.has_this) return {.rank = Rank::Exact};
   const Type& type = *member.type;
   const Type* target = context.types.qualified(object.type->unqualified, type.this_qualifiers);
-  const bool is_refused = object.is_lvalue()
-                              ? type.this_reference == ReferenceQualifier::Rvalue
-                              : type.this_reference == ReferenceQualifier::Lvalue && type.this_qualifiers != kConst;
-  if (is_refused || (!includes(target, object.type) && member.function_kind != FunctionKind::Destructor)) return {};
+  if (!accepts_category(type, object) ||
+      (!includes(target, bound_type(object)) && member.function_kind != FunctionKind::Destructor))
+    return {};
   Conversion conversion = standard(Rank::Exact, object.type->unqualified, target);
   conversion.binds_reference = true;
   conversion.binds_rvalue_reference = type.this_reference == ReferenceQualifier::Rvalue;
@@ -262,6 +267,8 @@ Conversion classify_object(Context& context, const Expression& object, const Fun
 int compare(Context& context, const Conversion& a, const Conversion& b) {
   if (const int order = prefer(a.makes_initializer_list, b.makes_initializer_list)) return order;
   if (a.rank != b.rank) return a.rank < b.rank ? -1 : 1;
+  if (a.array && b.array && a.array->element == b.array->element && a.array != b.array)
+    return a.array->count < b.array->count ? -1 : 1;
   if (a.rank == Rank::Ellipsis) return 0;
   if (a.rank == Rank::UserDefined &&
       (a.function != b.function || (!a.function && a.to->unqualified != b.to->unqualified)))

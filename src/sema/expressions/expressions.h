@@ -40,6 +40,8 @@ std::string_view parse_narrow_string(Context& context);
 
 // What a name means as an expression; `object` is what precedes `.` or `->`.
 const Expression* refer_to_name(Context& context, const Name& name, const Expression* object);
+// A static member's `value`, once the object that it was named through, which may be null, has been evaluated.
+const Expression* after_object(Context& context, const Expression* object, const Expression* value);
 // As the code at the cursor sees it: inside a lambda, the capture.
 const Expression* refer_to_variable(Context& context, Variable& variable, SourceLocation where);
 const Expression* refer_to_this(Context& context, SourceLocation where);
@@ -111,6 +113,8 @@ const Expression* to_integer(Context& context, const Expression* expression, std
 // lists.cpp
 
 const Expression* list_initialize(Context& context, const Type* type, const Expression& list, bool is_direct);
+// C++20's T(a, b) for an aggregate.
+const Expression* initialize_aggregate(Context& context, const Type* type, Expressions arguments, SourceLocation where);
 // Whether a character array can be initialised by this string literal.
 bool is_string_for(const Type* array, const Expression& expression);
 const Expression* initialize_from_string(Context& context, const Type* array, const Expression& literal);

@@ -1,6 +1,7 @@
 // Copy-, direct-, value- and default-initialisation, and the binding of references.
 #include <vector>
 
+#include "lexer/preprocessor.h"
 #include "sema/classes/classes.h"
 #include "sema/expressions/expressions.h"
 #include "sema/expressions/overloads.h"
@@ -52,6 +53,10 @@ const Expression* construct(Context& context, Class& record, Expressions argumen
       return construct(context, record, {&converted, 1}, true, where);
     }
   }
+  if (!candidates.any_viable() && allows_explicit && !arguments.empty() && context.preprocessor.standard() >= 20 &&
+      is_aggregate(context, record.type) && !is_reference_related(context, arguments[0]->type, record.type)) {
+    return initialize_aggregate(context, record.type, arguments, where);
+  }
   if (candidates.any_viable())
     throw candidates.with_notes(Rejection(where, "call to constructor of '{}' is ambiguous", qualified_name(record)));
   throw candidates.with_notes(
@@ -61,7 +66,7 @@ const Expression* construct(Context& context, Class& record, Expressions argumen
 const Expression* initialize_object(Context& context, const Type* type, const Expression* from, UserConversions user);
 
 const Expression* with_type(Context& context, const Expression* glvalue, const Type* type) {
-  if (type->is_class()) glvalue = to_base(context, glvalue, *type->record);
+  if (type->is_class()) glvalue = to_accessible_base(context, glvalue, *type->record);
   return glvalue->type == type ? glvalue : make_cast(context, CastKind::NoOp, glvalue, type, glvalue->category);
 }
 
@@ -154,7 +159,7 @@ const Expression* value_initialize(Context& context, const Type* type, SourceLoc
   const Expression* construction = type->is_class() ? construct(context, *type->record, {}, true, where) : nullptr;
   if (!construction) return make_zero(context, type, where);
   Expression* zeroing = copy_of(context, *construction);
-  zeroing->zeroes_first = construction->function->source->is_defaulted;
+  zeroing->zeroes_first = construction->function && construction->function->source->is_defaulted;
   return zeroing;
 }
 

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "sema/classes/classes.h"
+#include "sema/constant.h"
 #include "sema/expressions/expressions.h"
 #include "sema/expressions/overloads.h"
 #include "sema/layout.h"
@@ -20,6 +21,33 @@ bool is_zero(const Expression& value) {
   return value.is(ExpressionKind::Zero);
 }
 
+bool holds_every_value(const Type* to, const Type* from) {
+  if (from->is_enumeration()) from = from->enumeration->underlying;
+  if (from->is_floating() || to->is_floating()) return from->is_floating() && to->kind >= from->kind;
+  if (from->is_signed() && !to->is_signed()) return false;
+  return to->integer_bits() - to->is_signed() >= from->integer_bits() - from->is_signed();
+}
+
+bool narrows(Context& context, const Expression& from, const Type* to) {
+  if (!to->is_arithmetic()) return false;
+  if (!is_unscoped_or_arithmetic(from.type)) return from.type->is_pointer();
+  if (holds_every_value(to, from.type) || bit_field_of(from)) return false;
+  if (from.is(ExpressionKind::Uninitialized)) return true;
+  const Expression& value = *decay(context, &from);
+  if (from.type->is_floating()) return to->is_integer() || !evaluate_floating(context.unit, value);
+  const std::optional<int64_t> number = evaluate_integer(context.unit, value);
+  if (!number || to->is_floating()) return !number;
+  return static_cast<int64_t>(extend_to(to, *number)) != *number ||
+         (*number < 0 && to->is_signed() != from.type->is_signed());
+}
+
+// nvcc only warns of narrowing, except where it rules out a template.
+void refuse_narrowing(Context& context, const Expression& from, const Type* to) {
+  if (context.is_substituting() && context.scope->is_instantiation && narrows(context, from, to))
+    throw Rejection(from.location, "type '{}' cannot be narrowed to '{}' in a list", to_string(from.type),
+                    to_string(to));
+}
+
 bool holds_member(const Field& field, std::string_view name) {
   if (!field.name.empty() || !field.type->is_class()) return field.name == name;
   const std::vector<Field*>& members = field.type->record->fields;
@@ -31,7 +59,8 @@ class AggregateBuilder {
  public:
   AggregateBuilder(Context& context, const Expression& list)
       : context_(context), items_(list.operands), where_(list.location) {}
-
+  AggregateBuilder(Context& context, Expressions arguments, SourceLocation where)
+      : context_(context), items_(arguments), where_(where), is_parenthesized_(true) {}
   const Expression* build_whole(const Type* type) {
     const Expression* aggregate = build(type);
     if (is_done()) return aggregate;
@@ -59,8 +88,8 @@ class AggregateBuilder {
 
   const Expression* take(const Type* type) {
     const Expression* item = items_[next_];
-    const bool elides_braces = !item->is(ExpressionKind::BracedList) && is_aggregate(context_, type) &&
-                               !is_string_for(type, *item) &&
+    const bool elides_braces = !is_parenthesized_ && !item->is(ExpressionKind::BracedList) &&
+                               is_aggregate(context_, type) && !is_string_for(type, *item) &&
                                !(type->is_class() && classify(context_, *item, type).is_possible());
     if (elides_braces) {
       const size_t before = next_;
@@ -70,6 +99,7 @@ class AggregateBuilder {
       return part;
     }
     ++next_;
+    if (!is_parenthesized_) refuse_narrowing(context_, *item, type);
     return copy_initialize(context_, type, item);
   }
 
@@ -140,6 +170,7 @@ class AggregateBuilder {
   Context& context_;
   Expressions items_;
   SourceLocation where_;
+  bool is_parenthesized_ = false;
   size_t next_ = 0;
 };
 
@@ -191,6 +222,9 @@ const Expression* list_initialize_class(Context& context, const Type* type, cons
         .note(constructor->location, "explicit constructor declared here");
   }
   if (list.operands.empty() && !takes_whole_list) return value_initialize(context, type, list.location);
+  const std::span<const Type* const> parameters = constructor->type->parameters;
+  for (size_t index = 0; !takes_whole_list && index < std::min(parameters.size(), list.operands.size()); ++index)
+    refuse_narrowing(context, list.operand(index), parameters[index]->without_reference());
   const Expression* whole = &list;
   return build_construction(context, record, *constructor, takes_whole_list ? Expressions(&whole, 1) : list.operands,
                             list.location);
@@ -248,11 +282,17 @@ const Expression* list_initialize(Context& context, const Type* type, const Expr
   if (type->is_array()) return AggregateBuilder(context, list).build_whole(type);
   if (list.operands.empty()) return value_initialize(context, type, list.location);
   if (!only) throw Rejection(list.operand(1).location, "excess elements in scalar initializer");
+  refuse_narrowing(context, *only, type);
   if (!is_direct) return copy_initialize(context, type, only);
   if (type->is_enumeration() && type->enumeration->has_fixed_type && only->type->is_integer()) {
     return convert_arithmetic(context, decay(context, only), type);
   }
   return direct_initialize(context, type, list.operands, list.location);
+}
+
+const Expression* initialize_aggregate(Context& context, const Type* type, Expressions arguments,
+                                       SourceLocation where) {
+  return AggregateBuilder(context, arguments, where).build_whole(type);
 }
 
 bool is_string_for(const Type* array, const Expression& expression) {

@@ -5,6 +5,8 @@
 
 #include "sema/classes/classes.h"
 #include "sema/expressions/build.h"
+#include "sema/expressions/expressions.h"
+#include "sema/statements/statements.h"
 #include "sema/templates/templates.h"
 
 namespace wavecc::sema {
@@ -54,6 +56,10 @@ bool same_parameters(const Function& a, const Function& b) {
                     b.type->parameters.end());
 }
 
+bool is_friend(const Function& function) {
+  return !function.source->declarations.empty() && function.source->declarations[0].item->has(parser::kFriend);
+}
+
 bool is_explicit_guide(const Function& function) {
   return function.primary && function.primary->source->item().kind == ItemKind::DeductionGuide;
 }
@@ -74,7 +80,11 @@ void collect_conversion_functions(Context& context, Class& record, std::vector<D
         return other == declaration || (result_of(*other) == result_of(*declaration) && other->parent->as<Class>() &&
                                         is_derived_from(context, *other->parent->as<Class>(), record));
       };
-      if (std::none_of(all.begin(), all.begin() + hiding, is_hidden)) all.push_back(declaration);
+      if (std::any_of(all.begin(), all.begin() + hiding, is_hidden)) continue;
+      all.push_back(declaration);
+      // Whoever asks needs to know what `operator auto` converts to.
+      auto* function = declaration->as<Function>();
+      if (function && contains_auto(function->result_type())) define_function(context, *function);
     }
   }
   for (const BaseClass& base : record.bases) collect_conversion_functions(context, *base.record, all);
@@ -226,8 +236,9 @@ bool Candidates::is_better(const Candidate& a, const Candidate& b) {
   if (x.source->constraint || y.source->constraint) return is_more_constrained(context_, x, y);
   // A member hides the one that a using-declaration brings in with the same parameters.
   if (x.owner() && y.owner() && x.owner() != y.owner()) return is_derived_from(context_, *x.owner(), *y.owner());
-  if (x.has_c_linkage && y.has_c_linkage && preference(context_, x) == preference(context_, y))
-    return x.serial < y.serial;
+  const bool is_one_function =
+      (x.has_c_linkage && y.has_c_linkage) || (x.parent == y.parent && is_friend(x) != is_friend(y));
+  if (is_one_function && preference(context_, x) == preference(context_, y)) return x.serial < y.serial;
   return preference(context_, x) > preference(context_, y);
 }
 
@@ -376,7 +387,8 @@ Function* select_by_type(Context& context, const OverloadSet& set, const Type* t
 const Expression* refer_to_selected(Context& context, const Expression& overloads, Function& function) {
   const OverloadSet& set = *overloads.overloads;
   if (!function.has_this) {
-    const Expression* reference = make_function_reference(context, function, overloads.location);
+    const Expression* reference =
+        after_object(context, set.object, make_function_reference(context, function, overloads.location));
     return set.is_address ? make_address(context, reference) : reference;
   }
   if (!set.is_address || !set.qualifier)

@@ -27,6 +27,7 @@ struct Conversion {
   bool binds_rvalue_reference = false;
   bool is_plain_object = false;  // the object of a member function without & or &&
   bool makes_initializer_list = false;
+  const Type* array = nullptr;  // that a braced list makes, if it has a bound
 };
 
 enum class UserConversions : uint8_t { Forbidden, Implicit, ExplicitToo };
@@ -34,6 +35,8 @@ enum class UserConversions : uint8_t { Forbidden, Implicit, ExplicitToo };
 Conversion classify(Context& context, const Expression& from, const Type* to,
                     UserConversions user = UserConversions::Implicit);
 Conversion classify_object(Context& context, const Expression& object, const Function& member);
+// Whether the & or && of a member function's type lets it be called on the object.
+bool accepts_category(const Type& member, const Expression& object);
 // Negative if `a` is better, positive if `b` is, and zero if neither.
 int compare(Context& context, const Conversion& a, const Conversion& b);
 // To a type that is not a class or reference; Rank::Impossible if it takes more than a standard conversion.

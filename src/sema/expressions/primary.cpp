@@ -1,4 +1,5 @@
 // Primary expressions: literals, names and the forms that start with a keyword.
+#include <algorithm>
 #include <string>
 
 #include "lexer/literal.h"
@@ -23,18 +24,65 @@ auto decoded(const Decode& decode) {
   }
 }
 
-const Expression* with_suffix(Context& context, const Token* token, std::string_view suffix,
-                              std::initializer_list<const Expression*> arguments) {
-  if (suffix.empty()) return *arguments.begin();
+const Type* character_type(const Context& context, Encoding encoding) {
+  using enum TypeKind;
+  static constexpr TypeKind kKinds[] = {Char, Char, Char16, Char32, WideChar};
+  return context.builtin(kKinds[static_cast<size_t>(encoding)]);
+}
+
+const Expression* make_string(Context& context, std::string bytes, Encoding encoding, SourceLocation where) {
+  bytes.append(code_unit_bytes(encoding), '\0');
+  const Type* element = context.types.qualified(character_type(context, encoding), kConst);
+  Expression* literal = make_expression(context, ExpressionKind::String,
+                                        context.types.array_of(element, bytes.size() / code_unit_bytes(encoding)),
+                                        ValueCategory::Lvalue, where);
+  literal->bytes = context.arena.copy_string(bytes);
+  return literal;
+}
+
+OverloadSet literal_operators(Context& context, const Token* token, std::string_view suffix) {
   const Identifier* name = context.names.intern(formatted("operator\"\"{}", suffix));
   const Found found = lookup_unqualified(context, context.scope, {name, token, token->location});
   if (found.declarations.empty())
     throw Rejection(token->location, "no matching literal operator for suffix '{}'", suffix);
-  const OverloadSet set{.identifier = name, .declarations = context.arena.copy(found.declarations), .arguments = {}};
-  return check_call(context, make_overloads(context, set, token->location), {arguments.begin(), arguments.size()},
-                    token->location);
+  return {.identifier = name, .declarations = context.arena.copy(found.declarations), .arguments = {}};
 }
 
+const Expression* call_operator(Context& context, const Token* token, const OverloadSet& set, Expressions arguments) {
+  return check_call(context, make_overloads(context, set, token->location), arguments, token->location);
+}
+
+const Expression* with_suffix(Context& context, const Token* token, std::string_view suffix,
+                              std::initializer_list<const Expression*> arguments) {
+  if (suffix.empty()) return *arguments.begin();
+  return call_operator(context, token, literal_operators(context, token, suffix),
+                       {arguments.begin(), arguments.size()});
+}
+
+// The operator takes the value if it can have it as it is, and otherwise the digits: as a string or template arguments.
+const Expression* with_numeric_suffix(Context& context, const Token* token, std::string_view suffix,
+                                      const Expression* value) {
+  OverloadSet set = literal_operators(context, token, suffix);
+  auto any_takes = [&](TypeKind kind) {
+    return std::any_of(set.declarations.begin(), set.declarations.end(), [&](const Declaration* each) {
+      const auto* function = each->as<Function>();
+      return function && function->type->parameters.size() == 1 && function->type->parameters[0]->is(kind);
+    });
+  };
+  const TypeKind widest = value->type->is_floating() ? TypeKind::LongDouble : TypeKind::UnsignedLongLong;
+  const std::string_view digits = token->text().substr(0, token->text().size() - suffix.size());
+  if (any_takes(widest)) {
+    value = convert_arithmetic(context, value, context.builtin(widest));
+  } else if (any_takes(TypeKind::Pointer)) {
+    value = make_string(context, std::string(digits), Encoding::plain, token->location);
+  } else {
+    std::vector<TemplateArgument> characters;
+    for (const char digit : digits)
+      characters.push_back(TemplateArgument::of_integer(context.builtin(TypeKind::Char), digit));
+    set.arguments = context.arena.copy(as_written(characters, token->location));
+  }
+  return call_operator(context, token, set, {&value, set.arguments ? 0u : 1u});
+}
 const Expression* parse_number(Context& context) {
   using enum TypeKind;
   static constexpr TypeKind kKinds[] = {Int,  UnsignedInt, Long,   UnsignedLong, LongLong, UnsignedLongLong,
@@ -50,13 +98,7 @@ const Expression* parse_number(Context& context) {
     literal = make_integer(context, type, number.integer, token->location);
     literal->is_null_literal = number.integer == 0;
   }
-  return with_suffix(context, token, number.user_suffix, {literal});
-}
-
-const Type* character_type(const Context& context, Encoding encoding) {
-  using enum TypeKind;
-  static constexpr TypeKind kKinds[] = {Char, Char, Char16, Char32, WideChar};
-  return context.builtin(kKinds[static_cast<size_t>(encoding)]);
+  return number.user_suffix.empty() ? literal : with_numeric_suffix(context, token, number.user_suffix, literal);
 }
 
 const Expression* parse_character(Context& context) {
@@ -73,16 +115,6 @@ StringLiteral read_strings(Context& context) {
   if (!first->is(string)) throw Rejection(first->location, "expected string literal").hard();
   while (context.accept(string)) continue;
   return decoded([&] { return decode_string({first, context.token}); });
-}
-
-const Expression* make_string(Context& context, std::string bytes, Encoding encoding, SourceLocation where) {
-  bytes.append(code_unit_bytes(encoding), '\0');
-  const Type* element = context.types.qualified(character_type(context, encoding), kConst);
-  Expression* literal = make_expression(context, ExpressionKind::String,
-                                        context.types.array_of(element, bytes.size() / code_unit_bytes(encoding)),
-                                        ValueCategory::Lvalue, where);
-  literal->bytes = context.arena.copy_string(bytes);
-  return literal;
 }
 
 const Expression* parse_string(Context& context) {

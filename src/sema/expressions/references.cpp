@@ -37,6 +37,7 @@ Variable& static_copy(Context& context, Variable& constant) {
   copy->space = MemorySpace::Host;
   copy->is_constexpr = copy->has_internal_linkage = true;
   copy->initializer = constant.initializer;
+  copy->original = &constant;
   copy->source = context.arena.make<VariableSource>();
   copy->source->progress = Progress::Done;
   return *copy;
@@ -105,8 +106,7 @@ const Expression* refer_to_functions(Context& context, const Name& name, const E
   // One function that is not being called is an ordinary lvalue.
   auto* only = name.single() ? name.single()->as<Function>() : nullptr;
   const bool may_be_called = context.at(left_paren) || (context.at(right_paren) && context.token[1].is(left_paren));
-  return only && !only->has_this && !may_be_called ? make_function_reference(context, *only, name.location())
-                                                   : overloads;
+  return only && !only->has_this && !may_be_called ? refer_to_selected(context, *overloads, *only) : overloads;
 }
 
 const Expression* refer_to_conversion(Context& context, const Name& name, const Expression* object) {
@@ -185,7 +185,10 @@ const Expression* refer_to_name(Context& context, const Name& name, const Expres
   if (name.declarations.empty() || is_function_or_template(*name.declarations[0]))
     return refer_to_functions(context, name, object);
   if (auto* field = name.declarations[0]->as<Field>()) return refer_to_field(context, name, *field, object);
-  const Expression* value = refer_to_value(context, name);
+  return after_object(context, object, refer_to_value(context, name));
+}
+
+const Expression* after_object(Context& context, const Expression* object, const Expression* value) {
   const bool has_effects = object && !object->is(ExpressionKind::Variable) &&
                            !(object->is(ExpressionKind::Dereference) && object->operand(0).is(ExpressionKind::This)) &&
                            !(object->is(ExpressionKind::Member) && object->field->owner().is_closure);
@@ -251,6 +254,8 @@ const Expression* refer_to_argument(Context& context, const TemplateArgument& va
     pointer->field = value.declaration->as<Field>();
     return convert_standard(context, pointer, type);
   }
+  // Whoever wrote the argument had access to it.
+  const Override scope(context.scope, function && function->source->home ? function->source->home : context.scope);
   const Expression* target = function ? make_function_reference(context, *function, where)
                                       : refer_to_static(context, *value.declaration->as<Variable>(), where);
   const bool is_itself = type->is_reference() || (target->type->is_array() && !type->element->is_array());

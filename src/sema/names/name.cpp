@@ -57,6 +57,8 @@ class NameParser {
       qualifier = type->is_class() ? static_cast<Declaration*>(type->record) : type->enumeration;
     }
     if (!type && !qualifier) throw not_found(context_, name_, "use of undeclared identifier");
+    is_in_parameter_ =
+        !name_.qualifier && name_.single() && name_.single()->as<Alias>() && context_.scope->is_instantiation;
     dependent_qualifier_ = type && type->is_dependent ? type->unqualified : nullptr;
     Name next;
     next.first = name_.first;
@@ -88,7 +90,17 @@ class NameParser {
     const Found found = look_up(context_.at(colon_colon) ? Wanted::TypeOrNamespace : wanted_);
     name_.declarations = context_.arena.copy(found.declarations);
     name_.skipped = found.skipped;
+    if (is_in_parameter_ && found.single() && (!context_.user || context_.is_unevaluated))
+      check_access(*found.single());
     interpret(has_template_keyword);
+  }
+
+  // A template that asks whether T::type exists must not find a private one.
+  void check_access(const Declaration& member) const {
+    const Class* owner = member.parent ? member.parent->as<Class>() : nullptr;
+    const Entry* entry = owner && owner == name_.qualifier ? owner->source->scope->find(name_.identifier) : nullptr;
+    if (entry && entry->placed.item && entry->placed.item->is_private)
+      check_private_access(context_, *owner, member, name_.location());
   }
 
   void parse_destructor_name() {
@@ -173,6 +185,7 @@ class NameParser {
   Wanted wanted_;
   const Type* object_;
   const Type* dependent_qualifier_ = nullptr;
+  bool is_in_parameter_ = false;  // the qualifier is a template's parameter, or a typedef in a template
   Name name_;
 };
 

@@ -114,14 +114,15 @@ class StatementParser {
   }
 
   bool parse_label(Statements& out) {
-    const Token* token = context_.token;
+    const Token* token = parser::skip_attributes(context_.token);
+    if (token->is_any_of(kw_case, kw_default)) context_.token = token;
     if (token->is(identifier) && token[1].is(colon)) {
       LabelState& label = label_named(token);
       if (std::exchange(label.is_defined, true))
         throw Rejection(token->location, "redefinition of label '{}'", token->text());
       label.statement->location = token->location;
       out.push_back(label.statement);
-      context_.token += 2;
+      context_.token = token + 2;
       return true;
     }
     if (!context_.accept(kw_case) && !context_.accept(kw_default)) return false;
@@ -343,6 +344,7 @@ class StatementParser {
       const Expression* count = make_integer(context_, context_.types.difference_type(), range->type->count, where);
       return is_end ? built_in_binary(context_, plus, range, count, where) : range;
     }
+    if (range->type->is_enumeration()) return call_member_or_free(context_, range, is_end ? "end" : "begin", false);
     if (!range->type->is_class())
       throw Rejection(where, "invalid range expression of type '{}'", to_string(range->type));
     auto has_member = [&](std::string_view name) {

@@ -31,12 +31,13 @@ std::optional<TemplateArgument> parse_lone_name(Context& context) {
   return parse_name(context).value;
 }
 
-WrittenArgument parse_argument(Context& context) {
+// With `is_value`, `T()` is not a function type.
+WrittenArgument parse_argument(Context& context, bool is_value = false) {
   WrittenArgument argument{.value = {}, .location = context.here()};
   const Token* first = context.token;
   if (const std::optional<TemplateArgument> named = parse_lone_name(context)) {
     argument.value = *named;
-  } else if (at_type_id(context)) {
+  } else if (!is_value && at_type_id(context)) {
     argument.value = TemplateArgument::of_type(parse_type_id(context));
     // A class's own name may turn out to be meant as its template.
     if (context.token == first + 1 && argument.value.type->is_class() &&
@@ -77,11 +78,14 @@ TemplateArgument evaluate_argument(Context& context, const Expression* value, co
   type = type->is_reference() ? type : context.types.decayed(type);
   if (type->is_class() || type->is_floating())
     reject_unsupported(where, formatted("a template argument of type '{}' is", to_string(type)));
-  if (type->is_integer() && value->type->is_floating()) {
+  const bool is_pointer = type->is_pointer() || type->is_member_pointer();
+  if ((type->is_integer() && value->type->is_floating()) || (is_pointer && value->type->is(TypeKind::Int))) {
     throw Rejection(where, "conversion from '{}' to '{}' is not allowed in a template argument", to_string(value->type),
                     to_string(type));
   }
   const Expression* converted = copy_initialize(context, type, value);
+  if (converted != value && converted->is(ExpressionKind::Cast) && converted->cast == CastKind::MemberToDerived)
+    throw Rejection(where, "a member of a base is not a template argument of type '{}'", to_string(type));
   if (type->is_integer_or_enumeration())
     return TemplateArgument::of_integer(type, constant_integer(context, converted, "non-type template argument"));
   NotConstant why;
@@ -130,8 +134,12 @@ Scope* Binder::scope() {
 const Type* Binder::parameter_type() {
   const Detour detour(context_, parameter().begin, scope());
   // The parameter's own `...` expands nothing, unless its type names a pack, as in `template <T... values>`.
-  Expansion expansion;
-  context_.expansion = &expansion;
+  const Type* type = nullptr;
+  if (expand_pattern(context_, [&] { type = parse_parameter_type(); })) return context_.builtin(TypeKind::Auto);
+  return type->is_reference() ? type : context_.types.decayed(type);
+}
+
+const Type* Binder::parse_parameter_type() {
   const Specifiers specifiers = parse_specifiers(context_);
   if (!specifiers.type) throw Rejection(context_.here(), "expected template parameter").hard();
   if (specifiers.deduced_template)
@@ -139,9 +147,7 @@ const Type* Binder::parameter_type() {
   const Type* type = parse_declarator(context_, specifiers, DeclaratorKind::Parameter).type;
   if (type->is_void())
     throw Rejection(parameter().begin->location, "a non-type template parameter cannot have type 'void'");
-  return expansion.length       ? context_.builtin(TypeKind::Auto)
-         : type->is_reference() ? type
-                                : context_.types.decayed(type);
+  return type;
 }
 
 TemplateArgument Binder::convert_value(const WrittenArgument& written) {
@@ -186,7 +192,7 @@ std::optional<TemplateArgument> Binder::default_argument() {
   const Detour detour(context_, token, written_in);
   context_.in_template_arguments = true;
   const Instantiating may_recurse(context_, token->location);
-  return convert(parse_argument(context_));
+  return convert(parse_argument(context_, parameter().kind == ParameterKind::Value));
 }
 
 TemplateArgument Binder::generic() {

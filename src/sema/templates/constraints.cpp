@@ -82,6 +82,17 @@ const Token* end_of_constraint(const Token* token, bool is_clause) {
   return token;
 }
 
+std::string trailing_constraint_of(const Item& item) {
+  auto ends = [&](const Token* token) { return parser::is_barrier(token) || token == item.body; };
+  const Token* token = item.name_token;
+  while (!ends(token) && !token->is(kw_requires)) token = parser::skip_one(token);
+  const Token* end = token;
+  while (!ends(end) && !end->is(equal)) end = parser::skip_one(end);
+  std::string text;
+  for (; token < end; ++token) text += token->is_any_of(identifier, number) ? token->text() : spelling(token->kind);
+  return text;
+}
+
 Template* find_concept(Context& context, const Token* first, Scope* scope) {
   const Token* last = parser::skip_qualifier(first);
   Template* pattern = nullptr;

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "sema/classes/classes.h"
+#include "sema/expressions/build.h"
 #include "sema/expressions/overloads.h"
 #include "sema/templates/templates.h"
 
@@ -17,6 +18,23 @@ bool same_value(const TemplateArgument& a, const TemplateArgument& b) {
   if (a.kind == ArgumentKind::Integer && b.kind == ArgumentKind::Integer) return a.value == b.value;
   if (a.kind != ArgumentKind::Pack || b.kind != ArgumentKind::Pack) return a == b;
   return std::equal(a.elements.begin(), a.elements.end(), b.elements.begin(), b.elements.end(), same_value);
+}
+
+bool is_deducible(const Type* type);
+
+bool is_deducible(const TemplateArgument& argument) {
+  if (argument.kind == ArgumentKind::Type) return is_deducible(argument.type);
+  return argument.kind == ArgumentKind::ValueParameter || argument.kind == ArgumentKind::TemplateParameter;
+}
+
+// Whether a template parameter appears where it can be deduced. If none does, the argument may be converted.
+bool is_deducible(const Type* type) {
+  if (!type || !type->is_dependent || type->is(TypeKind::Member) || type->is(TypeKind::Opaque)) return false;
+  auto any = [](auto parts) {
+    return std::any_of(parts.begin(), parts.end(), [](auto& each) { return is_deducible(each); });
+  };
+  return type->is(TypeKind::Parameter) || is_deducible(type->element) || is_deducible(type->owner) ||
+         any(type->parameters) || any(type->arguments);
 }
 
 TemplateArgument as_argument(const Type* type) {
@@ -54,7 +72,8 @@ bool Deduction::assign(size_t index, const TemplateArgument& value) {
 }
 
 bool Deduction::match_type(const Type* pattern, const Type* type, bool may_add_qualifiers) {
-  if (pattern->is(TypeKind::Member) || pattern->is(TypeKind::Opaque)) return true;
+  if (pattern->is(TypeKind::Member) || pattern->is(TypeKind::Opaque))
+    return !is_strict || !type->is(TypeKind::Parameter);
   if (pattern->is(TypeKind::Parameter)) {
     if (!may_add_qualifiers && (pattern->qualifiers & ~type->qualifiers) != 0) return false;
     const Type* rest = context_.types.qualified(type->unqualified, type->qualifiers & ~pattern->qualifiers);
@@ -78,6 +97,7 @@ bool Deduction::match_structure(const Type* pattern, const Type* type, bool may_
   }
   if (pattern->is_member_pointer() && !match(pattern->owner, type->owner)) return false;
   if (type->element->is_function()) may_add_qualifiers = false;
+  if (!match_type(pattern->element, type->element, may_add_qualifiers)) return false;
   if (pattern->is_array()) {
     const bool has_bound = type->count != Type::kUnknownBound || !type->arguments.empty();
     const TemplateArgument bound = type->arguments.empty()
@@ -88,7 +108,7 @@ bool Deduction::match_structure(const Type* pattern, const Type* type, bool may_
       return false;
     }
   }
-  return match_type(pattern->element, type->element, may_add_qualifiers);
+  return true;
 }
 
 bool Deduction::match_specialization(const Type* pattern, const Type* type) {
@@ -106,7 +126,7 @@ bool Deduction::match_argument(const TemplateArgument& pattern, const TemplateAr
     case ArgumentKind::Type:
       return argument.kind == ArgumentKind::Type && match(pattern.type, argument.type);
     case ArgumentKind::Opaque:
-      return true;
+      return !is_strict || argument.kind != ArgumentKind::ValueParameter;
     case ArgumentKind::TemplateParameter:
       return argument.kind != ArgumentKind::Type && assign(pattern.value, plain);
     case ArgumentKind::ValueParameter:
@@ -223,10 +243,10 @@ bool Deduction::match_overloads(const Type* pattern, const Expression& overloads
 }
 
 bool Deduction::match_call_argument(const Type* pattern, const Expression& argument) {
-  if (!pattern->is_dependent) return true;
+  if (!is_deducible(pattern)) return true;
   if (argument.is(ExpressionKind::BracedList)) return match_list(pattern->without_reference()->unqualified, argument);
   if (argument.is(ExpressionKind::Overloads)) return match_overloads(pattern, argument);
-  const Type* type = argument.type;
+  const Type* type = bound_type(argument);
   if (type->is(TypeKind::Unresolved)) return false;
   const Type* referee = pattern->without_reference();
   if (pattern->is(TypeKind::RvalueReference) && referee->is(TypeKind::Parameter) && !referee->qualifiers &&

@@ -28,6 +28,9 @@ class Deduction {
   // Says which parameter was deduced in two ways, if that is why matching failed.
   std::string conflict() const;
 
+  // Breaks ties in partial ordering: what cannot be deduced from, such as `-N`, does not cover a bare parameter.
+  bool is_strict = false;
+
  private:
   bool match_type(const Type* pattern, const Type* type, bool may_add_qualifiers);
   bool match_structure(const Type* pattern, const Type* type, bool may_add_qualifiers);

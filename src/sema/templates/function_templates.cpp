@@ -38,13 +38,7 @@ std::string constraints_of(const Item& item) {
     while (end && ++token < end) text += token->text();
   }
   for (const Token* token = header.constraint; token && token < item.begin; ++token) text += token->text();
-  const Token* token = item.name_token;
-  while (!parser::is_barrier(token) && token != item.body && !token->is(TokenKind::kw_requires))
-    token = parser::skip_one(token);
-  const Token* end = token;
-  while (!parser::is_barrier(end) && end != item.body) end = parser::skip_one(end);
-  for (; token < end; ++token) text += token->text();
-  return text;
+  return text + trailing_constraint_of(item);
 }
 
 bool is_same_template(const Template& a, const Type* pattern, TemplateArguments generic, const Item& item) {
@@ -163,7 +157,7 @@ std::vector<const Type*> ordered_parameters(const Function& function, const Func
 const Type* without_expansion(const Type* type) { return is_expansion(type) ? type->element : type; }
 
 bool is_at_least_as_specialized(Context& context, std::vector<const Type*> types, const Function& other,
-                                std::vector<const Type*> patterns) {
+                                std::vector<const Type*> patterns, bool is_strict = false) {
   for (std::vector<const Type*>* list : {&types, &patterns}) {
     for (const Type*& type : *list) {
       const Type* bare = without_expansion(type)->without_reference()->unqualified;
@@ -171,7 +165,9 @@ bool is_at_least_as_specialized(Context& context, std::vector<const Type*> types
     }
   }
   if (types.size() == patterns.size() + 1 && is_expansion(types.back())) types.pop_back();
-  return Deduction(context, other.primary->source->parameters()).match_parameters(patterns, types);
+  Deduction deduction(context, other.primary->source->parameters());
+  deduction.is_strict = is_strict;
+  return deduction.match_parameters(patterns, types);
 }
 
 // Positive if `a` has the more specialized references, where the types referred to do not decide.
@@ -324,6 +320,8 @@ bool is_more_specialized(Context& context, const Function& a, const Function& b,
   if (!is_at_least_as_specialized(context, of_a, b, of_b)) return false;
   if (!is_at_least_as_specialized(context, of_b, a, of_a)) return true;
   if (const int order = compare_references(of_a, of_b)) return order > 0;
+  const bool a_is_narrower = is_at_least_as_specialized(context, of_a, b, of_b, true);
+  if (a_is_narrower != is_at_least_as_specialized(context, of_b, a, of_a, true)) return a_is_narrower;
   auto has_pack = [](const Function& function) {
     const std::span<const Type* const> parameters = function.primary->pattern->parameters;
     return !parameters.empty() && is_expansion(parameters.back());

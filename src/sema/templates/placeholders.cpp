@@ -80,13 +80,14 @@ bool contains_auto(const Type* type) {
 }
 
 const Type* deduce_auto(Context& context, const Type* declared, const Expression& initializer) {
-  if (initializer.is(ExpressionKind::BracedList)) return deduce_from_list(context, declared, initializer);
+  const Type* innermost = declared;
+  while (innermost->element) innermost = innermost->element;
+  if (initializer.is(ExpressionKind::BracedList) && innermost->is(TypeKind::Auto))
+    return deduce_from_list(context, declared, initializer);
   const Expression& value = *resolved(context, &initializer);
   if (declared->is(TypeKind::DecltypeAuto)) return declared_type_of(context, value);
   const parser::TemplateParameter parameter;
   Deduction deduction(context, {&parameter, 1});
-  const Type* innermost = declared;
-  while (innermost->element) innermost = innermost->element;
   if (!innermost->is(TypeKind::Auto) ||
       !deduction.match_call_argument(
           replace_auto(context.types, declared, context.types.intern({.kind = TypeKind::Parameter})), value) ||

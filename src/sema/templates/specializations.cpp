@@ -123,14 +123,19 @@ std::optional<Match> match_partial(Context& context, const Template& pattern, co
   return Match{partial, context.arena.copy(binder.arguments()), binder.scope()};
 }
 
-bool is_at_least_as_specialized(Context& context, const PartialSpecialization& a, const PartialSpecialization& b) {
-  return Deduction(context, b.header.parameters).match_arguments(b.pattern, a.pattern);
+bool is_at_least_as_specialized(Context& context, const PartialSpecialization& a, const PartialSpecialization& b,
+                                bool is_strict = false) {
+  Deduction deduction(context, b.header.parameters);
+  deduction.is_strict = is_strict;
+  return deduction.match_arguments(b.pattern, a.pattern);
 }
 
 bool is_more_specialized(Context& context, const PartialSpecialization& a, const PartialSpecialization& b) {
   if (a.header.parameters.empty() != b.header.parameters.empty()) return a.header.parameters.empty();
   if (!is_at_least_as_specialized(context, a, b)) return false;
   if (!is_at_least_as_specialized(context, b, a)) return true;
+  const bool a_is_narrower = is_at_least_as_specialized(context, a, b, true);
+  if (a_is_narrower != is_at_least_as_specialized(context, b, a, true)) return a_is_narrower;
   const Constraints of_a = {.header = a.header, .scope = a.placed.scope};
   const Constraints of_b = {.header = b.header, .scope = b.placed.scope};
   if (is_more_constrained(context, of_a, of_b)) return true;
@@ -270,11 +275,15 @@ void select_class_definition(Context& context, Class& record) {
 
 void find_template_definition(Context& context, Template& pattern) {
   TemplateSource& source = *pattern.source;
-  if (source.definition || std::exchange(source.definition_is_sought, true)) return;
+  const bool may_be_specialized = pattern.parent->as<Class>() && source.home->is_instantiation;
+  if ((source.definition && !may_be_specialized) || std::exchange(source.definition_is_sought, true)) return;
   for (const Placed& placed : items_elsewhere(context, source.identifier)) {
     const Item& item = *with_type_constraints(context, placed.item, placed.scope);
     if (item.kind != source.item().kind || !item.body || item.arguments || item.headers.empty()) continue;
     if (!same_parameter_kinds(item.headers.back(), source.header())) continue;
+    // template <> template <class U> S<int>::member replaces the member of S.
+    const bool is_specialization = item.headers.size() > 1 && item.headers[item.headers.size() - 2].parameters.empty();
+    if (source.definition && !is_specialization) continue;
     Scope* scope = enter_qualifier(context, placed, *pattern.parent, 1);
     if (!scope) continue;
     bool is_same = source.kind == TemplateKind::Class;

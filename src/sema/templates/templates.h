@@ -65,6 +65,7 @@ class Binder {
 
  private:
   const Type* parameter_type();
+  const Type* parse_parameter_type();
   TemplateArgument convert_value(const WrittenArgument& written);
 
   Context& context_;
@@ -113,6 +114,8 @@ const Item* with_type_constraints(Context& context, const Item* item, Scope* sco
 bool satisfies_clause(Context& context, const Token* clause, Scope* scope);
 bool satisfies_concept(Context& context, Template& pattern, WrittenArguments written, SourceLocation where);
 const Expression* parse_requires_expression(Context& context);
+// The tokens of a function's trailing requires-clause, which tell apart functions that are otherwise the same.
+std::string trailing_constraint_of(const Item& item);
 // The concept that the name at `first` means, or null.
 Template* find_concept(Context& context, const Token* first, Scope* scope);
 // The token after one operand of && and ||. In a requires-clause that is a primary expression.

@@ -157,3 +157,15 @@ CASE(newer_parts) {
   log(*std::construct_at(cell, *cell + 1));
   delete cell;
 }
+
+union Cell { int number; };
+
+CASE(extremes_and_qualifiers) {
+  log(std::gcd(INT_MIN, 0LL)), log(std::lcm(INT_MIN, 3LL)), log(std::lcm(-4, 6));
+  using Tiny = std::ratio<1, INTMAX_MAX>;
+  log(std::ratio_add<Tiny, Tiny>::num), log(std::ratio_add<Tiny, Tiny>::den), log(std::ratio_subtract<Tiny, Tiny>::den);
+  log(std::ratio_multiply<std::ratio<INTMAX_MAX, 2>, std::ratio<2, 7>>::num), log(std::ratio_less<Tiny, std::ratio<9, 2>>::value);
+  log(std::is_volatile_v<std::make_signed_t<volatile unsigned>>), log(std::is_volatile_v<std::make_unsigned_t<const volatile int>>);
+  log(std::is_integral_v<char8_t>), log(std::is_invocable_r_v<const void, int()>), log(std::invoke(&Cell::number, Cell{seed}));
+  log(std::is_nothrow_move_assignable_v<std::pair<int, int>>), log(noexcept(std::swap(seed, seed)));
+}

@@ -49,3 +49,29 @@ CASE(others) {
   log(int(right) + squared(4) + []<class T>(T value) { return sizeof(T) + value; }(seed));
   for (int offset = seed; int each : b.spare) [[likely]] log(each + offset);
 }
+
+template <class T> struct Ranked {
+  BOTH int rank();
+  BOTH int rank() requires Integer<T>;
+  BOTH int rank() requires Integer<T> && Bytes<T, 1>;
+  BOTH int adds(T x) requires requires(T y) { x + y; } { return 7; }
+};
+template <class T> BOTH int Ranked<T>::rank() requires Integer<T> { return 2; }
+template <class T> BOTH int Ranked<T>::rank() { return 1; }
+template <class T> BOTH int Ranked<T>::rank() requires Integer<T> && Bytes<T, 1> { return 3; }
+template <> BOTH int Ranked<long>::rank() { return 4; }
+template <class T> struct Guard {
+  Log& log;
+  ~Guard() = default;
+  BOTH ~Guard() requires Integer<T> { log(5); }
+};
+struct Point { int x; float y; };
+template <class T> concept Subtractable = requires(T a) { a - a; };
+
+CASE(constrained_members) {
+  log(Ranked<float>().rank()), log(Ranked<int>().rank()), log(Ranked<char>().rank()), log(Ranked<long>().rank());
+  log(Ranked<int>().adds(1)), log(Subtractable<int*>), log(Subtractable<void*>);
+  Guard<int>{log};
+  Guard<float>{log};
+  log(Point(seed, 2.5).y * 2), log(std::is_constructible_v<Point, int, int>);
+}

@@ -5,11 +5,16 @@ namespace std {
 template <class T, class... Types>
 inline constexpr bool __is_one_of = (__is_same(const volatile T, const volatile Types) || ...);
 
+#if __cplusplus > 201703L
+using __char8 = char8_t;
+#else
+using __char8 = char;
+#endif
+
 template <class T>
-struct is_integral
-    : bool_constant<
-          __is_one_of<T, int, unsigned, long, unsigned long, long long, unsigned long long, short, unsigned short, char,
-                      signed char, unsigned char, bool, wchar_t, char16_t, char32_t, __int128, unsigned __int128>> {};
+struct is_integral : bool_constant<__is_one_of<T, int, unsigned, long, unsigned long, long long, unsigned long long,
+                                               short, unsigned short, char, signed char, unsigned char, bool, wchar_t,
+                                               __char8, char16_t, char32_t, __int128, unsigned __int128>> {};
 template <class T>
 struct is_floating_point : bool_constant<__is_one_of<T, float, double, long double>> {};
 template <class T>

@@ -12,12 +12,13 @@ constexpr pair<const T&, const T&> minmax(const T& a, const T& b) {
 
 template <class A, class B>
 constexpr common_type_t<A, B> gcd(A a, B b) {
-  common_type_t<A, B> x = a < 0 ? -a : a, y = b < 0 ? -b : b;
+  using Common = common_type_t<A, B>;
+  Common x = a < 0 ? -Common(a) : a, y = b < 0 ? -Common(b) : b;
   while (y != 0) x = std::exchange(y, x % y);
   return x;
 }
 template <class A, class B>
 constexpr common_type_t<A, B> lcm(A a, B b) {
-  return a == 0 || b == 0 ? 0 : (a < 0 ? -a : a) / std::gcd(a, b) * (b < 0 ? -b : b);
+  return a == 0 || b == 0 ? 0 : std::gcd(a, B()) / std::gcd(a, b) * std::gcd(A(), b);
 }
 }  // namespace std

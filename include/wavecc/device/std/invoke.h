@@ -2,11 +2,13 @@
 // provides: result_of_t
 // Calling anything that can be called.
 namespace std {
-template <class Class, class Object, enable_if_t<__is_base_of(Class, remove_cvref_t<Object>), int> = 0>
+template <class Class, class Object>
+inline constexpr bool __is_object_of = __is_same(Class, Object) || __is_base_of(Class, Object);
+template <class Class, class Object, enable_if_t<__is_object_of<Class, remove_cvref_t<Object>>, int> = 0>
 constexpr Object&& __object_of(Object&& object) {
   return static_cast<Object&&>(object);
 }
-template <class Class, class Pointer, enable_if_t<!__is_base_of(Class, remove_cvref_t<Pointer>), long> = 0>
+template <class Class, class Pointer, enable_if_t<!__is_object_of<Class, remove_cvref_t<Pointer>>, long> = 0>
 constexpr auto __object_of(Pointer&& pointer) -> decltype(*pointer) {
   return *pointer;
 }
@@ -49,7 +51,7 @@ template <class Result, class Invocation, class = void>
 struct __gives : false_type {};
 template <class Result, class Invocation>
 struct __gives<Result, Invocation, void_t<typename Invocation::type>>
-    : bool_constant<__is_same(Result, void) || __is_convertible(typename Invocation::type, Result)> {};
+    : bool_constant<is_void<Result>::value || __is_convertible(typename Invocation::type, Result)> {};
 template <class Result, class F, class... Arguments>
 struct is_invocable_r : __gives<Result, invoke_result<F, Arguments...>> {};
 template <class F, class... Arguments>

@@ -17,3 +17,9 @@ __device__ void destroy_at(T* object) {
 
 __device__ inline void* operator new(size_t bytes, const std::nothrow_t&) noexcept { return malloc(bytes); }
 __device__ inline void* operator new[](size_t bytes, const std::nothrow_t&) noexcept { return malloc(bytes); }
+__device__ inline void* operator new(size_t bytes, std::align_val_t alignment, const std::nothrow_t&) noexcept {
+  return operator new(bytes, alignment);
+}
+__device__ inline void* operator new[](size_t bytes, std::align_val_t alignment, const std::nothrow_t&) noexcept {
+  return operator new(bytes, alignment);
+}

@@ -54,7 +54,9 @@ constexpr T exchange(T& target, U&& value) {
 }
 // Taking two types leaves a program's own `swap(T&, T&)` the better match.
 template <class T, class U, enable_if_t<__is_same(T, U), int> = 0>
-constexpr void swap(T& first, U& second) {
+constexpr void swap(T& first,
+                    U& second) noexcept(__is_nothrow_constructible(remove_all_extents_t<T>, remove_all_extents_t<T>) &&
+                                        __is_nothrow_assignable(remove_all_extents_t<T>&, remove_all_extents_t<T>)) {
   if constexpr (is_array<T>::value) {
     for (size_t i = 0; i < extent<T>::value; ++i) swap(first[i], second[i]);
   } else {

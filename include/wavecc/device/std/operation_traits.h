@@ -35,6 +35,6 @@ namespace std {
   __WAVECC_OPERATION_TRAIT(is##_destructible, destructible_builtin(T))
 __WAVECC_OPERATION_TRAITS(is, __is_destructible)
 __WAVECC_OPERATION_TRAITS(is_trivially, __is_trivially_destructible)
-__WAVECC_OPERATION_TRAITS(is_nothrow, __is_destructible)
+__WAVECC_OPERATION_TRAITS(is_nothrow, __is_nothrow_destructible)
 // clang-format on
 }  // namespace std

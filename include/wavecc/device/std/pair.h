@@ -26,7 +26,8 @@ struct pair {
     second = other.second;
     return *this;
   }
-  constexpr pair& operator=(pair&& other) {
+  constexpr pair& operator=(pair&& other) noexcept(__is_nothrow_assignable(First&, First) &&
+                                                   __is_nothrow_assignable(Second&, Second)) {
     first = static_cast<First&&>(other.first);
     second = static_cast<Second&&>(other.second);
     return *this;

@@ -8,18 +8,23 @@ struct ratio {
   static constexpr long den = (Denominator < 0 ? -Denominator : Denominator) / std::gcd(Numerator, Denominator);
   using type = ratio<num, den>;
 };
+// The terms of a result may fit a long only once it has been reduced.
+constexpr long __reduced(__int128 term, __int128 other) { return term / std::gcd(term, other); }
 template <class A, class B>
-using ratio_add = typename ratio<A::num * B::den + B::num * A::den, A::den * B::den>::type;
+using ratio_add =
+    ratio<std::__reduced(__int128(A::num) * B::den + __int128(B::num) * A::den, __int128(A::den) * B::den),
+          std::__reduced(__int128(A::den) * B::den, __int128(A::num) * B::den + __int128(B::num) * A::den)>;
 template <class A, class B>
 using ratio_subtract = ratio_add<A, ratio<-B::num, B::den>>;
 template <class A, class B>
-using ratio_multiply = typename ratio<A::num * B::num, A::den * B::den>::type;
+using ratio_multiply = ratio<std::__reduced(__int128(A::num) * B::num, __int128(A::den) * B::den),
+                             std::__reduced(__int128(A::den) * B::den, __int128(A::num) * B::num)>;
 template <class A, class B>
 using ratio_divide = ratio_multiply<A, ratio<B::den, B::num>>;
 template <class A, class B>
 struct ratio_equal : bool_constant<A::num == B::num && A::den == B::den> {};
 template <class A, class B>
-struct ratio_less : bool_constant<(ratio_subtract<A, B>::num < 0)> {};
+struct ratio_less : bool_constant<(__int128(A::num) * B::den < __int128(B::num) * A::den)> {};
 
 using nano = ratio<1, 1000000000>;
 using micro = ratio<1, 1000000>;

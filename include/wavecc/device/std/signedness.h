@@ -23,6 +23,14 @@ struct make_signed<const T> {
   using type = const typename make_signed<T>::type;
 };
 template <class T>
+struct make_signed<volatile T> {
+  using type = volatile typename make_signed<T>::type;
+};
+template <class T>
+struct make_signed<const volatile T> {
+  using type = const volatile typename make_signed<T>::type;
+};
+template <class T>
 using make_signed_t = typename make_signed<T>::type;
 template <class T>
 struct make_unsigned {
@@ -32,6 +40,14 @@ struct make_unsigned {
 template <class T>
 struct make_unsigned<const T> {
   using type = const typename make_unsigned<T>::type;
+};
+template <class T>
+struct make_unsigned<volatile T> {
+  using type = volatile typename make_unsigned<T>::type;
+};
+template <class T>
+struct make_unsigned<const volatile T> {
+  using type = const volatile typename make_unsigned<T>::type;
 };
 template <class T>
 using make_unsigned_t = typename make_unsigned<T>::type;
