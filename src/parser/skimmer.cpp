@@ -47,6 +47,7 @@ std::span<const Item> Skimmer::take_items() {
   items_.clear();
   inherited_ = {};
   class_name_ = nullptr;
+  is_in_class_ = false;
   values_.clear();
   return items;
 }
@@ -62,6 +63,7 @@ std::span<const Item> Skimmer::skim_namespace(const Token* first, bool has_c_lin
 
 std::span<const Item> Skimmer::skim_class(const Item& record) {
   class_name_ = record.name;
+  is_in_class_ = true;
   inherited_.is_private = record.declarator->is(kw_class);
   inherited_.is_public = !inherited_.is_private;
   return skim_namespace(record.body + 1, false);
@@ -149,6 +151,7 @@ const Token* Skimmer::skim_using(Item item, const Token* token) {
     do {
       item.declarator = token = token->is(kw_typename) ? token + 1 : token;
       token = skim_declarator_name(item, token);
+      if (item.name == names_.constructor && !is_in_class_) item.name = item.name_token->identifier;  // using ns::ns
       if (item.name) items_.push_back(item);
       if (token->is(ellipsis)) ++token;
       if (!token->is(comma)) break;

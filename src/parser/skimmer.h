@@ -105,6 +105,7 @@ class Skimmer {
   std::vector<Item> items_;
   Item inherited_;  // the linkage and access that the next declaration starts with
   const Identifier* class_name_ = nullptr;
+  bool is_in_class_ = false;
   SmallVector<const Identifier*, 8> values_;  // the value parameters of the template being skimmed
 };
 

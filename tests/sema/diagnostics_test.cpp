@@ -39,6 +39,8 @@ constexpr Wrong kWrong[] = {
     {"struct S { template <class T> __device__ virtual void f(T) {} };", "S().f(1);", 2, "no matching member function"},
     {"struct S { __device__ static S(int) {} };", "S s(1);", 1, "cannot be static"},
     {"struct A { virtual A* f(); }; struct C {}; struct B : A { C* f(); };", "B b;", 1, "has a different return type"},
+    {"struct S { __device__ int operator==(const S&) const = default; };", "*p = S() == S();", 1, "return 'bool'"},
+    {"struct S { using T = S; using T<int>::T::operator(); };", "S()();", 2, "no matching function"},
     {"", "Missing m;", 2, "unknown type name 'Missing'"},
     {"", "*p = 1 *p = 2;", 2, "invalid operands to binary expression"},
     {"", "*p = 1 return;", 2, "expected ';' after expression"},

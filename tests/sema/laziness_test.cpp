@@ -13,6 +13,7 @@ constexpr const char* kSurroundings[] = {
     "std::map<std::string, std::vector<int>> a, b{{\"x\", {1}}}; __device__ int value() { return 1; }",
     "TEST(Suite, Name) { EXPECT_EQ(1, 1); } DEFINE_FLAG(x, 3) __device__ int value() { return 1; }",
     "ON_START_UP { register_all(); } __device__ int value() { return 1; }",
+    "namespace one { __device__ int one() { return 1; } } __device__ int value() { using one::one; return one(); }",
     "Q_DECLARE(x) template <class T = int> __device__ T value() { return 1; }",
     "BOOST_EXPORT void f(FILE* file) try { g(); } catch (...) {} __device__ int value() { return 1; }",
     "bool a = x < y, b = y > x; const int c = m<1, 2>::v, d = 4; __device__ int value() { return d; }",

@@ -241,7 +241,8 @@ void synthesize_equality(Context& context, Function& function, Statements& out) 
   const Expression* a = function.has_this ? make_this_object(context, function, where->location)
                                           : make_variable_reference(context, *function.parameters[0], where->location);
   const Expression* b = make_variable_reference(context, *function.parameters.back(), where->location);
-  if (!a->type->is_class()) throw Rejection(function.location, "a defaulted comparison must compare a class");
+  if (!a->type->is_class() || a->type->record != b->type->record || !function.result_type()->is_bool())
+    throw Rejection(function.location, "a defaulted '==' must compare two objects of one class and return 'bool'");
   Class& record = *a->type->record;
   require_complete(context, record, where->location);
   const Expression* all = make_bool(context, true, where->location);

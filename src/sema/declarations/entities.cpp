@@ -24,6 +24,7 @@ Declarations resolve_using_declaration(Context& context, const Item& item) {
       found.declarations.append(lookup_member(context, *base, query).declarations);
       return;
     }
+    if (name.identifier != item.name) throw Rejection(name.range(), "expected the name of a member");
     if (name.declarations.empty()) throw not_found(context, name, "use of undeclared identifier");
     found.declarations.append(name.declarations);
   };

@@ -68,6 +68,7 @@ Formula expand_concept(Context& context, const Template& pattern, const Token* n
 }
 
 Formula expand_operand(Context& context, const Token* first, const Token* end, const Substitution& substitution) {
+  const Override position(context.token, first);
   const Nested nested(context);
   const bool is_fold = std::any_of(first, end, [](const Token& token) { return token.is(ellipsis); });
   if (first->is(left_paren) && first->closer() + 1 == end && !is_fold)

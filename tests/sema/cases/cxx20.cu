@@ -75,3 +75,12 @@ CASE(constrained_members) {
   Guard<float>{log};
   log(Point(seed, 2.5).y * 2), log(std::is_constructible_v<Point, int, int>);
 }
+
+struct Chosen {
+  int rank;
+  template <int N = 1> requires Integer<decltype(N)> BOTH Chosen() : rank(1) {}
+  template <int N = 1> requires Integer<decltype(N)> && (N > 0) BOTH Chosen() : rank(2) {}
+};
+struct HoldsChosen { Chosen member; };
+
+CASE(constraints_under_an_implicit_constructor) { log(HoldsChosen().member.rank); }

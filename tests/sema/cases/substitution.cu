@@ -110,7 +110,7 @@ BOTH int operator""_count(long double) { return -1; }
 CASE(literal_operators) { log(0x1f_digits), log(12345_count), log(1.5_count); }
 
 template <class... Types> struct Typed {
-  template <Types... Values> BOTH static int count() { return sizeof...(Values); }
+  template <Types... Values> struct With { static constexpr int count = sizeof...(Values); };
 };
 
-CASE(values_of_a_pack_of_types) { log(Typed<>::count<>()), log(Typed<int, char>::count<1, 'a'>()); }
+CASE(values_of_a_pack_of_types) { log(Typed<>::With<>::count), log(Typed<int, char>::With<1, 'a'>::count); }
