@@ -342,7 +342,7 @@ const Token* Skimmer::skim_declarators(const Item& common, const Token* token) {
     Item item = common;
     item.declarator = token;
     token = skim_declarator_tail(item, skim_declarator(item, token));
-    if (!item.name && !item.name_token->is(colon)) item.kind = ItemKind::Malformed;
+    if (!item.name && (item.qualifier || !item.name_token->is(colon))) item.kind = ItemKind::Malformed;
     items_.push_back(item);
     if (item.body) return token;
     if (token->is(semicolon)) return token + 1;

@@ -104,8 +104,9 @@ Keywords keyword_of(TokenKind kind) {
     case kw_inline:
       return kInline;
     case kw_constexpr:
-    case kw_consteval:
       return kConstexpr;
+    case kw_consteval:
+      return kConstexpr | kConsteval;
     case kw_virtual:
       return kVirtual;
     case kw_explicit:

@@ -39,6 +39,7 @@ enum Keyword : Keywords {
   kForceInline = 1 << 17,
   kNoInline = 1 << 18,
   kGridConstant = 1 << 19,
+  kConsteval = 1 << 20,  // always with kConstexpr
 };
 Keywords keyword_of(TokenKind kind);
 bool is_type_keyword(TokenKind kind);  // int, unsigned, auto and so on

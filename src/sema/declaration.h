@@ -201,6 +201,7 @@ struct Function : DeclarationOf<DeclarationKind::Function> {
   Inlining inlining = Inlining::Default;
   bool has_this = false;  // a non-static member of `parent`
   bool is_constexpr = false;
+  bool is_consteval = false;
   bool is_inline = false;  // other units may define it too: inline, in a class, or part of a template
   bool has_internal_linkage = false;
   bool has_c_linkage = false;

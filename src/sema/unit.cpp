@@ -56,9 +56,10 @@ Declaration* resolve_root(Context& context, const Root& root) {
   }
   if (item.is_function) return resolve_function_elsewhere(context, root.placed);
   const Detour detour(context, item.qualifier, root.placed.scope);
-  return item.qualifier && !item.arguments
-             ? lookup_qualified(context, parse_qualifier(context, item.name_token), query_for(item.name_token)).single()
-             : nullptr;
+  if (!item.qualifier || item.arguments) return nullptr;
+  if (!item.name_token->is(TokenKind::identifier))
+    throw Rejection(item.name_token->location, "expected unqualified-id");
+  return lookup_qualified(context, parse_qualifier(context, item.name_token), query_for(item.name_token)).single();
 }
 
 bool is_template(const Item& item) {

@@ -22,6 +22,7 @@ void apply_attributes(Function& function, const Attributes& attributes) {
   const ExecutionSpace space = space_of(attributes);
   if (function.space == ExecutionSpace::Host) function.space = space;
   function.is_constexpr |= attributes.has(parser::kConstexpr);
+  function.is_consteval |= attributes.has(parser::kConsteval);
   function.is_inline |= attributes.has(parser::kInline | parser::kForceInline | parser::kConstexpr);
   function.is_noreturn |= attributes.is_noreturn;
   if (attributes.has(parser::kForceInline)) function.inlining = Inlining::Always;
@@ -32,6 +33,10 @@ void apply_attributes(Function& function, const Attributes& attributes) {
 void check_member_kind(const Function& function, const Item& item, bool is_member) {
   if (is_member && !function.has_this && function.function_kind != FunctionKind::Ordinary)
     throw Rejection(function.location, "a constructor, destructor or conversion function cannot be static");
+  const bool takes_nothing =
+      function.function_kind == FunctionKind::Destructor || function.function_kind == FunctionKind::Conversion;
+  if (takes_nothing && (!function.type->parameters.empty() || function.type->is_variadic))
+    throw Rejection(function.location, "a destructor or conversion function cannot have parameters");
   const bool may_be_virtual =
       function.has_this && item.headers.empty() && function.function_kind != FunctionKind::Constructor;
   if (function.is_virtual && !may_be_virtual)

@@ -253,7 +253,7 @@ void parse_structured_binding(Context& context, const Specifiers& specifiers, co
   const Expression* first = initializer.arguments.size() == 1 ? initializer.arguments[0] : nullptr;
   if (first && first->type->is_array() && !whole->type->is_reference()) {
     whole->type = context.types.qualified(first->type, whole->type->qualifiers);
-    whole->initializer = copy_object(context, materialize(context, first));
+    whole->initializer = copy_object(context, materialize(context, first), initializer.form != Initializer::Form::Copy);
     add_statement(context, *whole, out);
   } else {
     finish_variable(context, *whole, nullptr, initializer, out);

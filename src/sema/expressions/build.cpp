@@ -185,6 +185,21 @@ const Expression* make_element(Context& context, const Expression* array, uint64
   return array->is_lvalue() ? element : as_xvalue(context, element);
 }
 
+Variable& make_static_constant(Context& context, std::string_view name, Declaration& parent, const Type* type,
+                               const Expression& initializer) {
+  auto* constant = context.make_declaration<Variable>(nullptr, initializer.location, &parent);
+  constant->name = name;
+  context.assign_discriminator(*constant);
+  constant->type = type;
+  constant->storage = Storage::Static;
+  constant->space = MemorySpace::Host;
+  constant->is_constexpr = constant->has_internal_linkage = true;
+  constant->initializer = &initializer;
+  constant->source = context.arena.make<VariableSource>();
+  constant->source->progress = Progress::Done;
+  return *constant;
+}
+
 const Expression* NamedValues::add(const Expression* value) {
   auto* variable = context_.make_declaration<Variable>(nullptr, where_, context_.scope->owner);
   variable->type = value->type;

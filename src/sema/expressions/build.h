@@ -29,6 +29,8 @@ Expression* make_variable_reference(Context& context, Variable& variable, Source
 const Expression* make_function_reference(Context& context, Function& function, SourceLocation location);
 // The object of the function being checked: inside a lambda, the closure.
 const Expression* make_this_object(Context& context, const Function& function, SourceLocation location);
+Variable& make_static_constant(Context& context, std::string_view name, Declaration& parent, const Type* type,
+                               const Expression& initializer);
 const Expression* make_dereference(Context& context, const Expression* pointer);
 const Expression* make_address(Context& context, const Expression* glvalue);
 // `object` may be a prvalue, and of a derived class.

@@ -2,6 +2,7 @@
 #include <vector>
 
 #include "sema/classes/classes.h"
+#include "sema/constant.h"
 #include "sema/expressions/expressions.h"
 #include "sema/expressions/overloads.h"
 #include "sema/templates/templates.h"
@@ -135,6 +136,17 @@ bool needs_virtual_dispatch(const Function& function, const Expression& object) 
   return !is_whole_object || object.type->record != function.owner();
 }
 
+// A consteval function runs while compiling. The exception is a call in another one, whose arguments may be unknown.
+const Expression* evaluate_now(Context& context, const Expression* call) {
+  const Type* type = call->type;
+  if (context.is_unevaluated || !context.user || context.user->is_consteval) return call;
+  if (!call->is_prvalue() || type->is_void() || !is_trivially_copyable(context, type)) return call;
+  Variable& result =
+      make_static_constant(context, "consteval", *context.user, context.types.qualified(type, kConst), *call);
+  if (!has_constant_initializer(context.unit, result)) return call;
+  return make_cast(context, CastKind::Load, make_variable_reference(context, result, call->location), type);
+}
+
 }  // namespace
 
 std::vector<const Expression*> convert_arguments(Context& context, const Type* type, const Function* function,
@@ -180,7 +192,8 @@ const Expression* build_call(Context& context, Function& function, const Express
   call->function = &function;
   call->is_virtual = is_virtual;
   const bool has_effects = object && !function.has_this && !object->is(ExpressionKind::Variable);
-  return has_effects ? make_comma(context, object, call) : call;
+  const Expression* result = function.is_consteval ? evaluate_now(context, call) : call;
+  return has_effects ? make_comma(context, object, result) : result;
 }
 
 const Expression* check_call(Context& context, const Expression* callee, Expressions arguments, SourceLocation where) {

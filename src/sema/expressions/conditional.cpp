@@ -72,11 +72,16 @@ const Type* common_type(Context& context, const Expression& a, const Expression&
 // a ?: b evaluates a once.
 const Expression* check_shortened(Context& context, const Expression* first, const Expression* if_false,
                                   SourceLocation where) {
-  first = decay(context, first);
-  if (!first->type->is_scalar()) reject_unsupported(where, "'?:' without a middle operand on a class is");
+  first = resolved(context, first);
+  if (first->type->is_class()) reject_unsupported(where, "'?:' without a middle operand on a class is");
+  if (first->type->is_void()) to_condition(context, first);
   NamedValues named(context, where);
-  const Expression* value = named.add(first);
-  return named.finish(check_conditional(context, value, value, if_false, where));
+  const bool has_address = first->is_lvalue() && !bit_field_of(*first) && !first->type->is_function();
+  const Expression* once = has_address ? make_dereference(context, named.add(make_address(context, first)))
+                                       : named.add(decay(context, first));
+  const Expression* chosen = check_conditional(context, once, once, if_false, where);
+  if (chosen->is_lvalue()) return make_dereference(context, named.finish(make_address(context, chosen)));
+  return named.finish(chosen);
 }
 
 }  // namespace

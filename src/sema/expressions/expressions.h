@@ -105,7 +105,7 @@ const Expression* default_initialize(Context& context, const Type* type, SourceL
 const Expression* build_construction(Context& context, Class& record, Function& constructor, Expressions arguments,
                                      SourceLocation where);
 // Copies or moves a glvalue of any type, arrays too.
-const Expression* copy_object(Context& context, const Expression* source);
+const Expression* copy_object(Context& context, const Expression* source, bool may_be_explicit = true);
 const Expression* to_condition(Context& context, const Expression* expression);
 // An integer or enumeration prvalue, through a conversion function if need be.
 const Expression* to_integer(Context& context, const Expression* expression, std::string_view what);

@@ -182,17 +182,18 @@ const Expression* build_construction(Context& context, Class& record, Function& 
   return construction;
 }
 
-const Expression* copy_object(Context& context, const Expression* source) {
+const Expression* copy_object(Context& context, const Expression* source, bool may_be_explicit) {
   const Type* type = source->type;
+  if (!type->is_array() && !may_be_explicit) return copy_initialize(context, type->unqualified, source);
   if (!type->is_array()) return direct_initialize(context, type->unqualified, {&source, 1}, source->location);
   if (type->count == 0) return make_zero(context, type, source->location);
-  const Expression* first = copy_object(context, make_element(context, source, 0));
+  const Expression* first = copy_object(context, make_element(context, source, 0), may_be_explicit);
   if (first->is(ExpressionKind::Cast)) return make_cast(context, CastKind::Load, source, type);
   if (type->count > kMostElementsCopiedOneByOne)
     reject_unsupported(source->location, "copying so large an array of classes with copy constructors is");
   std::vector<const Expression*> elements{first};
   for (uint64_t index = 1; index < type->count; ++index)
-    elements.push_back(copy_object(context, make_element(context, source, index)));
+    elements.push_back(copy_object(context, make_element(context, source, index), may_be_explicit));
   return make_expression(context, ExpressionKind::Aggregate, type, ValueCategory::Prvalue, source->location, elements);
 }
 

@@ -29,17 +29,9 @@ Expression* refer_to_capture(Context& context, const Variable* variable, SourceL
 Variable& static_copy(Context& context, Variable& constant) {
   Variable*& copy = context.static_copies[&constant];
   if (copy) return *copy;
-  copy = context.make_declaration<Variable>(nullptr, constant.location, constant.parent);
-  copy->name = constant.name;
-  context.assign_discriminator(*copy);
-  copy->type = constant.type;
-  copy->storage = Storage::Static;
-  copy->space = MemorySpace::Host;
-  copy->is_constexpr = copy->has_internal_linkage = true;
-  copy->initializer = constant.initializer;
+  copy = &make_static_constant(context, constant.name, *constant.parent, constant.type, *constant.initializer);
+  copy->location = constant.location;
   copy->original = &constant;
-  copy->source = context.arena.make<VariableSource>();
-  copy->source->progress = Progress::Done;
   return *copy;
 }
 

@@ -52,7 +52,9 @@ void search_entries(Context& context, Scope& scope, const Query& query, Found& f
     resolve(context, *entry);
     if (entry->progress == Progress::Failed) {
       if (!may_be_skipped(*entry)) {
-        throw entry->failure->note(query.location, "'{}' is needed here", query.name->text()).hard();
+        const bool is_special = query.name == context.names.constructor || query.name == context.names.destructor;
+        const std::string what = is_special ? "it" : formatted("'{}'", query.name->text());
+        throw entry->failure->note(query.location, "{} is needed here", what).hard();
       }
       found.skipped = entry->failure;
     }

@@ -65,7 +65,8 @@ void add_partial(Context& context, Template& pattern, Placed placed, bool is_ins
     if (!inside) return;
     placed.scope = inside;
   } else if (!is_inside) {
-    const Found found = lookup_qualified(context, *placed.scope->owner, query_for(item.name_token));
+    const Query query{item.name, item.name_token, item.name_token->location};
+    const Found found = lookup_qualified(context, *placed.scope->owner, query);
     if (found.single() != &pattern) return;
   }
   Binder binder(context, item.headers.back(), placed.scope);

@@ -84,3 +84,15 @@ struct Chosen {
 struct HoldsChosen { Chosen member; };
 
 CASE(constraints_under_an_implicit_constructor) { log(HoldsChosen().member.rank); }
+
+BOTH constexpr int when() { return std::is_constant_evaluated() ? 1 : 2; }
+struct Whens { int first, second; };
+BOTH consteval int always_early(int base) { return base + when(); }
+BOTH consteval Whens both_early(int base) { return {always_early(base), when()}; }
+
+CASE(consteval_runs_while_compiling) {
+  log(when() + seed), log(always_early(10) + seed), log(always_early(20) + seed);
+  Whens whens = both_early(30);
+  whens.first += seed;
+  log(whens.first), log(whens.second);
+}

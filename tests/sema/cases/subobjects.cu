@@ -142,3 +142,25 @@ struct Doubler : ByTypedef { BOTH Signature twice; };
 BOTH int Doubler::twice(int value) const { return 2 * value; }
 
 CASE(virtual_functions_declared_by_typedef) { log(static_cast<const ByTypedef&>(Doubler()).twice(seed)); }
+
+CASE(shortened_conditional_is_an_lvalue) {
+  int values[3] = {0, 5, 7}, index = 0;
+  const int& chosen = values[index++] ?: values[1];
+  (values[2] ?: values[0]) += 10;
+  values[1] = 6;
+  log(chosen), log(index), log(values[2]), log(values[0] ?: 2.5);
+}
+
+struct CopiedTwoWays {
+  int way = 0;
+  CopiedTwoWays() = default;
+  BOTH explicit CopiedTwoWays(CopiedTwoWays&) : way(1) {}
+  BOTH CopiedTwoWays(const CopiedTwoWays&) : way(2) {}
+};
+
+CASE(binding_copies_as_it_is_initialized) {
+  CopiedTwoWays pair[2];
+  auto [a, b] = pair;
+  auto [c, d](pair);
+  log(a.way), log(b.way), log(c.way), log(d.way);
+}
