@@ -32,6 +32,8 @@ constexpr Wrong kWrong[] = {
     {"struct S { template <int> __device__ ~S() {} };", "S s;", 1, "a destructor cannot be a template"},
     {"struct S { __global__ S() {} };", "S s;", 1, "cannot be a non-static member function"},
     {"struct S { __device__ ~S(S); };", "S s;", 1, "cannot have parameters"},
+    {"template <class> __device__ int g() = default; template <> __device__ int g<int>();", "g<int>();", 2,
+     "no matching function"},
     {"__device__ int:: :3;", "", 1, "expected unqualified-id"},
     {"struct S { int i; __device__ S(int = i) {} };", "S s;", 1, "invalid use of non-static data member 'i'"},
     {"", "int a[1]; static_cast<int(&)[1]>((int(&)[])a);", 2, "is not allowed"},

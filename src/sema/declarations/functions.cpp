@@ -195,6 +195,7 @@ Function* make_function(Context& context, const Item& item, const Declarator& de
   function->source->is_explicit = attributes.has(parser::kExplicit);
   const FunctionDeclaration declaration = finish_declaration(context, item, declarator, *function);
   if (declaration.is_defaulted) {
+    if (!item.headers.empty()) throw Rejection(function->location, "a function template cannot be defaulted");
     function->source->is_defaulted = function->is_inline = function->is_constexpr = true;
     function->space = ExecutionSpace::HostDevice;
   }
