@@ -71,10 +71,10 @@ TemplateArgument ArgumentBuilder::address_of(const MangledNode& entity, bool is_
   if (const auto* field = named.as<sema::Field>()) {
     result = types.member_pointer(field->owner().type, field->type);
   } else {
-    const auto* function = named.as<sema::Function>();
+    auto* function = named.as<sema::Function>();
     const auto* variable = named.as<sema::Variable>();
     if (!function && !variable) throw InputError(formatted("'{}' has no address in device code", named.name), where_);
-    const sema::Type* target = function ? function->type : variable->type;
+    const sema::Type* target = function ? unit_.type_with_noexcept(*function) : variable->type;
     result = function && function->has_this ? types.member_pointer(function->owner()->type, target)
              : is_pointer                   ? types.pointer_to(target)
                                             : types.lvalue_reference_to(target);
@@ -101,6 +101,8 @@ const sema::Type* ArgumentBuilder::type(const MangledNode& node) {
       return types.member_pointer(type(*node.first), type(*node.children[0]));
     case Kind::function:
       return types.function(type(*node.first), parameter_types(node), node.value != 0);
+    case Kind::noexcept_function:
+      return types.with_noexcept(type(*node.first));
     default:
       return type_of(declaration(node));
   }

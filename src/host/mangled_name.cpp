@@ -280,7 +280,8 @@ class NameParser {
     if (accept("P")) return make({.kind = Kind::pointer, .first = type()});
     if (accept("R")) return make({.kind = Kind::lvalue_reference, .first = type()});
     if (accept("O")) return make({.kind = Kind::rvalue_reference, .first = type()});
-    if (accept("F") || accept("DoF")) return function_type();
+    if (accept("F")) return function_type();
+    if (accept("DoF")) return make({.kind = Kind::noexcept_function, .first = function_type()});
     if (accept("Dp")) return type();
     if (accept_any("DT Dt")) {
       list(&NameParser::expression);

@@ -21,14 +21,15 @@ struct MangledNode {
     pointer,         // this and the next two are to `first`
     lvalue_reference,
     rvalue_reference,
-    array,           // of `value` elements of type `first`
-    function,        // taking `children` and returning `first`; `value` is 1 if it is variadic
-    member_pointer,  // to children[0] in the class `first`
-    literal,         // `value` of type `first`
-    entity,          // the function or variable `first`, which as a function takes `children`
-    address,         // of the entity `first`
-    pack,            // `children`
-    unusable,        // something that device code cannot name; `text` says what
+    array,              // of `value` elements of type `first`
+    function,           // taking `children` and returning `first`; `value` is 1 if it is variadic
+    noexcept_function,  // the function type `first`, with noexcept
+    member_pointer,     // to children[0] in the class `first`
+    literal,            // `value` of type `first`
+    entity,             // the function or variable `first`, which as a function takes `children`
+    address,            // of the entity `first`
+    pack,               // `children`
+    unusable,           // something that device code cannot name; `text` says what
   };
 
   Kind kind = Kind::name;

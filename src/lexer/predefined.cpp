@@ -129,7 +129,8 @@ constexpr struct {
     {14, 23, "__cpp_decltype_auto 201304L\n__cpp_generic_lambdas 201304L\n__cpp_variable_templates 201304L\n"},
     {17, 23,
      "__cpp_deduction_guides 201703L\n__cpp_fold_expressions 201603L\n__cpp_if_constexpr 201606L\n"
-     "__cpp_inline_variables 201606L\n__cpp_static_assert 201411L\n__cpp_structured_bindings 201606L\n"},
+     "__cpp_inline_variables 201606L\n__cpp_noexcept_function_type 201510L\n"
+     "__cpp_static_assert 201411L\n__cpp_structured_bindings 201606L\n"},
     {20, 23, "__cpp_char8_t 201811L\n__cpp_concepts 202002L\n__cpp_constexpr 202002L\n"},
 };
 

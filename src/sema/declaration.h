@@ -195,7 +195,8 @@ struct LaunchBounds {
 };
 
 struct Function : DeclarationOf<DeclarationKind::Function> {
-  const Type* type = nullptr;  // constructors and destructors return void
+  const Type* type =
+      nullptr;  // without noexcept, which is evaluated when needed; constructors and destructors return void
   FunctionKind function_kind = FunctionKind::Ordinary;
   ExecutionSpace space = ExecutionSpace::Host;
   Inlining inlining = Inlining::Default;

@@ -294,6 +294,12 @@ class Mangler {
 
   void function_type(const Type* subject) {
     qualifiers(subject->this_qualifiers);
+    if (subject->is_noexcept) put("Do");
+    if (!subject->arguments.empty()) {
+      put("DO");
+      expression(subject->arguments[0]);
+      put("E");
+    }
     wrapped_type("F", subject->element);
     parameters(subject);
     reference_qualifier(subject->this_reference);

@@ -113,8 +113,9 @@ class Speller {
     if (function->is_variadic) append_formatted(text_, "{}...", separator);
     text_ += ')';
     qualifiers(function->this_qualifiers, false);
-    if (function->this_reference == ReferenceQualifier::None) return;
-    text_ += function->this_reference == ReferenceQualifier::Lvalue ? " &" : " &&";
+    if (function->this_reference != ReferenceQualifier::None)
+      text_ += function->this_reference == ReferenceQualifier::Lvalue ? " &" : " &&";
+    if (function->is_noexcept) text_ += " noexcept";
   }
 
   void simple_type(const Type* type) {

@@ -33,8 +33,8 @@ bool same_shape(const Type& a, const Type& b) {
   return a.kind == b.kind && a.qualifiers == b.qualifiers && a.element == b.element && a.owner == b.owner &&
          a.record == b.record && a.enumeration == b.enumeration && a.count == b.count && a.index == b.index &&
          a.spelling == b.spelling && a.is_variadic == b.is_variadic && a.this_qualifiers == b.this_qualifiers &&
-         a.this_reference == b.this_reference && same_elements(a.arguments, b.arguments) &&
-         same_elements(a.parameters, b.parameters);
+         a.this_reference == b.this_reference && a.is_noexcept == b.is_noexcept &&
+         same_elements(a.arguments, b.arguments) && same_elements(a.parameters, b.parameters);
 }
 
 void derive_dependence_and_depth(Type& type) {
@@ -108,7 +108,12 @@ const Type* TypeTable::intern(Type shape) {
   if (!shape.spelling.empty()) type->spelling = arena_.copy_string(shape.spelling);
   derive_dependence_and_depth(*type);
   by_hash_.emplace(hash, type);
-  type->unqualified = type;
+  type->unqualified = type->without_noexcept = type;
+  if (shape.is_function() && (shape.is_noexcept || !shape.arguments.empty())) {
+    shape.is_noexcept = false;
+    shape.arguments = {};
+    type->without_noexcept = intern(shape);
+  }
   if (shape.qualifiers != 0) {
     shape.qualifiers = 0;
     if (shape.is_array()) shape.element = shape.element->unqualified;
@@ -155,6 +160,13 @@ const Type* TypeTable::array_of(const Type* element, uint64_t count) {
 
 const Type* TypeTable::function(const Type* result, std::span<const Type* const> parameters, bool is_variadic) {
   return intern({.kind = TypeKind::Function, .element = result, .parameters = parameters, .is_variadic = is_variadic});
+}
+
+const Type* TypeTable::with_noexcept(const Type* function) {
+  WAVECC_ASSERT(function->is_function());
+  Type shape = *function;
+  shape.is_noexcept = true;
+  return intern(shape);
 }
 
 const Type* TypeTable::decayed(const Type* type) {

@@ -118,11 +118,13 @@ struct Type {
   std::string_view spelling = {};
   TemplateArguments arguments = {};
 
-  // Functions. Parameters are decayed and unqualified, and `this` is not among them. noexcept is not part of a type.
+  // Functions. Parameters are decayed and unqualified, and `this` is not among them.
   std::span<const Type* const> parameters = {};
   bool is_variadic = false;
   Qualifiers this_qualifiers = 0;
   ReferenceQualifier this_reference = ReferenceQualifier::None;
+  bool is_noexcept = false;  // a dependent condition is arguments[0]
+  const Type* without_noexcept = nullptr;
 
   bool is(TypeKind wanted) const { return kind == wanted; }
   bool is_void() const { return kind == TypeKind::Void; }
@@ -172,6 +174,7 @@ class TypeTable {
   const Type* member_pointer(const Type* owner, const Type* member);
   const Type* array_of(const Type* element, uint64_t count);
   const Type* function(const Type* result, std::span<const Type* const> parameters, bool is_variadic = false);
+  const Type* with_noexcept(const Type* function);
   // The type of a value of `type` passed as an argument: arrays and functions are pointers, and qualifiers are gone.
   const Type* decayed(const Type* type);
 

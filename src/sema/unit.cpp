@@ -205,6 +205,10 @@ bool Unit::require_body(Function& function) {
   return is_defined;
 }
 
+const Type* Unit::type_with_noexcept(Function& function) {
+  return or_input_error(*context_, [&] { return sema::type_with_noexcept(*context_, function); });
+}
+
 bool Unit::has_errors(const Function& function) const {
   return !function.source->errors.empty() || !function.source->host_uses.empty();
 }

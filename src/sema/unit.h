@@ -61,6 +61,7 @@ class Unit {
   bool has_errors(const Function& function) const;
   // The same for constant evaluation, which does not mind a throw or a host call on a path that it does not take.
   bool require_body(Function& function);
+  const Type* type_with_noexcept(Function& function);
   // Checks a static variable's initializer and sets is_extern. False if it has errors.
   bool require_definition(Variable& variable);
   // Resolves the bases and fields. Throws InputError if that is impossible, which it never is for an object's class.

@@ -21,6 +21,13 @@ class HandOver(ScratchTest):
         self.write("a.cu", "template <class T> __global__ void k(T) {}\nvoid f() { k<<<1, 1>>>(1.0f); }")
         self.assertIn("_Z1kIfEvT_:", self.wavecc("-S", "a.cu", "-o", "-").stdout)
 
+    def test_noexcept_is_part_of_a_template_argument(self) -> None:
+        self.write("a.cu", "template <class T> __global__ void k() {}\n"
+                           "void f() { k<int() noexcept><<<1, 1>>>(); k<int()><<<1, 1>>>(); }")
+        listing = self.wavecc("-S", "a.cu", "-o", "-").stdout
+        self.assertIn("_Z1kIDoFivEEvv:", listing)
+        self.assertIn("_Z1kIFivEEvv:", listing)
+
     def test_an_explicit_instantiation_needs_no_host_compiler(self) -> None:
         self.write("a.cu",
                    "#include <vector>\ntemplate <class T> __global__ void k(T) {}\ntemplate __global__ void k(int);")

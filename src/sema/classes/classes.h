@@ -97,5 +97,11 @@ Class* make_extended_lambda(Context& context, const Token* introducer, std::span
 // Null, with the cursor unmoved, unless it is at __is_class(...) or the like.
 const Expression* parse_type_trait(Context& context);
 bool is_noexcept(Context& context, const Expression& expression);
+// From `noexcept` or `throw`. True if it says that nothing is thrown.
+bool parse_exception_specification(Context& context);
+// Whether noexcept is part of a function's type, as it is since C++17.
+bool has_noexcept_types(const Context& context);
+// The type of an expression that names the function.
+const Type* type_with_noexcept(Context& context, Function& function);
 
 }  // namespace wavecc::sema

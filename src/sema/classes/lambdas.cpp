@@ -285,8 +285,8 @@ Function* closure_conversion(Context& context, Class& closure, const Type* point
   };
   const Type* plain = types.function(call->result_type(), call->type->parameters);
   Function* invoker = make_forwarder(context.names.intern("__invoke"), plain, call);
-  const Type* type =
-      types.intern({.kind = TypeKind::Function, .element = types.pointer_to(plain), .this_qualifiers = kConst});
+  const Type* result = types.pointer_to(type_with_noexcept(context, *invoker));
+  const Type* type = types.intern({.kind = TypeKind::Function, .element = result, .this_qualifiers = kConst});
   source.invokers.push_back(make_forwarder(context.names.conversion, type, invoker));
   source.invokers.back()->has_this = true;
   return source.invokers.back();

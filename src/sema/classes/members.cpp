@@ -112,6 +112,15 @@ void find_definition_outside(Context& context, Class& record) {
   }
 }
 
+// The definition of an enumeration that has only been declared, or else that declaration.
+Placed find_enumeration_outside(Context& context, const Entry& entry) {
+  for (const Placed& placed : items_elsewhere(context, entry.name)) {
+    if (placed.item->kind != ItemKind::Enumeration || !placed.item->body) continue;
+    if (Scope* scope = enter_qualifier(context, placed, *entry.home->owner, 0)) return {placed.item, scope};
+  }
+  return {entry.placed.item, entry.home};
+}
+
 bool mentions_template_parameter(Context& context, const Token* token, const Token* end) {
   for (; token < end; ++token) {
     if (!token->is(identifier) || token[-1].is(colon_colon)) continue;
@@ -292,7 +301,10 @@ Declaration* declare_tag(Context& context, Entry& entry) {
       throw Rejection(item.name_token->location, "'{}' is used in its own definition", item.name->text());
     return principal->declarations[0];
   }
-  if (item.kind == ItemKind::Enumeration) return define_enumeration(context, item, *entry.home);
+  if (item.kind == ItemKind::Enumeration) {
+    const Placed definition = item.body ? Placed{&item, entry.home} : find_enumeration_outside(context, entry);
+    return define_enumeration(context, *definition.item, *definition.scope);
+  }
   if (item.headers.empty()) return make_defined_class(context, entry.placed);
   Template* pattern = make_template(context, TemplateKind::Class, entry.placed, *entry.home);
   for (const Placed& other : declarations) {

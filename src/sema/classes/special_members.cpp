@@ -26,10 +26,39 @@ Function* make_generated_member(Context& context, Class& record, const Identifie
   return function;
 }
 
+// Whether all the copy constructors or copy assignments that a class declares take a reference that is not const.
+bool copies_only_mutable(Context& context, Class& record, Special special) {
+  Found found;
+  attempt([&] { found = lookup_member(context, record, {name_of(context, special), nullptr, record.location}); });
+  bool has_copy = false;
+  for (const Declaration* declaration : found.declarations) {
+    const auto* function = declaration->as<Function>();
+    if (!function || function->parent != &record || classify_special(context, *function) != special) continue;
+    const Type* parameter = function->type->parameters[0];
+    if (!parameter->is_reference() || parameter->element->is_const()) return false;
+    has_copy = true;
+  }
+  return has_copy;
+}
+
+// An implicit copy takes a const reference unless the copy of some base or member does not.
+const Type* implicit_parameter(Context& context, Class& record, Special special) {
+  TypeTable& types = context.types;
+  if (is_move(special)) return types.rvalue_reference_to(record.type);
+  bool is_mutable = false;
+  if (special == Special::CopyConstructor || special == Special::CopyAssignment) {
+    for (const BaseClass& base : record.bases) is_mutable |= copies_only_mutable(context, *base.record, special);
+    for (const Field* field : record.fields) {
+      if (Class* member = field->type->without_arrays()->record)
+        is_mutable |= copies_only_mutable(context, *member, special);
+    }
+  }
+  return types.lvalue_reference_to(types.qualified(record.type, is_mutable ? 0 : kConst));
+}
+
 void declare_implicit(Context& context, Class& record, Special special, bool is_deleted) {
   TypeTable& types = context.types;
-  const Type* parameter = is_move(special) ? types.rvalue_reference_to(record.type)
-                                           : types.lvalue_reference_to(types.qualified(record.type, kConst));
+  const Type* parameter = implicit_parameter(context, record, special);
   const bool takes_object = special != Special::DefaultConstructor && special != Special::Destructor;
   const Type* result =
       is_assignment(special) ? types.lvalue_reference_to(record.type) : context.builtin(TypeKind::Void);

@@ -1,6 +1,7 @@
 // The builtins that <type_traits> rests on, and the noexcept operator.
 #include <algorithm>
 
+#include "lexer/preprocessor.h"
 #include "sema/classes/classes.h"
 #include "sema/expressions/expressions.h"
 #include "sema/templates/templates.h"
@@ -36,15 +37,17 @@ enum class Demand : uint8_t { Valid, Trivial, Nothrow };
 
 template <typename Predicate>
 bool all_calls(const Expression& expression, const Predicate& accepts) {
-  const bool calls = expression.is(ExpressionKind::Call) || expression.is(ExpressionKind::Construct);
-  if (calls ? !accepts(expression.function) : expression.is(ExpressionKind::IndirectCall) && !accepts(nullptr))
-    return false;
+  using enum ExpressionKind;
+  const bool calls = expression.is(Call) || expression.is(Construct) || expression.is(IndirectCall) ||
+                     expression.is(MemberPointerCall);
+  if (calls && !accepts(expression)) return false;
   return std::all_of(expression.operands.begin(), expression.operands.end(),
                      [&](auto* operand) { return all_calls(*operand, accepts); });
 }
 
 bool is_noexcept(Context& context, Function* function) {
   if (!function) return false;
+  if (function->type->is_noexcept) return true;  // declared through a typedef
   const FunctionSource& source = *function->source;
   const Token* written = source.declarations.empty() ? nullptr : source.declarations[0].exception_specification;
   if (!written && source.is_defaulted) {
@@ -54,11 +57,15 @@ bool is_noexcept(Context& context, Function* function) {
   if (!written && source.forwards_to)
     return function->function_kind == FunctionKind::Conversion || is_noexcept(context, source.forwards_to);
   if (!written) return function->function_kind == FunctionKind::Destructor;
-  if (written->is(kw_throw)) return written[2].is(right_paren);
-  if (!written[1].is(left_paren)) return true;
-  const Detour detour(context, written + 1, source.declarations[0].scope);
+  const Detour detour(context, written, source.declarations[0].scope);
   const Instantiating may_recurse(context, written->location);
-  return constant_condition(context, parse_parenthesized(context), "noexcept specifier argument");
+  return parse_exception_specification(context);
+}
+
+bool is_noexcept_call(Context& context, const Expression& call) {
+  if (call.is(ExpressionKind::IndirectCall)) return call.operand(0).type->element->is_noexcept;
+  if (call.is(ExpressionKind::MemberPointerCall)) return call.operand(1).type->element->is_noexcept;
+  return is_noexcept(context, call.function);
 }
 
 // Whether `make` gives a valid expression that meets the demand.
@@ -67,8 +74,8 @@ bool meets(const Question& question, Demand demand, const Make& make) {
   const Expression* expression = nullptr;
   if (substitution_failure([&] { expression = make(); })) return false;
   if (!expression || demand == Demand::Valid) return true;
-  return all_calls(*expression, [&](Function* callee) {
-    return demand == Demand::Nothrow && is_noexcept(question.context, callee);
+  return all_calls(*expression, [&](const Expression& call) {
+    return demand == Demand::Nothrow && is_noexcept_call(question.context, call);
   });
 }
 
@@ -210,7 +217,22 @@ const Expression* parse_type_trait(Context& context) {
 }
 
 bool is_noexcept(Context& context, const Expression& expression) {
-  return all_calls(expression, [&](Function* callee) { return is_noexcept(context, callee); });
+  return all_calls(expression, [&](const Expression& call) { return is_noexcept_call(context, call); });
+}
+
+bool parse_exception_specification(Context& context) {
+  const Token* keyword = context.token++;
+  if (keyword->is(kw_throw)) return context.at(left_paren) && keyword[2].is(right_paren);
+  if (!context.at(left_paren)) return true;
+  const Override angles(context.in_template_arguments, false);
+  return constant_condition(context, parse_parenthesized(context), "noexcept specifier argument");
+}
+
+bool has_noexcept_types(const Context& context) { return context.preprocessor.standard() >= 17; }
+
+const Type* type_with_noexcept(Context& context, Function& function) {
+  const bool is_wanted = has_noexcept_types(context) && is_noexcept(context, &function);
+  return is_wanted ? context.types.with_noexcept(function.type) : function.type;
 }
 
 }  // namespace wavecc::sema

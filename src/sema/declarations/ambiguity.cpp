@@ -98,10 +98,10 @@ const Token* end_of_declarator(Context& context, const Token* token, Naming nami
     const bool is_function = token->is(left_paren);
     token = parser::skip_one(token);
     while (is_function && (token->is_any_of(amp, amp_amp, kw_noexcept) || parser::is_qualifier_keyword(token->kind)))
-      ++token;
+      token = token->is(kw_noexcept) && token[1].is(left_paren) ? parser::skip_one(token + 1) : token + 1;
     // No function returns a function or an array, so T()() and T()[0] are expressions.
     if (naming == Naming::Forbidden && is_function && token->is_any_of(left_paren, left_bracket) &&
-        !token[-1].is(kw_noexcept) && !parser::starts_attribute(token))
+        !parser::starts_attribute(token))
       return nullptr;
   }
   return parser::skip_attributes(token);

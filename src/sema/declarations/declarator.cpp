@@ -117,6 +117,8 @@ class DeclaratorParser {
 
   Declarator parse(const Type* base) {
     result_.type = parse_level(base);
+    if (!is_named() || result_.attributes.has(parser::kTypedef))
+      result_.type = with_exception_specification(result_.type);
     parse_attributes(context_, result_.attributes);
     if (context_.at(kw_asm) && context_.token[1].is(left_paren) && is_named()) {
       context_.token = parser::skip_attributes(parser::skip_one(context_.token + 1));
@@ -192,6 +194,7 @@ class DeclaratorParser {
       const Type* owner = is_member ? parse_member_pointer_class() : nullptr;
       const bool is_reference = !(context_.token++)->is(star);
       if (!type) throw Rejection(token->location, "a type specifier is required for all declarations").hard();
+      type = with_exception_specification(type);
       const bool is_method =
           type->is_function() && (type->this_qualifiers || type->this_reference != ReferenceQualifier::None);
       if (((is_reference || is_member) && type->is_void()) || (!is_reference && type->is_reference()) ||
@@ -205,6 +208,33 @@ class DeclaratorParser {
                                : types.rvalue_reference_to(type);
       type = checked(types.qualified(type, parse_qualifiers()), token->location);
     }
+  }
+
+  // A declared function's own noexcept waits until it is needed; any other is part of the type that was just made.
+  const Type* with_exception_specification(const Type* type) {
+    const Token* keyword = result_.exception_specification;
+    if (!keyword || !type->is_function() || !has_noexcept_types(context_)) return type;
+    result_.exception_specification = nullptr;
+    const Override scope(context_.scope, result_.parameter_scope);
+    const Override position(context_.token, keyword);
+    const bool has_condition = keyword->is(kw_noexcept) && keyword[1].is(left_paren);
+    if (const Type* opaque =
+            has_condition ? opaque_if_dependent(context_, keyword + 2, keyword[1].closer()) : nullptr) {
+      context_.token = keyword + 2;
+      Type shape = *type;
+      shape.arguments = dependent_value(opaque, keyword[1].closer());
+      return context_.types.intern(shape);
+    }
+    return parse_exception_specification(context_) ? context_.types.with_noexcept(type) : type;
+  }
+
+  // The tokens up to `end`, as a template parameter that can be deduced if they are just that.
+  TemplateArguments dependent_value(const Type* opaque, const Token* end) {
+    TemplateArgument value{.kind = ArgumentKind::Opaque, .type = opaque};
+    const bool is_one_name = context_.at(identifier) && context_.token + 1 == end;
+    if (is_one_name && peek_name(context_).value.kind == ArgumentKind::ValueParameter)
+      value = peek_name(context_).value;
+    return context_.types.keep({&value, 1});
   }
 
   const Type* parse_member_pointer_class() {
@@ -268,10 +298,7 @@ class DeclaratorParser {
     if (context_.accept(right_bracket)) return suffix;
     const Override angles(context_.in_template_arguments, false);
     if (const Type* opaque = opaque_if_dependent(context_, context_.token, open->closer())) {
-      TemplateArgument bound{.kind = ArgumentKind::Opaque, .type = opaque};
-      if (open[2].is(right_bracket) && peek_name(context_).value.kind != ArgumentKind::None)
-        bound = peek_name(context_).value;
-      suffix.shape.arguments = context_.types.keep({&bound, 1});
+      suffix.shape.arguments = dependent_value(opaque, open->closer());
       context_.token = open->closer() + 1;
       return suffix;
     }

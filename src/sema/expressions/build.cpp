@@ -134,10 +134,10 @@ Expression* make_variable_reference(Context& context, Variable& variable, Source
 
 const Expression* make_function_reference(Context& context, Function& function, SourceLocation location) {
   note_use(context, function, location);
-  Expression* reference =
-      make_expression(context, ExpressionKind::Function, function.type, ValueCategory::Lvalue, location);
+  const Type* type = type_with_noexcept(context, function);
+  Expression* reference = make_expression(context, ExpressionKind::Function, type, ValueCategory::Lvalue, location);
   reference->function = &function;
-  reference->declared_type = function.type;
+  reference->declared_type = type;
   return reference;
 }
 

@@ -1,4 +1,6 @@
 // The operators on scalars.
+#include <algorithm>
+
 #include "sema/classes/classes.h"
 #include "sema/expressions/expressions.h"
 #include "sema/expressions/overloads.h"
@@ -48,7 +50,13 @@ Expression* make_operation(Context& context, ExpressionKind kind, Operator op, c
   return operation;
 }
 
+bool reads_bit_field(const Expression* value) {
+  return value->is(ExpressionKind::Cast) && bit_field_of(value->operand(0));
+}
+
 void require_modifiable(const Expression& target, SourceLocation where) {
+  if (target.is(ExpressionKind::Conditional) && std::ranges::any_of(target.operands.subspan(1), reads_bit_field))
+    reject_unsupported(where, "assigning to a conditional expression that may choose a bit-field is");
   if (!target.is_lvalue() || target.type->is_array() || target.type->is_function() || target.type->is_void()) {
     throw Rejection(where, "expression of type '{}' is not assignable", to_string(target.type));
   }
@@ -246,7 +254,8 @@ const Type* composite_pointer_type(Context& context, const Expression& a, const 
   const Type* x = a.type->element;
   const Type* y = b.type->element;
   if (const Type* merged = merge_qualifiers(types, x, y)) return types.pointer_to(merged);
-  if (x->is_function() || y->is_function()) return nullptr;
+  if (x->is_function() || y->is_function())
+    return x->without_noexcept == y->without_noexcept ? types.pointer_to(x->without_noexcept) : nullptr;
   const Type* general = x->is_void() || is_reference_related(context, y, x)   ? x
                         : y->is_void() || is_reference_related(context, x, y) ? y
                                                                               : nullptr;

@@ -134,6 +134,7 @@ class Caster {
 
   const Expression* to_member_of_base(const Expression* value) const {
     const Type* from = value->type;
+    if (!is_c_style_ && drops_qualifiers(from->element, type_->element)) return nullptr;
     if (from->element->unqualified != type_->element->unqualified ||
         !is_reference_related(context_, from->owner, type_->owner))
       return nullptr;

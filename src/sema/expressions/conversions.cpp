@@ -13,6 +13,8 @@ constexpr Qualifiers kAccess = kConst | kVolatile;
 
 bool includes(const Type* more, const Type* fewer) { return (fewer->qualifiers & ~more->qualifiers & kAccess) == 0; }
 
+bool drops_noexcept(const Type* from, const Type* to) { return from->is_noexcept && from->without_noexcept == to; }
+
 bool is_derived(Context& context, const Type* derived, const Type* base) {
   return derived->is_class() && base->is_class() && is_derived_from(context, *derived->record, *base->record);
 }
@@ -23,7 +25,8 @@ Rank pointer_rank(Context& context, const Expression& from, const Type* source, 
   if (adds_only_qualifiers(source, to)) return Rank::Exact;
   if (to->is_member_pointer()) {
     const bool is_same_member =
-        source->element->unqualified == to->element->unqualified && includes(to->element, source->element);
+        drops_noexcept(source->element, to->element) ||
+        (source->element->unqualified == to->element->unqualified && includes(to->element, source->element));
     return is_same_member && is_derived(context, to->owner, source->owner) ? Rank::Conversion : Rank::Impossible;
   }
   // C++11 dropped the conversion of a string literal to char*, but every compiler still allows it.
@@ -149,19 +152,23 @@ int compare_standard(Context& context, const Conversion& a, const Conversion& b)
   if (const int order = a.standard_rank == Rank::Conversion ? compare_by_inheritance(context, a, b) : 0) return order;
   const Type* to_a = a.to->unqualified;
   const Type* to_b = b.to->unqualified;
-  if (to_a != to_b && a.from->kind == to_a->kind) {
+  if (to_a != to_b && (a.from->kind == to_a->kind || a.from->is(TypeKind::Unresolved))) {
     if (const int order = prefer(adds_only_qualifiers(to_a, to_b), adds_only_qualifiers(to_b, to_a))) return order;
   }
   if (!a.binds_reference || !b.binds_reference) return 0;
   if (const int order =
           a.is_plain_object || b.is_plain_object ? 0 : prefer(a.binds_rvalue_reference, b.binds_rvalue_reference))
     return order;
+  if (const int order = prefer(drops_noexcept(to_a, to_b), drops_noexcept(to_b, to_a))) return order;
   return to_a == to_b ? prefer(includes(b.to, a.to), includes(a.to, b.to)) : 0;
 }
 
 }  // namespace
 
 bool adds_only_qualifiers(const Type* from, const Type* to) {
+  const bool is_same_pointer =
+      (from->is_pointer() || from->is_member_pointer()) && from->kind == to->kind && from->owner == to->owner;
+  if (is_same_pointer && drops_noexcept(from->element, to->element)) return true;
   bool outer_are_const = true;
   while (from->unqualified != to->unqualified) {
     const bool is_layer = from->is_pointer() || (from->is_member_pointer() && from->owner == to->owner) ||
@@ -180,7 +187,7 @@ bool adds_only_qualifiers(const Type* from, const Type* to) {
 bool is_reference_related(Context& context, const Type* from, const Type* to) {
   if (from->is_array() && to->is_array() && to->count == Type::kUnknownBound)
     return from->element->unqualified == to->element->unqualified;
-  return from->unqualified == to->unqualified || is_derived(context, from, to);
+  return from->unqualified == to->unqualified || drops_noexcept(from, to) || is_derived(context, from, to);
 }
 
 const Type* initializer_list_element(const Context& context, const Type* type) {

@@ -102,9 +102,11 @@ Conversion classify_result(Context& context, Function& function, const Type* to,
   return function.source->is_explicit && conversion.rank != Rank::Exact ? Conversion() : conversion;
 }
 
-bool matches_target(const Function& function, const Type* to) {
+bool matches_target(Context& context, Function& function, const Type* to) {
   const Type* wanted = to->is_function() ? to : to->element;
-  return function.type == wanted && function.has_this == to->is_member_pointer();
+  if (function.type->without_noexcept != wanted->without_noexcept || function.has_this != to->is_member_pointer())
+    return false;
+  return !wanted->is_noexcept || type_with_noexcept(context, function)->is_noexcept;
 }
 
 }  // namespace
@@ -362,12 +364,12 @@ Function* select_by_type(Context& context, const OverloadSet& set, const Type* t
     Function* function = set.arguments ? nullptr : declaration->as<Function>();
     if (auto* pattern = declaration->as<Template>()) {
       if (!to && !set.arguments) return nullptr;
-      function = deduce_for_type(context, *pattern, set.arguments, wanted);
+      function = deduce_for_type(context, *pattern, set.arguments, wanted ? wanted->without_noexcept : nullptr);
     } else if (function && to && contains_auto(function->result_type())) {
       const Override unevaluated(context.is_unevaluated, true);
       note_use(context, *function, function->location);
     }
-    if (!function || (to && !matches_target(*function, to))) continue;
+    if (!function || (to && !matches_target(context, *function, to))) continue;
     if (best && !to && best->type != function->type) return nullptr;
     auto beats = [&](const Function& a, const Function& b) {
       if (!a.primary != !b.primary) return !a.primary;
@@ -394,9 +396,9 @@ const Expression* refer_to_selected(Context& context, const Expression& overload
   if (!set.is_address || !set.qualifier)
     throw Rejection(overloads.location, "reference to non-static member function must be called");
   note_use(context, function, overloads.location);
-  Expression* pointer =
-      make_prvalue(context, ExpressionKind::MemberAddress,
-                   context.types.member_pointer(function.owner()->type, function.type), overloads.location);
+  Expression* pointer = make_prvalue(
+      context, ExpressionKind::MemberAddress,
+      context.types.member_pointer(function.owner()->type, type_with_noexcept(context, function)), overloads.location);
   pointer->function = &function;
   return pointer;
 }

@@ -83,8 +83,9 @@ bool Deduction::match_type(const Type* pattern, const Type* type, bool may_add_q
   const Qualifiers extra = pattern->qualifiers ^ type->qualifiers;
   if (!pattern->is_array() && (may_add_qualifiers ? extra & type->qualifiers & ~kRestrict : extra) != 0) return false;
   if (pattern->is_dependent) return match_structure(pattern, type, may_add_qualifiers);
-  return pattern->unqualified == type->unqualified ? may_add_qualifiers || extra == 0
-                                                   : may_add_qualifiers && adds_only_qualifiers(type, pattern);
+  return pattern->unqualified == type->unqualified
+             ? may_add_qualifiers || extra == 0
+             : may_add_qualifiers && (adds_only_qualifiers(type, pattern) || type->without_noexcept == pattern);
 }
 
 bool Deduction::match_structure(const Type* pattern, const Type* type, bool may_add_qualifiers) {
@@ -93,10 +94,10 @@ bool Deduction::match_structure(const Type* pattern, const Type* type, bool may_
   if (pattern->is_function()) {
     return pattern->is_variadic == type->is_variadic && pattern->this_qualifiers == type->this_qualifiers &&
            pattern->this_reference == type->this_reference && match(pattern->element, type->element) &&
-           match_parameters(pattern->parameters, type->parameters);
+           match_parameters(pattern->parameters, type->parameters) && match_noexcept(pattern, type, may_add_qualifiers);
   }
   if (pattern->is_member_pointer() && !match(pattern->owner, type->owner)) return false;
-  if (type->element->is_function()) may_add_qualifiers = false;
+  if (type->element->is_function() && !pattern->element->is_function()) may_add_qualifiers = false;
   if (!match_type(pattern->element, type->element, may_add_qualifiers)) return false;
   if (pattern->is_array()) {
     const bool has_bound = type->count != Type::kUnknownBound || !type->arguments.empty();
@@ -109,6 +110,14 @@ bool Deduction::match_structure(const Type* pattern, const Type* type, bool may_
     }
   }
   return true;
+}
+
+bool Deduction::match_noexcept(const Type* pattern, const Type* type, bool may_drop) {
+  if (pattern->arguments.empty()) {
+    return pattern->is_noexcept ? type->is_noexcept : may_drop || type == type->without_noexcept;
+  }
+  const TemplateArgument known = TemplateArgument::of_integer(context_.builtin(TypeKind::Bool), type->is_noexcept);
+  return match_argument(pattern->arguments[0], type->arguments.empty() ? known : type->arguments[0]);
 }
 
 bool Deduction::match_specialization(const Type* pattern, const Type* type) {

@@ -34,6 +34,7 @@ class Deduction {
  private:
   bool match_type(const Type* pattern, const Type* type, bool may_add_qualifiers);
   bool match_structure(const Type* pattern, const Type* type, bool may_add_qualifiers);
+  bool match_noexcept(const Type* pattern, const Type* type, bool may_drop);
   bool match_specialization(const Type* pattern, const Type* type);
   bool match_argument(const TemplateArgument& pattern, const TemplateArgument& argument);
   bool match_base(const Type* pattern, Class& derived);

@@ -120,6 +120,11 @@ const Type* deduce_class(Context& context, Template& pattern, const Initializer&
   if (const Candidate* best = candidates.best()) return best->function->result_type();
   if (arguments.empty())
     return specialize_class(context, pattern, complete_arguments(context, pattern, {}, initializer.location));
+  if (guides.empty()) {
+    reject_unsupported(
+        initializer.location,
+        formatted("deducing the arguments of '{}', which has no constructor or deduction guide, is", pattern.name));
+  }
   throw candidates.with_notes(
       Rejection(initializer.location,
                 "no viable constructor or deduction guide for deduction of template arguments of '{}'", pattern.name));

@@ -164,3 +164,28 @@ CASE(binding_copies_as_it_is_initialized) {
   auto [c, d](pair);
   log(a.way), log(b.way), log(c.way), log(d.way);
 }
+
+struct CopiesMutable {
+  int copies = 0;
+  CopiesMutable() = default;
+  BOTH CopiesMutable(CopiesMutable& other) : copies(++other.copies) {}
+  BOTH void operator=(CopiesMutable& other) { copies = other.copies += 10; }
+};
+struct HasMutable { CopiesMutable members[2]; };
+struct InheritsMutable : HasMutable {};
+
+CASE(implicit_copy_from_a_mutable_object) {
+  InheritsMutable first, second(first);
+  log(first.members[1].copies), log(second.members[0].copies);
+  second = first;
+  log(first.members[1].copies), log(second.members[0].copies);
+}
+
+template <class T> struct DeclaresEnumeration { enum class Size : T; };
+template <class T> enum class DeclaresEnumeration<T>::Size : T { own = sizeof(T), next };
+namespace opaque { enum class Colour : short; }
+enum class opaque::Colour : short { red = 7 };
+
+CASE(enumeration_defined_outside) {
+  log(static_cast<int>(DeclaresEnumeration<short>::Size::next)), log(static_cast<int>(opaque::Colour::red));
+}
