@@ -18,7 +18,7 @@ using Piece = std::string_view;
 using Pieces = std::vector<Piece>;
 
 constexpr Piece kSpellings[] = {
-#define PUNCTUATOR(name, spelling) " " spelling " ",
+#define PUNCTUATOR(name, spelling) (" " spelling " "),
 #define KEYWORD PUNCTUATOR
 #include "lexer/token_kinds.def"
 };

@@ -37,6 +37,8 @@ constexpr Wrong kWrong[] = {
     {"struct B {}; struct D : B { const int m; };", "static_cast<int B::*>(&D::m);", 2, "is not allowed"},
     {"struct S { int a : 3, b : 3; };", "S s; (*p ? s.a : s.b) = 1;", 2, "may choose a bit-field is not supported"},
     {"template <class T> struct S { T t; };", "S s{1};", 2, "or deduction guide, is not supported"},
+    {"struct S { __device__ S(int) -> S; };", "S(1);", 1, "cannot have a return type"},
+    {"struct T {}; enum ::T { a };", "*p = a;", 1, "'T' is not an enumeration"},
     {"__device__ int:: :3;", "", 1, "expected unqualified-id"},
     {"struct S { int i; __device__ S(int = i) {} };", "S s;", 1, "invalid use of non-static data member 'i'"},
     {"", "int a[1]; static_cast<int(&)[1]>((int(&)[])a);", 2, "is not allowed"},

@@ -43,8 +43,10 @@ Declaration* resolve_namespace_alias(Context& context, const Item& item) {
 Declaration* resolve_enumerator(Context& context, const Entry& entry) {
   const Item& item = *entry.placed.item;
   context.token = item.declarator;
-  Enumeration& enumeration = *parse_tag_specifier(context, item.has(parser::kTypedef))->enumeration;
-  const Entry* enumerator = enumeration.scope->find(item.name);
+  const Type* type = parse_tag_specifier(context, item.has(parser::kTypedef));
+  if (!type->is_enumeration())
+    throw Rejection(item.declarator->location, "'{}' is not an enumeration", to_string(type));
+  const Entry* enumerator = type->enumeration->scope->find(item.name);
   if (!enumerator) throw Rejection(item.name_token->location, "'{}' is used before its declaration", item.name->text());
   return enumerator->declarations[0];
 }
