@@ -61,16 +61,18 @@ std::string Symbols::unique_name(const std::string& name) {
 uint32_t Symbols::function(FunctionInstance instance, SourceLocation use) {
   sema::Class* owner = instance.function->owner();
   if (instance.placement.complete == nullptr || !owner->has_virtual_bases) instance.placement = {owner};
-  const auto [entry, is_new] = function_indices_.try_emplace(
-      {instance.function->serial, serial_of(instance.placement.complete), serial_of(instance.thunk_for),
-       instance.this_offset + static_cast<int64_t>(instance.placement.offset)},
-      functions_.size());
-  if (!is_new) return entry->second;
+  const decltype(function_indices_)::key_type key{
+      instance.function->serial, serial_of(instance.placement.complete), serial_of(instance.thunk_for),
+      instance.this_offset + static_cast<int64_t>(instance.placement.offset)};
+  if (const auto found = function_indices_.find(key); found != function_indices_.end()) return found->second;
+  // The name comes first: if it is refused, the function is never lowered and asks for no others.
+  std::string name = unique_name(name_of(instance));
+  const uint32_t index = function_indices_[key] = functions_.size();
   functions_.push_back({instance, use});
   ir::Function& function = module_.functions.emplace_back();
-  function.name = unique_name(name_of(instance));
+  function.name = std::move(name);
   function.location = instance.function->location;
-  return entry->second;
+  return index;
 }
 
 void Symbols::export_function(sema::Function& function) {

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
-#include <vector>
+#include <unordered_map>
 
 #include "support/error.h"
 #include "support/format.h"
@@ -111,12 +111,12 @@ class Mangler {
     put("_");
   }
 
-  void remember(const void* key) { substitutions_.push_back(key); }
+  void remember(const void* key) { substitutions_.try_emplace(key, candidate_count_++); }
   bool substitute(const void* key) {
-    const auto found = std::find(substitutions_.begin(), substitutions_.end(), key);
+    const auto found = substitutions_.find(key);
     if (found == substitutions_.end()) return false;
     std::string digits;
-    if (auto number = static_cast<size_t>(found - substitutions_.begin()); number-- != 0) {
+    if (size_t number = found->second; number-- != 0) {
       do {
         digits.insert(digits.begin(), "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"[number % 36]);
         number /= 36;
@@ -414,13 +414,21 @@ class Mangler {
   void opaque_expression(std::string_view spelling) { source_name(formatted("expr_{:x}", hash_of(spelling))); }
 
   std::string out_;
-  std::vector<const void*> substitutions_;  // declarations and types; null where nothing can match
+  std::unordered_map<const void*, size_t> substitutions_;  // of declarations and types; null is never looked up
+  size_t candidate_count_ = 0;
 };
 
 std::string mangled_encoding(const Declaration& declaration) {
+  // A template that calls itself with one more lambda each time would fill memory with names before it got too deep.
+  constexpr size_t kLongestName = 1 << 20;
   Mangler mangler("_Z");
   mangler.encoding(declaration);
-  return mangler.take();
+  std::string name = mangler.take();
+  if (name.size() > kLongestName) {
+    throw InputError(formatted("the symbol of '{}' is longer than {} bytes", declaration.name, kLongestName),
+                     declaration.location);
+  }
+  return name;
 }
 
 }  // namespace

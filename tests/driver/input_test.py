@@ -26,6 +26,8 @@ BAD_SOURCES = {
     "runaway include": ('#include "bad.cu"\n#include "bad.cu"\n', "nested more than"),
     "runaway template": ("template <int N> struct Up { static const int value = Up<N + 1>::value; };\n"
                          + IN_KERNEL.format("*out = Up<0>::value;"), "deep|depth"),
+    "runaway symbols": ("template <class... T> __device__ void f(T... t) { f([] {}, [] {}, [] {}, t...); }\n"
+                        + IN_KERNEL.format("f();"), "symbol of 'f' is longer"),
     "runaway constexpr": ("constexpr int up(int n) { return up(n + 1); }\n"
                           + IN_KERNEL.format("constexpr int n = up(0); *out = n;"), "deep|depth|constant"),
     "runaway nesting": (IN_KERNEL.format("*out = " + "(" * 1000000 + "1" + ")" * 1000000 + ";"), "deep|nest"),

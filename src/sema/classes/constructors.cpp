@@ -201,6 +201,8 @@ void assign_object(Context& context, const Expression* to, const Expression* fro
 
 void synthesize_assignment(Context& context, Function& function, Statements& out) {
   Class& record = *function.owner();
+  if (function.result_type() != context.types.lvalue_reference_to(record.type))
+    throw Rejection(function.location, "a defaulted assignment must return '{} &'", qualified_name(record));
   const Expression* to = make_this_object(context, function, function.location);
   const Expression* from = forward(context, *function.parameters[0]);
   if (record.is_union) {

@@ -125,6 +125,10 @@ class Analysis {
   void run() {
     const Special special = source_.special;
     source_.is_trivial = special == Special::Destructor ? !function_.is_virtual : !record_.is_dynamic();
+    if (is_assignment(special)) {
+      source_.is_deleted |= function_.result_type() != context_.types.lvalue_reference_to(record_.type) ||
+                            !function_.type->parameters[0]->is_reference();
+    }
     // An abstract class is never the complete object, which is what constructs the virtual bases.
     const bool skips_virtual_bases = function_.function_kind == FunctionKind::Constructor && is_abstract(record_);
     for (const BaseClass& base : record_.bases) {

@@ -190,6 +190,9 @@ Declarator parse_item(Context& context, const Item& item, Specifiers* specifiers
                                             : DeclaratorKind::Named;
   Declarator declarator = parse_declarator(context, common, kind);
   if (!declarator.type) throw Rejection(item.begin->location, "expected a type");
+  if (is_structor && item.kind != ItemKind::DeductionGuide && declarator.type->is_function() &&
+      !declarator.type->element->is_void())
+    throw Rejection(item.name_token->location, "a constructor or destructor cannot have a return type");
   declarator.identifier = item.name;
   return declarator;
 }

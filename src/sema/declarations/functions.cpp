@@ -37,10 +37,6 @@ void check_member_kind(const Function& function, const Item& item, bool is_membe
       function.function_kind == FunctionKind::Destructor || function.function_kind == FunctionKind::Conversion;
   if (takes_nothing && (!function.type->parameters.empty() || function.type->is_variadic))
     throw Rejection(function.location, "a destructor or conversion function cannot have parameters");
-  const bool returns_nothing =
-      function.function_kind == FunctionKind::Constructor || function.function_kind == FunctionKind::Destructor;
-  if (returns_nothing && !function.result_type()->is_void())
-    throw Rejection(function.location, "a constructor or destructor cannot have a return type");
   const bool may_be_virtual =
       function.has_this && item.headers.empty() && function.function_kind != FunctionKind::Constructor;
   if (function.is_virtual && !may_be_virtual)
