@@ -47,15 +47,7 @@ const Token* end_of_function(const Item& function) {
   return token->is(left_brace) ? token->closer() : token - 1;
 }
 
-const Token* first_token_of(const Item& item) {
-  const Token* token = item.begin;
-  if (item.headers.empty()) return token;
-  for (size_t headers = item.headers.size(); headers > 0;) {
-    --token;
-    headers -= token->is(kw_template) && token[1].is(less) && !token[-1].is_any_of(less, comma);
-  }
-  return token;
-}
+const Token* first_token_of(const Item& item) { return item.headers.empty() ? item.begin : item.headers[0].open - 1; }
 
 bool has_deduced_result(const Item& function) {
   auto is_auto = [](const Token& token) { return token.is(kw_auto); };

@@ -177,13 +177,14 @@ const Token* Skimmer::skim_template_headers(Item& item, const Token* token) {
 }
 
 TemplateHeader Skimmer::skim_template_header(const Token*& token) {
+  const Token* open = token;
   SmallVector<TemplateParameter, 4> parameters;
   for (++token; !is_barrier(token) && !token->is(greater);) {
     parameters.push_back(skim_template_parameter(token));
     if (token->is(comma)) ++token;
   }
   if (token->is(greater)) ++token;
-  TemplateHeader header{.parameters = arena_.copy(parameters)};
+  TemplateHeader header{.parameters = arena_.copy(parameters), .open = open};
   if (!token->is(kw_requires)) return header;
   header.constraint = token + 1;
   do {

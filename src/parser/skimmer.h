@@ -27,6 +27,7 @@ struct TemplateParameter {
 struct TemplateHeader {
   std::span<const TemplateParameter> parameters;
   const Token* constraint = nullptr;  // after `requires`
+  const Token* open = nullptr;        // the `<`; null if the header is invented
 };
 
 enum class ItemKind : uint8_t {

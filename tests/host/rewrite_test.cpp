@@ -33,6 +33,10 @@ struct Case {
   std::string expected;
 };
 
+TEST(HostRewrite, ADroppedConstructorStartsAtItsOwnTemplateHeader) {
+  EXPECT_EQ(squeezed(rewrite("struct A { , template <> __device__ B::B(int) {} };").text), "structA{,};");
+}
+
 TEST(HostRewrite, Launches) {
   for (const std::string callee : {"k", "::a::b<c<1>, (2 > 1)>::template k<T>", "(*table[i])",
                                    "p->entries[f(1)].kernel", "static_cast<F>(k)", "pick(1)"}) {
