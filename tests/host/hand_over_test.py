@@ -28,6 +28,12 @@ class HandOver(ScratchTest):
         self.assertIn("_Z1kIDoFivEEvv:", listing)
         self.assertIn("_Z1kIFivEEvv:", listing)
 
+    def test_a_bound_that_passes_through_an_alias_keeps_its_released_symbol(self) -> None:
+        self.write("a.cu", "template <class T, int N> using Array = T[N];\n"
+                           "template <int N> __global__ void h(Array<int, N + 1>*) {}\n"
+                           "template __global__ void h<1>(int (*)[2]);")
+        self.assertIn("_Z1hILi1EEvPA21expr_390d5de1403f3823_i:", self.wavecc("-S", "a.cu", "-o", "-").stdout)
+
     def test_an_explicit_instantiation_needs_no_host_compiler(self) -> None:
         self.write("a.cu",
                    "#include <vector>\ntemplate <class T> __global__ void k(T) {}\ntemplate __global__ void k(int);")

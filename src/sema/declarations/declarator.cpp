@@ -228,12 +228,12 @@ class DeclaratorParser {
     return parse_exception_specification(context_) ? context_.types.with_noexcept(type) : type;
   }
 
-  // The tokens up to `end`, as a template parameter that can be deduced if they are just that.
+  // The tokens up to `end`. A lone template parameter stands for its argument, so that it can be deduced.
   TemplateArguments dependent_value(const Type* opaque, const Token* end) {
     TemplateArgument value{.kind = ArgumentKind::Opaque, .type = opaque};
     const bool is_one_name = context_.at(identifier) && context_.token + 1 == end;
-    if (is_one_name && peek_name(context_).value.kind == ArgumentKind::ValueParameter)
-      value = peek_name(context_).value;
+    const ArgumentKind kind = is_one_name ? peek_name(context_).value.kind : ArgumentKind::None;
+    if (kind == ArgumentKind::ValueParameter || kind == ArgumentKind::Opaque) value = peek_name(context_).value;
     return context_.types.keep({&value, 1});
   }
 
