@@ -18,7 +18,7 @@ $(FUZZER_FOLDER)/%.o: %.cpp $(FUZZER_FOLDER)/precompiled.pch
 	@$(FUZZER_CXX) $(FUZZER_FLAGS) -fsanitize=fuzzer-no-link -include-pch $(word 2,$^) -MMD -MP -c $< -o $@
 
 FUZZERS := $(addprefix $(FUZZER_FOLDER)/,front_end syntax code_object listing npy)
-$(FUZZER_FOLDER)/front_end $(FUZZER_FOLDER)/syntax: $(call fuzzed,$(addprefix src/,isa lexer parser sema ir lower host))
+$(FUZZER_FOLDER)/front_end $(FUZZER_FOLDER)/syntax: $(call fuzzed,$(addprefix src/,isa lexer skim sema ir lower host))
 $(FUZZER_FOLDER)/syntax: $(FUZZER_FOLDER)/tests/fuzzers/front_end.o
 $(FUZZER_FOLDER)/code_object $(FUZZER_FOLDER)/listing: $(call fuzzed,$(addprefix src/,isa encode elf machine/finish/register_uses.cpp)) \
     $(filter-out %/html.o,$(call fuzzed,src/explain))

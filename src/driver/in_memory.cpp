@@ -7,7 +7,7 @@
 #include "driver/job.h"
 #include "driver/options.h"
 #include "host/bundle.h"
-#include "sema/constant.h"
+#include "sema/constants/constant.h"
 #include "sema/mangle.h"
 #include "support/error.h"
 #include "support/file.h"

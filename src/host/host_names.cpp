@@ -2,13 +2,13 @@
 
 #include <algorithm>
 
-#include "parser/tokens.h"
+#include "skim/tokens.h"
 
 namespace wavecc::host {
 namespace {
 
 using enum TokenKind;
-using namespace parser;
+using namespace skim;
 
 // A::B<C>::D<E>
 const Token* skip_type_name(const Token* token) {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "lexer/token.h"
-#include "parser/skimmer.h"
+#include "skim/skimmer.h"
 
 namespace wavecc::host {
 
@@ -16,7 +16,7 @@ struct Parameter {
 
 std::vector<Parameter> parameters_in(const Token* left_paren);
 // Of a function's declaration.
-const Token* parameter_list_of(const parser::Item& function);
+const Token* parameter_list_of(const skim::Item& function);
 
 struct LocalName {
   const Token* name_token = nullptr;
@@ -30,7 +30,7 @@ struct LocalName {
 class LocalNames {
  public:
   // `parameters` is null for an initializer at namespace scope.
-  LocalNames(const Token* parameters, const Token* first, const Token* end, parser::Skimmer& skimmer);
+  LocalNames(const Token* parameters, const Token* first, const Token* end, skim::Skimmer& skimmer);
 
   // What the identifier `use` refers to; null if it is not local.
   const LocalName* find(const Token* use) const;
@@ -40,9 +40,9 @@ class LocalNames {
   void add_parameters(const Token* left_paren, const Token* scope_end);
   void add_lambda(const Token* introducer);
   void add_declaration(const Token* first, const Token* scope_end);
-  bool is_integer_constant(const parser::Item& item) const;
+  bool is_integer_constant(const skim::Item& item) const;
 
-  parser::Skimmer& skimmer_;
+  skim::Skimmer& skimmer_;
   std::vector<LocalName> names_;
 };
 

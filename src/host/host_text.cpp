@@ -9,7 +9,7 @@
 
 #include "lexer/brackets.h"
 #include "lexer/literal.h"
-#include "parser/tokens.h"
+#include "skim/tokens.h"
 #include "support/format.h"
 
 namespace wavecc::host {
@@ -70,7 +70,7 @@ HostText::HostText(std::string preprocessed, int standard)
     }
   } while (tokens.empty() || !tokens.back().is(TokenKind::end_of_file));
   if (match_brackets(tokens)) return;
-  tokens_ = parser::prepare_tokens(tokens, false, arena_);
+  tokens_ = skim::prepare_tokens(tokens, false, arena_);
   erased_.resize(tokens_.size());
 }
 
@@ -92,7 +92,7 @@ void HostText::read_directive(Lexer& lexer, const Token& hash) {
 
 // Both halves of a `>>` have its location.
 size_t HostText::offset_of(const Token* token) const {
-  return token->location.offset - start_.offset + parser::starts_right_shift(token - 1);
+  return token->location.offset - start_.offset + skim::starts_right_shift(token - 1);
 }
 
 bool HostText::is_in_system_header(const Token* token) const {
@@ -155,7 +155,7 @@ std::string HostText::edited_text() {
 std::string spell(const Token* first, const Token* end) {
   std::string text;
   for (const Token* token = first; token < end; ++token) {
-    if (token != first && !parser::starts_right_shift(token - 1)) text += ' ';
+    if (token != first && !skim::starts_right_shift(token - 1)) text += ' ';
     text += token->text();
   }
   return text;

@@ -9,7 +9,7 @@
 
 #include "lexer/lexer.h"
 #include "lexer/token.h"
-#include "parser/skimmer.h"
+#include "skim/skimmer.h"
 #include "support/arena.h"
 #include "support/identifier.h"
 #include "support/source_manager.h"
@@ -28,10 +28,10 @@ class HostText {
  public:
   HostText(std::string preprocessed, int standard);
 
-  // Prepared for the parser's helpers. Empty if the brackets do not balance, which the host compiler will explain.
+  // Prepared for the skimmer's helpers. Empty if the brackets do not balance, which the host compiler will explain.
   std::span<const Token> tokens() const { return tokens_; }
-  parser::Skimmer& skimmer() { return skimmer_; }
-  const parser::SpecialNames& special_names() const { return special_names_; }
+  skim::Skimmer& skimmer() { return skimmer_; }
+  const skim::SpecialNames& special_names() const { return special_names_; }
   size_t identifier_count() const { return identifiers_.size(); }
   SourcePosition position(const Token* token) const { return sources_.position(token->location); }
   bool is_in_system_header(const Token* token) const;
@@ -65,8 +65,8 @@ class HostText {
   SourceManager sources_;
   IdentifierTable identifiers_;
   Arena arena_;
-  parser::SpecialNames special_names_;
-  parser::Skimmer skimmer_;
+  skim::SpecialNames special_names_;
+  skim::Skimmer skimmer_;
   SourceLocation start_;
   std::string text_;  // with the erased parts overwritten by spaces
   std::span<const Token> tokens_;

@@ -9,8 +9,8 @@
 #include "host/host_text.h"
 #include "host/rewrite_expressions.h"
 #include "host/special_functions.h"
-#include "parser/skimmer.h"
-#include "parser/tokens.h"
+#include "skim/skimmer.h"
+#include "skim/tokens.h"
 #include "support/error.h"
 #include "support/format.h"
 
@@ -18,7 +18,7 @@ namespace wavecc::host {
 namespace {
 
 using enum TokenKind;
-using namespace parser;
+using namespace skim;
 
 constexpr Keywords kCudaKeywords =
     kGlobal | kDevice | kHost | kShared | kConstant | kManaged | kForceInline | kNoInline;

@@ -4,14 +4,14 @@
 #include <optional>
 #include <string>
 
-#include "parser/tokens.h"
+#include "skim/tokens.h"
 #include "support/format.h"
 
 namespace wavecc::host {
 namespace {
 
 using enum TokenKind;
-using namespace parser;
+using namespace skim;
 
 const Token* opener_of(const Token* closer) {
   const Token* token = closer - 1;

@@ -6,7 +6,7 @@
 #include "host/host_names.h"
 #include "host/host_text.h"
 #include "host/sites.h"
-#include "parser/skimmer.h"
+#include "skim/skimmer.h"
 
 namespace wavecc::host {
 
@@ -18,7 +18,7 @@ void rewrite_launch(HostText& text, const Token* chevrons);
 // What surrounds a lambda.
 struct LambdaContext {
   const LocalNames& locals;
-  const std::vector<const parser::TemplateParameter*>& template_parameters;
+  const std::vector<const skim::TemplateParameter*>& template_parameters;
 };
 
 // Makes the lambda a __wavecc::Closure and fills in `site`, unless it cannot be passed to a kernel anyway.

@@ -5,7 +5,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
-#include "parser/tokens.h"
+#include "skim/tokens.h"
 #include "support/file.h"
 
 namespace wavecc::host {
@@ -26,13 +26,13 @@ const Token* template_keyword_before(const Token* token, const Token* first) {
 KernelDeclaration read_kernel_declaration(const Token* keyword, const Token* first) {
   KernelDeclaration kernel;
   const Token* token = keyword;
-  for (int angles = 0; !parser::is_barrier(token); token = parser::skip_one(token)) {
+  for (int angles = 0; !skim::is_barrier(token); token = skim::skip_one(token)) {
     angles += token->is(less) - token->is(greater) - 2 * token->is(greater_greater);
     if (angles > 0) continue;
     if (token->is(identifier)) kernel.name = token;
     if (token->is(left_paren) && token[-1].is_any_of(identifier, greater, greater_greater)) break;
   }
-  while (!parser::is_barrier(token) && !token->is(left_brace)) token = parser::skip_one(token);
+  while (!skim::is_barrier(token) && !token->is(left_brace)) token = skim::skip_one(token);
   kernel.is_definition = token->is(left_brace);
   const Token* header = template_keyword_before(keyword, first);
   if (header && header[1].is(less) && !header[2].is(greater)) kernel.template_header = header + 1;
@@ -42,8 +42,8 @@ KernelDeclaration read_kernel_declaration(const Token* keyword, const Token* fir
 // Zero for a header that takes more than counting commas to understand.
 size_t count_parameters(const Token* header) {
   size_t count = 1;
-  for (const Token* token = header + 1; !token->is(greater); token = parser::skip_one(token)) {
-    if (token->is_any_of(less, ellipsis, kw_auto) || parser::is_barrier(token)) return 0;
+  for (const Token* token = header + 1; !token->is(greater); token = skim::skip_one(token)) {
+    if (token->is_any_of(less, ellipsis, kw_auto) || skim::is_barrier(token)) return 0;
     count += token->is(comma);
   }
   return count;

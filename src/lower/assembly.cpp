@@ -7,7 +7,7 @@
 
 #include "lower/function_lowering.h"
 #include "lower/ptx/translator.h"
-#include "sema/constant.h"
+#include "sema/constants/constant.h"
 #include "sema/layout.h"
 #include "support/error.h"
 #include "support/format.h"

@@ -6,7 +6,7 @@
 
 #include "ir/builder.h"
 #include "lower/lower.h"
-#include "sema/constant_object.h"
+#include "sema/constants/object.h"
 #include "sema/expression.h"
 #include "sema/type.h"
 

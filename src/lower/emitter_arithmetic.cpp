@@ -7,7 +7,7 @@
 
 #include "isa/opcode.h"
 #include "lower/emitter.h"
-#include "sema/constant_arithmetic.h"
+#include "sema/constants/arithmetic.h"
 #include "sema/unit.h"
 #include "support/diagnostics.h"
 #include "support/error.h"

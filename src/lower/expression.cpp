@@ -6,8 +6,8 @@
 #include <utility>
 
 #include "lower/function_lowering.h"
-#include "sema/constant.h"
-#include "sema/constant_arithmetic.h"
+#include "sema/constants/arithmetic.h"
+#include "sema/constants/constant.h"
 #include "sema/layout.h"
 #include "sema/unit.h"
 #include "support/error.h"

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "lower/function_lowering.h"
-#include "sema/constant.h"
+#include "sema/constants/constant.h"
 #include "sema/layout.h"
 #include "sema/unit.h"
 #include "support/error.h"

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "lower/function_lowering.h"
-#include "sema/constant_arithmetic.h"
+#include "sema/constants/arithmetic.h"
 #include "support/error.h"
 
 namespace wavecc::lower {

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "lower/function_lowering.h"
-#include "sema/constant.h"
+#include "sema/constants/constant.h"
 #include "sema/layout.h"
 #include "sema/mangle.h"
 #include "sema/unit.h"

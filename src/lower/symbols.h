@@ -13,7 +13,7 @@
 
 #include "ir/ir.h"
 #include "lower/lower.h"
-#include "sema/constant_object.h"
+#include "sema/constants/object.h"
 #include "sema/layout_vtable.h"
 
 namespace wavecc::lower {

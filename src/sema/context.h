@@ -11,11 +11,11 @@
 #include <vector>
 
 #include "lexer/token.h"
-#include "parser/skimmer.h"
-#include "parser/tokens.h"
 #include "sema/rejection.h"
 #include "sema/sources.h"
 #include "sema/unit.h"
+#include "skim/skimmer.h"
+#include "skim/tokens.h"
 #include "support/arena.h"
 
 namespace wavecc::sema {
@@ -88,8 +88,8 @@ struct Context : ParseState {
   Diagnostics& diagnostics;
   Arena arena;
   TypeTable types;
-  parser::SpecialNames names;
-  parser::Skimmer skimmer;
+  skim::SpecialNames names;
+  skim::Skimmer skimmer;
 
   std::span<const Token> tokens;
   std::vector<std::span<const Token>> library_tokens;

@@ -13,7 +13,7 @@
 namespace wavecc::sema {
 
 struct ClassLayout;  // sema/layout.h
-struct Constant;     // sema/constant.h
+struct Constant;     // sema/constants/constant.h
 struct Expression;
 struct Function;
 struct Statement;

@@ -8,15 +8,15 @@
 #include <unordered_map>
 #include <vector>
 
-#include "parser/skimmer.h"
 #include "sema/declaration.h"
 #include "sema/expression.h"
 #include "sema/rejection.h"
+#include "skim/skimmer.h"
 
 namespace wavecc::sema {
 
-using parser::Item;
-using parser::ItemKind;
+using skim::Item;
+using skim::ItemKind;
 using Declarations = std::span<Declaration* const>;
 using Expressions = std::span<const Expression* const>;
 
@@ -158,7 +158,7 @@ enum class TemplateKind : uint8_t { Class, Function, Variable, Alias, Concept, G
 
 struct PartialSpecialization {
   Placed placed;
-  parser::TemplateHeader header;
+  skim::TemplateHeader header;
   TemplateArguments pattern;  // flat
 };
 
@@ -189,8 +189,8 @@ struct TemplateSource {
   Template* guided = nullptr;
 
   const Item& item() const { return *declarations[0].item; }
-  const parser::TemplateHeader& header() const { return item().headers.back(); }
-  std::span<const parser::TemplateParameter> parameters() const { return header().parameters; }
+  const skim::TemplateHeader& header() const { return item().headers.back(); }
+  std::span<const skim::TemplateParameter> parameters() const { return header().parameters; }
 };
 
 // A template argument before its parameter is known: a value is still an expression.

@@ -101,7 +101,7 @@ Template* find_kernel_template(Context& context, std::string_view name, SourceLo
   Template* found = nullptr;
   for (const Root& root : context.roots) {
     const Item& item = *root.placed.item;
-    if (item.name != identifier || !item.has(parser::kGlobal) || !is_template(item)) continue;
+    if (item.name != identifier || !item.has(skim::kGlobal) || !is_template(item)) continue;
     if (where.is_valid() && item.name_token->location != where) continue;
     if (root.entry) {
       found = resolve_root(context, root)->as<Template>();
@@ -161,18 +161,18 @@ Diagnostics& Unit::diagnostics() { return context_->diagnostics; }
 std::vector<Function*> Unit::kernels() {
   check_assertions(*context_);
   return collect_roots<Function>(*context_, [](const Item& item) {
-    if (!item.has(parser::kGlobal)) return false;
+    if (!item.has(skim::kGlobal)) return false;
     // What is neither a definition nor a prototype is broken, and resolving it says how.
     const Token* end = item.name_token;
-    while (!parser::is_barrier(end) && !end->is(TokenKind::left_brace)) end = parser::skip_one(end);
+    while (!skim::is_barrier(end) && !end->is(TokenKind::left_brace)) end = skim::skip_one(end);
     const bool is_prototype = item.is_function && end->is(TokenKind::semicolon);
-    return item.is_explicit_instantiation ? !item.has(parser::kExtern) : item.body || !is_prototype;
+    return item.is_explicit_instantiation ? !item.has(skim::kExtern) : item.body || !is_prototype;
   });
 }
 
 std::vector<Variable*> Unit::device_variables() {
   return collect_roots<Variable>(*context_, [](const Item& item) {
-    if (item.has(parser::kGlobal | parser::kHost | parser::kShared) || item.is_explicit_instantiation) return false;
+    if (item.has(skim::kGlobal | skim::kHost | skim::kShared) || item.is_explicit_instantiation) return false;
     return !item.is_function || (!item.body && has_parenthesized_initializer(item));
   });
 }
@@ -180,8 +180,8 @@ std::vector<Variable*> Unit::device_variables() {
 std::vector<Function*> Unit::exported_functions() {
   std::vector<Function*> functions = collect_roots<Function>(*context_, [](const Item& item) {
     const bool is_private =
-        item.has(parser::kGlobal | parser::kStatic | parser::kInline | parser::kForceInline | parser::kConstexpr);
-    return !is_private && (item.is_explicit_instantiation ? !item.has(parser::kExtern) : item.body != nullptr);
+        item.has(skim::kGlobal | skim::kStatic | skim::kInline | skim::kForceInline | skim::kConstexpr);
+    return !is_private && (item.is_explicit_instantiation ? !item.has(skim::kExtern) : item.body != nullptr);
   });
   std::erase_if(functions, [](const Function* function) { return function->has_internal_linkage; });
   return functions;

@@ -89,15 +89,15 @@ void add_virtual_functions(Context& context, Class& record) {
   };
   bool declares_destructor = false;
   for (const Item& item : record.source->items) {
-    if (item.kind != ItemKind::Declarator || !item.headers.empty() || item.has(parser::kFriend | parser::kTypedef))
+    if (item.kind != ItemKind::Declarator || !item.headers.empty() || item.has(skim::kFriend | skim::kTypedef))
       continue;
     declares_destructor |= item.name == context.names.destructor;
-    if (!item.has(parser::kVirtual) && !is_inherited(item.name)) continue;
+    if (!item.has(skim::kVirtual) && !is_inherited(item.name)) continue;
     record.is_polymorphic = true;
     for (Entry* entry = record.source->scope->find(item.name); entry; entry = entry->next) {
       if (!entry->placed.item || entry->placed.item->name_token != item.name_token) continue;
       resolve(context, *entry);
-      if (entry->failure && item.has(parser::kDevice)) throw Rejection(*entry->failure);
+      if (entry->failure && item.has(skim::kDevice)) throw Rejection(*entry->failure);
       auto* function = entry->declarations.empty() ? nullptr : entry->declarations[0]->as<Function>();
       if (function) add_if_virtual(context, record, *function, inherited);
     }
@@ -109,7 +109,7 @@ void add_virtual_functions(Context& context, Class& record) {
 
 bool is_user_provided(const Item& item) {
   const Token* token = item.name_token + 2;
-  while (!item.body && !parser::is_barrier(token)) token = parser::skip_one(token);
+  while (!item.body && !skim::is_barrier(token)) token = skim::skip_one(token);
   return item.body || !token[-1].is_any_of(kw_default, kw_delete);
 }
 
@@ -129,7 +129,7 @@ void derive_properties(Context& context, Class& record) {
   bool has_user_destructor = false;
   for (const Item& item : source.items) {
     if (item.name == context.names.constructor) {
-      source.has_user_constructor |= item.kind == ItemKind::UsingDeclaration || item.has(parser::kExplicit) ||
+      source.has_user_constructor |= item.kind == ItemKind::UsingDeclaration || item.has(skim::kExplicit) ||
                                      is_user_provided(item) || context.preprocessor.standard() >= 20;
     }
     has_user_destructor |= item.name == context.names.destructor && is_user_provided(item);
@@ -155,7 +155,7 @@ void derive_properties(Context& context, Class& record) {
 // The host compiler checks them too, so one that uses what the device pass cannot see is passed over.
 void check_assertions(Context& context, Class& record) {
   for (const Item& item : record.source->items) {
-    if (item.kind == ItemKind::Malformed && !item.has(parser::kFriend) && !item.has(parser::kTypedef)) {
+    if (item.kind == ItemKind::Malformed && !item.has(skim::kFriend) && !item.has(skim::kTypedef)) {
       throw Rejection(item.name_token->location, "expected member name or ';' after declaration specifiers");
     }
     if (item.kind != ItemKind::StaticAssert) continue;

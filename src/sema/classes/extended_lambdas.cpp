@@ -19,7 +19,7 @@ Scope* scope_around(Context& context, const Token* token, const Token*& first) {
   first = context.tokens.data();
   for (const Placed& block : context.namespace_blocks) {
     const Token* open = block.item->body;
-    if (parser::is_library_token(open) || open < first || open > token || open->closer() < token) continue;
+    if (skim::is_library_token(open) || open < first || open > token || open->closer() < token) continue;
     scope = block.scope;
     first = open + 1;
   }
@@ -28,16 +28,16 @@ Scope* scope_around(Context& context, const Token* token, const Token*& first) {
 
 bool is_usable_without_capture(const Item& item) {
   if (item.kind != ItemKind::Declarator) return item.kind != ItemKind::Malformed && item.kind != ItemKind::Namespace;
-  const bool is_constant = item.has(parser::kConstexpr) ||
-                           (item.begin->is_any_of(kw_const, kw_static) && item.declarator == item.name_token);
-  return item.has(parser::kTypedef) || (is_constant && !item.is_function);
+  const bool is_constant =
+      item.has(skim::kConstexpr) || (item.begin->is_any_of(kw_const, kw_static) && item.declarator == item.name_token);
+  return item.has(skim::kTypedef) || (is_constant && !item.is_function);
 }
 
 // Indexes the types and constants of the host function's blocks around a lambda.
 Scope* index_host_blocks(Context& context, Scope* scope, const Token* token, const Token* introducer) {
   while (token < introducer) {
     if (!token->is_opening_bracket() || token->closer() < introducer) {
-      token = parser::skip_one(token);
+      token = skim::skip_one(token);
     } else if ((token++)->is(left_brace)) {
       scope = make_scope(context, ScopeKind::Block, scope);
       for (const Item& item : context.skimmer.skim_namespace(token, false)) {
@@ -60,7 +60,7 @@ Class* class_defined_by(Context& context, const Item& item, Scope& home, Scope& 
       lookup_qualified(context, *home.owner, {item.name, nullptr, item.name_token->location, Wanted::Tag});
   if (!found.as<Template>() || item.headers.empty()) return found.as<Class>();
   std::vector<TemplateArgument> arguments;
-  for (const parser::TemplateParameter& parameter : item.headers.back().parameters) {
+  for (const skim::TemplateParameter& parameter : item.headers.back().parameters) {
     const Entry* entry = parameter.name ? constants.find(parameter.name) : nullptr;
     if (!entry) return nullptr;
     arguments.push_back(entry->declarations[0]->as<Alias>()->value);
@@ -121,7 +121,7 @@ bool names_constant(Context& context, const Variable& captured, const Token* int
   return std::none_of(declared, introducer->closer(), [&](const Token& token) {
     const Token* at = &token;
     if (!at->is(identifier) || at->identifier != name) return false;
-    const bool follows_type = at[-1].is_any_of(identifier, kw_const) || parser::is_type_keyword(at[-1].kind);
+    const bool follows_type = at[-1].is_any_of(identifier, kw_const) || skim::is_type_keyword(at[-1].kind);
     const bool follows_reference =
         at[-1].is_any_of(amp, amp_amp) && !at[-2].is_any_of(number, right_paren, right_bracket);
     const bool is_bound =

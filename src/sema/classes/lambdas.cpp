@@ -65,12 +65,12 @@ class Closure {
     item->name = context_.names.of_operator(left_paren);
     item->name_token = introducer;
     const Token* token = introducer->closer() + 1;
-    while (parser::keyword_of(token->kind) && !token->is(kw_mutable)) ++token;
+    while (skim::keyword_of(token->kind) && !token->is(kw_mutable)) ++token;
     if (token->is(less))
-      item->headers = {context_.arena.make<parser::TemplateHeader>(context_.skimmer.skim_template_header(token)), 1};
+      item->headers = {context_.arena.make<skim::TemplateHeader>(context_.skimmer.skim_template_header(token)), 1};
     item->begin = item->declarator = token;
-    const Token* parameters = parser::skip_attributes(token);
-    while (!parser::is_barrier(token) && !token->is(left_brace)) token = parser::skip_one(token);
+    const Token* parameters = skim::skip_attributes(token);
+    while (!skim::is_barrier(token) && !token->is(left_brace)) token = skim::skip_one(token);
     if (!token->is(left_brace)) throw Rejection(token->location, "expected body of lambda expression").hard();
     item->body = token;
     return with_invented_parameters(context_, item, parameters);
@@ -181,8 +181,8 @@ class LambdaParser {
   }
 
   bool is_parameter_name(const Token* token) const {
-    const Token* open = parser::skip_attributes(closure_.item().declarator);
-    for (const Token* each = open + 1; open->is(left_paren) && each < open->closer(); each = parser::skip_one(each)) {
+    const Token* open = skim::skip_attributes(closure_.item().declarator);
+    for (const Token* each = open + 1; open->is(left_paren) && each < open->closer(); each = skim::skip_one(each)) {
       const bool ends_parameter =
           each[1].is_any_of(comma, right_paren) && !each[-1].is_any_of(comma, left_paren, equal, kw_const);
       if (each->is(identifier) && each->identifier == token->identifier && ends_parameter) return true;
@@ -294,10 +294,10 @@ Function* closure_conversion(Context& context, Class& closure, const Type* point
 
 const Item* with_invented_parameters(Context& context, const Item* item, const Token* parameters) {
   if (!parameters->is(left_paren)) return item;
-  SmallVector<parser::TemplateParameter, 4> all;
+  SmallVector<skim::TemplateParameter, 4> all;
   if (!item->headers.empty()) all.append(item->headers.back().parameters);
   const size_t written = all.size();
-  for (const Token* token = parameters + 1; token < parameters->closer(); token = parser::skip_one(token)) {
+  for (const Token* token = parameters + 1; token < parameters->closer(); token = skim::skip_one(token)) {
     if (!token->is(kw_auto)) continue;
     const Token* after = token + 1;
     while (after->is_any_of(kw_const, kw_volatile, star, amp, amp_amp)) ++after;
@@ -308,9 +308,9 @@ const Item* with_invented_parameters(Context& context, const Item* item, const T
   }
   if (all.size() == written) return item;
   Item* extended = context.arena.make<Item>(*item);
-  const parser::TemplateHeader header{context.arena.copy(all),
-                                      item->headers.empty() ? nullptr : item->headers.back().constraint};
-  extended->headers = {context.arena.make<parser::TemplateHeader>(header), 1};
+  const skim::TemplateHeader header{context.arena.copy(all),
+                                    item->headers.empty() ? nullptr : item->headers.back().constraint};
+  extended->headers = {context.arena.make<skim::TemplateHeader>(header), 1};
   return extended;
 }
 

@@ -67,7 +67,7 @@ const Type* declare_local_tag(Context& context, const Item& tag, Scope& scope) {
 }
 
 void declare_enumerators_in_block(Context& context, const Item& tag, const Enumeration& enumeration) {
-  for (const Token* token = tag.body + 1; token < tag.body->closer(); token = parser::skip_one(token)) {
+  for (const Token* token = tag.body + 1; token < tag.body->closer(); token = skim::skip_one(token)) {
     const Entry* entry = token->is(identifier) ? enumeration.scope->find(token->identifier) : nullptr;
     if (entry && !context.scope->find(entry->name))
       declare(context, *context.scope, entry->name, token, entry->declarations[0]);
@@ -133,7 +133,7 @@ bool mentions_template_parameter(Context& context, const Token* token, const Tok
 
 void parse_base(Context& context, Class& record, bool is_public) {
   BaseClass base{.is_public = is_public};
-  for (context.token = parser::skip_attributes(context.token);; ++context.token) {
+  for (context.token = skim::skip_attributes(context.token);; ++context.token) {
     if (!context.token->is_any_of(kw_virtual, kw_public, kw_protected, kw_private)) break;
     if (context.at(kw_virtual)) {
       base.is_virtual = true;
@@ -181,7 +181,7 @@ std::span<const Item> items_of(Context& context, const Item& definition) {
 
 bool is_field(const Item& item) {
   return item.kind == ItemKind::Declarator && !item.is_function &&
-         !item.has(parser::kStatic | parser::kTypedef | parser::kFriend);
+         !item.has(skim::kStatic | skim::kTypedef | skim::kFriend);
 }
 
 void index_anonymous_members(Context& context, Scope& scope, const Item& outermost, const Item& anonymous) {
@@ -195,7 +195,7 @@ void index_anonymous_members(Context& context, Scope& scope, const Item& outermo
 void index_member(Context& context, Class& record, const Item& item) {
   ClassSource& source = *record.source;
   Scope& scope = *source.scope;
-  if (item.has(parser::kFriend)) {
+  if (item.has(skim::kFriend)) {
     source.has_friends = true;
     if (item.kind != ItemKind::Declarator || !item.is_function || item.qualifier || item.arguments) return;
     if (!source.friends) source.friends = make_scope(context, ScopeKind::Parameters, &scope);
@@ -264,11 +264,11 @@ const Type* parse_tag_specifier(Context& context, bool is_typedef) {
   if (!tag.body && !(scope.kind == ScopeKind::Block && end->is(semicolon) && !tag.qualifier))
     return parse_elaborated_name(context, tag);
   if (tag.body && tag.kind == ItemKind::Class) {
-    while (end->is_any_of(kw_attribute, kw_align) && end[1].is(left_paren)) end = parser::skip_one(end + 1);
+    while (end->is_any_of(kw_attribute, kw_align) && end[1].is(left_paren)) end = skim::skip_one(end + 1);
   }
   const Type* type = nullptr;
   if (!tag.name) {
-    const Token* name = parser::skip_attributes(end);
+    const Token* name = skim::skip_attributes(end);
     const bool names_it = is_typedef && name->is(identifier) && !name[1].is_any_of(left_bracket, left_paren);
     type = define_unnamed_tag(context, tag, scope, names_it ? name : nullptr);
   } else if (tag.qualifier || tag.arguments) {
@@ -347,7 +347,7 @@ Field* declare_field(Context& context, Class& record, const Item& item, const De
   }
   field->alignment = std::max(attributes.alignment, specifiers.alignment_for(field->type));
   field->is_packed = attributes.is_packed;
-  field->is_mutable = attributes.has(parser::kMutable);
+  field->is_mutable = attributes.has(skim::kMutable);
   field->no_unique_address = attributes.no_unique_address;
   field->source = context.arena.make<VariableSource>();
   field->source->identifier = item.name;

@@ -17,7 +17,7 @@ const Token* end_of_type_name(Context& context) {
   if (token->is(colon_colon) && !token[1].is(identifier)) return nullptr;
   if (token->is_any_of(kw_decltype, kw_typeof) || context.at_word("__underlying_type")) {
     if (!token[1].is(left_paren)) return nullptr;
-    if (!token->is(kw_decltype) || !parser::skip_one(token + 1)->is(colon_colon)) return parser::skip_one(token + 1);
+    if (!token->is(kw_decltype) || !skim::skip_one(token + 1)->is(colon_colon)) return skim::skip_one(token + 1);
   }
   const Name& name = peek_name(context);
   if (name.is_member_pointer) return nullptr;
@@ -34,14 +34,14 @@ const Token* end_of_specifiers(Context& context, bool& is_simple) {
   bool has_type = false;
   unsigned count = 0;
   for (;; ++count) {
-    const Token* token = context.token = parser::skip_attributes(context.token);
-    if (parser::is_type_keyword(token->kind)) {
+    const Token* token = context.token = skim::skip_attributes(context.token);
+    if (skim::is_type_keyword(token->kind)) {
       has_type = true;
       ++context.token;
-    } else if (parser::keyword_of(token->kind) || parser::is_qualifier_keyword(token->kind)) {
+    } else if (skim::keyword_of(token->kind) || skim::is_qualifier_keyword(token->kind)) {
       ++count;
       ++context.token;
-    } else if (parser::is_class_key(token->kind) || token->is(kw_enum)) {
+    } else if (skim::is_class_key(token->kind) || token->is(kw_enum)) {
       context.skimmer.skim_tag(token, context.token);
       has_type = true;
       ++count;
@@ -65,10 +65,10 @@ enum class Naming : uint8_t { Required, Optional, Forbidden };
 
 const Token* end_of_pointers(const Token* token) {
   while (true) {
-    token = parser::skip_attributes(token);
-    if (token->is_any_of(identifier, colon_colon) && parser::skip_qualifier(token)->is(star))
-      token = parser::skip_qualifier(token);
-    if (!token->is_any_of(star, amp, amp_amp) && !parser::is_qualifier_keyword(token->kind)) return token;
+    token = skim::skip_attributes(token);
+    if (token->is_any_of(identifier, colon_colon) && skim::skip_qualifier(token)->is(star))
+      token = skim::skip_qualifier(token);
+    if (!token->is_any_of(star, amp, amp_amp) && !skim::is_qualifier_keyword(token->kind)) return token;
     ++token;
   }
 }
@@ -96,15 +96,15 @@ const Token* end_of_declarator(Context& context, const Token* token, Naming nami
   }
   while (token->is(left_bracket) || (token->is(left_paren) && starts_parameters(token))) {
     const bool is_function = token->is(left_paren);
-    token = parser::skip_one(token);
-    while (is_function && (token->is_any_of(amp, amp_amp, kw_noexcept) || parser::is_qualifier_keyword(token->kind)))
-      token = token->is(kw_noexcept) && token[1].is(left_paren) ? parser::skip_one(token + 1) : token + 1;
+    token = skim::skip_one(token);
+    while (is_function && (token->is_any_of(amp, amp_amp, kw_noexcept) || skim::is_qualifier_keyword(token->kind)))
+      token = token->is(kw_noexcept) && token[1].is(left_paren) ? skim::skip_one(token + 1) : token + 1;
     // No function returns a function or an array, so T()() and T()[0] are expressions.
     if (naming == Naming::Forbidden && is_function && token->is_any_of(left_paren, left_bracket) &&
-        !parser::starts_attribute(token))
+        !skim::starts_attribute(token))
       return nullptr;
   }
-  return parser::skip_attributes(token);
+  return skim::skip_attributes(token);
 }
 
 // An unknown name that is followed by another was surely meant as a type, and is best reported as one.
@@ -120,7 +120,7 @@ bool at_unknown_type(Context& context) {
 }
 
 bool at_type_id_before(Context& context, std::initializer_list<TokenKind> followers) {
-  if (parser::is_qualifier_keyword(context.token->kind)) return true;
+  if (skim::is_qualifier_keyword(context.token->kind)) return true;
   bool is_simple = false;
   const Token* end = end_of_specifiers(context, is_simple);
   if (!end || !is_simple || !end->is_any_of(left_paren, left_brace)) return end != nullptr;
@@ -149,7 +149,7 @@ bool at_type_specifier(Context& context) {
 
 bool at_declaration(Context& context) {
   const Token* token = context.token;
-  if (parser::keyword_of(token->kind) || parser::is_qualifier_keyword(token->kind) || token->is(kw_auto)) return true;
+  if (skim::keyword_of(token->kind) || skim::is_qualifier_keyword(token->kind) || token->is(kw_auto)) return true;
   if (token->is_any_of(kw_alignas, kw_align)) return true;
   bool is_simple = false;
   const Token* end = end_of_specifiers(context, is_simple);
@@ -169,7 +169,7 @@ bool at_parenthesized_type(Context& context) {
 bool at_parameters(Context& context) {
   const Override position(context.token, context.token + 1);
   while (!context.at(right_paren) && !context.at(ellipsis)) {
-    if (parser::is_qualifier_keyword(context.token->kind)) return true;
+    if (skim::is_qualifier_keyword(context.token->kind)) return true;
     // Names cannot be looked at outside the expansion that they belong to, so its form has to decide.
     if (const Token* dots = context.scope->has_packs ? find_parameter_ellipsis(context, context.token) : nullptr) {
       return dots[1].is(identifier) || names_type_pack(context, dots);

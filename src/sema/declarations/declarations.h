@@ -16,9 +16,9 @@ using Statements = std::vector<const Statement*>;
 // specifiers.cpp
 
 struct Attributes {
-  bool has(parser::Keywords wanted) const { return (keywords & wanted) != 0; }
+  bool has(skim::Keywords wanted) const { return (keywords & wanted) != 0; }
 
-  parser::Keywords keywords = 0;
+  skim::Keywords keywords = 0;
   uint32_t alignment = 0;
   bool is_packed = false;
   bool is_noreturn = false;

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "sema/classes/classes.h"
-#include "sema/constant.h"
+#include "sema/constants/constant.h"
 #include "sema/declarations/declarations.h"
 #include "sema/expressions/expressions.h"
 #include "sema/templates/templates.h"
@@ -73,7 +73,7 @@ class ParameterParser {
     parameters_.push_back({variable});
     if (context_.accept(equal)) {
       parameters_.back().default_argument = context_.token;
-      context_.token = parser::skip_initializer(context_.token);
+      context_.token = skim::skip_initializer(context_.token);
     }
     return declarator.identifier;
   }
@@ -117,11 +117,11 @@ class DeclaratorParser {
 
   Declarator parse(const Type* base) {
     result_.type = parse_level(base);
-    if (!is_named() || result_.attributes.has(parser::kTypedef))
+    if (!is_named() || result_.attributes.has(skim::kTypedef))
       result_.type = with_exception_specification(result_.type);
     parse_attributes(context_, result_.attributes);
     if (context_.at(kw_asm) && context_.token[1].is(left_paren) && is_named()) {
-      context_.token = parser::skip_attributes(parser::skip_one(context_.token + 1));
+      context_.token = skim::skip_attributes(skim::skip_one(context_.token + 1));
     }
     return result_;
   }
@@ -129,8 +129,8 @@ class DeclaratorParser {
   Declarator parse_lambda() {
     result_.name = context_.token;
     Suffix suffix = parse_function_suffix(true);
-    if (!result_.attributes.has(parser::kMutable)) suffix.shape.this_qualifiers = kConst;
-    result_.attributes.keywords |= parser::kHost | parser::kDevice | parser::kConstexpr;
+    if (!result_.attributes.has(skim::kMutable)) suffix.shape.this_qualifiers = kConst;
+    result_.attributes.keywords |= skim::kHost | skim::kDevice | skim::kConstexpr;
     result_.type = apply(suffix, context_.builtin(TypeKind::Auto));
     return result_;
   }
@@ -155,12 +155,12 @@ class DeclaratorParser {
   }
 
   bool at_member_pointer(const Token* token) const {
-    return token->is_any_of(identifier, colon_colon, kw_decltype) && parser::skip_qualifier(token)->is(star);
+    return token->is_any_of(identifier, colon_colon, kw_decltype) && skim::skip_qualifier(token)->is(star);
   }
 
   bool at_nested_declarator() {
     if (!context_.at(left_paren)) return false;
-    const Token* inside = parser::skip_attributes(context_.token + 1);
+    const Token* inside = skim::skip_attributes(context_.token + 1);
     if (is_named() || inside->is_any_of(star, amp, amp_amp, left_paren, left_bracket) || at_member_pointer(inside))
       return true;
     if (kind_ != DeclaratorKind::Parameter || !inside->is(identifier)) return false;
@@ -173,9 +173,9 @@ class DeclaratorParser {
     while (true) {
       parse_attributes(context_, result_.attributes);
       const TokenKind kind = context_.token->kind;
-      if (parser::is_qualifier_keyword(kind)) {
+      if (skim::is_qualifier_keyword(kind)) {
         qualifiers |= kind == kw_const ? kConst : kind == kw_volatile ? kVolatile : kRestrict;
-      } else if (const parser::Keywords keyword = parser::keyword_of(kind)) {
+      } else if (const skim::Keywords keyword = skim::keyword_of(kind)) {
         result_.attributes.keywords |= keyword;
       } else {
         return qualifiers;
@@ -250,7 +250,7 @@ class DeclaratorParser {
   // Returns the type, which a conversion function's name supplies.
   const Type* parse_declared_name(const Type* type) {
     if (kind_ == DeclaratorKind::Parameter && context_.expansion) context_.accept(ellipsis);
-    if (is_named()) context_.token = parser::skip_qualifier(context_.token);
+    if (is_named()) context_.token = skim::skip_qualifier(context_.token);
     result_.name = context_.token;
     if (kind_ == DeclaratorKind::Abstract) return type;
     if (is_named() && context_.accept(kw_operator)) {
@@ -263,7 +263,7 @@ class DeclaratorParser {
     } else if (context_.at(identifier)) {
       result_.identifier = (context_.token++)->identifier;
     }
-    if (const Token* after = is_named() && context_.at(less) ? parser::skip_angles(context_.token) : nullptr) {
+    if (const Token* after = is_named() && context_.at(less) ? skim::skip_angles(context_.token) : nullptr) {
       context_.token = after;
     }
     if (!type) throw Rejection(result_.name->location, "a type specifier is required for all declarations").hard();
@@ -336,7 +336,7 @@ class DeclaratorParser {
     if (context_.accept(amp_amp)) suffix.shape.this_reference = ReferenceQualifier::Rvalue;
     if (context_.at(kw_noexcept) || context_.at(kw_throw)) {
       suffix.exception_specification = context_.token++;
-      if (context_.at(left_paren)) context_.token = parser::skip_one(context_.token);
+      if (context_.at(left_paren)) context_.token = skim::skip_one(context_.token);
       parse_qualifiers();
     }
     if (const Class* record = suffix.scope->owner->as<Class>(); record && !is_lambda) {

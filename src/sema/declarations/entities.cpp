@@ -43,7 +43,7 @@ Declaration* resolve_namespace_alias(Context& context, const Item& item) {
 Declaration* resolve_enumerator(Context& context, const Entry& entry) {
   const Item& item = *entry.placed.item;
   context.token = item.declarator;
-  const Type* type = parse_tag_specifier(context, item.has(parser::kTypedef));
+  const Type* type = parse_tag_specifier(context, item.has(skim::kTypedef));
   if (!type->is_enumeration())
     throw Rejection(item.declarator->location, "'{}' is not an enumeration", to_string(type));
   const Entry* enumerator = type->enumeration->scope->find(item.name);
@@ -74,8 +74,8 @@ Declaration* resolve_declarator(Context& context, Entry& entry) {
   const Item& item = *entry.placed.item;
   Specifiers specifiers;
   const Declarator declarator = parse_item(context, item, &specifiers);
-  if (item.has(parser::kTypedef) || !declarator.type->is_function()) refuse_function_name(context, item);
-  if (item.has(parser::kTypedef)) {
+  if (item.has(skim::kTypedef) || !declarator.type->is_function()) refuse_function_name(context, item);
+  if (item.has(skim::kTypedef)) {
     Alias* alias =
         make_alias(context, item.name, item.name_token->location, TemplateArgument::of_type(declarator.type));
     alias->alignment = std::max(declarator.attributes.alignment, specifiers.alignment_for(declarator.type));
@@ -86,7 +86,7 @@ Declaration* resolve_declarator(Context& context, Entry& entry) {
     throw Rejection(item.name_token->location, "a destructor or conversion function must be a member");
   if (declarator.type->is_function()) return declare_function(context, entry, declarator);
   Class* record = entry.home->kind == ScopeKind::Class ? entry.home->owner->as<Class>() : nullptr;
-  if (record && !item.has(parser::kStatic)) return declare_field(context, *record, item, declarator, specifiers);
+  if (record && !item.has(skim::kStatic)) return declare_field(context, *record, item, declarator, specifiers);
   return declare_static_variable(context, entry, declarator, specifiers);
 }
 
@@ -106,8 +106,8 @@ Declaration* resolve_single(Context& context, Entry& entry) {
   const Item* item = entry.placed.item = with_type_constraints(context, entry.placed.item, context.scope);
   if (item->kind == ItemKind::Declarator && item->is_function && context.preprocessor.standard() >= 20) {
     const Token* parameters = item->name_token + 1;
-    while (!parser::is_barrier(parameters) && (!parameters->is(left_paren) || parameters[-1].is(kw_operator))) {
-      parameters = parser::skip_one(parameters);
+    while (!skim::is_barrier(parameters) && (!parameters->is(left_paren) || parameters[-1].is(kw_operator))) {
+      parameters = skim::skip_one(parameters);
     }
     item = entry.placed.item = with_invented_parameters(context, item, parameters);
   }
@@ -175,15 +175,15 @@ Declarator parse_item(Context& context, const Item& item, Specifiers* specifiers
   context.token = item.begin;
   if (item.kind == ItemKind::Lambda) return parse_lambda_declarator(context);
   Specifiers common = parse_specifiers(context, item.declarator);
-  common.attributes.keywords |= item.keywords & parser::kExtern;
-  const parser::SpecialNames& names = context.names;
+  common.attributes.keywords |= item.keywords & skim::kExtern;
+  const skim::SpecialNames& names = context.names;
   const bool is_structor = item.name == names.constructor || item.name == names.destructor;
   if (is_structor || item.kind == ItemKind::DeductionGuide) common.type = context.builtin(TypeKind::Void);
   if (specifiers) *specifiers = common;
   if (context.token > item.declarator) throw Rejection(item.declarator->location, "expected unqualified-id");
   context.token = item.declarator;
-  const bool is_member = context.scope->owner->as<Class>() && !(item.qualifier && !item.has(parser::kFriend));
-  const bool is_function = item.body || is_member || is_structor || item.has(parser::kGlobal | parser::kTypedef) ||
+  const bool is_member = context.scope->owner->as<Class>() && !(item.qualifier && !item.has(skim::kFriend));
+  const bool is_function = item.body || is_member || is_structor || item.has(skim::kGlobal | skim::kTypedef) ||
                            !item.headers.empty() || (common.type && common.type->is_void());
   const DeclaratorKind kind = !item.name    ? DeclaratorKind::Abstract
                               : is_function ? DeclaratorKind::NamedFunction

@@ -35,7 +35,7 @@ void parse_enumerators(Context& context, Enumeration& enumeration, bool is_packe
   Wide highest = 0;
   while (!context.at(right_brace)) {
     const Token* name = context.expect(identifier);
-    context.token = parser::skip_attributes(context.token);
+    context.token = skim::skip_attributes(context.token);
     ++value;
     if (context.accept(equal)) {
       const Expression* written = to_integer(context, parse_conditional(context), "enumerator value");
@@ -74,7 +74,7 @@ Enumeration* define_enumeration(Context& context, const Item& item, Scope& scope
   auto* enumeration = context.make_declaration<Enumeration>(item.name, item.name_token->location, scope.owner);
   context.assign_discriminator(*enumeration);
   enumeration->type = context.types.intern({.kind = TypeKind::Enumeration, .enumeration = enumeration});
-  enumeration->is_scoped = parser::is_class_key(item.declarator[1].kind);
+  enumeration->is_scoped = skim::is_class_key(item.declarator[1].kind);
   enumeration->has_fixed_type = enumeration->is_scoped || item.bases;
   enumeration->underlying = context.builtin(TypeKind::Int);
   enumeration->scope = make_scope(context, ScopeKind::Enumeration, &scope);

@@ -13,20 +13,20 @@ using enum TokenKind;
 namespace {
 
 ExecutionSpace space_of(const Attributes& attributes) {
-  if (attributes.has(parser::kGlobal)) return ExecutionSpace::Kernel;
-  if (!attributes.has(parser::kDevice)) return ExecutionSpace::Host;
-  return attributes.has(parser::kHost) ? ExecutionSpace::HostDevice : ExecutionSpace::Device;
+  if (attributes.has(skim::kGlobal)) return ExecutionSpace::Kernel;
+  if (!attributes.has(skim::kDevice)) return ExecutionSpace::Host;
+  return attributes.has(skim::kHost) ? ExecutionSpace::HostDevice : ExecutionSpace::Device;
 }
 
 void apply_attributes(Function& function, const Attributes& attributes) {
   const ExecutionSpace space = space_of(attributes);
   if (function.space == ExecutionSpace::Host) function.space = space;
-  function.is_constexpr |= attributes.has(parser::kConstexpr);
-  function.is_consteval |= attributes.has(parser::kConsteval);
-  function.is_inline |= attributes.has(parser::kInline | parser::kForceInline | parser::kConstexpr);
+  function.is_constexpr |= attributes.has(skim::kConstexpr);
+  function.is_consteval |= attributes.has(skim::kConsteval);
+  function.is_inline |= attributes.has(skim::kInline | skim::kForceInline | skim::kConstexpr);
   function.is_noreturn |= attributes.is_noreturn;
-  if (attributes.has(parser::kForceInline)) function.inlining = Inlining::Always;
-  if (attributes.has(parser::kNoInline)) function.inlining = Inlining::Never;
+  if (attributes.has(skim::kForceInline)) function.inlining = Inlining::Always;
+  if (attributes.has(skim::kNoInline)) function.inlining = Inlining::Never;
   if (!attributes.builtin.name.empty()) function.builtin = attributes.builtin;
 }
 
@@ -72,14 +72,14 @@ bool redeclares(const Context& context, const Function& earlier, const Item& ite
   return !(differs_in_space && earlier.source->definition && item.body);
 }
 
-bool has_parameters(const parser::TemplateHeader& header) { return !header.parameters.empty(); }
+bool has_parameters(const skim::TemplateHeader& header) { return !header.parameters.empty(); }
 
 // The last identifier of a qualifier, without its template arguments.
 std::string_view innermost_qualifier(const Item& item) {
   std::string_view name;
   for (const Token* token = item.qualifier; token && token < item.name_token;) {
     if (token->is(identifier)) name = token->text();
-    token = token->is(less) ? parser::skip_angles(token) : parser::skip_one(token);
+    token = token->is(less) ? skim::skip_angles(token) : skim::skip_one(token);
   }
   return name;
 }
@@ -185,14 +185,14 @@ Function* make_function(Context& context, const Item& item, const Declarator& de
   Function* function = make_bare_function(context, item.name, declarator.type, parent, item.name_token->location);
   const bool allocates =
       item.name->text().starts_with("operator new") || item.name->text().starts_with("operator delete");
-  function->has_this = is_member && !attributes.has(parser::kStatic) && !allocates;
+  function->has_this = is_member && !attributes.has(skim::kStatic) && !allocates;
   function->has_c_linkage = item.has_c_linkage && !is_member && item.headers.empty();
-  function->has_internal_linkage |= !is_member && attributes.has(parser::kStatic);
+  function->has_internal_linkage |= !is_member && attributes.has(skim::kStatic);
   function->is_inline = context.scope->is_instantiation || (item.body && home.kind != ScopeKind::Namespace);
-  function->is_virtual = item.has(parser::kVirtual);
+  function->is_virtual = item.has(skim::kVirtual);
   check_member_kind(*function, item, is_member);
   function->source->home = &home;
-  function->source->is_explicit = attributes.has(parser::kExplicit);
+  function->source->is_explicit = attributes.has(skim::kExplicit);
   const FunctionDeclaration declaration = finish_declaration(context, item, declarator, *function);
   if (declaration.is_defaulted) {
     if (!item.headers.empty()) throw Rejection(function->location, "a function template cannot be defaulted");
@@ -233,8 +233,8 @@ FunctionDeclaration finish_declaration(Context& context, const Item& item, const
   for (const Parameter& parameter : declaration.parameters) parameter.variable->parent = &function;
   if (context.accept(kw_requires)) {
     if (function.source->declarations.empty()) function.source->constraint = context.token;
-    while (!parser::is_barrier(context.token) && context.token != item.body && !context.at(equal)) {
-      context.token = parser::skip_one(context.token);
+    while (!skim::is_barrier(context.token) && context.token != item.body && !context.at(equal)) {
+      context.token = skim::skip_one(context.token);
     }
   }
   if (context.accept(equal)) {
@@ -260,7 +260,7 @@ Function* declare_function(Context& context, Entry& entry, const Declarator& dec
           .note(earlier->location, "previous declaration is here");
     }
     earlier->has_c_linkage |= item.has_c_linkage;
-    earlier->has_internal_linkage |= item.has(parser::kStatic);
+    earlier->has_internal_linkage |= item.has(skim::kStatic);
     add_declaration(*earlier, finish_declaration(context, item, declarator, *earlier));
     return earlier;
   }
@@ -331,7 +331,7 @@ Scope* enter_qualifier(Context& context, const Placed& placed, Declaration& pare
   for (const Class* outer = parent.as<Class>(); outer; outer = outer->parent->as<Class>()) {
     if (!outer->source->bindings.empty()) levels.push_back(outer->source->bindings);
   }
-  const std::span<const parser::TemplateHeader> headers = item.headers.first(item.headers.size() - own_headers);
+  const std::span<const skim::TemplateHeader> headers = item.headers.first(item.headers.size() - own_headers);
   if (static_cast<size_t>(std::count_if(headers.begin(), headers.end(), has_parameters)) > levels.size())
     return nullptr;
   auto bind_in = [&](Scope* scope) {

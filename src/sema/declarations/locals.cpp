@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "sema/classes/classes.h"
-#include "sema/constant.h"
+#include "sema/constants/constant.h"
 #include "sema/declarations/declarations.h"
 #include "sema/expressions/expressions.h"
 #include "sema/statements/statements.h"
@@ -42,11 +42,11 @@ void add_statement(Context& context, Variable& variable, Statements& out) {
 }
 
 void make_static_if_needed(Context& context, Variable& variable, const Attributes& attributes) {
-  if (attributes.has(parser::kThreadLocal)) reject_unsupported(variable.location, "thread-local storage is");
-  if (attributes.has(parser::kStatic | parser::kExtern)) variable.storage = Storage::Static;
+  if (attributes.has(skim::kThreadLocal)) reject_unsupported(variable.location, "thread-local storage is");
+  if (attributes.has(skim::kStatic | skim::kExtern)) variable.storage = Storage::Static;
   if (variable.storage != Storage::Static) return;
   context.assign_discriminator(variable);
-  variable.is_extern = attributes.has(parser::kExtern);
+  variable.is_extern = attributes.has(skim::kExtern);
   variable.has_internal_linkage = has_internal_linkage(variable);
   variable.is_inline = context.user && context.user->is_inline;
 }
@@ -111,14 +111,13 @@ void parse_init_declarator(Context& context, const Specifiers& specifiers, State
   const Declarator declarator = parse_declarator(context, specifiers, DeclaratorKind::Named);
   const Attributes& attributes = declarator.attributes;
   const bool is_operator = declarator.name->is(kw_operator) && declarator.identifier != context.names.conversion;
-  if (attributes.has(parser::kTypedef) || !declarator.type->is_function() || !is_operator)
-    require_plain_name(declarator);
-  if (attributes.has(parser::kTypedef)) {
+  if (attributes.has(skim::kTypedef) || !declarator.type->is_function() || !is_operator) require_plain_name(declarator);
+  if (attributes.has(skim::kTypedef)) {
     Alias* alias = make_alias(context, declarator.identifier, declarator.name->location,
                               TemplateArgument::of_type(declarator.type));
     alias->alignment = std::max(attributes.alignment, specifiers.alignment_for(declarator.type));
     declare_local(context, declarator.name, alias);
-  } else if (declarator.type->is_function() || (attributes.has(parser::kExtern) && !attributes.has(parser::kShared))) {
+  } else if (declarator.type->is_function() || (attributes.has(skim::kExtern) && !attributes.has(skim::kShared))) {
     Item* item = context.arena.make<Item>();
     item->name = declarator.identifier;
     item->name_token = declarator.name;
@@ -291,12 +290,12 @@ void parse_skimmed(Context& context) {
   for (const Item& item : context.skimmer.skim_declaration(context.token)) {
     Entry* entry = index_item(context, *context.scope, item);
     if (!entry) continue;
-    if (item.kind == ItemKind::Alias) entry->where = parser::skip_statement(item.begin) - 1;
+    if (item.kind == ItemKind::Alias) entry->where = skim::skip_statement(item.begin) - 1;
     resolve(context, *entry);
     if (entry->progress != Progress::Failed || item.kind == ItemKind::UsingDeclaration) continue;
     throw Rejection(*std::exchange(entry->failure, context.arena.make<Rejection>()));
   }
-  while (!parser::is_barrier(context.token)) context.token = parser::skip_one(context.token);
+  while (!skim::is_barrier(context.token)) context.token = skim::skip_one(context.token);
 }
 
 }  // namespace

@@ -51,14 +51,14 @@ void parse_builtin_operation(Context& context, BuiltinOperation& builtin) {
 
 // With the cursor after the name; leaves it anywhere.
 void apply_attribute(Context& context, const Token* word, Attributes& attributes) {
-  static constexpr std::pair<std::string_view, parser::Keywords> kKeywords[] = {{"always_inline", parser::kForceInline},
-                                                                                {"noinline", parser::kNoInline},
-                                                                                {"device", parser::kDevice},
-                                                                                {"host", parser::kHost},
-                                                                                {"global", parser::kGlobal},
-                                                                                {"shared", parser::kShared},
-                                                                                {"constant", parser::kConstant},
-                                                                                {"managed", parser::kManaged}};
+  static constexpr std::pair<std::string_view, skim::Keywords> kKeywords[] = {{"always_inline", skim::kForceInline},
+                                                                              {"noinline", skim::kNoInline},
+                                                                              {"device", skim::kDevice},
+                                                                              {"host", skim::kHost},
+                                                                              {"global", skim::kGlobal},
+                                                                              {"shared", skim::kShared},
+                                                                              {"constant", skim::kConstant},
+                                                                              {"managed", skim::kManaged}};
   std::string_view name = word->text();
   if (name.size() > 4 && name.starts_with("__") && name.ends_with("__")) name = name.substr(2, name.size() - 4);
   for (const auto& [spelled, keyword] : kKeywords) {
@@ -78,7 +78,7 @@ void apply_attribute(Context& context, const Token* word, Attributes& attributes
 }
 
 void parse_attribute_list(Context& context, const Token* open, Attributes& attributes) {
-  for (const Token* token = open + 1; token < open->closer(); token = parser::skip_one(token)) {
+  for (const Token* token = open + 1; token < open->closer(); token = skim::skip_one(token)) {
     if (!token->is_word() || token[1].is(colon_colon)) continue;
     context.token = token + 1;
     apply_attribute(context, token, attributes);
@@ -157,8 +157,8 @@ class TypeWords {
 const Type* invented_type(Context& context, const Token* keyword) {
   for (const Scope* scope = context.scope; scope->kind != ScopeKind::Namespace; scope = scope->parent) {
     for (size_t index = 0; index < scope->parameters.size(); ++index) {
-      const parser::TemplateParameter& parameter = scope->parameters[index];
-      if (parameter.begin != keyword || parameter.kind != parser::TemplateParameter::Kind::Type) continue;
+      const skim::TemplateParameter& parameter = scope->parameters[index];
+      if (parameter.begin != keyword || parameter.kind != skim::TemplateParameter::Kind::Type) continue;
       return value_of(context, *scope->bound[index], keyword->location).type;
     }
   }
@@ -209,8 +209,8 @@ void parse_named_type(Context& context, Specifiers& specifiers) {
 // Anything but a run of keywords. False if there is no such specifier at the cursor.
 bool parse_single_type(Context& context, Specifiers& specifiers) {
   const Token* token = context.token;
-  if (parser::is_class_key(token->kind) || token->is(kw_enum)) {
-    specifiers.type = parse_tag_specifier(context, specifiers.attributes.has(parser::kTypedef));
+  if (skim::is_class_key(token->kind) || token->is(kw_enum)) {
+    specifiers.type = parse_tag_specifier(context, specifiers.attributes.has(skim::kTypedef));
   } else if (token->is(kw_decltype) && token[1].is(left_paren) && token[2].is(kw_auto) && token[3].is(right_paren)) {
     specifiers.type = context.builtin(TypeKind::DecltypeAuto);
     context.token += 4;
@@ -229,10 +229,10 @@ bool parse_single_type(Context& context, Specifiers& specifiers) {
   return true;
 }
 
-void parse_keyword(Context& context, parser::Keywords keyword, Attributes& attributes) {
+void parse_keyword(Context& context, skim::Keywords keyword, Attributes& attributes) {
   ++context.token;
-  if (keyword == parser::kExtern) context.accept(string);
-  if (keyword == parser::kExplicit && context.at(left_paren)) {
+  if (keyword == skim::kExtern) context.accept(string);
+  if (keyword == skim::kExplicit && context.at(left_paren)) {
     const Token* open = context.token;
     const bool is_known = !opaque_if_dependent(context, open, open->closer());
     if (is_known && !constant_condition(context, parse_parenthesized(context), "explicit specifier argument"))
@@ -250,7 +250,7 @@ uint32_t Specifiers::alignment_for(const Type* declared) const {
 }
 
 void parse_attributes(Context& context, Attributes& attributes) {
-  while (parser::starts_attribute(context.token)) {
+  while (skim::starts_attribute(context.token)) {
     const Token* keyword = context.token;
     const Token* open = keyword->is(left_bracket) ? keyword : ++context.token;
     if (keyword->is(kw_launch_bounds)) {
@@ -273,14 +273,14 @@ Specifiers parse_specifiers(Context& context, const Token* declarator) {
     parse_attributes(context, specifiers.attributes);
     const Token* token = context.token;
     if (token == declarator) break;
-    if (const parser::Keywords keyword = parser::keyword_of(token->kind)) {
+    if (const skim::Keywords keyword = skim::keyword_of(token->kind)) {
       parse_keyword(context, keyword, specifiers.attributes);
-    } else if (parser::is_qualifier_keyword(token->kind)) {
+    } else if (skim::is_qualifier_keyword(token->kind)) {
       qualifiers |= token->is(kw_const) ? kConst : token->is(kw_volatile) ? kVolatile : kRestrict;
       ++context.token;
     } else if (!specifiers.type && words.empty() && parse_single_type(context, specifiers)) {
       continue;
-    } else if (!parser::is_type_keyword(token->kind)) {
+    } else if (!skim::is_type_keyword(token->kind)) {
       break;
     } else if (specifiers.type) {
       throw Rejection(token->location, "cannot combine with previous type specifier '{}'; is a ';' missing?",

@@ -56,10 +56,10 @@ void extend_temporaries(Context& context, const Expression& value, Variable& var
 }
 
 std::optional<MemorySpace> space_of(const Attributes& attributes) {
-  if (attributes.has(parser::kShared)) return MemorySpace::Shared;
-  if (attributes.has(parser::kConstant)) return MemorySpace::Constant;
-  if (attributes.has(parser::kManaged)) return MemorySpace::Managed;
-  if (attributes.has(parser::kDevice)) return MemorySpace::Device;
+  if (attributes.has(skim::kShared)) return MemorySpace::Shared;
+  if (attributes.has(skim::kConstant)) return MemorySpace::Constant;
+  if (attributes.has(skim::kManaged)) return MemorySpace::Managed;
+  if (attributes.has(skim::kDevice)) return MemorySpace::Device;
   return std::nullopt;
 }
 
@@ -72,7 +72,7 @@ void add_declaration(Context& context, Variable& variable, const Item& item, con
   if (!has_initializer && !context.at(semicolon) && !context.at(comma))
     context.expect_semicolon("top level declarator");
   const bool in_class = variable.parent->as<Class>() && !item.qualifier;
-  const bool defines = has_initializer || (in_class ? variable.is_inline : !item.has(parser::kExtern));
+  const bool defines = has_initializer || (in_class ? variable.is_inline : !item.has(skim::kExtern));
   if (has_initializer && source.initializer) {
     throw Rejection(item.name_token->location, "redefinition of '{}'", variable.name)
         .note(variable.location, "previous definition is here");
@@ -197,10 +197,10 @@ Variable* make_variable(Context& context, const Declarator& declarator, const Sp
   const Attributes& attributes = declarator.attributes;
   auto* variable =
       context.make_declaration<Variable>(declarator.identifier, declarator.name->location, context.scope->owner);
-  variable->is_constexpr = attributes.has(parser::kConstexpr);
+  variable->is_constexpr = attributes.has(skim::kConstexpr);
   variable->type = context.types.qualified(declarator.type, variable->is_constexpr ? kConst : 0);
   variable->alignment = std::max(attributes.alignment, specifiers.alignment_for(declarator.type));
-  variable->is_grid_constant = attributes.has(parser::kGridConstant);
+  variable->is_grid_constant = attributes.has(skim::kGridConstant);
   variable->builtin = attributes.builtin;
   if (const std::optional<MemorySpace> space = space_of(attributes)) {
     variable->storage = Storage::Static;
@@ -217,10 +217,10 @@ Variable* make_static_variable(Context& context, const Item& item, const Declara
   variable->storage = Storage::Static;
   variable->parent = home.owner;
   if (!space_of(attributes)) variable->space = variable->builtin.name.empty() ? MemorySpace::Host : MemorySpace::Device;
-  variable->is_inline = attributes.has(parser::kInline) || (is_member && variable->is_constexpr);
-  const bool is_private_constant = variable->type->is_const() && !attributes.has(parser::kExtern | parser::kInline);
+  variable->is_inline = attributes.has(skim::kInline) || (is_member && variable->is_constexpr);
+  const bool is_private_constant = variable->type->is_const() && !attributes.has(skim::kExtern | skim::kInline);
   variable->has_internal_linkage =
-      has_internal_linkage(*variable) || (!is_member && (attributes.has(parser::kStatic) || is_private_constant));
+      has_internal_linkage(*variable) || (!is_member && (attributes.has(skim::kStatic) || is_private_constant));
   variable->has_c_linkage = item.has_c_linkage;
   variable->source = context.arena.make<VariableSource>();
   variable->source->identifier = item.name;
@@ -245,7 +245,7 @@ Variable* declare_static_variable(Context& context, Entry& entry, const Declarat
           .note(earlier->location, "previous declaration is here");
     }
     add_declaration(context, *earlier, item, declarator);
-    if (item.has(parser::kExtern) && !item.has(parser::kStatic))
+    if (item.has(skim::kExtern) && !item.has(skim::kStatic))
       earlier->has_internal_linkage = has_internal_linkage(*earlier);
     return earlier;
   }

@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "sema/classes/classes.h"
-#include "sema/constant.h"
+#include "sema/constants/constant.h"
 #include "sema/expressions/overloads.h"
 #include "sema/statements/statements.h"
 #include "sema/templates/templates.h"

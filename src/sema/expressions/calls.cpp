@@ -2,7 +2,7 @@
 #include <vector>
 
 #include "sema/classes/classes.h"
-#include "sema/constant.h"
+#include "sema/constants/constant.h"
 #include "sema/expressions/expressions.h"
 #include "sema/expressions/overloads.h"
 #include "sema/templates/templates.h"

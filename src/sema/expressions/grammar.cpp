@@ -1,7 +1,7 @@
 // The grammar of expressions above the primary ones. Each is checked as soon as it is parsed.
 #include <vector>
 
-#include "sema/constant.h"
+#include "sema/constants/constant.h"
 #include "sema/declarations/declarations.h"
 #include "sema/expressions/expressions.h"
 #include "sema/statements/statements.h"
@@ -69,7 +69,7 @@ Precedence precedence_of(TokenKind op) {
   }
 }
 
-TokenKind operator_at(const Token* token) { return parser::starts_right_shift(token) ? greater_greater : token->kind; }
+TokenKind operator_at(const Token* token) { return skim::starts_right_shift(token) ? greater_greater : token->kind; }
 
 const Expression* parse_binary(Context& context, int lowest) {
   const Expression* left = parse_cast_expression(context);
@@ -139,7 +139,7 @@ FoldSide parse_fold_side(Context& context, const Token* first) {
 const Expression* parse_fold(Context& context, const Token* dots) {
   const Token* open = context.token;
   const bool has_left = dots != open + 1;
-  const Token* op_token = !has_left ? dots + 1 : parser::starts_right_shift(dots - 2) ? dots - 2 : dots - 1;
+  const Token* op_token = !has_left ? dots + 1 : skim::starts_right_shift(dots - 2) ? dots - 2 : dots - 1;
   const TokenKind op = operator_at(op_token);
   if (precedence_of(op) == kNone && op != comma && op != equal && without_assignment(op) == end_of_file) {
     throw Rejection(dots->location, "expected a foldable binary operator in fold expression").hard();

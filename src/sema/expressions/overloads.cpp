@@ -18,7 +18,7 @@ bool is_host_only(const Function& function) { return function.space == Execution
 bool is_host_only(const Declaration& declaration) {
   if (const auto* function = declaration.as<Function>()) return is_host_only(*function);
   const Item& item = declaration.as<Template>()->source->item();
-  return item.kind == ItemKind::Declarator && !item.has(parser::kDevice | parser::kGlobal | parser::kConstexpr);
+  return item.kind == ItemKind::Declarator && !item.has(skim::kDevice | skim::kGlobal | skim::kConstexpr);
 }
 
 std::string ordinal(size_t number) {
@@ -57,7 +57,7 @@ bool same_parameters(const Function& a, const Function& b) {
 }
 
 bool is_friend(const Function& function) {
-  return !function.source->declarations.empty() && function.source->declarations[0].item->has(parser::kFriend);
+  return !function.source->declarations.empty() && function.source->declarations[0].item->has(skim::kFriend);
 }
 
 bool is_explicit_guide(const Function& function) {
@@ -73,7 +73,7 @@ void collect_conversion_functions(Context& context, Class& record, std::vector<D
   };
   for (Entry* entry = record.source->scope->find(context.names.conversion); entry; entry = entry->next) {
     resolve(context, *entry);
-    if (entry->failure && entry->placed.item->has(parser::kDevice) && !entry->placed.item->has(parser::kHost))
+    if (entry->failure && entry->placed.item->has(skim::kDevice) && !entry->placed.item->has(skim::kHost))
       throw entry->failure->hard();
     for (Declaration* declaration : entry->declarations) {
       const auto is_hidden = [&](const Declaration* other) {

@@ -157,8 +157,8 @@ const Expression* parse_named_cast(Context& context) {
 // A constexpr function may throw on a path that is never evaluated, so this is a call that cannot be made.
 const Expression* parse_throw(Context& context) {
   const SourceLocation where = context.expect(kw_throw)->location;
-  while (!parser::is_barrier(context.token) && !context.at(comma) && !context.at(colon))
-    context.token = parser::skip_one(context.token);
+  while (!skim::is_barrier(context.token) && !context.at(comma) && !context.at(colon))
+    context.token = skim::skip_one(context.token);
   add_host_use(context, Rejection(where, "exceptions are not supported in device code"));
   const Type* nothing = context.builtin(TypeKind::Void);
   Expression* call = make_prvalue(context, ExpressionKind::Call, nothing, where);
@@ -246,7 +246,7 @@ const Expression* parse_primary(Context& context) {
     case kw_typeof:
       return parse_cast_from_specifiers(context);
     default:
-      if (parser::is_type_keyword(context.token->kind)) return parse_cast_from_specifiers(context);
+      if (skim::is_type_keyword(context.token->kind)) return parse_cast_from_specifiers(context);
       throw Rejection(where, "expected expression").hard();
   }
 }

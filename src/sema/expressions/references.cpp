@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "sema/classes/classes.h"
-#include "sema/constant.h"
+#include "sema/constants/constant.h"
 #include "sema/expressions/expressions.h"
 #include "sema/expressions/overloads.h"
 #include "sema/statements/statements.h"
@@ -259,7 +259,7 @@ const Expression* parse_member_access(Context& context, const Expression* object
   object = resolved(context, object);
   if (is_arrow) object = make_dereference(context, check_arrow(context, object, op));
   const Type* type = object->type;
-  const bool destroys = parser::skip_qualifier(context.token)->is(tilde);
+  const bool destroys = skim::skip_qualifier(context.token)->is(tilde);
   if (!type->is_class() && !destroys) {
     if (type->is_pointer() && type->element->is_class())
       throw Rejection(op->location, "member reference type '{}' is a pointer; did you mean to use '->'?",

@@ -15,8 +15,8 @@ using Scopes = SmallVector<Scope*, 8>;
 // The library is declared before everything, and sees nothing of the user's.
 bool is_visible(const Context& context, const Scope& scope, const Token* where, const Token* from) {
   if (!where || !from) return true;
-  if (scope.kind == ScopeKind::Namespace && parser::is_library_token(where)) return true;
-  if (parser::is_library_token(where) != parser::is_library_token(from)) return context.is_built_in(where->location);
+  if (scope.kind == ScopeKind::Namespace && skim::is_library_token(where)) return true;
+  if (skim::is_library_token(where) != skim::is_library_token(from)) return context.is_built_in(where->location);
   return where < from;
 }
 
@@ -33,7 +33,7 @@ bool is_wanted(const Declaration& declaration, Wanted wanted) {
 bool may_be_wanted(const Entry& entry, Wanted wanted) {
   const Item* item = entry.placed.item;
   if (!item || wanted == Wanted::Anything) return true;
-  if (item->kind == ItemKind::Declarator) return item->has(parser::kTypedef);
+  if (item->kind == ItemKind::Declarator) return item->has(skim::kTypedef);
   return item->kind != ItemKind::Enumerator;
 }
 
@@ -43,7 +43,7 @@ bool may_be_skipped(const Entry& entry) {
   const Item* item = entry.placed.item;
   if (!item) return false;
   if (item->kind == ItemKind::UsingDeclaration) return true;
-  return item->is_function && (item->has(parser::kHost) || !item->has(parser::kDevice | parser::kGlobal));
+  return item->is_function && (item->has(skim::kHost) || !item->has(skim::kDevice | skim::kGlobal));
 }
 
 void search_entries(Context& context, Scope& scope, const Query& query, Found& found) {
@@ -134,7 +134,7 @@ enum class Bases : uint8_t { All, NotDependent };
 
 // Returns the class in which the name was found.
 Class* search_class(Context& context, Class& record, const Query& query, Bases which, Found& found) {
-  const parser::SpecialNames& names = context.names;
+  const skim::SpecialNames& names = context.names;
   const bool is_special = query.name == names.constructor || query.name == names.destructor ||
                           query.name == context.names.of_operator(TokenKind::equal);
   if (is_special) declare_implicit_members(context, record);

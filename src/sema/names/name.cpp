@@ -135,7 +135,7 @@ class NameParser {
 
   // x.Base<T>::member
   bool names_base_template() const {
-    const Token* after = context_.at(less) ? parser::skip_angles(context_.token) : nullptr;
+    const Token* after = context_.at(less) ? skim::skip_angles(context_.token) : nullptr;
     return after && after->is(colon_colon);
   }
 
@@ -166,7 +166,7 @@ class NameParser {
     }
     // A template that only argument-dependent lookup will find.
     if (name_.qualifier || object_) return false;
-    const Token* after = parser::skip_angles(context_.token);
+    const Token* after = skim::skip_angles(context_.token);
     return after && after->is(left_paren);
   }
 

@@ -33,7 +33,7 @@ Namespace* open_namespace(Context& context, Scope& scope, const Identifier* name
   const Identifier* key = name ? name : context.names.intern("");
   for (Entry* entry = scope.find(key); entry; entry = entry->next) {
     if (entry->placed.item || entry->declarations.empty() || !entry->declarations[0]->as<Namespace>()) continue;
-    if (entry->where && parser::is_library_token(where)) entry->where = nullptr;
+    if (entry->where && skim::is_library_token(where)) entry->where = nullptr;
     return entry->declarations[0]->as<Namespace>();
   }
   auto* space = context.make_declaration<Namespace>(name, where ? where->location : SourceLocation(), scope.owner);
@@ -47,8 +47,8 @@ Namespace* open_namespace(Context& context, Scope& scope, const Identifier* name
 }
 
 Scope* open_namespaces(Context& context, Scope* scope, const Item& item) {
-  scope = open_namespace(context, *scope, item.name, item.name_token, item.has(parser::kInline))->scope;
-  for (const Token* token = item.name_token + 1; token < item.body; token = parser::skip_one(token)) {
+  scope = open_namespace(context, *scope, item.name, item.name_token, item.has(skim::kInline))->scope;
+  for (const Token* token = item.name_token + 1; token < item.body; token = skim::skip_one(token)) {
     if (!token->is(identifier) || !token[-1].is_any_of(colon_colon, kw_inline)) continue;
     scope = open_namespace(context, *scope, token->identifier, token, token[-1].is(kw_inline))->scope;
   }
@@ -56,7 +56,7 @@ Scope* open_namespaces(Context& context, Scope* scope, const Item& item) {
 }
 
 bool may_be_root(const Item& item) {
-  using namespace parser;
+  using namespace skim;
   const bool declares = item.kind == ItemKind::Declarator || item.kind == ItemKind::Malformed;
   return declares && item.has(kGlobal | kDevice | kConstant | kManaged) && !item.has(kTypedef);
 }
@@ -67,7 +67,7 @@ void index_namespace(Context& context, Scope& scope, const Token* first, bool ha
       Entry* entry = index_item(context, scope, item);
       if (item.kind == ItemKind::StaticAssert && !context.is_built_in(item.begin->location))
         context.assertions.push_back({&item, &scope});
-      if (may_be_root(item) && !parser::is_library_token(first)) context.roots.push_back({entry, {&item, &scope}});
+      if (may_be_root(item) && !skim::is_library_token(first)) context.roots.push_back({entry, {&item, &scope}});
       continue;
     }
     Scope* inner = item.kind == ItemKind::Namespace ? open_namespaces(context, &scope, item) : &scope;
@@ -148,7 +148,7 @@ void add_directive(Context& context, Scope& scope, const Directive& directive) {
 }
 
 void index_unit(Context& context, std::span<const Token> tokens) {
-  context.tokens = parser::prepare_tokens(tokens, false, context.arena);
+  context.tokens = skim::prepare_tokens(tokens, false, context.arena);
   context.global = context.make_declaration<Namespace>(nullptr, {}, nullptr);
   Scope* scope = context.global->scope = make_scope(context, ScopeKind::Namespace, nullptr, context.global);
   context.standard = open_namespace(context, *scope, context.names.intern("std"), nullptr, false);
@@ -161,7 +161,7 @@ void load_library(Context& context, const Identifier* name) {
   if (asked[name->index]) return;
   asked[name->index] = true;
   for (const TokenArray part : context.preprocessor.load_library_parts(name)) {
-    context.library_tokens.push_back(parser::prepare_tokens(part, true, context.arena));
+    context.library_tokens.push_back(skim::prepare_tokens(part, true, context.arena));
     index_namespace(context, *context.global->scope, context.library_tokens.back().data(), false, 0);
   }
 }

@@ -44,7 +44,7 @@ struct Scope {
   Directive* directives = nullptr;
 
   // Of a TemplateParameters scope, for the parameters that `auto` invents, which have no name.
-  std::span<const parser::TemplateParameter> parameters;
+  std::span<const skim::TemplateParameter> parameters;
   std::span<Alias*> bound;
 
   std::span<Entry*> slots;  // open addressing

@@ -25,7 +25,7 @@ class StatementParser {
       } catch (const Rejection& rejection) {
         add_body_error(context_, rejection);
         poison_declaration(context_, first);
-        context_.token = std::max(parser::skip_statement(first), first + 1);
+        context_.token = std::max(skim::skip_statement(first), first + 1);
       }
     }
   }
@@ -41,7 +41,7 @@ class StatementParser {
     }
     const uint32_t unroll = parse_unroll_pragma();
     // The attributes of a declaration are its own; those of other statements mean nothing to us.
-    const Token* token = parser::skip_attributes(context_.token);
+    const Token* token = skim::skip_attributes(context_.token);
     if (token->is_any_of(semicolon, left_brace, kw_if, kw_for, kw_while, kw_do, kw_switch, kw_return, kw_break,
                          kw_continue))
       context_.token = token;
@@ -82,7 +82,7 @@ class StatementParser {
     if (context_.token->is_any_of(kw_using, kw_namespace, kw_static_assert) || at_declaration(context_)) {
       return parse_local_declaration(context_, out);
     }
-    const Token* first = context_.token = parser::skip_attributes(context_.token);
+    const Token* first = context_.token = skim::skip_attributes(context_.token);
     out.push_back(make(StatementKind::Expression, first, discard(context_, parse_expression(context_))));
     context_.expect_semicolon("expression");
   }
@@ -114,7 +114,7 @@ class StatementParser {
   }
 
   bool parse_label(Statements& out) {
-    const Token* token = parser::skip_attributes(context_.token);
+    const Token* token = skim::skip_attributes(context_.token);
     if (token->is_any_of(kw_case, kw_default)) context_.token = token;
     if (token->is(identifier) && token[1].is(colon)) {
       LabelState& label = label_named(token);
@@ -195,7 +195,7 @@ class StatementParser {
   }
 
   static const Token* find_outermost(const Token* token, TokenKind kind) {
-    while (!token->is(kind) && !parser::is_barrier(token)) token = parser::skip_one(token);
+    while (!token->is(kind) && !skim::is_barrier(token)) token = skim::skip_one(token);
     return token->is(kind) ? token : nullptr;
   }
 
@@ -237,7 +237,7 @@ class StatementParser {
         if (is_taken) {
           before.push_back(parse_substatement());
         } else {
-          context_.token = parser::skip_statement(context_.token);
+          context_.token = skim::skip_statement(context_.token);
         }
         if (is_taken != holds || !context_.accept(kw_else)) break;
       }
@@ -412,7 +412,7 @@ const Expression* parse_statement_expression(Context& context) {
   const BlockScope scope(context);
   const Token* open = context.expect(left_brace);
   const Token* last = context.token;
-  for (const Token* next = last; next < open->closer(); next = std::max(parser::skip_statement(next), next + 1))
+  for (const Token* next = last; next < open->closer(); next = std::max(skim::skip_statement(next), next + 1))
     last = next;
   Statements statements;
   StatementParser(context).parse_sequence(last, statements);

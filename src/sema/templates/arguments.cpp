@@ -1,14 +1,14 @@
 // Template arguments: their grammar, their conversion to what each parameter wants, and binding them in a scope.
 #include <algorithm>
 
-#include "sema/constant.h"
+#include "sema/constants/constant.h"
 #include "sema/expressions/expressions.h"
 #include "sema/templates/templates.h"
 
 namespace wavecc::sema {
 
 using enum TokenKind;
-using ParameterKind = parser::TemplateParameter::Kind;
+using ParameterKind = skim::TemplateParameter::Kind;
 
 namespace {
 
@@ -19,7 +19,7 @@ std::optional<TemplateArgument> parse_lone_name(Context& context) {
   if (!context.at(identifier) && !context.at(colon_colon)) return std::nullopt;
   if (context.scope->is_dependent && !ends_argument(context.token + 1)) {
     // Looking at a longer name could evaluate arguments that are not known yet.
-    const Token* last = parser::skip_qualifier(context.token);
+    const Token* last = skim::skip_qualifier(context.token);
     if (last->is(kw_template)) ++last;
     if (!last->is(identifier) || !ends_argument(last + 1)) return std::nullopt;
   }
@@ -104,7 +104,7 @@ bool is_value(const TemplateArgument& argument) {
 
 }  // namespace
 
-Binder::Binder(Context& context, const parser::TemplateHeader& header, Scope* parent)
+Binder::Binder(Context& context, const skim::TemplateHeader& header, Scope* parent)
     : context_(context), parameters_(header.parameters), parent_(parent) {}
 
 Binder::Binder(Context& context, const TemplateSource& source)
@@ -121,7 +121,7 @@ Scope* Binder::scope() {
     scope_->bound = context_.arena.make_array<Alias*>(parameters_.size());
   }
   for (; declared_ < arguments_.size(); ++declared_) {
-    const parser::TemplateParameter& parameter = parameters_[declared_];
+    const skim::TemplateParameter& parameter = parameters_[declared_];
     const TemplateArgument& argument = arguments_[declared_];
     Alias* alias = scope_->bound[declared_] = make_alias(context_, parameter.name, parameter.begin->location, argument);
     if (parameter.name) declare(context_, *scope_, parameter.name, nullptr, alias);
@@ -244,7 +244,7 @@ void Binder::bind_rest_generically() {
   }
 }
 
-Scope* bind_parameters(Context& context, const parser::TemplateHeader& header, Scope* parent,
+Scope* bind_parameters(Context& context, const skim::TemplateHeader& header, Scope* parent,
                        TemplateArguments arguments) {
   Binder binder(context, header, parent);
   binder.bind_all(arguments);

@@ -67,34 +67,33 @@ bool meets_requirement(Context& context) {
 }  // namespace
 
 const Token* end_of_constraint(const Token* token, bool is_clause) {
-  if (token->is(kw_requires))
-    return parser::skip_one(token[1].is(left_paren) ? parser::skip_one(token + 1) : token + 1);
-  if (is_clause && !token->is_any_of(identifier, colon_colon)) return parser::skip_one(token);
+  if (token->is(kw_requires)) return skim::skip_one(token[1].is(left_paren) ? skim::skip_one(token + 1) : token + 1);
+  if (is_clause && !token->is_any_of(identifier, colon_colon)) return skim::skip_one(token);
   if (is_clause) {
-    token = parser::skip_qualifier(token) + 1;
-    const Token* after = token->is(less) ? parser::skip_angles(token) : token;
+    token = skim::skip_qualifier(token) + 1;
+    const Token* after = token->is(less) ? skim::skip_angles(token) : token;
     return after ? after : token;
   }
-  while (!parser::is_barrier(token) && !token->is_any_of(amp_amp, pipe_pipe)) {
-    token = token->is(less) && token[-1].is(identifier) && parser::skip_angles(token) ? parser::skip_angles(token)
-                                                                                      : parser::skip_one(token);
+  while (!skim::is_barrier(token) && !token->is_any_of(amp_amp, pipe_pipe)) {
+    token = token->is(less) && token[-1].is(identifier) && skim::skip_angles(token) ? skim::skip_angles(token)
+                                                                                    : skim::skip_one(token);
   }
   return token;
 }
 
 std::string trailing_constraint_of(const Item& item) {
-  auto ends = [&](const Token* token) { return parser::is_barrier(token) || token == item.body; };
+  auto ends = [&](const Token* token) { return skim::is_barrier(token) || token == item.body; };
   const Token* token = item.name_token;
-  while (!ends(token) && !token->is(kw_requires)) token = parser::skip_one(token);
+  while (!ends(token) && !token->is(kw_requires)) token = skim::skip_one(token);
   const Token* end = token;
-  while (!ends(end) && !end->is(equal)) end = parser::skip_one(end);
+  while (!ends(end) && !end->is(equal)) end = skim::skip_one(end);
   std::string text;
   for (; token < end; ++token) text += token->is_any_of(identifier, number) ? token->text() : spelling(token->kind);
   return text;
 }
 
 Template* find_concept(Context& context, const Token* first, Scope* scope) {
-  const Token* last = parser::skip_qualifier(first);
+  const Token* last = skim::skip_qualifier(first);
   Template* pattern = nullptr;
   attempt([&] {
     const Detour detour(context, first, scope);
@@ -107,24 +106,23 @@ Template* find_concept(Context& context, const Token* first, Scope* scope) {
 
 const Item* with_type_constraints(Context& context, const Item* item, Scope* scope) {
   if (item->headers.empty() || context.preprocessor.standard() < 20) return item;
-  const std::span<parser::TemplateParameter> parameters = context.arena.copy(item->headers.back().parameters);
-  for (parser::TemplateParameter& parameter : parameters) {
-    if (parameter.kind != parser::TemplateParameter::Kind::Value ||
-        !parameter.begin->is_any_of(identifier, colon_colon))
+  const std::span<skim::TemplateParameter> parameters = context.arena.copy(item->headers.back().parameters);
+  for (skim::TemplateParameter& parameter : parameters) {
+    if (parameter.kind != skim::TemplateParameter::Kind::Value || !parameter.begin->is_any_of(identifier, colon_colon))
       continue;
-    const Token* last = parser::skip_qualifier(parameter.begin);
+    const Token* last = skim::skip_qualifier(parameter.begin);
     if (!last->is(identifier) || last[1].is(kw_auto) || !find_concept(context, parameter.begin, scope)) continue;
-    parameter.kind = parser::TemplateParameter::Kind::Type;
+    parameter.kind = skim::TemplateParameter::Kind::Type;
     parameter.constraint = parameter.begin;
   }
   Item* changed = context.arena.make<Item>(*item);
-  const std::span<parser::TemplateHeader> headers = context.arena.copy(item->headers);
+  const std::span<skim::TemplateHeader> headers = context.arena.copy(item->headers);
   headers.back().parameters = parameters;
   changed->headers = headers;
   return changed;
 }
 
-bool satisfies_header(Context& context, const parser::TemplateHeader& header, Scope* scope) {
+bool satisfies_header(Context& context, const skim::TemplateHeader& header, Scope* scope) {
   for (size_t index = 0; index < header.parameters.size(); ++index) {
     if (!header.parameters[index].constraint) continue;
     for (const TemplateArgument& type : flatten({&scope->bound[index]->value, 1})) {
@@ -156,7 +154,7 @@ bool satisfies_concept(Context& context, Template& pattern, WrittenArguments wri
 
 const Expression* parse_requires_expression(Context& context) {
   const Token* keyword = context.expect(kw_requires);
-  const Token* body = context.at(left_paren) ? parser::skip_one(context.token) : context.token;
+  const Token* body = context.at(left_paren) ? skim::skip_one(context.token) : context.token;
   if (!body->is(left_brace)) throw Rejection(body->location, "expected '{{'").hard();
   const Override unevaluated(context.is_unevaluated, true);
   const Override angles(context.in_template_arguments, false);
@@ -168,7 +166,7 @@ const Expression* parse_requires_expression(Context& context) {
                             for (const Token* token = body + 1; holds && token < body->closer(); ++token) {
                               context.token = token;
                               holds = meets_requirement(context);
-                              while (!parser::is_barrier(token)) token = parser::skip_one(token);
+                              while (!skim::is_barrier(token)) token = skim::skip_one(token);
                             }
                           }).has_value();
   context.token = body->closer() + 1;

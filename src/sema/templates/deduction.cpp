@@ -44,7 +44,7 @@ TemplateArgument as_argument(const Type* type) {
 
 }  // namespace
 
-Deduction::Deduction(Context& context, std::span<const parser::TemplateParameter> parameters)
+Deduction::Deduction(Context& context, std::span<const skim::TemplateParameter> parameters)
     : context_(context), parameters_(parameters) {
   deduced_.resize(parameters.size());
 }

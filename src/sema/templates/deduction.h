@@ -13,7 +13,7 @@ namespace wavecc::sema {
 // What is matched against may be dependent too, in partial ordering; its parameters then count as unique constants.
 class Deduction {
  public:
-  Deduction(Context& context, std::span<const parser::TemplateParameter> parameters);
+  Deduction(Context& context, std::span<const skim::TemplateParameter> parameters);
 
   bool match(const Type* pattern, const Type* type) { return match_type(pattern, type, false); }
   bool match_arguments(TemplateArguments patterns, TemplateArguments arguments);
@@ -43,7 +43,7 @@ class Deduction {
   bool assign(size_t index, const TemplateArgument& value);
 
   Context& context_;
-  std::span<const parser::TemplateParameter> parameters_;
+  std::span<const skim::TemplateParameter> parameters_;
   SmallVector<TemplateArgument, 4> deduced_;
   size_t conflict_index_ = 0;
   TemplateArgument conflict_[2];

@@ -30,10 +30,10 @@ Declarator parse_signature(Context& context, const Template* pattern, const Item
 // The tokens of a declaration's constraints, which tell apart templates that are otherwise the same.
 std::string constraints_of(const Item& item) {
   std::string text;
-  const parser::TemplateHeader& header = item.headers.back();
-  for (const parser::TemplateParameter& parameter : header.parameters) {
-    const Token* token = parameter.constraint ? parser::skip_qualifier(parameter.constraint) : nullptr;
-    const Token* end = token && token[1].is(TokenKind::less) ? parser::skip_angles(token + 1) : nullptr;
+  const skim::TemplateHeader& header = item.headers.back();
+  for (const skim::TemplateParameter& parameter : header.parameters) {
+    const Token* token = parameter.constraint ? skim::skip_qualifier(parameter.constraint) : nullptr;
+    const Token* end = token && token[1].is(TokenKind::less) ? skim::skip_angles(token + 1) : nullptr;
     if (token) text += token->text();
     while (end && ++token < end) text += token->text();
   }

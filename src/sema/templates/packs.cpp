@@ -63,7 +63,7 @@ bool opens_arguments(Context& context, const Token* less_than) {
 // Calls `stop` with each token that is outside all brackets and template arguments, until it says so.
 template <typename Stop>
 const Token* scan_outermost(Context& context, const Token* token, const Stop& stop) {
-  for (unsigned depth = 0; !parser::is_barrier(token); token = parser::skip_one(token)) {
+  for (unsigned depth = 0; !skim::is_barrier(token); token = skim::skip_one(token)) {
     if (token->is(kw_operator)) {
       ++token;
     } else if (token->is(less) && opens_arguments(context, token)) {

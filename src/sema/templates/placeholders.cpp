@@ -46,11 +46,11 @@ void add_guide(Context& context, Template& guided, const Item& item, Scope* scop
 }
 
 // The item with one header: the class's parameters, then its own.
-const Item& with_parameters(Context& context, const Item& item, std::span<const parser::TemplateParameter> outer) {
-  SmallVector<parser::TemplateParameter, 4> all(outer);
+const Item& with_parameters(Context& context, const Item& item, std::span<const skim::TemplateParameter> outer) {
+  SmallVector<skim::TemplateParameter, 4> all(outer);
   if (!item.headers.empty()) all.append(item.headers.back().parameters);
   Item* joined = context.arena.make<Item>(item);
-  joined->headers = {context.arena.make<parser::TemplateHeader>(parser::TemplateHeader{context.arena.copy(all)}), 1};
+  joined->headers = {context.arena.make<skim::TemplateHeader>(skim::TemplateHeader{context.arena.copy(all)}), 1};
   return *joined;
 }
 
@@ -86,7 +86,7 @@ const Type* deduce_auto(Context& context, const Type* declared, const Expression
     return deduce_from_list(context, declared, initializer);
   const Expression& value = *resolved(context, &initializer);
   if (declared->is(TypeKind::DecltypeAuto)) return declared_type_of(context, value);
-  const parser::TemplateParameter parameter;
+  const skim::TemplateParameter parameter;
   Deduction deduction(context, {&parameter, 1});
   if (!innermost->is(TypeKind::Auto) ||
       !deduction.match_call_argument(
@@ -139,8 +139,8 @@ Scope* enter_guide(Context& context, const Template& guide, Scope* parameters, T
   declare(context, *scope, definition.name, nullptr,
           make_alias(context, definition.name, guided.location, TemplateArgument::of_type(result)));
   for (const Item& item : context.skimmer.skim_class(definition)) {
-    const bool names_type = item.kind == ItemKind::Alias || item.has(parser::kTypedef);
-    if (names_type || (item.has(parser::kStatic) && !item.is_function)) index_item(context, *scope, item);
+    const bool names_type = item.kind == ItemKind::Alias || item.has(skim::kTypedef);
+    if (names_type || (item.has(skim::kStatic) && !item.is_function)) index_item(context, *scope, item);
   }
   return scope;
 }

@@ -170,7 +170,7 @@ std::optional<Match> select_partial(Context& context, Template& pattern, Templat
   throw rejection.hard();
 }
 
-bool same_parameter_kinds(const parser::TemplateHeader& a, const parser::TemplateHeader& b) {
+bool same_parameter_kinds(const skim::TemplateHeader& a, const skim::TemplateHeader& b) {
   return std::equal(a.parameters.begin(), a.parameters.end(), b.parameters.begin(), b.parameters.end(),
                     [](auto& x, auto& y) { return x.kind == y.kind && x.is_pack == y.is_pack; });
 }
@@ -179,7 +179,7 @@ bool same_parameter_kinds(const parser::TemplateHeader& a, const parser::Templat
 
 Template* make_template(Context& context, TemplateKind kind, const Placed& placed, Scope& home) {
   const Item& item = *placed.item;
-  Declaration* parent = item.has(parser::kFriend) ? enclosing_namespace(&home)->owner : home.owner;
+  Declaration* parent = item.has(skim::kFriend) ? enclosing_namespace(&home)->owner : home.owner;
   auto* pattern = context.make_declaration<Template>(item.name, item.name_token->location, parent);
   TemplateSource& source = *(pattern->source = context.arena.make<TemplateSource>());
   source.kind = kind;

@@ -53,7 +53,7 @@ Formula expand_operands(Context& context, const Token* token, bool is_clause, co
 Formula expand_concept(Context& context, const Template& pattern, const Token* name, std::vector<std::string> arguments,
                        const Substitution& outer) {
   const Instantiating may_recurse(context, name->location);
-  const Token* end = name[1].is(less) ? parser::skip_angles(name + 1) : nullptr;
+  const Token* end = name[1].is(less) ? skim::skip_angles(name + 1) : nullptr;
   for (const Token* first = name + 2; end && first < end;) {
     const Token* last = std::min(end_of_element(context, first, true), end - 1);
     arguments.push_back(outer.text_of(first, last));
@@ -73,8 +73,8 @@ Formula expand_operand(Context& context, const Token* first, const Token* end, c
   const bool is_fold = std::any_of(first, end, [](const Token& token) { return token.is(ellipsis); });
   if (first->is(left_paren) && first->closer() + 1 == end && !is_fold)
     return expand_operands(context, first + 1, false, substitution);
-  const Token* name = parser::skip_qualifier(first);
-  const bool is_template_id = name->is(identifier) && name[1].is(less) && parser::skip_angles(name + 1) == end;
+  const Token* name = skim::skip_qualifier(first);
+  const bool is_template_id = name->is(identifier) && name[1].is(less) && skim::skip_angles(name + 1) == end;
   if (const Template* pattern = is_template_id ? find_concept(context, first, substitution.scope) : nullptr)
     return expand_concept(context, *pattern, name, {}, substitution);
   return {{Atom{first, substitution.text_of(first, end)}}};
@@ -97,11 +97,11 @@ Formula expand(Context& context, const Constraints& constraints) {
   Substitution substitution = {constraints.scope};
   Formula formula = {{}};
   for (size_t index = 0; index < constraints.header.parameters.size(); ++index) {
-    const parser::TemplateParameter& parameter = constraints.header.parameters[index];
+    const skim::TemplateParameter& parameter = constraints.header.parameters[index];
     const std::string& itself = substitution.arguments[parameter.name] = formatted("#{} ", index);
     const Token* written = parameter.constraint;
     if (const Template* pattern = written ? find_concept(context, written, constraints.scope) : nullptr) {
-      const Formula more = expand_concept(context, *pattern, parser::skip_qualifier(written), {itself}, substitution);
+      const Formula more = expand_concept(context, *pattern, skim::skip_qualifier(written), {itself}, substitution);
       formula = both(formula, more, written->location);
     }
   }
@@ -122,7 +122,7 @@ bool implies(const Formula& a, const Formula& b) {
 Constraints constraints_of(const Function& function) {
   const FunctionSource& source = *function.source;
   if (source.declarations.empty()) return {};
-  return {function.primary ? function.primary->source->header() : parser::TemplateHeader{}, source.constraint,
+  return {function.primary ? function.primary->source->header() : skim::TemplateHeader{}, source.constraint,
           source.declarations[0].scope};
 }
 

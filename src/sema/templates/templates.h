@@ -40,12 +40,12 @@ const Type* opaque_if_dependent(Context& context, const Token* first, const Toke
 // Binds a header's parameters one by one, so that each parameter's type and default see those before it.
 class Binder {
  public:
-  Binder(Context& context, const parser::TemplateHeader& header, Scope* parent);
+  Binder(Context& context, const skim::TemplateHeader& header, Scope* parent);
   Binder(Context& context, const TemplateSource& source);
 
   bool is_done() const { return arguments_.size() == parameters_.size(); }
   size_t index() const { return arguments_.size(); }
-  const parser::TemplateParameter& parameter() const { return parameters_[index()]; }
+  const skim::TemplateParameter& parameter() const { return parameters_[index()]; }
 
   // For the next parameter, or for an element of it if it is a pack.
   TemplateArgument convert(const WrittenArgument& written);
@@ -70,14 +70,14 @@ class Binder {
 
   Context& context_;
   const TemplateSource* source_ = nullptr;
-  std::span<const parser::TemplateParameter> parameters_;
+  std::span<const skim::TemplateParameter> parameters_;
   Scope* parent_;
   Scope* scope_ = nullptr;
   size_t declared_ = 0;
   SmallVector<TemplateArgument, 4> arguments_;
 };
 
-Scope* bind_parameters(Context& context, const parser::TemplateHeader& header, Scope* parent,
+Scope* bind_parameters(Context& context, const skim::TemplateHeader& header, Scope* parent,
                        TemplateArguments arguments);
 WrittenArguments parse_template_arguments(Context& context);
 // For a template that is not known: values keep the types that they have.
@@ -108,7 +108,7 @@ void find_template_definition(Context& context, Template& pattern);
 // constraints.cpp
 
 // Whether the requires-clauses and type constraints of a declaration hold, its parameters being bound in `scope`.
-bool satisfies_header(Context& context, const parser::TemplateHeader& header, Scope* scope);
+bool satisfies_header(Context& context, const skim::TemplateHeader& header, Scope* scope);
 // The item with each `Concept T`, which skims as a value parameter, made a constrained type parameter.
 const Item* with_type_constraints(Context& context, const Item* item, Scope* scope);
 bool satisfies_clause(Context& context, const Token* clause, Scope* scope);
@@ -124,7 +124,7 @@ const Token* end_of_constraint(const Token* token, bool is_clause);
 // subsumption.cpp
 
 struct Constraints {
-  parser::TemplateHeader header = {};
+  skim::TemplateHeader header = {};
   const Token* trailing_clause = nullptr;
   Scope* scope = nullptr;
 };

@@ -1,5 +1,5 @@
-// The interpreter behind sema/constant.h. Failing is common and must be cheap, so it throws nothing: the first failure
-// is recorded, and every step after it does nothing and gives zero.
+// The interpreter behind sema/constants/constant.h. Failing is common and must be cheap, so it throws nothing: the
+// first failure is recorded, and every step after it does nothing and gives zero.
 #pragma once
 
 #include <cstdint>
@@ -9,8 +9,8 @@
 #include <unordered_map>
 #include <vector>
 
-#include "sema/constant.h"
-#include "sema/constant_object.h"
+#include "sema/constants/constant.h"
+#include "sema/constants/object.h"
 #include "sema/expression.h"
 #include "sema/statement.h"
 #include "support/small_vector.h"
@@ -56,7 +56,7 @@ class Evaluator {
   class Step;
   void run_out_of_steps();
 
-  // constant_memory.cpp
+  // memory.cpp
   Scalar allocate(const Type* type);
   Scalar allocate_static(const Type* type);
   void release(std::vector<Local>& objects, size_t count);
@@ -72,7 +72,7 @@ class Evaluator {
   void initialize_variable(Variable& variable, Constant& object);
   void check_pointers_last(const Constant& object);
 
-  // constant_expression.cpp
+  // expression.cpp
   Scalar value(const Expression& expression);
   Scalar cast(const Expression& expression);
   Scalar convert(const Scalar& number, const Type* from, const Type* to);
@@ -92,7 +92,7 @@ class Evaluator {
   void initialize_class(const Scalar& address, const Expression& aggregate);
   void initialize_array(const Scalar& address, const Expression& aggregate);
 
-  // constant_call.cpp
+  // call.cpp
   Scalar call(const Expression& expression, const Scalar& result = {});
   Scalar call_builtin(const Expression& expression);
   Function* dispatch(Function& function, Scalar& self);

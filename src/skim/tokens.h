@@ -8,7 +8,7 @@
 #include "support/arena.h"
 #include "support/identifier.h"
 
-namespace wavecc::parser {
+namespace wavecc::skim {
 
 // A copy of the preprocessor's tokens in which `>>` is two `>`, so that each can close a template argument list.
 std::span<const Token> prepare_tokens(std::span<const Token> tokens, bool is_library, Arena& arena);
@@ -82,4 +82,4 @@ class SpecialNames {
   const Identifier* operators_[256] = {};
 };
 
-}  // namespace wavecc::parser
+}  // namespace wavecc::skim

@@ -1,5 +1,5 @@
 // Reading and writing the constant evaluator's objects.
-#include "sema/constant_object.h"
+#include "sema/constants/object.h"
 
 #include <algorithm>
 #include <cstdint>

@@ -1,6 +1,6 @@
 // Floating operations are done in double and rounded once more, which for +, -, *, / and sqrt on the narrower formats
 // gives the correctly rounded result.
-#include "sema/constant_arithmetic.h"
+#include "sema/constants/arithmetic.h"
 
 #include <algorithm>
 #include <bit>

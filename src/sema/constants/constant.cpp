@@ -1,12 +1,12 @@
 // The constant evaluator's entries and limits.
-#include "sema/constant.h"
+#include "sema/constants/constant.h"
 
 #include <cstdint>
 #include <string>
 #include <utility>
 
-#include "sema/constant_arithmetic.h"
-#include "sema/constant_evaluator.h"
+#include "sema/constants/arithmetic.h"
+#include "sema/constants/evaluator.h"
 #include "sema/unit.h"
 #include "support/diagnostics.h"
 #include "support/format.h"

@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "sema/constant_arithmetic.h"
-#include "sema/constant_evaluator.h"
+#include "sema/constants/arithmetic.h"
+#include "sema/constants/evaluator.h"
 #include "sema/layout.h"
 #include "sema/unit.h"
 #include "support/format.h"

@@ -7,11 +7,11 @@
 #include <vector>
 
 #include "lexer/token.h"
-#include "parser/tokens.h"
+#include "skim/tokens.h"
 #include "support/arena.h"
 #include "support/small_vector.h"
 
-namespace wavecc::parser {
+namespace wavecc::skim {
 
 struct TemplateParameter {
   enum class Kind : uint8_t { Type, Value, Template };
@@ -110,4 +110,4 @@ class Skimmer {
   SmallVector<const Identifier*, 8> values_;  // the value parameters of the template being skimmed
 };
 
-}  // namespace wavecc::parser
+}  // namespace wavecc::skim

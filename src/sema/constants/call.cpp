@@ -3,8 +3,8 @@
 #include <utility>
 #include <vector>
 
-#include "sema/constant_arithmetic.h"
-#include "sema/constant_evaluator.h"
+#include "sema/constants/arithmetic.h"
+#include "sema/constants/evaluator.h"
 #include "sema/layout.h"
 #include "sema/layout_vtable.h"
 #include "sema/unit.h"

@@ -29,7 +29,7 @@ std::optional<double> evaluate_floating(Unit& unit, const Expression& expression
 std::optional<Declaration*> evaluate_address(Unit& unit, const Expression& expression, NotConstant* why = nullptr);
 // Whether the initializer of a variable, automatic or static, is a constant expression.
 bool has_constant_initializer(Unit& unit, Variable& variable, NotConstant* why = nullptr);
-// The object that such an initializer makes (see sema/constant_object.h), or null. A reference's holds its address.
+// The object that such an initializer makes (see sema/constants/object.h), or null. A reference's holds its address.
 const Constant* constant_value(Unit& unit, Variable& variable, NotConstant* why = nullptr);
 
 }  // namespace wavecc::sema

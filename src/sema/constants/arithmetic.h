@@ -5,7 +5,7 @@
 #include <span>
 #include <string_view>
 
-#include "sema/constant_object.h"
+#include "sema/constants/object.h"
 #include "sema/expression.h"
 #include "sema/type.h"
 

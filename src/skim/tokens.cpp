@@ -1,11 +1,11 @@
 // Token classes, and the heuristics that find where a construct ends without looking any name up.
-#include "parser/tokens.h"
+#include "skim/tokens.h"
 
 #include <algorithm>
 #include <string>
 #include <vector>
 
-namespace wavecc::parser {
+namespace wavecc::skim {
 
 using enum TokenKind;
 
@@ -273,4 +273,4 @@ const Identifier* SpecialNames::read_operator(const Token*& token) {
   return of_operator(first->kind);
 }
 
-}  // namespace wavecc::parser
+}  // namespace wavecc::skim

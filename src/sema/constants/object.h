@@ -7,7 +7,7 @@
 #include <optional>
 #include <vector>
 
-#include "sema/constant.h"
+#include "sema/constants/constant.h"
 #include "sema/declaration.h"
 
 namespace wavecc::sema {

@@ -1,7 +1,7 @@
 // The skimmer. Its one guess is that the first name in a declaration is the type, unless a constructor is plausible.
-#include "parser/skimmer.h"
+#include "skim/skimmer.h"
 
-namespace wavecc::parser {
+namespace wavecc::skim {
 
 using enum TokenKind;
 
@@ -431,4 +431,4 @@ const Token* Skimmer::skim_declarator_tail(Item& item, const Token* token) {
   }
 }
 
-}  // namespace wavecc::parser
+}  // namespace wavecc::skim
