@@ -16,6 +16,7 @@
 #include "support/error.h"
 #include "support/file.h"
 #include "support/format.h"
+#include "support/input_files.h"
 
 namespace wavecc::launcher {
 namespace {
@@ -32,6 +33,25 @@ void check_output_path(const std::string& path) {
   if (is_folder(path)) throw InputError(formatted("cannot write '{}': it is a folder", path));
   if (!folder.empty() && !is_folder(folder))
     throw InputError(formatted("cannot write '{}': there is no folder '{}'", path, folder));
+}
+
+// Only `inout:` asks for a file to be both read and written.
+void check_outputs(const Options& options, std::span<const Argument> arguments, const elf::CodeObject& code) {
+  InputFiles inputs;
+  inputs.add(options.operands.front());
+  std::vector<std::string> outputs;
+  for (const Argument& argument : arguments) {
+    for (const ArrayArgument& array : argument.arrays) {
+      if (!array.input_path.empty()) inputs.add(array.input_path);
+      if (array.input_path.empty() && !array.output_path.empty()) outputs.push_back(array.output_path);
+    }
+  }
+  if (!options.coverage_path.empty()) outputs.push_back(options.coverage_path);
+  if (!options.coverage_path.empty() || options.inspection.traces || options.inspection.profiles) {
+    const elf::LineTable lines = elf::LineTable::read(code);
+    for (const std::string& source : lines.files()) inputs.add(source);
+  }
+  for (const std::string& output : outputs) inputs.refuse_as_output(output);
 }
 
 Transfer upload(const hsa::Device& device, size_t argument_number, ArrayArgument& argument, uint64_t seed) {
@@ -120,6 +140,7 @@ std::string launch_kernel(const hsa::Image& image, const Options& options, const
   hsa::Launch launch = {module.find_kernel(kernel.name), *options.grid, *options.block, options.shared_bytes,
                         options.stack_bytes.value_or(hsa::kDefaultStackBytes)};
   hsa::validate(launch, device.target());
+  check_outputs(options, arguments, module.code());
   if (!options.coverage_path.empty()) {
     check_output_path(options.coverage_path);
     if (elf::LineTable::read(module.code()).rows().empty())

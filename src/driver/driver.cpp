@@ -1,10 +1,14 @@
 #include "driver/driver.h"
 
+#include <ar.h>
+#include <elf.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
+#include <filesystem>
+#include <fstream>
 #include <functional>
 #include <new>
 
@@ -29,6 +33,15 @@ namespace {
 bool has_device_code(const Input& input) { return input.kind == InputKind::cuda || input.kind == InputKind::ir; }
 bool is_source(const Input& input) {
   return has_device_code(input) || input.kind == InputKind::c || input.kind == InputKind::cxx;
+}
+
+// The usual outputs of an earlier run, which are ELF files and archives, are not.
+bool may_be_header(const std::string& path) {
+  if (path == "-" || !std::filesystem::is_regular_file(path)) return false;
+  char start[SARMAG] = {};
+  std::ifstream(path).read(start, sizeof start);
+  const std::string_view magic(start, sizeof start);
+  return !magic.starts_with(ELFMAG) && magic != ARMAG;
 }
 
 // Build systems recognise a CUDA compiler by the second line, and take its release from the third.
@@ -59,6 +72,7 @@ class Driver {
     if (options_.is_verbose) describe_installation();
     if (options_.goal >= Goal::version) return print_information();
     check_inputs();
+    protect_inputs();
     if (options_.goal >= Goal::object) {
       for (const Input& input : options_.inputs) {
         if (is_source(input)) translate(input, output_for(input));
@@ -102,10 +116,6 @@ class Driver {
       if (input.kind == InputKind::unknown) {
         throw InputError(formatted("cannot tell what '{}' is from its name; use -x cu, -x c++ or -x c", input.path));
       }
-      if (!options_.output.empty() && input.path != "-" &&
-          canonical_path(input.path) == canonical_path(options_.output)) {
-        throw InputError(formatted("the output '{}' would overwrite an input", options_.output));
-      }
       if (options_.goal > Goal::object && options_.goal < Goal::preprocessed && !has_device_code(input)) {
         throw InputError(formatted("'{}' has no device code; use -x cu if it is CUDA", input.path));
       }
@@ -114,6 +124,46 @@ class Driver {
     if (files > 1 && options_.goal >= Goal::object && !options_.output.empty()) {
       throw InputError("-o names one output, but there are several sources");
     }
+  }
+
+  std::vector<std::string> planned_outputs() const {
+    std::vector<std::string> outputs;
+    if (options_.goal < Goal::object) outputs.push_back(linked_output());
+    for (const Input& input : options_.inputs) {
+      if (!is_source(input)) continue;
+      const std::string output = options_.goal < Goal::object ? linked_output() : output_for(input);
+      if (options_.goal >= Goal::object) outputs.push_back(output);
+      if (options_.dependencies.while_compiling ||
+          (options_.goal == Goal::dependencies && !options_.dependencies.file.empty())) {
+        outputs.push_back(rule_file_for(input, output));
+      }
+    }
+    return outputs;
+  }
+
+  // A lone CUDA source reports its headers before anything is written. Those of a C or C++ file, or of one source among
+  // several, cost another reading, which is spent only if a file that could be a header is at stake.
+  void protect_inputs() {
+    const std::vector<std::string> outputs = planned_outputs();
+    for (const std::string& output : outputs) workspace_.inputs().refuse_as_output(output);
+    if (!options_.keeps_intermediates && std::none_of(outputs.begin(), outputs.end(), may_be_header)) return;
+    const bool has_several = std::count_if(options_.inputs.begin(), options_.inputs.end(), is_source) > 1;
+    for (const Input& input : options_.inputs) {
+      // A pipe can be read only once.
+      if (!is_source(input) || !std::filesystem::is_regular_file(input.path)) continue;
+      if (!has_device_code(input)) {
+        for (const host::IncludedFile& file : host::files_named_in(host_.preprocess_plain(input)))
+          workspace_.inputs().add(file.path);
+      } else if (has_several) {
+        SourceCompilation(job_, workspace_, input).read_headers();
+      }
+    }
+    for (const std::string& output : outputs) workspace_.inputs().refuse_as_output(output);
+  }
+
+  void write_output(const std::string& path, std::string_view contents) {
+    workspace_.inputs().refuse_as_output(path);
+    write_file(path, contents);
   }
 
   std::string output_for(const Input& input) const {
@@ -132,9 +182,10 @@ class Driver {
 
   // Another program writes a temporary file, which replaces `output` only if all goes well.
   void produce(const std::string& output, const std::function<void(const std::string&)>& write) {
-    const std::string temporary = workspace_.path_for(file_name_of(output), ".out");
+    const std::string temporary = workspace_.scratch_path(formatted("{}.out", stem_of(output)));
     ::unlink(temporary.c_str());
     write(temporary);
+    workspace_.inputs().refuse_as_output(output);
     move_file(temporary, output);
   }
 
@@ -152,8 +203,9 @@ class Driver {
     }
     SourceCompilation source(job_, workspace_, input);
     if (lists_headers)
-      return write_file(rule_file, dependency_rule(object, source.dependencies(), options_.dependencies));
-    write_file(output, options_.goal == Goal::preprocessed ? source.preprocessed_text() : source.compile_device_code());
+      return write_output(rule_file, dependency_rule(object, source.dependencies(), options_.dependencies));
+    write_output(output,
+                 options_.goal == Goal::preprocessed ? source.preprocessed_text() : source.compile_device_code());
     write_dependencies(source, input, output);
   }
 
@@ -177,9 +229,9 @@ class Driver {
     return join_path(folder_of(output), formatted("{}.d", stem_of(is_own_output ? output : input.path)));
   }
 
-  void write_dependencies(SourceCompilation& source, const Input& input, const std::string& output) const {
+  void write_dependencies(SourceCompilation& source, const Input& input, const std::string& output) {
     if (!options_.dependencies.while_compiling) return;
-    write_file(rule_file_for(input, output), dependency_rule(output, source.dependencies(), options_.dependencies));
+    write_output(rule_file_for(input, output), dependency_rule(output, source.dependencies(), options_.dependencies));
   }
 
   // For a C or C++ file, whose rule the host compiler writes.

@@ -121,7 +121,7 @@ void HostCompiler::assemble(const std::string& assembly, const std::string& outp
   run(std::move(arguments));
 }
 
-void HostCompiler::compile_plain(const Input& source, std::span<const std::string> flags) const {
+Arguments HostCompiler::plain_command(const Input& source, std::span<const std::string> flags) const {
   Arguments arguments = compile_flags(source.kind == InputKind::cxx);
   for (const std::string_view macro : cuda_compiler_macros()) {
     if (!starts_with_any(macro, {"__CUDACC__", "__CUDA_ARCH"})) arguments.push_back(formatted("-D{}", macro));
@@ -129,7 +129,15 @@ void HostCompiler::compile_plain(const Input& source, std::span<const std::strin
   add_preprocessor_flags(arguments, options_.macros);
   add_all(arguments, flags);
   add(arguments, {"-x", source.kind == InputKind::cxx ? "c++" : "c", source.path});
-  run(std::move(arguments));
+  return arguments;
+}
+
+void HostCompiler::compile_plain(const Input& source, std::span<const std::string> flags) const {
+  run(plain_command(source, flags));
+}
+
+std::string HostCompiler::preprocess_plain(const Input& source) const {
+  return run(plain_command(source, Arguments{"-E", "-w"}), /*captures_output=*/true);
 }
 
 void HostCompiler::add_library(Arguments& arguments, const std::string& name) const {

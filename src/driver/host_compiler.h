@@ -19,6 +19,7 @@ class HostCompiler {
   void assemble(const std::string& assembly, const std::string& output) const;
   // A C or C++ file. `flags` say what to make of it.
   void compile_plain(const Input& source, std::span<const std::string> flags) const;
+  std::string preprocess_plain(const Input& source) const;
   // `inputs` are objects, libraries and linker arguments.
   void link(std::span<const Input> inputs, const std::string& output) const;
   void archive(std::span<const Input> objects, const std::string& output) const;
@@ -29,6 +30,7 @@ class HostCompiler {
  private:
   std::vector<std::string> compile_flags(bool is_cxx) const;
   void add_preprocessor_flags(std::vector<std::string>& arguments, std::span<const MacroOption> macros) const;
+  std::vector<std::string> plain_command(const Input& source, std::span<const std::string> flags) const;
   void add_library(std::vector<std::string>& arguments, const std::string& name) const;
   std::string run(std::vector<std::string> arguments, bool captures_output = false) const;
 

@@ -113,8 +113,10 @@ class OptionParser {
   }
 
   void push_file(const std::string& path) {
-    constexpr int kMostFiles = 1000;
-    if (++files_read_ > kMostFiles) throw InputError(formatted("options file '{}' seems to include itself", path));
+    constexpr size_t kMostFiles = 1000;
+    options_.option_files.push_back(path);
+    if (options_.option_files.size() > kMostFiles)
+      throw InputError(formatted("options file '{}' seems to include itself", path));
     push_words(read_file(path));
   }
 
@@ -191,7 +193,6 @@ class OptionParser {
   std::vector<size_t> source_positions_;
   std::string unknown_;  // the complaint about the first unknown option
   bool forwards_unknown_ = false;
-  int files_read_ = 0;
 };
 
 }  // namespace

@@ -56,6 +56,7 @@ struct DependencyOptions {
 struct Options {
   Goal goal = Goal::program;
   std::vector<Input> inputs;
+  std::vector<std::string> option_files;  // those that the arguments were read from
   std::string output;
   std::string output_folder;
   std::string language;  // -x

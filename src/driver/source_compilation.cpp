@@ -30,6 +30,10 @@ SourceCompilation::SourceCompilation(const Job& job, Workspace& workspace, Input
     if (source_.kind == InputKind::ir) return devices_[i].read_ir(source_.path, text_);
     devices_[i].preprocess(source_.path == "-" ? "<stdin>" : source_.path, text_);
   });
+  if (source_.kind == InputKind::ir) return;
+  for (const DeviceCompilation& device : devices_) {
+    for (const std::string& path : device.files_read()) workspace_.inputs().add(path);
+  }
 }
 
 const std::string& SourceCompilation::host_text() {
@@ -40,7 +44,19 @@ const std::string& SourceCompilation::host_text() {
     }
   }
   const std::string path = source_.path == "-" ? workspace_.write("stdin", ".cu", text_) : source_.path;
-  return host_text_.emplace(HostCompiler(job_).preprocess_cuda(path));
+  host_text_ = HostCompiler(job_).preprocess_cuda(path);
+  for (const host::IncludedFile& file : host::files_named_in(*host_text_)) workspace_.inputs().add(file.path);
+  return *host_text_;
+}
+
+bool SourceCompilation::needs_host_half() const {
+  if (source_.kind != InputKind::cuda) return false;
+  if (options_.goal >= Goal::preprocessed) return !options_.device_pass_only;
+  return options_.goal <= Goal::object || !host::find_spelled_uses(devices_[0].tokens());
+}
+
+void SourceCompilation::read_headers() {
+  if (needs_host_half()) host_text();
 }
 
 void SourceCompilation::compile_host_half() {
@@ -75,7 +91,7 @@ std::string SourceCompilation::bundle() const {
 }
 
 void SourceCompilation::use_optimised_code(const std::function<std::string(DeviceCompilation&)>& use) {
-  if (source_.kind == InputKind::cuda && !host::find_spelled_uses(devices_[0].tokens())) compile_host_half();
+  if (needs_host_half()) compile_host_half();
   compile_for_each_target([&](DeviceCompilation& device) {
     device.optimise();
     return use(device);

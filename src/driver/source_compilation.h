@@ -25,12 +25,15 @@ class SourceCompilation {
   void use_optimised_code(const std::function<std::string(DeviceCompilation&)>& use);
   void compile_object(const std::string& output);
   std::string preprocessed_text();
+  // Only tells the workspace of the headers that the others would read.
+  void read_headers();
 
   // The source, then the headers of both passes.
   std::vector<host::IncludedFile> dependencies();
 
  private:
   const std::string& host_text();
+  bool needs_host_half() const;
   void compile_host_half();
   void compile_for_each_target(const std::function<std::string(DeviceCompilation&)>& finish);
   std::string bundle() const;

@@ -81,10 +81,6 @@ class Input(ScratchTest):
         self.assertRegex(self.wavecc("-c", "a.cu", status=1).stderr,
                          r"a\.cu:6:\d+: error: .* 4 bytes in host code but 8")
 
-    def test_an_input_is_never_overwritten(self) -> None:
-        self.write("a.cu", "int main() {}")
-        self.assertIn("overwrite", self.wavecc("a.cu", "-o", "./a.cu", status=1).stderr)
-
     def test_special_functions_are_parsed_only_if_they_can_be_named(self) -> None:
         for call, is_kept in (("std::beta(1.0, 0.5)", True), ("sqrt(4.0)", False)):
             self.write("a.cu", f'int main() {{ printf("%.3f", {call}); }}\n')

@@ -18,6 +18,7 @@
 #include "support/error.h"
 #include "support/file.h"
 #include "support/format.h"
+#include "support/input_files.h"
 
 namespace wavecc::explain {
 namespace {
@@ -96,8 +97,13 @@ const std::string& only_file(const Arguments& arguments) {
   return arguments.operands[0];
 }
 
-void write_output(const Arguments& arguments, std::string_view text) {
-  write_file(arguments.output.empty() ? "-" : arguments.output, text);
+std::string output_of(const Arguments& arguments) { return arguments.output.empty() ? "-" : arguments.output; }
+
+void write_sparing(const std::string& input, const std::string& output, std::string_view contents) {
+  InputFiles inputs;
+  inputs.add(input);
+  inputs.refuse_as_output(output);
+  write_file(output, contents);
 }
 
 int show_code_object(const Arguments& arguments, std::string (*show)(const elf::CodeObject&)) {
@@ -112,7 +118,7 @@ int show_code_object(const Arguments& arguments, std::string (*show)(const elf::
   } catch (const InputError& error) {
     throw InputError(formatted("{}: {}", path, error.what()));
   }
-  write_output(arguments, text);
+  write_sparing(path, output_of(arguments), text);
   return 0;
 }
 
@@ -127,7 +133,7 @@ int run_explain(const Arguments& arguments) {
   const bool uses_colour = arguments.output.empty() && isatty(STDOUT_FILENO) != 0 && environment("NO_COLOR").empty() &&
                            environment("TERM") != "dumb";
   const Explanation explanation = explain_instruction(input, targets_or_default(arguments), uses_colour);
-  write_output(arguments, explanation.text);
+  write_file(output_of(arguments), explanation.text);
   return explanation.is_legal ? 0 : 1;
 }
 
@@ -137,8 +143,8 @@ int run_assembler(const Arguments& arguments) {
   const std::string listing = read_file(path);
   const bool names_target = listing.find(".amdgcn_target") != std::string::npos;
   const isa::Target* target = names_target && arguments.targets.empty() ? nullptr : targets_or_default(arguments)[0];
-  write_file(arguments.output.empty() ? formatted("{}.hsaco", stem_of(path)) : arguments.output,
-             assemble(listing, path, target));
+  write_sparing(path, arguments.output.empty() ? formatted("{}.hsaco", stem_of(path)) : arguments.output,
+                as_text(assemble(listing, path, target)));
   return 0;
 }
 

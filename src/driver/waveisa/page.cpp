@@ -45,8 +45,8 @@ Page compile_to_page(std::span<const std::string> arguments) {
   const Input& input = job.options.inputs[0];
 
   std::vector<explain::CompiledStages> stages(job.targets.size());
+  Workspace workspace(job.options);
   run_on_large_stack([&] {
-    Workspace workspace(job.options);
     SourceCompilation(job, workspace, input).use_optimised_code([&](DeviceCompilation& device) {
       explain::CompiledStages& own =
           stages[std::find(job.targets.begin(), job.targets.end(), &device.target()) - job.targets.begin()];
@@ -55,8 +55,9 @@ Page compile_to_page(std::span<const std::string> arguments) {
       return std::string();
     });
   });
-  return {job.options.output.empty() ? std::string(stem_of(input.path)) + ".html" : job.options.output,
-          explain::html_page(input.path, read_file(input.path), stages)};
+  std::string output = job.options.output.empty() ? std::string(stem_of(input.path)) + ".html" : job.options.output;
+  workspace.inputs().refuse_as_output(output);
+  return {std::move(output), explain::html_page(input.path, read_file(input.path), stages)};
 }
 
 }  // namespace wavecc::driver

@@ -7,7 +7,7 @@
 namespace wavecc::driver {
 
 struct Page {
-  std::string path;  // where it is to be written
+  std::string path;  // where it is to be written, which is none of the files that were read
   std::string text;
 };
 
