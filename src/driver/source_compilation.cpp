@@ -9,7 +9,6 @@
 #include "host/rewrite.h"
 #include "host/sites.h"
 #include "ir/print.h"
-#include "lexer/lexer.h"
 #include "lexer/literal.h"
 #include "lexer/predefined.h"
 #include "support/error.h"
@@ -38,11 +37,6 @@ SourceCompilation::SourceCompilation(const Job& job, Workspace& workspace, Input
 
 const std::string& SourceCompilation::host_text() {
   if (host_text_) return *host_text_;
-  for (const std::string& path : devices_[0].files_read()) {
-    if (!path.starts_with(job_.root + "/include/") && is_utf16(try_read_file(path).value_or(""))) {
-      throw InputError(formatted("'{}' is UTF-16, which the host compiler cannot read; save it as UTF-8", path));
-    }
-  }
   const std::string path = source_.path == "-" ? workspace_.write("stdin", ".cu", text_) : source_.path;
   host_text_ = HostCompiler(job_).preprocess_cuda(path);
   for (const host::IncludedFile& file : host::files_named_in(*host_text_)) workspace_.inputs().add(file.path);

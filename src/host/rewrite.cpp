@@ -8,7 +8,6 @@
 #include "host/host_names.h"
 #include "host/host_text.h"
 #include "host/rewrite_expressions.h"
-#include "host/special_functions.h"
 #include "skim/skimmer.h"
 #include "skim/tokens.h"
 #include "support/error.h"
@@ -289,7 +288,7 @@ class Rewriter {
 }  // namespace
 
 RewrittenSource rewrite_for_host(std::string preprocessed, const RewriteOptions& options) {
-  return Rewriter(without_unreachable_special_functions(std::move(preprocessed)), options).run();
+  return Rewriter(std::move(preprocessed), options).run();
 }
 
 }  // namespace wavecc::host

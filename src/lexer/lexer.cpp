@@ -4,7 +4,6 @@
 #include <array>
 #include <cstring>
 
-#include "lexer/literal.h"
 #include "support/error.h"
 
 namespace wavecc {
@@ -46,21 +45,10 @@ bool is_raw_prefix(std::string_view word) {
   return word.ends_with('R') && (word.size() == 1 || is_encoding_prefix(word.substr(0, word.size() - 1)));
 }
 
-std::string utf8_from_utf16(std::string_view bytes) {
-  const bool is_big_endian = bytes[0] == '\xfe' || bytes[0] == '\0';
-  auto unit_at = [&](size_t i) -> uint32_t {
-    return static_cast<uint8_t>(bytes[i + is_big_endian]) | static_cast<uint8_t>(bytes[i + !is_big_endian]) << 8;
-  };
-  std::string text;
-  for (size_t i = 0; i + 1 < bytes.size(); i += 2) {
-    uint32_t code_point = unit_at(i);
-    if ((code_point & 0xfc00) == 0xd800 && i + 3 < bytes.size()) {
-      i += 2;
-      code_point = 0x10000 + ((code_point & 0x3ff) << 10 | (unit_at(i) & 0x3ff));
-    }
-    append_utf8(text, code_point);
-  }
-  return text;
+bool is_utf16(std::string_view bytes) {
+  if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff")) return true;
+  // Without a mark: two ASCII characters, each with a zero byte on the same side.
+  return bytes.size() >= 4 && !bytes[0] != !bytes[1] && !bytes[0] == !bytes[2] && !bytes[1] == !bytes[3];
 }
 
 }  // namespace
@@ -81,14 +69,8 @@ void register_keywords(IdentifierTable& identifiers, int standard) {
   }
 }
 
-bool is_utf16(std::string_view bytes) {
-  if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff")) return true;
-  // Without a mark: two ASCII characters, each with a zero byte on the same side.
-  return bytes.size() >= 4 && !bytes[0] != !bytes[1] && !bytes[0] == !bytes[2] && !bytes[1] == !bytes[3];
-}
-
 std::string normalise_source_text(std::string bytes) {
-  if (is_utf16(bytes)) bytes = utf8_from_utf16(bytes);
+  if (is_utf16(bytes)) throw InputError("the file is UTF-16, which compilers cannot read; save it as UTF-8");
   if (bytes.starts_with("\xef\xbb\xbf")) bytes.erase(0, 3);
   for (size_t at = bytes.find('\r'); at != bytes.npos; at = bytes.find('\r', at + 1)) {
     if (bytes[at + 1] != '\n') bytes[at] = '\n';

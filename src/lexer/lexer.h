@@ -62,9 +62,8 @@ class Lexer {
   bool token_has_splice_ = false;
 };
 
-// A source file's bytes as the lexer wants them: without a byte order mark, UTF-16 turned into UTF-8, and the
-// carriage returns of old Macintosh files into line feeds.
+// A source file's bytes as the lexer wants them: without a byte order mark, and with the carriage returns of old
+// Macintosh files turned into line feeds. Throws InputError for UTF-16.
 std::string normalise_source_text(std::string bytes);
-bool is_utf16(std::string_view bytes);
 
 }  // namespace wavecc

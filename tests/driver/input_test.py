@@ -16,7 +16,6 @@ SAVED_FORMS = {
     "GBK": lambda text: text.replace("COMMENT", "核函数").encode("gbk"),
     "space after a splice": lambda text: text.replace("\\\n", "\\ \n").encode(),
     "no last newline": lambda text: text.rstrip().encode(),
-    "UTF-16": lambda text: text.encode("utf-16"),
 }
 
 IN_KERNEL = "__global__ void kernel(int* out) {{ {} }}\n"
@@ -49,8 +48,14 @@ class Input(ScratchTest):
                 self.write("kernel.cu", save(KERNEL))
                 self.wavecc("--genco", "kernel.cu")
                 self.assertEqual(self.read("kernel.hsaco"), self.read("plain.hsaco"))
-                complaint = self.wavecc("-c", "kernel.cu", status=int(name == "UTF-16")).stderr
-                self.assertEqual("UTF-16" in complaint, name == "UTF-16")
+                self.wavecc("-c", "kernel.cu")
+
+    def test_utf16_is_named_as_the_cause(self) -> None:
+        for name, text, encoding in (("kernel.cu", KERNEL, "utf-16"), ("twice.h", HEADER, "utf-16-be")):
+            self.write("kernel.cu", KERNEL)
+            self.write(name, text.encode(encoding))
+            for goal in ("--genco", "-c"):
+                self.assertRegex(self.wavecc(goal, "kernel.cu", status=1).stderr, r"kernel\.cu.* is UTF-16")
 
     def test_paths_may_hold_odd_characters(self) -> None:
         folder = "a b,'\"$(x)\\é#"
@@ -80,13 +85,6 @@ class Input(ScratchTest):
                    "struct S {\n#ifdef __CUDA_ARCH__\nint more;\n#endif\nint x; };\n__global__ void kernel(S) {}")
         self.assertRegex(self.wavecc("-c", "a.cu", status=1).stderr,
                          r"a\.cu:6:\d+: error: .* 4 bytes in host code but 8")
-
-    def test_special_functions_are_parsed_only_if_they_can_be_named(self) -> None:
-        for call, is_kept in (("std::beta(1.0, 0.5)", True), ("sqrt(4.0)", False)):
-            self.write("a.cu", f'int main() {{ printf("%.3f", {call}); }}\n')
-            self.wavecc("a.cu", "--keep", "-o", "a")
-            self.assertEqual(self.output_of("a"), "2.000")
-            self.assertEqual("riemann_zeta" in (self.folder / "a.host.ii").read_text(), is_kept)
 
     def test_three_thousand_kernels_compile_whole(self) -> None:
         count = 3000
