@@ -6,8 +6,10 @@
 #include <vector>
 
 #include "runtime/launcher/waverun.h"
+#include "support/interruption.h"
 
 int main(int count, char** words) {
+  wavecc::clean_up_when_interrupted();
   try {
     const std::vector<std::string> command_line(words + 1, words + count);
     const std::string output = wavecc::launcher::waverun(command_line, wavecc::hsa::settings_from_environment());

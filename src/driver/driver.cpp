@@ -64,11 +64,24 @@ std::string_view extension_for(Goal goal) {
   // clang-format on
 }
 
+std::string linked_output(const Options& options) {
+  if (!options.output.empty()) return options.output;
+  if (options.goal == Goal::program) return join_path(options.output_folder, "a.out");
+  return join_path(options.output_folder, options.goal == Goal::library ? "a.a" : "a_dlink.o");
+}
+
+// The program takes our place, so that a signal reaches it alone and it may take its time over one.
+[[noreturn]] void run_program(const Options& options) {
+  std::vector<std::string> arguments{join_path(".", linked_output(options))};
+  arguments.insert(arguments.end(), options.run_arguments.begin(), options.run_arguments.end());
+  become_program(arguments);
+}
+
 class Driver {
  public:
   explicit Driver(const Job& job) : job_(job), options_(job.options), host_(job), workspace_(job.options) {}
 
-  int run() {
+  void run() {
     if (options_.is_verbose) describe_installation();
     if (options_.goal >= Goal::version) return print_information();
     check_inputs();
@@ -77,17 +90,16 @@ class Driver {
       for (const Input& input : options_.inputs) {
         if (is_source(input)) translate(input, output_for(input));
       }
-      return 0;
+      return;
     }
     std::vector<Input> inputs = options_.inputs;
     for (Input& input : inputs) {
       if (!is_source(input)) continue;
       const std::string object = workspace_.path_for(input.path, ".o");
-      compile_object(input, object, linked_output());
+      compile_object(input, object, linked_output(options_));
       input = {InputKind::object, object};
     }
     link(inputs);
-    return options_.runs_program && options_.goal == Goal::program ? run_program() : 0;
   }
 
  private:
@@ -98,13 +110,12 @@ class Driver {
                     quote_command({"-L" + job_.library_folder()}));
   }
 
-  int print_information() const {
+  void print_information() const {
     std::string text = options_.goal == Goal::version ? version_text() : options_.goal == Goal::help ? help_text() : "";
     if (options_.goal == Goal::target_list) {
       for (const isa::Target& target : isa::all_targets()) append_formatted(text, "{}\n", target.name);
     }
     write_file("-", text);
-    return 0;
   }
 
   void check_inputs() const {
@@ -128,10 +139,10 @@ class Driver {
 
   std::vector<std::string> planned_outputs() const {
     std::vector<std::string> outputs;
-    if (options_.goal < Goal::object) outputs.push_back(linked_output());
+    if (options_.goal < Goal::object) outputs.push_back(linked_output(options_));
     for (const Input& input : options_.inputs) {
       if (!is_source(input)) continue;
-      const std::string output = options_.goal < Goal::object ? linked_output() : output_for(input);
+      const std::string output = options_.goal < Goal::object ? linked_output(options_) : output_for(input);
       if (options_.goal >= Goal::object) outputs.push_back(output);
       if (options_.dependencies.while_compiling ||
           (options_.goal == Goal::dependencies && !options_.dependencies.file.empty())) {
@@ -170,14 +181,6 @@ class Driver {
     if (!options_.output.empty()) return options_.output;
     if (options_.goal >= Goal::ir) return "-";
     return join_path(options_.output_folder, formatted("{}{}", stem_of(input.path), extension_for(options_.goal)));
-  }
-
-  std::string linked_output() const {
-    if (!options_.output.empty()) return options_.output;
-    const Goal goal = options_.goal;
-    return join_path(options_.output_folder, goal == Goal::program   ? "a.out"
-                                             : goal == Goal::library ? "a.a"
-                                                                     : "a_dlink.o");
   }
 
   // Another program writes a temporary file, which replaces `output` only if all goes well.
@@ -255,7 +258,7 @@ class Driver {
     const bool links_device_code = goal == Goal::device_link || (goal == Goal::program && !options_.skips_device_link);
     const std::string device_code = links_device_code ? link_device_code(job_, inputs) : "";
 
-    produce(linked_output(), [&](const std::string& path) {
+    produce(linked_output(options_), [&](const std::string& path) {
       if (goal == Goal::library) return host_.archive(inputs, path);
       if (goal == Goal::device_link) return assemble_device_link(device_code, path);
       if (!device_code.empty()) {
@@ -264,12 +267,6 @@ class Driver {
       }
       host_.link(inputs, path);
     });
-  }
-
-  int run_program() const {
-    Command command{{join_path(".", linked_output())}};
-    command.arguments.insert(command.arguments.end(), options_.run_arguments.begin(), options_.run_arguments.end());
-    return run_command(command).status;
   }
 
   const Job& job_;
@@ -290,9 +287,9 @@ int run(std::span<const std::string> arguments, const std::string& root) {
     Options options = parse_options(arguments);
     options.diagnostics.use_colour = wants_colour();
     const Job job(std::move(options), root);
-    int status = 0;
-    run_on_large_stack([&] { status = Driver(job).run(); });
-    return status;
+    run_on_large_stack([&] { Driver(job).run(); });
+    if (job.options.runs_program && job.options.goal == Goal::program) run_program(job.options);
+    return 0;
   } catch (const StepFailed& failure) {
     print_formatted(stderr, "{}", failure.what());
   } catch (const InputError& error) {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "driver/driver.h"
+#include "support/interruption.h"
 
 int main(int argc, char** argv) {
   // A small compilation would otherwise spend much of its time growing and shrinking the heap.
@@ -12,5 +13,6 @@ int main(int argc, char** argv) {
   ::mallopt(M_TOP_PAD, kHeapStep);
   ::mallopt(M_MMAP_THRESHOLD, kHeapStep);
   ::mallopt(M_TRIM_THRESHOLD, 4 * kHeapStep);
+  wavecc::clean_up_when_interrupted();
   return wavecc::driver::run(std::vector<std::string>(argv + 1, argv + argc), wavecc::driver::installation_root());
 }

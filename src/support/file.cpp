@@ -1,7 +1,6 @@
 #include "support/file.h"
 
 #include <fcntl.h>
-#include <ftw.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -13,6 +12,7 @@
 
 #include "support/error.h"
 #include "support/format.h"
+#include "support/interruption.h"
 
 namespace wavecc {
 namespace {
@@ -69,6 +69,7 @@ void replace_file(const std::string& path, std::string_view contents, mode_t mod
     if (!write_in_place(path, contents, mode)) fail("write", path);
     return;
   }
+  const Uninterrupted until_renamed;
   const std::string temporary = join_path(folder_of(path), formatted(".wavecc-{}.tmp", ::gettid()));
   if (write_in_place(temporary, contents, mode) && ::rename(temporary.c_str(), path.c_str()) == 0) return;
   const int reason = errno;
@@ -163,13 +164,11 @@ std::string join_path(std::string_view folder, std::string_view name) {
 TemporaryFolder::TemporaryFolder() {
   const char* parent = std::getenv("TMPDIR");
   path_ = join_path(parent && is_folder(parent) ? parent : "/tmp", "wavecc-XXXXXX");
+  Uninterrupted interruption;
   if (!::mkdtemp(path_.data())) fail("create", path_);
+  interruption.remove_if_interrupted(path_);
 }
 
-TemporaryFolder::~TemporaryFolder() {
-  constexpr int kOpenFolders = 16;
-  auto remove_entry = [](const char* path, const struct stat*, int, FTW*) { return std::remove(path); };
-  ::nftw(path_.c_str(), remove_entry, kOpenFolders, FTW_DEPTH | FTW_PHYS);
-}
+TemporaryFolder::~TemporaryFolder() { Uninterrupted().remove(path_); }
 
 }  // namespace wavecc

@@ -40,7 +40,7 @@ inline std::span<const uint8_t> as_bytes(std::string_view text) {
   return {reinterpret_cast<const uint8_t*>(text.data()), text.size()};
 }
 
-// A fresh folder under $TMPDIR that is removed, with all it holds, when this object is.
+// A fresh folder under $TMPDIR that is removed, with all it holds, when this object is or the tool is interrupted.
 class TemporaryFolder {
  public:
   TemporaryFolder();

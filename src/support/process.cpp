@@ -14,6 +14,7 @@
 #include "support/error.h"
 #include "support/file.h"
 #include "support/format.h"
+#include "support/interruption.h"
 
 namespace wavecc {
 namespace {
@@ -72,16 +73,29 @@ CommandResult run_command(const Command& command) {
   output.redirect(actions, STDOUT_FILENO);
   errors.redirect(actions, STDERR_FILENO);
   pid_t child = 0;
-  const int failure = ::posix_spawnp(&child, arguments[0], &actions, nullptr, arguments.data(), environment.data());
+  int failure = 0;
+  {
+    const Uninterrupted until_started;
+    failure = ::posix_spawnp(&child, arguments[0], &actions, nullptr, arguments.data(), environment.data());
+  }
   ::posix_spawn_file_actions_destroy(&actions);
   if (failure) throw InputError(formatted("cannot run '{}': {}", command.arguments[0], std::strerror(failure)));
 
   int status = 0;
-  while (::waitpid(child, &status, 0) < 0) {
-    if (errno == EINTR) continue;
-    throw InputError(formatted("cannot wait for '{}': {}", command.arguments[0], std::strerror(errno)));
-  }
+  int reason = EINTR;
+  while (reason == EINTR) reason = ::waitpid(child, &status, 0) < 0 ? errno : 0;
+  // If an interruption ended the child, there is nothing to report.
+  const Uninterrupted unless_interrupted;
+  if (reason != 0) throw InputError(formatted("cannot wait for '{}': {}", command.arguments[0], std::strerror(reason)));
   return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), output.contents(), errors.contents()};
+}
+
+void become_program(const std::vector<std::string>& arguments) {
+  std::vector<char*> pointers = pointers_to(arguments);
+  pointers.push_back(nullptr);
+  const Uninterrupted until_replaced;
+  ::execv(pointers[0], pointers.data());
+  throw InputError(formatted("cannot run '{}': {}", arguments[0], std::strerror(errno)));
 }
 
 std::optional<std::string> find_program(std::string_view name) {

@@ -24,6 +24,9 @@ struct CommandResult {
 // Waits for the program to end. Throws InputError if it cannot be started.
 CommandResult run_command(const Command& command);
 
+// Replaces this process. The first argument is the program's path. Throws InputError if it cannot be started.
+[[noreturn]] void become_program(const std::vector<std::string>& arguments);
+
 // The full path of a program on PATH.
 std::optional<std::string> find_program(std::string_view name);
 

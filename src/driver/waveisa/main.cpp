@@ -19,6 +19,7 @@
 #include "support/file.h"
 #include "support/format.h"
 #include "support/input_files.h"
+#include "support/interruption.h"
 
 namespace wavecc::explain {
 namespace {
@@ -171,6 +172,7 @@ int run(std::string_view command, const std::vector<std::string_view>& words) {
 }  // namespace wavecc::explain
 
 int main(int argc, char** argv) {
+  wavecc::clean_up_when_interrupted();
   try {
     if (argc >= 2) return wavecc::explain::run(argv[1], {argv + 2, argv + argc});
     wavecc::print_formatted(stderr, "{}", wavecc::explain::kUsage);
