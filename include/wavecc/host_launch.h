@@ -9,6 +9,12 @@
 #include "../cuda_runtime.h"
 #include "host_abi.h"
 
+// wavecc fills these sections in the object file. From the one pointer it learns how this machine relocates them.
+__asm__(
+    ".pushsection .wavecc.link,\"e\"\n__wavecc_unit_records:\n.popsection\n"
+    ".pushsection .wavecc.bundle,\"a\"\n.balign 8\n__wavecc_unit_bundle:\n.popsection\n"
+    ".pushsection .data.rel.ro.wavecc,\"aw\"\n.balign 8\n__wavecc_unit:\n.quad __wavecc_unit\n.popsection");
+
 namespace __wavecc {
 
 // The host's body for a function that exists only on the device.
@@ -47,7 +53,7 @@ struct Argument<T&&> : Argument<T&> {
 
 template <class... Parameters>
 struct Stub {
-  // wavecc reads the sizes from the host's assembly, and compares them with the device's.
+  // wavecc reads the sizes from the object file, and compares them with the device's.
   constexpr Stub() : kernel(), parameter_sizes{Argument<Parameters>::kSize...} {}
 
   void launch(Argument<Parameters>... arguments) const {
@@ -59,7 +65,7 @@ struct Stub {
   unsigned parameter_sizes[sizeof...(Parameters) + 1];
 };
 
-// wavecc appends a Unit and its symbols to the host's assembly.
+// wavecc writes a Unit and its symbols at __wavecc_unit.
 struct Symbol {
   enum Kind : unsigned long { kKernel, kVariable, kManaged } kind;
   void* address;

@@ -88,6 +88,24 @@ std::vector<const isa::Target*> common_targets(const RecordCollector& records, s
   return targets;
 }
 
+std::string assembly_of_bytes(std::string_view bytes) {
+  constexpr size_t kBytesPerLine = 1024;
+  std::string text;
+  for (size_t start = 0; start < bytes.size(); start += kBytesPerLine) {
+    text += "\t.ascii \"";
+    for (const unsigned char byte : bytes.substr(start, kBytesPerLine)) {
+      if (byte >= ' ' && byte <= '~' && byte != '"' && byte != '\\') {
+        text += static_cast<char>(byte);
+      } else {
+        text += {'\\', static_cast<char>('0' + (byte >> 6)), static_cast<char>('0' + (byte >> 3 & 7)),
+                 static_cast<char>('0' + (byte & 7))};
+      }
+    }
+    text += "\"\n";
+  }
+  return text;
+}
+
 }  // namespace
 
 std::string bundle_symbol_of(std::string_view unit) { return formatted("__wavecc_device_link_{}", unit); }
@@ -106,10 +124,8 @@ void qualify_private_symbols(ir::Module& module, std::span<host::Registration> r
   }
 }
 
-std::string relocatable_code_assembly(std::string_view unit, std::string_view target, std::string_view ir_text) {
-  const std::string record =
-      formatted("{}{} {} {} {}\n{}", kRecordMark, kRecordVersion, unit, target, ir_text.size(), ir_text);
-  return host::embedded_data_assembly(record, {}, host::Embedding::until_link);
+std::string link_record(std::string_view unit, std::string_view target, std::string_view ir_text) {
+  return formatted("{}{} {} {} {}\n{}", kRecordMark, kRecordVersion, unit, target, ir_text.size(), ir_text);
 }
 
 std::string link_device_code(const Job& job, std::span<const Input> inputs) {
@@ -135,13 +151,14 @@ std::string link_device_code(const Job& job, std::span<const Input> inputs) {
     print_formatted(stderr, "{}", compilation.report());
   });
 
-  std::vector<std::string> symbols;
-  std::string assembly;
+  // The flag "e" leaves a section out of the program.
+  std::string marks = "\t.section .wavecc.link,\"e\"\n";
+  std::string labels = "\t.section .wavecc.bundle,\"a\"\n\t.balign 8\n";
   for (const std::string& unit : units) {
-    symbols.push_back(bundle_symbol_of(unit));
-    assembly += relocatable_code_assembly(unit, kLinked, "");
+    marks += assembly_of_bytes(link_record(unit, kLinked, ""));
+    append_formatted(labels, "\t.weak {0}\n\t.hidden {0}\n{0}:\n", bundle_symbol_of(unit));
   }
-  return assembly + host::embedded_data_assembly(host::write_bundle(entries), symbols, host::Embedding::shared);
+  return marks + labels + assembly_of_bytes(host::write_bundle(entries));
 }
 
 }  // namespace wavecc::driver

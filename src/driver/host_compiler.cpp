@@ -104,11 +104,13 @@ std::string HostCompiler::preprocess_cuda(const std::string& source) const {
   return run(std::move(arguments), true);
 }
 
-// What only the erased device code used now looks unused. Link-time optimisation would leave no assembly to read.
-void HostCompiler::compile_to_assembly(const std::string& preprocessed, const std::string& output) const {
+// What only the erased device code used now looks unused. Link-time optimisation would leave no symbols to read.
+void HostCompiler::compile_host_half(const std::string& preprocessed, const std::string& output) const {
   Arguments arguments = compile_flags(true);
+  // The debugging information would be split into a file beside `output`, which is temporary.
+  std::erase(arguments, "-gsplit-dwarf");
   add(arguments,
-      {"-Wno-unused-function", "-Wno-psabi", "-fno-lto", "-S", "-x", "c++-cpp-output", preprocessed, "-o", output});
+      {"-Wno-unused-function", "-Wno-psabi", "-fno-lto", "-c", "-x", "c++-cpp-output", preprocessed, "-o", output});
   run(std::move(arguments));
 }
 

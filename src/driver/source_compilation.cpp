@@ -55,10 +55,10 @@ void SourceCompilation::read_headers() {
 
 void SourceCompilation::compile_host_half() {
   host::RewrittenSource rewritten = host::rewrite_for_host(host_text(), {options_.standard, options_.extended_lambdas});
-  const std::string assembly = workspace_.path_for(source_.path, ".host.s");
-  HostCompiler(job_).compile_to_assembly(workspace_.write(source_.path, ".host.ii", rewritten.text), assembly);
-  host_assembly_ = read_file(assembly);
-  host_half_ = {std::move(rewritten), host::read_host_symbols(host_assembly_)};
+  const std::string object = workspace_.path_for(source_.path, ".host.o");
+  HostCompiler(job_).compile_host_half(workspace_.write(source_.path, ".host.ii", rewritten.text), object);
+  host_object_.emplace(read_file(object));
+  host_half_ = {std::move(rewritten), host::read_host_symbols(*host_object_)};
 }
 
 void SourceCompilation::compile_for_each_target(const std::function<std::string(DeviceCompilation&)>& finish) {
@@ -107,33 +107,30 @@ std::string SourceCompilation::compile_device_code() {
 
 // Tells this unit from all others in a program, reproducibly. One file may be compiled twice with other macros.
 std::string SourceCompilation::unit_name() const {
-  uint64_t digest = stable_hash(host_assembly_, stable_hash(source_.path));
+  uint64_t digest = stable_hash(host_half_->source.text, stable_hash(source_.path));
   for (const Token& token : devices_[0].tokens()) digest = stable_hash(token.text(), digest);
   return formatted("{:016x}", digest);
 }
 
-std::string SourceCompilation::embed_finished_code() {
-  const std::string symbol = ".Lwavecc_bundle";
+void SourceCompilation::embed_finished_code() {
   compile_for_each_target([](DeviceCompilation& device) {
     device.optimise();
     return std::string(as_text(device.generate_code().code_object));
   });
-  if (!host_half_->source.refers_to_unit) return "";
-  host::keep_symbols_apart(host_assembly_, devices_[0].registrations(), unit_name());
-  return host::unit_table_assembly(devices_[0].registrations(), symbol) +
-         host::embedded_data_assembly(bundle(), {&symbol, 1}, host::Embedding::local);
+  if (host_half_->source.refers_to_unit)
+    host::embed_bundle(*host_object_, devices_[0].registrations(), bundle(), unit_name());
 }
 
-std::string SourceCompilation::embed_relocatable_code() {
+void SourceCompilation::embed_relocatable_code() {
   const std::string unit = unit_name();
   compile_for_each_target([&](DeviceCompilation& device) {
     qualify_private_symbols(device.module(), device.registrations(), unit);
-    return relocatable_code_assembly(unit, device.target().name, ir::print(device.module()));
+    return link_record(unit, device.target().name, ir::print(device.module()));
   });
-  std::string assembly;
-  for (const std::string& code : results_) assembly += code;
-  if (!host_half_->source.refers_to_unit) return assembly;
-  return assembly + host::unit_table_assembly(devices_[0].registrations(), bundle_symbol_of(unit));
+  std::string records;
+  for (const std::string& record : results_) records += record;
+  host::embed_link_records(*host_object_, devices_[0].registrations(), std::move(records),
+                           host_half_->source.refers_to_unit ? bundle_symbol_of(unit) : "");
 }
 
 void SourceCompilation::compile_object(const std::string& output) {
@@ -141,8 +138,8 @@ void SourceCompilation::compile_object(const std::string& output) {
     throw InputError(formatted("'{}' has no host code; use --genco, -fatbin, -S or --emit-ir", source_.path));
   }
   compile_host_half();
-  const std::string device_code = options_.lowering.is_relocatable ? embed_relocatable_code() : embed_finished_code();
-  HostCompiler(job_).assemble(workspace_.write(source_.path, ".s", host_assembly_ + '\n' + device_code), output);
+  options_.lowering.is_relocatable ? embed_relocatable_code() : embed_finished_code();
+  write_file(output, host_object_->write());
 }
 
 // ccache takes this text to stand for everything that the object file depends on, so the host pass must show in it.

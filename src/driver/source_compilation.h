@@ -38,8 +38,8 @@ class SourceCompilation {
   void compile_for_each_target(const std::function<std::string(DeviceCompilation&)>& finish);
   std::string bundle() const;
   std::string unit_name() const;
-  std::string embed_finished_code();
-  std::string embed_relocatable_code();
+  void embed_finished_code();
+  void embed_relocatable_code();
 
   const Job& job_;
   const Options& options_;
@@ -50,7 +50,7 @@ class SourceCompilation {
   std::vector<std::string> results_;       // likewise
   std::optional<std::string> host_text_;   // preprocessed
   std::optional<host::HostHalf> host_half_;
-  std::string host_assembly_;
+  std::optional<host::ObjectFile> host_object_;
 };
 
 }  // namespace wavecc::driver

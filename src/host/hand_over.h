@@ -4,7 +4,8 @@
 #include <span>
 #include <vector>
 
-#include "host/assembly.h"
+#include "host/embedding.h"
+#include "host/host_symbols.h"
 #include "host/rewrite.h"
 #include "host/sites.h"
 #include "ir/ir.h"

@@ -11,8 +11,6 @@ namespace wavecc::host {
 
 // Each stub has a static variable with this name, followed by its index in RewrittenSource::kernels.
 inline constexpr std::string_view kStubVariablePrefix = "__wavecc_stub_";
-// The table that the rewritten text registers, and that is still to be appended to its assembly.
-inline constexpr std::string_view kUnitSymbol = "__wavecc_unit";
 
 struct RewrittenSource {
   std::string text;

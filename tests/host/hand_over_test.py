@@ -17,6 +17,18 @@ class HandOver(ScratchTest):
         self.require("clang++-22")
         self.wavecc(SOURCE, "--extended-lambda", "-O1", "-g", "-ccbin", "clang++-22", "-run")
 
+    def test_an_object_with_more_sections_than_its_header_can_count(self) -> None:
+        self.write("a.cu", r'''
+            asm(".macro one\n.pushsection .rodata.s\\@,\"a\"\n.byte 0\n.popsection\n.endm\n.rept 66000\none\n.endr");
+            template <class T> __device__ T value;
+            template <class T> __global__ void k(T x) { value<T> = x; }
+            int main() { int x; k<<<1, 1>>>(7); cudaMemcpyFromSymbol(&x, value<int>, 4); printf("%d", x); }''')
+        self.assertEqual(self.wavecc("a.cu", "-run").stdout, "7")
+
+    def test_a_host_compiler_that_writes_no_object_is_reported(self) -> None:
+        self.write("a.cu", "")
+        self.assertIn("not an ELF file", self.wavecc("-c", "a.cu", "-Xcompiler", "-S", status=1).stderr)
+
     def test_kernels_alone_include_those_that_the_host_launches(self) -> None:
         self.write("a.cu", "template <class T> __global__ void k(T) {}\nvoid f() { k<<<1, 1>>>(1.0f); }")
         self.assertIn("_Z1kIfEvT_:", self.wavecc("-S", "a.cu", "-o", "-").stdout)

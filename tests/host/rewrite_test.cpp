@@ -5,7 +5,6 @@
 
 #include <string>
 
-#include "host/assembly.h"
 #include "host/mangled_name.h"
 #include "support/error.h"
 #include "support/format.h"
@@ -84,18 +83,6 @@ TEST(HostRewrite, FindsWhatALambdaCaptures) {
     for (const std::string& name : rewritten.lambdas.at(0).captures) captures += (captures.empty() ? "" : " ") + name;
     EXPECT_EQ(captures, expected) << body;
   }
-}
-
-TEST(HostAssembly, GivesStubsAndVariables) {
-  const HostSymbols symbols = read_host_symbols(
-      "\t.type\tplain, @function\nplain:\n\t.size\tplain, .-plain\n"
-      "\t.size\t_ZZ5plainE15__wavecc_stub_1, 32\n_ZZ5plainE15__wavecc_stub_1:\n\t.zero\t16\n\t.long\t8\n\t.long\t4\n"
-      "\t.long\t0\n\t.local\t_ZL1v\n\t.comm\t_ZL1v,12,4\n\t.comm\t_ZZ1kIfEvvE15__wavecc_stub_0,24,8\n");
-  ASSERT_EQ(symbols.stubs.size(), 2u);
-  EXPECT_EQ(symbols.stubs[0].symbol, "_Z1kIfEvv");
-  EXPECT_EQ(symbols.stubs[1].symbol, "plain");
-  EXPECT_THAT(symbols.stubs[1].parameter_sizes, ElementsAre(8, 4));
-  EXPECT_THAT(symbols.variable_sizes, ElementsAre(testing::Pair("_ZL1v", 12)));
 }
 
 std::string describe(const MangledNode& node) {
