@@ -6,9 +6,10 @@
 
 #include "driver/device_link.h"
 #include "host/bundle.h"
+#include "host/kernel_uses.h"
 #include "host/rewrite.h"
-#include "host/sites.h"
 #include "ir/print.h"
+#include "lexer/lexer.h"
 #include "lexer/literal.h"
 #include "lexer/predefined.h"
 #include "support/error.h"
@@ -37,7 +38,10 @@ SourceCompilation::SourceCompilation(const Job& job, Workspace& workspace, Input
 
 const std::string& SourceCompilation::host_text() {
   if (host_text_) return *host_text_;
-  const std::string path = source_.path == "-" ? workspace_.write("stdin", ".cu", text_) : source_.path;
+  // Both passes must give the standard input the same name.
+  const std::string path =
+      source_.path == "-" ? workspace_.write("stdin", ".cu", "#line 1 \"<stdin>\"\n" + normalise_source_text(text_))
+                          : source_.path;
   host_text_ = HostCompiler(job_).preprocess_cuda(path);
   for (const host::IncludedFile& file : host::files_named_in(*host_text_)) workspace_.inputs().add(file.path);
   return *host_text_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "sema/classes/outline.h"
 #include "support/diagnostics.h"
 #include "support/error.h"
 
@@ -13,10 +14,10 @@ using Kind = MangledNode::Kind;
 using sema::ArgumentKind;
 using sema::TemplateArgument;
 
-// Whether this is a specialization of the given template of host_launch.h.
+// Whether this is the given type of host_launch.h, or a specialization of the given template.
 bool is_glue(const MangledNode& node, std::string_view name) {
-  return node.kind == Kind::specialization && node.first->text == name && node.first->first &&
-         node.first->first->text == "__wavecc";
+  const MangledNode& named = node.kind == Kind::specialization ? *node.first : node;
+  return named.kind == Kind::name && named.text == name && named.first && named.first->text == "__wavecc";
 }
 
 // The items of a __wavecc::List.
@@ -35,6 +36,12 @@ sema::Declaration& require(sema::Declaration* found) {
 sema::TemplateArguments ArgumentBuilder::build(std::span<const MangledNode* const> nodes, SourceLocation where) {
   where_ = where;
   return arguments(nodes);
+}
+
+void ArgumentBuilder::build_variable(const MangledNode& specialization) {
+  where_ = {};
+  where_ = primary_of(specialization).location;
+  variable(specialization);
 }
 
 sema::TemplateArguments ArgumentBuilder::arguments(std::span<const MangledNode* const> nodes) {
@@ -59,6 +66,7 @@ TemplateArgument ArgumentBuilder::argument(const MangledNode& node) {
       return TemplateArgument::of_type(type_of(named));
     }
     default:
+      if (is_glue(node, "TemplateIn")) return argument(*node.children[0]->children[0]);
       return is_glue(node, "Value") ? argument(*node.children[1]) : TemplateArgument::of_type(type(node));
   }
 }
@@ -66,15 +74,15 @@ TemplateArgument ArgumentBuilder::argument(const MangledNode& node) {
 TemplateArgument ArgumentBuilder::address_of(const MangledNode& entity, bool is_pointer) {
   if (entity.kind != Kind::entity) throw InputError("this template argument is not supported for a kernel", where_);
   sema::TypeTable& types = unit_.types();
-  sema::Declaration& named = entity.children.empty() ? declaration(*entity.first) : function(entity);
+  sema::Declaration& named = entity.children.empty() ? variable(*entity.first) : function(entity);
   const sema::Type* result = nullptr;
   if (const auto* field = named.as<sema::Field>()) {
     result = types.member_pointer(field->owner().type, field->type);
   } else {
     auto* function = named.as<sema::Function>();
-    const auto* variable = named.as<sema::Variable>();
-    if (!function && !variable) throw InputError(formatted("'{}' has no address in device code", named.name), where_);
-    const sema::Type* target = function ? unit_.type_with_noexcept(*function) : variable->type;
+    const auto* object = named.as<sema::Variable>();
+    if (!function && !object) throw InputError(formatted("'{}' has no address in device code", named.name), where_);
+    const sema::Type* target = function ? unit_.type_with_noexcept(*function) : object->type;
     result = function && function->has_this ? types.member_pointer(function->owner()->type, target)
              : is_pointer                   ? types.pointer_to(target)
                                             : types.lvalue_reference_to(target);
@@ -132,6 +140,12 @@ const sema::Type* ArgumentBuilder::type_of(sema::Declaration& declaration) const
 }
 
 sema::Declaration& ArgumentBuilder::declaration(const MangledNode& node) {
+  if (is_glue(node, "UnknownResult")) {
+    throw InputError(
+        "a template argument is the result type of a __device__ lambda, which host code does not know; give the lambda "
+        "a trailing result type that names no parameter",
+        where_);
+  }
   if (node.kind == Kind::name) {
     sema::Declaration& scope = node.first ? declaration(*node.first) : unit_.global_namespace();
     return require(unit_.find_member(scope, node.text, where_));
@@ -140,52 +154,70 @@ sema::Declaration& ArgumentBuilder::declaration(const MangledNode& node) {
     throw InputError(formatted("a kernel's template argument cannot be {}", node.text), where_);
   }
   if (is_glue(node, "Closure")) return closure(node);
-  auto* primary = declaration(*node.first).as<sema::Template>();
-  if (!primary) throw InputError(formatted("'{}' is not a template in device code", node.first->text), where_);
-  return require(unit_.specialize_class(*primary, arguments(node.children), where_));
+  return require(unit_.specialize_class(primary_of(node), arguments(node.children), where_));
 }
 
-std::vector<sema::HostBinding> ArgumentBuilder::constants(const LambdaSite& site, const MangledNode& lists) {
-  std::vector<sema::HostBinding> bindings;
-  for (const LambdaConstant& constant : site.constants) {
-    const sema::TemplateArguments values = arguments(items_of(*items_of(lists)[bindings.size()]));
-    bindings.push_back({constant.name, constant.is_pack
-                                           ? TemplateArgument{.kind = ArgumentKind::Pack, .elements = values}
-                                           : values[0]});
-  }
-  return bindings;
+sema::Template& ArgumentBuilder::primary_of(const MangledNode& specialization) {
+  auto* primary = declaration(*specialization.first).as<sema::Template>();
+  if (primary) return *primary;
+  throw InputError(formatted("'{}' is not a template in device code", specialization.first->text), where_);
 }
 
-// Closure<Site<number>, constants, signature, indices, captures...>
-sema::Declaration& ArgumentBuilder::closure(const MangledNode& node) {
-  const LambdaSite& site = lambdas_[node.children[0]->children[0]->value];
+sema::Declaration& ArgumentBuilder::variable(const MangledNode& node) {
+  if (node.kind != Kind::specialization) return declaration(node);
+  return require(unit_.specialize_variable(primary_of(node), arguments(node.children), where_));
+}
+
+size_t ArgumentBuilder::identity_of(const MangledNode& node) {
+  if (const auto known = identities_.find(&node); known != identities_.end()) return known->second;
+  std::vector<uint64_t> parts{static_cast<uint64_t>(node.kind), static_cast<uint64_t>(node.builtin), node.value,
+                              node.first ? identity_of(*node.first) + 1 : 0};
+  for (const MangledNode* child : node.children) parts.push_back(identity_of(*child));
+  const size_t next = identities_by_parts_.size();
+  return identities_[&node] = identities_by_parts_.try_emplace({node.text, std::move(parts)}, next).first->second;
+}
+
+sema::HostLambda ArgumentBuilder::find_lambda(const LambdaSite& site) {
   if (device_lambdas_.empty()) {
     for (const Token& token : device_tokens_) {
-      if (starts_device_lambda(&token)) device_lambdas_.push_back(&token);
+      if (sema::outline::starts_device_lambda(&token)) device_lambdas_.push_back(token.location);
     }
   }
   std::vector<const Site*> sites(lambdas_.size());
   std::transform(lambdas_.begin(), lambdas_.end(), sites.begin(), [](const Site& each) { return &each; });
-  const Token* introducer = find_counterpart(site, sites, device_lambdas_, unit_.diagnostics().sources());
-  if (!introducer) {
-    throw InputError(
-        formatted("the __device__ lambda at {}:{} is missing when __CUDA_ARCH__ is defined", site.path, site.line),
-        where_);
+  const std::optional<size_t> index = pairing_.find(site, sites, device_lambdas_);
+  if (!index) {
+    throw InputError(formatted("the __device__ lambda at {}:{} has no one counterpart when __CUDA_ARCH__ is defined",
+                               site.path, site.line),
+                     where_);
   }
-  const SourceLocation where = std::exchange(where_, introducer->location);
-  const std::span<const MangledNode* const> captured = node.children[4]->children;
-  if (captured.size() != site.captures.size()) {
-    throw InputError("an extended lambda cannot capture a parameter pack", where_);
+  const std::span<const SourceLocation> earlier = std::span(device_lambdas_).first(*index);
+  const SourceLocation introducer = device_lambdas_[*index];
+  return {introducer, static_cast<unsigned>(std::count(earlier.begin(), earlier.end(), introducer)), site.holder};
+}
+
+// Closure<Site<number>, List<Name<is_constant, items...>...>, OnDevice<...> or OnBoth<size, alignment, ...>, ...>
+sema::Declaration& ArgumentBuilder::closure(const MangledNode& node) {
+  const auto [known, is_new] = closures_.try_emplace(identity_of(node));
+  if (!is_new) return *known->second;
+  const LambdaSite& site = lambdas_[node.children[0]->children[0]->value];
+  sema::HostLambda lambda = find_lambda(site);
+  lambda.closure_number = closures_.size();
+  if (const MangledNode& host = *node.children[2]; is_glue(host, "OnBoth")) {
+    lambda.host_bytes = host.children[0]->value;
+    lambda.host_alignment = host.children[1]->value;
   }
-  std::vector<sema::HostBinding> captures;
-  captures.reserve(site.captures.size());
-  for (const std::string& name : site.captures) captures.push_back({name, argument(*captured[captures.size()])});
-  const std::vector<sema::HostBinding> bound = constants(site, *node.children[1]);
+  const std::span<const MangledNode* const> names = items_of(*node.children[1]);
+  WAVECC_ASSERT(names.size() == site.names.size());
+  for (size_t index = 0; index < names.size(); ++index) {
+    const std::span<const MangledNode* const> parts = names[index]->children;
+    lambda.bindings.push_back({site.names[index].kind, site.names[index].name, parts[0]->value != 0,
+                               [this, parts] { return arguments(parts[1]->children); }});
+  }
+  const SourceLocation where = std::exchange(where_, lambda.introducer);
+  known->second = &require(unit_.extended_lambda(lambda));
   where_ = where;
-  const auto ordinal = std::count_if(device_lambdas_.begin(), device_lambdas_.end(), [&](const Token* other) {
-    return other < introducer && other->location == introducer->location;
-  });
-  return require(unit_.extended_lambda(introducer->location, ordinal, captures, bound));
+  return *known->second;
 }
 
 }  // namespace wavecc::host

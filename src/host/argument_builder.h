@@ -1,7 +1,9 @@
 // Rebuilds, in the device pass's terms, the template arguments that a host symbol spells.
 #pragma once
 
+#include <map>
 #include <span>
+#include <unordered_map>
 #include <vector>
 
 #include "host/mangled_name.h"
@@ -15,11 +17,14 @@ namespace wavecc::host {
 // Failures throw: InputError, or CompilationStopped once the unit has reported them.
 class ArgumentBuilder {
  public:
-  ArgumentBuilder(sema::Unit& unit, std::span<const Token> device_tokens, std::span<const LambdaSite> lambdas)
-      : unit_(unit), device_tokens_(device_tokens), lambdas_(lambdas) {}
+  ArgumentBuilder(sema::Unit& unit, std::span<const Token> device_tokens, std::span<const LambdaSite> lambdas,
+                  SitePairing& pairing)
+      : unit_(unit), device_tokens_(device_tokens), lambdas_(lambdas), pairing_(pairing) {}
 
   // Errors are reported at `where`.
   sema::TemplateArguments build(std::span<const MangledNode* const> nodes, SourceLocation where);
+  // The specialization of a variable template.
+  void build_variable(const MangledNode& specialization);
 
  private:
   sema::TemplateArguments arguments(std::span<const MangledNode* const> nodes);
@@ -31,12 +36,20 @@ class ArgumentBuilder {
   const sema::Type* type_of(sema::Declaration& declaration) const;
   sema::Declaration& declaration(const MangledNode& node);
   sema::Declaration& closure(const MangledNode& node);
-  std::vector<sema::HostBinding> constants(const LambdaSite& site, const MangledNode& lists);
+  sema::Declaration& variable(const MangledNode& node);
+  sema::Template& primary_of(const MangledNode& specialization);
+  sema::HostLambda find_lambda(const LambdaSite& site);
+  size_t identity_of(const MangledNode& node);
 
   sema::Unit& unit_;
   std::span<const Token> device_tokens_;
   std::span<const LambdaSite> lambdas_;
-  std::vector<const Token*> device_lambdas_;  // filled on first use
+  SitePairing& pairing_;
+  std::vector<SourceLocation> device_lambdas_;  // filled on first use
+  // Equal trees have one number, whichever symbols they were read from.
+  std::unordered_map<const MangledNode*, size_t> identities_;
+  std::map<std::pair<std::string_view, std::vector<uint64_t>>, size_t> identities_by_parts_;
+  std::map<size_t, sema::Declaration*> closures_;
   SourceLocation where_;
 };
 

@@ -1,7 +1,7 @@
 #include "host/hand_over.h"
 
-#include <algorithm>
 #include <map>
+#include <optional>
 #include <string>
 #include <unordered_map>
 #include <unordered_set>
@@ -39,63 +39,77 @@ class SymbolMap {
 
 class KernelFinder {
  public:
-  KernelFinder(const HostHalf& host, sema::Unit& unit, std::span<const Token> device_tokens)
-      : host_(host),
-        unit_(unit),
-        defined_(unit.kernels()),
-        declarations_(find_kernel_declarations(device_tokens)),
-        arguments_(unit, device_tokens, host.source.lambdas) {
+  KernelFinder(const HostHalf& host, sema::Unit& unit, std::span<const Token> device_tokens, SitePairing& pairing,
+               ArgumentBuilder& arguments)
+      : host_(host), unit_(unit), device_tokens_(device_tokens), pairing_(pairing), arguments_(arguments) {
+    for (sema::Function* kernel : unit.kernels()) by_symbol_.add(sema::mangled_name(*kernel), kernel);
     unit.diagnostics().stop_if_errors();
-    for (sema::Function* kernel : defined_) by_symbol_.add(sema::mangled_name(*kernel), kernel);
   }
 
   sema::Function* find(const Stub& stub) {
     if (sema::Function* kernel = by_symbol_.find(stub.symbol)) return kernel;
-    const KernelSite& site = host_.source.kernels[stub.site];
-    const Token* name = find_definition(site);
-    if (!name) {
+    const KernelSite& site = host_.source.kernels.at(stub.site);
+    const SourceLocation where = find_definition(site);
+    const MangledNode* tree = stub.symbol.starts_with("_Z") ? &parse_mangled_name(stub.symbol, unit_.arena()) : nullptr;
+    if (!tree || tree->kind != MangledNode::Kind::specialization) {
       throw InputError(
-          formatted("kernel '{}' at {}:{} is missing when __CUDA_ARCH__ is defined", site.name, site.path, site.line));
+          formatted("the host's kernel '{}' has other parameters when __CUDA_ARCH__ is defined", demangle(stub.symbol)),
+          where);
     }
-    // The symbols differ if a parameter's type has another name in the host's standard library than in ours.
-    const auto same_place = std::find_if(defined_.begin(), defined_.end(), [&](const sema::Function* kernel) {
-      return kernel->location == name->location && kernel->name == site.name;
-    });
-    if (!site.is_template && same_place != defined_.end()) return *same_place;
-
-    const MangledNode& tree = parse_mangled_name(stub.symbol, unit_.arena());
-    if (tree.kind != MangledNode::Kind::specialization) {
-      throw InputError(formatted("the host and the device see different parameters for '{}'", site.name),
-                       name->location);
-    }
-    const sema::TemplateArguments arguments = arguments_.build(tree.children, name->location);
-    sema::Function* kernel =
-        unit_.specialize_kernel(site.name, site.is_template ? name->location : SourceLocation(), arguments);
+    const sema::TemplateArguments arguments = arguments_.build(tree->children, where);
+    sema::Function* kernel = unit_.specialize_kernel(site.name, site.is_template ? where : SourceLocation(), arguments);
     if (!kernel) throw CompilationStopped();
     return kernel;
   }
 
  private:
-  const Token* find_definition(const KernelSite& wanted) const {
+  SourceLocation find_definition(const KernelSite& wanted) {
+    if (!definitions_) definitions_ = find_kernel_definitions(device_tokens_);
     std::vector<const Site*> sites;
     for (const KernelSite& site : host_.source.kernels) {
-      if (site.name == wanted.name) sites.push_back(&site);
+      if (site.qualified_name == wanted.qualified_name) sites.push_back(&site);
     }
-    std::vector<const Token*> candidates;
-    for (const KernelDeclaration& kernel : declarations_) {
-      if (kernel.is_definition && kernel.name->text() == wanted.name) candidates.push_back(kernel.name);
+    std::vector<SourceLocation> candidates;
+    for (const KernelDefinition& kernel : *definitions_) {
+      if (kernel.qualified_name == wanted.qualified_name) candidates.push_back(kernel.name.location);
     }
     if (sites.size() == 1 && candidates.size() == 1) return candidates[0];
-    return find_counterpart(wanted, sites, candidates, unit_.diagnostics().sources());
+    if (const std::optional<size_t> index = pairing_.find(wanted, sites, candidates)) return candidates[*index];
+    throw InputError(formatted("kernel '{}' at {}:{} has no one counterpart when __CUDA_ARCH__ is defined", wanted.name,
+                               wanted.path, wanted.line),
+                     candidates.empty() ? SourceLocation() : candidates[0]);
   }
 
   const HostHalf& host_;
   sema::Unit& unit_;
-  std::vector<sema::Function*> defined_;
-  std::vector<KernelDeclaration> declarations_;
-  ArgumentBuilder arguments_;
+  std::span<const Token> device_tokens_;
+  SitePairing& pairing_;
+  ArgumentBuilder& arguments_;
+  std::optional<std::vector<KernelDefinition>> definitions_;
   SymbolMap<sema::Function*> by_symbol_;
 };
+
+// As Declaration::qualified_name spells it; "?" stands for a part that is no plain name.
+std::string qualified_name_of(const MangledNode& name) {
+  if (name.kind != MangledNode::Kind::name) return "?";
+  return (name.first ? qualified_name_of(*name.first) + "::" : "") + std::string(name.text);
+}
+
+// The host may copy to and from a specialization that no kernel names.
+void specialize_variables(const HostHalf& host, sema::Unit& unit, ArgumentBuilder& arguments) {
+  for (const std::string& name : host.source.variable_templates) {
+    const std::string last_name = name.substr(name.rfind(':') + 1);
+    const std::string mangled_name = formatted("{}{}", last_name.size(), last_name);
+    for (const auto& [symbol, size] : host.symbols.variable_sizes) {
+      // Virtual tables, guards and local statics are objects too.
+      const bool is_special = symbol.starts_with("_ZT") || symbol.starts_with("_ZG") || symbol.starts_with("_ZZ");
+      if (!symbol.starts_with("_Z") || is_special || symbol.find(mangled_name) == std::string::npos) continue;
+      const MangledNode& tree = parse_mangled_name(symbol, unit.arena());
+      if (tree.kind == MangledNode::Kind::specialization && qualified_name_of(*tree.first) == name)
+        arguments.build_variable(tree);
+    }
+  }
+}
 
 void compare_parameters(const Stub& stub, const ir::Function& kernel, Diagnostics& diagnostics) {
   const std::vector<ir::KernelArgument>& arguments = kernel.kernel_arguments;
@@ -156,8 +170,8 @@ std::vector<sema::Function*> specialize_spelled_uses(std::span<const SpelledUse>
   std::vector<sema::Function*> kernels;
   for (const SpelledUse& use : uses) {
     std::vector<sema::TemplateArgument> arguments(use.arguments.size());
-    for (size_t i = 0; i < arguments.size(); ++i) arguments[i] = argument_spelled_by(*use.arguments[i], unit.types());
-    kernels.push_back(unit.specialize_kernel(use.definition->text(), use.definition->location, arguments));
+    for (size_t i = 0; i < arguments.size(); ++i) arguments[i] = argument_spelled_by(use.arguments[i], unit.types());
+    kernels.push_back(unit.specialize_kernel(use.definition.text(), use.definition.location, arguments));
     if (!kernels.back()) throw CompilationStopped();
   }
   return kernels;
@@ -165,10 +179,13 @@ std::vector<sema::Function*> specialize_spelled_uses(std::span<const SpelledUse>
 
 std::vector<sema::Function*> find_kernels_of_stubs(const HostHalf& host, sema::Unit& unit,
                                                    std::span<const Token> device_tokens) {
-  KernelFinder finder(host, unit, device_tokens);
+  SitePairing pairing(host.source.lines, device_tokens, unit.diagnostics().sources());
+  ArgumentBuilder arguments(unit, device_tokens, host.source.lambdas, pairing);
+  KernelFinder finder(host, unit, device_tokens, pairing, arguments);
   std::vector<sema::Function*> kernels;
   kernels.reserve(host.symbols.stubs.size());
   for (const Stub& stub : host.symbols.stubs) kernels.push_back(finder.find(stub));
+  specialize_variables(host, unit, arguments);
   return kernels;
 }
 

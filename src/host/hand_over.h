@@ -6,8 +6,8 @@
 
 #include "host/embedding.h"
 #include "host/host_symbols.h"
+#include "host/kernel_uses.h"
 #include "host/rewrite.h"
-#include "host/sites.h"
 #include "ir/ir.h"
 #include "lexer/token.h"
 #include "sema/unit.h"
@@ -20,7 +20,8 @@ struct HostHalf {
   HostSymbols symbols;
 };
 
-// The kernel for each of the host's stubs. Throws InputError, or CompilationStopped after reporting errors.
+// The kernel for each of the host's stubs. Also instantiates the device variables that the host did. Throws InputError,
+// or CompilationStopped after reporting errors.
 std::vector<sema::Function*> find_kernels_of_stubs(const HostHalf& host, sema::Unit& unit,
                                                    std::span<const Token> device_tokens);
 

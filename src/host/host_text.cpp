@@ -26,6 +26,11 @@ bool starts_line_marker(std::string_view line) {
   return line.size() > 2 && line.starts_with("# ") && std::isdigit(static_cast<unsigned char>(line[2]));
 }
 
+bool starts_lasting_pragma(std::string_view line) {
+  return line.starts_with("#pragma GCC diagnostic") || line.starts_with("#pragma clang diagnostic") ||
+         line.starts_with("#pragma pack");
+}
+
 std::optional<LineMarker> parse_line_marker(std::string_view line) {
   const size_t open = line.find('"');
   const size_t close = line.rfind('"');
@@ -79,9 +84,9 @@ void HostText::read_directive(Lexer& lexer, const Token& hash) {
   lexer.skip_rest_of_line();
   const std::string_view line = std::string_view(text_).substr(begin, lexer.offset() - begin);
   if (std::optional<LineMarker> marker = parse_line_marker(line)) {
-    regions_.push_back({begin, marker->is_system});
+    regions_.push_back({begin, marker->is_system, arena_.copy_string(marker->path)});
     if (lexer.offset() == text_.size()) return;
-    sources_.add_line_directive({lexer.location().offset + 1}, marker->line, arena_.copy_string(marker->path));
+    sources_.add_line_directive({lexer.location().offset + 1}, marker->line, regions_.back().path);
     return;
   }
   // The host compiler would warn that it does not know these.
@@ -95,16 +100,30 @@ size_t HostText::offset_of(const Token* token) const {
   return token->location.offset - start_.offset + skim::starts_right_shift(token - 1);
 }
 
-bool HostText::is_in_system_header(const Token* token) const {
+const HostText::Region& HostText::region_of(const Token* token) const {
   auto starts_earlier = [&](const Region& region) { return region.offset <= offset_of(token); };
-  return std::partition_point(regions_.begin(), regions_.end(), starts_earlier)[-1].is_system;
+  return std::partition_point(regions_.begin(), regions_.end(), starts_earlier)[-1];
+}
+
+bool HostText::is_in_system_header(const Token* token) const { return region_of(token).is_system; }
+
+LinesByFile HostText::lines_of(const std::set<std::string_view>& paths) const {
+  LinesByFile files;
+  if (paths.empty()) return files;
+  for (const Token& token : tokens_) {
+    if (!token.has(Token::kStartsLine) || token.is(TokenKind::end_of_file)) continue;
+    const std::string_view path = region_of(&token).path;
+    if (paths.contains(path)) files[std::string(path)].push_back(position(&token).line);
+  }
+  for (auto& [path, lines] : files) std::sort(lines.begin(), lines.end());
+  return files;
 }
 
 // Line markers stay, and so does a pragma whose effect outlasts the erased text.
 void HostText::blank(size_t begin, size_t end) {
   for (size_t at = begin; at < end; ++at) {
     const std::string_view rest = std::string_view(text_).substr(at);
-    if (at > begin && text_[at - 1] == '\n' && (starts_line_marker(rest) || rest.starts_with("#pragma GCC diag"))) {
+    if (at > begin && text_[at - 1] == '\n' && (starts_line_marker(rest) || starts_lasting_pragma(rest))) {
       at += rest.find('\n');
     } else if (text_[at] != '\n') {
       text_[at] = ' ';
@@ -118,12 +137,17 @@ void HostText::erase(const Token* first, const Token* last) {
   blank(offset_of(first), offset_of(last) + last->text().size());
 }
 
+void HostText::erase_inside(const Token* bracket) {
+  erase(bracket + 1, bracket->closer() - 1);
+  blank(offset_of(bracket) + bracket->text().size(), offset_of(bracket->closer()));
+}
+
 void HostText::insert_before(const Token* token, std::string text) {
-  insertions_.push_back({offset_of(token), std::move(text)});
+  insertions_.push_back({.offset = offset_of(token), .precedes_token = true, .text = std::move(text)});
 }
 
 void HostText::insert_after(const Token* token, std::string text) {
-  insertions_.push_back({offset_of(token) + token->text().size(), std::move(text)});
+  insertions_.push_back({.offset = offset_of(token) + token->text().size(), .text = std::move(text)});
 }
 
 void HostText::replace(const Token* first, const Token* last, std::string text) {
@@ -131,18 +155,32 @@ void HostText::replace(const Token* first, const Token* last, std::string text) 
   insert_before(first, std::move(text));
 }
 
-// Flag 3 in a line marker starts a system header.
+// Starts a line that continues the token's own. Flag 3 in a line marker starts a system header.
+std::string HostText::return_to(const Token* token, size_t bytes_on, bool is_system) const {
+  constexpr size_t kWidestIndent = 200;  // one line may hold all that a large macro expands to
+  const SourcePosition place = position(token);
+  return formatted("\n# {} {}{}\n{}", place.line, quote_string(place.path), is_system ? " 3" : "",
+                   std::string(std::min(place.column - 1 + bytes_on, kWidestIndent), ' '));
+}
+
+void HostText::insert_lines_before(const Token* token, std::string_view lines) {
+  insert_before(token, formatted("\n{}{}", lines, return_to(token, 0, is_in_system_header(token))));
+}
+
+void HostText::insert_lines_after(const Token* token, std::string_view lines) {
+  insert_after(token, formatted("\n{}{}", lines, return_to(token, token->text().size(), is_in_system_header(token))));
+}
+
 void HostText::silence(const Token* first, const Token* last) {
   if (is_in_system_header(last)) return;
-  const SourcePosition begin = position(first);
-  const SourcePosition end = position(last);
-  insert_before(first, formatted("\n# {} {} 3\n", begin.line, quote_string(begin.path)));
-  insert_after(last, formatted("\n# {} {}\n", end.line, quote_string(end.path)));
+  insert_before(first, return_to(first, 0, /*is_system=*/true));
+  insert_after(last, return_to(last, last->text().size(), /*is_system=*/false));
 }
 
 std::string HostText::edited_text() {
-  std::stable_sort(insertions_.begin(), insertions_.end(),
-                   [](const Insertion& left, const Insertion& right) { return left.offset < right.offset; });
+  std::stable_sort(insertions_.begin(), insertions_.end(), [](const Insertion& left, const Insertion& right) {
+    return std::pair(left.offset, left.precedes_token) < std::pair(right.offset, right.precedes_token);
+  });
   std::string edited;
   size_t copied = 0;
   for (const Insertion& insertion : insertions_) {

@@ -124,12 +124,23 @@ class NameParser {
     return unusable(what);
   }
 
+  Node standard(std::string_view name) { return make({.first = standard_namespace(), .text = name}); }
+
+  // std::name<char, std::helper<char>...>
+  Node of_characters(std::string_view name, std::initializer_list<std::string_view> helpers) {
+    std::vector<Node> arguments{make({.kind = Kind::builtin, .builtin = TypeKind::Char})};
+    for (const std::string_view helper : helpers) arguments.push_back(of_characters(helper, {}));
+    return make({.kind = Kind::specialization, .first = standard(name), .children = arena_.copy(arguments)});
+  }
+
   // After `S`.
   Node substitution() {
-    if (std::islower(static_cast<unsigned char>(peek()))) {
-      rest_.remove_prefix(1);
-      return unusable("a standard string, stream or allocator");
-    }
+    if (accept("a")) return standard("allocator");
+    if (accept("b")) return standard("basic_string");
+    if (accept("s")) return of_characters("basic_string", {"char_traits", "allocator"});
+    if (accept("i")) return of_characters("basic_istream", {"char_traits"});
+    if (accept("o")) return of_characters("basic_ostream", {"char_traits"});
+    if (accept("d")) return of_characters("basic_iostream", {"char_traits"});
     const uint64_t index = peek() == '_' ? 0 : number(36) + 1;
     expect("_");
     if (index >= substitutions_.size()) fail();
@@ -283,6 +294,12 @@ class NameParser {
     if (accept("F")) return function_type();
     if (accept("DoF")) return make({.kind = Kind::noexcept_function, .first = function_type()});
     if (accept("Dp")) return type();
+    const bool is_vector = accept("Dv");
+    if (is_vector) unnamed("");
+    if (is_vector || accept("C")) {
+      type();
+      return unusable("a vector or complex type of the host compiler's");
+    }
     if (accept_any("DT Dt")) {
       list(&NameParser::expression);
       return unusable("a dependent type");
@@ -306,6 +323,7 @@ class NameParser {
       if (accept(code)) return make({.kind = Kind::builtin, .builtin = kind});
     }
     if (accept("Da") || accept("Dc")) return unusable("a deduced type");
+    if (accept("g")) return unusable("__float128");
     if (!rest_.starts_with("St") && accept("S")) {
       const Node known = substitution();
       return accept("I") ? remember(specialize(known)) : known;

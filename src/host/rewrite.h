@@ -15,8 +15,10 @@ inline constexpr std::string_view kStubVariablePrefix = "__wavecc_stub_";
 struct RewrittenSource {
   std::string text;
   std::vector<KernelSite> kernels;
-  std::vector<LambdaSite> lambdas;  // every one that is marked __device__, in order
-  bool refers_to_unit = false;      // it has kernels or device variables
+  std::vector<LambdaSite> lambdas;              // every one that is marked __device__, in order
+  LinesByFile lines;                            // of the files that hold those
+  std::vector<std::string> variable_templates;  // the qualified names of those in device memory
+  bool refers_to_unit = false;                  // it has kernels or device variables
 };
 
 struct RewriteOptions {

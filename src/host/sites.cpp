@@ -1,125 +1,101 @@
 #include "host/sites.h"
 
 #include <algorithm>
-#include <iterator>
-#include <unordered_map>
-#include <unordered_set>
+#include <set>
 
-#include "skim/tokens.h"
 #include "support/file.h"
 
 namespace wavecc::host {
 namespace {
 
-using enum TokenKind;
+struct Candidate {
+  size_t index = 0;  // in the list that was given
+  uint32_t line = 0;
+};
+using Candidates = std::vector<Candidate>;
 
-// The `template` that begins the declaration or statement around `token`, if one does.
-const Token* template_keyword_before(const Token* token, const Token* first) {
-  const Token* keyword = nullptr;
-  for (; token > first && !token[-1].is_any_of(semicolon, left_brace, right_brace); --token) {
-    const bool disambiguates = token - 1 > first && token[-2].is_any_of(colon_colon, dot, arrow);
-    if (token[-1].is(kw_template) && !disambiguates) keyword = token - 1;
-  }
-  return keyword;
+bool have_same_lines(const Candidates& left, const Candidates& right) {
+  return std::equal(left.begin(), left.end(), right.begin(), right.end(),
+                    [](const Candidate& a, const Candidate& b) { return a.line == b.line; });
 }
 
-KernelDeclaration read_kernel_declaration(const Token* keyword, const Token* first) {
-  KernelDeclaration kernel;
-  const Token* token = keyword;
-  for (int angles = 0; !skim::is_barrier(token); token = skim::skip_one(token)) {
-    angles += token->is(less) - token->is(greater) - 2 * token->is(greater_greater);
-    if (angles > 0) continue;
-    if (token->is(identifier)) kernel.name = token;
-    if (token->is(left_paren) && token[-1].is_any_of(identifier, greater, greater_greater)) break;
-  }
-  while (!skim::is_barrier(token) && !token->is(left_brace)) token = skim::skip_one(token);
-  kernel.is_definition = token->is(left_brace);
-  const Token* header = template_keyword_before(keyword, first);
-  if (header && header[1].is(less) && !header[2].is(greater)) kernel.template_header = header + 1;
-  return kernel;
+void keep_lines(Candidates& candidates, uint32_t first, uint32_t last) {
+  std::erase_if(candidates, [&](const Candidate& each) { return each.line < first || each.line > last; });
 }
 
-// Zero for a header that takes more than counting commas to understand.
-size_t count_parameters(const Token* header) {
-  size_t count = 1;
-  for (const Token* token = header + 1; !token->is(greater); token = skim::skip_one(token)) {
-    if (token->is_any_of(less, ellipsis, kw_auto) || skim::is_barrier(token)) return 0;
-    count += token->is(comma);
+// Keeps those that no line of code common to both passes parts from `line`.
+void keep_neighbours(Candidates& on_host, Candidates& on_device, uint32_t line, std::span<const uint32_t> common) {
+  std::set<uint32_t> lines;
+  for (const Candidates* candidates : {&on_host, &on_device}) {
+    for (const Candidate& each : *candidates) lines.insert(each.line);
   }
-  return count;
+  auto are_parted = [&](uint32_t earlier, uint32_t later) {
+    const auto between = std::upper_bound(common.begin(), common.end(), earlier);
+    return between != common.end() && *between < later;
+  };
+  auto first = lines.find(line);
+  auto last = first;
+  while (first != lines.begin() && !are_parted(*std::prev(first), *first)) --first;
+  while (std::next(last) != lines.end() && !are_parted(*last, *std::next(last))) ++last;
+  keep_lines(on_host, *first, *last);
+  keep_lines(on_device, *first, *last);
 }
 
-// Empty unless each is a single token whose meaning does not depend on where it stands.
-std::vector<const Token*> read_spelled_arguments(const Token* name) {
-  std::vector<const Token*> arguments;
-  for (const Token* token = name + 1; token->is(arguments.empty() ? less : comma); token += 2) {
-    if (!token[1].is_any_of(number, kw_true, kw_false, kw_int, kw_unsigned, kw_float, kw_double)) break;
-    arguments.push_back(token + 1);
-    if (token[2].is(greater)) return arguments;
+// Whether pairing in order would give some site a counterpart on another's line.
+bool is_shifted(const Candidates& on_host, const Candidates& on_device) {
+  for (size_t index = 0; index < on_host.size(); ++index) {
+    const uint32_t line = on_device[index].line;
+    auto is_there = [&](const Candidate& other) { return other.line == line; };
+    if (line != on_host[index].line && std::any_of(on_host.begin(), on_host.end(), is_there)) return true;
   }
-  return {};
+  return false;
 }
 
 }  // namespace
 
-bool starts_device_lambda(const Token* token) {
-  if (!token->is(left_bracket) || token[1].is(left_bracket)) return false;
-  const Token* after = token->closer() + 1;
-  return after->is(kw_device) || (after->is(kw_host) && after[1].is(kw_device));
+const std::string& SitePairing::file_at(std::string_view path) {
+  const auto known = files_.find(path);
+  return (known != files_.end() ? known : files_.emplace(path, canonical_path(std::string(path))).first)->second;
 }
 
-std::vector<KernelDeclaration> find_kernel_declarations(std::span<const Token> tokens) {
-  std::vector<KernelDeclaration> kernels;
-  for (const Token& token : tokens) {
-    if (!token.is(kw_global)) continue;
-    const KernelDeclaration kernel = read_kernel_declaration(&token, tokens.data());
-    if (kernel.name) kernels.push_back(kernel);
+const std::vector<uint32_t>& SitePairing::lines_in_both(const std::string& file) {
+  const auto [entry, is_new] = lines_in_both_.try_emplace(file);
+  if (!is_new) return entry->second;
+  std::set<uint32_t> on_host;
+  for (const auto& [path, lines] : host_lines_) {
+    if (file_at(path) == file) on_host.insert(lines.begin(), lines.end());
   }
-  return kernels;
+  std::set<uint32_t> common;
+  for (const Token& token : device_tokens_) {
+    const SourcePosition position = sources_.position(token.location);
+    if (on_host.contains(position.line) && file_at(position.path) == file) common.insert(position.line);
+  }
+  return entry->second = {common.begin(), common.end()};
 }
 
-std::optional<std::vector<SpelledUse>> find_spelled_uses(std::span<const Token> tokens) {
-  std::unordered_multimap<const Identifier*, KernelDeclaration> templates;
-  std::unordered_set<const Token*> declarations;
-  for (const KernelDeclaration& kernel : find_kernel_declarations(tokens)) {
-    if (kernel.template_header && kernel.is_definition) templates.emplace(kernel.name->identifier, kernel);
-    declarations.insert(kernel.name);
+// Counterparts are on different lines for two reasons. The host compiler puts all of a macro's arguments on the line of
+// its name, and an #if may give each pass its own version. Either way, no line between the two is seen by both passes.
+std::optional<size_t> SitePairing::find(const Site& wanted, std::span<const Site* const> on_host,
+                                        std::span<const SourceLocation> on_device) {
+  const std::string& file = file_at(wanted.path);
+  Candidates ours;
+  for (size_t index = 0; index < on_host.size(); ++index) {
+    if (file_at(on_host[index]->path) == file) ours.push_back({index, on_host[index]->line});
   }
-  std::vector<SpelledUse> uses;
-  if (templates.empty()) return uses;
-  for (const Token& token : tokens) {
-    if (!token.is(identifier) || !templates.contains(token.identifier) || declarations.contains(&token)) continue;
-    // An explicit instantiation need not repeat __global__.
-    if (template_keyword_before(&token, tokens.data())) continue;
-    const KernelDeclaration& kernel = templates.find(token.identifier)->second;
-    uses.push_back({kernel.name, read_spelled_arguments(&token)});
-    const size_t count = uses.back().arguments.size();
-    if (count == 0 || count != count_parameters(kernel.template_header) || templates.count(token.identifier) > 1)
-      return std::nullopt;
+  Candidates theirs;
+  for (size_t index = 0; index < on_device.size(); ++index) {
+    const SourcePosition position = sources_.position(on_device[index]);
+    if (file_at(position.path) == file) theirs.push_back({index, position.line});
   }
-  return uses;
-}
-
-// Within a file the two passes normally see equally many; if not, only the line is left to go by.
-const Token* find_counterpart(const Site& wanted, std::span<const Site* const> sites,
-                              std::span<const Token* const> candidates, const SourceManager& sources) {
-  for (const bool compares_lines : {false, true}) {
-    auto is_near = [&](std::string_view path, uint32_t line) {
-      return file_name_of(path) == file_name_of(wanted.path) && (!compares_lines || line == wanted.line);
-    };
-    std::vector<const Site*> on_host;
-    std::copy_if(sites.begin(), sites.end(), std::back_inserter(on_host),
-                 [&](const Site* site) { return is_near(site->path, site->line); });
-    std::vector<const Token*> on_device;
-    std::copy_if(candidates.begin(), candidates.end(), std::back_inserter(on_device), [&](const Token* token) {
-      const SourcePosition position = sources.position(token->location);
-      return is_near(position.path, position.line);
-    });
-    if (on_host.size() == on_device.size()) {
-      return on_device[std::find(on_host.begin(), on_host.end(), &wanted) - on_host.begin()];
-    }
+  if (!have_same_lines(ours, theirs)) keep_neighbours(ours, theirs, wanted.line, lines_in_both(file));
+  if (ours.size() != theirs.size()) {
+    keep_lines(ours, wanted.line, wanted.line);
+    keep_lines(theirs, wanted.line, wanted.line);
   }
-  return nullptr;
+  if (ours.size() != theirs.size() || is_shifted(ours, theirs)) return std::nullopt;
+  const auto place =
+      std::find_if(ours.begin(), ours.end(), [&](const Candidate& each) { return on_host[each.index] == &wanted; });
+  return theirs[place - ours.begin()].index;
 }
 
 }  // namespace wavecc::host

@@ -3,59 +3,61 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "host/host_text.h"
 #include "lexer/token.h"
+#include "sema/classes/extended_lambdas.h"
 #include "support/source_manager.h"
 
 namespace wavecc::host {
 
 struct Site {
-  std::string name;  // empty for a lambda
   std::string path;
   uint32_t line = 0;
 };
 
 struct KernelSite : Site {
+  std::string name = {};
+  std::string qualified_name = {};
   bool is_template = false;
 };
 
-// A template parameter of the functions and classes around a lambda.
-struct LambdaConstant {
+// Something that a lambda takes from its surroundings. Its closure's type has a __wavecc::Name for each.
+struct LambdaName {
+  sema::HostBinding::Kind kind = sema::HostBinding::Kind::Variable;
   std::string name;
-  bool is_pack = false;
 };
 
 struct LambdaSite : Site {
-  std::vector<std::string> captures = {};
-  std::vector<LambdaConstant> constants = {};
+  std::string holder = {};  // the name of the function around it
+  std::vector<LambdaName> names = {};
 };
 
-// Whether this is the `[` of a lambda that is marked __device__.
-bool starts_device_lambda(const Token* token);
+class SitePairing {
+ public:
+  // `host_lines` covers the files in which the host has sites.
+  SitePairing(const LinesByFile& host_lines, std::span<const Token> device_tokens, const SourceManager& sources)
+      : host_lines_(host_lines), device_tokens_(device_tokens), sources_(sources) {}
 
-struct KernelDeclaration {
-  const Token* name = nullptr;
-  const Token* template_header = nullptr;  // its `<`; null unless this is a template
-  bool is_definition = false;
+  // Which of `on_device` is the counterpart of `wanted`, which is one of `on_host`. Both lists are in the order of
+  // their tokens. Nothing if there is none, or if that is in doubt.
+  std::optional<size_t> find(const Site& wanted, std::span<const Site* const> on_host,
+                             std::span<const SourceLocation> on_device);
+
+ private:
+  const std::string& file_at(std::string_view path);
+  const std::vector<uint32_t>& lines_in_both(const std::string& file);
+
+  const LinesByFile& host_lines_;
+  std::span<const Token> device_tokens_;
+  const SourceManager& sources_;
+  std::map<std::string, std::string, std::less<>> files_;  // the passes may spell a path differently
+  std::map<std::string, std::vector<uint32_t>> lines_in_both_;
 };
-
-// A use such as kernel<float, 4>, whose every argument is written out as one literal or type keyword.
-struct SpelledUse {
-  const Token* definition = nullptr;  // the template's name
-  std::vector<const Token*> arguments = {};
-};
-
-// These read the device pass's tokens.
-std::vector<KernelDeclaration> find_kernel_declarations(std::span<const Token> tokens);
-// All uses of kernel templates; nothing if there is one whose arguments only the host compiler can tell.
-std::optional<std::vector<SpelledUse>> find_spelled_uses(std::span<const Token> tokens);
-
-// The token among `candidates` that corresponds to `wanted`, which is one of `sites`. Null if there is none.
-const Token* find_counterpart(const Site& wanted, std::span<const Site* const> sites,
-                              std::span<const Token* const> candidates, const SourceManager& sources);
 
 }  // namespace wavecc::host

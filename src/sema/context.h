@@ -105,7 +105,6 @@ struct Context : ParseState {
   std::map<std::pair<const Scope*, const Token*>, const Type*> defined_tags;
   std::map<std::pair<uint32_t, std::string_view>, uint32_t> discriminators;
   std::unordered_map<const Variable*, Variable*> static_copies;
-  std::unordered_multimap<const Token*, std::pair<TemplateArguments, Class*>> extended_lambdas;
   std::vector<Class*> classes_made_by_new;  // the polymorphic ones
   std::vector<Class*> classes_deleted_virtually;
   std::vector<bool> library_was_asked;  // by identifier

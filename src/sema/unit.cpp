@@ -5,6 +5,7 @@
 #include <unordered_set>
 
 #include "sema/classes/classes.h"
+#include "sema/classes/extended_lambdas.h"
 #include "sema/context.h"
 #include "sema/names/lookup.h"
 #include "sema/statements/statements.h"
@@ -136,13 +137,6 @@ TemplateArguments adopt_arguments(Context& context, const Template& pattern, Tem
   return context.arena.copy(binder.arguments());
 }
 
-const Token* find_extended_lambda(const Context& context, SourceLocation introducer, unsigned ordinal) {
-  for (const Token& token : context.tokens) {
-    if (token.is(TokenKind::left_bracket) && token.location == introducer && ordinal-- == 0) return &token;
-  }
-  throw Rejection(introducer, "the host passes a lambda that the device pass does not see");
-}
-
 }  // namespace
 
 Unit::Unit(std::span<const Token> tokens, Preprocessor& preprocessor, Diagnostics& diagnostics, EvaluationBudget budget)
@@ -171,10 +165,12 @@ std::vector<Function*> Unit::kernels() {
 }
 
 std::vector<Variable*> Unit::device_variables() {
-  return collect_roots<Variable>(*context_, [](const Item& item) {
+  std::vector<Variable*> variables = collect_roots<Variable>(*context_, [](const Item& item) {
     if (item.has(skim::kGlobal | skim::kHost | skim::kShared) || item.is_explicit_instantiation) return false;
     return !item.is_function || (!item.body && has_parenthesized_initializer(item));
   });
+  variables.insert(variables.end(), specialized_variables_.begin(), specialized_variables_.end());
+  return variables;
 }
 
 std::vector<Function*> Unit::exported_functions() {
@@ -298,23 +294,18 @@ Function* Unit::specialize_kernel(std::string_view name, SourceLocation name_loc
   });
 }
 
-Class* Unit::extended_lambda(SourceLocation introducer, unsigned ordinal, std::span<const HostBinding> captures,
-                             std::span<const HostBinding> constants) {
+Variable* Unit::specialize_variable(Template& primary, TemplateArguments arguments, SourceLocation where) {
   Context& context = *context_;
   return reporting(context, [&] {
-    const Token* token = find_extended_lambda(context, introducer, ordinal);
-    std::vector<TemplateArgument> key;
-    for (const std::span<const HostBinding> bindings : {captures, constants}) {
-      for (const HostBinding& binding : bindings) key.push_back(binding.value);
-    }
-    for (auto [known, end] = context.extended_lambdas.equal_range(token); known != end; ++known) {
-      if (std::equal(key.begin(), key.end(), known->second.first.begin(), known->second.first.end()))
-        return known->second.second;
-    }
-    Class* closure = make_extended_lambda(context, token, captures, constants);
-    context.extended_lambdas.emplace(token, std::pair(context.types.keep(key), closure));
-    return closure;
+    Variable* variable = sema::specialize_variable(context, primary, as_written(arguments, where), where);
+    const bool is_new = std::count(specialized_variables_.begin(), specialized_variables_.end(), variable) == 0;
+    if (is_new && variable->space != MemorySpace::Host) specialized_variables_.push_back(variable);
+    return variable;
   });
+}
+
+Class* Unit::extended_lambda(const HostLambda& lambda) {
+  return reporting(*context_, [&] { return make_extended_lambda(*context_, lambda); });
 }
 
 }  // namespace wavecc::sema

@@ -22,12 +22,7 @@ struct Token;
 namespace wavecc::sema {
 
 struct Context;
-
-// A name that an extended lambda takes from the host function around it, as the host compiler saw it.
-struct HostBinding {
-  std::string_view name;  // "this" stands for a copy of *this
-  TemplateArgument value;
-};
+struct HostLambda;
 
 // Bounds the time that a unit spends on constant evaluations that never end.
 struct EvaluationBudget {
@@ -85,14 +80,15 @@ class Unit {
   // The specialization of the kernel template whose definition has its name at `name_location`. The host cannot tell
   // apart templates that one macro defines, so `name` is needed as well.
   Function* specialize_kernel(std::string_view name, SourceLocation name_location, TemplateArguments arguments);
-  // The closure of the `ordinal`th (from 0) __device__ lambda that starts at `introducer`. Its fields are `captures`,
-  // all types, in order. `constants` are the template parameters of the functions and classes around it.
-  Class* extended_lambda(SourceLocation introducer, unsigned ordinal, std::span<const HostBinding> captures,
-                         std::span<const HostBinding> constants);
+  // It is among device_variables() from then on.
+  Variable* specialize_variable(Template& primary, TemplateArguments arguments, SourceLocation where);
+  // A new closure each time.
+  Class* extended_lambda(const HostLambda& lambda);
 
  private:
   EvaluationBudget evaluation_budget_;
   std::unique_ptr<Context> context_;
+  std::vector<Variable*> specialized_variables_;
 };
 
 }  // namespace wavecc::sema

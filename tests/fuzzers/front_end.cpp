@@ -5,8 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "host/kernel_uses.h"
 #include "host/rewrite.h"
-#include "host/sites.h"
 #include "ir/verify.h"
 #include "isa/target.h"
 #include "lexer/preprocessor.h"

@@ -97,6 +97,9 @@ extern "C" __global__ void by_reference(const long& value, Hidden) { result = va
 template <typename T>
 __device__ T variable = T(3);
 __global__ void read_variable() { result = variable<int>; }
+template <typename T>
+__managed__ T managed_variable = T(4);
+__global__ void read_managed() { result = managed_variable<short>; }
 
 template <typename Function>
 __global__ void apply(Function function, int x) {
@@ -162,6 +165,8 @@ int main() {
   EXPECT(7, by_reference<<<1, 1>>>(result, {}));
   cudaMemcpyToSymbol(variable<int>, &offset, sizeof offset);
   EXPECT(1, read_variable<<<1, 1>>>());
+  ++managed_variable<short>;
+  EXPECT(5, read_managed<<<1, 1>>>());
   EXPECT(15 + 20 + 1 + 7 + 2, launch_lambda<short, 7>(5));
   EXPECT(18 + 20 + 1 + 9 + 8, launch_lambda<double, 9>(6));
   EXPECT(42, Solver().launch());

@@ -72,15 +72,23 @@ TEST(HostRewrite, FindsWhatALambdaCaptures) {
       {"int a, *b = 0, unused; auto l = [=] __device__ (int i) { return b[i] + a + p + global; };", "b a p"},
       {"int i; V<int> v; auto l = [=] __device__ (int i) { float v = s.p + N::p; return v * i; };", ""},
       {"{ int gone; } for (int i = 0;;) {} for (auto& e : r) g([=] __device__ () { gone + i + e; });", "e"},
-      {"const int n = 4, m = p; constexpr float c = 1; using T = int; g([=] __device__ () { T(n + m + c); });", "m"},
+      {"const int n = 4, m = p; constexpr float c = 1; using T = int; g([=] __device__ () { T(n + m + c); });", "n m"},
       {"auto [x, y] = q; if (x && z) g([=] __device__ () { { int y; } y + z; });", "y"},
       {"switch (p) { case 1: float (*t)[2] = 0; [&](int o) { g([=] __device__ () { t[o]; }); }; }", "t o"},
+      {"V v; int w; g([=] __device__ (decltype(w)) { return sizeof(v) + p; });", "p"},
+      {"int *a, b; g([=] __device__ () { ok && a[0]++; ok && b(1); f(*a)[1] = 2; h(p)[0] = 1; });", "a b p"},
+      {"try {} catch (E& e) { if (int i = 0; auto j = f()) l: { T k; g([=] __device__ () { e + i + j + k; }); } }",
+       "e i j k"},
+      {"static int s; extern int e; int h(int); union { int u; }; g([=] __device__ () { s + e + h(u); });", "u"},
       {"g([p, k = p + 1, *this] __device__ () {});", "p k this"},
   };
   for (const auto& [body, expected] : cases) {
     std::string captures;
     const RewrittenSource rewritten = rewrite("void f(int p) { " + body + " }");
-    for (const std::string& name : rewritten.lambdas.at(0).captures) captures += (captures.empty() ? "" : " ") + name;
+    for (const auto& [kind, name] : rewritten.lambdas.at(0).names) {
+      const bool is_captured = kind == sema::HostBinding::Kind::Capture || kind == sema::HostBinding::Kind::This;
+      if (is_captured) captures += (captures.empty() ? "" : " ") + name;
+    }
     EXPECT_EQ(captures, expected) << body;
   }
 }

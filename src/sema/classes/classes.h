@@ -87,11 +87,6 @@ Function* closure_conversion(Context& context, Class& closure, const Type* point
 // The item with a template header added for each `auto` parameter; itself if it has none.
 const Item* with_invented_parameters(Context& context, const Item* item, const Token* parameters);
 
-// extended_lambdas.cpp
-
-Class* make_extended_lambda(Context& context, const Token* introducer, std::span<const HostBinding> captures,
-                            std::span<const HostBinding> constants);
-
 // traits.cpp
 
 // Null, with the cursor unmoved, unless it is at __is_class(...) or the like.

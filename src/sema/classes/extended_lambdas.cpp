@@ -1,17 +1,33 @@
-// A __device__ lambda in a host function. The function is never parsed, so the scope that the lambda's body sees is
-// pieced together from what the host compiler reports and from what can be skimmed.
+// The host function is never checked, so the scope that the lambda sees is pieced together. The host compiler gives the
+// template arguments and the types of variables; every other local declaration is read from its own tokens, if needed.
+#include "sema/classes/extended_lambdas.h"
+
 #include <algorithm>
-#include <vector>
+#include <optional>
 
 #include "sema/classes/classes.h"
+#include "sema/classes/surroundings.h"
 #include "sema/expressions/expressions.h"
 #include "sema/templates/templates.h"
+#include "support/error.h"
 
 namespace wavecc::sema {
 
 using enum TokenKind;
 
 namespace {
+
+using outline::LocalName;
+
+outline::Lambda find_lambda(const Context& context, const HostLambda& host) {
+  unsigned earlier = host.ordinal;
+  for (const Token& token : context.tokens) {
+    if (!token.is(left_bracket) || token.location != host.introducer || earlier-- != 0) continue;
+    if (std::optional<outline::Lambda> lambda = outline::read_lambda(&token)) return *lambda;
+    break;
+  }
+  throw Rejection(host.introducer, "the host passes a lambda that the device pass does not see");
+}
 
 // The innermost namespace around a token of the unit.
 Scope* scope_around(Context& context, const Token* token, const Token*& first) {
@@ -26,135 +42,240 @@ Scope* scope_around(Context& context, const Token* token, const Token*& first) {
   return scope;
 }
 
-bool is_usable_without_capture(const Item& item) {
-  if (item.kind != ItemKind::Declarator) return item.kind != ItemKind::Malformed && item.kind != ItemKind::Namespace;
-  const bool is_constant =
-      item.has(skim::kConstexpr) || (item.begin->is_any_of(kw_const, kw_static) && item.declarator == item.name_token);
-  return item.has(skim::kTypedef) || (is_constant && !item.is_function);
+// The function or variable, among `items` or in their classes, whose text holds the lambda.
+const Item& find_holder(Context& context, std::span<const Item> items, const HostLambda& host,
+                        const Token* introducer) {
+  const auto holder = std::find_if(items.rbegin(), items.rend(),
+                                   [&](const Item& item) { return item.name_token && item.name_token < introducer; });
+  if (holder != items.rend() && holder->kind == ItemKind::Class && holder->body)
+    return find_holder(context, context.skimmer.skim_class(*holder), host, introducer);
+  if (holder == items.rend() || !holder->name || holder->name->text() != host.holder) {
+    throw Rejection(host.introducer, "host code has this lambda in '{}', but device code does not", host.holder)
+        .note(host.introducer, "the place of an extended lambda must not depend on __CUDA_ARCH__");
+  }
+  return *holder;
 }
 
-// Indexes the types and constants of the host function's blocks around a lambda.
-Scope* index_host_blocks(Context& context, Scope* scope, const Token* token, const Token* introducer) {
-  while (token < introducer) {
-    if (!token->is_opening_bracket() || token->closer() < introducer) {
-      token = skim::skip_one(token);
-    } else if ((token++)->is(left_brace)) {
-      scope = make_scope(context, ScopeKind::Block, scope);
-      for (const Item& item : context.skimmer.skim_namespace(token, false)) {
-        if (is_usable_without_capture(item) && !item.qualifier) index_item(context, *scope, item);
+class ClosureBuilder {
+ public:
+  ClosureBuilder(Context& context, const HostLambda& host, const outline::Lambda& lambda, const Item& holder)
+      : context_(context),
+        host_(host),
+        lambda_(lambda),
+        holder_(holder),
+        surroundings_(holder, lambda, context.skimmer),
+        uses_(surroundings_.uses([&](const LocalName& local) { return is_read_from_tokens(local); })) {}
+
+  Class* build(Scope* enclosing_namespace) {
+    Scope* scope = enter_function(enter_class(enclosing_namespace));
+    const std::vector<Variable*> fields = make_captures(*scope);
+    const LocalName* previous = nullptr;
+    for (const LocalName* local : surroundings_.in_scope()) {
+      const bool is_parameter = local->kind == LocalName::Kind::TemplateParameter;
+      if (!previous || previous->scope_end != local->scope_end ||
+          is_parameter != (previous->kind == LocalName::Kind::TemplateParameter)) {
+        scope = make_scope(context_, is_parameter ? ScopeKind::TemplateParameters : ScopeKind::Block, scope);
+      }
+      add_local(*scope, *(previous = local));
+    }
+    // An explicit capture is one even if its declaration was taken for an expression.
+    context_.scope = make_scope(context_, ScopeKind::Block, scope);
+    for (const auto& [binding, variables] : captures_) {
+      const Identifier* name = context_.names.intern(binding->name);
+      if (!surroundings_.find(name) && variables.size() == 1) add_variables(*context_.scope, {.name = name}, variables);
+    }
+    Class* closure = make_closure(context_, lambda_.introducer, fields);
+    closure->source->converts_to_pointer = lambda_.introducer[1].is(right_bracket);
+    return closure;
+  }
+
+ private:
+  const HostBinding* find_binding(HostBinding::Kind kind) const {
+    const auto found = std::find_if(host_.bindings.begin(), host_.bindings.end(),
+                                    [&](const HostBinding& binding) { return binding.kind == kind; });
+    return found == host_.bindings.end() ? nullptr : &*found;
+  }
+
+  // The host can speak only of the names that nothing hides.
+  const HostBinding* binding_of(const LocalName& local) const {
+    if (surroundings_.find(local.name) != &local) return nullptr;
+    const auto found = std::find_if(host_.bindings.begin(), host_.bindings.end(),
+                                    [&](const HostBinding& binding) { return binding.name == local.name->text(); });
+    return found == host_.bindings.end() ? nullptr : &*found;
+  }
+
+  // A constant needs no capture ([expr.prim.lambda.capture], [basic.def.odr]), and must stay usable as a constant.
+  // nvcc extends that to floating constants.
+  bool is_read_from_tokens(const LocalName& local) const {
+    if (local.kind != LocalName::Kind::Variable || !local.item) return local.item != nullptr;
+    const HostBinding* binding = binding_of(local);
+    if (binding && binding->is_constant) return true;
+    if (!local.is_declared_const()) return false;
+    return !binding || (binding->kind == HostBinding::Kind::Variable && binding->values()[0].type->is_floating());
+  }
+
+  bool is_used(const LocalName& local) const {
+    return std::any_of(uses_.begin(), uses_.end(), [&](const outline::Use& use) { return use.local == &local; });
+  }
+
+  Scope* enter_class(Scope* enclosing_namespace) {
+    if (const HostBinding* owner = find_binding(HostBinding::Kind::Class)) {
+      const Type* type = owner->values()[0].type;
+      if (!type->is_class())
+        throw Rejection(host_.introducer, "a member of this lambda's class hides the class's name");
+      return scope_of(context_, *type->record, host_.introducer);
+    }
+    if (!holder_.qualifier) return enclosing_namespace;
+    Scope* parameters = make_scope(context_, ScopeKind::TemplateParameters, enclosing_namespace);
+    for (const LocalName* local : surroundings_.in_scope()) {
+      if (local->visible_from < holder_.qualifier) add_local(*parameters, *local);
+    }
+    const Detour detour(context_, holder_.qualifier, parameters);
+    return scope_of(context_, parse_qualifier(context_, holder_.name_token), host_.introducer);
+  }
+
+  // A function stands in for the host's, so that local constants and classes have symbols of their own.
+  Scope* enter_function(Scope* parent) {
+    const Identifier* name = context_.names.intern(formatted("__lambda_{}", host_.closure_number));
+    const Type* type = context_.types.function(context_.builtin(TypeKind::Void), {});
+    Function* function = make_bare_function(context_, name, type, *parent->owner, holder_.name_token->location);
+    function->has_internal_linkage = true;
+    Scope* scope = make_scope(context_, ScopeKind::Block, parent, function);
+    scope->is_instantiation |= !holder_.headers.empty();
+    return scope;
+  }
+
+  Variable* make_local(Scope& scope, std::string_view name, const Type* type) {
+    const Identifier* identifier = name.empty() ? nullptr : context_.names.intern(name);
+    auto* variable = context_.make_declaration<Variable>(identifier, host_.introducer, scope.owner);
+    variable->type = type;
+    return variable;
+  }
+
+  std::vector<Variable*> make_locals(Scope& scope, const HostBinding& binding) {
+    std::vector<Variable*> variables;
+    for (const TemplateArgument& value : binding.values())
+      variables.push_back(make_local(scope, binding.name, value.type));
+    return variables;
+  }
+
+  std::vector<Variable*> make_captures(Scope& scope) {
+    std::vector<Variable*> fields;
+    if (host_.host_bytes != 0) {
+      const Type* bytes = context_.types.array_of(context_.builtin(TypeKind::UnsignedChar), host_.host_bytes);
+      fields.emplace_back(make_local(scope, "__host_lambda", bytes))->alignment = host_.host_alignment;
+    }
+    for (const HostBinding& binding : host_.bindings) {
+      if (binding.kind == HostBinding::Kind::Capture) {
+        const auto& variables = captures_.emplace_back(&binding, make_locals(scope, binding)).second;
+        fields.insert(fields.end(), variables.begin(), variables.end());
+      } else if (binding.kind == HostBinding::Kind::This) {
+        const Type* type = binding.values()[0].type;
+        scope.this_type = context_.types.pointer_to(type->element);
+        fields.push_back(make_local(scope, "", type));
       }
     }
+    return fields;
   }
-  return scope;
-}
 
-// The class of a definition, or its specialization for the template parameters that `constants` binds.
-Class* class_defined_by(Context& context, const Item& item, Scope& home, Scope& constants) {
-  const Detour detour(context, item.name_token, &constants);
-  if (item.arguments || item.qualifier) {
-    context.token = item.qualifier ? item.qualifier : item.name_token;
-    const Type* type = parse_name(context, Wanted::Tag).type;
-    return type ? type->record : nullptr;
-  }
-  const Found found =
-      lookup_qualified(context, *home.owner, {item.name, nullptr, item.name_token->location, Wanted::Tag});
-  if (!found.as<Template>() || item.headers.empty()) return found.as<Class>();
-  std::vector<TemplateArgument> arguments;
-  for (const skim::TemplateParameter& parameter : item.headers.back().parameters) {
-    const Entry* entry = parameter.name ? constants.find(parameter.name) : nullptr;
-    if (!entry) return nullptr;
-    arguments.push_back(entry->declarations[0]->as<Alias>()->value);
-  }
-  const SourceLocation where = item.name_token->location;
-  return specialize_type(context, {.kind = ArgumentKind::Template, .declaration = found.single()},
-                         as_written(arguments, where), where)
-      ->record;
-}
-
-// Moves `constants` inside the classes or namespace that the host function is a member of, and `first` past their
-// heads.
-void enter_owners(Context& context, Scope& constants, const Token*& first, const Token* introducer) {
-  std::span<const Item> items = context.skimmer.skim_namespace(first, false);
-  while (true) {
-    const auto after =
-        std::find_if(items.begin(), items.end(), [&](const Item& item) { return item.begin > introducer; });
-    auto around = std::find_if(items.begin(), after, [&](const Item& item) {
-      return item.kind == ItemKind::Class && item.body && item.body < introducer && introducer < item.body->closer();
-    });
-    if (around == after) {
-      if (after == items.begin() || !after[-1].qualifier) return;
-      const Detour detour(context, after[-1].qualifier, &constants);
-      constants.parent = scope_of(context, parse_qualifier(context, after[-1].name_token), introducer->location);
+  void add_variables(Scope& scope, const LocalName& local, const std::vector<Variable*>& variables) {
+    if (!local.is_pack) {
+      WAVECC_ASSERT(variables.size() == 1);
+      declare(context_, scope, local.name, local.visible_from, variables[0]);
       return;
     }
-    Class* record = class_defined_by(context, *around, *constants.parent, constants);
-    if (!record) return;
-    constants.parent = scope_of(context, *record, introducer->location);
-    items = record->source->items;
-    first = around->body + 1;
+    auto* pack = context_.make_declaration<Binding>(local.name, host_.introducer, scope.owner);
+    pack->pack = variables;
+    declare(context_, scope, local.name, local.visible_from, pack);
   }
-}
 
-Scope* bind_constants(Context& context, Scope* parent, std::span<const HostBinding> constants, SourceLocation where) {
-  Scope* scope = make_scope(context, ScopeKind::TemplateParameters, parent);
-  scope->is_instantiation |= !constants.empty();
-  for (const HostBinding& constant : constants) {
-    const Identifier* name = context.names.intern(constant.name);
-    declare(context, *scope, name, nullptr,
-            make_alias(context, name, where, context.types.keep({&constant.value, 1})[0]));
-    scope->has_packs |= constant.value.kind == ArgumentKind::Pack;
+  void add_template_parameter(Scope& scope, const LocalName& local, TemplateArguments values) {
+    const TemplateArgument value =
+        local.is_pack ? TemplateArgument{.kind = ArgumentKind::Pack, .elements = values} : values[0];
+    const SourceLocation where = local.visible_from->location;
+    declare(context_, scope, local.name, nullptr,
+            make_alias(context_, local.name, where, context_.types.keep({&value, 1})[0]));
+    scope.is_instantiation = true;
   }
-  return scope;
-}
 
-// A constant that the host captures as well must still be usable as one. But the capture is the safe choice, so it is
-// taken if anything after the constant even looks like another declaration of its name.
-bool names_constant(Context& context, const Variable& captured, const Token* introducer) {
-  const Identifier* name = context.names.intern(captured.name);
-  Variable* constant = nullptr;
-  attempt(
-      [&] { constant = lookup_local(context, context.scope, {name, introducer, captured.location}).as<Variable>(); });
-  if (!constant || constant->type->unqualified != captured.type->unqualified || !is_local_constant(context, *constant))
-    return false;
-  const Token* declared = constant->source->initializer;
-  if (constant->source->home->kind != ScopeKind::Block || !declared) return false;
-  return std::none_of(declared, introducer->closer(), [&](const Token& token) {
-    const Token* at = &token;
-    if (!at->is(identifier) || at->identifier != name) return false;
-    const bool follows_type = at[-1].is_any_of(identifier, kw_const) || skim::is_type_keyword(at[-1].kind);
-    const bool follows_reference =
-        at[-1].is_any_of(amp, amp_amp) && !at[-2].is_any_of(number, right_paren, right_bracket);
-    const bool is_bound =
-        at[-1].is_any_of(left_bracket, comma) && at[1].is_any_of(comma, right_bracket) && at < introducer;
-    return follows_type || follows_reference || is_bound || at[1].is(equal);
-  });
+  // It must still hide any outer declaration of its name.
+  void add_unknown(Scope& scope, const LocalName& local) {
+    Entry* entry = add_entry(context_, scope, local.name, local.visible_from, {});
+    entry->progress = Progress::Failed;
+    const bool is_hidden = surroundings_.find(local.name) != &local;
+    entry->failure = context_.arena.make<Rejection>(
+        Rejection(local.visible_from->location, "an extended lambda cannot use '{}', which {}", local.name->text(),
+                  is_hidden ? "a later declaration hides" : "it mentions only when __CUDA_ARCH__ is defined"));
+  }
+
+  void add_local(Scope& scope, const LocalName& local) {
+    if (local.kind != LocalName::Kind::Declaration && !is_used(local)) return;
+    if (is_read_from_tokens(local)) {
+      if (Entry* entry = index_item(context_, scope, *local.item)) entry->where = local.visible_from;
+      return;
+    }
+    const HostBinding* binding = binding_of(local);
+    const bool is_parameter = local.kind == LocalName::Kind::TemplateParameter;
+    if (!binding || is_parameter != (binding->kind == HostBinding::Kind::TemplateParameter))
+      return add_unknown(scope, local);
+    if (!local.is_pack && binding->values().size() != 1) return add_unknown(scope, local);
+    scope.has_packs |= local.is_pack;
+    if (is_parameter) return add_template_parameter(scope, local, binding->values());
+    const auto captured =
+        std::find_if(captures_.begin(), captures_.end(), [&](const auto& each) { return each.first == binding; });
+    add_variables(scope, local, captured != captures_.end() ? captured->second : make_locals(scope, *binding));
+  }
+
+  Context& context_;
+  const HostLambda& host_;
+  const outline::Lambda& lambda_;
+  const Item& holder_;
+  outline::Surroundings surroundings_;
+  std::vector<outline::Use> uses_;
+  std::vector<std::pair<const HostBinding*, std::vector<Variable*>>> captures_;
+};
+
+// The lambda of a closure type, if it is marked __device__ and is written in code that the host compiles.
+std::optional<outline::Lambda> extended_lambda_of(const Type* type) {
+  if (!type->is_class() || !type->record->is_closure) return std::nullopt;
+  const Declaration* call = type->record->source->call_operator;
+  if (!call) return std::nullopt;
+  const auto* function = call->as<Function>();
+  const Item& item = function ? *function->source->declarations[0].item : call->as<Template>()->source->item();
+  if (!outline::starts_device_lambda(item.name_token)) return std::nullopt;
+  for (const Declaration* outer = type->record->parent; outer; outer = outer->parent) {
+    const auto* holder = outer->as<Function>();
+    if (!holder) continue;
+    const bool is_on_device = holder->space == ExecutionSpace::Device || holder->space == ExecutionSpace::Kernel;
+    if (is_on_device || (holder->owner() && holder->owner()->is_closure)) return std::nullopt;
+  }
+  return outline::read_lambda(item.name_token);
 }
 
 }  // namespace
 
-Class* make_extended_lambda(Context& context, const Token* introducer, std::span<const HostBinding> captures,
-                            std::span<const HostBinding> constants) {
-  const SourceLocation where = introducer->location;
+Class* make_extended_lambda(Context& context, const HostLambda& host) {
+  const outline::Lambda lambda = find_lambda(context, host);
   const Token* first = nullptr;
-  const Detour detour(context, introducer, scope_around(context, introducer, first));
-  Scope* parameters = bind_constants(context, context.scope, constants, where);
-  attempt([&] { enter_owners(context, *parameters, first, introducer); });
-  for (const HostBinding& capture : captures) {
-    const Type* object = capture.value.type->is_pointer() ? capture.value.type->element : capture.value.type;
-    if (capture.name != "this" || !object->is_class()) continue;
-    parameters->parent = scope_of(context, *object->record, where);
-    parameters->this_type = context.types.pointer_to(object);
-  }
-  context.scope = make_scope(context, ScopeKind::Block, index_host_blocks(context, parameters, first, introducer));
-  std::vector<Variable*> variables;
-  for (const HostBinding& capture : captures) {
-    const Identifier* name = capture.name == "this" ? nullptr : context.names.intern(capture.name);
-    Variable* variable = variables.emplace_back(context.make_declaration<Variable>(name, where, context.scope->owner));
-    variable->type = capture.value.type;
-    if (name && !names_constant(context, *variable, introducer))
-      declare(context, *context.scope, name, nullptr, variable);
-  }
-  return make_closure(context, introducer, variables);
+  Scope* scope = scope_around(context, lambda.introducer, first);
+  const Detour detour(context, lambda.introducer, scope);
+  const Item& holder = find_holder(context, context.skimmer.skim_namespace(first, false), host, lambda.introducer);
+  return ClosureBuilder(context, host, lambda, holder).build(scope);
+}
+
+bool is_extended_device_lambda(const Type* type) {
+  const std::optional<outline::Lambda> lambda = extended_lambda_of(type);
+  return lambda && !lambda->has(skim::kHost);
+}
+
+bool is_extended_host_device_lambda(const Type* type) {
+  const std::optional<outline::Lambda> lambda = extended_lambda_of(type);
+  return lambda && lambda->has(skim::kHost);
+}
+
+bool is_extended_device_lambda_with_result(Context& context, const Type* type) {
+  const std::optional<outline::Lambda> lambda = extended_lambda_of(type);
+  return lambda && !lambda->has(skim::kHost) && outline::shows_result_type(*lambda, context.skimmer);
 }
 
 }  // namespace wavecc::sema

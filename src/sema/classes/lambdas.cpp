@@ -247,8 +247,11 @@ const Expression* parse_lambda(Context& context) { return LambdaParser(context).
 
 Class* make_closure(Context& context, const Token* introducer, std::span<Variable* const> captures) {
   Closure closure(context, introducer);
-  for (Variable* variable : captures)
-    closure.add_capture(variable->name.empty() ? nullptr : variable, variable->type, introducer->location);
+  for (Variable* variable : captures) {
+    closure.add_capture(variable->name.empty() ? nullptr : variable, variable->type->without_reference(),
+                        introducer->location);
+    closure.record().fields.back()->alignment = variable->alignment;
+  }
   closure.record().source->has_internal_linkage = true;
   closure.finish();
   return &closure.record();

@@ -3,6 +3,7 @@
 
 #include "lexer/preprocessor.h"
 #include "sema/classes/classes.h"
+#include "sema/classes/extended_lambdas.h"
 #include "sema/expressions/expressions.h"
 #include "sema/templates/templates.h"
 
@@ -181,6 +182,12 @@ constexpr Trait kTraits[] = {
        return asked.record() && find_destructor(asked.context, *asked.record())->is_virtual;
      }},
     {"__has_trivial_destructor", 1, with_demand<is_destructible, Demand::Trivial>},
+    {"__nv_is_extended_device_lambda_closure_type", 1,
+     [](const Question& asked) { return is_extended_device_lambda(asked.type()); }},
+    {"__nv_is_extended_host_device_lambda_closure_type", 1,
+     [](const Question& asked) { return is_extended_host_device_lambda(asked.type()); }},
+    {"__nv_is_extended_device_lambda_with_preserved_return_type", 1,
+     [](const Question& asked) { return is_extended_device_lambda_with_result(asked.context, asked.type()); }},
     {"__is_base_of", 2, is_base_of},
     {"__is_convertible", 2, with_demand<is_convertible, Demand::Valid>},
     {"__is_convertible_to", 2, with_demand<is_convertible, Demand::Valid>},

@@ -1,0 +1,59 @@
+// The declarations of a unit's namespaces and classes as one list, which the skimmer finds and nothing checks.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "skim/skimmer.h"
+
+namespace wavecc::host {
+
+struct Declaration {
+  bool is_device_only() const { return item->has(skim::kDevice) && !item->has(skim::kHost | skim::kGlobal); }
+  // a::b::name, in which an unnamed namespace is an empty name and template arguments are left out.
+  std::string qualified_name() const;
+
+  const skim::Item* item = nullptr;
+  std::string_view scope;                 // "a::b::", or empty
+  std::string_view enclosing_namespace;   // likewise
+  const skim::Item* record = nullptr;     // the class that it is written in
+  const skim::Item* outermost = nullptr;  // itself, or the class at namespace scope that holds it
+  bool is_templated = false;              // it or a class around it has template parameters
+};
+
+// In the order of their names. `enters` chooses the namespaces to look into, by their opening braces.
+std::vector<Declaration> list_declarations(const Token* first, skim::Skimmer& skimmer, Arena& arena,
+                                           const std::function<bool(const Token*)>& enters);
+
+// Its template header, its linkage, or its first specifier.
+const Token* first_token_of(const skim::Item& item);
+// Of a function's definition.
+const Token* last_token_of(const skim::Item& function);
+// The token after the keywords and attributes with which a declaration starts. Any other specifier may go there.
+const Token* after_leading_specifiers(const Token* first);
+
+// Finds the declarations that may be of one function: those with its name and as many parameters, in a class or
+// namespace of the same name. Only the host compiler could tell overloads further apart.
+class FunctionIndex {
+ public:
+  FunctionIndex(std::span<const Declaration> declarations, skim::Skimmer& skimmer);
+
+  // `function` is not among them.
+  std::vector<const Declaration*> alike(const Declaration& function) const;
+
+ private:
+  using Key = std::pair<std::string_view, const Identifier*>;
+
+  size_t count_parameters(const Declaration& function) const;
+
+  skim::Skimmer& skimmer_;
+  std::multimap<Key, const Declaration*> functions_;
+  mutable std::map<const Declaration*, size_t> parameter_counts_;
+};
+
+}  // namespace wavecc::host
