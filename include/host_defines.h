@@ -33,9 +33,28 @@
 #ifndef __align__
 #define __align__(bytes) __attribute__((aligned(bytes)))
 #endif
+
+#endif
+
+/* What NVIDIA's own headers are written with, and so the headers that imitate them. The empty ones are hints. */
 #ifndef __builtin_align__
 #define __builtin_align__(bytes) __align__(bytes)
 #endif
-
+#define __annotate__(attribute) __attribute__((attribute))
+#define __location__(space) __##space##__
+#define __no_return__ __attribute__((noreturn))
+#define __cudart_builtin__
+#define __device_builtin__
+#define __device_builtin_surface_type__
+#define __device_builtin_texture_type__
+#define __export__
+#define __import__
+#define __inline_hint__
+#define __maxnreg__(count)
+#define __nv_pure__
+#ifndef __cdecl
+#define __cdecl
 #endif
+#define CUDARTAPI_CDECL
+
 #endif

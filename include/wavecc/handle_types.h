@@ -1,6 +1,8 @@
 /* The part of the runtime API that device code may name too: its version, error codes, handles and extents. */
 #pragma once
 
+#include "../host_defines.h"
+
 #define CUDART_VERSION 12040
 #define __CUDART_API_VERSION CUDART_VERSION
 #define CUDARTAPI

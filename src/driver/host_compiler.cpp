@@ -105,10 +105,12 @@ std::string HostCompiler::preprocess_cuda(const std::string& source) const {
 }
 
 // What only the erased device code used now looks unused. Link-time optimisation would leave no symbols to read.
-void HostCompiler::compile_host_half(const std::string& preprocessed, const std::string& output) const {
+void HostCompiler::compile_host_half(const std::string& preprocessed, const std::string& output,
+                                     std::span<const std::string> flags) const {
   Arguments arguments = compile_flags(true);
   // The debugging information would be split into a file beside `output`, which is temporary.
   std::erase(arguments, "-gsplit-dwarf");
+  add_all(arguments, flags);
   add(arguments,
       {"-Wno-unused-function", "-Wno-psabi", "-fno-lto", "-c", "-x", "c++-cpp-output", preprocessed, "-o", output});
   run(std::move(arguments));

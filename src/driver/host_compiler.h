@@ -15,7 +15,9 @@ class HostCompiler {
   explicit HostCompiler(const Job& job);
 
   std::string preprocess_cuda(const std::string& source) const;
-  void compile_host_half(const std::string& preprocessed, const std::string& output) const;
+  // `flags` follow the user's.
+  void compile_host_half(const std::string& preprocessed, const std::string& output,
+                         std::span<const std::string> flags) const;
   void assemble(const std::string& assembly, const std::string& output) const;
   // A C or C++ file. `flags` say what to make of it.
   void compile_plain(const Input& source, std::span<const std::string> flags) const;

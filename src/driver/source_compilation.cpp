@@ -60,7 +60,9 @@ void SourceCompilation::read_headers() {
 void SourceCompilation::compile_host_half() {
   host::RewrittenSource rewritten = host::rewrite_for_host(host_text(), {options_.standard, options_.extended_lambdas});
   const std::string object = workspace_.path_for(source_.path, ".host.o");
-  HostCompiler(job_).compile_host_half(workspace_.write(source_.path, ".host.ii", rewritten.text), object);
+  std::vector<std::string> flags;
+  if (rewritten.needs_permissive_compiler) flags.emplace_back("-fpermissive");
+  HostCompiler(job_).compile_host_half(workspace_.write(source_.path, ".host.ii", rewritten.text), object, flags);
   host_object_.emplace(read_file(object));
   host_half_ = {std::move(rewritten), host::read_host_symbols(*host_object_)};
 }

@@ -77,6 +77,7 @@ HostText::HostText(std::string preprocessed, int standard)
   if (match_brackets(tokens)) return;
   tokens_ = skim::prepare_tokens(tokens, false, arena_);
   erased_.resize(tokens_.size());
+  silenced_.resize(tokens_.size());
 }
 
 void HostText::read_directive(Lexer& lexer, const Token& hash) {
@@ -172,7 +173,8 @@ void HostText::insert_lines_after(const Token* token, std::string_view lines) {
 }
 
 void HostText::silence(const Token* first, const Token* last) {
-  if (is_in_system_header(last)) return;
+  if (is_in_system_header(last) || silenced_[last - tokens_.data()]) return;
+  std::fill(silenced_.begin() + (first - tokens_.data()), silenced_.begin() + (last + 1 - tokens_.data()), true);
   insert_before(first, return_to(first, 0, /*is_system=*/true));
   insert_after(last, return_to(last, last->text().size(), /*is_system=*/false));
 }

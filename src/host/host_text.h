@@ -87,6 +87,7 @@ class HostText {
   std::string text_;  // with the erased parts overwritten by spaces
   std::span<const Token> tokens_;
   std::vector<bool> erased_;
+  std::vector<bool> silenced_;
   std::vector<Region> regions_;
   std::vector<Insertion> insertions_;
 };

@@ -7,6 +7,7 @@
 
 #include "host/declarations.h"
 #include "host/host_text.h"
+#include "host/leniency.h"
 #include "host/rewrite_lambda.h"
 #include "host/rewrite_launch.h"
 #include "sema/classes/outline.h"
@@ -70,6 +71,7 @@ class Rewriter {
       if (declaration.item->kind == ItemKind::Declarator) visit(declaration);
     }
     drop_unneeded_deduced_functions();
+    result_.needs_permissive_compiler = follow_nvcc_leniency(text_, declarations_);
     rewrite_expressions(functions);
 
     std::set<std::string_view> paths;

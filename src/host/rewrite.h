@@ -19,6 +19,7 @@ struct RewrittenSource {
   LinesByFile lines;                            // of the files that hold those
   std::vector<std::string> variable_templates;  // the qualified names of those in device memory
   bool refers_to_unit = false;                  // it has kernels or device variables
+  bool needs_permissive_compiler = false;
 };
 
 struct RewriteOptions {

@@ -67,6 +67,15 @@ TEST(HostRewrite, Declarations) {
     EXPECT_THAT(squeezed(rewrite(source).text), HasSubstr(squeezed(expected)));
 }
 
+TEST(HostRewrite, AsksForPermissionOnlyWhereAMemberChangesAMeaning) {
+  EXPECT_TRUE(rewrite("struct S { void f(const A<B>&); int B; };").needs_permissive_compiler);
+  for (const std::string members :
+       {"S(V const x, int (*f)(int y)) : z(1) { w; } int x, y, z, w;", "template <class T> void f(T); typedef int T;",
+        "typedef struct A { B b; } A; enum E { e } f; struct C* c; struct C {};", "typedef N::T T; I i; using B::I;"}) {
+    EXPECT_FALSE(rewrite("struct S { " + members + " };").needs_permissive_compiler) << members;
+  }
+}
+
 TEST(HostRewrite, FindsWhatALambdaCaptures) {
   const Case cases[] = {
       {"int a, *b = 0, unused; auto l = [=] __device__ (int i) { return b[i] + a + p + global; };", "b a p"},
