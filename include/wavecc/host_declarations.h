@@ -6,11 +6,11 @@
 #include "../vector_types.h"
 #include "host_math.h"
 
-// A __host__ __device__ function that the host never calls may use these, so the link must not need them.
-#define __WAVECC_ABSENT __attribute__((weak))
+// A __host__ __device__ template that the host never calls may use these, so the link must not need them.
+#define __WAVECC_ABSENT __attribute__((weak, warning("host code cannot call a __device__ function")))
 
-__WAVECC_ABSENT extern const uint3 threadIdx, blockIdx;
-__WAVECC_ABSENT extern const dim3 blockDim, gridDim;
+__attribute__((weak)) extern const uint3 threadIdx, blockIdx;
+__attribute__((weak)) extern const dim3 blockDim, gridDim;
 constexpr int warpSize = 32;
 
 // clang-format off

@@ -160,7 +160,8 @@ struct Callable<Closure, OnDevice<Result>> {
   Callable(Where, Empty&) {}
 
   template <class... Arguments>
-  Result operator()(Arguments&&...) const {
+  __attribute__((noinline, noipa, used, warning("host code cannot call a __device__ lambda"))) Result
+  operator()(Arguments&&...) const {
     device_only();
   }
 };

@@ -9,6 +9,9 @@
 #include "../cuda_runtime.h"
 #include "host_abi.h"
 
+// Calls to __device__ functions draw this warning. wavecc makes it an error in the functions that must make none.
+#pragma GCC diagnostic ignored "-Wattribute-warning"
+
 // wavecc fills these sections in the object file. From the one pointer it learns how this machine relocates them.
 __asm__(
     ".pushsection .wavecc.link,\"e\"\n__wavecc_unit_records:\n.popsection\n"

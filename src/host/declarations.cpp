@@ -57,6 +57,7 @@ class Lister {
   void add(const Item& item, Declaration declaration) {
     if (item.kind == ItemKind::LinkageBlock || item.kind == ItemKind::Namespace) return enter(item, declaration);
     declaration.item = &item;
+    declaration.spaces = item.keywords & (kHost | kDevice | kGlobal);
     if (!declaration.record) declaration.outermost = &item;
     declaration.is_templated |= std::any_of(item.headers.begin(), item.headers.end(),
                                             [](const TemplateHeader& header) { return !header.parameters.empty(); });

@@ -14,7 +14,7 @@
 namespace wavecc::host {
 
 struct Declaration {
-  bool is_device_only() const { return item->has(skim::kDevice) && !item->has(skim::kHost | skim::kGlobal); }
+  bool is_device_only() const { return spaces == skim::kDevice; }
   // a::b::name, in which an unnamed namespace is an empty name and template arguments are left out.
   std::string qualified_name() const;
 
@@ -23,6 +23,7 @@ struct Declaration {
   std::string_view enclosing_namespace;   // likewise
   const skim::Item* record = nullptr;     // the class that it is written in
   const skim::Item* outermost = nullptr;  // itself, or the class at namespace scope that holds it
+  skim::Keywords spaces = 0;              // which of __host__, __device__ and __global__ it has
   bool is_templated = false;              // it or a class around it has template parameters
 };
 

@@ -90,6 +90,8 @@ void HostText::read_directive(Lexer& lexer, const Token& hash) {
     sources_.add_line_directive({lexer.location().offset + 1}, marker->line, regions_.back().path);
     return;
   }
+  disables_space_checks_ |=
+      line.starts_with("#pragma nv_exec_check_disable") || line.starts_with("#pragma hd_warning_disable");
   // The host compiler would warn that it does not know these.
   for (const std::string_view name : {"unroll", "nounroll", "nv_", "diag_", "hd_warning_disable"}) {
     if (line.starts_with("#pragma ") && line.substr(sizeof("#pragma")).starts_with(name)) blank(begin, lexer.offset());

@@ -41,6 +41,8 @@ class HostText {
   size_t identifier_count() const { return identifiers_.size(); }
   SourcePosition position(const Token* token) const { return sources_.position(token->location); }
   bool is_in_system_header(const Token* token) const;
+  // Whether there is a pragma that lets some __host__ __device__ function call what it likes.
+  bool disables_space_checks() const { return disables_space_checks_; }
   LinesByFile lines_of(const std::set<std::string_view>& paths) const;
 
   // Ranges include both ends.
@@ -90,6 +92,7 @@ class HostText {
   std::vector<bool> silenced_;
   std::vector<Region> regions_;
   std::vector<Insertion> insertions_;
+  bool disables_space_checks_ = false;
 };
 
 // The tokens from `first` up to `end`, on one line.

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "host/declarations.h"
+#include "host/execution_spaces.h"
 #include "host/host_text.h"
 #include "host/leniency.h"
 #include "host/rewrite_lambda.h"
@@ -66,11 +67,13 @@ class Rewriter {
       return !text_.is_in_system_header(brace->closer()) || is_interesting(brace, brace->closer());
     });
     const FunctionIndex functions(declarations_, text_.skimmer());
+    merge_execution_spaces(declarations_, functions, text_.skimmer());
     is_system_function_.resize(text_.identifier_count());
     for (const Declaration& declaration : declarations_) {
       if (declaration.item->kind == ItemKind::Declarator) visit(declaration);
     }
     drop_unneeded_deduced_functions();
+    forbid_device_calls(text_, declarations_, functions);
     result_.needs_permissive_compiler = follow_nvcc_leniency(text_, declarations_);
     rewrite_expressions(functions);
 
@@ -151,7 +154,10 @@ class Rewriter {
     const Token* brace = function.body;
     while (!brace->is(left_brace) || brace->closer() != last) brace = skip_one(brace);
     text_.erase_inside(brace);
-    if (!constructs && function.name != names.destructor) text_.insert_after(brace, "::__wavecc::device_only();");
+    // The shadows of device variables are constructed and destroyed. A call to a wholly empty function would vanish
+    // before it could be refused.
+    const bool must_return = constructs || function.name == names.destructor;
+    text_.insert_after(brace, must_return ? "__asm__(\"\");" : "::__wavecc::device_only();");
   }
 
   void make_stub(const Declaration& declaration) {
@@ -235,7 +241,7 @@ class Rewriter {
     if (!options_.extended_lambdas || after == declarations_.begin()) return;
     const Declaration& holder = after[-1];
     if (holder.item->kind != ItemKind::Declarator || !holder.item->name) return;
-    if (holder.item->has(kDevice) && (holder.is_device_only() || holder.item->has(kConstexpr))) return;
+    if (holder.is_device_only() || holder.item->has(kConstexpr)) return;
     rewrite_lambda(text_, functions, holder, introducer, result_.lambdas.size() - 1, result_.lambdas.back());
   }
 

@@ -3,6 +3,7 @@
 
 #include <gmock/gmock.h>
 
+#include <regex>
 #include <string>
 
 #include "host/mangled_name.h"
@@ -17,7 +18,9 @@ using testing::HasSubstr;
 
 RewrittenSource rewrite(const std::string& source) { return rewrite_for_host(source, {.extended_lambdas = true}); }
 
-std::string squeezed(const std::string& text) {
+// Without spaces, directives and the attributes that guard against calls.
+std::string squeezed(std::string text) {
+  text = std::regex_replace(text, std::regex(R"(__attribute__\(\((noinline, noipa|warning\("[^"]*"\))\)\))"), "");
   std::string result;
   for (size_t at = 0; at < text.size(); ++at) {
     if (text[at] == '#') at = text.find('\n', at);
@@ -53,7 +56,8 @@ TEST(HostRewrite, Declarations) {
        ".launch(a, __wavecc_parameter_1, __wavecc_parameter_2, b, c...);"},
       {"__global__ void k(void) {}", "Stub<>"},
       {"__device__ int f() { return x; }", "inline int f() { ::__wavecc::device_only(); }"},
-      {"struct S { __device__ S(int a) : m(a) {} __device__ ~S() { x; } };", "{ S(int a); inline ~S() {} }"},
+      {"struct S { __device__ S(int a) : m(a) {} __device__ ~S() { x; } };",
+       "{ S(int a); inline ~S() { __asm__(\"\"); } }"},
       {"__host__ __device__ __forceinline__ int f() { return x; }", "inline int f() { return x; }"},
       {"__device__ constexpr int f() { return 1; }", "constexpr int f() { return 1; }"},
       {"__device__ auto f() { return 1; } __device__ auto g() { return 2; } decltype(g()) v;",

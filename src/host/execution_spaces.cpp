@@ -1,0 +1,168 @@
+#include "host/execution_spaces.h"
+
+#include <algorithm>
+#include <string>
+#include <vector>
+
+#include "sema/classes/outline.h"
+#include "skim/tokens.h"
+#include "support/format.h"
+
+namespace wavecc::host {
+namespace {
+
+using enum TokenKind;
+using namespace skim;
+using namespace sema::outline;
+
+constexpr std::string_view kWarnOfCalls = R"(__attribute__((warning("host code cannot call a __device__ function"))) )";
+constexpr std::string_view kPop = "#pragma GCC diagnostic pop";
+
+std::string push(std::string_view treatment) {
+  return formatted("#pragma GCC diagnostic push\n#pragma GCC diagnostic {} \"-Wattribute-warning\"", treatment);
+}
+
+// The parameters' types as far as their names, and whether the function is const.
+std::string spell_signature(const Item& function, Skimmer& skimmer) {
+  const Token* list = parameter_list_of(function);
+  if (!list) return "";
+  std::string signature;
+  for (const Parameter& parameter : parameters_in(list, skimmer))
+    signature += spell(parameter.first, parameter.name_token) + ',';
+  return skip_one(list)->is(kw_const) ? signature + "const" : signature;
+}
+
+bool is_specialization(const Item& item) {
+  return item.is_explicit_instantiation || (!item.headers.empty() && item.headers.back().parameters.empty());
+}
+
+// nvcc ignores the execution space of a function that is defaulted where it is first declared.
+bool is_defaulted(const Token* parameters) {
+  const Token* token = parameters;
+  while (!is_barrier(token) && !token->is_any_of(equal, left_brace)) token = skip_one(token);
+  return token->is(equal) && token[1].is(kw_default);
+}
+
+// The inside of the brace, so that a pragma's reach is right even for members, whose bodies are parsed late.
+void surround_body(HostText& text, const Token* brace, std::string_view treatment) {
+  text.insert_lines_after(brace, push(treatment));
+  text.insert_lines_before(brace->closer(), kPop);
+}
+
+// Whether the user's own code has the attribute, whose warnings must not become errors.
+bool warns_of_other_calls(const HostText& text) {
+  return std::any_of(text.tokens().begin(), text.tokens().end(), [&](const Token& token) {
+    if (!token.is(kw_attribute) || !starts_attribute(&token) || text.is_in_system_header(&token)) return false;
+    return std::any_of(&token, (&token)[1].closer(), [](const Token& word) {
+      return word.is(identifier) && (word.text() == "warning" || word.text() == "__warning__");
+    });
+  });
+}
+
+class CallGuard {
+ public:
+  CallGuard(HostText& text, const FunctionIndex& functions)
+      : text_(text), functions_(functions), severity_(warns_of_other_calls(text) ? "warning" : "error") {}
+
+  void visit(const Declaration& function) {
+    const Item& item = *function.item;
+    const Token* parameters = parameter_list_of(item);
+    if (!parameters || item.has(kGlobal | kConstexpr) || text_.is_erased(item.name_token)) return;
+    if (function.is_device_only()) {
+      // nvcc lets host code destroy a temporary, such as a kernel's argument, whose destructor is the device's.
+      if (item.name != text_.special_names().destructor && !is_defaulted(parameters)) mark(function, parameters);
+    } else if (item.body && !text_.is_in_system_header(item.name_token) && must_not_call(function)) {
+      forbid_in(item);
+    }
+  }
+
+ private:
+  void mark(const Declaration& function, const Token* parameters) {
+    const Item& item = *function.item;
+    // The call must outlast inlining, and the merging of equal functions, to be seen.
+    std::string attributes = item.body ? "__attribute__((noinline, noipa)) " : "";
+    // Clang wants the attribute on the first declaration, which the others inherit.
+    if (!item.qualifier && !is_specialization(item) && is_certainly_for_device(function)) attributes += kWarnOfCalls;
+    if (attributes.empty()) return;
+    text_.silence(item.begin, item.body ? last_token_of(item) : parameters->closer());
+    text_.insert_before(after_leading_specifiers(item.begin), std::move(attributes));
+  }
+
+  bool is_certainly_for_device(const Declaration& function) const {
+    const std::vector<const Declaration*> others = functions_.alike(function);
+    auto is_definition = [](const Declaration* each) { return each->item->body && !is_specialization(*each->item); };
+    // `__device__ T x(y);` may be a variable.
+    if (!function.record && !is_certainly_function(*function.item) &&
+        std::none_of(others.begin(), others.end(), is_definition))
+      return false;
+    // Two definitions are of two functions, but anything else may be a redeclaration.
+    auto is_for_device = [](const Declaration* each) { return each->is_device_only(); };
+    if (std::all_of(others.begin(), others.end(), is_for_device)) return true;
+    return is_definition(&function) && std::all_of(others.begin(), others.end(), is_definition);
+  }
+
+  // nvcc checks a __host__ __device__ function too, unless it is a template or a pragma says not to.
+  bool must_not_call(const Declaration& function) const {
+    const Item& item = *function.item;
+    if ((function.spaces & kDevice) != 0)
+      return !function.is_templated && function.outermost->headers.empty() && !text_.disables_space_checks();
+    const std::vector<const Declaration*> others = functions_.alike(function);
+    if (item.qualifier && others.empty()) return false;
+    return std::none_of(others.begin(), others.end(), [&](const Declaration* other) {
+      return (other->spaces & kDevice) != 0 && (!other->item->body || is_specialization(item));
+    });
+  }
+
+  void forbid_in(const Item& function) {
+    const Token* last = last_token_of(function);
+    if (!last->is(right_brace) || function.body->is(kw_try)) return;
+    if (function.body->is(left_brace)) {
+      surround_body(text_, function.body, severity_);
+    } else {
+      text_.insert_lines_before(first_token_of(function), push(severity_));
+      text_.insert_lines_after(last, kPop);
+    }
+    // The lambdas and the members of local classes that are for the device are no host code.
+    for (const Token* token = function.body; token < last; ++token) {
+      if (!token->is(kw_device)) continue;
+      const Token* brace = token;
+      while (!is_barrier(brace) && !brace->is(left_brace)) brace = skip_one(brace);
+      if (!brace->is(left_brace) || text_.is_erased(brace)) continue;
+      surround_body(text_, brace, "ignored");
+      token = brace->closer();
+    }
+  }
+
+  HostText& text_;
+  const FunctionIndex& functions_;
+  std::string_view severity_;
+};
+
+}  // namespace
+
+void merge_execution_spaces(std::span<Declaration> declarations, const FunctionIndex& functions, Skimmer& skimmer) {
+  for (Declaration& definition : declarations) {
+    const Item& item = *definition.item;
+    // Templates may differ in more than their parameters.
+    if (item.kind != ItemKind::Declarator || !item.body || is_specialization(item)) continue;
+    if (!item.headers.empty() && !item.qualifier) continue;
+    std::vector<const Declaration*> others = functions.alike(definition);
+    auto differs = [&](const Declaration* other) { return other->spaces != definition.spaces; };
+    if (std::none_of(others.begin(), others.end(), differs)) continue;
+    std::erase_if(others, [&](const Declaration* other) {
+      return other->item->body || other->qualified_name() != definition.qualified_name() ||
+             spell_signature(*other->item, skimmer) != spell_signature(item, skimmer);
+    });
+    if (others.size() != 1 || others[0]->is_templated != definition.is_templated) continue;
+    declarations[others[0] - declarations.data()].spaces = definition.spaces |= others[0]->spaces;
+  }
+}
+
+void forbid_device_calls(HostText& text, std::span<const Declaration> declarations, const FunctionIndex& functions) {
+  CallGuard guard(text, functions);
+  for (const Declaration& declaration : declarations) {
+    if (declaration.item->kind == ItemKind::Declarator) guard.visit(declaration);
+  }
+}
+
+}  // namespace wavecc::host
