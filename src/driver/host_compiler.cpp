@@ -62,14 +62,19 @@ Arguments environment_without_nvidia() {
 
 HostCompiler::HostCompiler(const Job& job) : job_(job), options_(job.options), program_(choose_program(options_)) {}
 
-std::string HostCompiler::run(Arguments arguments, bool captures_output) const {
-  if (options_.is_verbose) print_formatted(stderr, "#$ {}\n", quote_command(arguments));
-  const Command command{std::move(arguments), environment_without_nvidia(), captures_output};
+CommandResult HostCompiler::start(Command command) const {
+  if (options_.is_verbose) print_formatted(stderr, "#$ {}\n", quote_command(command.arguments));
+  command.environment = environment_without_nvidia();
   CommandResult result = run_command(command);
   constexpr int kFirstSignalStatus = 129;
   if (result.status >= kFirstSignalStatus) {
     throw InputError(formatted("'{}' was ended by signal {}", command.arguments[0], result.status - 128));
   }
+  return result;
+}
+
+std::string HostCompiler::run(Arguments arguments, bool captures_output) const {
+  CommandResult result = start({.arguments = std::move(arguments), .capture_output = captures_output});
   if (result.status != 0) throw StepFailed("");
   return std::move(result.output);
 }
@@ -105,15 +110,16 @@ std::string HostCompiler::preprocess_cuda(const std::string& source) const {
 }
 
 // What only the erased device code used now looks unused. Link-time optimisation would leave no symbols to read.
-void HostCompiler::compile_host_half(const std::string& preprocessed, const std::string& output,
-                                     std::span<const std::string> flags) const {
+CommandResult HostCompiler::compile_host_half(const std::string& preprocessed, const std::string& output,
+                                              std::span<const std::string> flags) const {
   Arguments arguments = compile_flags(true);
   // The debugging information would be split into a file beside `output`, which is temporary.
   std::erase(arguments, "-gsplit-dwarf");
+  if (options_.diagnostics.use_colour) arguments.insert(arguments.begin() + 1, "-fdiagnostics-color=always");
   add_all(arguments, flags);
   add(arguments,
       {"-Wno-unused-function", "-Wno-psabi", "-fno-lto", "-c", "-x", "c++-cpp-output", preprocessed, "-o", output});
-  run(std::move(arguments));
+  return start({.arguments = std::move(arguments), .capture_errors = true});
 }
 
 void HostCompiler::assemble(const std::string& assembly, const std::string& output) const {

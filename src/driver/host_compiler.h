@@ -15,9 +15,9 @@ class HostCompiler {
   explicit HostCompiler(const Job& job);
 
   std::string preprocess_cuda(const std::string& source) const;
-  // `flags` follow the user's.
-  void compile_host_half(const std::string& preprocessed, const std::string& output,
-                         std::span<const std::string> flags) const;
+  // `flags` follow the user's. This one neither prints the messages nor throws if they are errors.
+  CommandResult compile_host_half(const std::string& preprocessed, const std::string& output,
+                                  std::span<const std::string> flags) const;
   void assemble(const std::string& assembly, const std::string& output) const;
   // A C or C++ file. `flags` say what to make of it.
   void compile_plain(const Input& source, std::span<const std::string> flags) const;
@@ -34,6 +34,7 @@ class HostCompiler {
   void add_preprocessor_flags(std::vector<std::string>& arguments, std::span<const MacroOption> macros) const;
   std::vector<std::string> plain_command(const Input& source, std::span<const std::string> flags) const;
   void add_library(std::vector<std::string>& arguments, const std::string& name) const;
+  CommandResult start(Command command) const;
   std::string run(std::vector<std::string> arguments, bool captures_output = false) const;
 
   const Job& job_;

@@ -58,11 +58,25 @@ void SourceCompilation::read_headers() {
 }
 
 void SourceCompilation::compile_host_half() {
-  host::RewrittenSource rewritten = host::rewrite_for_host(host_text(), {options_.standard, options_.extended_lambdas});
   const std::string object = workspace_.path_for(source_.path, ".host.o");
-  std::vector<std::string> flags;
-  if (rewritten.needs_permissive_compiler) flags.emplace_back("-fpermissive");
-  HostCompiler(job_).compile_host_half(workspace_.write(source_.path, ".host.ii", rewritten.text), object, flags);
+  const std::string text = workspace_.path_for(source_.path, ".host.ii");
+  host::RewriteOptions rewriting{options_.standard, options_.extended_lambdas};
+  host::RewrittenSource rewritten;
+  auto compile = [&](std::vector<std::string> flags) {
+    rewritten = host::rewrite_for_host(host_text(), rewriting);
+    write_file(text, rewritten.text);
+    if (rewritten.needs_permissive_compiler) flags.emplace_back("-fpermissive");
+    return HostCompiler(job_).compile_host_half(text, object, flags);
+  };
+  CommandResult result = compile({});
+  // g++ blames a host function for the calls of whatever it inlines there, though that may be allowed to make them.
+  if (result.status != 0 && result.errors.find(host::kDeviceCallComplaint) != std::string::npos) {
+    result = compile({"-fno-inline"});
+    rewriting.forbids_device_calls = false;
+    if (result.status == 0) result = compile({});
+  }
+  if (result.status != 0) throw StepFailed(result.errors);
+  print_formatted(stderr, "{}", result.errors);
   host_object_.emplace(read_file(object));
   host_half_ = {std::move(rewritten), host::read_host_symbols(*host_object_)};
 }

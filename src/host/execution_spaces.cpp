@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "host/rewrite.h"
 #include "sema/classes/outline.h"
 #include "skim/tokens.h"
 #include "support/format.h"
@@ -15,7 +16,6 @@ using enum TokenKind;
 using namespace skim;
 using namespace sema::outline;
 
-constexpr std::string_view kWarnOfCalls = R"(__attribute__((warning("host code cannot call a __device__ function"))) )";
 constexpr std::string_view kPop = "#pragma GCC diagnostic pop";
 
 std::string push(std::string_view treatment) {
@@ -82,7 +82,8 @@ class CallGuard {
     // The call must outlast inlining, and the merging of equal functions, to be seen.
     std::string attributes = item.body ? "__attribute__((noinline, noipa)) " : "";
     // Clang wants the attribute on the first declaration, which the others inherit.
-    if (!item.qualifier && !is_specialization(item) && is_certainly_for_device(function)) attributes += kWarnOfCalls;
+    if (!item.qualifier && !is_specialization(item) && is_certainly_for_device(function))
+      append_formatted(attributes, "__attribute__((warning(\"{} function\"))) ", kDeviceCallComplaint);
     if (attributes.empty()) return;
     text_.silence(item.begin, item.body ? last_token_of(item) : parameters->closer());
     text_.insert_before(after_leading_specifiers(item.begin), std::move(attributes));

@@ -73,7 +73,7 @@ class Rewriter {
       if (declaration.item->kind == ItemKind::Declarator) visit(declaration);
     }
     drop_unneeded_deduced_functions();
-    forbid_device_calls(text_, declarations_, functions);
+    if (options_.forbids_device_calls) forbid_device_calls(text_, declarations_, functions);
     result_.needs_permissive_compiler = follow_nvcc_leniency(text_, declarations_);
     rewrite_expressions(functions);
 

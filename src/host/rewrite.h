@@ -11,6 +11,8 @@ namespace wavecc::host {
 
 // Each stub has a static variable with this name, followed by its index in RewrittenSource::kernels.
 inline constexpr std::string_view kStubVariablePrefix = "__wavecc_stub_";
+// The host compiler's messages quote this when they refuse a call.
+inline constexpr std::string_view kDeviceCallComplaint = "host code cannot call a __device__";
 
 struct RewrittenSource {
   std::string text;
@@ -25,6 +27,7 @@ struct RewrittenSource {
 struct RewriteOptions {
   int standard = 17;
   bool extended_lambdas = false;
+  bool forbids_device_calls = true;
 };
 
 RewrittenSource rewrite_for_host(std::string preprocessed, const RewriteOptions& options);

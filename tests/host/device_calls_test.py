@@ -56,7 +56,7 @@ struct Implicit { Constructed member; int x = plain(); };
 __device__ Constructed shadow;
 struct Virtual { __device__ virtual int f() { return 1; } __device__ virtual ~Virtual() {} };
 __global__ void kernel(Destroyed) {}
-void never_called() { Implicit implicit; (void)implicit; }
+int never_called() { return Implicit().x + either(Functor()); }
 int main() {
   decltype(plain()) size = sizeof(templated(1.0)) + noexcept(deduced());
   int (*volatile address)() = plain;
