@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "host/host_text.h"
 #include "sema/classes/outline.h"
 #include "skim/tokens.h"
 #include "support/error.h"
@@ -11,6 +12,7 @@ namespace {
 
 using enum TokenKind;
 using namespace skim;
+using namespace sema::outline;
 
 // "a::b::" for `a::b` or `a<T>::b::`.
 std::string names_between(const Token* token, const Token* end) {
@@ -37,6 +39,16 @@ std::string_view owner_of(const Declaration& function) {
     token = token->is(less) ? skip_angles(token) : skip_one(token);
   }
   return owner;
+}
+
+// The parameters' types as far as their names, and whether the function is const.
+std::string spell_signature(const Item& function, Skimmer& skimmer) {
+  const Token* list = parameter_list_of(function);
+  if (!list) return "";
+  std::string signature;
+  for (const Parameter& parameter : parameters_in(list, skimmer))
+    signature += spell(parameter.first, parameter.name_token) + ',';
+  return skip_one(list)->is(kw_const) ? signature + "const" : signature;
 }
 
 class Lister {
@@ -122,21 +134,35 @@ const Token* after_leading_specifiers(const Token* first) {
   return token;
 }
 
-FunctionIndex::FunctionIndex(std::span<const Declaration> declarations, Skimmer& skimmer) : skimmer_(skimmer) {
+DeclarationIndex::DeclarationIndex(std::span<const Declaration> declarations, Skimmer& skimmer) : skimmer_(skimmer) {
   for (const Declaration& declaration : declarations) {
-    if (declaration.item->kind == ItemKind::Declarator && declaration.item->is_function)
-      functions_.emplace(Key(owner_of(declaration), declaration.item->name), &declaration);
+    const Item& item = *declaration.item;
+    if (item.kind == ItemKind::Declarator && item.is_function)
+      functions_.emplace(Key(owner_of(declaration), item.name), &declaration);
+    if (item.kind == ItemKind::UsingDeclaration || item.kind == ItemKind::DeductionGuide) continue;
+    const bool is_type = item.kind == ItemKind::Class || item.kind == ItemKind::Enumeration ||
+                         item.kind == ItemKind::Alias || item.has(kTypedef);
+    names_type_.try_emplace(item.name, true).first->second &= is_type;
   }
 }
 
-size_t FunctionIndex::count_parameters(const Declaration& function) const {
+bool DeclarationIndex::names_type(const Identifier* name) const {
+  const auto found = names_type_.find(name);
+  return found != names_type_.end() && found->second;
+}
+
+bool DeclarationIndex::are_spelled_alike(const Declaration& left, const Declaration& right) const {
+  return spell_signature(*left.item, skimmer_) == spell_signature(*right.item, skimmer_);
+}
+
+size_t DeclarationIndex::count_parameters(const Declaration& function) const {
   const auto [count, is_new] = parameter_counts_.try_emplace(&function);
-  const Token* list = is_new ? sema::outline::parameter_list_of(*function.item) : nullptr;
-  if (list) count->second = sema::outline::parameters_in(list, skimmer_).size();
+  const Token* list = is_new ? parameter_list_of(*function.item) : nullptr;
+  if (list) count->second = parameters_in(list, skimmer_).size();
   return count->second;
 }
 
-std::vector<const Declaration*> FunctionIndex::alike(const Declaration& function) const {
+std::vector<const Declaration*> DeclarationIndex::alike(const Declaration& function) const {
   std::vector<const Declaration*> found;
   for (auto [other, end] = functions_.equal_range({owner_of(function), function.item->name}); other != end; ++other) {
     if (other->second != &function && count_parameters(*other->second) == count_parameters(function))

@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 #include <utility>
 #include <vector>
 
@@ -38,13 +39,17 @@ const Token* last_token_of(const skim::Item& function);
 // The token after the keywords and attributes with which a declaration starts. Any other specifier may go there.
 const Token* after_leading_specifiers(const Token* first);
 
-// Finds the declarations that may be of one function: those with its name and as many parameters, in a class or
-// namespace of the same name. Only the host compiler could tell overloads further apart.
-class FunctionIndex {
+// What can be told of a unit's names without looking any up.
+class DeclarationIndex {
  public:
-  FunctionIndex(std::span<const Declaration> declarations, skim::Skimmer& skimmer);
+  DeclarationIndex(std::span<const Declaration> declarations, skim::Skimmer& skimmer);
 
-  // `function` is not among them.
+  // Whether some namespace or class has a type of this name, and none has anything else of it.
+  bool names_type(const Identifier* name) const;
+  // Whether the two have their parameters' types, and any `const`, spelled alike.
+  bool are_spelled_alike(const Declaration& left, const Declaration& right) const;
+  // The other declarations that may be of this function: those with its name and as many parameters, in a class or
+  // namespace of the same name.
   std::vector<const Declaration*> alike(const Declaration& function) const;
 
  private:
@@ -54,6 +59,7 @@ class FunctionIndex {
 
   skim::Skimmer& skimmer_;
   std::multimap<Key, const Declaration*> functions_;
+  std::unordered_map<const Identifier*, bool> names_type_;
   mutable std::map<const Declaration*, size_t> parameter_counts_;
 };
 

@@ -22,16 +22,6 @@ std::string push(std::string_view treatment) {
   return formatted("#pragma GCC diagnostic push\n#pragma GCC diagnostic {} \"-Wattribute-warning\"", treatment);
 }
 
-// The parameters' types as far as their names, and whether the function is const.
-std::string spell_signature(const Item& function, Skimmer& skimmer) {
-  const Token* list = parameter_list_of(function);
-  if (!list) return "";
-  std::string signature;
-  for (const Parameter& parameter : parameters_in(list, skimmer))
-    signature += spell(parameter.first, parameter.name_token) + ',';
-  return skip_one(list)->is(kw_const) ? signature + "const" : signature;
-}
-
 bool is_specialization(const Item& item) {
   return item.is_explicit_instantiation || (!item.headers.empty() && item.headers.back().parameters.empty());
 }
@@ -61,8 +51,8 @@ bool warns_of_other_calls(const HostText& text) {
 
 class CallGuard {
  public:
-  CallGuard(HostText& text, const FunctionIndex& functions)
-      : text_(text), functions_(functions), severity_(warns_of_other_calls(text) ? "warning" : "error") {}
+  CallGuard(HostText& text, const DeclarationIndex& index)
+      : text_(text), index_(index), severity_(warns_of_other_calls(text) ? "warning" : "error") {}
 
   void visit(const Declaration& function) {
     const Item& item = *function.item;
@@ -90,7 +80,7 @@ class CallGuard {
   }
 
   bool is_certainly_for_device(const Declaration& function) const {
-    const std::vector<const Declaration*> others = functions_.alike(function);
+    const std::vector<const Declaration*> others = index_.alike(function);
     auto is_definition = [](const Declaration* each) { return each->item->body && !is_specialization(*each->item); };
     // `__device__ T x(y);` may be a variable.
     if (!function.record && !is_certainly_function(*function.item) &&
@@ -107,7 +97,7 @@ class CallGuard {
     const Item& item = *function.item;
     if ((function.spaces & kDevice) != 0)
       return !function.is_templated && function.outermost->headers.empty() && !text_.disables_space_checks();
-    const std::vector<const Declaration*> others = functions_.alike(function);
+    const std::vector<const Declaration*> others = index_.alike(function);
     if (item.qualifier && others.empty()) return false;
     return std::none_of(others.begin(), others.end(), [&](const Declaration* other) {
       return (other->spaces & kDevice) != 0 && (!other->item->body || is_specialization(item));
@@ -135,32 +125,32 @@ class CallGuard {
   }
 
   HostText& text_;
-  const FunctionIndex& functions_;
+  const DeclarationIndex& index_;
   std::string_view severity_;
 };
 
 }  // namespace
 
-void merge_execution_spaces(std::span<Declaration> declarations, const FunctionIndex& functions, Skimmer& skimmer) {
+void merge_execution_spaces(std::span<Declaration> declarations, const DeclarationIndex& index) {
   for (Declaration& definition : declarations) {
     const Item& item = *definition.item;
     // Templates may differ in more than their parameters.
     if (item.kind != ItemKind::Declarator || !item.body || is_specialization(item)) continue;
     if (!item.headers.empty() && !item.qualifier) continue;
-    std::vector<const Declaration*> others = functions.alike(definition);
+    std::vector<const Declaration*> others = index.alike(definition);
     auto differs = [&](const Declaration* other) { return other->spaces != definition.spaces; };
     if (std::none_of(others.begin(), others.end(), differs)) continue;
     std::erase_if(others, [&](const Declaration* other) {
       return other->item->body || other->qualified_name() != definition.qualified_name() ||
-             spell_signature(*other->item, skimmer) != spell_signature(item, skimmer);
+             !index.are_spelled_alike(*other, definition);
     });
     if (others.size() != 1 || others[0]->is_templated != definition.is_templated) continue;
     declarations[others[0] - declarations.data()].spaces = definition.spaces |= others[0]->spaces;
   }
 }
 
-void forbid_device_calls(HostText& text, std::span<const Declaration> declarations, const FunctionIndex& functions) {
-  CallGuard guard(text, functions);
+void forbid_device_calls(HostText& text, std::span<const Declaration> declarations, const DeclarationIndex& index) {
+  CallGuard guard(text, index);
   for (const Declaration& declaration : declarations) {
     if (declaration.item->kind == ItemKind::Declarator) guard.visit(declaration);
   }

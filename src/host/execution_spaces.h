@@ -9,12 +9,11 @@
 namespace wavecc::host {
 
 // A function has the execution spaces of its declaration and its definition together.
-void merge_execution_spaces(std::span<Declaration> declarations, const FunctionIndex& functions,
-                            skim::Skimmer& skimmer);
+void merge_execution_spaces(std::span<Declaration> declarations, const DeclarationIndex& index);
 
 // Only the host compiler knows which function a call means and whether it is evaluated. So each __device__ function
 // gets the attribute that warns of calls to it, and that warning is an error inside the functions that must make none.
 // Where either side of that is in doubt, the call is let through, and ends the program if it happens.
-void forbid_device_calls(HostText& text, std::span<const Declaration> declarations, const FunctionIndex& functions);
+void forbid_device_calls(HostText& text, std::span<const Declaration> declarations, const DeclarationIndex& index);
 
 }  // namespace wavecc::host

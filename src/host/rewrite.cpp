@@ -66,16 +66,16 @@ class Rewriter {
     declarations_ = list_declarations(text_.tokens().data(), text_.skimmer(), text_.arena(), [&](const Token* brace) {
       return !text_.is_in_system_header(brace->closer()) || is_interesting(brace, brace->closer());
     });
-    const FunctionIndex functions(declarations_, text_.skimmer());
-    merge_execution_spaces(declarations_, functions, text_.skimmer());
+    const DeclarationIndex index(declarations_, text_.skimmer());
+    merge_execution_spaces(declarations_, index);
     is_system_function_.resize(text_.identifier_count());
     for (const Declaration& declaration : declarations_) {
       if (declaration.item->kind == ItemKind::Declarator) visit(declaration);
     }
     drop_unneeded_deduced_functions();
-    if (options_.forbids_device_calls) forbid_device_calls(text_, declarations_, functions);
+    if (options_.forbids_device_calls) forbid_device_calls(text_, declarations_, index);
     result_.needs_permissive_compiler = follow_nvcc_leniency(text_, declarations_);
-    rewrite_expressions(functions);
+    rewrite_expressions(index);
 
     std::set<std::string_view> paths;
     for (const Site& site : result_.kernels) paths.insert(site.path);
@@ -219,12 +219,12 @@ class Rewriter {
     return {std::string(position.path), position.line};
   }
 
-  void rewrite_expressions(const FunctionIndex& functions) {
+  void rewrite_expressions(const DeclarationIndex& index) {
     for (const Token* point : points_) {
       if (point->is(left_bracket)) result_.lambdas.push_back({site_of(point)});
       if (text_.is_erased(point)) continue;
       if (point->is(left_bracket)) {
-        visit_lambda(point, functions);
+        visit_lambda(point, index);
       } else if (point->is(less_less)) {
         rewrite_launch(text_, point);
       } else {
@@ -233,16 +233,16 @@ class Rewriter {
     }
   }
 
-  // A closure is no literal type, so the lambdas of a constexpr function stay as they are.
-  void visit_lambda(const Token* introducer, const FunctionIndex& functions) {
+  // A closure is no literal type, so the lambdas of a constexpr __host__ __device__ function stay as they are.
+  void visit_lambda(const Token* introducer, const DeclarationIndex& index) {
     const auto after = std::partition_point(declarations_.begin(), declarations_.end(), [&](const Declaration& each) {
       return each.item->name_token < introducer;
     });
     if (!options_.extended_lambdas || after == declarations_.begin()) return;
     const Declaration& holder = after[-1];
     if (holder.item->kind != ItemKind::Declarator || !holder.item->name) return;
-    if (holder.is_device_only() || holder.item->has(kConstexpr)) return;
-    rewrite_lambda(text_, functions, holder, introducer, result_.lambdas.size() - 1, result_.lambdas.back());
+    if (holder.is_device_only() || (holder.item->has(kDevice) && holder.item->has(kConstexpr))) return;
+    rewrite_lambda(text_, index, holder, introducer, result_.lambdas.size() - 1, result_.lambdas.back());
   }
 
   HostText text_;

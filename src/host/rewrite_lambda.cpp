@@ -19,20 +19,22 @@ using Kind = sema::HostBinding::Kind;
 
 void add_to_list(std::string& list, std::string_view element) { list.append(list.empty() ? "" : ", ").append(element); }
 
-// The tokens after the parameters, up to the body: `const`, `&` and the like.
+// Whether `const`, `&` or the like follows the parameters.
 bool is_qualified(const Item& function) {
   const Token* list = parameter_list_of(function);
   return list && (is_qualifier_keyword(skip_one(list)->kind) || skip_one(list)->is_any_of(amp, amp_amp));
 }
 
 // Whether it is certainly a non-static member function. Outside its class, only its first declaration says.
-bool has_this(const Declaration& function, const FunctionIndex& functions) {
+bool has_this(const Declaration& function, const DeclarationIndex& index) {
   const Item& item = *function.item;
   if (!item.body || item.has(kStatic | kFriend)) return false;
   if (function.record || is_qualified(item)) return true;
   if (!item.qualifier) return false;
-  std::vector<const Declaration*> members = functions.alike(function);
+  std::vector<const Declaration*> members = index.alike(function);
   std::erase_if(members, [](const Declaration* other) { return !other->record || other->item->body; });
+  auto is_spelled_otherwise = [&](const Declaration* other) { return !index.are_spelled_alike(*other, function); };
+  if (!std::all_of(members.begin(), members.end(), is_spelled_otherwise)) std::erase_if(members, is_spelled_otherwise);
   return !members.empty() && std::none_of(members.begin(), members.end(),
                                           [](const Declaration* other) { return other->item->has(kStatic | kFriend); });
 }
@@ -49,11 +51,11 @@ class LambdaRewriter {
                  size_t number, LambdaSite& site)
       : text_(text), holder_(holder), lambda_(lambda), surroundings_(surroundings), number_(number), site_(site) {}
 
-  void list_names(const FunctionIndex& functions) {
+  void list_names(const DeclarationIndex& index) {
     if (holder_.record && holder_.record->name) add_name(Kind::Class, "", holder_.record->name->text());
     for (const Capture& capture : lambda_.captures) add_explicit_capture(capture);
     // Any name might be a member's, so `this` is taken whenever the lambda could take it.
-    if (lambda_.capture_default && !is_listed("this") && surroundings_.can_reach_this() && has_this(holder_, functions))
+    if (lambda_.capture_default && !is_listed("this") && surroundings_.can_reach_this() && has_this(holder_, index))
       add_this("this");
     auto may_be_needed = [](const LocalName& local) {
       return local.kind != LocalName::Kind::Variable || local.is_declared_const();
@@ -142,8 +144,8 @@ class LambdaRewriter {
     std::string name = formatted("__wavecc_template_{}_{}", number_, site_.names.size());
     const Token* end_of_header = parameter.begin + 1;
     text_.skimmer().skim_template_header(end_of_header);
-    text_.insert_after(first_token_of(*holder_.outermost) - 1,
-                       formatted(" template <{} class> struct {}; ", spell(parameter.begin, end_of_header), name));
+    text_.insert_before(first_token_of(*holder_.outermost),
+                        formatted("template <{} class> struct {}; ", spell(parameter.begin, end_of_header), name));
     return name;
   }
 
@@ -196,16 +198,17 @@ class LambdaRewriter {
 
 }  // namespace
 
-void rewrite_lambda(HostText& text, const FunctionIndex& functions, const Declaration& holder, const Token* introducer,
+void rewrite_lambda(HostText& text, const DeclarationIndex& index, const Declaration& holder, const Token* introducer,
                     size_t number, LambdaSite& site) {
   const std::optional<Lambda> lambda = read_lambda(introducer);
   // The host's copy of a __host__ __device__ lambda is reached through one pointer, so it can have but one signature.
   if (!lambda || lambda->captures_by_reference() || (lambda->has(kHost) && is_generic(*lambda))) return;
-  const Surroundings surroundings(*holder.item, *lambda, text.skimmer());
+  const Surroundings surroundings(*holder.item, *lambda, text.skimmer(),
+                                  [&](const Identifier* name) { return index.names_type(name); });
   if (surroundings.is_shut_in()) return;
   site.holder = holder.item->name->text();
   LambdaRewriter rewriter(text, holder, *lambda, surroundings, number, site);
-  rewriter.list_names(functions);
+  rewriter.list_names(index);
   rewriter.edit();
 }
 

@@ -10,7 +10,7 @@ namespace wavecc::host {
 
 // `holder` is the function or variable in whose text the lambda stands, and `number` its place among the unit's sites.
 // Fills in `site`, unless the lambda is one that no kernel can take: that stays an ordinary lambda.
-void rewrite_lambda(HostText& text, const FunctionIndex& functions, const Declaration& holder, const Token* introducer,
+void rewrite_lambda(HostText& text, const DeclarationIndex& index, const Declaration& holder, const Token* introducer,
                     size_t number, LambdaSite& site);
 
 }  // namespace wavecc::host

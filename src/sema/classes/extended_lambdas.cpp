@@ -3,6 +3,7 @@
 #include "sema/classes/extended_lambdas.h"
 
 #include <algorithm>
+#include <map>
 #include <optional>
 
 #include "sema/classes/classes.h"
@@ -63,7 +64,7 @@ class ClosureBuilder {
         host_(host),
         lambda_(lambda),
         holder_(holder),
-        surroundings_(holder, lambda, context.skimmer),
+        surroundings_(holder, lambda, context.skimmer, [](const Identifier*) { return false; }),
         uses_(surroundings_.uses([&](const LocalName& local) { return is_read_from_tokens(local); })) {}
 
   Class* build(Scope* enclosing_namespace) {
@@ -78,11 +79,16 @@ class ClosureBuilder {
       }
       add_local(*scope, *(previous = local));
     }
-    // An explicit capture is one even if its declaration was taken for an expression.
+    // The host also has the variables whose declarations look like expressions to whoever does not know the types.
     context_.scope = make_scope(context_, ScopeKind::Block, scope);
-    for (const auto& [binding, variables] : captures_) {
-      const Identifier* name = context_.names.intern(binding->name);
-      if (!surroundings_.find(name) && variables.size() == 1) add_variables(*context_.scope, {.name = name}, variables);
+    for (const HostBinding& binding : host_.bindings) {
+      const Identifier* name = context_.names.intern(binding.name);
+      const bool is_variable =
+          binding.kind == HostBinding::Kind::Variable || binding.kind == HostBinding::Kind::Capture;
+      const LocalName* local = surroundings_.find(name);
+      if (!is_variable || (local && local->kind == LocalName::Kind::Variable) || !mentions(name)) continue;
+      const std::vector<Variable*> variables = variables_of(*context_.scope, binding);
+      add_variables(*context_.scope, {.name = name, .is_pack = variables.size() != 1}, variables);
     }
     Class* closure = make_closure(context_, lambda_.introducer, fields);
     closure->source->converts_to_pointer = lambda_.introducer[1].is(right_bracket);
@@ -112,6 +118,11 @@ class ClosureBuilder {
     if (binding && binding->is_constant) return true;
     if (!local.is_declared_const()) return false;
     return !binding || (binding->kind == HostBinding::Kind::Variable && binding->values()[0].type->is_floating());
+  }
+
+  bool mentions(const Identifier* name) const {
+    return std::any_of(lambda_.introducer, lambda_.body->closer(),
+                       [&](const Token& token) { return token.is(identifier) && token.identifier == name; });
   }
 
   bool is_used(const LocalName& local) const {
@@ -167,7 +178,7 @@ class ClosureBuilder {
     }
     for (const HostBinding& binding : host_.bindings) {
       if (binding.kind == HostBinding::Kind::Capture) {
-        const auto& variables = captures_.emplace_back(&binding, make_locals(scope, binding)).second;
+        const std::vector<Variable*>& variables = captures_[&binding] = make_locals(scope, binding);
         fields.insert(fields.end(), variables.begin(), variables.end());
       } else if (binding.kind == HostBinding::Kind::This) {
         const Type* type = binding.values()[0].type;
@@ -221,9 +232,12 @@ class ClosureBuilder {
     if (!local.is_pack && binding->values().size() != 1) return add_unknown(scope, local);
     scope.has_packs |= local.is_pack;
     if (is_parameter) return add_template_parameter(scope, local, binding->values());
-    const auto captured =
-        std::find_if(captures_.begin(), captures_.end(), [&](const auto& each) { return each.first == binding; });
-    add_variables(scope, local, captured != captures_.end() ? captured->second : make_locals(scope, *binding));
+    add_variables(scope, local, variables_of(scope, *binding));
+  }
+
+  std::vector<Variable*> variables_of(Scope& scope, const HostBinding& binding) {
+    const auto captured = captures_.find(&binding);
+    return captured != captures_.end() ? captured->second : make_locals(scope, binding);
   }
 
   Context& context_;
@@ -232,7 +246,7 @@ class ClosureBuilder {
   const Item& holder_;
   outline::Surroundings surroundings_;
   std::vector<outline::Use> uses_;
-  std::vector<std::pair<const HostBinding*, std::vector<Variable*>>> captures_;
+  std::map<const HostBinding*, std::vector<Variable*>> captures_;
 };
 
 // The lambda of a closure type, if it is marked __device__ and is written in code that the host compiles.

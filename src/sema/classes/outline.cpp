@@ -53,7 +53,7 @@ std::vector<Parameter> parameters_in(const Token* parenthesis, Skimmer& skimmer)
   if (parenthesis[1].is(kw_void) && parenthesis + 2 == end) return parameters;
   for (const Token* token = parenthesis + 1; token < end && !token->is(ellipsis);) {
     const std::span<const Item> items = skimmer.skim_declaration(token);
-    if (items.empty()) break;
+    if (items.empty() || !items[0].name_token) break;
     const Token* name = items[0].name_token;
     // `T(U)` has no name, as [dcl.ambig.res] has it when U is a type.
     if (items[0].declarator == items[0].begin && name->is(identifier)) ++name;
@@ -69,7 +69,7 @@ const Token* parameter_list_of(const Item& function) {
   const Token* token = function.arguments ? skip_angles(function.arguments) : function.name_token + 1;
   if (!token) return nullptr;
   if (function.name_token->is(kw_operator) && token == function.name_token + 1) token = skip_one(token);
-  while (!token->is_any_of(left_paren, semicolon, end_of_file)) {
+  while (!is_barrier(token) && !token->is(left_paren) && token != function.body) {
     token = starts_attribute(token) ? skip_attributes(token) : skip_one(token);
   }
   return token->is(left_paren) ? token : nullptr;

@@ -1,6 +1,7 @@
 #include "sema/classes/surroundings.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "skim/tokens.h"
 
@@ -31,6 +32,10 @@ const Token* end_of_unevaluated_operand(const Token* token) {
   return operand->is_any_of(left_paren, identifier) ? skip_one(operand) : nullptr;
 }
 
+bool continues_declarator(const Token* token) {
+  return token->is_any_of(equal, semicolon, comma, colon, left_paren, right_paren, left_brace, left_bracket, kw_asm);
+}
+
 bool has_among_specifiers(const Item& item, TokenKind kind) {
   return std::any_of(item.begin, item.declarator, [&](const Token& token) { return token.is(kind); });
 }
@@ -39,8 +44,9 @@ bool has_among_specifiers(const Item& item, TokenKind kind) {
 
 bool LocalName::is_declared_const() const { return item && has_among_specifiers(*item, kw_const); }
 
-Surroundings::Surroundings(const Item& holder, const Lambda& lambda, Skimmer& skimmer)
-    : holder_(holder), lambda_(lambda), skimmer_(skimmer) {
+Surroundings::Surroundings(const Item& holder, const Lambda& lambda, Skimmer& skimmer,
+                           std::function<bool(const Identifier*)> names_type)
+    : holder_(holder), lambda_(lambda), skimmer_(skimmer), names_type_(std::move(names_type)) {
   const Token* end = lambda.body->closer();
   for (const TemplateHeader& header : holder.headers) add_template_parameters(header, end);
   const bool is_in_body = holder.body && holder.body <= lambda.introducer;
@@ -137,24 +143,38 @@ void Surroundings::add_lambda(const Lambda& lambda) {
   can_reach_this_ &= captures_this;
 }
 
-// The skimmer takes any statement for a declaration. Where one could also be an expression ([stmt.ambig]), it is an
-// expression if it starts with a variable or would declare something absurd.
+bool Surroundings::has_known_type(const Token* first) const {
+  const Token* name = skip_qualifier(first);
+  if (!name->is(identifier)) return false;
+  const LocalName* local = find_at(name);
+  if (!local) return names_type_(name->identifier);
+  if (local->template_parameter) return local->template_parameter->kind != TemplateParameter::Kind::Value;
+  return local->item && (local->item->has(kTypedef) || local->item->kind == ItemKind::Alias ||
+                         local->item->kind == ItemKind::Class || local->item->kind == ItemKind::Enumeration);
+}
+
+// The skimmer takes any statement for a declaration. One that could be either is a declaration if it starts with a type
+// ([stmt.ambig]). Where that is not known, it is an expression if it would declare something absurd.
 bool Surroundings::declares(const Item& item) const {
+  if (item.kind == ItemKind::Namespace || item.kind == ItemKind::LinkageBlock) return false;
   if (item.kind != ItemKind::Declarator) return item.kind != ItemKind::Malformed && item.kind != ItemKind::StaticAssert;
   const Token* name = item.name_token;
   if (!item.name || !name->is(identifier) || item.qualifier || item.arguments || item.declarator == item.begin)
     return false;
   const Token* after = skip_attributes(name + 1);
-  if (!after->is_any_of(equal, semicolon, comma, colon, left_paren, right_paren, left_brace, left_bracket, kw_asm))
+  if (!continues_declarator(after)) return false;
+  // `T(*p).f()` and `int(x) + 1` go on as only an expression can.
+  const Token* group = std::find_if(item.declarator, name, [](const Token& token) { return token.is(left_paren); });
+  if (group != name &&
+      !(after->is_any_of(right_paren, left_bracket, left_paren) && continues_declarator(skip_one(group))))
     return false;
-  if (!item.begin->is_any_of(identifier, colon_colon)) return true;
+  if (!item.begin->is_any_of(identifier, colon_colon) || has_known_type(item.begin)) return true;
   const LocalName* first = find_at(item.begin);
   if (first && first->kind == Kind::Variable) return false;
   // `ready && p[0]++` and `ready && run(p)`.
   if (name[-1].is_any_of(amp, amp_amp) && after->is(left_bracket)) return false;
   if (name[-1].is(amp_amp) && after->is(left_paren)) return false;
   // `T (*p)[2]` and `T (*p)(int)` declare, but `f(*p)` calls, and so does `f(*p)[2]` if there is a `p` already.
-  const Token* group = std::find_if(item.declarator, name, [](const Token& token) { return token.is(left_paren); });
   if (group == name) return true;
   return !name[-1].is(left_paren) && group->closer()[1].is_any_of(left_bracket, left_paren) && !find_at(name);
 }
@@ -166,6 +186,13 @@ void Surroundings::add_declaration(const Token* first, const Token* scope_end) {
       for (const Token* name = bindings + 1; name < bindings->closer(); ++name) {
         if (name->is(identifier)) names_.push_back({Kind::Variable, name->identifier, name, scope_end});
       }
+    }
+    // The skimmer reads `T (x) = 1;` as it would a constructor.
+    const Token* group = item.declarator == first ? parameter_list_of(item) : nullptr;
+    if (group && group[1].is(identifier) && group[2].is(right_paren) && has_known_type(first) &&
+        group[3].is_any_of(equal, semicolon, comma, left_brace)) {
+      names_.push_back({Kind::Variable, group[1].identifier, group + 1, scope_end});
+      continue;
     }
     if (!declares(item)) return;
     add_item(item, scope_end);

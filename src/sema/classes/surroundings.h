@@ -36,8 +36,10 @@ struct Use {
 
 class Surroundings {
  public:
-  // `holder` is the function or variable in whose text the lambda stands.
-  Surroundings(const skim::Item& holder, const Lambda& lambda, skim::Skimmer& skimmer);
+  // `holder` is the function or variable in whose text the lambda stands. `names_type` says whether a name that is
+  // not local is certainly a type's.
+  Surroundings(const skim::Item& holder, const Lambda& lambda, skim::Skimmer& skimmer,
+               std::function<bool(const Identifier*)> names_type);
 
   // The names that are in scope where the lambda's parameters start, outermost first, hidden ones included.
   std::vector<const LocalName*> in_scope() const;
@@ -61,6 +63,7 @@ class Surroundings {
   void add_lambda(const Lambda& lambda);
   void add_declaration(const Token* first, const Token* scope_end);
   void add_item(const skim::Item& item, const Token* scope_end);
+  bool has_known_type(const Token* first) const;
   bool declares(const skim::Item& item) const;
   const LocalName* find_at(const Token* use) const;
   bool is_in_scope(const LocalName& local) const;
@@ -69,6 +72,7 @@ class Surroundings {
   const skim::Item& holder_;
   const Lambda& lambda_;
   skim::Skimmer& skimmer_;
+  std::function<bool(const Identifier*)> names_type_;
   std::vector<LocalName> names_;
   bool is_shut_in_ = false;
   bool is_in_lambda_ = false;

@@ -99,6 +99,14 @@ void types(double* data) {
   printf("evaluated %d time\n", calls);
 }
 
+__device__ long bare = 1, pointer = 1, temporary = 1;
+void declarations_that_look_like_calls() {
+  money_t (bare) = 20;
+  pair_t (*pointer) = nullptr;
+  money_t&& temporary(300);
+  show("parenthesized", [=] __device__ { return bare + (long)pointer + temporary; });
+}
+
 template <class T, int N> struct Fixed { T items[N]; };
 template <class T> struct Base {
   typedef T Item;
@@ -135,10 +143,12 @@ struct Model : Counter {
   void implicit_this(int x) { show("implicit this", [=] __device__ { return state += twice() + x; }); }
   void explicit_this() const;
   void on_both_sides();
-  static void without_object(int x);
+  static void overloaded(int x);
+  void overloaded(float x);
 };
+void Model::overloaded(float x) { show("non-static overload", [=] __device__ { return step + x; }); }
 void Model::explicit_this() const { show("explicit this", [this] __device__ { return this->state + step; }); }
-void Model::without_object(int x) { show("static member", [=] __device__ { return x; }); }
+void Model::overloaded(int x) { show("static member", [=] __device__ { return x; }); }
 void Model::on_both_sides() {
   auto pointer = [=] __host__ __device__ { return state + twice(); };
   auto copy = [=, *this] __host__ __device__ { return state + twice(); };
@@ -169,6 +179,7 @@ int main(int count, char**) {
   first_table(count);
   second_table(count);
   types(nullptr);
+  declarations_that_look_like_calls();
   Outer<double, 1>::Inner<short>::inside<Fixed, 1, 2>();
   Outer<char, 2>::Inner<int>().outside<true>(1000);
   Outer<long*, 0>().partial();
@@ -178,6 +189,7 @@ int main(int count, char**) {
   model->implicit_this(1);
   model->explicit_this();
   model->on_both_sides();
-  Model::without_object(6);
+  Model::overloaded(6);
+  model->overloaded(6.0f);
   pairing(count);
 }
