@@ -105,4 +105,4 @@ template <class = void> float erfinv(float x) { return erfinvf(x); }
 template <class = void> float erfcinv(float x) { return erfcinvf(x); }
 // clang-format on
 inline void sincospi(float x, float* sine, float* cosine) { sincospif(x, sine, cosine); }
-inline void sincos(float x, float* sine, float* cosine) { __builtin_sincosf(x, sine, cosine); }
+inline void sincos(float x, float* sine, float* cosine) { *sine = __builtin_sinf(x), *cosine = __builtin_cosf(x); }

@@ -17,6 +17,10 @@ class HandOver(ScratchTest):
         self.require("clang++-22")
         self.wavecc(SOURCE, "--extended-lambda", "-O1", "-g", "-ccbin", "clang++-22", "-run")
 
+    def test_with_an_older_clang(self) -> None:
+        self.require("clang++-14")
+        self.wavecc(SOURCE, "--extended-lambda", "-ccbin", "clang++-14", "-run")
+
     def test_an_object_with_more_sections_than_its_header_can_count(self) -> None:
         self.write("a.cu", r'''
             asm(".macro one\n.pushsection .rodata.s\\@,\"a\"\n.byte 0\n.popsection\n.endm\n.rept 66000\none\n.endr");
