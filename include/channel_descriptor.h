@@ -4,7 +4,7 @@
 
 #include "cuda_runtime_api.h"
 
-#if defined(__cplusplus) && !defined(__CUDA_ARCH__)
+#if defined(__cplusplus) && !defined(__WAVECC_BRIEF_HEADERS__)
 
 namespace __wavecc_channels {
 

@@ -3,7 +3,7 @@
 
 #include "cublas_v2.h"
 
-#ifndef __CUDA_ARCH__
+#ifndef __WAVECC_BRIEF_HEADERS__
 
 #include <stdint.h>
 

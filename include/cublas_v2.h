@@ -22,7 +22,7 @@ typedef struct __half __half;
 typedef struct cublasContext* cublasHandle_t;
 typedef enum { CUBLAS_OP_N, CUBLAS_OP_T, CUBLAS_OP_C, CUBLAS_OP_HERMITAN = 2 } cublasOperation_t;
 
-#ifndef __CUDA_ARCH__
+#ifndef __WAVECC_BRIEF_HEADERS__
 
 typedef enum {
   CUBLAS_STATUS_SUCCESS = 0,

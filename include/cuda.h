@@ -1,5 +1,5 @@
 /* The CUDA driver API: devices, contexts, modules, memory, streams, events and launches. It shares its state with the
-   runtime API. Most programs that include this call none of it, so the device pass sees only macros and handles. */
+   runtime API. Most programs that include this call none of it, so a file of kernels sees only macros and handles. */
 #ifndef __cuda_cuda_h__
 #define __cuda_cuda_h__
 
@@ -20,7 +20,7 @@ typedef struct CUstream_st* CUstream;
 typedef struct CUevent_st* CUevent;
 typedef struct CUarray_st* CUarray;
 
-#ifndef __CUDA_ARCH__
+#ifndef __WAVECC_BRIEF_HEADERS__
 
 #include "wavecc/uuid.h"
 

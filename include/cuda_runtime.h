@@ -5,30 +5,25 @@
 #include "cuda_runtime_api.h"
 #include "library_types.h"
 
+#ifndef __WAVECC_BRIEF_HEADERS__
+
 #ifdef __CUDACC__
 /* nvcc brings these in, and programs rely on it. */
 #include <assert.h>
+#include <ctype.h>
 #include <limits.h>
+#include <math.h>
 #include <stddef.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#ifndef __CUDA_ARCH__
 #include <time.h>
 
+#include <cmath>
+#include <limits>
 #include <new>
 #include <type_traits>
 #include <utility>
-#endif
-/* Last, so that nothing above depends on the part of it that wavecc may cut. */
-#include <math.h>
-#endif
-
-#ifndef __CUDA_ARCH__
-
-#ifdef __CUDACC__
-#include <cmath>
-#include <limits>
 
 #include "wavecc/host_declarations.h"
 #endif

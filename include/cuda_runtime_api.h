@@ -1,11 +1,11 @@
 /* The CUDA runtime API, for C and C++. Where CUDA 12 and 13 differ this is CUDA 12's form, and cuda_runtime.h adds the
-   other as an overload. The device pass skips host code, so it needs none of this. */
+   other as an overload. A file of kernels needs none of this. */
 #ifndef __CUDA_RUNTIME_API_H__
 #define __CUDA_RUNTIME_API_H__
 
 #include "driver_types.h"
 
-#ifndef __CUDA_ARCH__
+#ifndef __WAVECC_BRIEF_HEADERS__
 
 #ifdef __cplusplus
 #define __WAVECC_DEFAULT(value) = value

@@ -4,7 +4,7 @@
 
 #include "wavecc/handle_types.h"
 
-#ifndef __CUDA_ARCH__
+#ifndef __WAVECC_BRIEF_HEADERS__
 
 #include <limits.h>
 #include <stddef.h>

@@ -2,7 +2,7 @@
    The "PTX" and the "CUBIN" are the same bytes, AMD machine code for cuModuleLoadData, and not text. */
 #ifndef __NVRTC_H__
 #define __NVRTC_H__
-#ifndef __CUDA_ARCH__
+#ifndef __WAVECC_BRIEF_HEADERS__
 
 #include <stdlib.h>
 

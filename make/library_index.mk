@@ -1,15 +1,28 @@
-# The index through which the compiler finds the part of the device library that provides a name.
+# The index through which the compiler finds the part of the device library that provides a name. It also lists the
+# macros that g++ would give a .cu file, so that a file which names none of them need not read the host's headers.
+# src/lexer/library_index.h has the format.
 LIBRARY_PARTS := $(sort $(shell find include/wavecc/device -name '*.h' 2>/dev/null))
 LIBRARY_INDEX := $(BUILD)/include/wavecc/library.index
+HOST_COMPILER := $(shell command -v g++)
+# Those that the brief headers stand in for, or leave out of.
+LISTED_HEADERS := cuda_runtime.h cuda.h cublas_v2.h cublasLt.h nvrtc.h nvtx3/nvToolsExtCudaRt.h \
+                  $(notdir $(wildcard include/wavecc/std/*))
+PREPROCESS_LISTED = $(HOST_COMPILER) -D__CUDACC__ -isystem include $(LISTED_HEADERS:%=-include %) -x c++ /dev/null
 
 headers: $(LIBRARY_INDEX)
 
 # The folders are prerequisites so that removing a part rebuilds the index.
-$(LIBRARY_INDEX): $(LIBRARY_PARTS) $(shell find include/wavecc/device -type d 2>/dev/null) make/library_index.mk
+$(LIBRARY_INDEX): $(LIBRARY_PARTS) $(shell find include/wavecc/device -type d 2>/dev/null) $(wildcard include/*.h) \
+                  $(HOST_COMPILER) make/library_index.mk
 	@mkdir -p $(@D)
 	@{ echo 'wavecc library index 1'; \
-	   awk '$$1 == "//" && $$2 == "provides:" { \
-	          for (i = 3; i <= NF; i++) { \
-	            name = $$i == "operator" ? "operator " $$(++i) : $$i; \
-	            print name "\t" substr(FILENAME, length("include/") + 1) } }' $(LIBRARY_PARTS) /dev/null | \
-	   LC_ALL=C sort -u; } > $@
+	   { awk '$$1 == "//" && $$2 == "provides:" { \
+	            for (i = 3; i <= NF; i++) { \
+	              name = $$i == "operator" ? "operator " $$(++i) : $$i; \
+	              print name "\t" substr(FILENAME, length("include/") + 1) } }' $(LIBRARY_PARTS) /dev/null; \
+	     if [ -n "$(HOST_COMPILER)" ]; then \
+	       for flags in -std=c++11 -std=gnu++17 '-std=gnu++20 -O2 -fPIC' -Os; do \
+	         $(PREPROCESS_LISTED) $$flags -E -dD; done | sed -n 's/^#define \([A-Za-z0-9_]*\).*/#\1\t/p'; \
+	       stat -L --printf '#\t%s %Y %n\n' $(HOST_COMPILER) \
+	           $$($(PREPROCESS_LISTED) -M | tr ' ' '\n' | grep -E '^/.*/(features|c\+\+config)\.h$$'); \
+	     fi; } | LC_ALL=C sort -u; } > $@

@@ -2,7 +2,7 @@
    without one: nothing. It needs no library. */
 #ifndef NVTX_VERSION
 #define NVTX_VERSION 3
-#ifndef __CUDA_ARCH__
+#ifndef __WAVECC_BRIEF_HEADERS__
 
 #include <stddef.h>
 #include <stdint.h>

@@ -1,6 +1,6 @@
 /* NVTX's names for the runtime API's objects. Without a profiler they do nothing. */
 #pragma once
-#ifndef __CUDA_ARCH__
+#ifndef __WAVECC_BRIEF_HEADERS__
 
 #include "../driver_types.h"
 #include "nvToolsExt.h"

@@ -1,14 +1,12 @@
 // What every device compilation reads first. The library proper is in device/: each part there is read when
 // one of the names on its `provides` lines is first looked up.
 
-// What nvcc's implicit cuda_runtime.h gives device code and cannot wait to be looked up: chiefly macros.
+// nvcc includes cuda_runtime.h in every .cu file. A file of kernels needs only its handles.
+#ifdef __WAVECC_BRIEF_HEADERS__
 #include "handle_types.h"
-#include "std/assert.h"
-#include "std/limits.h"
-#include "std/math.h"
-#include "std/stddef.h"
-#include "std/stdint.h"
-#include "std/stdio.h"
+#else
+#include "../cuda_runtime.h"
+#endif
 
 // Makes a function without a body stand for one IR operation, or for one vector ALU instruction if named "v_...".
 #define __WAVECC_OP(...) __attribute__((wavecc_op(__VA_ARGS__)))

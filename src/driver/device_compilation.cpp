@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "driver/host_compiler.h"
+#include "driver/host_probe.h"
 #include "ir/link.h"
 #include "ir/parse.h"
 #include "ir/print.h"
@@ -15,9 +15,31 @@
 #include "support/threads.h"
 
 namespace wavecc::driver {
+namespace {
 
-DeviceCompilation::DeviceCompilation(const Job& job, const isa::Target& target)
-    : job_(job), options_(job.options), target_(target), diagnostics_(sources_, options_.diagnostics) {}
+// nvcc preprocesses device code with the host compiler, so that one's variables and flags count without it too.
+void add_what_the_host_would(PreprocessorOptions& result, const Options& options) {
+  for (const auto& more :
+       {folders_in_variable("CPATH"), options.system_include_folders, folders_in_variable("CPLUS_INCLUDE_PATH")}) {
+    result.include_folders.insert(result.include_folders.end(), more.begin(), more.end());
+  }
+  for (const std::string& flag : options.host_flags) {
+    if (flag.size() > 2 && flag.starts_with("-I")) result.include_folders.push_back(flag.substr(2));
+    if (flag.size() > 2 && (flag.starts_with("-D") || flag.starts_with("-U"))) {
+      result.macros.insert(result.macros.begin(), {flag.substr(2), flag[1] == 'U'});
+    }
+    if (flag == "-fopenmp") result.macros.push_back({"_OPENMP=201511"});
+  }
+}
+
+}  // namespace
+
+DeviceCompilation::DeviceCompilation(const Job& job, const isa::Target& target, HostHeaders host_headers)
+    : job_(job),
+      options_(job.options),
+      target_(target),
+      host_headers_(host_headers),
+      reading_(std::make_unique<Reading>(options_)) {}
 
 void DeviceCompilation::attempt(const std::function<void()>& step) {
   timer_.restart();
@@ -26,39 +48,32 @@ void DeviceCompilation::attempt(const std::function<void()>& step) {
       step();
     } catch (const InputError& error) {
       const bool has_place = error.location.is_valid() || path_.empty();
-      diagnostics_.error(error.location, "{}{}", has_place ? "" : path_ + ": ", error.what());
+      reading_->diagnostics.error(error.location, "{}{}", has_place ? "" : path_ + ": ", error.what());
     } catch (const InternalError& error) {
       // After an error in the input, this is most likely only its consequence.
-      if (!diagnostics_.has_errors()) {
-        diagnostics_.error({}, "internal error while compiling '{}' for {}: {}", path_, target_.name, error.what())
+      if (!reading_->diagnostics.has_errors()) {
+        reading_->diagnostics
+            .error({}, "internal error while compiling '{}' for {}: {}", path_, target_.name, error.what())
             .help("this is a fault in wavecc; please report it, with the output of -E");
       }
     }
-    diagnostics_.stop_if_errors();
+    reading_->diagnostics.stop_if_errors();
   } catch (const CompilationStopped&) {
-    throw StepFailed(report_ + diagnostics_.render());
+    throw StepFailed(report_ + reading_->diagnostics.render());
   }
 }
 
-PreprocessorOptions DeviceCompilation::preprocessor_options() const {
+PreprocessorOptions DeviceCompilation::preprocessor_options(HeaderSet headers) const {
   PreprocessorOptions result{.built_in_folder = job_.include_folder(),
                              .include_folders = options_.include_folders,
+                             .memory_headers = memory_headers_,
                              .forced_includes = options_.forced_includes,
                              .macros = job_.macros(),
                              .standard = options_.standard,
-                             .host_include_folders = [this] { return HostCompiler(job_).include_folders(); }};
-  for (const auto& more :
-       {folders_in_variable("CPATH"), options_.system_include_folders, folders_in_variable("CPLUS_INCLUDE_PATH")}) {
-    result.include_folders.insert(result.include_folders.end(), more.begin(), more.end());
-  }
-  // nvcc preprocesses device code with the host compiler, so that one's flags count here too.
-  for (const std::string& flag : options_.host_flags) {
-    if (flag.size() > 2 && flag.starts_with("-I")) result.include_folders.push_back(flag.substr(2));
-    if (flag.size() > 2 && (flag.starts_with("-D") || flag.starts_with("-U"))) {
-      result.macros.insert(result.macros.begin(), {flag.substr(2), flag[1] == 'U'});
-    }
-    if (flag == "-fopenmp") result.macros.push_back({"_OPENMP=201511"});
-  }
+                             .headers = headers,
+                             .host = headers == HeaderSet::host ? host_environment(job_) : nullptr};
+  if (!result.host) add_what_the_host_would(result, options_);
+  if (headers == HeaderSet::brief) result.macros.push_back({"__WAVECC_BRIEF_HEADERS__"});
   result.macros.push_back({formatted("__{}__", target_.name)});
   result.macros.push_back({target_.is_gfx9() ? "__GFX9__" : "__GFX11__"});
   result.macros.push_back({formatted("__AMDGCN_WAVEFRONT_SIZE__={}", target_.wave_size)});
@@ -76,14 +91,33 @@ void DeviceCompilation::after_pass(std::string_view pass, const std::function<st
   }
 }
 
+void DeviceCompilation::read_source(HeaderSet headers) {
+  Reading& reading = *reading_;
+  reading.preprocessor.emplace(preprocessor_options(headers), reading.sources, reading.identifiers,
+                               reading.diagnostics);
+  tokens_ = reading.preprocessor->preprocess_text(path_, text_);
+  timer_.finish("preprocess");
+  reading.diagnostics.stop_if_errors();
+}
+
+void DeviceCompilation::read_with_full_headers() {
+  reading_ = std::make_unique<Reading>(options_);
+  const bool has_host = host_headers_ == HostHeaders::used && host_environment(job_);
+  read_source(has_host ? HeaderSet::host : HeaderSet::own);
+}
+
 void DeviceCompilation::preprocess(const std::string& path, std::string text, std::vector<MemoryHeader> headers) {
   path_ = path;
+  text_ = std::move(text);
+  memory_headers_ = std::move(headers);
   attempt([&] {
-    PreprocessorOptions options = preprocessor_options();
-    options.memory_headers = std::move(headers);
-    preprocessor_.emplace(std::move(options), sources_, identifiers_, diagnostics_);
-    tokens_ = preprocessor_->preprocess_text(path, std::move(text));
-    timer_.finish("preprocess");
+    // Preprocessed text is all that -E gives, so no later stage could find out that the brief headers fell short.
+    if (options_.goal == Goal::preprocessed || !has_usual_host(options_)) return read_with_full_headers();
+    try {
+      read_source(HeaderSet::brief);
+    } catch (const NeedsFullHeaders&) {
+      read_with_full_headers();
+    }
   });
 }
 
@@ -105,23 +139,33 @@ void DeviceCompilation::link_ir(const std::vector<std::string_view>& texts) {
 void DeviceCompilation::lower(const host::HostHalf* host_half,
                               const std::function<ExtraSymbols(sema::Unit&)>& find_extra) {
   attempt([&] {
-    sema::Unit unit(tokens_, *preprocessor_, diagnostics_);
-    timer_.finish("index declarations");
-    auto [kernels, variables] = find_extra ? find_extra(unit) : ExtraSymbols();
-    if (host_half) {
-      kernels = host::find_kernels_of_stubs(*host_half, unit, tokens_);
-    } else if (const auto uses = host::find_spelled_uses(tokens_)) {
-      for (sema::Function* kernel : host::specialize_spelled_uses(*uses, unit)) kernels.push_back(kernel);
+    try {
+      check_and_lower(host_half, find_extra);
+    } catch (const NeedsFullHeaders&) {
+      read_with_full_headers();
+      check_and_lower(host_half, find_extra);
     }
-
-    lower::Options lowering = options_.lowering;
-    lowering.target = &target_;
-    module_ = lower::lower(unit, lowering, {.kernels = kernels, .variables = variables});
-    diagnostics_.stop_if_errors();
-    after_pass("lower", [&] { return ir::print(module_); });
-    if (options_.verifies_ir) ir::verify(module_);
-    if (host_half) registrations_ = host::list_registrations(*host_half, kernels, unit, module_);
   });
+}
+
+void DeviceCompilation::check_and_lower(const host::HostHalf* host_half,
+                                        const std::function<ExtraSymbols(sema::Unit&)>& find_extra) {
+  sema::Unit unit(tokens_, *reading_->preprocessor, reading_->diagnostics);
+  timer_.finish("index declarations");
+  auto [kernels, variables] = find_extra ? find_extra(unit) : ExtraSymbols();
+  if (host_half) {
+    kernels = host::find_kernels_of_stubs(*host_half, unit, tokens_);
+  } else if (const auto uses = host::find_spelled_uses(tokens_)) {
+    for (sema::Function* kernel : host::specialize_spelled_uses(*uses, unit)) kernels.push_back(kernel);
+  }
+
+  lower::Options lowering = options_.lowering;
+  lowering.target = &target_;
+  module_ = lower::lower(unit, lowering, {.kernels = kernels, .variables = variables});
+  reading_->diagnostics.stop_if_errors();
+  after_pass("lower", [&] { return ir::print(module_); });
+  if (options_.verifies_ir) ir::verify(module_);
+  if (host_half) registrations_ = host::list_registrations(*host_half, kernels, unit, module_);
 }
 
 // The targets share the processors. A small module is compiled sooner than a thread is started.
@@ -153,7 +197,7 @@ BackEndResult DeviceCompilation::generate_code() {
   options.max_registers = options_.max_registers;
   options.threads = threads_for_functions();
   options.wants_listing = options_.goal == Goal::listing;
-  if (options_.wants_line_info || options_.device_debug) options.line_info = &sources_;
+  if (options_.wants_line_info || options_.device_debug) options.line_info = &reading_->sources;
   if (options_.times_passes || !options_.print_after.empty()) {
     options.after_pass = [&](std::string_view pass, const std::function<std::string()>& text) {
       after_pass(pass, text);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <optional>
 #include <set>
 #include <string>
@@ -27,7 +28,10 @@ struct ExtraSymbols {
 // A step that fails throws StepFailed, with the diagnostics. It needs a large stack: see support/threads.h.
 class DeviceCompilation {
  public:
-  DeviceCompilation(const Job& job, const isa::Target& target);
+  // Run-time compilation never starts another program, so it does without the host compiler's headers.
+  enum class HostHeaders : uint8_t { used, never_used };
+
+  DeviceCompilation(const Job& job, const isa::Target& target, HostHeaders host_headers = HostHeaders::used);
 
   // Start with one of these three.
   void preprocess(const std::string& path, std::string text, std::vector<MemoryHeader> headers = {});
@@ -41,29 +45,42 @@ class DeviceCompilation {
 
   const isa::Target& target() const { return target_; }
   TokenArray tokens() const { return tokens_; }
-  const SourceManager& sources() const { return sources_; }
-  std::vector<std::string> files_read() const { return preprocessor_->files_read(); }
+  const SourceManager& sources() const { return reading_->sources; }
+  std::vector<std::string> files_read() const { return reading_->preprocessor->files_read(); }
   ir::Module& module() { return module_; }
   std::vector<host::Registration>& registrations() { return registrations_; }
 
-  std::string warnings() const { return diagnostics_.render(); }
+  std::string warnings() const { return reading_->diagnostics.render(); }
   // What the options asked to be told: code after passes, times and resource usage.
   std::string report() const;
 
  private:
+  // All that belongs to one reading of the source. A file that outgrows the brief headers is read twice.
+  struct Reading {
+    explicit Reading(const Options& options) : diagnostics(sources, options.diagnostics) {}
+
+    SourceManager sources;
+    IdentifierTable identifiers;
+    Diagnostics diagnostics;
+    std::optional<Preprocessor> preprocessor;
+  };
+
   void attempt(const std::function<void()>& step);
-  PreprocessorOptions preprocessor_options() const;
+  PreprocessorOptions preprocessor_options(HeaderSet headers) const;
+  void read_source(HeaderSet headers);
+  void read_with_full_headers();
+  void check_and_lower(const host::HostHalf* host_half, const std::function<ExtraSymbols(sema::Unit&)>& find_extra);
   unsigned threads_for_functions() const;
   void after_pass(std::string_view pass, const std::function<std::string()>& text);
 
   const Job& job_;
   const Options& options_;
   const isa::Target& target_;
+  const HostHeaders host_headers_;
   std::string path_;
-  SourceManager sources_;
-  IdentifierTable identifiers_;
-  Diagnostics diagnostics_;
-  std::optional<Preprocessor> preprocessor_;
+  std::string text_;
+  std::vector<MemoryHeader> memory_headers_;
+  std::unique_ptr<Reading> reading_;
   TokenArray tokens_;
   ir::Module module_;
   std::vector<host::Registration> registrations_;

@@ -85,10 +85,14 @@ Arguments HostCompiler::compile_flags(bool is_cxx) const {
 
 void HostCompiler::add_preprocessor_flags(Arguments& arguments, std::span<const MacroOption> macros) const {
   for (const MacroOption& macro : macros) arguments.push_back((macro.undefines ? "-U" : "-D") + macro.text);
+  add_include_folders(arguments);
+  for (const std::string& header : options_.forced_includes) add(arguments, {"-include", header});
+}
+
+void HostCompiler::add_include_folders(Arguments& arguments) const {
   for (const std::string& folder : options_.include_folders) add(arguments, {"-I", folder});
   add(arguments, {"-isystem", job_.include_folder()});
   for (const std::string& folder : options_.system_include_folders) add(arguments, {"-isystem", folder});
-  for (const std::string& header : options_.forced_includes) add(arguments, {"-include", header});
 }
 
 std::string HostCompiler::preprocess_cuda(const std::string& source) const {
@@ -185,16 +189,13 @@ void HostCompiler::archive(std::span<const Input> objects, const std::string& ou
   run(std::move(arguments));
 }
 
-Arguments HostCompiler::include_folders() const {
+Command HostCompiler::probe_command(const std::string& header) const {
   Arguments arguments = compile_flags(true);
-  add(arguments, {"-E", "-v", "-x", "c++", "/dev/null"});
-  if (!file_exists(program_) && !find_program(program_)) return {};
-  const std::string listing = run_command({std::move(arguments), environment_without_nvidia(), true, true}).errors;
-  Arguments folders;
-  for (size_t at = listing.find("\n /"); at != listing.npos; at = listing.find("\n /", at + 1)) {
-    folders.push_back(listing.substr(at + 2, listing.find('\n', at + 1) - at - 2));
-  }
-  return folders;
+  add_include_folders(arguments);
+  add(arguments, {"-E", "-P", "-w", "-x", "c++", header});
+  Arguments environment = environment_without_nvidia();
+  environment.emplace_back("LC_ALL=C");  // the search path is read from its messages
+  return {std::move(arguments), std::move(environment), true, true};
 }
 
 }  // namespace wavecc::driver

@@ -23,12 +23,13 @@ class HostCompiler {
   void link(std::span<const Input> inputs, const std::string& output) const;
   void archive(std::span<const Input> objects, const std::string& output) const;
 
-  // Where it looks for headers, given the user's flags. Empty if it cannot be run.
-  std::vector<std::string> include_folders() const;
+  // Preprocesses `header` with the flags and folders of a .cu file's host pass, and captures all that is printed.
+  Command probe_command(const std::string& header) const;
 
  private:
   std::vector<std::string> compile_flags(bool is_cxx) const;
   void add_preprocessor_flags(std::vector<std::string>& arguments, std::span<const MacroOption> macros) const;
+  void add_include_folders(std::vector<std::string>& arguments) const;
   void add_library(std::vector<std::string>& arguments, const std::string& name) const;
   std::string run(std::vector<std::string> arguments, bool captures_output = false) const;
 

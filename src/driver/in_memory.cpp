@@ -57,7 +57,7 @@ void compile(const Job& job, const InMemorySource& source, InMemoryResult& resul
   std::vector<std::vector<uint8_t>> code_objects(job.targets.size());
   std::vector<host::BundleEntry> entries;
   for (const isa::Target* target : job.targets) {
-    DeviceCompilation device(job, *target);
+    DeviceCompilation device(job, *target, DeviceCompilation::HostHeaders::never_used);
     device.preprocess(source.name, text, source.headers);
     device.lower(nullptr, [&](sema::Unit& unit) { return resolve_names(unit, source, result.lowered_names); });
     device.optimise();

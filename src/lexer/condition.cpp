@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <initializer_list>
 
 #include "lexer/literal.h"
 #include "support/error.h"
@@ -86,24 +85,6 @@ Number apply(TokenKind operation, Number left, Number right) {
   // clang-format on
 }
 
-bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
-  return std::find(words.begin(), words.end(), word) != words.end();
-}
-
-// The answer of __has_attribute and its like.
-uint64_t query_feature(std::string_view query, std::string_view name) {
-  if (query == "__has_builtin") {
-    return is_one_of(name, {"__builtin_addressof", "__builtin_bit_cast", "__builtin_constant_p", "__builtin_expect",
-                            "__builtin_is_constant_evaluated", "__builtin_launder", "__builtin_offsetof",
-                            "__builtin_trap", "__builtin_unreachable"});
-  }
-  if (name.size() > 4 && name.starts_with("__") && name.ends_with("__")) name = name.substr(2, name.size() - 4);
-  if (is_one_of(name, {"deprecated", "fallthrough", "likely", "maybe_unused", "nodiscard", "noreturn", "unlikely"})) {
-    return 201803;
-  }
-  return is_one_of(name, {"aligned", "always_inline", "const", "noinline", "packed", "pure", "unused", "used"});
-}
-
 class Evaluator {
  public:
   Evaluator(const Token* tokens, SourceLocation directive, ConditionContext& context)
@@ -164,7 +145,7 @@ class Evaluator {
 
   Number unary(bool counts) {
     const Token& first = *token_;
-    if (!first.is_any_of(plus, minus, tilde, exclaim, left_paren)) return primary();
+    if (!first.is_any_of(plus, minus, tilde, exclaim, left_paren)) return primary(counts);
     ++token_;
     descend();
     Number value = first.is(left_paren) ? expression(counts) : unary(counts);
@@ -180,9 +161,9 @@ class Evaluator {
     if (++depth_ > kDeepest) throw InputError("the preprocessor expression is nested too deeply", directive_);
   }
 
-  Number primary() {
+  Number primary(bool counts) {
     if (token_->is(character)) return {static_cast<uint64_t>(decode_character(*token_++).value), false};
-    if (token_->is_word()) return word(*token_++);
+    if (token_->is_word()) return word(*token_++, counts);
     if (!token_->is(number)) fail("a value");
     const NumberLiteral literal = decode_number(*token_);
     if (literal.is_floating() || !literal.user_suffix.empty()) fail("an integer");
@@ -190,31 +171,32 @@ class Evaluator {
     return {literal.integer, has_unsigned_suffix || literal.integer > INT64_MAX};
   }
 
-  Number word(const Token& name) {
+  Number word(const Token& name, bool counts) {
     const std::string_view text = name.text();
     if (text == "defined") {
       const bool is_parenthesised = accept(left_paren);
       if (!token_->is_word()) fail("a macro's name");
-      const bool is_defined = context_.is_defined((token_++)->identifier);
+      const bool is_defined = context_.test_macro((token_++)->identifier);
       if (is_parenthesised) expect(right_paren);
       return truth(is_defined);
     }
+    // The macros that expansion has left are the compiler's questions.
+    const bool is_question = context_.test_macro(name.identifier);
     if (!accept(left_paren)) return truth(name.is(kw_true));
     if (text == "__has_include" || text == "__has_include_next") {
       const std::string header = read_header_name(token_);
       if (header.empty()) fail("\"FILE\" or <FILE>");
       expect(right_paren);
-      return truth(context_.has_header(header, text.ends_with("next")));
+      return truth(context_.has_header(header, text.ends_with("next") ? Inclusion::next : Inclusion::first));
     }
-    const bool is_query = is_one_of(text, {"__has_attribute", "__has_cpp_attribute", "__has_builtin"});
-    if (!is_query && !context_.has_skipped_headers()) {
-      throw InputError(formatted("function-like macro '{}' is not defined", text), name.location);
+    if (!is_question) throw InputError(formatted("function-like macro '{}' is not defined", text), name.location);
+    std::string operand;
+    for (; !token_->is(right_paren); ++token_) {
+      if (token_->is_any_of(end_of_file, left_paren)) fail("')'");
+      operand += token_->text();
     }
-    for (int depth = 1; depth > 0; ++token_) {
-      if (token_->is(end_of_file)) fail("')'");
-      depth += token_->is(left_paren) - token_->is(right_paren);
-    }
-    return {is_query ? query_feature(text, token_[-2].text()) : 0, false};
+    ++token_;
+    return {counts ? static_cast<uint64_t>(context_.answer(text, operand)) : 0, false};
   }
 
   const Token* token_;

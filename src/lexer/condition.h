@@ -5,17 +5,19 @@
 #include <string>
 #include <string_view>
 
+#include "lexer/header_search.h"
 #include "lexer/token.h"
 
 namespace wavecc {
 
 class ConditionContext {
  public:
-  virtual bool is_defined(const Identifier* name) const = 0;
+  // Whether it is defined.
+  virtual bool test_macro(const Identifier* name) = 0;
   // `header` has its delimiters.
-  virtual bool has_header(std::string_view header, bool searches_next) = 0;
-  // Whether a header has resolved to nothing, so that a macro the host compiler knows may be unknown here.
-  virtual bool has_skipped_headers() const = 0;
+  virtual bool has_header(std::string_view header, Inclusion inclusion) = 0;
+  // The value of __has_builtin(operand) and its like.
+  virtual int64_t answer(std::string_view question, std::string_view operand) = 0;
 
  protected:
   ~ConditionContext() = default;

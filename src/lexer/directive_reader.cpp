@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "lexer/literal.h"
+#include "lexer/predefined.h"
 #include "support/error.h"
 #include "support/file.h"
 
@@ -55,13 +56,14 @@ std::string_view trim(std::string_view text) {
 
 }  // namespace
 
-DirectiveReader::DirectiveReader(HeaderSearch& headers, SourceManager& sources, IdentifierTable& identifiers,
-                                 Diagnostics& diagnostics, size_t most_macro_tokens)
-    : headers_(headers),
+DirectiveReader::DirectiveReader(const PreprocessorOptions& options, HeaderSearch& headers, SourceManager& sources,
+                                 IdentifierTable& identifiers, Diagnostics& diagnostics)
+    : options_(options),
+      headers_(headers),
       sources_(sources),
       identifiers_(identifiers),
       diagnostics_(diagnostics),
-      expander_(*this, sources, identifiers, diagnostics, most_macro_tokens),
+      expander_(*this, sources, identifiers, diagnostics, options.most_macro_tokens),
       pragma_operator_(identifiers.intern("_Pragma")) {}
 
 void DirectiveReader::predefine(std::string text) {
@@ -71,7 +73,11 @@ void DirectiveReader::predefine(std::string text) {
   for (const auto& [name, kind] : kSpecialMacros) {
     define(identifiers_.intern(name), arena_.make<Macro>(Macro{.kind = kind}));
   }
-  const SourceFile& file = sources_.add_file("<built-in>", sources_.keep(std::move(text)), {}, true);
+  if (options_.host) {
+    for (const std::string& name : options_.host->questions)
+      define(identifiers_.intern(name), arena_.make<Macro>(Macro{.kind = Macro::Kind::inert}));
+  }
+  const SourceFile& file = sources_.add_file("<built-in>", sources_.keep(std::move(text)), {}, FileOrigin::built_in);
   Lexer lexer(file.text, file.start, identifiers_);
   for (Token name = lexer.next(); name.is_word(); name = lexer.next()) define(name.identifier, read_definition(lexer));
 }
@@ -88,6 +94,7 @@ SourceLocation DirectiveReader::read(LoadedFile& file, MacroScope scope, std::ve
       obey_pragma_operator(token.location);
       continue;
     }
+    if (token.is(TokenKind::hash) && obey_expanded_pragma(token)) continue;
     if (pack_ != 0 && token.is_any_of(TokenKind::kw_struct, TokenKind::kw_class, TokenKind::kw_union)) {
       token.pragma_pack = pack_;
     }
@@ -102,8 +109,8 @@ SourceLocation DirectiveReader::read(LoadedFile& file, MacroScope scope, std::ve
 void DirectiveReader::open(const FoundHeader& header, SourceLocation included_at) {
   LoadedFile& file = *header.file;
   // A part of the library may be reached both through its names and by #include.
-  file.is_included_once |= file.is_built_in && file.path.find("wavecc/device/") != std::string::npos;
-  const SourceFile& source = sources_.add_file(file.path, file.text, included_at, file.is_built_in);
+  file.is_included_once |= file.is_built_in() && file.path.find("wavecc/device/") != std::string::npos;
+  const SourceFile& source = sources_.add_file(file.path, file.text, included_at, file.origin);
   const Lexer lexer(file.text, source.start, identifiers_);
   files_.push_back({header, lexer, Lexer(lexer).next().location});
 }
@@ -146,8 +153,19 @@ std::string DirectiveReader::dynamic_macro_text(Macro::Kind kind, SourceLocation
   // clang-format on
 }
 
-bool DirectiveReader::has_header(std::string_view header, bool searches_next) {
-  return headers_.find(header, files_.back().header, searches_next).has_value();
+bool DirectiveReader::test_macro(const Identifier* name) {
+  const bool is_defined = expander_.macro_named(name) != nullptr;
+  has_tested_unknown_name_ |= !is_defined && !files_.back().header.file->is_built_in();
+  return is_defined;
+}
+
+bool DirectiveReader::has_header(std::string_view header, Inclusion inclusion) {
+  return headers_.find(header, files_.back().header, inclusion).has_value();
+}
+
+int64_t DirectiveReader::answer(std::string_view question, std::string_view operand) {
+  if (options_.headers == HeaderSet::brief) throw NeedsFullHeaders();
+  return options_.host ? options_.host->answer(formatted("{}({})", question, operand)) : own_answer(question, operand);
 }
 
 std::vector<Token> DirectiveReader::read_line() {
@@ -173,18 +191,9 @@ Macro* DirectiveReader::read_definition(Lexer& lexer) {
 void DirectiveReader::bind(Identifier* name, Macro* macro) {
   const LoadedFile& file = *files_.back().header.file;
   name->macros[static_cast<size_t>(expander_.scope())] = macro;
-  if (file.is_built_in || (file.path == kCommandLinePath && name->text().starts_with("__"))) {
+  if (file.is_built_in() || (file.path == kCommandLinePath && name->text().starts_with("__"))) {
     name->macros[static_cast<size_t>(MacroScope::library)] = macro;
   }
-}
-
-// A library's header may protest only because the system headers that it consults were empty. If its complaint is
-// real, and not about the GPU, the host pass makes it too.
-bool DirectiveReader::may_be_misconfigured() const {
-  const OpenFile& file = files_.back();
-  return has_skipped_headers_ && file.header.is_third_party && !file.conditionals.empty() &&
-         std::none_of(file.conditionals.begin(), file.conditionals.end(),
-                      [](const Conditional& each) { return each.tests_architecture; });
 }
 
 void DirectiveReader::obey_directive(SourceLocation hash) {
@@ -211,10 +220,9 @@ void DirectiveReader::obey_directive(SourceLocation hash) {
     operands.insert(operands.begin(), directive);
     obey_line(operands, directive.location);
   } else if (name == "error") {
-    if (!may_be_misconfigured()) diagnostics_.error(directive.location, "#error {}", trim(lexer().skip_rest_of_line()));
+    diagnostics_.error(directive.location, "#error {}", trim(lexer().skip_rest_of_line()));
   } else if (name == "warning") {
-    if (!may_be_misconfigured())
-      diagnostics_.warning(directive.location, "#warning {}", trim(lexer().skip_rest_of_line()));
+    diagnostics_.warning(directive.location, "#warning {}", trim(lexer().skip_rest_of_line()));
   } else if (name != "ident" && name != "sccs") {
     diagnostics_.error(directive.location, "invalid preprocessing directive '#{}'", name);
   }
@@ -233,11 +241,11 @@ void DirectiveReader::obey_include(const Token& directive) {
   if (name.size() <= 2) throw InputError("expected \"FILE\" or <FILE>", location);
   lexer().skip_rest_of_line();
 
-  const std::optional<FoundHeader> header = headers_.find(name, files_.back().header, directive.text() != "include");
+  const Inclusion inclusion = directive.text() == "include" ? Inclusion::first : Inclusion::next;
+  const std::optional<FoundHeader> header = headers_.find(name, files_.back().header, inclusion);
   if (!header) throw InputError(formatted("'{}' file not found", name.substr(1, name.size() - 2)), location);
   const LoadedFile* file = header->file;
-  has_skipped_headers_ |= !file;
-  if (!file || file->is_included_once || (file->guard && is_defined(file->guard))) return;
+  if (!file || file->is_included_once || (file->guard && expander_.macro_named(file->guard))) return;
   if (files_.size() == kDeepestIncludes) {
     throw InputError(formatted("#include is nested more than {} deep", kDeepestIncludes), location);
   }
@@ -269,13 +277,11 @@ bool DirectiveReader::evaluate(const Token& directive, const Identifier** tested
   }
   const Identifier* macro = read_macro_name();
   if (tested_macro) *tested_macro = macro;
-  return is_defined(macro) != name.ends_with("ndef");
+  return test_macro(macro) != name.ends_with("ndef");
 }
 
 void DirectiveReader::obey_if(const Token& directive, SourceLocation hash) {
   Conditional conditional{.location = directive.location};
-  conditional.tests_architecture = files_.back().header.is_third_party &&
-                                   Lexer(lexer()).skip_rest_of_line().find("__CUDA") != std::string_view::npos;
   const bool may_be_guard = hash == files_.back().first_token && directive.text() == "ifndef";
   conditional.has_taken_branch = evaluate(directive, may_be_guard ? &conditional.guard : nullptr);
   files_.back().conditionals.push_back(conditional);

@@ -21,20 +21,21 @@ inline constexpr std::string_view kCommandLinePath = "<command line>";
 
 class DirectiveReader final : TokenSource, ConditionContext {
  public:
-  DirectiveReader(HeaderSearch& headers, SourceManager& sources, IdentifierTable& identifiers, Diagnostics& diagnostics,
-                  size_t most_macro_tokens);
+  DirectiveReader(const PreprocessorOptions& options, HeaderSearch& headers, SourceManager& sources,
+                  IdentifierTable& identifiers, Diagnostics& diagnostics);
 
   // Defines the macros that the compiler computes, and those in `text`, which has a line of NAME VALUE for each.
   void predefine(std::string text);
   // Appends the tokens of `file` and all that it includes, and returns the location of its end.
   SourceLocation read(LoadedFile& file, MacroScope scope, std::vector<Token>& out);
+  // Whether a conditional has turned on a name that was not a macro.
+  bool has_tested_unknown_name() const { return has_tested_unknown_name_; }
 
  private:
   struct Conditional {
     SourceLocation location;
     bool has_taken_branch = false;
     bool has_else = false;
-    bool tests_architecture = false;
     const Identifier* guard = nullptr;  // set while this may be an include guard around the whole file
   };
   struct OpenFile {
@@ -47,9 +48,9 @@ class DirectiveReader final : TokenSource, ConditionContext {
   Token next_token() override;
   bool next_is_left_paren() override;
   std::string dynamic_macro_text(Macro::Kind kind, SourceLocation location) override;
-  bool is_defined(const Identifier* name) const override { return expander_.macro_named(name) != nullptr; }
-  bool has_header(std::string_view header, bool searches_next) override;
-  bool has_skipped_headers() const override { return has_skipped_headers_; }
+  bool test_macro(const Identifier* name) override;
+  bool has_header(std::string_view header, Inclusion inclusion) override;
+  int64_t answer(std::string_view question, std::string_view operand) override;
 
   Lexer& lexer() { return files_.back().lexer; }
   void open(const FoundHeader& header, SourceLocation included_at);
@@ -59,7 +60,6 @@ class DirectiveReader final : TokenSource, ConditionContext {
   Macro* read_definition(Lexer& lexer);
 
   void obey_directive(SourceLocation hash);
-  bool may_be_misconfigured() const;
   void obey_include(const Token& directive);
   void obey_line(std::span<const Token> operands, SourceLocation directive);
   void obey_if(const Token& directive, SourceLocation hash);
@@ -69,10 +69,12 @@ class DirectiveReader final : TokenSource, ConditionContext {
 
   // These are in pragmas.cpp. The tokens returned are the ones that take the pragma's place.
   std::vector<Token> obey_pragma(std::span<const Token> operands, SourceLocation location);
+  bool obey_expanded_pragma(const Token& hash);
   void obey_pragma_operator(SourceLocation location);
   void obey_pack(std::span<const Token> operands, SourceLocation location);
   void obey_macro_stack(std::span<const Token> operands);
 
+  const PreprocessorOptions& options_;
   HeaderSearch& headers_;
   SourceManager& sources_;
   IdentifierTable& identifiers_;
@@ -87,7 +89,7 @@ class DirectiveReader final : TokenSource, ConditionContext {
   uint8_t pack_ = 0;
   unsigned counter_ = 0;
   unsigned inclusions_ = 0;
-  bool has_skipped_headers_ = false;
+  bool has_tested_unknown_name_ = false;
 };
 
 }  // namespace wavecc

@@ -9,7 +9,7 @@
 namespace wavecc {
 namespace {
 
-// These need no look at the host, so kernels compile on a machine that has no host compiler.
+// Without a host compiler these are empty: what device code can use of them, the device library provides by name.
 constexpr std::string_view kWellKnownHeaders =
     " algorithm any array atomic barrier bit bitset cassert ccomplex cctype cerrno cfenv cfloat charconv chrono"
     " cinttypes ciso646 climits clocale cmath codecvt compare complex concepts condition_variable coroutine csetjmp"
@@ -25,58 +25,87 @@ constexpr std::string_view kWellKnownHeaders =
     " pthread.h sched.h semaphore.h strings.h sys/ioctl.h sys/mman.h sys/resource.h sys/socket.h sys/stat.h sys/time.h"
     " sys/types.h sys/wait.h unistd.h ";
 
-constexpr std::string_view kUsualHostFolders[] = {"/usr/include", "/usr/local/include"};
+// Where libraries are installed, for a machine on which no host compiler can be asked.
+constexpr std::string_view kUsualSystemFolders[] = {"/usr/local/include", "/usr/include"};
+
+bool is_well_known(std::string_view name) {
+  return kWellKnownHeaders.find(' ' + std::string(name) + ' ') != std::string_view::npos;
+}
 
 }  // namespace
 
 HeaderSearch::HeaderSearch(const PreprocessorOptions& options, SourceManager& sources)
     : options_(options), sources_(sources) {
-  const bool has_built_ins = !options.built_in_folder.empty();
-  if (has_built_ins) folders_.push_back({join_path(options.built_in_folder, "wavecc/std"), true});
-  for (const std::string& folder : options.include_folders) folders_.push_back({folder, false});
-  if (has_built_ins) folders_.push_back({options.built_in_folder, true});
+  options.host ? add_host_folders(*options.host) : add_own_folders();
+}
+
+void HeaderSearch::add_host_folders(const HostEnvironment& host) {
+  for (const std::string& folder : host.quoted_folders) folders_.push_back({folder});
+  first_angled_folder_ = folders_.size();
+  FileOrigin origin = FileOrigin::user;
+  for (const std::string& folder : host.folders) {
+    const bool is_ours = folder == options_.built_in_folder;
+    folders_.push_back({folder, is_ours ? FileOrigin::built_in : origin});
+    if (is_ours) origin = FileOrigin::system;
+  }
+}
+
+void HeaderSearch::add_own_folders() {
+  const bool has_built_ins = !options_.built_in_folder.empty();
+  if (has_built_ins) folders_.push_back({join_path(options_.built_in_folder, "wavecc/std"), FileOrigin::built_in});
+  for (const std::string& folder : options_.include_folders) folders_.push_back({folder});
+  if (has_built_ins) folders_.push_back({options_.built_in_folder, FileOrigin::built_in});
+  if (options_.headers == HeaderSet::brief) return;
+  for (const std::string_view folder : kUsualSystemFolders)
+    folders_.push_back({std::string(folder), FileOrigin::system});
 }
 
 std::optional<FoundHeader> HeaderSearch::find(std::string_view header, const FoundHeader& includer,
-                                              bool searches_next) {
+                                              Inclusion inclusion) {
   const std::string_view name = header.substr(1, header.size() - 2);
+  const bool is_quoted = header[0] == '"';
   for (const MemoryHeader& given : options_.memory_headers) {
-    if (given.name != name || includer.file->is_built_in || searches_next) continue;
+    if (given.name != name || includer.file->is_built_in() || inclusion == Inclusion::next) continue;
     LoadedFile*& file = files_by_path_[given.name];
-    return FoundHeader{.file = file ? file : add(given.name, given.text, false)};
+    return FoundHeader{.file = file ? file : add(given.name, given.text, FileOrigin::user)};
   }
-  if (header[0] == '"' && !searches_next) {
-    LoadedFile* sibling = load(join_path(folder_of(includer.file->path), name), includer.file->is_built_in);
-    if (sibling) return FoundHeader{sibling, includer.is_third_party};
+  const bool goes_on = inclusion == Inclusion::next && includer.folder != FoundHeader::kNoFolder;
+  if (name.starts_with('/') || (is_quoted && inclusion == Inclusion::first)) {
+    const FileOrigin origin = name.starts_with('/') ? FileOrigin::user : includer.file->origin;
+    if (LoadedFile* sibling = load(join_path(folder_of(includer.file->path), name), origin))
+      return FoundHeader{sibling};
   }
-  const size_t first = searches_next && includer.folder != FoundHeader::kNoFolder ? includer.folder + 1 : 0;
-  for (size_t i = first; i < folders_.size(); ++i) {
-    // Our headers must not pick up a user's file that happens to share a name with one of ours.
-    if (includer.file->is_built_in && !folders_[i].is_built_in) continue;
-    LoadedFile* file = load(join_path(folders_[i].path, name), folders_[i].is_built_in && !name.starts_with('/'));
-    if (file) return FoundHeader{file, !file->is_built_in && (header[0] == '<' || includer.is_third_party), i};
+  const size_t start = is_quoted ? 0 : first_angled_folder_;
+  const std::optional<FoundHeader> found = search(name, goes_on ? includer.folder + 1 : start, includer);
+  if (options_.headers != HeaderSet::brief) return found;
+  // The host would take a user's math.h rather than its own, for which ours stands.
+  auto user_has_it = [&](const std::string& folder) { return file_exists(join_path(folder, name)); };
+  const bool is_stand_in = found && found->folder == 0 && found->file->is_built_in();
+  if (!found || (is_stand_in && std::ranges::any_of(options_.include_folders, user_has_it))) throw NeedsFullHeaders();
+  return found;
+}
+
+std::optional<FoundHeader> HeaderSearch::search(std::string_view name, size_t first, const FoundHeader& includer) {
+  for (size_t index = first; index < folders_.size(); ++index) {
+    const Folder& folder = folders_[index];
+    if (options_.headers == HeaderSet::own) {
+      // The system's standard headers need the host compiler's macros and folders.
+      if (folder.origin == FileOrigin::system && is_well_known(name)) return FoundHeader{};
+      if (folder.origin == FileOrigin::user && includer.file->is_built_in()) continue;
+    }
+    if (LoadedFile* file = load(join_path(folder.path, name), folder.origin)) return FoundHeader{file, index};
   }
-  if (belongs_to_host(name)) return FoundHeader{};
   return std::nullopt;
 }
 
-bool HeaderSearch::belongs_to_host(std::string_view name) {
-  if (kWellKnownHeaders.find(' ' + std::string(name) + ' ') != std::string_view::npos) return true;
-  auto holds_it = [&](std::string_view folder) { return file_exists(join_path(folder, name)); };
-  if (std::any_of(std::begin(kUsualHostFolders), std::end(kUsualHostFolders), holds_it)) return true;
-  if (!options_.host_include_folders) return false;
-  if (!host_folders_) host_folders_ = options_.host_include_folders();
-  return std::any_of(host_folders_->begin(), host_folders_->end(), holds_it);
-}
-
-LoadedFile* HeaderSearch::load(const std::string& path, bool is_built_in) {
+LoadedFile* HeaderSearch::load(const std::string& path, FileOrigin origin) {
   const auto [entry, is_new] = files_by_path_.try_emplace(path);
   if (!is_new) return entry->second;
   std::optional<std::string> bytes = try_read_file(path);
-  return bytes ? add(path, std::move(*bytes), is_built_in) : nullptr;
+  return bytes ? add(path, std::move(*bytes), origin) : nullptr;
 }
 
-LoadedFile* HeaderSearch::add(const std::string& path, std::string bytes, bool is_built_in) {
+LoadedFile* HeaderSearch::add(const std::string& path, std::string bytes, FileOrigin origin) {
   std::string text = normalise_source_text(std::move(bytes));
   // #pragma once must recognise a file by any path. Resolving links is slow, so only equal texts are examined.
   const auto [first, last] = files_by_size_.equal_range(text.size());
@@ -84,7 +113,7 @@ LoadedFile* HeaderSearch::add(const std::string& path, std::string bytes, bool i
     LoadedFile* known = entry->second;
     if (known->text == text && canonical_path(known->path) == canonical_path(path)) return files_by_path_[path] = known;
   }
-  LoadedFile* file = &files_.emplace_back(LoadedFile{path, sources_.keep(std::move(text)), is_built_in});
+  LoadedFile* file = &files_.emplace_back(LoadedFile{path, sources_.keep(std::move(text)), origin});
   files_by_size_.emplace(file->text.size(), file);
   return files_by_path_[path] = file;
 }

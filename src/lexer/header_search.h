@@ -1,5 +1,4 @@
-// Finds and reads the headers of the device pass, which never sees the host's own: a standard or system header
-// resolves to our device version of it, or to nothing.
+// Finds and reads the headers of the device pass: the ones that the host compiler opens, wherever there is one.
 #pragma once
 
 #include <deque>
@@ -17,9 +16,11 @@ namespace wavecc {
 
 // A file, however often it is included.
 struct LoadedFile {
+  bool is_built_in() const { return origin == FileOrigin::built_in; }
+
   std::string path;
   std::string_view text;
-  bool is_built_in = false;
+  FileOrigin origin = FileOrigin::user;
   bool is_included_once = false;      // set when no further #include may read it
   const Identifier* guard = nullptr;  // reading it has no effect while this macro is defined
 };
@@ -27,35 +28,38 @@ struct LoadedFile {
 struct FoundHeader {
   static constexpr size_t kNoFolder = SIZE_MAX;
 
-  LoadedFile* file = nullptr;   // null for a header that only the host reads
-  bool is_third_party = false;  // it, or a file that includes it, is a user's <header>
-  size_t folder = kNoFolder;    // its place in the search path, for #include_next
+  LoadedFile* file = nullptr;  // null for a standard header whose names all come from the device library
+  size_t folder = kNoFolder;   // its place in the search path, for #include_next
 };
+
+enum class Inclusion : uint8_t { first, next };  // #include or #include_next
 
 class HeaderSearch {
  public:
   HeaderSearch(const PreprocessorOptions& options, SourceManager& sources);
 
   // `header` has its delimiters.
-  std::optional<FoundHeader> find(std::string_view header, const FoundHeader& includer, bool searches_next);
+  std::optional<FoundHeader> find(std::string_view header, const FoundHeader& includer, Inclusion inclusion);
   // Null if it cannot be read.
-  LoadedFile* load(const std::string& path, bool is_built_in);
-  LoadedFile* add(const std::string& path, std::string bytes, bool is_built_in);
+  LoadedFile* load(const std::string& path, FileOrigin origin);
+  LoadedFile* add(const std::string& path, std::string bytes, FileOrigin origin);
 
   const std::deque<LoadedFile>& files() const { return files_; }
 
  private:
   struct Folder {
     std::string path;
-    bool is_built_in = false;
+    FileOrigin origin = FileOrigin::user;
   };
 
-  bool belongs_to_host(std::string_view name);
+  void add_host_folders(const HostEnvironment& host);
+  void add_own_folders();
+  std::optional<FoundHeader> search(std::string_view name, size_t first, const FoundHeader& includer);
 
   const PreprocessorOptions& options_;
   SourceManager& sources_;
   std::vector<Folder> folders_;
-  std::optional<std::vector<std::string>> host_folders_;
+  size_t first_angled_folder_ = 0;
   std::deque<LoadedFile> files_;
   std::unordered_map<std::string, LoadedFile*> files_by_path_;  // null for a path that has been tried in vain
   std::unordered_multimap<size_t, LoadedFile*> files_by_size_;

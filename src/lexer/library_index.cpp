@@ -2,11 +2,15 @@
 
 #include <fcntl.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
+
+#include <algorithm>
 
 #include "support/error.h"
 #include "support/file.h"
 #include "support/format.h"
+#include "support/process.h"
 
 namespace wavecc {
 namespace {
@@ -26,6 +30,12 @@ void unmap(std::string_view mapping) {
   if (!mapping.empty()) ::munmap(const_cast<char*>(mapping.data()), mapping.size());
 }
 
+std::string stamp_of(const std::string& path) {
+  struct stat status{};
+  if (::stat(path.c_str(), &status) != 0) return "";
+  return formatted("{} {} {}", status.st_size, status.st_mtime, path);
+}
+
 }  // namespace
 
 LibraryIndex::LibraryIndex(const std::string& built_in_folder) {
@@ -38,7 +48,21 @@ LibraryIndex::LibraryIndex(const std::string& built_in_folder) {
 
 LibraryIndex::~LibraryIndex() { unmap(mapping_); }
 
-std::vector<std::string_view> LibraryIndex::parts_providing(std::string_view name) const {
+std::vector<std::string_view> LibraryIndex::parts_providing(std::string_view name) const { return values_of(name); }
+
+bool LibraryIndex::is_host_macro(std::string_view name) const { return !values_of('#' + std::string(name)).empty(); }
+
+bool LibraryIndex::describes_this_host() const {
+  const std::vector<std::string_view> stamps = values_of("#");
+  const std::optional<std::string> compiler = find_program("g++");
+  if (!compiler || std::ranges::find(stamps, stamp_of(*compiler)) == stamps.end()) return false;
+  return std::ranges::all_of(stamps, [](std::string_view stamp) {
+    const size_t path = stamp.find('/');
+    return path != stamp.npos && stamp == stamp_of(std::string(stamp.substr(path)));
+  });
+}
+
+std::vector<std::string_view> LibraryIndex::values_of(std::string_view name) const {
   auto name_at = [&](size_t line) { return mapping_.substr(line, mapping_.find('\t', line) - line); };
   auto line_after = [&](size_t line) { return mapping_.find('\n', line) + 1; };
   size_t low = kFirstLine.size();

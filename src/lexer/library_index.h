@@ -1,5 +1,8 @@
-// Which parts of the device library provide a name. The index is a sorted text file that make/library_index.mk
-// builds, with a line "NAME<tab>PATH" for each pair; it is mapped and bisected, never parsed.
+// Which parts of the device library provide a name, and which names are macros in the host compiler's headers. The
+// index is a sorted text file that make/library_index.mk builds; it is mapped and bisected, never parsed. Its lines are
+//   NAME<tab>PATH              a part that provides a name
+//   #NAME<tab>                 a macro of the host compiler, or of the headers that every .cu file gets
+//   #<tab>SIZE TIME PATH       a file by which that compiler and its headers are known again
 #pragma once
 
 #include <string>
@@ -18,8 +21,13 @@ class LibraryIndex {
 
   // Relative to the built-in folder.
   std::vector<std::string_view> parts_providing(std::string_view name) const;
+  bool is_host_macro(std::string_view name) const;
+  // Whether g++ and its headers are still those that the macros were listed from.
+  bool describes_this_host() const;
 
  private:
+  std::vector<std::string_view> values_of(std::string_view key) const;
+
   std::string_view mapping_;
 };
 

@@ -26,6 +26,23 @@ std::vector<Token> DirectiveReader::obey_pragma(std::span<const Token> operands,
   return tokens;
 }
 
+// nvcc reads its preprocessor's output again, so a macro that expands to `#pragma ...` works as the directive does.
+// The pragma ends with the line on which the macro is used.
+bool DirectiveReader::obey_expanded_pragma(const Token& hash) {
+  const Token word = expander_.next();
+  if (word.text() != "pragma") {
+    expander_.push({&word, 1});
+    return false;
+  }
+  std::vector<Token> operands;
+  Token token = expander_.next();
+  for (; !token.is(TokenKind::end_of_file) && !token.has(Token::kStartsLine); token = expander_.next())
+    operands.push_back(token);
+  if (!token.is(TokenKind::end_of_file)) expander_.push({&token, 1});
+  expander_.push(obey_pragma(operands, hash.location));
+  return true;
+}
+
 void DirectiveReader::obey_pragma_operator(SourceLocation location) {
   const Token open = expander_.next();
   const Token operand = expander_.next();

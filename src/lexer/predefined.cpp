@@ -1,5 +1,8 @@
 #include "lexer/predefined.h"
 
+#include <algorithm>
+#include <initializer_list>
+
 #include "support/format.h"
 
 namespace wavecc {
@@ -17,15 +20,25 @@ constexpr std::string_view kCudaCompilerMacros[] = {
     "__CUDA_ARCH_LIST__=800",
 };
 
-constexpr std::string_view kDeviceMacros = R"(__CUDA_ARCH__ 800
-CUDA_DOUBLE_MATH_FUNCTIONS 1
-__STDC__ 1
-__STDC_HOSTED__ 1
-__GNUC__ 12
+constexpr std::string_view kDeviceMacros = "__CUDA_ARCH__ 800\nCUDA_DOUBLE_MATH_FUNCTIONS 1\n";
+
+// What we claim to be where there is no host compiler.
+constexpr std::string_view kCompilerMacros = R"(__GNUC__ 12
 __GNUC_MINOR__ 2
 __GNUC_PATCHLEVEL__ 0
 __GNUG__ 12
 __VERSION__ "12.2.0"
+__cpp_alias_templates 200704L
+__cpp_decltype 200707L
+__cpp_initializer_lists 200806L
+__cpp_lambdas 200907L
+__cpp_rvalue_references 200610L
+__cpp_variadic_templates 200704L
+)";
+
+// What every host compiler defines alike.
+constexpr std::string_view kPlatformMacros = R"(__STDC__ 1
+__STDC_HOSTED__ 1
 __GXX_EXPERIMENTAL_CXX0X__ 1
 _GNU_SOURCE 1
 __ELF__ 1
@@ -101,30 +114,26 @@ __DBL_MIN__ 0x1p-1022
 __DBL_MAX__ 0x1.fffffffffffffp1023
 __DBL_EPSILON__ 0x1p-52
 __DBL_DENORM_MIN__ 0x1p-1074
-__cpp_alias_templates 200704L
-__cpp_decltype 200707L
-__cpp_initializer_lists 200806L
-__cpp_lambdas 200907L
-__cpp_rvalue_references 200610L
-__cpp_variadic_templates 200704L
 )"
 #if defined(__x86_64__)
-                                           "__x86_64__ 1\n__x86_64 1\n__amd64__ 1\n"
+                                             "__x86_64__ 1\n__x86_64 1\n__amd64__ 1\n"
 #elif defined(__aarch64__)
-                                           "__aarch64__ 1\n"
+                                             "__aarch64__ 1\n"
 #endif
     ;
 
+constexpr std::pair<int, std::string_view> kLanguageVersions[] = {
+    {11, "201103L"}, {14, "201402L"}, {17, "201703L"}, {20, "202002L"}, {23, "202100L"}};
+
+// The feature-test macros that go with kCompilerMacros.
 constexpr struct {
   int first_standard;
   int last_standard;
   std::string_view macros;
 } kStandardMacros[] = {
-    {11, 11, "__cplusplus 201103L\n__cpp_constexpr 200704L\n"},
-    {14, 14, "__cplusplus 201402L\n__cpp_constexpr 201304L\n"},
-    {17, 17, "__cplusplus 201703L\n__cpp_constexpr 201603L\n"},
-    {20, 20, "__cplusplus 202002L\n"},
-    {23, 23, "__cplusplus 202100L\n"},
+    {11, 11, "__cpp_constexpr 200704L\n"},
+    {14, 14, "__cpp_constexpr 201304L\n"},
+    {17, 17, "__cpp_constexpr 201603L\n"},
     {11, 14, "__cpp_static_assert 200410L\n"},
     {14, 23, "__cpp_decltype_auto 201304L\n__cpp_generic_lambdas 201304L\n__cpp_variable_templates 201304L\n"},
     {17, 23,
@@ -141,17 +150,45 @@ void append_definition(std::string& out, std::string_view option) {
   append_formatted(out, "{} {}\n", option.substr(0, equals), equals == option.npos ? "1" : option.substr(equals + 1));
 }
 
+bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
+  return std::find(words.begin(), words.end(), word) != words.end();
+}
+
 }  // namespace
 
 std::span<const std::string_view> cuda_compiler_macros() { return kCudaCompilerMacros; }
 
-std::string predefined_macros(int standard) {
+std::string predefined_macros(const PreprocessorOptions& options) {
   std::string text(kDeviceMacros);
   for (const std::string_view macro : kCudaCompilerMacros) append_definition(text, macro);
+  if (options.host) return text + options.host->macros;
+  text += kPlatformMacros;
+  for (const auto& [standard, version] : kLanguageVersions) {
+    if (standard == options.standard) append_formatted(text, "__cplusplus {}\n", version);
+  }
+  // Left undefined, a use of these shows that the host compiler must be asked.
+  if (options.headers == HeaderSet::brief) return text;
+  text += kCompilerMacros;
   for (const auto& group : kStandardMacros) {
-    if (standard >= group.first_standard && standard <= group.last_standard) text += group.macros;
+    if (options.standard >= group.first_standard && options.standard <= group.last_standard) text += group.macros;
   }
   return text;
+}
+
+int64_t own_answer(std::string_view question, std::string_view operand) {
+  constexpr int64_t kStandardAttributeVersion = 201803;
+  if (question == "__has_builtin") {
+    return is_one_of(operand, {"__builtin_addressof", "__builtin_bit_cast", "__builtin_constant_p", "__builtin_expect",
+                               "__builtin_is_constant_evaluated", "__builtin_launder", "__builtin_offsetof",
+                               "__builtin_trap", "__builtin_unreachable"});
+  }
+  if (operand.size() > 4 && operand.starts_with("__") && operand.ends_with("__"))
+    operand = operand.substr(2, operand.size() - 4);
+  if (is_one_of(operand, {"deprecated", "fallthrough", "likely", "maybe_unused", "no_unique_address", "nodiscard",
+                          "noreturn", "unlikely"})) {
+    return kStandardAttributeVersion;
+  }
+  return is_one_of(operand, {"aligned", "always_inline", "const", "noinline", "packed", "pure", "unused", "used"});
 }
 
 std::string directives_for(std::span<const MacroOption> macros) {

@@ -1,5 +1,6 @@
 #include "lexer/preprocessor.h"
 
+#include <algorithm>
 #include <deque>
 #include <utility>
 
@@ -13,6 +14,14 @@
 #include "support/file.h"
 
 namespace wavecc {
+namespace {
+
+// Parts of the device library that take the place of the host's headers. The language itself fixes what those in the
+// second folder hold, so they serve wherever the host's are not read.
+constexpr std::string_view kStandardLibraryParts = "wavecc/device/std/";
+constexpr std::string_view kLanguageSupportParts = "wavecc/device/language/";
+
+}  // namespace
 
 class Preprocessor::Implementation {
  public:
@@ -23,21 +32,35 @@ class Preprocessor::Implementation {
         identifiers(identifiers),
         diagnostics(diagnostics),
         headers(options, sources),
-        reader_(headers, sources, identifiers, diagnostics, options.most_macro_tokens) {
+        reader_(options, headers, sources, identifiers, diagnostics) {
     register_keywords(identifiers, options.standard);
-    reader_.predefine(predefined_macros(options.standard));
+    WAVECC_ASSERT((options.headers == HeaderSet::host) == (options.host != nullptr));
+    reader_.predefine(predefined_macros(options));
     if (!options.built_in_folder.empty()) index_.emplace(options.built_in_folder);
   }
 
   TokenArray preprocess(const std::string& path, std::string bytes) {
-    LoadedFile& file = *headers.add(path, std::move(bytes), false);
+    LoadedFile& file = *headers.add(path, std::move(bytes), FileOrigin::user);
     std::vector<Token>& tokens = arrays_.emplace_back();
     constexpr size_t kUsualBytesPerToken = 3;
     tokens.reserve(file.text.size() / kUsualBytesPerToken);
     if (!options.macros.empty()) read_command_line(directives_for(options.macros), tokens);
-    if (index_) reader_.read(load_built_in("wavecc/prelude.h"), MacroScope::user, tokens);
+    if (index_) read_prelude(tokens);
     for (const std::string& header : options.forced_includes) read_command_line("#include \"" + header + '"', tokens);
-    return finish(tokens, reader_.read(file, MacroScope::user, tokens));
+    SourceLocation end;
+    try {
+      end = reader_.read(file, MacroScope::user, tokens);
+    } catch (const InputError&) {
+      check_brief_headers_suffice();  // #if __GLIBC_PREREQ(2, 30)
+      throw;
+    }
+    check_brief_headers_suffice();
+    return finish(tokens, end);
+  }
+
+  bool has_stand_in(const Identifier* name) const {
+    return index_ && std::ranges::any_of(index_->parts_providing(name->text()),
+                                         [](std::string_view path) { return path.starts_with(kStandardLibraryParts); });
   }
 
   std::vector<TokenArray> load_library_parts(const Identifier* name) {
@@ -46,6 +69,7 @@ class Preprocessor::Implementation {
     looked_up_[name->index] = true;
     std::vector<TokenArray> parts;
     for (const std::string_view path : index_->parts_providing(name->text())) {
+      if (!is_in_use(path)) continue;
       LoadedFile& file = load_built_in(path);
       if (file.is_included_once) continue;
       std::vector<Token>& tokens = arrays_.emplace_back();
@@ -63,9 +87,36 @@ class Preprocessor::Implementation {
   HeaderSearch headers;
 
  private:
+  bool is_in_use(std::string_view part) const {
+    if (part.starts_with(kStandardLibraryParts)) return options.headers == HeaderSet::own;
+    return !part.starts_with(kLanguageSupportParts) || options.headers != HeaderSet::host;
+  }
+
+  // The library's parts always have our macros of the C library. The user has them unless the host's are read.
+  void read_prelude(std::vector<Token>& tokens) {
+    const MacroScope scope = options.headers == HeaderSet::host ? MacroScope::library : MacroScope::user;
+    reader_.read(load_built_in("wavecc/c_macros.h"), scope, tokens);
+    reader_.read(load_built_in("wavecc/prelude.h"), MacroScope::user, tokens);
+  }
+
+  void check_brief_headers_suffice() const {
+    if (options.headers == HeaderSet::brief && may_name_host_macro()) throw NeedsFullHeaders();
+  }
+
+  // Whether the file has a word that would have been a macro after the headers that every .cu file gets. Those that
+  // our own headers define, and the library therefore sees, have the host's values.
+  bool may_name_host_macro() const {
+    if (!index_) return true;
+    if (reader_.has_tested_unknown_name() && !index_->describes_this_host()) return true;
+    return identifiers.any_of([&](const Identifier& word) {
+      return !word.macros[static_cast<size_t>(MacroScope::library)] && word.kind == TokenKind::identifier &&
+             index_->is_host_macro(word.text());
+    });
+  }
+
   LoadedFile& load_built_in(std::string_view name) {
     const std::string path = join_path(options.built_in_folder, name);
-    LoadedFile* file = headers.load(path, true);
+    LoadedFile* file = headers.load(path, FileOrigin::built_in);
     if (!file) throw InputError(formatted("'{}' is missing; build or install wavecc again", path));
     return *file;
   }
@@ -110,6 +161,12 @@ TokenArray Preprocessor::preprocess_text(const std::string& path, std::string te
 std::vector<TokenArray> Preprocessor::load_library_parts(const Identifier* name) {
   return implementation_->load_library_parts(name);
 }
+
+void Preprocessor::require_full_headers() const {
+  if (implementation_->options.headers == HeaderSet::brief) throw NeedsFullHeaders();
+}
+
+bool Preprocessor::has_stand_in(const Identifier* name) const { return implementation_->has_stand_in(name); }
 
 int Preprocessor::standard() const { return implementation_->options.standard; }
 SourceManager& Preprocessor::sources() const { return implementation_->sources; }

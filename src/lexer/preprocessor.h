@@ -2,7 +2,7 @@
 // built-in device library when their names are first needed.
 #pragma once
 
-#include <functional>
+#include <exception>
 #include <memory>
 #include <optional>
 #include <span>
@@ -10,6 +10,7 @@
 #include <string_view>
 #include <vector>
 
+#include "lexer/host_environment.h"
 #include "lexer/token.h"
 #include "support/diagnostics.h"
 #include "support/identifier.h"
@@ -27,17 +28,28 @@ struct MemoryHeader {
   std::string text;
 };
 
+// Where the C and C++ libraries come from.
+enum class HeaderSet : uint8_t {
+  // For a file that uses nothing but the macros and types of the C library, which mean the same on every host. As soon
+  // as the host's headers might make a difference, NeedsFullHeaders is thrown and the compilation starts again.
+  brief,
+  host,  // the host compiler's, as PreprocessorOptions::host describes them
+  own,   // our small stand-ins, where there is no host compiler
+};
+
+struct NeedsFullHeaders : std::exception {};
+
 struct PreprocessorOptions {
   // Our own headers: build/include. Without it there is no prelude and no device library.
   std::string built_in_folder = {};
-  std::vector<std::string> include_folders = {};  // -I, then -isystem
+  std::vector<std::string> include_folders = {};  // in order; the host has its own list
   std::vector<MemoryHeader> memory_headers = {};  // found by their exact names, before any file
   std::vector<std::string> forced_includes = {};  // -include
   std::vector<MacroOption> macros = {};           // -D and -U, in order; the device library sees them if named __*
   int standard = 17;                              // 11, 14, 17, 20 or 23
   size_t most_macro_tokens = 30'000'000;          // read or produced by all expansions together
-  // Where the host compiler finds its own headers. Asked only for a header that is nowhere else and not well known.
-  std::function<std::vector<std::string>()> host_include_folders = {};
+  HeaderSet headers = HeaderSet::own;
+  HostEnvironment* host = nullptr;  // with HeaderSet::host
 };
 
 // Tokens that end with an end_of_file, which the span includes, and that stay in place as long as the Preprocessor.
@@ -58,6 +70,11 @@ class Preprocessor {
   // The parts of the device library that provide `name` and are not loaded yet. They see the predefined macros, the
   // prelude's and each other's, but not the user's. Asking again for a name costs nothing.
   std::vector<TokenArray> load_library_parts(const Identifier* name);
+
+  // Throws NeedsFullHeaders if the headers are the brief ones.
+  void require_full_headers() const;
+  // Whether our stand-in for the standard library has this name, whichever headers are in use.
+  bool has_stand_in(const Identifier* name) const;
 
   int standard() const;
   SourceManager& sources() const;

@@ -228,7 +228,7 @@ Value Emitter::clamped_shift(Op op, Value value, Value count) {
 
 bool Emitter::is_in_library() const {
   const SourceFile* file = unit_.diagnostics().sources().file_of(location());
-  return file != nullptr && file->is_built_in;
+  return file != nullptr && file->origin == FileOrigin::built_in;
 }
 
 Value Emitter::compare_scalars(Operator op, const sema::Type* type, Scalar left, Scalar right) {

@@ -48,6 +48,8 @@ Scalar FunctionLowering::value(const Expression& expression) {
     case ExpressionKind::Uninitialized:
     case ExpressionKind::IsConstantEvaluated:
       return type->is_void() ? Scalar{} : ir_.null_of(type);
+    case ExpressionKind::Throw:
+      return value(expression.operand(0));
     case ExpressionKind::This:
     case ExpressionKind::AddressOf:
     case ExpressionKind::PointerOffset:

@@ -1,18 +1,17 @@
-// The state of a unit's analysis, and the token cursor that the grammar functions share.
+// What every function of the analysis is handed: the cursor, the unit's tables, its limits, and the means to make
+// nodes.
 #pragma once
 
-#include <map>
-#include <optional>
-#include <span>
 #include <string_view>
 #include <type_traits>
-#include <unordered_map>
 #include <utility>
 #include <vector>
 
-#include "lexer/token.h"
+#include "sema/cursor.h"
+#include "sema/limits.h"
 #include "sema/rejection.h"
 #include "sema/sources.h"
+#include "sema/tables.h"
 #include "sema/unit.h"
 #include "skim/skimmer.h"
 #include "skim/tokens.h"
@@ -20,57 +19,15 @@
 
 namespace wavecc::sema {
 
-// docs/language.md states these.
-inline constexpr unsigned kMaxNesting = 1024;
-inline constexpr unsigned kMaxTreeDepth = 16384;
-inline constexpr unsigned kMaxInstantiationDepth = 1024;
-inline constexpr unsigned kMaxInstantiations = 500'000;
-inline constexpr size_t kMaxPackLength = 65536;
-inline constexpr size_t kMaxExpressions = 16'000'000;
-
-struct BodyState;
-struct Entry;
-struct Name;
-
-// All that a detour to another declaration saves and restores.
-struct ParseState {
-  const Token* token = nullptr;
-  Scope* scope = nullptr;
-  Function* user = nullptr;  // the function whose code this becomes part of
-  BodyState* body = nullptr;
-  Expansion* expansion = nullptr;
-  bool is_unevaluated = false;
-  bool in_template_arguments = false;  // so that `>` ends an expression
-  unsigned nesting = 0;
-  const Name* peeked = nullptr;  // the name that starts at peeked->first, already parsed
-};
-
-// A kernel, device variable or device function: an entry, or else a definition with a qualified name.
-struct Root {
-  Entry* entry = nullptr;
-  Placed placed;
-};
-
-struct Context : ParseState {
+struct Context : Cursor, UnitIndex, UnnamedEntities {
   Context(Unit& owner, Preprocessor& tokens_source, Diagnostics& sink);
 
-  bool at(TokenKind kind) const { return token->is(kind); }
-  bool at_word(std::string_view word) const { return at(TokenKind::identifier) && token->text() == word; }
-  SourceLocation here() const { return token->location; }
-  bool accept(TokenKind kind) { return at(kind) && (++token, true); }
-  const Token* expect(TokenKind kind);
   // Reports a missing `;` at the end of the previous token, as people look for it there.
   void expect_semicolon(std::string_view after);
 
   const Type* builtin(TypeKind kind) const { return types.builtin(kind); }
-  bool is_built_in(SourceLocation location) const;
-  // Whether an expression is only being tried for validity. Rules that we let other code break must hold here, since
-  // the answer chooses among overloads.
-  bool is_substituting() const { return is_unevaluated && !user; }
-  // Throws if the native stack is nearly used up, whatever has recursed.
-  void check_stack(SourceLocation where);
-  // Long argument lists count for more, as they take more memory.
-  void count_instantiation(SourceLocation where, size_t arguments);
+  FileOrigin origin_of(SourceLocation location) const;
+  bool is_built_in(SourceLocation location) const { return origin_of(location) == FileOrigin::built_in; }
 
   template <typename T>
   T* make_declaration(const Identifier* name, SourceLocation location, Declaration* parent) {
@@ -90,36 +47,10 @@ struct Context : ParseState {
   TypeTable types;
   skim::SpecialNames names;
   skim::Skimmer skimmer;
-
-  std::span<const Token> tokens;
-  std::vector<std::span<const Token>> library_tokens;
-  Namespace* global = nullptr;
-  Namespace* standard = nullptr;
-  std::vector<Root> roots;
-  std::vector<Placed> namespace_blocks;
-  std::vector<Placed> assertions;  // the user's, at namespace scope
-  // Definitions with a qualified name, specializations and deduction guides, by their last name.
-  std::unordered_map<const Identifier*, std::vector<Placed>> elsewhere;
-  std::unordered_map<const Item*, Function*> functions_elsewhere;
-  std::unordered_map<const Token*, std::span<const Item>> skimmed_classes;
-  std::map<std::pair<const Scope*, const Token*>, const Type*> defined_tags;
-  std::map<std::pair<uint32_t, std::string_view>, uint32_t> discriminators;
-  std::unordered_map<const Variable*, Variable*> static_copies;
-  std::unordered_multimap<const Token*, std::pair<TemplateArguments, Class*>> extended_lambdas;
-  std::vector<Class*> classes_made_by_new;  // the polymorphic ones
-  std::vector<Class*> classes_deleted_virtually;
-  std::vector<bool> library_was_asked;  // by identifier
-  std::vector<bool> names_a_template;   // by identifier: some template, somewhere, has that name
-  size_t arrays_searched_for_templates = 0;
+  Limits limits;
 
   std::vector<Function*> failed_functions;  // whose errors have not been reported yet
-
   uint32_t next_serial = 0;
-  unsigned instantiation_depth = 0;
-  unsigned instantiations = 0;
-  size_t expressions = 0;
-  uintptr_t stack_checked_to = 0;
-  bool knows_stack_limit = false;
 };
 
 // Gives a variable another value until the end of the scope.
@@ -140,7 +71,7 @@ class Detour {
  public:
   Detour(Context& context, const Token* token, Scope* scope);
   Detour(const Detour&) = delete;
-  ~Detour() { static_cast<ParseState&>(context_) = saved_; }
+  ~Detour() { static_cast<Cursor&>(context_) = saved_; }
 
   // What is parsed becomes part of the code that was being checked, as a default argument does.
   void keep_user() {
@@ -150,7 +81,7 @@ class Detour {
 
  private:
   Context& context_;
-  ParseState saved_;
+  Cursor saved_;
 };
 
 // Counts one level of syntactic nesting.
@@ -165,10 +96,14 @@ class Nested {
 // Counts one level of template instantiation.
 class Instantiating {
  public:
-  Instantiating(Context& context, SourceLocation where);
+  Instantiating(Context& context, SourceLocation where) : limits_(context.limits) {
+    limits_.enter_instantiation(where);
+  }
+  Instantiating(const Instantiating&) = delete;
+  ~Instantiating() { limits_.leave_instantiation(); }
 
  private:
-  Override<unsigned> level_;
+  Limits& limits_;
 };
 
 // Runs `action`; false if it was rejected, even by a hard error. For what may be host code that the device ignores.
@@ -179,18 +114,6 @@ bool attempt(const Action& action) {
     return true;
   } catch (const Rejection&) {
     return false;
-  }
-}
-
-// Runs `action`, and returns the substitution failure if there was one.
-template <typename Action>
-std::optional<Rejection> substitution_failure(const Action& action) {
-  try {
-    action();
-    return std::nullopt;
-  } catch (const Rejection& rejection) {
-    if (rejection.is_hard()) throw;
-    return rejection;
   }
 }
 

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "sema/type.h"
+#include "skim/access.h"
 #include "support/source_location.h"
 
 namespace wavecc::sema {
@@ -115,7 +116,7 @@ struct Field : DeclarationOf<DeclarationKind::Field> {
 struct BaseClass {
   Class* record = nullptr;
   bool is_virtual = false;
-  bool is_public = true;
+  skim::Access access = skim::Access::Public;
 };
 
 // A struct, class, union or closure. The members after `is_complete` are valid once Unit::require_complete has run.

@@ -6,7 +6,12 @@
 #include <string>
 #include <string_view>
 #include <unordered_map>
+#include <vector>
 
+#include "sema/constants/arithmetic.h"
+#include "sema/expression.h"
+#include "sema/templates/equivalence.h"
+#include "sema/term.h"
 #include "support/error.h"
 #include "support/format.h"
 
@@ -64,10 +69,28 @@ bool is_marked_internal(const Declaration& declaration) {
          !is_in_anonymous_namespace(declaration);
 }
 
-uint64_t hash_of(std::string_view text) {
-  uint64_t hash = 0xcbf29ce484222325;
-  for (const char c : text) hash = (hash ^ static_cast<uint8_t>(c)) * 0x100000001b3;
-  return hash;
+// Of an operator as it is written, such as "+" or " new"; empty if there is none.
+std::string_view operator_code(std::string_view spelling, size_t operands) {
+  if (spelling == ".*") return "ds";
+  const auto* entry = std::ranges::find(kOperatorCodes, spelling, &OperatorCode::spelling);
+  if (entry == std::end(kOperatorCodes)) return {};
+  return operands == 1 && !entry->unary_code.empty() ? entry->unary_code : entry->code;
+}
+
+std::string_view keyword_code(const Term& term) {
+  const bool takes_type = term.operands[0].kind == ArgumentKind::Type;
+  // clang-format off
+  switch (term.op) {
+    case TokenKind::kw_static_cast: return "sc";
+    case TokenKind::kw_const_cast: return "cc";
+    case TokenKind::kw_reinterpret_cast: return "rc";
+    case TokenKind::kw_dynamic_cast: return "dc";
+    case TokenKind::kw_sizeof: return takes_type ? "st" : "sz";
+    case TokenKind::kw_alignof: return takes_type ? "at" : "az";
+    case TokenKind::kw_noexcept: return "nx";
+    default: return "cv";
+  }
+  // clang-format on
 }
 
 class Mangler {
@@ -88,6 +111,7 @@ class Mangler {
   }
 
   void type(const Type* subject) {
+    subject = first_equivalent(subject);
     if (subject->qualifiers != 0 && !subject->is_array()) return qualified_type(subject);
     if (subject->kind <= TypeKind::DecltypeAuto) return put(kBuiltinCodes[static_cast<size_t>(subject->kind)]);
     const void* key = key_of(subject);
@@ -101,6 +125,13 @@ class Mangler {
     if (subject->is_class()) return static_cast<const Declaration*>(subject->record);
     if (subject->is_enumeration()) return static_cast<const Declaration*>(subject->enumeration);
     return subject;
+  }
+
+  // A pattern that is written twice may be two nodes, but the second is a substitution all the same.
+  const Type* first_equivalent(const Type* subject) {
+    if (!subject->is_dependent) return subject;
+    const auto known = std::ranges::find_if(patterns_, [&](const Type* each) { return are_equivalent(each, subject); });
+    return known != patterns_.end() ? *known : patterns_.emplace_back(subject);
   }
 
   void put(std::string_view text) { out_ += text; }
@@ -209,13 +240,10 @@ class Mangler {
       source_name(spelling.substr(std::min(spelling.find_first_not_of("\" "), spelling.size())));
       return true;
     }
-    for (const OperatorCode& entry : kOperatorCodes) {
-      if (entry.spelling != spelling) continue;
-      const bool is_unary = function.type->parameters.size() + (function.has_this ? 1 : 0) == 1;
-      put(is_unary && !entry.unary_code.empty() ? entry.unary_code : entry.code);
-      return true;
-    }
-    return false;
+    const std::string_view code =
+        operator_code(spelling, function.type->parameters.size() + (function.has_this ? 1 : 0));
+    put(code);
+    return !code.empty();
   }
 
   void qualifiers(Qualifiers present) {
@@ -265,10 +293,16 @@ class Mangler {
       case TypeKind::Specialization:
       case TypeKind::Member:
         return dependent_name(subject);
-      case TypeKind::Opaque:
-        put("DT");
-        opaque_expression(subject->spelling);
-        return put("E");
+      case TypeKind::Decltype:
+        return decltype_of(*subject->arguments[0].term);
+      case TypeKind::Transform:
+        put("u");
+        source_name(subject->name->text());
+        return template_arguments(subject->arguments);
+      case TypeKind::PackElement:
+        put("u");
+        source_name("pack");
+        return template_arguments(subject->arguments);
       default:
         WAVECC_UNREACHABLE("a type that no declaration has");
     }
@@ -330,7 +364,7 @@ class Mangler {
       template_prefix(subject->arguments[0]);
       return template_arguments(subject->arguments.subspan(1));
     }
-    const Type* scope = subject->element->unqualified;
+    const Type* scope = first_equivalent(subject->element->unqualified);
     if (scope->is_class()) {
       prefix(*scope->record);
     } else if (!scope->is(TypeKind::Specialization) && !scope->is(TypeKind::Member)) {
@@ -339,15 +373,15 @@ class Mangler {
       dependent_name_in_scope(scope);
       remember(scope);
     }
-    source_name(subject->spelling);
-    if (subject->arguments.empty()) return;
+    source_name(subject->name->text());
+    if (!subject->has_arguments) return;
     remember(nullptr);
     template_arguments(subject->arguments);
   }
 
   void template_prefix(const TemplateArgument& primary) {
     if (primary.kind == ArgumentKind::Template) return prefix(*primary.declaration);
-    template_parameter(primary.value);
+    primary.kind == ArgumentKind::TemplateParameter ? template_parameter(primary.value) : source_name("dependent");
     remember(nullptr);
   }
 
@@ -375,7 +409,8 @@ class Mangler {
         break;
     }
     if (argument.kind == ArgumentKind::Address && argument.type->is_reference()) return expression(argument);
-    put(argument.is_expansion ? "Xsp" : "X");
+    if (argument.term && argument.term->kind == TermKind::Literal) return expression(argument);
+    put("X");
     expression(argument);
     put("E");
   }
@@ -385,7 +420,9 @@ class Mangler {
     remember(nullptr);
   }
 
+  // <expression>, of 5.1.6.
   void expression(const TemplateArgument& value) {
+    if (value.is_expansion) put("sp");
     switch (value.kind) {
       case ArgumentKind::Integer:
         return literal(value.type, value.value);
@@ -394,28 +431,192 @@ class Mangler {
         put(value.type->is_reference() ? "L_Z" : "adL_Z");
         encoding(*value.declaration);
         return put("E");
+      case ArgumentKind::Object:
+        wrapped_type("tl", value.type);
+        return expressions(value.elements, "E");
       case ArgumentKind::ValueParameter:
+      case ArgumentKind::TemplateParameter:
         return template_parameter(value.value);
-      case ArgumentKind::Opaque:
-        return opaque_expression(value.type->spelling);
+      case ArgumentKind::Expression:
+        return term(*value.term);
+      case ArgumentKind::Type:
+        return type(value.type);
       default:
-        WAVECC_UNREACHABLE("a template argument that is no value");
+        return vendor_expression("pack", value.elements);
     }
+  }
+
+  void expressions(TemplateArguments values, std::string_view closing = "") {
+    for (const TemplateArgument& value : values) expression(value);
+    put(closing);
+  }
+
+  void vendor_expression(std::string_view name, TemplateArguments arguments) {
+    put("u");
+    source_name(name);
+    template_arguments(arguments, "");
   }
 
   void literal(const Type* of, int64_t value) {
     wrapped_type("L", of->unqualified);
-    const bool is_negative = value < 0 && of->is_integer_or_enumeration() && of->is_signed();
     const auto bits = static_cast<uint64_t>(value);
+    if (of->is(TypeKind::Float)) return append_formatted(out_, "{:08x}E", bits);
+    if (of->is_floating()) return append_formatted(out_, "{:016x}E", bits);
+    const bool is_negative = value < 0 && of->is_integer_or_enumeration() && of->is_signed();
     append_formatted(out_, "{}{}E", is_negative ? "n" : "", is_negative ? 0 - bits : bits);
   }
 
-  // Written as an unresolved name, so that demanglers still read the symbol.
-  void opaque_expression(std::string_view spelling) { source_name(formatted("expr_{:x}", hash_of(spelling))); }
+  void decltype_of(const Term& operand) {
+    const bool is_name = operand.kind == TermKind::Value || operand.kind == TermKind::Parameter ||
+                         operand.kind == TermKind::Name || operand.kind == TermKind::ScopedName ||
+                         operand.kind == TermKind::Member;
+    put(is_name ? "Dt" : "DT");
+    term(operand);
+    put("E");
+  }
+
+  void term(const Term& term) {
+    const TemplateArguments operands = term.operands;
+    switch (term.kind) {
+      case TermKind::Literal:
+        return literal_term(*term.literal);
+      case TermKind::Value:
+      case TermKind::Parenthesized:
+        return expression(operands[0]);
+      case TermKind::Conversion:
+        return expression(operands[1]);
+      case TermKind::Parameter:
+        put("fp");
+        qualifiers(term.type()->qualifiers);
+        return ordinal(term.index);
+      case TermKind::This:
+        return put("fpT");
+      case TermKind::Name:
+        return name_term(term);
+      case TermKind::ScopedName:
+      case TermKind::Member:
+        put(term.kind == TermKind::ScopedName ? "sr" : term.op == TokenKind::dot ? "dt" : "pt");
+        expression(operands[0]);
+        return unresolved_name(term);
+      case TermKind::Prefix:
+      case TermKind::Postfix:
+      case TermKind::Binary:
+        return operator_term(term);
+      case TermKind::Conditional:
+        put("qu");
+        return expressions(operands);
+      case TermKind::Call:
+      case TermKind::List:
+        put(term.kind == TermKind::Call ? "cl" : "il");
+        return expressions(operands, "E");
+      case TermKind::Cast:
+      case TermKind::Query:
+        put(keyword_code(term));
+        return expressions(operands);
+      case TermKind::Construction:
+        return construction_term(term);
+      case TermKind::PackSize:
+        return pack_size_term(term);
+      case TermKind::LeftFold:
+      case TermKind::RightFold:
+        return fold_term(term);
+      case TermKind::IntegerPack:
+        put("cl");
+        source_name(term.name->text());
+        return expressions(operands, "E");
+      case TermKind::Trait:
+        return vendor_expression(term.name->text(), operands);
+      case TermKind::Unparsed:
+        return vendor_expression("unparsed", operands);
+    }
+  }
+
+  void literal_term(const Expression& value) {
+    if (value.is(ExpressionKind::Integer)) return literal(value.type, static_cast<int64_t>(value.integer));
+    if (value.is(ExpressionKind::Floating))
+      return literal(value.type, static_cast<int64_t>(encode_floating(value.type, value.floating)));
+    wrapped_type("L", value.type);
+    put("E");
+  }
+
+  void unresolved_name(const Term& term) {
+    constexpr std::string_view kOperator = "operator";
+    const std::string_view text = term.name->text();
+    const std::string_view code = text.starts_with(kOperator) ? operator_code(text.substr(kOperator.size()), 2) : "";
+    code.empty() ? source_name(text) : append_formatted(out_, "on{}", code);
+    if (term.has_arguments) template_arguments(term.arguments);
+  }
+
+  void qualifier_levels(const Declaration& space) {
+    if (is_global_namespace(space)) return;
+    qualifier_levels(*space.parent);
+    source_name(space.name.empty() ? "_GLOBAL__N_1" : space.name);
+  }
+
+  void name_term(const Term& term) {
+    const Declaration* single = term.declarations.size() == 1 ? term.declarations[0] : nullptr;
+    if (const auto* enumerator = single ? single->as<Enumerator>() : nullptr)
+      return literal(enumerator->type, enumerator->value);
+    if (const auto* record = term.qualifier ? term.qualifier->as<Class>() : nullptr) {
+      wrapped_type("sr", record->type);
+    } else if (term.qualifier && is_global_namespace(*term.qualifier)) {
+      put("gs");
+    } else if (term.qualifier) {
+      put("sr");
+      qualifier_levels(*term.qualifier);
+      put("E");
+    }
+    unresolved_name(term);
+  }
+
+  void operator_term(const Term& term) {
+    const std::string_view code =
+        operator_code(term.op == TokenKind::left_bracket ? "[]" : spelling(term.op), term.operands.size());
+    if (code.empty()) return vendor_expression(spelling(term.op), term.operands);
+    put(code);
+    const bool is_step = term.op == TokenKind::plus_plus || term.op == TokenKind::minus_minus;
+    if (is_step && term.kind == TermKind::Prefix) put("_");
+    expressions(term.operands);
+  }
+
+  void construction_term(const Term& term) {
+    const TemplateArguments arguments = term.operands.subspan(1);
+    const bool is_braced = term.op == TokenKind::left_brace;
+    wrapped_type(is_braced ? "tl" : "cv", term.type());
+    if (!is_braced && arguments.size() == 1 && !arguments[0].is_expansion) return expression(arguments[0]);
+    if (!is_braced) put("_");
+    expressions(arguments, "E");
+  }
+
+  // The pattern of an operand that is expanded by the term itself.
+  void unexpanded(TemplateArgument operand) {
+    operand.is_expansion = false;
+    expression(operand);
+  }
+
+  void pack_size_term(const Term& term) {
+    const bool is_one_pack = term.operands.size() == 1 && term.operands[0].is_expansion;
+    if (!is_one_pack) return template_arguments(term.operands, "sP");
+    put("sZ");
+    const TemplateArgument& pack = term.operands[0];
+    pack.type&& pack.type->is(TypeKind::Parameter) && pack.kind == ArgumentKind::Type
+        ? template_parameter(pack.type->index)
+        : unexpanded(pack);
+  }
+
+  void fold_term(const Term& term) {
+    const size_t count = term.operands.size();
+    if (count != 1 && count != 2) return vendor_expression("fold", term.operands);
+    const bool is_left = term.kind == TermKind::LeftFold;
+    put(count == 1 ? (is_left ? "fl" : "fr") : (is_left ? "fL" : "fR"));
+    put(operator_code(spelling(term.op), 2));
+    for (const TemplateArgument& operand : term.operands) unexpanded(operand);
+  }
 
   std::string out_;
   std::unordered_map<const void*, size_t> substitutions_;  // of declarations and types; null is never looked up
   size_t candidate_count_ = 0;
+  std::vector<const Type*> patterns_;
 };
 
 std::string mangled_encoding(const Declaration& declaration) {

@@ -45,7 +45,18 @@ void Rejection::report(Diagnostics& diagnostics) const {
 }
 
 void reject_unsupported(SourceRange where, std::string_view what_is) {
-  throw Rejection(where, "{} not supported in device code", what_is).hard();
+  Rejection rejection(where, "{} not supported in device code", what_is);
+  rejection.is_unsupported_ = true;
+  throw rejection.hard();
+}
+
+Rejection SubstitutionFailure::worded() const {
+  if (rejection) return *rejection;
+  const std::string type_text = type ? to_string(type) : "";
+  const std::string_view name_text = name ? name->text() : "";
+  std::string text;
+  append_format_arguments(text, message, fmt::make_format_args(type_text, name_text));
+  return Rejection(where, "{}", text);
 }
 
 }  // namespace wavecc::sema

@@ -1,17 +1,22 @@
 // An error in the program being checked. It is thrown, because only whoever catches it knows whether it is to be
-// reported, or merely rules out a template, or belongs to host code that the device does not need.
+// reported or merely rules out a template.
 #pragma once
 
 #include <exception>
 #include <memory>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "sema/type.h"
 #include "support/diagnostics.h"
 #include "support/format.h"
 
 namespace wavecc::sema {
+
+// "<what> not supported", for valid code that we cannot compile.
+[[noreturn]] void reject_unsupported(SourceRange where, std::string_view what_is);
 
 class Rejection : public std::exception {
  public:
@@ -33,12 +38,16 @@ class Rejection : public std::exception {
   // A hard error is one even during template argument substitution.
   Rejection hard() const;
   bool is_hard() const { return is_hard_; }
+  // Whether the code is valid, but beyond what device code can do.
+  bool is_unsupported() const { return is_unsupported_; }
 
   std::string text() const;
   SourceLocation location() const;
   void report(Diagnostics& diagnostics) const;
 
  private:
+  friend void reject_unsupported(SourceRange where, std::string_view what_is);
+
   struct Line {
     SourceRange where;
     std::string text;
@@ -50,9 +59,41 @@ class Rejection : public std::exception {
 
   std::shared_ptr<const Line> last_;
   bool is_hard_ = true;
+  bool is_unsupported_ = false;
 };
 
-// "<what> not supported", for valid code that we cannot compile.
-[[noreturn]] void reject_unsupported(SourceRange where, std::string_view what_is);
+// Runs `action`, and returns the substitution failure if there was one.
+template <typename Action>
+std::optional<Rejection> substitution_failure(const Action& action) {
+  try {
+    action();
+    return std::nullopt;
+  } catch (const Rejection& rejection) {
+    if (rejection.is_hard()) throw;
+    return rejection;
+  }
+}
+
+// Runs `action`, in which any error is the program's whoever asked: it is outside the immediate context of a
+// substitution ([temp.deduct.general]).
+template <typename Action>
+auto without_sfinae(const Action& action) -> decltype(action()) {
+  try {
+    return action();
+  } catch (const Rejection& rejection) {
+    throw rejection.hard();
+  }
+}
+
+// Why substituting into a pattern gave nothing. Most are never shown, so one is a value that is worded on demand.
+struct SubstitutionFailure {
+  Rejection worded() const;
+
+  SourceLocation where;
+  const char* message = nullptr;  // with {0} for the type and {1} for the name
+  const Type* type = nullptr;
+  const Identifier* name = nullptr;
+  std::optional<Rejection> rejection = {};  // in place of the above, from the checking of an expression
+};
 
 }  // namespace wavecc::sema

@@ -1,6 +1,6 @@
 // What semantic analysis remembers about a declaration so as to check the rest of it later: mostly a place in the
-// tokens and the scope to parse it in. A template is instantiated by parsing its tokens again in a scope that binds
-// its parameters, so these serve templates and ordinary code alike.
+// tokens and the scope to parse it in. A template's body is instantiated by parsing its tokens again in a scope that
+// binds its parameters, so these serve templates and ordinary code alike.
 #pragma once
 
 #include <optional>
@@ -30,8 +30,13 @@ struct Placed {
 
 // A typedef, a namespace alias's stand-in, or a template parameter that is bound to an argument.
 struct Alias : DeclarationOf<DeclarationKind::Alias> {
+  // In a deduction guide, a member of the class that has to be looked up in `value` when that is known.
+  enum class Member : uint8_t { No, Type, TypeTemplate, Value, ValueTemplate };
+
   TemplateArgument value;
   uint32_t alignment = 0;
+  bool is_pack_of_types = true;  // if `value` is an empty pack
+  Member member = Member::No;
 };
 
 // A name for part of a hidden variable (a structured binding, a member of an anonymous union), or a parameter pack.
@@ -39,7 +44,7 @@ struct Binding : DeclarationOf<DeclarationKind::Binding> {
   Variable* variable = nullptr;  // null for a pack
   Field* field = nullptr;
   std::optional<uint64_t> element;
-  const Type* declared_type = nullptr;
+  const Type* declared_type = nullptr;  // of a pack, only in a pattern: that of each element
   std::vector<Variable*> pack;
 };
 
@@ -52,7 +57,6 @@ struct VariableSource {
   Template* deduced_template = nullptr;
   bool is_defined = false;
   bool is_folded = false;
-  bool is_private = false;
   Progress progress = Progress::Pending;
   Rejection failure;
   const Expression* folded = nullptr;  // its value as a literal, if it is a scalar constant
@@ -87,7 +91,6 @@ enum class Special : uint8_t {
 struct Expansion {
   size_t index = 0;
   std::optional<size_t> length;  // known once a pack has been named
-  bool stays_expansion = false;  // this element is itself an unexpanded pack
 };
 
 struct FunctionSource {
@@ -141,7 +144,8 @@ struct ClassSource {
   bool has_implicit_members = false;
   bool has_user_constructor = false;  // one that keeps it from being an aggregate
   bool has_private_field = false;
-  bool has_friends = false;
+  bool has_hidden_members = false;  // it or a base has a member or base that is not public
+  std::vector<const Item*> friend_items;
   Declarations constructors;
   std::optional<Function*> destructor;
   std::optional<bool> is_trivial_for_calls;
@@ -154,22 +158,34 @@ struct ClassSource {
   bool converts_to_pointer = false;
 };
 
-enum class TemplateKind : uint8_t { Class, Function, Variable, Alias, Concept, Guide };
+enum class TemplateKind : uint8_t { Class, Function, Variable, Alias, Concept, Guide, Partial };
 
-struct PartialSpecialization {
-  Placed placed;
-  skim::TemplateHeader header;
-  TemplateArguments pattern;  // flat
+// Part of a template's signature. An alias template may drop an argument, as void_t does, but substituting into that
+// argument must still succeed ([temp.alias]); such arguments are the obligations.
+struct Pattern {
+  TemplateArgument value;
+  TemplateArguments obligations = {};
+};
+
+// Each is parsed when it is first needed.
+struct ParameterPatterns {
+  std::optional<Pattern> type;  // of a value parameter
+  Template* deduced_template = nullptr;
+  std::optional<Pattern> default_argument;
 };
 
 struct Specialized {
   TemplateArguments arguments;
   Declaration* declaration = nullptr;  // null while it is being substituted, or if that failed
-  std::optional<Rejection> failure;
+  const SubstitutionFailure* failure = nullptr;
 };
+
+struct Signature;  // templates/signatures.h
 
 struct TemplateSource {
   TemplateKind kind = TemplateKind::Class;
+  Template* self = nullptr;
+  Scope* access_scope = nullptr;  // in which what is substituted into its patterns must be accessible
   const Identifier* identifier = nullptr;
   Scope* home = nullptr;
   std::vector<Placed> declarations;  // the last header of each has the parameters
@@ -177,14 +193,21 @@ struct TemplateSource {
   bool definition_is_sought = false;
   std::unordered_multimap<size_t, Specialized*> specializations;
 
-  // Class and variable templates.
-  std::vector<PartialSpecialization> partials;
+  std::vector<ParameterPatterns> parameter_patterns;
+  std::vector<TemplateArgument> generic_arguments;  // each parameter as itself, as far as that has been needed
+
+  // An alias template's type, or the pack of a partial specialization's arguments.
+  std::optional<Pattern> pattern;
+
+  // Class and variable templates. Explicit specializations are partial ones that have no parameters.
+  std::vector<Template*> partials;
+  std::optional<Rejection> partials_failure;
   size_t partials_seen_inside = 0;
   size_t partials_seen_outside = 0;
   std::optional<std::vector<Declaration*>> guides;
 
   // Function templates and guides.
-  TemplateArguments generic_arguments;
+  const Signature* signature = nullptr;
   size_t required_arguments = 0;
   Template* guided = nullptr;
 
@@ -207,7 +230,6 @@ struct OverloadSet {
   const Token* name_token = nullptr;
   const Identifier* identifier = nullptr;
   Declarations declarations;
-  const Rejection* skipped = nullptr;  // why some host overload could not be read
   std::optional<WrittenArguments> arguments;
   const Expression* object = nullptr;
   Declaration* qualifier = nullptr;

@@ -2,7 +2,9 @@
 #include <string>
 #include <utility>
 
+#include "sema/constants/arithmetic.h"
 #include "sema/declaration.h"
+#include "sema/term.h"
 #include "sema/type.h"
 #include "support/format.h"
 
@@ -158,12 +160,17 @@ class Speller {
         return arguments(type->arguments.subspan(1));
       case TypeKind::Member:
         this->type(type->element);
-        append_formatted(text_, "::{}", type->spelling);
-        if (!type->arguments.empty()) arguments(type->arguments);
+        append_formatted(text_, "::{}", type->name->text());
+        if (type->has_arguments) arguments(type->arguments);
         return;
-      case TypeKind::Opaque:
-        text_ += type->spelling;
+      case TypeKind::Decltype:
+      case TypeKind::Transform:
+        append_formatted(text_, "{}(", type->name ? type->name->text() : "decltype");
+        argument(type->arguments[0]);
+        text_ += ')';
         return;
+      case TypeKind::PackElement:
+        return arguments(type->arguments);
       case TypeKind::Expansion:
         this->type(type->element);
         text_ += "...";
@@ -189,12 +196,18 @@ class Speller {
   void argument(const TemplateArgument& item) {
     switch (item.kind) {
       case ArgumentKind::Type:
-      case ArgumentKind::Opaque:
         return type(item.type);
+      case ArgumentKind::Expression:
+        return as_written(*item.term);
+      case ArgumentKind::PackElement:
+        return arguments(item.elements);
+      case ArgumentKind::Object:
+        return object(item);
       case ArgumentKind::Address:
       case ArgumentKind::Template:
         return name(*item.declaration);
       case ArgumentKind::Integer:
+        if (item.type->is_floating()) return append_formatted(text_, "{}", decode_floating(item.type, item.value));
         if (item.type->is_bool()) return append_formatted(text_, "{}", item.value != 0);
         if (item.type->is_integer() && !item.type->is_signed()) {
           return append_formatted(text_, "{}", static_cast<uint64_t>(item.value));
@@ -202,6 +215,21 @@ class Speller {
         return append_formatted(text_, "{}", item.value);
       default:
         return append_formatted(text_, "parameter-{}", item.value);
+    }
+  }
+
+  void object(const TemplateArgument& value) {
+    if (value.type->is_class()) type(value.type);
+    text_ += '{';
+    bool is_first = true;
+    flat_arguments(value.elements, is_first);
+    text_ += '}';
+  }
+
+  void as_written(const Term& term) {
+    for (const Token* token = term.first; token < term.end && !is_full(); ++token) {
+      if (token != term.first && token->has(Token::kFollowsSpace)) text_ += ' ';
+      text_ += token->text();
     }
   }
 
@@ -220,6 +248,11 @@ std::string to_string(TemplateArguments arguments) {
   Speller speller;
   speller.arguments(arguments);
   return speller.take();
+}
+
+std::string to_string(const TemplateArgument& argument) {
+  const std::string text = to_string(TemplateArguments(&argument, 1));
+  return text.substr(1, text.size() - 2);
 }
 
 std::string qualified_name(const Declaration& declaration) {

@@ -2,9 +2,9 @@
 #include "sema/type.h"
 
 #include <algorithm>
-#include <functional>
 
 #include "sema/declaration.h"
+#include "sema/term.h"
 #include "support/error.h"
 
 namespace wavecc::sema {
@@ -17,8 +17,7 @@ size_t mix(size_t hash, const void* pointer) { return mix(hash, reinterpret_cast
 size_t hash_of(const Type& type) {
   size_t hash = static_cast<size_t>(type.kind) << 8 | type.qualifiers;
   hash = mix(mix(mix(mix(hash, type.element), type.owner), type.record), type.enumeration);
-  hash = mix(mix(hash, type.count), type.index);
-  if (!type.spelling.empty()) hash = mix(hash, std::hash<std::string_view>()(type.spelling));
+  hash = mix(mix(mix(hash, type.count), type.index), type.name);
   for (const TemplateArgument& argument : type.arguments) hash = mix(hash, argument.hash());
   for (const Type* parameter : type.parameters) hash = mix(hash, parameter);
   return hash;
@@ -32,23 +31,30 @@ bool same_elements(std::span<T> a, std::span<T> b) {
 bool same_shape(const Type& a, const Type& b) {
   return a.kind == b.kind && a.qualifiers == b.qualifiers && a.element == b.element && a.owner == b.owner &&
          a.record == b.record && a.enumeration == b.enumeration && a.count == b.count && a.index == b.index &&
-         a.spelling == b.spelling && a.is_variadic == b.is_variadic && a.this_qualifiers == b.this_qualifiers &&
+         a.name == b.name && a.has_arguments == b.has_arguments &&
+         (!a.is(TypeKind::Parameter) || a.has_unexpanded_pack == b.has_unexpanded_pack) &&
+         a.is_variadic == b.is_variadic && a.this_qualifiers == b.this_qualifiers &&
          a.this_reference == b.this_reference && a.is_noexcept == b.is_noexcept &&
          same_elements(a.arguments, b.arguments) && same_elements(a.parameters, b.parameters);
 }
 
 void derive_dependence_and_depth(Type& type) {
   type.is_dependent = type.kind >= TypeKind::Parameter;
+  if (!type.is(TypeKind::Parameter)) type.has_unexpanded_pack = type.is(TypeKind::PackElement);
   unsigned depth = 0;
   auto include = [&](const Type* part) {
     if (!part) return;
     type.is_dependent |= part->is_dependent;
+    type.has_unexpanded_pack |= part->has_unexpanded_pack && !type.is(TypeKind::Expansion);
     depth = std::max(depth, part->depth + 1u);
   };
   include(type.element);
   include(type.owner);
   for (const Type* parameter : type.parameters) include(parameter);
-  for (const TemplateArgument& argument : type.arguments) type.is_dependent |= argument.is_dependent();
+  for (const TemplateArgument& argument : type.arguments) {
+    type.is_dependent |= argument.is_dependent();
+    type.has_unexpanded_pack |= argument.has_unexpanded_pack();
+  }
   type.depth = std::min(depth, 0xffffu);
 }
 
@@ -56,18 +62,40 @@ void derive_dependence_and_depth(Type& type) {
 
 bool TemplateArgument::operator==(const TemplateArgument& other) const {
   return kind == other.kind && is_expansion == other.is_expansion && type == other.type && value == other.value &&
-         declaration == other.declaration && same_elements(elements, other.elements);
+         declaration == other.declaration && is_pack == other.is_pack && term == other.term &&
+         same_elements(elements, other.elements);
 }
 
 bool TemplateArgument::is_dependent() const {
   if (is_expansion || kind >= ArgumentKind::ValueParameter || (type && type->is_dependent)) return true;
+  if (term) return term->is_dependent;
   return std::any_of(elements.begin(), elements.end(), [](auto& element) { return element.is_dependent(); });
+}
+
+bool TemplateArgument::has_unexpanded_pack() const {
+  if (is_expansion) return false;
+  if (kind == ArgumentKind::Type) return type->has_unexpanded_pack;
+  if (kind == ArgumentKind::Pack) return std::ranges::any_of(elements, &TemplateArgument::has_unexpanded_pack);
+  return is_pack || kind == ArgumentKind::PackElement || (term && term->has_unexpanded_pack);
 }
 
 size_t TemplateArgument::hash() const {
   size_t hash = mix(mix(mix(static_cast<size_t>(kind), type), static_cast<size_t>(value)), declaration);
+  if (term) hash = mix(hash, term);
   for (const TemplateArgument& element : elements) hash = mix(hash, element.hash());
   return hash;
+}
+
+const Term* keep_term(Arena& arena, TypeTable& types, Term term) {
+  term.is_dependent = term.has_unexpanded_pack = false;
+  for (TemplateArguments* parts : {&term.operands, &term.arguments}) {
+    *parts = types.keep(*parts);
+    for (const TemplateArgument& part : *parts) {
+      term.is_dependent |= part.is_dependent();
+      term.has_unexpanded_pack |= part.has_unexpanded_pack();
+    }
+  }
+  return arena.make<Term>(term);
 }
 
 bool Type::is_signed() const {
@@ -105,7 +133,6 @@ const Type* TypeTable::intern(Type shape) {
   Type* type = arena_.make<Type>(shape);
   type->parameters = arena_.copy(shape.parameters);
   type->arguments = keep(shape.arguments);
-  if (!shape.spelling.empty()) type->spelling = arena_.copy_string(shape.spelling);
   derive_dependence_and_depth(*type);
   by_hash_.emplace(hash, type);
   type->unqualified = type->without_noexcept = type;

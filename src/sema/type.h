@@ -1,4 +1,5 @@
 // Types. Each distinct type, qualifiers included, is one node, so types are equal when their addresses are.
+// The exception is a pattern that holds an expression, for which see templates/equivalence.h.
 #pragma once
 
 #include <cstdint>
@@ -9,6 +10,7 @@
 #include <vector>
 
 #include "support/arena.h"
+#include "support/identifier.h"
 
 namespace wavecc::sema {
 
@@ -16,6 +18,7 @@ struct Class;
 struct Declaration;
 struct Enumeration;
 struct Template;
+struct Term;
 struct Type;
 
 // The target's C types are the x86-64 host's: char is signed, wchar_t has 32 bits and long has 64.
@@ -58,8 +61,10 @@ enum class TypeKind : uint8_t {
   // The dependent forms occur only in a template's pattern, never in a checked tree.
   Parameter,       // template parameter number `index`
   Specialization,  // arguments[0]<arguments[1], ...>
-  Member,          // typename element::spelling, or element::template spelling<arguments>
-  Opaque,          // a decltype or the like, known only by its `spelling`
+  Member,          // typename element::name, or element::template name<arguments>
+  Decltype,        // of the expression arguments[0]
+  Transform,       // a builtin such as __underlying_type: name(arguments[0])
+  PackElement,     // each of `arguments` in turn: a known pack, in an expansion that cannot be carried out yet
   Expansion,       // element...
 };
 
@@ -73,30 +78,40 @@ enum class ReferenceQualifier : uint8_t { None, Lvalue, Rvalue };
 enum class ArgumentKind : uint8_t {
   None,
   Type,      // type
-  Integer,   // value (sign-extended if signed) of an integer or enumeration type; 0 of a pointer type is null
+  Integer,   // value (sign-extended if signed) of an integer or enumeration type, a floating type's bits, or null
   Address,   // declaration (a function, variable or field) as a pointer, reference or member pointer of type
+  Object,    // of class or array type, with elements for its bases and fields
   Template,  // declaration
   Pack,      // elements
   // Only in patterns:
+  Expression,         // term
   ValueParameter,     // template parameter number `value`, of type
   TemplateParameter,  // template parameter number `value`
-  Opaque,             // an expression known only by type->spelling
+  PackElement,        // each of elements in turn; see TypeKind::PackElement
 };
 
 struct TemplateArgument {
   ArgumentKind kind = ArgumentKind::None;
   bool is_expansion = false;  // followed by `...`; only in patterns
+  bool is_pack = false;       // a parameter that is a pack
   const Type* type = nullptr;
   int64_t value = 0;
   Declaration* declaration = nullptr;
   std::span<const TemplateArgument> elements = {};
+  const Term* term = nullptr;
 
   static TemplateArgument of_type(const Type* type) { return {.kind = ArgumentKind::Type, .type = type}; }
   static TemplateArgument of_integer(const Type* type, int64_t value) {
     return {.kind = ArgumentKind::Integer, .type = type, .value = value};
   }
+  static TemplateArgument of_term(const Term* term) { return {.kind = ArgumentKind::Expression, .term = term}; }
+  static TemplateArgument of_template(Declaration* pattern) {
+    return {.kind = ArgumentKind::Template, .declaration = pattern};
+  }
   bool operator==(const TemplateArgument& other) const;
   bool is_dependent() const;
+  // Whether it names a pack that no `...` in it, or after it, expands.
+  bool has_unexpanded_pack() const;
   size_t hash() const;
 };
 using TemplateArguments = std::span<const TemplateArgument>;
@@ -107,7 +122,9 @@ struct Type {
   TypeKind kind = TypeKind::Void;
   Qualifiers qualifiers = 0;  // an array has those of its elements
   bool is_dependent = false;
-  uint16_t depth = 0;  // how deeply other types nest in this one
+  bool has_unexpanded_pack = false;  // given for a Parameter, and derived for the others
+  bool has_arguments = false;        // a Member is followed by <...>, which may be empty
+  uint16_t depth = 0;                // how deeply other types nest in this one
   const Type* unqualified = nullptr;
   const Type* element = nullptr;  // what is pointed or referred to, an array's element, or a function's result
   const Type* owner = nullptr;    // the class of a member pointer
@@ -115,7 +132,7 @@ struct Type {
   Enumeration* enumeration = nullptr;
   uint64_t count = 0;  // an array's bound; a dependent bound is arguments[0]
   uint32_t index = 0;
-  std::string_view spelling = {};
+  const Identifier* name = nullptr;
   TemplateArguments arguments = {};
 
   // Functions. Parameters are decayed and unqualified, and `this` is not among them.
@@ -191,5 +208,6 @@ class TypeTable {
 // As C++ spells them, for diagnostics.
 std::string to_string(const Type* type);
 std::string to_string(TemplateArguments arguments);
+std::string to_string(const TemplateArgument& argument);
 
 }  // namespace wavecc::sema

@@ -8,6 +8,8 @@
 #include "sema/context.h"
 #include "sema/names/lookup.h"
 #include "sema/statements/statements.h"
+#include "sema/templates/binder.h"
+#include "sema/templates/signatures.h"
 #include "sema/templates/templates.h"
 #include "support/error.h"
 
@@ -80,13 +82,12 @@ std::vector<T*> collect_roots(Context& context, const Predicate& is_wanted) {
   return all;
 }
 
-// The host compiler checks these too, so one that uses what the device pass cannot see is passed over.
 void check_assertions(Context& context) {
   for (const Placed& placed : std::exchange(context.assertions, {})) {
-    const size_t failed_before = context.failed_functions.size();
     const std::optional<Rejection> failure = try_static_assertion(context, placed);
-    context.failed_functions.resize(failed_before);
-    if (failure) failure->report(context.diagnostics);
+    if (!failure) continue;
+    report_failed_functions(context);
+    failure->report(context.diagnostics);
   }
 }
 
@@ -127,11 +128,11 @@ TemplateArguments adopt_arguments(Context& context, const Template& pattern, Tem
                                   SourceLocation where) {
   if (arguments.size() != pattern.source->parameters().size())
     return complete_arguments(context, pattern, as_written(arguments, where), where);
-  Binder binder(context, *pattern.source);
+  Binder binder(context, pattern);
   for (const TemplateArgument& argument : arguments) {
     if (binder.parameter().is_pack != (argument.kind == ArgumentKind::Pack))
       return complete_arguments(context, pattern, as_written(arguments, where), where);
-    binder.bind_deduced(argument);
+    if (!binder.bind_deduced(argument)) throw binder.failure.worded();
   }
   return context.arena.copy(binder.arguments());
 }
@@ -201,8 +202,10 @@ bool Unit::require_definition(Function& function) {
 bool Unit::require_body(Function& function) {
   const bool is_defined = define_function(*context_, function);
   const bool is_asked_by_later_stage = context_->scope == nullptr && context_->user == nullptr;
-  if (function.source->progress == Progress::Failed && is_asked_by_later_stage) require_definition(function);
-  return is_defined;
+  if (function.source->progress != Progress::Failed) return is_defined;
+  // To say only that the call is not constant would turn the error into a substitution failure.
+  if (!is_asked_by_later_stage) throw in_function(function, function.source->errors[0]).hard();
+  return require_definition(function);
 }
 
 const Type* Unit::type_with_noexcept(Function& function) {
@@ -214,8 +217,10 @@ bool Unit::has_errors(const Function& function) const {
 }
 
 bool Unit::require_definition(Variable& variable) {
-  // While an expression is being checked, the caller's failure to be a constant says what went wrong.
-  if (context_->scope) return attempt([&] { define_variable(*context_, variable); });
+  if (context_->scope) {  // an expression is being checked, and its error is this one
+    define_variable(*context_, variable);
+    return true;
+  }
   return reporting(*context_, [&] {
     define_variable(*context_, variable);
     return true;
@@ -271,11 +276,9 @@ Function* Unit::find_function(Declaration& scope, std::string_view name, Templat
       }
       Template* pattern = arguments.empty() ? nullptr : declaration->as<Template>();
       if (!pattern || pattern->source->kind != TemplateKind::Function) continue;
-      try {
+      substitution_failure([&] {
         matches.push_back(specialize_function(context, *pattern, adopt_arguments(context, *pattern, arguments, where)));
-      } catch (const Rejection&) {
-        continue;
-      }
+      });
     }
     if (matches.size() != 1)
       throw Rejection(where, "cannot tell which '{}' the host gives the kernel as a template argument", name);

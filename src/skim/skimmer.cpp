@@ -64,8 +64,7 @@ std::span<const Item> Skimmer::skim_namespace(const Token* first, bool has_c_lin
 std::span<const Item> Skimmer::skim_class(const Item& record) {
   class_name_ = record.name;
   is_in_class_ = true;
-  inherited_.is_private = record.declarator->is(kw_class);
-  inherited_.is_public = !inherited_.is_private;
+  inherited_.access = record.declarator->is(kw_class) ? Access::Private : Access::Public;
   return skim_namespace(record.body + 1, false);
 }
 
@@ -81,8 +80,7 @@ const Token* Skimmer::skim_one(const Token* token) {
     return token->is(pragma_end) ? token + 1 : token;
   }
   if (token->is_any_of(kw_public, kw_private, kw_protected)) {
-    inherited_.is_public = token->is(kw_public);
-    inherited_.is_private = token->is(kw_private);
+    inherited_.access = access_of(token->kind);
     return token[1].is(colon) ? token + 2 : token + 1;
   }
   values_.clear();
@@ -252,7 +250,7 @@ bool Skimmer::starts_declarator_without_type(const Token* token) const {
   if (last->is_any_of(tilde, kw_operator)) return true;
   if (!last->is(identifier)) return false;
   const Token* after = skip_name(token);
-  if (!after->is(left_paren) || is_word(last, "__underlying_type")) return false;
+  if (!after->is(left_paren) || starts_type_transform(last)) return false;
   if (after[1].is_any_of(star, amp, amp_amp) || skip_qualifier(after + 1)->is(star)) return false;  // T (*p)[2]
   if (last == token && class_name_ && last->identifier == class_name_) return true;
   return !after->closer()[1].is_any_of(left_paren, left_bracket);  // T (max)(T, T)
@@ -276,8 +274,7 @@ const Token* Skimmer::skim_specifiers(Item& item, const Token* token) {
       ++token;
     } else if (is_class_key(token->kind) || token->is(kw_enum)) {
       token = skim_tag_specifier(item, token);
-    } else if (token[1].is(left_paren) &&
-               (token->is_any_of(kw_decltype, kw_typeof) || is_word(token, "__underlying_type"))) {
+    } else if (token[1].is(left_paren) && (token->is_any_of(kw_decltype, kw_typeof) || starts_type_transform(token))) {
       token = skip_one(token + 1);
       if (token->is(colon_colon)) token = skip_name(token);
     } else if (!has_type && token->is_any_of(identifier, colon_colon) && !starts_declarator_without_type(token)) {
@@ -319,7 +316,7 @@ const Token* Skimmer::skim_tag_specifier(const Item& item, const Token* key) {
   Item tag = skim_tag(key, end);
   tag.headers = item.headers;
   tag.keywords = item.keywords;
-  tag.is_public = item.is_public;
+  tag.access = item.access;
   tag.is_explicit_instantiation = item.is_explicit_instantiation;
   tag.begin = item.begin;
   const bool stands_alone = skip_attributes(end)->is(semicolon);

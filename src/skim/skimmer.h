@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "lexer/token.h"
+#include "skim/access.h"
 #include "skim/tokens.h"
 #include "support/arena.h"
 #include "support/small_vector.h"
@@ -54,8 +55,7 @@ struct Item {
   ItemKind kind = ItemKind::Declarator;
   bool is_function = false;  // a parenthesis follows the name, though it may yet prove to be an initializer
   bool has_c_linkage = false;
-  bool is_public = true;
-  bool is_private = false;
+  Access access = Access::Public;
   bool is_explicit_instantiation = false;
   Keywords keywords = 0;
   const Identifier* name = nullptr;
@@ -68,6 +68,7 @@ struct Item {
   const Token* bases = nullptr;       // the colon before a class's bases or an enumeration's type
   const Token* body = nullptr;        // the brace, or a constructor's colon, or `try`
 
+  bool is_public() const { return access == Access::Public; }
   bool has(Keywords wanted) const { return (keywords & wanted) != 0; }
 };
 

@@ -160,6 +160,7 @@ bool is_type_keyword(TokenKind kind) {
     case kw_float:
     case kw_double:
     case kw_auto:
+    case kw_complex:
       return true;
     default:
       return false;
@@ -169,6 +170,22 @@ bool is_type_keyword(TokenKind kind) {
 bool is_qualifier_keyword(TokenKind kind) { return kind == kw_const || kind == kw_volatile || kind == kw_restrict; }
 
 bool is_class_key(TokenKind kind) { return kind == kw_struct || kind == kw_class || kind == kw_union; }
+
+Access access_of(TokenKind specifier) {
+  if (specifier == kw_public) return Access::Public;
+  return specifier == kw_protected ? Access::Protected : Access::Private;
+}
+
+bool starts_type_transform(const Token* token) {
+  static constexpr std::string_view kNames[] = {
+      "__add_lvalue_reference", "__add_pointer",      "__add_rvalue_reference", "__decay",
+      "__remove_all_extents",   "__remove_cv",        "__remove_cvref",         "__remove_extent",
+      "__remove_pointer",       "__remove_reference", "__underlying_type"};
+  return token->is(identifier) && token[1].is(left_paren) &&
+         std::ranges::binary_search(kNames, token->identifier->text());
+}
+
+bool may_open_angles(const Token* less_than) { return may_open_angles(less_than, {}); }
 
 bool starts_attribute(const Token* token) {
   if (token->is(left_bracket)) return token[1].is(left_bracket);

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "lexer/token.h"
+#include "skim/access.h"
 #include "support/arena.h"
 #include "support/identifier.h"
 
@@ -45,6 +46,11 @@ Keywords keyword_of(TokenKind kind);
 bool is_type_keyword(TokenKind kind);  // int, unsigned, auto and so on
 bool is_qualifier_keyword(TokenKind kind);
 bool is_class_key(TokenKind kind);
+Access access_of(TokenKind specifier);
+// __underlying_type(T) and its like.
+bool starts_type_transform(const Token* token);
+// Whether a `<` could start template arguments, for all that the tokens before it say.
+bool may_open_angles(const Token* less_than);
 bool starts_attribute(const Token* token);
 // A `;`, a closing bracket or the end of the file: no scan passes one.
 bool is_barrier(const Token* token);

@@ -146,7 +146,8 @@ Diagnostic& Diagnostic::highlight(SourceRange range) {
 bool Diagnostics::should_drop(const Message& message) const {
   if (message.severity == Severity::warning) {
     const SourceFile* file = sources_.file_of(message.caret);
-    if (options_.ignore_warnings || (file && file->is_built_in) || diagnostics_.size() >= kMostWarnings) return true;
+    if (options_.ignore_warnings || (file && file->origin != FileOrigin::user) || diagnostics_.size() >= kMostWarnings)
+      return true;
   }
   return std::any_of(diagnostics_.begin(), diagnostics_.end(), [&](const Diagnostic& earlier) {
     return earlier.messages()[0].caret == message.caret && earlier.messages()[0].text == message.text;

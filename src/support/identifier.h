@@ -31,6 +31,14 @@ class IdentifierTable {
   // Every index is less than this.
   uint32_t size() const { return count_; }
 
+  template <typename Predicate>
+  bool any_of(const Predicate& holds) const {
+    for (const Slot& slot : slots_) {
+      if (slot.identifier && holds(*slot.identifier)) return true;
+    }
+    return false;
+  }
+
  private:
   struct Slot {
     Identifier* identifier = nullptr;

@@ -10,12 +10,12 @@ namespace wavecc {
 std::string_view SourceManager::keep(std::string text) { return kept_.emplace_back(std::move(text)); }
 
 const SourceFile& SourceManager::add_file(std::string_view path, std::string_view text, SourceLocation included_at,
-                                          bool is_built_in) {
+                                          FileOrigin origin) {
   if (text.size() >= kFirstExpansionOffset - next_file_offset_ - 1) {
     throw InputError("a source file and its headers are limited to 1 GiB in all", included_at);
   }
   SourceFile& file = files_.emplace_back().file;
-  file = {keep(std::string(path)), text, {next_file_offset_}, included_at, is_built_in};
+  file = {keep(std::string(path)), text, {next_file_offset_}, included_at, origin};
   next_file_offset_ += text.size() + 1;
   return file;
 }

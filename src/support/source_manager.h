@@ -25,6 +25,12 @@ struct SourceRange {
   SourceLocation last;
 };
 
+enum class FileOrigin : uint8_t {
+  user,
+  system,    // found in one of the host compiler's system folders
+  built_in,  // one of our own headers
+};
+
 // One inclusion of a file.
 struct SourceFile {
   SourceLocation location_at(size_t byte) const { return {static_cast<uint32_t>(start.offset + byte)}; }
@@ -33,7 +39,7 @@ struct SourceFile {
   std::string_view text;  // followed by a zero byte
   SourceLocation start;
   SourceLocation included_at;
-  bool is_built_in = false;  // one of our own headers
+  FileOrigin origin = FileOrigin::user;
 };
 
 // A location as people count it, after #line. An invalid location has line 0.
@@ -59,7 +65,7 @@ class SourceManager {
 
   // `text` must outlive this object and be followed by a zero byte; keep() sees to both.
   const SourceFile& add_file(std::string_view path, std::string_view text, SourceLocation included_at = {},
-                             bool is_built_in = false);
+                             FileOrigin origin = FileOrigin::user);
   // Returns the location that stands for `definition` in this expansion; the following `bytes` belong to it too.
   // Returns an invalid location once the space is used up.
   SourceLocation add_expansion(std::string_view macro_name, SourceLocation definition, uint32_t bytes,

@@ -21,7 +21,8 @@ def signatures() -> list[tuple[str, str, str]]:
         source.write(parts + HEADERS)
         source.flush()
         text = succeed(["g++", "-E", "-P", "-D__CUDA_ARCH__", "-D__CUDACC__", "-I", INCLUDE,
-                        "-I", INCLUDE / "wavecc/std", "-imacros", INCLUDE / "wavecc/prelude.h", source.name]).stdout
+                        "-I", INCLUDE / "wavecc/std", "-D__WAVECC_BRIEF_HEADERS__",
+                        "-imacros", INCLUDE / "wavecc/prelude.h", source.name]).stdout
     while "{" in text:  # Only the global scope is wanted.
         text = re.sub(r"\{[^{}]*\}", ";", text)
     return SIGNATURE.findall(text)

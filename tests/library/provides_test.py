@@ -17,12 +17,13 @@ PARTS = sorted((INCLUDE / "wavecc/device").glob("*.h"))
 PREFIX = "// provides: "
 TOKEN = re.compile(r'"(?:\\.|[^"\\])*"|\'(?:\\.|[^\'\\])*\'|operator \w+(?:\[\])?|[\w.]+|::|\S')
 CONFIGURATIONS = (["-D__GFX11__"], ["-D__GFX9__", "-D__gfx900__", "-D__USE_FAST_MATH__"])
+NAMED_BY_THE_COMPILER = {"__wavecc_gnu_complex", "__wavecc_gnu_vector"}
 NOT_NAMES = {"__attribute__", "alignas", "decltype", "__is_class", "static_assert"}
 
 
 def tokens_of(header: Path, macros: list[str]) -> list[str]:
     command = ["g++", "-E", "-P", "-xc++", "-std=c++17", "-D__CUDA_ARCH__", *macros, "-I", str(INCLUDE),
-               "-imacros", str(INCLUDE / "wavecc/prelude.h"), str(header)]
+               "-D__WAVECC_BRIEF_HEADERS__", "-imacros", str(INCLUDE / "wavecc/prelude.h"), str(header)]
     text = subprocess.run(command, capture_output=True, text=True, check=True).stdout
     return TOKEN.findall(re.sub(r"^\s*#.*", "", text, flags=re.M))
 
@@ -58,8 +59,11 @@ def declared_names(tokens: list[str]) -> set[str]:
 
 
 def names_in(declaration: list[str]) -> set[str]:
-    if "struct" in declaration:
-        return {declaration[declaration.index("struct") + 1]}
+    for keyword in ("struct", "class", "using"):
+        if keyword in declaration:
+            return {declaration[declaration.index(keyword) + 1]}
+    if "typedef" in declaration and "<" in declaration:
+        return {declaration[-1]}
     if "(" in declaration:
         return {declaration[declaration.index("(") - 1]}
     declarators = " ".join(declaration).split(",")
@@ -73,6 +77,7 @@ def expected_lists() -> dict[Path, list[str]]:
     for header in INCLUDE.rglob("*"):
         if header.is_file() and header.parent.name != "device" and header.name != "device_abi.h":
             used[header] = set(re.findall(r"__wavecc\w+", header.read_text()))
+    used[INCLUDE] = NAMED_BY_THE_COMPILER
     lists = {}
     for part, variants in parts.items():
         elsewhere = set().union(*(names for header, names in used.items() if header != part))

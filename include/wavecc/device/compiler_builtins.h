@@ -1,8 +1,7 @@
 // provides: __builtin_assume __builtin_assume_aligned __builtin_bswap16 __builtin_bswap32 __builtin_bswap64
 // provides: __builtin_clz __builtin_clzl __builtin_clzll __builtin_ctz __builtin_ctzl __builtin_ctzll __builtin_expect
 // provides: __builtin_ffs __builtin_ffsl __builtin_ffsll __builtin_parity __builtin_parityl __builtin_parityll
-// provides: __builtin_popcount __builtin_popcountl __builtin_popcountll __builtin_prefetch __builtin_strlen
-// provides: __builtin_unreachable
+// provides: __builtin_popcount __builtin_popcountl __builtin_popcountll __builtin_prefetch __builtin_unreachable
 // The hints and bit counts that GCC, clang and nvcc know as builtins.
 __host__ __device__ constexpr long __builtin_expect(long value, long) { return value; }
 __device__ inline void __builtin_assume(bool) {}
@@ -40,10 +39,4 @@ constexpr unsigned __builtin_bswap32(unsigned x) {
 }
 constexpr unsigned long __builtin_bswap64(unsigned long x) {
   return (unsigned long)__builtin_bswap32((unsigned)x) << 32 | __builtin_bswap32((unsigned)(x >> 32));
-}
-
-constexpr unsigned long __builtin_strlen(const char* text) {
-  unsigned long length = 0;
-  while (text[length] != 0) ++length;
-  return length;
 }

@@ -6,12 +6,23 @@ __device__ inline void operator delete(void* address) noexcept { free(address); 
 __device__ inline void operator delete[](void* address) noexcept { free(address); }
 __device__ inline void* operator new(unsigned long, void* place) noexcept { return place; }
 __device__ inline void* operator new[](unsigned long, void* place) noexcept { return place; }
+__device__ inline void* operator new(unsigned long bytes, const std::nothrow_t&) noexcept { return malloc(bytes); }
+__device__ inline void* operator new[](unsigned long bytes, const std::nothrow_t&) noexcept { return malloc(bytes); }
 
+#if __cplusplus >= 201703L
 __device__ inline void* operator new(unsigned long bytes, std::align_val_t alignment) {
   return __wavecc_aligned_malloc(bytes, (unsigned long)alignment);
 }
 __device__ inline void* operator new[](unsigned long bytes, std::align_val_t alignment) {
   return operator new(bytes, alignment);
 }
+__device__ inline void* operator new(unsigned long bytes, std::align_val_t alignment, const std::nothrow_t&) noexcept {
+  return operator new(bytes, alignment);
+}
+__device__ inline void* operator new[](unsigned long bytes, std::align_val_t alignment,
+                                       const std::nothrow_t&) noexcept {
+  return operator new(bytes, alignment);
+}
 __device__ inline void operator delete(void* address, std::align_val_t) noexcept { free(address); }
 __device__ inline void operator delete[](void* address, std::align_val_t) noexcept { free(address); }
+#endif

@@ -20,16 +20,21 @@ const Type* parse_tag_specifier(Context& context, bool is_typedef);
 Declaration* declare_tag(Context& context, Entry& entry);
 // Parses the bases and indexes the members, instantiating the class if need be. An undefined class is an error.
 void require_members(Context& context, Class& record, SourceLocation where);
-// The same, but false if the class is undefined or its bases are unknown to the device.
+// The same, but false if the class is undefined.
 bool has_members(Context& context, Class& record);
 Field* declare_field(Context& context, Class& record, const Item& item, const Declarator& declarator,
                      const Specifiers& specifiers);
-// Throws unless the code at the cursor may use a private member of `owner`. Any code may be a friend, if it has some.
-void check_private_access(const Context& context, const Class& owner, const Declaration& member, SourceLocation where);
-// Whether the code at the cursor may convert to the private or protected bases of `derived`; it errs towards yes.
-bool may_use_hidden_bases(Context& context, const Class& derived);
 // For an AnonymousMember item, the unnamed field; for a name inside one, that member.
 Declaration* resolve_anonymous_member(Context& context, Entry& entry);
+
+// access.cpp: each is about the code at the cursor ([class.access]).
+
+// Whether it may name the member as one of `named`, which is the member's class or derives from it.
+bool is_accessible(Context& context, Class& named, const Declaration& member);
+// Throws if not. The rules for protected members and for bases are held to only where a template is testing them.
+void check_access(Context& context, Class& named, const Declaration& member, SourceLocation where);
+// Whether it may convert `derived` to `base`.
+bool is_accessible_base(Context& context, Class& derived, const Class& base);
 
 // completion.cpp
 
@@ -94,8 +99,10 @@ Class* make_extended_lambda(Context& context, const Token* introducer, std::span
 
 // traits.cpp
 
-// Null, with the cursor unmoved, unless it is at __is_class(...) or the like.
+// __is_class and its like.
+bool is_type_trait(std::string_view name);
 const Expression* parse_type_trait(Context& context);
+const Expression* answer_type_trait(Context& context, const Token* name, std::span<const Type* const> types);
 bool is_noexcept(Context& context, const Expression& expression);
 // From `noexcept` or `throw`. True if it says that nothing is thrown.
 bool parse_exception_specification(Context& context);

@@ -50,7 +50,7 @@ bool may_be_covariant(Context& context, const Type& given, const Type& wanted) {
   if (given.kind != wanted.kind || !(given.is_pointer() || given.is_reference())) return false;
   Class* derived = given.element->record;
   const Class* base = wanted.element->record;
-  // A class whose bases only the host knows gets the benefit of the doubt.
+  // A class that is still being defined gets the benefit of the doubt.
   return derived && base &&
          (derived == base || !has_members(context, *derived) || is_derived_from(context, *derived, *base));
 }
@@ -97,7 +97,7 @@ void add_virtual_functions(Context& context, Class& record) {
     for (Entry* entry = record.source->scope->find(item.name); entry; entry = entry->next) {
       if (!entry->placed.item || entry->placed.item->name_token != item.name_token) continue;
       resolve(context, *entry);
-      if (entry->failure && item.has(skim::kDevice)) throw Rejection(*entry->failure);
+      if (entry->failure) throw Rejection(*entry->failure);
       auto* function = entry->declarations.empty() ? nullptr : entry->declarations[0]->as<Function>();
       if (function) add_if_virtual(context, record, *function, inherited);
     }
@@ -152,7 +152,6 @@ void derive_properties(Context& context, Class& record) {
                              !has_user_copy_assignment(context, record);
 }
 
-// The host compiler checks them too, so one that uses what the device pass cannot see is passed over.
 void check_assertions(Context& context, Class& record) {
   for (const Item& item : record.source->items) {
     if (item.kind == ItemKind::Malformed && !item.has(skim::kFriend) && !item.has(skim::kTypedef)) {
@@ -219,7 +218,7 @@ void require_complete(Context& context, Class& record, SourceLocation where) {
   if (source.completion == Progress::Pending) {
     std::optional<Instantiating> instantiating;
     if (record.primary) instantiating.emplace(context, where);
-    context.check_stack(where);
+    context.limits.check_stack(where);
     source.completion = Progress::Running;
     try {
       complete(context, record);
@@ -237,8 +236,7 @@ void require_complete(Context& context, Class& record, SourceLocation where) {
 void require_complete(Context& context, const Type* type, SourceLocation where, std::string_view use) {
   const Type* element = type->without_arrays();
   const bool is_unbounded = type->is_array() && type->count == Type::kUnknownBound;
-  const bool is_undefined = element->is_class() && !has_members(context, *element->record) &&
-                            !element->record->primary && element->record->source->members != Progress::Failed;
+  const bool is_undefined = element->is_class() && !has_members(context, *element->record) && !element->record->primary;
   if (is_unbounded || is_undefined || element->is_void() || element->is_function() || element->is(TypeKind::Auto)) {
     throw Rejection(where, "{} incomplete type '{}'", use, to_string(type));
   }
@@ -294,7 +292,8 @@ bool is_aggregate(Context& context, const Type* type) {
   require_complete(context, record, record.location);
   return !record.is_closure && !record.is_dynamic() && !record.source->has_user_constructor &&
          !record.source->has_private_field &&
-         std::all_of(record.bases.begin(), record.bases.end(), [](const BaseClass& base) { return base.is_public; });
+         std::all_of(record.bases.begin(), record.bases.end(),
+                     [](const BaseClass& base) { return base.access == skim::Access::Public; });
 }
 
 bool is_abstract(Class& record) {

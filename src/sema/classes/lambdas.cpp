@@ -4,6 +4,7 @@
 
 #include "sema/classes/classes.h"
 #include "sema/expressions/expressions.h"
+#include "sema/expressions/overloads.h"
 #include "sema/templates/templates.h"
 
 namespace wavecc::sema {
@@ -172,12 +173,13 @@ class LambdaParser {
     if (default_ == end_of_file || variable.storage == Storage::Static || contains_auto(variable.type)) return;
     if (closure_.captures(&variable) || is_local_constant(context_, variable)) return;
     const Expression* source = nullptr;
-    if (!attempt([&] { source = refer_to_variable(context_, variable, where); })) return;
-    if (default_ == amp || attempt([&] { copy_object(context_, source); })) capture(variable, default_ == amp, where);
+    if (substitution_failure([&] { source = refer_to_variable(context_, variable, where); })) return;
+    if (default_ == amp || !substitution_failure([&] { copy_object(context_, source); }))
+      capture(variable, default_ == amp, where);
   }
 
   void capture_this_by_default(SourceLocation where) {
-    if (default_ != end_of_file && context_.scope->this_type) attempt([&] { capture_this(false, where); });
+    if (default_ != end_of_file && context_.scope->this_type) substitution_failure([&] { capture_this(false, where); });
   }
 
   bool is_parameter_name(const Token* token) const {
@@ -192,7 +194,7 @@ class LambdaParser {
 
   void look_at_name(const Token* token, bool may_join_expansion) {
     Found found;
-    attempt([&] { found = lookup_local(context_, inner_, query_for(token)); });
+    substitution_failure([&] { found = lookup_local(context_, inner_, query_for(token)); });
     for (Declaration* declaration : found.declarations) {
       const auto* binding = declaration->as<Binding>();
       const auto* alias = declaration->as<Alias>();
@@ -225,7 +227,7 @@ class LambdaParser {
       if (!token[-1].is(colon_colon)) {
         look_at_name(token, may_join_expansion);
       } else if (const Type* object = context_.scope->this_type) {
-        attempt([&] {
+        substitution_failure([&] {
           if (!lookup_member(context_, *object->element->record, query_for(token)).empty())
             capture_this_by_default(token->location);
         });
@@ -268,7 +270,7 @@ Function* closure_conversion(Context& context, Class& closure, const Type* point
     std::vector<const Expression*> arguments;
     for (const Type* type : pointer->element->parameters)
       arguments.push_back(make_placeholder(context, type, closure.location));
-    call = deduce_for_call(context, *source.call_operator->as<Template>(), std::nullopt, arguments, nullptr);
+    call = deduce_for_call(context, *source.call_operator->as<Template>(), {.arguments = arguments}, nullptr);
     if (!call) return nullptr;
   }
   for (Function* known : source.invokers) {

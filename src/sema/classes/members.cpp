@@ -1,6 +1,7 @@
 // Declaring classes and enumerations, and indexing a class's members.
 #include <algorithm>
 
+#include "lexer/preprocessor.h"
 #include "sema/classes/classes.h"
 #include "sema/expressions/expressions.h"
 #include "sema/templates/templates.h"
@@ -98,6 +99,8 @@ const Type* parse_elaborated_name(Context& context, const Item& tag) {
   if (scope->kind == ScopeKind::Namespace) {
     if (const Class* later = lookup_qualified(context, *scope->owner, anywhere).as<Class>()) return later->type;
   }
+  // It may be one of the C library's, such as tm.
+  if (!context.is_built_in(name.location())) context.preprocessor.require_full_headers();
   return declare_local_tag(context, tag, *scope);
 }
 
@@ -131,14 +134,14 @@ bool mentions_template_parameter(Context& context, const Token* token, const Tok
   return false;
 }
 
-void parse_base(Context& context, Class& record, bool is_public) {
-  BaseClass base{.is_public = is_public};
+void parse_base(Context& context, Class& record, skim::Access by_default) {
+  BaseClass base{.access = by_default};
   for (context.token = skim::skip_attributes(context.token);; ++context.token) {
     if (!context.token->is_any_of(kw_virtual, kw_public, kw_protected, kw_private)) break;
     if (context.at(kw_virtual)) {
       base.is_virtual = true;
     } else {
-      base.is_public = context.at(kw_public);
+      base.access = skim::access_of(context.token->kind);
     }
   }
   const Name name = parse_name(context, Wanted::TypeOrNamespace);
@@ -149,6 +152,7 @@ void parse_base(Context& context, Class& record, bool is_public) {
     throw Rejection(name.range(), "base class has incomplete type");
   require_members(context, *base.record, name.location());
   record.bases.push_back(base);
+  record.source->has_hidden_members |= base.access != skim::Access::Public || base.record->source->has_hidden_members;
   record.source->base_is_dependent.push_back(mentions_template_parameter(context, name.first, name.end));
 }
 
@@ -166,9 +170,13 @@ void parse_head(Context& context, Class& record, const Item& item) {
   record.is_final = last > item.name_token && last->is(identifier) && last->text() == "final";
   if (!item.bases) return;
   context.token = item.bases;
+  // The bases are read with the class's own access to others ([class.access.general]).
+  context.scope = make_scope(context, ScopeKind::TemplateParameters, context.scope);
+  context.scope->declared = &record;
+  const skim::Access by_default = item.declarator->is(kw_class) ? skim::Access::Private : skim::Access::Public;
   do {
     ++context.token;
-    parse_list_element(context, false, [&] { parse_base(context, record, !item.declarator->is(kw_class)); });
+    parse_list_element(context, false, [&] { parse_base(context, record, by_default); });
   } while (context.at(comma));
   if (context.token != item.body) context.expect(left_brace);
 }
@@ -185,7 +193,7 @@ bool is_field(const Item& item) {
 }
 
 void index_anonymous_members(Context& context, Scope& scope, const Item& outermost, const Item& anonymous) {
-  context.check_stack(anonymous.body->location);
+  context.limits.check_stack(anonymous.body->location);
   for (const Item& item : items_of(context, anonymous)) {
     if (item.kind == ItemKind::AnonymousMember) index_anonymous_members(context, scope, outermost, item);
     if (is_field(item) && item.name) add_entry(context, scope, item.name, nullptr, {&outermost, &scope});
@@ -196,18 +204,19 @@ void index_member(Context& context, Class& record, const Item& item) {
   ClassSource& source = *record.source;
   Scope& scope = *source.scope;
   if (item.has(skim::kFriend)) {
-    source.has_friends = true;
+    source.friend_items.push_back(&item);
     if (item.kind != ItemKind::Declarator || !item.is_function || item.qualifier || item.arguments) return;
     if (!source.friends) source.friends = make_scope(context, ScopeKind::Parameters, &scope);
     add_entry(context, *source.friends, item.name, nullptr, {&item, &scope});
     return;
   }
+  source.has_hidden_members |= !item.is_public();
   Entry* entry = index_item(context, scope, item);
   if (item.kind != ItemKind::AnonymousMember && !is_field(item)) return;
   if (!entry) entry = add_entry(context, scope, context.names.intern(""), nullptr, {&item, &scope});
   if (item.kind == ItemKind::AnonymousMember) index_anonymous_members(context, scope, item, item);
   source.field_entries.push_back(entry);
-  source.has_private_field |= !item.is_public;
+  source.has_private_field |= !item.is_public();
 }
 
 void index_members(Context& context, Class& record) {
@@ -325,7 +334,11 @@ void require_members(Context& context, Class& record, SourceLocation where) {
       .note(record.location, "declared here");
 }
 
-bool has_members(Context& context, Class& record) { return load_members(context, record, record.location); }
+bool has_members(Context& context, Class& record) {
+  if (load_members(context, record, record.location)) return true;
+  if (record.source->members == Progress::Failed) throw Rejection(record.source->failure);
+  return false;
+}
 
 Field* declare_field(Context& context, Class& record, const Item& item, const Declarator& declarator,
                      const Specifiers& specifiers) {
@@ -351,30 +364,12 @@ Field* declare_field(Context& context, Class& record, const Item& item, const De
   field->no_unique_address = attributes.no_unique_address;
   field->source = context.arena.make<VariableSource>();
   field->source->identifier = item.name;
-  field->source->is_private = item.is_private;
   if (context.at(equal) || context.at(left_brace)) {
     field->source->initializer = context.token;
   } else if (!context.at(comma)) {
     context.expect_semicolon("member declaration");
   }
   return field;
-}
-
-void check_private_access(const Context& context, const Class& owner, const Declaration& member, SourceLocation where) {
-  if (owner.source->has_friends) return;
-  for (const Scope* scope = context.scope; scope; scope = scope->parent) {
-    if (scope->owner == &owner) return;
-  }
-  throw Rejection(where, "'{}' is a private member of '{}'", member.name, qualified_name(owner))
-      .note(member.location, "declared private here");
-}
-
-bool may_use_hidden_bases(Context& context, const Class& derived) {
-  for (const Scope* scope = context.scope; scope; scope = scope->parent) {
-    Class* record = scope->owner->as<Class>();
-    if (record && (record == &derived || is_derived_from(context, *record, derived))) return true;
-  }
-  return derived.source->has_friends;
 }
 
 Declaration* resolve_anonymous_member(Context& context, Entry& entry) {

@@ -28,8 +28,8 @@ Function* make_generated_member(Context& context, Class& record, const Identifie
 
 // Whether all the copy constructors or copy assignments that a class declares take a reference that is not const.
 bool copies_only_mutable(Context& context, Class& record, Special special) {
-  Found found;
-  attempt([&] { found = lookup_member(context, record, {name_of(context, special), nullptr, record.location}); });
+  if (!has_members(context, record)) return false;
+  const Found found = lookup_member(context, record, {name_of(context, special), nullptr, record.location});
   bool has_copy = false;
   for (const Declaration* declaration : found.declarations) {
     const auto* function = declaration->as<Function>();
@@ -87,6 +87,7 @@ Declared find_declared(Context& context, Class& record) {
       declared.has_constructor |= family == Special::DefaultConstructor;
       if (!entry->placed.item->headers.empty()) continue;
       resolve(context, *entry);
+      if (entry->failure) throw entry->failure->hard();
       Function* function = entry->declarations.empty() ? nullptr : entry->declarations[0]->as<Function>();
       if (!function) continue;
       function->source->special = classify_special(context, *function);

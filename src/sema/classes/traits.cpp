@@ -40,7 +40,7 @@ bool all_calls(const Expression& expression, const Predicate& accepts) {
   using enum ExpressionKind;
   const bool calls = expression.is(Call) || expression.is(Construct) || expression.is(IndirectCall) ||
                      expression.is(MemberPointerCall);
-  if (calls && !accepts(expression)) return false;
+  if (expression.is(Throw) || (calls && !accepts(expression))) return false;
   return std::all_of(expression.operands.begin(), expression.operands.end(),
                      [&](auto* operand) { return all_calls(*operand, accepts); });
 }
@@ -121,7 +121,7 @@ bool is_standard_layout(const Type* type) {
   const Class& record = *type->record;
   const std::vector<Entry*>& entries = record.source->field_entries;
   const auto public_fields =
-      std::count_if(entries.begin(), entries.end(), [](auto* each) { return each->placed.item->is_public; });
+      std::count_if(entries.begin(), entries.end(), [](auto* each) { return each->placed.item->is_public(); });
   const auto bases_with_data =
       std::count_if(record.bases.begin(), record.bases.end(), [](auto& base) { return !base.record->is_empty; });
   return !record.is_dynamic() && (public_fields == 0 || !record.source->has_private_field) &&
@@ -198,22 +198,29 @@ constexpr Trait kTraits[] = {
 
 }  // namespace
 
+bool is_type_trait(std::string_view name) {
+  return std::ranges::find(kTraits, name, &Trait::name) != std::end(kTraits);
+}
+
 const Expression* parse_type_trait(Context& context) {
   const Token* name = context.token;
-  const Trait* trait =
-      std::find_if(std::begin(kTraits), std::end(kTraits), [&](auto& each) { return each.name == name->text(); });
-  if (trait == std::end(kTraits)) return nullptr;
   context.token += 2;
-  const Override unevaluated(context.is_unevaluated, true);
   const Override angles(context.in_template_arguments, false);
   std::vector<const Type*> types;
   do parse_list_element(context, false, [&] { types.push_back(parse_type_id(context)); });
   while (context.accept(comma));
   context.expect(right_paren);
-  if (trait->arity ? types.size() != trait->arity : types.empty()) {
+  return answer_type_trait(context, name, types);
+}
+
+const Expression* answer_type_trait(Context& context, const Token* name, std::span<const Type* const> types) {
+  const Trait& trait = *std::ranges::find(kTraits, name->text(), &Trait::name);
+  if (trait.arity ? types.size() != trait.arity : types.empty())
     throw Rejection(name->location, "wrong number of arguments for '{}'", name->text());
-  }
-  return make_bool(context, trait->answer({context, types, name->location}), name->location);
+  // Access is checked as if from a context that is unrelated to the types ([meta.unary.prop]).
+  const Detour detour(context, name, make_scope(context, ScopeKind::Block, context.global->scope));
+  context.scope->is_instantiation = context.is_unevaluated = true;
+  return make_bool(context, trait.answer({context, types, name->location}), name->location);
 }
 
 bool is_noexcept(Context& context, const Expression& expression) {

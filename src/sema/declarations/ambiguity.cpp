@@ -15,7 +15,7 @@ namespace {
 const Token* end_of_type_name(Context& context) {
   const Token* token = context.token;
   if (token->is(colon_colon) && !token[1].is(identifier)) return nullptr;
-  if (token->is_any_of(kw_decltype, kw_typeof) || context.at_word("__underlying_type")) {
+  if (token->is_any_of(kw_decltype, kw_typeof) || skim::starts_type_transform(token)) {
     if (!token[1].is(left_paren)) return nullptr;
     if (!token->is(kw_decltype) || !skim::skip_one(token + 1)->is(colon_colon)) return skim::skip_one(token + 1);
   }
@@ -83,7 +83,7 @@ const Token* end_of_declarator(Context& context, const Token* token, Naming nami
     return at_parameters(context);
   };
   token = end_of_pointers(token);
-  if (naming == Naming::Optional && token->is(ellipsis) && token[1].is(identifier)) ++token;
+  if (naming == Naming::Optional && token->is(ellipsis) && token[1].is_any_of(identifier, right_paren)) ++token;
   if (token->is(identifier) && naming != Naming::Forbidden) {
     ++token;
   } else if (token->is(left_paren) && naming != Naming::Required && starts_parameters(token)) {
@@ -111,9 +111,9 @@ const Token* end_of_declarator(Context& context, const Token* token, Naming nami
 bool at_unknown_type(Context& context) {
   if (!context.at(identifier) && !(context.at(colon_colon) && context.token[1].is(identifier))) return false;
   const Name& name = peek_name(context);
-  if (!name.declarations.empty() || name.skipped || name.type) return false;
-  // Outside a function it is far more likely to be a host type in a prototype than a host variable in an initializer.
-  if (name.end->is_any_of(identifier, kw_const) || (!context.body && !name.end->is(left_paren))) return true;
+  if (!name.declarations.empty() || name.type || name.special_type) return false;
+  if (name.end->is_any_of(identifier, kw_const)) return true;
+  if (name.dependent) return false;  // without `typename` it is a value ([temp.res.general])
   const Token* declared = end_of_pointers(name.end);
   return declared != name.end && declared->is(identifier) &&
          declared[1].is_any_of(equal, semicolon, comma, right_paren);
@@ -171,7 +171,8 @@ bool at_parameters(Context& context) {
   while (!context.at(right_paren) && !context.at(ellipsis)) {
     if (skim::is_qualifier_keyword(context.token->kind)) return true;
     // Names cannot be looked at outside the expansion that they belong to, so its form has to decide.
-    if (const Token* dots = context.scope->has_packs ? find_parameter_ellipsis(context, context.token) : nullptr) {
+    const bool is_expanded_here = context.scope->has_packs && !context.scope->is_dependent;
+    if (const Token* dots = is_expanded_here ? find_parameter_ellipsis(context, context.token) : nullptr) {
       return dots[1].is(identifier) || names_type_pack(context, dots);
     }
     bool is_simple = false;

@@ -8,6 +8,7 @@
 #include "sema/context.h"
 #include "sema/names/scope.h"
 #include "sema/statement.h"
+#include "support/small_vector.h"
 
 namespace wavecc::sema {
 
@@ -25,6 +26,10 @@ struct Attributes {
   bool no_unique_address = false;
   BuiltinOperation builtin;
   const Token* launch_bounds = nullptr;  // its parenthesis
+  uint64_t vector_bytes = 0;
+  // Only in a pattern.
+  const Term* explicit_condition = nullptr;
+  const Term* builtin_operand = nullptr;
 };
 
 struct Specifiers {
@@ -44,6 +49,13 @@ const Type* parse_decltype(Context& context);
 // What decltype gives for a checked expression.
 const Type* declared_type_of(Context& context, const Expression& expression);
 
+// type_transforms.cpp
+
+// What a builtin such as __remove_cv(T) gives. `type` is not dependent.
+const Type* transform_type(Context& context, const Identifier* name, const Type* type, SourceLocation where);
+// A specialization of the library's class for one of the host's types that the device has not: see host_types.h.
+const Type* host_type(Context& context, std::string_view name, TemplateArguments arguments, SourceLocation where);
+
 // declarator.cpp
 
 enum class DeclaratorKind : uint8_t {
@@ -54,6 +66,34 @@ enum class DeclaratorKind : uint8_t {
   Conversion,  // only pointer operators, as in `operator T*` and `new T*`
 };
 
+// A function's parameter as it is written. In a pattern it may stand for any number of them.
+struct WrittenParameter {
+  const Type* type = nullptr;
+  const Token* name = nullptr;  // or where it would be
+  const Identifier* identifier = nullptr;
+  const Token* default_argument = nullptr;
+  uint32_t alignment = 0;
+  uint32_t first_obligation = 0;  // how many the pattern had before it
+  bool is_pack = false;
+  bool is_grid_constant = false;
+};
+
+// Declares a function's parameters in the scope at the cursor.
+class ParameterList {
+ public:
+  explicit ParameterList(Context& context) : context_(context) {}
+
+  // `types` are what it stands for: one, unless it is a pack.
+  void declare(const WrittenParameter& written, TemplateArguments types);
+
+  SmallVector<const Type*, 8> passed;
+  SmallVector<Parameter, 8> parameters;
+
+ private:
+  Context& context_;
+  uint32_t written_count_ = 0;
+};
+
 struct Declarator {
   const Type* type = nullptr;
   const Token* name = nullptr;  // or where it would be
@@ -62,7 +102,10 @@ struct Declarator {
   // If the type is a function type written here.
   Scope* parameter_scope = nullptr;
   std::span<const Parameter> parameters;
+  std::span<const WrittenParameter> written;  // only in a pattern
   const Token* exception_specification = nullptr;
+  bool has_trailing_result = false;
+  bool has_ellipsis = false;  // before a parameter's name
 };
 
 Declarator parse_declarator(Context& context, const Specifiers& specifiers, DeclaratorKind kind);
@@ -72,6 +115,10 @@ const Type* parse_type_id(Context& context, DeclaratorKind kind = DeclaratorKind
 // The same, with the alignment that a typedef or an attribute in it asks for.
 const Type* parse_aligned_type_id(Context& context, uint32_t& alignment,
                                   DeclaratorKind kind = DeclaratorKind::Abstract);
+// A pointer, reference or pointer to a member of `owner`; null if there is no such type ([dcl.meaning]).
+const Type* indirection_to(TypeTable& types, TypeKind kind, const Type* element, const Type* owner);
+// A function type with qualifiers, which only a member can have.
+bool is_method_type(const Type& type);
 const Type* checked_array_of(Context& context, const Type* element, uint64_t count, SourceLocation where);
 
 // ambiguity.cpp: these look ahead and leave the cursor where it is.
@@ -90,10 +137,12 @@ bool at_parameters(Context& context);
 void resolve(Context& context, Entry& entry);
 // Parses an item's specifiers and declarator, leaving the cursor after them.
 Declarator parse_item(Context& context, const Item& item, Specifiers* specifiers = nullptr);
+// The item with the parameters that concepts and `auto` give it in C++20.
+const Item* with_template_parameters(Context& context, const Item* item, Scope* scope);
 Alias* make_alias(Context& context, const Identifier* name, SourceLocation location, TemplateArgument value);
 // From `static_assert` to the closing parenthesis. Returns the error if the condition is false.
 std::optional<Rejection> check_static_assertion(Context& context);
-// The same for a skimmed one, which also passes if it cannot be checked.
+// The same for a skimmed one. It is left to the host compiler if it needs what device code cannot do.
 std::optional<Rejection> try_static_assertion(Context& context, const Placed& placed);
 bool has_internal_linkage(const Declaration& declaration);
 

@@ -6,7 +6,9 @@
 #include "sema/constants/constant.h"
 #include "sema/declarations/declarations.h"
 #include "sema/expressions/expressions.h"
+#include "sema/templates/substitution.h"
 #include "sema/templates/templates.h"
+#include "sema/templates/terms.h"
 
 namespace wavecc::sema {
 
@@ -28,83 +30,88 @@ struct Suffix {
   const Type* trailing_result = nullptr;
   Scope* scope = nullptr;
   std::span<const Parameter> parameters;
+  std::span<const WrittenParameter> written;
   const Token* exception_specification = nullptr;
 };
 
 class ParameterParser {
  public:
-  explicit ParameterParser(Context& context) : context_(context) {}
+  explicit ParameterParser(Context& context) : context_(context), list_(context) {}
 
   // From `(` through `)`, declaring the parameters in the current scope.
   void parse(Suffix& suffix) {
     const Token* close = context_.expect(left_paren)->closer();
     if (context_.at(kw_void) && context_.token + 1 == close) ++context_.token;
     while (!context_.at(right_paren) && !context_.at(ellipsis)) {
-      const Token* dots = context_.scope->has_packs ? find_parameter_ellipsis(context_, context_.token) : nullptr;
-      if (dots) {
-        parse_pack(dots);
-      } else {
-        parse_single();
-      }
+      const bool must_look_ahead = context_.scope->has_packs && !context_.scope->is_dependent;
+      const Token* dots = must_look_ahead ? find_parameter_ellipsis(context_, context_.token) : nullptr;
+      dots ? parse_known_pack(dots) : parse_written();
       if (!context_.accept(comma)) break;
     }
     suffix.shape.is_variadic = context_.accept(ellipsis) || is_variadic_;
     context_.expect(right_paren);
-    suffix.shape.parameters = context_.arena.copy(types_);
-    suffix.parameters = context_.arena.copy(parameters_);
+    suffix.shape.parameters = context_.arena.copy(list_.passed);
+    suffix.parameters = context_.arena.copy(list_.parameters);
+    suffix.written = context_.arena.copy(written_);
   }
 
  private:
-  const Identifier* parse_one() {
+  WrittenParameter parse_one() {
     const Token* first = context_.token;
+    WrittenParameter written;
+    written.first_obligation = context_.obligations ? context_.obligations->size() : 0;
     const Specifiers specifiers = parse_specifiers(context_);
     if (!specifiers.type) throw Rejection(first->location, "expected parameter declarator").hard();
-    Declarator declarator = parse_declarator(context_, specifiers, DeclaratorKind::Parameter);
-    if (declarator.type->is_void()) throw Rejection(first->location, "a parameter may not have type 'void'");
-    if (specifiers.deduced_template || contains_auto(declarator.type)) {
+    const Declarator declarator = parse_declarator(context_, specifiers, DeclaratorKind::Parameter);
+    const Type* type = declarator.type;
+    if (type->is_void()) throw Rejection(first->location, "a parameter may not have type 'void'");
+    if (specifiers.deduced_template || contains_auto(type))
       throw Rejection(first->location, "a deduced type is not allowed for this parameter");
-    }
-    const Type* passed = context_.types.decayed(declarator.type);
-    if (declarator.type->is_array() || declarator.type->is_function()) declarator.type = passed;
-    Variable* variable = make_variable(context_, declarator, specifiers);
-    variable->storage = Storage::Parameter;
-    name_ = declarator.name;
-    types_.push_back(passed);
-    parameters_.push_back({variable});
+    // The bound is lost, but must be valid ([dcl.fct]).
+    if (type->is_array() && !type->arguments.empty()) add_obligation(context_, TemplateArgument::of_type(type));
+    written.type = type->is_array() || type->is_function() ? context_.types.decayed(type) : type;
+    written.name = declarator.name;
+    written.identifier = declarator.identifier;
+    written.alignment = std::max(declarator.attributes.alignment, specifiers.alignment_for(written.type));
+    written.is_grid_constant = declarator.attributes.has(skim::kGridConstant);
+    // After a type that names no pack, `...` is C's ([dcl.fct]).
+    written.is_pack = declarator.has_ellipsis && (type->has_unexpanded_pack || !context_.scope->is_dependent);
+    is_variadic_ = declarator.has_ellipsis && !written.is_pack;
     if (context_.accept(equal)) {
-      parameters_.back().default_argument = context_.token;
+      written.default_argument = context_.token;
       context_.token = skim::skip_initializer(context_.token);
     }
-    return declarator.identifier;
+    return written;
   }
 
-  void parse_single() {
-    const Identifier* name = parse_one();
-    if (!name) return;
-    if (context_.scope->find(name))
-      throw Rejection(name_->location, "redefinition of parameter '{}'", name->text()).hard();
-    declare(context_, *context_.scope, name, name_, parameters_.back().variable);
+  void parse_written() {
+    WrittenParameter written = parse_one();
+    // Outside a pattern, a pack has been seen coming.
+    if (!context_.scope->is_dependent && std::exchange(written.is_pack, false)) is_variadic_ = true;
+    ArgumentList types;
+    const TemplateArgument type = TemplateArgument::of_type(written.type);
+    written.is_pack ? expand_parsed(context_, type, types) : types.push_back(type);
+    list_.declare(written, types);
+    if (context_.scope->is_dependent) written_.push_back(written);
   }
 
-  void parse_pack(const Token* dots) {
+  void parse_known_pack(const Token* dots) {
     const Token* end = end_of_element(context_, context_.token, false);
-    const Identifier* name = dots[1].is(identifier) ? dots[1].identifier : nullptr;
-    auto* pack = context_.make_declaration<Binding>(name, dots->location, context_.scope->owner);
-    is_variadic_ = !expand_pattern(context_, [&] {
-      parse_one();
-      pack->pack.push_back(parameters_.back().variable);
-      if (!is_unexpanded(context_)) return;
-      types_.back() = context_.types.intern({.kind = TypeKind::Expansion, .element = types_.back()});
-      pack->pack.back()->type = types_.back();
+    WrittenParameter written{.name = dots + 1, .identifier = dots[1].is(identifier) ? dots[1].identifier : nullptr};
+    ArgumentList types;
+    const bool is_pack = expand_pattern(context_, [&] {
+      written = parse_one();
+      types.push_back(TemplateArgument::of_type(written.type));
     });
-    if (name) declare(context_, *context_.scope, name, dots, pack);
+    written.is_pack = is_pack;
+    is_variadic_ = !is_pack;
+    list_.declare(written, types);
     context_.token = end;
   }
 
   Context& context_;
-  SmallVector<const Type*, 8> types_;
-  SmallVector<Parameter, 8> parameters_;
-  const Token* name_ = nullptr;
+  ParameterList list_;
+  SmallVector<WrittenParameter, 4> written_;
   bool is_variadic_ = false;
 };
 
@@ -123,6 +130,7 @@ class DeclaratorParser {
     if (context_.at(kw_asm) && context_.token[1].is(left_paren) && is_named()) {
       context_.token = skim::skip_attributes(skim::skip_one(context_.token + 1));
     }
+    if (result_.attributes.vector_bytes != 0) result_.type = as_vector(result_.type);
     return result_;
   }
 
@@ -137,6 +145,15 @@ class DeclaratorParser {
 
  private:
   bool is_named() const { return kind_ == DeclaratorKind::Named || kind_ == DeclaratorKind::NamedFunction; }
+
+  const Type* as_vector(const Type* element) const {
+    const SourceLocation where = result_.name->location;
+    if (!element->is_arithmetic()) reject_unsupported(where, "the 'vector_size' attribute on this type is");
+    const TemplateArgument arguments[] = {
+        TemplateArgument::of_type(element->unqualified),
+        TemplateArgument::of_integer(context_.types.size_type(), result_.attributes.vector_bytes)};
+    return context_.types.qualified(host_type(context_, "__wavecc_gnu_vector", arguments, where), element->qualifiers);
+  }
 
   const Type* parse_level(const Type* type) {
     const Nested nested(context_);
@@ -192,20 +209,18 @@ class DeclaratorParser {
       const bool is_member = at_member_pointer(token);
       if (!is_member && !token->is_any_of(star, amp, amp_amp)) return type;
       const Type* owner = is_member ? parse_member_pointer_class() : nullptr;
-      const bool is_reference = !(context_.token++)->is(star);
+      ++context_.token;
       if (!type) throw Rejection(token->location, "a type specifier is required for all declarations").hard();
       type = with_exception_specification(type);
-      const bool is_method =
-          type->is_function() && (type->this_qualifiers || type->this_reference != ReferenceQualifier::None);
-      if (((is_reference || is_member) && type->is_void()) || (!is_reference && type->is_reference()) ||
-          (is_method && !is_member)) {
-        throw Rejection(token->location, "cannot form a {} to '{}'", is_reference ? "reference" : "pointer",
-                        to_string(type));
+      const TypeKind kind = is_member         ? TypeKind::MemberPointer
+                            : token->is(star) ? TypeKind::Pointer
+                            : token->is(amp)  ? TypeKind::LvalueReference
+                                              : TypeKind::RvalueReference;
+      const Type* element = std::exchange(type, indirection_to(types, kind, type, owner));
+      if (!type) {
+        throw Rejection(token->location, "cannot form a {} to '{}'",
+                        token->is_any_of(amp, amp_amp) ? "reference" : "pointer", to_string(element));
       }
-      type = is_member         ? types.member_pointer(owner, type)
-             : token->is(star) ? types.pointer_to(type)
-             : token->is(amp)  ? types.lvalue_reference_to(type)
-                               : types.rvalue_reference_to(type);
       type = checked(types.qualified(type, parse_qualifiers()), token->location);
     }
   }
@@ -218,23 +233,20 @@ class DeclaratorParser {
     const Override scope(context_.scope, result_.parameter_scope);
     const Override position(context_.token, keyword);
     const bool has_condition = keyword->is(kw_noexcept) && keyword[1].is(left_paren);
-    if (const Type* opaque =
-            has_condition ? opaque_if_dependent(context_, keyword + 2, keyword[1].closer()) : nullptr) {
-      context_.token = keyword + 2;
-      Type shape = *type;
-      shape.arguments = dependent_value(opaque, keyword[1].closer());
-      return context_.types.intern(shape);
+    if (!has_condition || !context_.scope->is_dependent)
+      return parse_exception_specification(context_) ? context_.types.with_noexcept(type) : type;
+    const Override angles(context_.in_template_arguments, false);
+    context_.token = keyword + 2;
+    const Term* condition = parse_constant_term(context_);
+    if (!condition->is_dependent) {
+      const Expression* known = check_term(context_, *condition, Evaluation::Constant);
+      return constant_condition(context_, known, "noexcept specifier argument") ? context_.types.with_noexcept(type)
+                                                                                : type;
     }
-    return parse_exception_specification(context_) ? context_.types.with_noexcept(type) : type;
-  }
-
-  // The tokens up to `end`. A lone template parameter stands for its argument, so that it can be deduced.
-  TemplateArguments dependent_value(const Type* opaque, const Token* end) {
-    TemplateArgument value{.kind = ArgumentKind::Opaque, .type = opaque};
-    const bool is_one_name = context_.at(identifier) && context_.token + 1 == end;
-    const ArgumentKind kind = is_one_name ? peek_name(context_).value.kind : ArgumentKind::None;
-    if (kind == ArgumentKind::ValueParameter || kind == ArgumentKind::Opaque) value = peek_name(context_).value;
-    return context_.types.keep({&value, 1});
+    const TemplateArgument argument = as_argument(condition);
+    Type shape = *type;
+    shape.arguments = {&argument, 1};
+    return context_.types.intern(shape);
   }
 
   const Type* parse_member_pointer_class() {
@@ -249,7 +261,7 @@ class DeclaratorParser {
 
   // Returns the type, which a conversion function's name supplies.
   const Type* parse_declared_name(const Type* type) {
-    if (kind_ == DeclaratorKind::Parameter && context_.expansion) context_.accept(ellipsis);
+    if (kind_ == DeclaratorKind::Parameter) result_.has_ellipsis = context_.accept(ellipsis);
     if (is_named()) context_.token = skim::skip_qualifier(context_.token);
     result_.name = context_.token;
     if (kind_ == DeclaratorKind::Abstract) return type;
@@ -297,12 +309,15 @@ class DeclaratorParser {
     while (context_.accept(kw_restrict)) continue;
     if (context_.accept(right_bracket)) return suffix;
     const Override angles(context_.in_template_arguments, false);
-    if (const Type* opaque = opaque_if_dependent(context_, context_.token, open->closer())) {
-      suffix.shape.arguments = dependent_value(opaque, open->closer());
-      context_.token = open->closer() + 1;
+    const Term* term = context_.scope->is_dependent ? parse_constant_term(context_) : nullptr;
+    if (term && term->is_dependent) {
+      const TemplateArgument bound = as_argument(term);
+      suffix.shape.arguments = context_.types.keep({&bound, 1});
+      context_.expect(right_bracket);
       return suffix;
     }
-    const Expression* bound = to_integer(context_, parse_conditional(context_), "array size");
+    const Expression* bound = to_integer(
+        context_, term ? check_term(context_, *term, Evaluation::Constant) : parse_conditional(context_), "array size");
     NotConstant why;
     const std::optional<int64_t> count = evaluate_integer(context_.unit, *bound, &why);
     if (!count) {
@@ -358,6 +373,8 @@ class DeclaratorParser {
     }
     result_.parameter_scope = suffix.scope;
     result_.parameters = suffix.parameters;
+    result_.written = suffix.written;
+    result_.has_trailing_result = suffix.trailing_result != nullptr;
     result_.exception_specification = suffix.exception_specification;
     return checked(context_.types.intern(suffix.shape), suffix.location);
   }
@@ -368,6 +385,32 @@ class DeclaratorParser {
 };
 
 }  // namespace
+
+void ParameterList::declare(const WrittenParameter& written, TemplateArguments types) {
+  const SourceLocation where = written.name->location;
+  const uint32_t position = written_count_++;
+  auto* pack =
+      written.is_pack ? context_.make_declaration<Binding>(written.identifier, where, context_.scope->owner) : nullptr;
+  for (const TemplateArgument& type : types) {
+    auto* variable = context_.make_declaration<Variable>(written.identifier, where, context_.scope->owner);
+    variable->type = type.is_expansion ? expansion_of(context_.types, type.type) : type.type;
+    variable->storage = Storage::Parameter;
+    variable->alignment = written.alignment;
+    variable->is_grid_constant = written.is_grid_constant;
+    variable->discriminator = position;
+    passed.push_back(type.is_expansion ? expansion_of(context_.types, context_.types.decayed(type.type))
+                                       : context_.types.decayed(type.type));
+    parameters.push_back({variable, written.default_argument});
+    if (pack) pack->pack.push_back(variable);
+  }
+  if (pack) pack->discriminator = position;
+  if (pack && context_.scope->is_dependent) pack->declared_type = written.type;
+  if (!written.identifier) return;
+  if (context_.scope->find(written.identifier))
+    throw Rejection(where, "redefinition of parameter '{}'", written.identifier->text()).hard();
+  sema::declare(context_, *context_.scope, written.identifier, written.name,
+                pack ? static_cast<Declaration*>(pack) : parameters.back().variable);
+}
 
 Declarator parse_declarator(Context& context, const Specifiers& specifiers, DeclaratorKind kind) {
   return DeclaratorParser(context, kind, specifiers.attributes).parse(specifiers.type);
@@ -392,6 +435,19 @@ const Type* parse_aligned_type_id(Context& context, uint32_t& alignment, Declara
   const Declarator declarator = parse_declarator(context, specifiers, kind);
   alignment = std::max(declarator.attributes.alignment, specifiers.alignment_for(declarator.type));
   return declarator.type;
+}
+
+bool is_method_type(const Type& type) {
+  return type.is_function() && (type.this_qualifiers != 0 || type.this_reference != ReferenceQualifier::None);
+}
+
+const Type* indirection_to(TypeTable& types, TypeKind kind, const Type* element, const Type* owner) {
+  if (kind == TypeKind::MemberPointer)
+    return element->is_void() || element->is_reference() ? nullptr : types.member_pointer(owner, element);
+  if (is_method_type(*element)) return nullptr;
+  if (kind == TypeKind::Pointer) return element->is_reference() ? nullptr : types.pointer_to(element);
+  if (element->is_void()) return nullptr;
+  return kind == TypeKind::LvalueReference ? types.lvalue_reference_to(element) : types.rvalue_reference_to(element);
 }
 
 const Type* checked_array_of(Context& context, const Type* element, uint64_t count, SourceLocation where) {

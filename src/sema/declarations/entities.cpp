@@ -103,14 +103,7 @@ Alias* resolve_alias(Context& context, const Item& item) {
 }
 
 Declaration* resolve_single(Context& context, Entry& entry) {
-  const Item* item = entry.placed.item = with_type_constraints(context, entry.placed.item, context.scope);
-  if (item->kind == ItemKind::Declarator && item->is_function && context.preprocessor.standard() >= 20) {
-    const Token* parameters = item->name_token + 1;
-    while (!skim::is_barrier(parameters) && (!parameters->is(left_paren) || parameters[-1].is(kw_operator))) {
-      parameters = skim::skip_one(parameters);
-    }
-    item = entry.placed.item = with_invented_parameters(context, item, parameters);
-  }
+  const Item* item = entry.placed.item = with_template_parameters(context, entry.placed.item, context.scope);
   switch (item->kind) {
     case ItemKind::Class:
     case ItemKind::Enumeration:
@@ -197,6 +190,17 @@ Declarator parse_item(Context& context, const Item& item, Specifiers* specifiers
   return declarator;
 }
 
+const Item* with_template_parameters(Context& context, const Item* item, Scope* scope) {
+  item = with_type_constraints(context, item, scope);
+  const bool is_function =
+      item->is_function && (item->kind == ItemKind::Declarator || item->kind == ItemKind::DeductionGuide);
+  if (!is_function || context.preprocessor.standard() < 20) return item;
+  const Token* parameters = item->name_token + 1;
+  while (!skim::is_barrier(parameters) && (!parameters->is(left_paren) || parameters[-1].is(kw_operator)))
+    parameters = skim::skip_one(parameters);
+  return with_invented_parameters(context, item, parameters);
+}
+
 Alias* make_alias(Context& context, const Identifier* name, SourceLocation location, TemplateArgument value) {
   auto* alias = context.make_declaration<Alias>(name, location, context.scope ? context.scope->owner : context.global);
   alias->value = value;
@@ -215,9 +219,14 @@ std::optional<Rejection> check_static_assertion(Context& context) {
 
 std::optional<Rejection> try_static_assertion(Context& context, const Placed& placed) {
   const Detour detour(context, placed.item->begin, placed.scope);
-  std::optional<Rejection> failure;
-  attempt([&] { failure = check_static_assertion(context); });
-  return failure;
+  const size_t failed_before = context.failed_functions.size();
+  try {
+    return check_static_assertion(context);
+  } catch (const Rejection& rejection) {
+    if (!rejection.is_unsupported()) return rejection.hard();
+    context.failed_functions.resize(failed_before);
+    return std::nullopt;
+  }
 }
 
 bool has_internal_linkage(const Declaration& declaration) {

@@ -4,6 +4,8 @@
 #include "sema/classes/classes.h"
 #include "sema/declarations/declarations.h"
 #include "sema/expressions/overloads.h"
+#include "sema/templates/binder.h"
+#include "sema/templates/signatures.h"
 #include "sema/templates/templates.h"
 
 namespace wavecc::sema {
@@ -118,29 +120,30 @@ Function* match_declared(Context& context, const Item& item, const Declarator& d
   return best;
 }
 
-// The template parameters may have other names outside the class, so the tokens decide only among rivals.
-bool has_same_constraint(const Function& function, const Item& item) {
-  const FunctionSource& source = *function.source;
-  const std::string wanted = trailing_constraint_of(item);
-  if (wanted.empty() || !source.constraint) return wanted.empty() && !source.constraint;
-  if (trailing_constraint_of(*source.declarations[0].item) == wanted) return true;
-  for (const Entry* entry = source.home->find(source.identifier); entry; entry = entry->next) {
-    const auto* rival = entry->declarations.empty() ? nullptr : entry->declarations[0]->as<Function>();
-    if (rival && rival != &function && rival->source->constraint && same_parameters(rival->type, function.type))
-      return false;
-  }
-  return true;
-}
-
 // A member of a class template's specialization, defined outside the template.
 void find_templated_definition(Context& context, Function& function, const Placed& placed) {
+  const Item& item = *placed.item;
   Scope* scope = enter_qualifier(context, placed, *function.parent, 0);
-  if (!scope || !has_same_constraint(function, *placed.item)) return;
+  if (!scope || with_template_parameters(context, &item, scope)->headers.back().parameters.size() !=
+                    item.headers.back().parameters.size())
+    return;
   const Detour detour(context, nullptr, scope);
-  Declarator declarator;
-  if (!attempt([&] { declarator = parse_item(context, *placed.item); })) return;
-  if (declarator.type != function.source->declared_type) return;
-  add_declaration(function, finish_declaration(context, *placed.item, declarator, function));
+  const Declarator declarator = parse_item(context, item);
+  const FunctionSource& source = *function.source;
+  if (declarator.type != source.declared_type || source.declarations.empty()) return;
+  const Placed first{source.declarations[0].item, source.declarations[0].scope};
+  if (!have_same_clause(context, first, {&item, declarator.parameter_scope ? declarator.parameter_scope : scope}))
+    return;
+  add_declaration(function, finish_declaration(context, item, declarator, function));
+}
+
+// Whether a definition that is written elsewhere is of some member of `parent`, or of an inline namespace around that.
+bool belongs_to(Context& context, const Placed& placed, const Declaration* parent) {
+  const Detour detour(context, placed.item->qualifier, placed.scope);
+  const Declaration* named =
+      placed.item->qualifier ? &parse_qualifier(context, placed.item->name_token) : placed.scope->owner;
+  while (parent != named && parent->as<Namespace>() && parent->as<Namespace>()->is_inline) parent = parent->parent;
+  return parent == named;
 }
 
 void instantiate_definition(Context& context, Function& function) {
@@ -318,7 +321,7 @@ void find_definition(Context& context, Function& function) {
     if (std::any_of(item.headers.begin(), item.headers.end(), has_parameters)) {
       if (!source.definition && !function.primary) find_templated_definition(context, function, placed);
     } else if (!source.definition || !item.headers.empty()) {
-      attempt([&] { resolve_function_elsewhere(context, placed); });
+      if (belongs_to(context, placed, function.parent)) resolve_function_elsewhere(context, placed);
     }
   }
   if (function.primary && !source.is_specialized) instantiate_definition(context, function);
@@ -344,10 +347,16 @@ Scope* enter_qualifier(Context& context, const Placed& placed, Declaration& pare
     }
     return scope;
   };
+  const bool has_own_parameters = std::any_of(headers.begin(), headers.end(), has_parameters);
+  if (has_own_parameters && innermost_qualifier(item) != parent.name) return nullptr;
   const Detour detour(context, item.qualifier, bind_in(placed.scope));
+  if (!context.scope) return nullptr;
+  // The arguments may be those of another template or partial specialization, which they need not suit.
   const Declaration* named = nullptr;
-  if (!context.scope || !attempt([&] { named = &parse_qualifier(context, item.name_token); }) || named != &parent)
-    return nullptr;
+  const std::optional<Rejection> failure =
+      substitution_failure([&] { named = &parse_qualifier(context, item.name_token); });
+  if (failure && !has_own_parameters) throw failure->hard();
+  if (named != &parent) return nullptr;
   return bind_in(scope_of(context, parent, item.name_token->location));
 }
 

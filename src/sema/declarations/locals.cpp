@@ -1,6 +1,7 @@
 // Declarations inside a function, which are checked as they come.
 #include <algorithm>
 
+#include "lexer/preprocessor.h"
 #include "sema/classes/classes.h"
 #include "sema/constants/constant.h"
 #include "sema/declarations/declarations.h"
@@ -144,6 +145,9 @@ Class& class_with_fields(Class& record, SourceLocation where) {
 // std::name<arguments>::member, or null if that class is not defined.
 Declaration* standard_trait(Context& context, std::string_view name, TemplateArguments arguments,
                             std::string_view member, SourceLocation where) {
+  // The brief headers have no tuple, so only the program's own specializations call for the host's.
+  if (!items_elsewhere(context, context.names.intern(name)).empty() && !lookup_standard(context, name, where))
+    context.preprocessor.require_full_headers();
   Declaration* pattern = lookup_standard(context, name, where);
   if (!pattern || !pattern->as<Template>()) return nullptr;
   const Type* type = specialize_type(context, {.kind = ArgumentKind::Template, .declaration = pattern},
@@ -292,7 +296,7 @@ void parse_skimmed(Context& context) {
     if (!entry) continue;
     if (item.kind == ItemKind::Alias) entry->where = skim::skip_statement(item.begin) - 1;
     resolve(context, *entry);
-    if (entry->progress != Progress::Failed || item.kind == ItemKind::UsingDeclaration) continue;
+    if (entry->progress != Progress::Failed) continue;
     throw Rejection(*std::exchange(entry->failure, context.arena.make<Rejection>()));
   }
   while (!skim::is_barrier(context.token)) context.token = skim::skip_one(context.token);

@@ -7,6 +7,7 @@
 #include "sema/expressions/expressions.h"
 #include "sema/layout.h"
 #include "sema/templates/templates.h"
+#include "sema/templates/terms.h"
 
 namespace wavecc::sema {
 
@@ -42,11 +43,25 @@ void parse_alignment(Context& context, Attributes& attributes) {
   context.token = open->closer() + 1;
 }
 
-void parse_builtin_operation(Context& context, BuiltinOperation& builtin) {
+void parse_builtin_operation(Context& context, Attributes& attributes) {
   context.expect(left_paren);
-  builtin.name = parse_narrow_string(context);
-  if (context.accept(comma) && !context.scope->is_dependent)
-    builtin.operand = parse_constant_integer(context, "operand");
+  attributes.builtin.name = parse_narrow_string(context);
+  if (!context.accept(comma)) return;
+  if (context.scope->is_dependent) {
+    attributes.builtin_operand = parse_constant_term(context);
+  } else {
+    attributes.builtin.operand = parse_constant_integer(context, "operand");
+  }
+}
+
+void parse_vector_size(Context& context, Attributes& attributes) {
+  const SourceLocation where = context.here();
+  if (context.scope->is_dependent)
+    reject_unsupported(where, "the 'vector_size' attribute in a template's signature is");
+  const int64_t bytes = constant_integer(context, parse_parenthesized(context), "vector size");
+  if (bytes <= 0 || bytes > kLargestAlignment || !std::has_single_bit<uint64_t>(bytes))
+    throw Rejection(where, "a vector's size must be a power of 2");
+  attributes.vector_bytes = bytes;
 }
 
 // With the cursor after the name; leaves it anywhere.
@@ -67,12 +82,13 @@ void apply_attribute(Context& context, const Token* word, Attributes& attributes
   attributes.is_packed |= name == "packed";
   attributes.is_noreturn |= name == "noreturn";
   attributes.no_unique_address |= name == "no_unique_address";
-  if (name == "wavecc_op") parse_builtin_operation(context, attributes.builtin);
+  if (name == "wavecc_op") parse_builtin_operation(context, attributes);
+  if (name == "vector_size") parse_vector_size(context, attributes);
   if (name == "launch_bounds" && context.at(left_paren)) attributes.launch_bounds = context.token;
   if (name == "aligned" && !context.at(left_paren))
     attributes.alignment = std::max(attributes.alignment, kDefaultAlignment);
   if (name == "aligned" && context.at(left_paren)) parse_alignment(context, attributes);
-  if (name == "vector_size" || name == "ext_vector_type" || name == "mode" || name == "cleanup") {
+  if (name == "ext_vector_type" || name == "mode" || name == "cleanup") {
     reject_unsupported(word->location, formatted("the '{}' attribute is", name));
   }
 }
@@ -92,6 +108,10 @@ class TypeWords {
 
   void add(const Token* token) {
     first_ = first_ ? first_ : token;
+    if (token->is(kw_complex)) {
+      is_complex_ = true;
+      return;
+    }
     if (token->is(kw_long) && longs_ < 2) {
       ++longs_;
       return;
@@ -104,6 +124,12 @@ class TypeWords {
     slot = token->kind;
   }
 
+  const Type* type(Context& context) const {
+    const TemplateArgument plain = TemplateArgument::of_type(context.builtin(kind()));
+    return is_complex_ ? host_type(context, "__wavecc_gnu_complex", {&plain, 1}, first_->location) : plain.type;
+  }
+
+ private:
   TypeKind kind() const {
     const bool is_unsigned = sign_ == kw_unsigned;
     auto with_sign = [&](TypeKind kind) { return static_cast<TypeKind>(static_cast<int>(kind) + is_unsigned); };
@@ -120,7 +146,6 @@ class TypeWords {
     throw Rejection(first_->location, "invalid combination of type specifiers").hard();
   }
 
- private:
   TypeKind plain_kind() const {
     switch (base_) {
       case kw_void:
@@ -151,6 +176,7 @@ class TypeWords {
   TokenKind sign_ = identifier;
   TokenKind size_ = identifier;
   unsigned longs_ = 0;
+  bool is_complex_ = false;
 };
 
 // The type of the template parameter that this `auto` has invented, or null.
@@ -165,26 +191,39 @@ const Type* invented_type(Context& context, const Token* keyword) {
   return nullptr;
 }
 
-const Type* parse_typeof(Context& context) {
-  ++context.token;
-  if (!context.at(left_paren)) context.expect(left_paren);
-  const Token* open = context.token++;
+const Type* transformed(Context& context, const Identifier* name, const Type* type, SourceLocation where) {
+  if (!type->is_dependent) return transform_type(context, name, type, where);
+  const TemplateArgument operand = TemplateArgument::of_type(type);
+  return context.types.intern({.kind = TypeKind::Transform, .name = name, .arguments = {&operand, 1}});
+}
+
+// The expression at the cursor, as decltype's operand ([dcl.type.decltype]).
+const Type* parse_type_of_expression(Context& context) {
   const Override unevaluated(context.is_unevaluated, true);
+  if (!context.scope->is_dependent) return declared_type_of(context, *resolved(context, parse_expression(context)));
+  const TemplateArgument operand = TemplateArgument::of_term(parse_term(context));
+  if (operand.is_dependent()) return context.types.intern({.kind = TypeKind::Decltype, .arguments = {&operand, 1}});
+  return declared_type_of(context, *check_term(context, *operand.term, Evaluation::Unevaluated));
+}
+
+const Type* parse_typeof(Context& context) {
+  const Token* keyword = context.token++;
+  context.expect(left_paren);
   const Override angles(context.in_template_arguments, false);
-  const Type* type = opaque_if_dependent(context, open - 1, open->closer() + 1);
-  if (!type) type = at_type_id(context) ? parse_type_id(context) : resolved(context, parse_expression(context))->type;
-  context.token = open->closer() + 1;
+  const Type* type = at_type_id(context) ? parse_type_id(context)
+                                         : transformed(context, context.names.intern("__remove_reference"),
+                                                       parse_type_of_expression(context), keyword->location);
+  context.expect(right_paren);
   return type;
 }
 
-const Type* parse_underlying_type(Context& context) {
-  const Token* keyword = context.token++;
+const Type* parse_type_transform(Context& context) {
+  const Token* name = context.token++;
   context.expect(left_paren);
+  const Override angles(context.in_template_arguments, false);
   const Type* type = parse_type_id(context);
   context.expect(right_paren);
-  if (type->is_dependent) return opaque_if_dependent(context, keyword, context.token);
-  if (!type->is_enumeration()) throw Rejection(keyword->location, "only enumeration types have underlying types");
-  return type->enumeration->underlying;
+  return transformed(context, name->identifier, type, name->location);
 }
 
 void parse_named_type(Context& context, Specifiers& specifiers) {
@@ -216,8 +255,8 @@ bool parse_single_type(Context& context, Specifiers& specifiers) {
     context.token += 4;
   } else if (token->is(kw_typeof)) {
     specifiers.type = parse_typeof(context);
-  } else if (context.at_word("__underlying_type")) {
-    specifiers.type = parse_underlying_type(context);
+  } else if (skim::starts_type_transform(token)) {
+    specifiers.type = parse_type_transform(context);
   } else if (token->is_any_of(identifier, colon_colon, kw_typename, kw_decltype)) {
     parse_named_type(context, specifiers);
   } else if (const Type* invented = token->is(kw_auto) ? invented_type(context, token) : nullptr) {
@@ -234,9 +273,13 @@ void parse_keyword(Context& context, skim::Keywords keyword, Attributes& attribu
   if (keyword == skim::kExtern) context.accept(string);
   if (keyword == skim::kExplicit && context.at(left_paren)) {
     const Token* open = context.token;
-    const bool is_known = !opaque_if_dependent(context, open, open->closer());
-    if (is_known && !constant_condition(context, parse_parenthesized(context), "explicit specifier argument"))
+    if (context.scope->is_dependent) {
+      const Override angles(context.in_template_arguments, false);
+      ++context.token;
+      attributes.explicit_condition = parse_constant_term(context);
+    } else if (!constant_condition(context, parse_parenthesized(context), "explicit specifier argument")) {
       keyword = 0;
+    }
     context.token = open->closer() + 1;
   }
   attributes.keywords |= keyword;
@@ -290,24 +333,19 @@ Specifiers parse_specifiers(Context& context, const Token* declarator) {
       words.add(context.token++);
     }
   }
-  if (!words.empty()) specifiers.type = context.builtin(words.kind());
-  if (specifiers.type && !specifiers.type->is_pointer()) qualifiers &= ~kRestrict;
+  if (!words.empty()) specifiers.type = words.type(context);
+  if (specifiers.type && !specifiers.type->is_pointer() && !specifiers.type->is_dependent) qualifiers &= ~kRestrict;
   if (specifiers.type) specifiers.type = context.types.qualified(specifiers.type, qualifiers);
   return specifiers;
 }
 
 const Type* parse_decltype(Context& context) {
-  const Token* keyword = context.expect(kw_decltype);
-  const Token* open = context.expect(left_paren);
-  if (const Type* opaque = opaque_if_dependent(context, keyword, open->closer() + 1)) {
-    context.token = open->closer() + 1;
-    return opaque;
-  }
-  const Override unevaluated(context.is_unevaluated, true);
+  context.expect(kw_decltype);
+  context.expect(left_paren);
   const Override angles(context.in_template_arguments, false);
-  const Expression* operand = resolved(context, parse_expression(context));
+  const Type* type = parse_type_of_expression(context);
   context.expect(right_paren);
-  return declared_type_of(context, *operand);
+  return type;
 }
 
 const Type* declared_type_of(Context& context, const Expression& expression) {

@@ -154,7 +154,7 @@ const Expression* deallocate(Context& context, const Allocation& allocation, con
 uint64_t cookie_bytes(Context& context, const Allocation& allocation) {
   if (!allocation.type->without_arrays()->is_class()) return 0;
   Deallocation deallocation;
-  attempt([&] { deallocation = select_deallocation(context, allocation); });
+  substitution_failure([&] { deallocation = select_deallocation(context, allocation); });
   const bool needs_count =
       nontrivial_destructor(context, allocation.type) || (deallocation.takes_size && deallocation.function->owner());
   return needs_count ? std::max<uint64_t>(sizeof(uint64_t), alignment_of(context.unit, allocation.type)) : 0;

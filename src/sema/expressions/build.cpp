@@ -6,6 +6,7 @@
 #include "sema/classes/classes.h"
 #include "sema/constants/constant.h"
 #include "sema/expressions/overloads.h"
+#include "sema/expressions/standard_library.h"
 #include "sema/statements/statements.h"
 #include "sema/templates/templates.h"
 #include "support/error.h"
@@ -44,8 +45,7 @@ int conversion_rank(TypeKind kind) { return (static_cast<int>(kind) - static_cas
 
 void check_execution_space(Context& context, const Function& function, SourceLocation where) {
   const Function& user = *context.user;
-
-  if (function.space != ExecutionSpace::Host || function.is_constexpr) return;
+  if (function.space != ExecutionSpace::Host || function.is_constexpr || may_run_on_device(context, function)) return;
   const char* space = user.space == ExecutionSpace::Kernel   ? "__global__"
                       : user.space == ExecutionSpace::Device ? "__device__"
                                                              : "__host__ __device__";
@@ -68,9 +68,7 @@ Expression* make_expression(Context& context, ExpressionKind kind, const Type* t
     expression->depth = std::max<unsigned>(expression->depth, operand->depth + 1);
   if (expression->depth > kMaxTreeDepth)
     throw Rejection(location, "expression is nested more than {} deep", kMaxTreeDepth).hard();
-  if (++context.expressions > kMaxExpressions) {
-    throw InputError(formatted("device code has more than {} expressions", kMaxExpressions), location);
-  }
+  context.limits.count_expression(location);
   return expression;
 }
 
@@ -118,6 +116,40 @@ Expression* make_cast(Context& context, CastKind kind, const Expression* operand
 const Expression* make_comma(Context& context, const Expression* first, const Expression* second) {
   const Expression* operands[] = {discard(context, first), second};
   return make_expression(context, ExpressionKind::Comma, second->type, second->category, second->location, operands);
+}
+
+const Expression* make_braced_list(Context& context, Expressions items, SourceLocation location) {
+  return make_expression(context, ExpressionKind::BracedList, context.builtin(TypeKind::Unresolved),
+                         ValueCategory::Prvalue, location, items);
+}
+
+const Expression* parenthesize(Context& context, const Expression* inner) {
+  if (inner->is_parenthesized || inner->is_prvalue()) return inner;
+  Expression* marked = copy_of(context, *inner);
+  marked->is_parenthesized = true;
+  return marked;
+}
+
+const Expression* make_field_address(Context& context, Field& field, SourceLocation location) {
+  if (field.bit_width || field.type->is_reference())
+    throw Rejection(location, "cannot form a pointer to member '{}'", field.name);
+  if (field.owner().source->anonymous_field)
+    reject_unsupported(location, "a pointer to a member of an anonymous union is");
+  if (context.is_substituting()) check_access(context, field.owner(), field, location);
+  Expression* pointer = make_prvalue(context, ExpressionKind::MemberAddress,
+                                     context.types.member_pointer(field.owner().type, field.type), location);
+  pointer->field = &field;
+  return pointer;
+}
+
+const Expression* make_throw(Context& context, SourceLocation location) {
+  const Type* nothing = context.builtin(TypeKind::Void);
+  Expression* trap = make_prvalue(context, ExpressionKind::Call, nothing, location);
+  trap->function = make_bare_function(context, context.names.intern("__trap"), context.types.function(nothing, {}),
+                                      *context.global, location);
+  trap->function->space = ExecutionSpace::Device;
+  trap->function->builtin.name = "trap";
+  return make_prvalue(context, ExpressionKind::Throw, nothing, location, {trap});
 }
 
 Expression* copy_of(Context& context, const Expression& expression) {
@@ -301,12 +333,9 @@ const Expression* to_base(Context& context, const Expression* expression, Class&
 const Expression* to_accessible_base(Context& context, const Expression* expression, Class& base) {
   const Expression* converted = to_base(context, expression, base);
   if (converted == expression || !context.is_substituting()) return converted;
-  const Class* derived = (expression->type->is_pointer() ? expression->type->element : expression->type)->record;
-  for (const BaseClass& step : converted->path) {
-    if (!step.is_public && !may_use_hidden_bases(context, *derived))
-      throw Rejection(expression->location, "'{}' is not a public base of '{}'", step.record->name, derived->name);
-    derived = step.record;
-  }
+  Class& derived = *(expression->type->is_pointer() ? expression->type->element : expression->type)->record;
+  if (!is_accessible_base(context, derived, base))
+    throw Rejection(expression->location, "'{}' is not a public base of '{}'", base.name, derived.name);
   return converted;
 }
 
@@ -380,16 +409,14 @@ uint64_t extend_to(const Type* type, uint64_t value) {
                            : shifted >> (64 - bits);
 }
 
-void note_use(Context& context, Function& function, SourceLocation where) {
+void note_use(Context& context, Function& function, SourceLocation where, Class* named) {
   FunctionSource& source = *function.source;
   if (is_deleted(context, function)) {
     throw Rejection(where, "use of deleted function '{}'", qualified_name(function))
         .note(function.location, "'{}' is {} deleted here", function.name,
               source.is_defaulted ? "implicitly" : "explicitly");
   }
-  if (function.owner() && !source.declarations.empty() && source.declarations[0].item->is_private) {
-    check_private_access(context, *function.owner(), function, where);
-  }
+  if (Class* owner = function.owner()) check_access(context, named ? *named : *owner, function, where);
   if (context.user && !context.is_unevaluated) check_execution_space(context, function, where);
   if (!source.first_use.is_valid()) {
     source.first_use = where;

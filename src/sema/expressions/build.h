@@ -22,6 +22,12 @@ const Expression* make_zero(Context& context, const Type* type, SourceLocation l
 Expression* make_cast(Context& context, CastKind kind, const Expression* operand, const Type* type,
                       ValueCategory category = ValueCategory::Prvalue);
 const Expression* make_comma(Context& context, const Expression* first, const Expression* second);
+const Expression* make_braced_list(Context& context, Expressions items, SourceLocation location);
+const Expression* parenthesize(Context& context, const Expression* inner);
+// &C::field
+const Expression* make_field_address(Context& context, Field& field, SourceLocation location);
+// Ends the kernel, where C++ would throw.
+const Expression* make_throw(Context& context, SourceLocation location);
 Expression* copy_of(Context& context, const Expression& expression);
 
 // The variable itself, whatever function it belongs to.
@@ -81,7 +87,7 @@ bool is_unscoped_or_integer(const Type* type);
 bool is_unscoped_or_arithmetic(const Type* type);
 uint64_t extend_to(const Type* type, uint64_t value);
 
-// Checks that device code may use the function here, and deduces its result type.
-void note_use(Context& context, Function& function, SourceLocation where);
+// Checks that device code may use the function here, and deduces its result type. A member is named as one of `named`.
+void note_use(Context& context, Function& function, SourceLocation where, Class* named = nullptr);
 
 }  // namespace wavecc::sema

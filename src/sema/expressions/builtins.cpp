@@ -14,17 +14,9 @@ using enum TokenKind;
 namespace {
 
 const Expression* parse_pack_size(Context& context, SourceLocation where) {
-  context.expect(left_paren);
-  const Token* name = context.expect(identifier);
-  context.expect(right_paren);
-  const Found found = lookup_local(context, context.scope, query_for(name));
-  const auto* alias = found.as<Alias>();
-  const auto* binding = found.as<Binding>();
-  if (alias ? alias->value.kind != ArgumentKind::Pack : !binding || binding->variable) {
-    throw Rejection(name->location, "'{}' does not refer to the name of a parameter pack", name->text());
-  }
-  return make_integer(context, context.types.size_type(), alias ? alias->value.elements.size() : binding->pack.size(),
-                      where);
+  const Declaration& pack = parse_pack_name(context);
+  const size_t size = pack.as<Alias>() ? pack.as<Alias>()->value.elements.size() : pack.as<Binding>()->pack.size();
+  return make_integer(context, context.types.size_type(), size, where);
 }
 
 const Expression* parse_offset_of(Context& context, SourceLocation where) {
@@ -112,22 +104,35 @@ const Expression* parse_type_query(Context& context) {
   const SourceLocation where = keyword->location;
   if (keyword->is(kw_sizeof) && context.accept(ellipsis)) return parse_pack_size(context, where);
   const Override unevaluated(context.is_unevaluated, true);
-  if (keyword->is(kw_noexcept))
-    return make_bool(context, is_noexcept(context, *discard(context, parse_parenthesized(context))), where);
-  const Type* type = nullptr;
+  if (keyword->is(kw_noexcept)) return query_expression(context, keyword, parse_parenthesized(context));
+  if (!at_parenthesized_type(context) || context.token->closer()[1].is(left_brace))
+    return query_expression(context, keyword, parse_unary_expression(context));
+  const Override angles(context.in_template_arguments, false);
+  ++context.token;
   uint32_t declared_alignment = 0;
-  if (at_parenthesized_type(context) && !context.token->closer()[1].is(left_brace)) {
-    const Override angles(context.in_template_arguments, false);
-    ++context.token;
-    type = parse_aligned_type_id(context, declared_alignment)->without_reference();
-    context.expect(right_paren);
-  } else {
-    const Expression* operand = resolved(context, parse_unary_expression(context));
-    if (bit_field_of(*operand)) throw Rejection(where, "invalid application of '{}' to bit-field", keyword->text());
-    type = operand->type;
-    if (operand->is(ExpressionKind::Variable)) declared_alignment = operand->variable->alignment;
-    if (operand->is(ExpressionKind::Member)) declared_alignment = operand->field->alignment;
-  }
+  const Type* type = parse_aligned_type_id(context, declared_alignment);
+  context.expect(right_paren);
+  return query_type(context, keyword, type, declared_alignment);
+}
+
+const Expression* query_expression(Context& context, const Token* keyword, const Expression* operand) {
+  const SourceLocation where = keyword->location;
+  if (keyword->is(kw_noexcept)) return make_bool(context, is_noexcept(context, *discard(context, operand)), where);
+  operand = resolved(context, operand);
+  if (bit_field_of(*operand)) throw Rejection(where, "invalid application of '{}' to bit-field", keyword->text());
+  uint32_t declared_alignment = 0;
+  if (operand->is(ExpressionKind::Variable)) declared_alignment = operand->variable->alignment;
+  if (operand->is(ExpressionKind::Member)) declared_alignment = operand->field->alignment;
+  return query_type(context, keyword, operand->type, declared_alignment);
+}
+
+bool is_builtin(std::string_view name) {
+  return std::ranges::find(kBuiltins, name, &Builtin::name) != std::end(kBuiltins);
+}
+
+const Expression* query_type(Context& context, const Token* keyword, const Type* type, uint32_t declared_alignment) {
+  const SourceLocation where = keyword->location;
+  type = type->without_reference();
   if (keyword->is(kw_alignof)) type = type->without_arrays();
   require_complete(
       context, type, where,
@@ -148,7 +153,7 @@ const Expression* parse_builtin(Context& context) {
     context.expect(right_paren);
     return result;
   }
-  return parse_type_trait(context);
+  return is_type_trait(name->text()) ? parse_type_trait(context) : nullptr;
 }
 
 }  // namespace wavecc::sema

@@ -1,10 +1,12 @@
 // Calls: of overload sets, function pointers, member pointers and objects.
 #include <vector>
 
+#include "lexer/preprocessor.h"
 #include "sema/classes/classes.h"
 #include "sema/constants/constant.h"
 #include "sema/expressions/expressions.h"
 #include "sema/expressions/overloads.h"
+#include "sema/expressions/standard_library.h"
 #include "sema/templates/templates.h"
 
 namespace wavecc::sema {
@@ -65,38 +67,32 @@ const Expression* implied_object(Context& context, const OverloadSet& set, Sourc
                           where);
 }
 
+bool is_overloaded(const Expression& callee) {
+  return callee.is(ExpressionKind::Overloads) && !(callee.overloads->is_address && callee.overloads->qualifier);
+}
+
+enum class IfNoneFits : uint8_t { Throw, GiveNull };
+
 const Expression* call_overloads(Context& context, const Expression& callee, Expressions arguments,
-                                 SourceLocation where) {
+                                 SourceLocation where, IfNoneFits outcome) {
   const OverloadSet& set = *callee.overloads;
   Found found;
   found.declarations.append(set.declarations);
-  found.skipped = set.skipped;
   if (set.wants_argument_lookup && !callee.is_parenthesized && !set.is_address) {
     lookup_by_arguments(context, {set.identifier, set.name_token, callee.location}, arguments, found);
   }
   if (found.declarations.empty()) {
-    const std::string_view name = set.identifier->text();
-    if (!found.skipped && name.size() > 4 && name.starts_with("cuda") && name[4] >= 'A' && name[4] <= 'Z') {
-      throw Rejection(callee.location,
-                      "'{}' is undeclared: CUDA's runtime API in device code (dynamic parallelism) is not supported",
-                      name);
-    }
-    if (!found.skipped) throw Rejection(callee.location, "use of undeclared identifier '{}'", name);
-    throw Rejection(callee.location, "'{}' cannot be called from device code", set.identifier->text())
-        .note(found.skipped->location(), "its declaration is not valid for the device: {}", found.skipped->text());
+    context.preprocessor.require_full_headers();
+    if (outcome == IfNoneFits::GiveNull) return nullptr;
+    throw Rejection(callee.location, "use of undeclared identifier '{}'", set.identifier->text());
   }
   const Expression* object = set.object ? set.object : implied_object(context, set, callee.location);
   Candidates candidates(context, callee.location);
   candidates.add_all(found.declarations,
                      {.object = object, .arguments = arguments, .template_arguments = set.arguments});
   const Candidate* best = candidates.best();
-  if (!best) {
-    const Rejection rejection =
-        candidates.failure(set.object ? "member function" : "function", found.declarations[0]->name);
-    throw found.skipped
-        ? rejection.note(found.skipped->location(), "a candidate was passed over: {}", found.skipped->text())
-        : rejection;
-  }
+  if (!best && outcome == IfNoneFits::GiveNull) return nullptr;
+  if (!best) throw candidates.failure(set.object ? "member function" : "function", found.declarations[0]->name);
   Function& function = *best->function;
   if (!set.object)
     object = object && function.has_this ? make_dereference(context, refer_to_this(context, callee.location)) : nullptr;
@@ -173,7 +169,11 @@ const Expression* build_call(Context& context, Function& function, const Express
     throw Rejection(where, "call to __global__ function '{}' from device code", function.name)
         .note(function.location, "'{}' declared here", function.name);
   }
-  note_use(context, function, where);
+  if (function.space == ExecutionSpace::Host && function.is_noreturn && function.result_type()->is_void() &&
+      !context.is_unevaluated && is_in_standard_library(context)) {
+    return make_throw(context, where);
+  }
+  note_use(context, function, where, object ? object->type->record : nullptr);
   std::vector<const Expression*> operands = convert_arguments(context, function.type, &function, arguments, where);
   bool is_virtual = false;
   if (function.has_this) {
@@ -196,9 +196,13 @@ const Expression* build_call(Context& context, Function& function, const Express
   return has_effects ? make_comma(context, object, result) : result;
 }
 
+const Expression* try_call(Context& context, const Expression* callee, Expressions arguments, SourceLocation where) {
+  if (!is_overloaded(*callee)) return check_call(context, callee, arguments, where);
+  return call_overloads(context, *callee, arguments, where, IfNoneFits::GiveNull);
+}
+
 const Expression* check_call(Context& context, const Expression* callee, Expressions arguments, SourceLocation where) {
-  if (callee->is(ExpressionKind::Overloads) && !(callee->overloads->is_address && callee->overloads->qualifier))
-    return call_overloads(context, *callee, arguments, where);
+  if (is_overloaded(*callee)) return call_overloads(context, *callee, arguments, where, IfNoneFits::Throw);
   if (callee->is(ExpressionKind::BoundMemberPointer)) {
     return call_indirectly(context, ExpressionKind::MemberPointerCall, callee->operand(1).type->element,
                            callee->operands, arguments, where);

@@ -185,7 +185,12 @@ const Expression* parse_functional_cast(Context& context, const Type* type, Temp
     throw Rejection(context.here(), "expected '(' for function-style cast or type construction");
   Initializer initializer = parse_initializer(context);
   initializer.location = where;
-  type = deduce_declared_type(context, type, deduced, initializer);
+  return check_functional_cast(context, deduce_declared_type(context, type, deduced, initializer), initializer);
+}
+
+// [expr.type.conv]
+const Expression* check_functional_cast(Context& context, const Type* type, const Initializer& initializer) {
+  const SourceLocation where = initializer.location;
   const bool is_parenthesized = initializer.form == Initializer::Form::Parenthesized;
   if (is_parenthesized && initializer.arguments.size() == 1 &&
       !initializer.arguments[0]->is(ExpressionKind::BracedList)) {

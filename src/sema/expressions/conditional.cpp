@@ -92,11 +92,8 @@ const Expression* check_conditional(Context& context, const Expression* conditio
   condition = to_condition(context, condition);
   const Expression* a = resolved(context, if_true);
   const Expression* b = resolved(context, if_false);
-  auto is_throw = [](const Expression* each) {
-    return each->is(ExpressionKind::Call) && each->function->name == "throw";
-  };
-  if (is_throw(a)) a = make_comma(context, a, b);
-  if (is_throw(b)) b = make_comma(context, b, a);
+  if (a->is(ExpressionKind::Throw)) a = make_comma(context, a, b);
+  if (b->is(ExpressionKind::Throw)) b = make_comma(context, b, a);
   match_operands(context, a, b, where);
   const bool is_glvalue =
       a->is_glvalue() && a->category == b->category && a->type == b->type && !bit_field_of(*a) && !bit_field_of(*b);

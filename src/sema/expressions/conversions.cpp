@@ -246,7 +246,7 @@ const Expression* convert_standard(Context& context, const Expression* from, con
 }
 
 Conversion classify(Context& context, const Expression& from, const Type* to, UserConversions user) {
-  context.check_stack(from.location);
+  context.limits.check_stack(from.location);
   if (from.is(ExpressionKind::Designated)) return {};
   return to->is_reference() ? classify_reference(context, from, to, user)
                             : classify_value(context, from, to->unqualified, user);

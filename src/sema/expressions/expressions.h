@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "sema/context.h"
+#include "sema/declarations/declarations.h"
 #include "sema/expressions/build.h"
 #include "sema/names/lookup.h"
 
@@ -45,7 +46,6 @@ const Expression* after_object(Context& context, const Expression* object, const
 // As the code at the cursor sees it: inside a lambda, the capture.
 const Expression* refer_to_variable(Context& context, Variable& variable, SourceLocation where);
 const Expression* refer_to_this(Context& context, SourceLocation where);
-const Expression* refer_to_argument(Context& context, const TemplateArgument& value, SourceLocation where);
 // Whether a lambda can use a local variable without capturing it.
 bool is_local_constant(Context& context, Variable& variable);
 // After `.` or `->`.
@@ -55,6 +55,8 @@ const Expression* make_overloads(Context& context, const OverloadSet& set, Sourc
 // calls.cpp
 
 const Expression* check_call(Context& context, const Expression* callee, Expressions arguments, SourceLocation where);
+// The same, but null if no function of an overload set can be called.
+const Expression* try_call(Context& context, const Expression* callee, Expressions arguments, SourceLocation where);
 // A call of a function that has been chosen; `object` is null unless it is called as a member.
 const Expression* build_call(Context& context, Function& function, const Expression* object, Expressions arguments,
                              SourceLocation where, bool is_qualified = false);
@@ -72,6 +74,8 @@ const Expression* check_postfix(Context& context, TokenKind op, const Expression
 // Assignments, the comma, `.*`, `->*`, and `[` for a subscript are among them.
 const Expression* check_binary(Context& context, TokenKind op, const Expression* left, const Expression* right,
                                const Token* where);
+enum class Associativity : uint8_t { Left, Right };
+const Expression* check_fold(Context& context, const Token* op, Expressions operands, Associativity order);
 // Applies operator-> until there is a pointer.
 const Expression* check_arrow(Context& context, const Expression* operand, const Token* where);
 
@@ -130,6 +134,8 @@ const Expression* check_cast(Context& context, TokenKind keyword, const Type* ty
 // T(...) or T{...}, at the bracket.
 const Expression* parse_functional_cast(Context& context, const Type* type, Template* deduced, SourceLocation where);
 
+const Expression* check_functional_cast(Context& context, const Type* type, const Initializer& initializer);
+
 // allocation.cpp
 
 const Expression* parse_new(Context& context);
@@ -139,6 +145,9 @@ const Expression* parse_delete(Context& context);
 
 // sizeof, alignof and noexcept.
 const Expression* parse_type_query(Context& context);
+const Expression* query_type(Context& context, const Token* keyword, const Type* type, uint32_t declared_alignment = 0);
+const Expression* query_expression(Context& context, const Token* keyword, const Expression* operand);
+bool is_builtin(std::string_view name);
 // Null, with the cursor unmoved, unless it is at a builtin that no ordinary function could stand for.
 const Expression* parse_builtin(Context& context);
 

@@ -4,6 +4,7 @@
 #include "sema/constants/constant.h"
 #include "sema/declarations/declarations.h"
 #include "sema/expressions/expressions.h"
+#include "sema/expressions/precedence.h"
 #include "sema/statements/statements.h"
 #include "sema/templates/templates.h"
 
@@ -12,64 +13,6 @@ namespace wavecc::sema {
 using enum TokenKind;
 
 namespace {
-
-enum Precedence : int {
-  kNone,
-  kLogicalOr,
-  kLogicalAnd,
-  kBitOr,
-  kBitXor,
-  kBitAnd,
-  kEquality,
-  kRelational,
-  kSpaceship,
-  kShift,
-  kAdditive,
-  kMultiplicative,
-  kMemberPointer
-};
-
-Precedence precedence_of(TokenKind op) {
-  switch (op) {
-    case pipe_pipe:
-      return kLogicalOr;
-    case amp_amp:
-      return kLogicalAnd;
-    case pipe:
-      return kBitOr;
-    case caret:
-      return kBitXor;
-    case amp:
-      return kBitAnd;
-    case equal_equal:
-    case exclaim_equal:
-      return kEquality;
-    case less:
-    case less_equal:
-    case greater:
-    case greater_equal:
-      return kRelational;
-    case spaceship:
-      return kSpaceship;
-    case less_less:
-    case greater_greater:
-      return kShift;
-    case plus:
-    case minus:
-      return kAdditive;
-    case star:
-    case slash:
-    case percent:
-      return kMultiplicative;
-    case dot_star:
-    case arrow_star:
-      return kMemberPointer;
-    default:
-      return kNone;
-  }
-}
-
-TokenKind operator_at(const Token* token) { return skim::starts_right_shift(token) ? greater_greater : token->kind; }
 
 const Expression* parse_binary(Context& context, int lowest) {
   const Expression* left = parse_cast_expression(context);
@@ -113,57 +56,22 @@ const Expression* parse_field_address(Context& context) {
   const Name& name = peek_name(context);
   auto* field = name.single() && name.qualifier ? name.single()->as<Field>() : nullptr;
   if (!field || name.end->is_any_of(dot, arrow, left_bracket, left_paren, plus_plus, minus_minus)) return nullptr;
-  if (field->bit_width || field->type->is_reference())
-    throw Rejection(name.location(), "cannot form a pointer to member '{}'", field->name);
-  if (field->owner().source->anonymous_field)
-    reject_unsupported(name.location(), "a pointer to a member of an anonymous union is");
   context.token = name.end;
-  Expression* pointer = make_prvalue(context, ExpressionKind::MemberAddress,
-                                     context.types.member_pointer(field->owner().type, field->type), name.location());
-  pointer->field = field;
-  return pointer;
-}
-
-struct FoldSide {
-  std::vector<const Expression*> operands;
-  bool is_pack = false;
-};
-
-FoldSide parse_fold_side(Context& context, const Token* first) {
-  FoldSide side;
-  context.token = first;
-  side.is_pack = expand_pattern(context, [&] { side.operands.push_back(parse_cast_expression(context)); });
-  return side;
+  return make_field_address(context, *field, name.location());
 }
 
 const Expression* parse_fold(Context& context, const Token* dots) {
   const Token* open = context.token;
-  const bool has_left = dots != open + 1;
-  const Token* op_token = !has_left ? dots + 1 : skim::starts_right_shift(dots - 2) ? dots - 2 : dots - 1;
-  const TokenKind op = operator_at(op_token);
-  if (precedence_of(op) == kNone && op != comma && op != equal && without_assignment(op) == end_of_file) {
-    throw Rejection(dots->location, "expected a foldable binary operator in fold expression").hard();
-  }
-  FoldSide all = has_left ? parse_fold_side(context, open + 1) : FoldSide();
-  const bool folds_right = all.is_pack;
-  if (dots + 1 != open->closer()) {
-    const FoldSide right = parse_fold_side(context, dots + (op == greater_greater ? 3 : 2));
-    all.operands.insert(all.operands.end(), right.operands.begin(), right.operands.end());
-  }
+  const FoldSyntax syntax = read_fold(open, dots);
+  std::vector<const Expression*> operands;
+  auto parse_side = [&](const Token* first) {
+    context.token = first;
+    return first && expand_pattern(context, [&] { operands.push_back(parse_cast_expression(context)); });
+  };
+  const Associativity order = parse_side(syntax.left) ? Associativity::Right : Associativity::Left;
+  parse_side(syntax.right);
   context.token = open->closer() + 1;
-  const std::vector<const Expression*>& operands = all.operands;
-  if (operands.empty()) {
-    if (op == amp_amp || op == pipe_pipe) return make_bool(context, op == amp_amp, dots->location);
-    if (op == comma) return make_zero(context, context.builtin(TypeKind::Void), dots->location);
-    throw Rejection(dots->location,
-                    "unary fold expression has empty expansion for operator '{}' with no fallback value", spelling(op));
-  }
-  const Expression* result = folds_right ? operands.back() : operands.front();
-  for (size_t step = 1; step < operands.size(); ++step) {
-    result = folds_right ? check_binary(context, op, operands[operands.size() - 1 - step], result, op_token)
-                         : check_binary(context, op, result, operands[step], op_token);
-  }
-  return result;
+  return check_fold(context, syntax.op, operands, order);
 }
 
 const Expression* parse_designated(Context& context) {
@@ -256,7 +164,7 @@ const Expression* parse_cast_expression(Context& context) {
 const Expression* parse_unary_expression(Context& context) {
   const Token* op = context.token;
   const TokenKind kind = op->is(colon_colon) && op[1].is_any_of(kw_new, kw_delete) ? op[1].kind : op->kind;
-  const bool is_prefix = op->is_any_of(plus_plus, minus_minus, star, amp, plus, minus, exclaim, tilde);
+  const bool is_prefix = is_prefix_operator(op->kind);
   if (!is_prefix && !op->is_any_of(kw_sizeof, kw_alignof, kw_noexcept) && kind != kw_new && kind != kw_delete) {
     if (op->is(amp_amp)) reject_unsupported(op->location, "taking the address of a label is");
     return parse_postfix(context, parse_primary(context));
@@ -275,8 +183,7 @@ const Expression* parse_initializer_clause(Context& context) {
 
 const Expression* parse_braced_list(Context& context) {
   const SourceLocation where = context.here();
-  return make_expression(context, ExpressionKind::BracedList, context.builtin(TypeKind::Unresolved),
-                         ValueCategory::Prvalue, where, parse_list(context, right_brace));
+  return make_braced_list(context, parse_list(context, right_brace), where);
 }
 
 Expressions parse_arguments(Context& context) { return context.arena.copy(parse_list(context, right_paren)); }
@@ -293,10 +200,7 @@ const Expression* parse_parenthesized(Context& context) {
     inner = context.at(left_brace) ? parse_statement_expression(context) : parse_expression(context);
     context.expect(right_paren);
   }
-  if (inner->is_parenthesized || inner->is_prvalue()) return inner;
-  Expression* marked = copy_of(context, *inner);
-  marked->is_parenthesized = true;
-  return marked;
+  return parenthesize(context, inner);
 }
 
 int64_t constant_integer(Context& context, const Expression* expression, std::string_view what) {

@@ -80,7 +80,7 @@ class AggregateBuilder {
   bool at_designator() const { return !is_done() && items_[next_]->is(ExpressionKind::Designated); }
 
   const Expression* build(const Type* type) {
-    context_.check_stack(where_);
+    context_.limits.check_stack(where_);
     if (type->is_array()) return build_array(type);
     require_complete(context_, *type->record, where_);
     return type->record->is_union ? build_union(*type->record) : build_struct(*type->record);
@@ -269,7 +269,7 @@ Function* select_list_constructor(Context& context, Class& record, const Express
 }
 
 const Expression* list_initialize(Context& context, const Type* type, const Expression& list, bool is_direct) {
-  context.check_stack(list.location);
+  context.limits.check_stack(list.location);
   const Expression* only = list.operands.size() == 1 ? list.operands[0] : nullptr;
   if (type->is_reference()) {
     const bool binds_element = only && is_reference_related(context, only->type, type->element);

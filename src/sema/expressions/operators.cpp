@@ -6,6 +6,7 @@
 #include "sema/classes/classes.h"
 #include "sema/expressions/expressions.h"
 #include "sema/expressions/overloads.h"
+#include "sema/expressions/precedence.h"
 
 namespace wavecc::sema {
 
@@ -119,7 +120,7 @@ class OperatorCall {
     if (is_unscoped_or_integer(left) && is_unscoped_or_integer(right)) return op_ != left_bracket && op_ != arrow_star;
     const Expression* second = operands_[1]->is_null_literal ? operands_[1] : make_placeholder(context_, right, where);
     const Expression* first = operands_[0]->is_null_literal ? operands_[0] : make_placeholder(context_, left, where);
-    return attempt([&] { built_in_binary(context_, op_, first, second, where); });
+    return !substitution_failure([&] { built_in_binary(context_, op_, first, second, where); });
   }
 
   void add_built_in(bool is_postfix) {
@@ -202,9 +203,19 @@ const Expression* check_rewritable_equality(Context& context, TokenKind op, cons
   return op == equal_equal ? result : built_in_unary(context, exclaim, result, where->location);
 }
 
+// GNU's __real__ and __imag__, of the class that stands for a _Complex type.
+const Expression* part_of_complex(Context& context, TokenKind op, const Expression* operand, SourceLocation where) {
+  Class* record = operand->type->record;
+  const Query query{context.names.intern(op == kw_real ? "__real_part" : "__imaginary_part"), nullptr, where};
+  auto* part = record ? lookup_member(context, *record, query).as<Field>() : nullptr;
+  if (!part) throw Rejection(where, "invalid argument type '{}' to '{}'", to_string(operand->type), spelling(op));
+  return make_member(context, operand, *part, where);
+}
+
 }  // namespace
 
 const Expression* check_unary(Context& context, TokenKind op, const Expression* operand, const Token* where) {
+  if (op == kw_real || op == kw_imag) return part_of_complex(context, op, operand, where->location);
   if (may_overload(operand)) {
     OperatorCall call(context, op, {&operand, 1}, where);
     if (const Expression* overloaded = call.resolve()) return overloaded;
@@ -233,6 +244,25 @@ const Expression* check_binary(Context& context, TokenKind op, const Expression*
   if ((op == equal_equal || op == exclaim_equal) && context.preprocessor.standard() >= 20)
     return check_rewritable_equality(context, op, left, right, where);
   return overloaded_or_built_in(context, op, left, right, where);
+}
+
+// [temp.variadic] gives the value of an empty one.
+const Expression* check_fold(Context& context, const Token* op_token, Expressions operands, Associativity order) {
+  const TokenKind op = operator_at(op_token);
+  const SourceLocation where = op_token->location;
+  if (operands.empty()) {
+    if (op == amp_amp || op == pipe_pipe) return make_bool(context, op == amp_amp, where);
+    if (op == comma) return make_zero(context, context.builtin(TypeKind::Void), where);
+    throw Rejection(where, "unary fold expression has empty expansion for operator '{}' with no fallback value",
+                    spelling(op));
+  }
+  const Expression* result = order == Associativity::Right ? operands.back() : operands.front();
+  for (size_t step = 1; step < operands.size(); ++step) {
+    result = order == Associativity::Right
+                 ? check_binary(context, op, operands[operands.size() - 1 - step], result, op_token)
+                 : check_binary(context, op, result, operands[step], op_token);
+  }
+  return result;
 }
 
 const Expression* check_arrow(Context& context, const Expression* operand, const Token* where) {

@@ -15,12 +15,6 @@ namespace {
 
 bool is_host_only(const Function& function) { return function.space == ExecutionSpace::Host && !function.is_constexpr; }
 
-bool is_host_only(const Declaration& declaration) {
-  if (const auto* function = declaration.as<Function>()) return is_host_only(*function);
-  const Item& item = declaration.as<Template>()->source->item();
-  return item.kind == ItemKind::Declarator && !item.has(skim::kDevice | skim::kGlobal | skim::kConstexpr);
-}
-
 std::string ordinal(size_t number) {
   const bool is_teen = number % 100 / 10 == 1;
   const char* suffix = is_teen            ? "th"
@@ -73,8 +67,7 @@ void collect_conversion_functions(Context& context, Class& record, std::vector<D
   };
   for (Entry* entry = record.source->scope->find(context.names.conversion); entry; entry = entry->next) {
     resolve(context, *entry);
-    if (entry->failure && entry->placed.item->has(skim::kDevice) && !entry->placed.item->has(skim::kHost))
-      throw entry->failure->hard();
+    if (entry->failure) throw entry->failure->hard();
     for (Declaration* declaration : entry->declarations) {
       const auto is_hidden = [&](const Declaration* other) {
         return other == declaration || (result_of(*other) == result_of(*declaration) && other->parent->as<Class>() &&
@@ -115,8 +108,7 @@ void Candidates::check(Candidate& candidate, const CallShape& call, std::string*
   DeductionFailure failure;
   candidate.function = candidate.declaration->as<Function>();
   if (auto* pattern = candidate.declaration->as<Template>()) {
-    candidate.function =
-        deduce_for_call(context_, *pattern, call.template_arguments, call.arguments, why ? &failure : nullptr);
+    candidate.function = deduce_for_call(context_, *pattern, call, why ? &failure : nullptr);
     if (why && !candidate.function) *why = "template ignored: " + failure.reason;
   } else if (call.template_arguments) {
     if (why) *why = "function ignored: not a template";
@@ -151,8 +143,7 @@ void Candidates::check(Candidate& candidate, const CallShape& call, std::string*
     }
   }
   for (size_t index = 0; index < count; ++index) {
-    const UserConversions user =
-        index == 0 && call.first_argument_is_standard ? UserConversions::Forbidden : UserConversions::Implicit;
+    const UserConversions user = call.conversions_for(index);
     const Expression& argument = *call.arguments[index];
     candidate.conversions.push_back(index < parameters.size() ? classify(context_, argument, parameters[index], user)
                                                               : Conversion{.rank = Rank::Ellipsis});
@@ -168,11 +159,7 @@ void Candidates::check(Candidate& candidate, const CallShape& call, std::string*
 void Candidates::add(Declaration& declaration, const CallShape& call) {
   Candidate candidate;
   candidate.declaration = &declaration;
-  if (is_host_only(declaration)) {
-    attempt([&] { check(candidate, call, nullptr); });
-  } else {
-    check(candidate, call, nullptr);
-  }
+  check(candidate, call, nullptr);
   if (candidate.is_viable) {
     viable_.push_back(std::move(candidate));
   } else {
@@ -292,7 +279,7 @@ Rejection Candidates::with_notes(Rejection rejection) {
     Candidate candidate;
     candidate.declaration = rejected_[index].first;
     std::string why = "function not viable";
-    attempt([&] { check(candidate, rejected_[index].second, &why); });
+    substitution_failure([&] { check(candidate, rejected_[index].second, &why); });
     rejection = rejection.note(candidate.declaration->location, "candidate {}", why);
   }
   return rejection;

@@ -61,6 +61,10 @@ struct Candidate {
 };
 
 struct CallShape {
+  UserConversions conversions_for(size_t argument) const {
+    return argument == 0 && first_argument_is_standard ? UserConversions::Forbidden : UserConversions::Implicit;
+  }
+
   const Expression* object = nullptr;
   Expressions arguments = {};
   std::optional<WrittenArguments> template_arguments = {};

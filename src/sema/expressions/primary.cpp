@@ -5,6 +5,7 @@
 #include "lexer/literal.h"
 #include "sema/classes/classes.h"
 #include "sema/expressions/expressions.h"
+#include "sema/expressions/standard_library.h"
 #include "sema/statements/statements.h"
 #include "sema/templates/templates.h"
 #include "support/error.h"
@@ -154,17 +155,14 @@ const Expression* parse_named_cast(Context& context) {
   return check_cast(context, keyword->kind, type, operand, keyword->location);
 }
 
-// A constexpr function may throw on a path that is never evaluated, so this is a call that cannot be made.
+// A constexpr function may throw on a path that is never evaluated, so this is an error only if it is compiled.
 const Expression* parse_throw(Context& context) {
   const SourceLocation where = context.expect(kw_throw)->location;
   while (!skim::is_barrier(context.token) && !context.at(comma) && !context.at(colon))
     context.token = skim::skip_one(context.token);
-  add_host_use(context, Rejection(where, "exceptions are not supported in device code"));
-  const Type* nothing = context.builtin(TypeKind::Void);
-  Expression* call = make_prvalue(context, ExpressionKind::Call, nothing, where);
-  call->function = make_bare_function(context, context.names.intern("throw"), context.types.function(nothing, {}),
-                                      *context.global, where);
-  return call;
+  if (!is_in_standard_library(context))
+    add_host_use(context, Rejection(where, "exceptions are not supported in device code"));
+  return make_throw(context, where);
 }
 
 const Expression* parse_cast_from_specifiers(Context& context) {
@@ -178,7 +176,7 @@ const Expression* parse_name_expression(Context& context) {
     if (const Expression* special =
             context.token[1].is(left_paren) ? parse_builtin(context) : parse_function_name(context))
       return special;
-    if (context.at_word("__underlying_type")) return parse_cast_from_specifiers(context);
+    if (skim::starts_type_transform(context.token)) return parse_cast_from_specifiers(context);
   }
   const Name name = parse_name(context);
   Template* pattern = name.value.kind == ArgumentKind::Template ? name.value.declaration->as<Template>() : nullptr;

@@ -69,7 +69,9 @@ Class& class_of(const Field& field) {
 
 const Expression* refer_to_field(Context& context, const Name& name, Field& field, const Expression* object) {
   const SourceLocation where = name.location();
-  if (field.source->is_private) check_private_access(context, field.owner(), field, where);
+  Class* named = name.qualifier ? name.qualifier->as<Class>() : nullptr;
+  if (!named) named = object && object->type->record ? object->type->record : &class_of(field);
+  check_access(context, *named, field, where);
   const Type* this_type = context.scope->this_type;
   if (!object && this_type && is_reference_related(context, this_type->element, class_of(field).type)) {
     object = make_dereference(context, refer_to_this(context, where));
@@ -86,7 +88,6 @@ const Expression* refer_to_functions(Context& context, const Name& name, const E
   OverloadSet set{.name_token = name.last,
                   .identifier = name.identifier,
                   .declarations = name.declarations,
-                  .skipped = name.skipped,
                   .arguments = name.arguments,
                   .object = object,
                   .qualifier = name.qualifier};
@@ -140,7 +141,7 @@ const Expression* refer_to_value(Context& context, const Name& name) {
   if (const auto* enumerator = declaration.as<Enumerator>())
     return make_integer(context, enumerator->type, enumerator->value, where);
   if (auto* pattern = declaration.as<Template>()) return refer_to_template(context, name, *pattern);
-  if (name.value.kind == ArgumentKind::Integer || name.value.kind == ArgumentKind::Address)
+  if (name.value.kind != ArgumentKind::None && name.value.kind != ArgumentKind::Template)
     return refer_to_argument(context, name.value, where);
   throw Rejection(name.range(), "'{}' does not refer to a value", declaration.name);
 }
@@ -191,8 +192,7 @@ const Expression* after_object(Context& context, const Expression* object, const
 }
 
 bool is_local_constant(Context& context, Variable& variable) {
-  if (variable.storage == Storage::Static && variable.source && !attempt([&] { define_variable(context, variable); }))
-    return false;
+  if (variable.storage == Storage::Static) define_variable(context, variable);
   if (!variable.initializer || variable.type->is_reference()) return false;
   const bool may_be_constant = variable.type->is_const() && !variable.type->is_volatile() && variable.type->is_scalar();
   return variable.is_constexpr || (may_be_constant && has_constant_initializer(context.unit, variable));
@@ -231,29 +231,6 @@ const Expression* refer_to_this(Context& context, SourceLocation where) {
   return make_prvalue(context, ExpressionKind::This, context.scope->this_type, where);
 }
 
-const Expression* refer_to_argument(Context& context, const TemplateArgument& value, SourceLocation where) {
-  const Type* type = value.type;
-  if (value.kind == ArgumentKind::Integer) {
-    return type->is_integer_or_enumeration() ? make_integer(context, type, value.value, where)
-                                             : make_zero(context, type, where);
-  }
-  auto* function = value.declaration->as<Function>();
-  if (type->is_member_pointer()) {
-    const Class& owner = *value.declaration->parent->as<Class>();
-    Expression* pointer = make_prvalue(context, ExpressionKind::MemberAddress,
-                                       context.types.member_pointer(owner.type, type->element), where);
-    pointer->function = function;
-    pointer->field = value.declaration->as<Field>();
-    return convert_standard(context, pointer, type);
-  }
-  // Whoever wrote the argument had access to it.
-  const Override scope(context.scope, function && function->source->home ? function->source->home : context.scope);
-  const Expression* target = function ? make_function_reference(context, *function, where)
-                                      : refer_to_static(context, *value.declaration->as<Variable>(), where);
-  const bool is_itself = type->is_reference() || (target->type->is_array() && !type->element->is_array());
-  return copy_initialize(context, type, is_itself ? target : make_address(context, target));
-}
-
 const Expression* parse_member_access(Context& context, const Expression* object, bool is_arrow) {
   const Token* op = context.token - 1;
   object = resolved(context, object);
@@ -270,7 +247,6 @@ const Expression* parse_member_access(Context& context, const Expression* object
   if (name.identifier == context.names.destructor) return parse_destructor_call(context, name, object);
   if (!type->is_class()) throw Rejection(name.location(), "expected a destructor name");
   if (name.declarations.empty() && !name.special_type && !name.type) {
-    if (name.skipped) throw not_found(context, name, "");
     throw Rejection(name.location(), "no member named '{}' in '{}'", name.identifier->text(),
                     to_string(type->unqualified));
   }

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "lexer/preprocessor.h"
 #include "sema/classes/classes.h"
 #include "sema/declarations/declarations.h"
 
@@ -12,11 +13,14 @@ namespace {
 
 using Scopes = SmallVector<Scope*, 8>;
 
-// The library is declared before everything, and sees nothing of the user's.
+// The library is declared before everything, and sees nothing of the user's, nor of the host's but for namespace std.
 bool is_visible(const Context& context, const Scope& scope, const Token* where, const Token* from) {
   if (!where || !from) return true;
   if (scope.kind == ScopeKind::Namespace && skim::is_library_token(where)) return true;
-  if (skim::is_library_token(where) != skim::is_library_token(from)) return context.is_built_in(where->location);
+  if (scope.kind == ScopeKind::Class) return true;
+  if (skim::is_library_token(where) != skim::is_library_token(from))
+    return context.is_built_in(where->location) ||
+           (scope.owner == context.standard && context.origin_of(where->location) == FileOrigin::system);
   return where < from;
 }
 
@@ -37,26 +41,16 @@ bool may_be_wanted(const Entry& entry, Wanted wanted) {
   return item->kind != ItemKind::Enumerator;
 }
 
-// A function that the host can call may well have parameters of types that we never see, and then no call in device
-// code can mean it. An error in anything else must not go unnoticed.
-bool may_be_skipped(const Entry& entry) {
-  const Item* item = entry.placed.item;
-  if (!item) return false;
-  if (item->kind == ItemKind::UsingDeclaration) return true;
-  return item->is_function && (item->has(skim::kHost) || !item->has(skim::kDevice | skim::kGlobal));
-}
-
-void search_entries(Context& context, Scope& scope, const Query& query, Found& found) {
+// An entry that cannot be read might have been the one that was meant, so it is an error for whoever asks for its name.
+void search_entries(Context& context, Scope& scope, const Query& query, Found& found, const Token* before = nullptr) {
   for (Entry* entry = scope.find(query.name); entry; entry = entry->next) {
     if (!is_visible(context, scope, entry->where, query.from) || !may_be_wanted(*entry, query.wanted)) continue;
+    if (before && entry->where > before) continue;
     resolve(context, *entry);
     if (entry->progress == Progress::Failed) {
-      if (!may_be_skipped(*entry)) {
-        const bool is_special = query.name == context.names.constructor || query.name == context.names.destructor;
-        const std::string what = is_special ? "it" : formatted("'{}'", query.name->text());
-        throw entry->failure->note(query.location, "{} is needed here", what).hard();
-      }
-      found.skipped = entry->failure;
+      const bool is_special = query.name == context.names.constructor || query.name == context.names.destructor;
+      const std::string what = is_special ? "it" : formatted("'{}'", query.name->text());
+      throw entry->failure->note(query.location, "{} is needed here", what).hard();
     }
     for (Declaration* declaration : entry->declarations) {
       if (is_wanted(*declaration, query.wanted)) found.add(declaration);
@@ -65,14 +59,17 @@ void search_entries(Context& context, Scope& scope, const Query& query, Found& f
 }
 
 Scope* nominated_by(Context& context, Scope& scope, Directive& directive) {
-  if (std::exchange(directive.is_resolved, true)) return directive.nominated;
-  // Namespaces of host headers do not exist here, and then the directive brings in nothing.
-  attempt([&] {
-    Detour detour(context, directive.target, &scope);
+  if (directive.nominated || directive.is_being_resolved) return directive.nominated;
+  const Override resolving(directive.is_being_resolved, true);
+  const Detour detour(context, directive.target, &scope);
+  directive.nominated = without_sfinae([&] {
     const Name name = parse_name(context, Wanted::TypeOrNamespace);
     Declaration* target = name.type && name.type->is_enumeration() ? name.type->enumeration : name.single();
-    if (target) directive.nominated = scope_of(context, *target, name.location());
+    if (!target) throw not_found(context, name, "unknown namespace");
+    return scope_of(context, *target, name.location());
   });
+  // It brings in names that only the host's headers can list.
+  if (directive.nominated->owner == context.standard) context.preprocessor.require_full_headers();
   return directive.nominated;
 }
 
@@ -82,7 +79,7 @@ void add_nominated(Context& context, Scope& scope, const Token* from, bool only_
     Scope* nominated = nominated_by(context, scope, *directive);
     if (!nominated || scopes.contains(nominated)) continue;
     scopes.push_back(nominated);
-    context.check_stack(nominated->owner->location);
+    context.limits.check_stack(nominated->owner->location);
     add_nominated(context, *nominated, from, only_inline, scopes);
   }
 }
@@ -132,15 +129,26 @@ Found settle(const Context& context, Found found, const Query& query) {
 
 enum class Bases : uint8_t { All, NotDependent };
 
+// A member is not seen before its declaration, except where the class counts as complete ([class.mem.general]).
+const Token* end_of_visible_members(const Scope* inner, const Class& record, const Token* from) {
+  const Item* definition = record.source->definition.item;
+  if (!definition || from < definition->body || from > definition->body->closer()) return nullptr;
+  for (; inner != record.source->scope; inner = inner->parent) {
+    if (inner->kind == ScopeKind::Block || inner->owner->as<Function>()) return nullptr;
+  }
+  return from;
+}
+
 // Returns the class in which the name was found.
-Class* search_class(Context& context, Class& record, const Query& query, Bases which, Found& found) {
+Class* search_class(Context& context, Class& record, const Query& query, Bases which, Found& found,
+                    const Token* before = nullptr) {
   const skim::SpecialNames& names = context.names;
   const bool is_special = query.name == names.constructor || query.name == names.destructor ||
                           query.name == context.names.of_operator(TokenKind::equal);
   if (is_special) declare_implicit_members(context, record);
-  search_entries(context, *record.source->scope, query, found);
+  search_entries(context, *record.source->scope, query, found, before);
   if (!found.empty() || is_special) return &record;
-  context.check_stack(query.location);
+  context.limits.check_stack(query.location);
   Class* holder = nullptr;
   for (size_t index = 0; index < record.bases.size(); ++index) {
     if (which == Bases::NotDependent && record.source->base_is_dependent[index]) continue;
@@ -160,10 +168,12 @@ Class* search_class(Context& context, Class& record, const Query& query, Bases w
   return holder;
 }
 
-void search_scope(Context& context, Scope& scope, const Query& query, Bases which, Found& found) {
+// `scope` is `inner` or one around it.
+void search_scope(Context& context, const Scope* inner, Scope& scope, const Query& query, Found& found) {
   Class* record = scope.kind == ScopeKind::Class ? scope.owner->as<Class>() : nullptr;
   if (record) {
-    search_class(context, *record, query, which, found);
+    search_class(context, *record, query, Bases::NotDependent, found,
+                 end_of_visible_members(inner, *record, query.from));
   } else {
     search_entries(context, scope, query, found);
   }
@@ -190,7 +200,7 @@ class Associated {
   void add_class(Class& record) {
     if (visited_.contains(&record)) return;
     visited_.push_back(&record);
-    context_.check_stack(record.location);
+    context_.limits.check_stack(record.location);
     add_with_bases(record);
     add_arguments(record.template_arguments);
   }
@@ -245,7 +255,7 @@ Found lookup_unqualified(Context& context, Scope* scope, const Query& query) {
     const bool is_namespace = current->kind == ScopeKind::Namespace;
     if (is_namespace) load_library(context, query.name);
     if (current->directives) add_nominated(context, *current, query.from, false, nominated);
-    search_scope(context, *current, query, Bases::NotDependent, found);
+    search_scope(context, scope, *current, query, found);
     // What a directive nominates appears in the innermost namespace that holds both it and the directive.
     for (Scope* other : nominated) {
       const bool appears = other->kind != ScopeKind::Namespace || (is_namespace && encloses(*current, other));
@@ -254,16 +264,16 @@ Found lookup_unqualified(Context& context, Scope* scope, const Query& query) {
   }
   // Members of dependent bases need `this->`, but compilers have long let that pass when nothing else is found.
   for (Scope* current = scope; current && found.empty(); current = current->parent) {
-    if (current->kind == ScopeKind::Class) search_scope(context, *current, query, Bases::All, found);
+    Class* record = current->kind == ScopeKind::Class ? current->owner->as<Class>() : nullptr;
+    if (record) search_class(context, *record, query, Bases::All, found);
   }
   return settle(context, found, query);
 }
 
 Found lookup_local(Context& context, Scope* scope, const Query& query) {
   Found found;
-  for (; scope->kind != ScopeKind::Namespace && found.empty(); scope = scope->parent) {
-    search_scope(context, *scope, query, Bases::NotDependent, found);
-  }
+  for (Scope* current = scope; current->kind != ScopeKind::Namespace && found.empty(); current = current->parent)
+    search_scope(context, scope, *current, query, found);
   return settle(context, found, query);
 }
 
@@ -277,7 +287,6 @@ Found lookup_qualified(Context& context, Declaration& qualifier, const Query& qu
     Scope& scope = *scopes[index];
     search_with_inline_namespaces(context, scope, query, here);
     for (Declaration* declaration : here.declarations) found.add(declaration);
-    if (here.skipped) found.skipped = here.skipped;
     if (!here.empty()) continue;
     for (Directive* directive = scope.directives; directive; directive = directive->next) {
       if (!is_visible(context, scope, directive->target, query.from)) continue;
@@ -295,6 +304,19 @@ Found lookup_member(Context& context, Class& record, const Query& query) {
   return settle(context, found, query);
 }
 
+Found lookup_through_namespaces(Context& context, const Token* first, Scope* scope) {
+  const bool is_global = first->is(TokenKind::colon_colon);
+  Declaration* qualifier = is_global ? context.global : nullptr;
+  for (const Token* name = is_global ? first + 1 : first; name->is(TokenKind::identifier); name += 2) {
+    const bool qualifies = name[1].is(TokenKind::colon_colon);
+    const Query query = query_for(name, qualifies ? Wanted::TypeOrNamespace : Wanted::Anything);
+    Found found = qualifier ? lookup_qualified(context, *qualifier, query) : lookup_unqualified(context, scope, query);
+    if (!qualifies) return found;
+    if (!(qualifier = found.as<Namespace>())) break;
+  }
+  return {};
+}
+
 void lookup_by_arguments(Context& context, const Query& query, Expressions arguments, Found& found) {
   Associated associated(context);
   for (const Expression* argument : arguments) associated.add_type(argument->type);
@@ -309,7 +331,6 @@ void lookup_by_arguments(Context& context, const Query& query, Expressions argum
   for (Declaration* declaration : more.declarations) {
     if (is_function_or_template(*declaration)) found.add(declaration);
   }
-  if (more.skipped) found.skipped = more.skipped;
 }
 
 Declaration* lookup_standard(Context& context, std::string_view name, SourceLocation where) {

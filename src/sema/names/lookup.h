@@ -28,7 +28,7 @@ inline Query query_for(const Token* name, Wanted wanted = Wanted::Anything) {
 
 // One declaration, or any number of functions and function templates.
 struct Found {
-  bool empty() const { return declarations.empty() && !skipped; }
+  bool empty() const { return declarations.empty(); }
   Declaration* single() const { return declarations.size() == 1 ? declarations[0] : nullptr; }
   template <typename T>
   T* as() const {
@@ -39,7 +39,6 @@ struct Found {
   }
 
   SmallVector<Declaration*, 4> declarations;
-  const Rejection* skipped = nullptr;  // why a host function of that name could not be read
 };
 
 Found lookup_unqualified(Context& context, Scope* scope, const Query& query);
@@ -47,6 +46,8 @@ Found lookup_unqualified(Context& context, Scope* scope, const Query& query);
 Found lookup_local(Context& context, Scope* scope, const Query& query);
 Found lookup_qualified(Context& context, Declaration& qualifier, const Query& query);
 Found lookup_member(Context& context, Class& record, const Query& query);
+// The name at `first` if only namespaces qualify it, and otherwise nothing. No template is instantiated for this.
+Found lookup_through_namespaces(Context& context, const Token* first, Scope* scope);
 // Adds what argument-dependent lookup finds.
 void lookup_by_arguments(Context& context, const Query& query, Expressions arguments, Found& found);
 // A member of std, or null.
@@ -69,13 +70,13 @@ struct Name {
   const Identifier* identifier = nullptr;
   Declaration* qualifier = nullptr;
   Declarations declarations;
-  const Rejection* skipped = nullptr;
   std::optional<WrittenArguments> arguments;
 
   const Type* type = nullptr;          // if it names a type
   TemplateArgument value;              // if it names a value parameter, or a template without arguments
   const Type* dependent = nullptr;     // if its qualifier is dependent: the type that it would be after `typename`
   const Type* special_type = nullptr;  // of `operator T` or `~T`
+  bool is_fixed = true;                // no template argument could make its qualifier mean something else
   bool is_member_pointer = false;      // it is the class in C::*
 };
 
@@ -86,7 +87,8 @@ Name parse_name(Context& context, Wanted wanted = Wanted::Anything, const Type* 
 const Name& peek_name(Context& context);
 // The namespace or class that A::B:: at the cursor denotes.
 Declaration& parse_qualifier(Context& context, const Token* end);
-// "use of undeclared identifier", or whatever better describes why the name was not found.
+// "use of undeclared identifier", or whatever better describes why the name was not found. Unless a template argument
+// is to blame, that is an error even during substitution.
 Rejection not_found(Context& context, const Name& name, std::string_view unqualified_message);
 
 }  // namespace wavecc::sema

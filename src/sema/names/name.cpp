@@ -1,6 +1,7 @@
 // The grammar of names: qualifiers, template arguments, operator and destructor names.
 #include <string>
 
+#include "lexer/preprocessor.h"
 #include "sema/classes/classes.h"
 #include "sema/declarations/declarations.h"
 #include "sema/names/lookup.h"
@@ -57,12 +58,12 @@ class NameParser {
       qualifier = type->is_class() ? static_cast<Declaration*>(type->record) : type->enumeration;
     }
     if (!type && !qualifier) throw not_found(context_, name_, "use of undeclared identifier");
-    is_in_parameter_ =
-        !name_.qualifier && name_.single() && name_.single()->as<Alias>() && context_.scope->is_instantiation;
     dependent_qualifier_ = type && type->is_dependent ? type->unqualified : nullptr;
     Name next;
     next.first = name_.first;
     next.scope = name_.scope;
+    next.is_fixed =
+        name_.is_fixed && name_.single() && !name_.single()->as<Alias>() && !name_.single()->primary && !object_;
     next.qualifier = dependent_qualifier_ ? nullptr : qualifier;
     name_ = next;
   }
@@ -89,18 +90,32 @@ class NameParser {
     if (dependent_qualifier_) return parse_dependent_member(has_template_keyword);
     const Found found = look_up(context_.at(colon_colon) ? Wanted::TypeOrNamespace : wanted_);
     name_.declarations = context_.arena.copy(found.declarations);
-    name_.skipped = found.skipped;
-    if (is_in_parameter_ && found.single() && (!context_.user || context_.is_unevaluated))
-      check_access(*found.single());
+    if (const Alias* alias = found.as<Alias>(); alias && alias->member != Alias::Member::No)
+      return parse_guide_member(*alias);
+    if (!name_.is_fixed && found.single() && (!context_.user || context_.is_unevaluated)) check_access(*found.single());
     interpret(has_template_keyword);
   }
 
   // A template that asks whether T::type exists must not find a private one.
   void check_access(const Declaration& member) const {
-    const Class* owner = member.parent ? member.parent->as<Class>() : nullptr;
-    const Entry* entry = owner && owner == name_.qualifier ? owner->source->scope->find(name_.identifier) : nullptr;
-    if (entry && entry->placed.item && entry->placed.item->is_private)
-      check_private_access(context_, *owner, member, name_.location());
+    Class* named = name_.qualifier ? name_.qualifier->as<Class>() : nullptr;
+    if (!named || !context_.scope->is_instantiation || is_accessible(context_, *named, member)) return;
+    throw Rejection(name_.location(), "'{}' is not an accessible member of '{}'", member.name, qualified_name(*named));
+  }
+
+  void parse_guide_member(const Alias& alias) {
+    using Member = Alias::Member;
+    const Type* owner = alias.value.type;
+    name_.is_fixed = false;
+    if (!owner->is_dependent) {
+      name_.qualifier = owner->record;
+      name_.declarations = context_.arena.copy(look_up(Wanted::Anything).declarations);
+      return interpret(false);
+    }
+    name_.declarations = {};
+    dependent_qualifier_ = owner;
+    parse_dependent_member(alias.member == Member::TypeTemplate || alias.member == Member::ValueTemplate);
+    if (alias.member == Member::Type || alias.member == Member::TypeTemplate) name_.type = name_.dependent;
   }
 
   void parse_destructor_name() {
@@ -113,11 +128,13 @@ class NameParser {
 
   void parse_dependent_member(bool has_template_keyword) {
     std::vector<TemplateArgument> arguments;
-    if (context_.at(less) && has_template_keyword)
-      arguments = settle_arguments(context_, parse_template_arguments(context_));
+    const bool has_arguments = context_.at(less) && has_template_keyword;
+    for (const WrittenArgument& argument : has_arguments ? parse_template_arguments(context_) : WrittenArguments())
+      arguments.push_back(argument.value);
     name_.dependent = context_.types.intern({.kind = TypeKind::Member,
+                                             .has_arguments = has_arguments,
                                              .element = dependent_qualifier_,
-                                             .spelling = name_.identifier->text(),
+                                             .name = name_.identifier,
                                              .arguments = arguments});
   }
 
@@ -153,7 +170,8 @@ class NameParser {
     if (Template* injected = name_.type ? template_of_injected_name(name_) : nullptr) {
       name_.value = {.kind = ArgumentKind::Template, .declaration = injected};
     }
-    if (name_.value.kind == ArgumentKind::Template || name_.value.kind == ArgumentKind::TemplateParameter) {
+    const TemplateArgument& head = name_.value.elements.empty() ? name_.value : name_.value.elements[0];
+    if (head.kind == ArgumentKind::Template || head.kind == ArgumentKind::TemplateParameter) {
       return apply_arguments();
     }
     if (has_template_keyword || takes_function_arguments()) name_.arguments = parse_template_arguments(context_);
@@ -185,7 +203,6 @@ class NameParser {
   Wanted wanted_;
   const Type* object_;
   const Type* dependent_qualifier_ = nullptr;
-  bool is_in_parameter_ = false;  // the qualifier is a template's parameter, or a typedef in a template
   Name name_;
 };
 
@@ -215,16 +232,15 @@ Declaration& parse_qualifier(Context& context, const Token* end) {
 }
 
 Rejection not_found(Context& context, const Name& name, std::string_view unqualified_message) {
-  const std::string_view text = name.identifier->text();
-  if (name.skipped) return name.skipped->note(name.location(), "'{}' is needed here", text);
-  if (!name.qualifier) return Rejection(name.location(), "{} '{}'", unqualified_message, text);
-  if (name.qualifier == context.global) {
-    return Rejection(name.location(), "no member named '{}' in the global namespace", text);
-  }
-  Rejection rejection(name.location(), "no member named '{}' in {}'{}'", text,
-                      name.qualifier->as<Namespace>() ? "namespace " : "", qualified_name(*name.qualifier));
-  if (name.qualifier != context.standard) return rejection;
-  return rejection.note({}, "device code can use only part of the standard library, and needs its header included");
+  const std::string_view text = name.identifier ? name.identifier->text() : name.last->text();
+  const bool is_in_class = name.qualifier && !name.qualifier->as<Namespace>();
+  if (!is_in_class) context.preprocessor.require_full_headers();
+  if (!name.qualifier) return Rejection(name.location(), "{} '{}'", unqualified_message, text).hard();
+  if (name.qualifier == context.global)
+    return Rejection(name.location(), "no member named '{}' in the global namespace", text).hard();
+  const Rejection rejection(name.location(), "no member named '{}' in {}'{}'", text, is_in_class ? "" : "namespace ",
+                            qualified_name(*name.qualifier));
+  return is_in_class && !name.is_fixed ? rejection : rejection.hard();
 }
 
 }  // namespace wavecc::sema

@@ -41,7 +41,7 @@ Namespace* open_namespace(Context& context, Scope& scope, const Identifier* name
   space->scope = make_scope(context, ScopeKind::Namespace, &scope, space);
   declare(context, scope, key, where, space);
   if (is_inline || !name) {
-    add_directive(context, scope, {.nominated = space->scope, .is_resolved = true, .is_inline = is_inline});
+    add_directive(context, scope, {.nominated = space->scope, .is_inline = is_inline});
   }
   return space;
 }
@@ -65,7 +65,7 @@ void index_namespace(Context& context, Scope& scope, const Token* first, bool ha
   for (const Item& item : context.skimmer.skim_namespace(first, has_c_linkage)) {
     if (item.kind != ItemKind::Namespace && item.kind != ItemKind::LinkageBlock) {
       Entry* entry = index_item(context, scope, item);
-      if (item.kind == ItemKind::StaticAssert && !context.is_built_in(item.begin->location))
+      if (item.kind == ItemKind::StaticAssert && context.origin_of(item.begin->location) == FileOrigin::user)
         context.assertions.push_back({&item, &scope});
       if (may_be_root(item) && !skim::is_library_token(first)) context.roots.push_back({entry, {&item, &scope}});
       continue;
@@ -120,7 +120,9 @@ Scope* enclosing_namespace(Scope* scope) {
 Entry* add_entry(Context& context, Scope& scope, const Identifier* name, const Token* where, Placed placed) {
   Entry* entry = context.arena.make<Entry>();
   entry->name = name;
-  entry->where = scope.kind == ScopeKind::Namespace || scope.kind == ScopeKind::Block ? where : nullptr;
+  const bool is_ordered =
+      scope.kind == ScopeKind::Namespace || scope.kind == ScopeKind::Block || scope.kind == ScopeKind::Class;
+  entry->where = is_ordered ? where : nullptr;
   entry->placed = placed;
   entry->home = &scope;
   make_room(context, scope);
@@ -161,8 +163,7 @@ void load_library(Context& context, const Identifier* name) {
   if (asked[name->index]) return;
   asked[name->index] = true;
   for (const TokenArray part : context.preprocessor.load_library_parts(name)) {
-    context.library_tokens.push_back(skim::prepare_tokens(part, true, context.arena));
-    index_namespace(context, *context.global->scope, context.library_tokens.back().data(), false, 0);
+    index_namespace(context, *context.global->scope, skim::prepare_tokens(part, true, context.arena).data(), false, 0);
   }
 }
 

@@ -24,7 +24,7 @@ struct Entry {
 struct Directive {
   const Token* target = nullptr;  // null if implied
   Scope* nominated = nullptr;
-  bool is_resolved = false;
+  bool is_being_resolved = false;
   bool is_inline = false;
   Directive* next = nullptr;
 };
@@ -41,7 +41,9 @@ struct Scope {
   Scope* parent = nullptr;
   Declaration* owner = nullptr;  // the innermost namespace, class, enumeration or function
   const Type* this_type = nullptr;
+  Declaration* declared = nullptr;  // the template whose parameters these are
   Directive* directives = nullptr;
+  Scope* for_terms = nullptr;  // see scope_for_terms
 
   // Of a TemplateParameters scope, for the parameters that `auto` invents, which have no name.
   std::span<const skim::TemplateParameter> parameters;

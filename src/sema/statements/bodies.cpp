@@ -99,8 +99,7 @@ void check_written_body(Context& context, Function& function, const FunctionDecl
 void report_broken_definition(const Function& function) {
   const FunctionSource& source = *function.source;
   for (const Entry* entry = source.home ? source.home->find(source.identifier) : nullptr; entry; entry = entry->next) {
-    if (entry->failure && entry->placed.item && entry->placed.item->body && entry->placed.item->has(skim::kDevice))
-      throw Rejection(*entry->failure);
+    if (entry->failure && entry->placed.item && entry->placed.item->body) throw Rejection(*entry->failure);
   }
 }
 

@@ -5,6 +5,7 @@
 
 #include "sema/expressions/expressions.h"
 #include "sema/expressions/overloads.h"
+#include "sema/expressions/standard_library.h"
 
 namespace wavecc::sema {
 
@@ -69,11 +70,20 @@ class StatementParser {
       case kw_asm:
         return out.push_back(parse_asm(context_));
       case kw_try:
-        reject_unsupported(context_.here(), "exceptions are");
+        return out.push_back(parse_try());
       default:
         if (unroll != Statement::kUnrollUnspecified && context_.at(right_brace)) return;
         return parse_simple(out);
     }
+  }
+
+  // Nothing is ever thrown on the device, so the standard library's handlers never run.
+  const Statement* parse_try() {
+    if (!is_in_standard_library(context_)) reject_unsupported(context_.here(), "exceptions are");
+    const Token* end = skim::skip_statement(context_.token++);
+    const Statement* block = parse_compound(context_);
+    context_.token = end;
+    return block;
   }
 
   // A declaration or an expression, through its `;`.
@@ -96,7 +106,7 @@ class StatementParser {
       // nvcc ignores, with a warning, a count that is not a positive constant.
       if (context_.token != end) {
         int64_t count = 0;
-        attempt([&] { count = parse_constant_integer(context_, "unroll count"); });
+        substitution_failure([&] { count = parse_constant_integer(context_, "unroll count"); });
         if (count <= 0)
           context_.diagnostics.warning(end[-1].location, "the unroll count is not a positive constant and is ignored");
         unroll = std::clamp<int64_t>(count, Statement::kUnrollUnspecified, Statement::kUnrollFully);
@@ -250,7 +260,7 @@ class StatementParser {
   }
 
   const Statement* parse_chained_if() {
-    context_.check_stack(context_.here());
+    context_.limits.check_stack(context_.here());
     const Override depth(body_.chained_ifs, body_.chained_ifs + 1);
     if (body_.chained_ifs > kMaxTreeDepth)
       throw Rejection(context_.here(), "more than {} 'else if' in one chain", kMaxTreeDepth);

@@ -4,6 +4,7 @@
 #include "lexer/preprocessor.h"
 #include "sema/classes/classes.h"
 #include "sema/expressions/expressions.h"
+#include "sema/templates/binder.h"
 #include "sema/templates/templates.h"
 
 namespace wavecc::sema {
@@ -81,26 +82,8 @@ const Token* end_of_constraint(const Token* token, bool is_clause) {
   return token;
 }
 
-std::string trailing_constraint_of(const Item& item) {
-  auto ends = [&](const Token* token) { return skim::is_barrier(token) || token == item.body; };
-  const Token* token = item.name_token;
-  while (!ends(token) && !token->is(kw_requires)) token = skim::skip_one(token);
-  const Token* end = token;
-  while (!ends(end) && !end->is(equal)) end = skim::skip_one(end);
-  std::string text;
-  for (; token < end; ++token) text += token->is_any_of(identifier, number) ? token->text() : spelling(token->kind);
-  return text;
-}
-
 Template* find_concept(Context& context, const Token* first, Scope* scope) {
-  const Token* last = skim::skip_qualifier(first);
-  Template* pattern = nullptr;
-  attempt([&] {
-    const Detour detour(context, first, scope);
-    pattern = (last == first ? lookup_unqualified(context, scope, query_for(last))
-                             : lookup_qualified(context, parse_qualifier(context, last), query_for(last)))
-                  .as<Template>();
-  });
+  auto* pattern = lookup_through_namespaces(context, first, scope).as<Template>();
   return pattern && pattern->source->kind == TemplateKind::Concept ? pattern : nullptr;
 }
 
@@ -120,6 +103,11 @@ const Item* with_type_constraints(Context& context, const Item* item, Scope* sco
   headers.back().parameters = parameters;
   changed->headers = headers;
   return changed;
+}
+
+bool is_constrained(const skim::TemplateHeader& header) {
+  return header.constraint ||
+         std::ranges::any_of(header.parameters, [](auto& each) { return each.constraint != nullptr; });
 }
 
 bool satisfies_header(Context& context, const skim::TemplateHeader& header, Scope* scope) {

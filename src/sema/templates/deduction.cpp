@@ -7,6 +7,7 @@
 #include "sema/classes/classes.h"
 #include "sema/expressions/build.h"
 #include "sema/expressions/overloads.h"
+#include "sema/templates/equivalence.h"
 #include "sema/templates/templates.h"
 
 namespace wavecc::sema {
@@ -16,8 +17,19 @@ namespace {
 bool same_value(const TemplateArgument& a, const TemplateArgument& b) {
   // An array's bound is a size_t, whatever the type of the parameter.
   if (a.kind == ArgumentKind::Integer && b.kind == ArgumentKind::Integer) return a.value == b.value;
-  if (a.kind != ArgumentKind::Pack || b.kind != ArgumentKind::Pack) return a == b;
+  if (a.kind != ArgumentKind::Pack || b.kind != ArgumentKind::Pack) return are_equivalent(a, b);
   return std::equal(a.elements.begin(), a.elements.end(), b.elements.begin(), b.elements.end(), same_value);
+}
+
+// [temp.deduct.type]. An alias template is left in a pattern only if its arguments could not be put in.
+bool is_non_deduced(const Type& type) {
+  if (type.is(TypeKind::Specialization)) {
+    const Declaration* head = type.arguments[0].declaration;
+    return head ? head->as<Template>()->source->kind == TemplateKind::Alias
+                : type.arguments[0].kind != ArgumentKind::TemplateParameter;
+  }
+  return type.is(TypeKind::Member) || type.is(TypeKind::Decltype) || type.is(TypeKind::Transform) ||
+         type.is(TypeKind::PackElement);
 }
 
 bool is_deducible(const Type* type);
@@ -29,17 +41,12 @@ bool is_deducible(const TemplateArgument& argument) {
 
 // Whether a template parameter appears where it can be deduced. If none does, the argument may be converted.
 bool is_deducible(const Type* type) {
-  if (!type || !type->is_dependent || type->is(TypeKind::Member) || type->is(TypeKind::Opaque)) return false;
+  if (!type || !type->is_dependent || is_non_deduced(*type)) return false;
   auto any = [](auto parts) {
     return std::any_of(parts.begin(), parts.end(), [](auto& each) { return is_deducible(each); });
   };
   return type->is(TypeKind::Parameter) || is_deducible(type->element) || is_deducible(type->owner) ||
          any(type->parameters) || any(type->arguments);
-}
-
-TemplateArgument as_argument(const Type* type) {
-  const bool is_expansion = type->is(TypeKind::Expansion);
-  return {.kind = ArgumentKind::Type, .is_expansion = is_expansion, .type = is_expansion ? type->element : type};
 }
 
 }  // namespace
@@ -52,13 +59,9 @@ Deduction::Deduction(Context& context, std::span<const skim::TemplateParameter> 
 std::string Deduction::conflict() const {
   if (conflict_[0].kind == ArgumentKind::None) return {};
   const Identifier* name = parameters_[conflict_index_].name;
-  auto spell = [](const TemplateArgument& argument) {
-    const std::string text = to_string(TemplateArguments(&argument, 1));
-    return text.substr(1, text.size() - 2);
-  };
   return formatted("deduced conflicting {} for parameter '{}' ('{}' vs. '{}')",
                    conflict_[0].kind == ArgumentKind::Type ? "types" : "values", name ? name->text() : "auto",
-                   spell(conflict_[0]), spell(conflict_[1]));
+                   to_string(conflict_[0]), to_string(conflict_[1]));
 }
 
 bool Deduction::assign(size_t index, const TemplateArgument& value) {
@@ -72,8 +75,7 @@ bool Deduction::assign(size_t index, const TemplateArgument& value) {
 }
 
 bool Deduction::match_type(const Type* pattern, const Type* type, bool may_add_qualifiers) {
-  if (pattern->is(TypeKind::Member) || pattern->is(TypeKind::Opaque))
-    return !is_strict || !type->is(TypeKind::Parameter);
+  if (is_non_deduced(*pattern)) return !is_strict || !type->is(TypeKind::Parameter);
   if (pattern->is(TypeKind::Parameter)) {
     if (!may_add_qualifiers && (pattern->qualifiers & ~type->qualifiers) != 0) return false;
     const Type* rest = context_.types.qualified(type->unqualified, type->qualifiers & ~pattern->qualifiers);
@@ -134,7 +136,8 @@ bool Deduction::match_argument(const TemplateArgument& pattern, const TemplateAr
   switch (pattern.kind) {
     case ArgumentKind::Type:
       return argument.kind == ArgumentKind::Type && match(pattern.type, argument.type);
-    case ArgumentKind::Opaque:
+    case ArgumentKind::Expression:
+    case ArgumentKind::PackElement:
       return !is_strict || argument.kind != ArgumentKind::ValueParameter;
     case ArgumentKind::TemplateParameter:
       return argument.kind != ArgumentKind::Type && assign(pattern.value, plain);
@@ -169,8 +172,8 @@ bool Deduction::match_arguments(TemplateArguments patterns, TemplateArguments ar
 bool Deduction::match_parameters(std::span<const Type* const> patterns, std::span<const Type* const> types) {
   SmallVector<TemplateArgument, 4> pattern_arguments;
   SmallVector<TemplateArgument, 4> type_arguments;
-  for (const Type* pattern : patterns) pattern_arguments.push_back(as_argument(pattern));
-  for (const Type* type : types) type_arguments.push_back(as_argument(type));
+  for (const Type* pattern : patterns) pattern_arguments.push_back(parameter_as_argument(pattern));
+  for (const Type* type : types) type_arguments.push_back(parameter_as_argument(type));
   return match_arguments(pattern_arguments, type_arguments);
 }
 

@@ -1,9 +1,12 @@
-// Function templates: their patterns, deduction from a call or a type, substitution, and partial ordering.
+// Function templates: deduction from a call or a type, and partial ordering.
 #include <algorithm>
 
 #include "sema/classes/classes.h"
 #include "sema/expressions/build.h"
+#include "sema/expressions/overloads.h"
+#include "sema/templates/binder.h"
 #include "sema/templates/deduction.h"
+#include "sema/templates/signatures.h"
 #include "sema/templates/templates.h"
 
 namespace wavecc::sema {
@@ -11,41 +14,6 @@ namespace wavecc::sema {
 namespace {
 
 bool is_expansion(const Type* type) { return type->is(TypeKind::Expansion); }
-
-// The declaration of `pattern` with its parameters bound as in `binder`; leaves the cursor after the declarator.
-Declarator parse_signature(Context& context, const Template* pattern, const Item& item, Binder& binder) {
-  context.scope = binder.scope();
-  const bool is_guide = pattern && pattern->source->kind == TemplateKind::Guide;
-  const Type* result = nullptr;
-  if (is_guide && item.kind != ItemKind::DeductionGuide)
-    context.scope = enter_guide(context, *pattern, context.scope, binder.arguments(), result);
-  Declarator declarator = parse_item(context, item);
-  if (!declarator.type->is_function())
-    throw Rejection(item.name_token->location, "'{}' is not a function", item.name->text());
-  if (result)
-    declarator.type = context.types.function(result, declarator.type->parameters, declarator.type->is_variadic);
-  return declarator;
-}
-
-// The tokens of a declaration's constraints, which tell apart templates that are otherwise the same.
-std::string constraints_of(const Item& item) {
-  std::string text;
-  const skim::TemplateHeader& header = item.headers.back();
-  for (const skim::TemplateParameter& parameter : header.parameters) {
-    const Token* token = parameter.constraint ? skim::skip_qualifier(parameter.constraint) : nullptr;
-    const Token* end = token && token[1].is(TokenKind::less) ? skim::skip_angles(token + 1) : nullptr;
-    if (token) text += token->text();
-    while (end && ++token < end) text += token->text();
-  }
-  for (const Token* token = header.constraint; token && token < item.begin; ++token) text += token->text();
-  return text + trailing_constraint_of(item);
-}
-
-bool is_same_template(const Template& a, const Type* pattern, TemplateArguments generic, const Item& item) {
-  const TemplateArguments known = a.source->generic_arguments;
-  return a.pattern == pattern && std::equal(known.begin(), known.end(), generic.begin(), generic.end()) &&
-         constraints_of(a.source->item()) == constraints_of(item);
-}
 
 // One attempt to find a specialization: the written arguments, then deduction, then defaults and substitution.
 class Attempt {
@@ -60,27 +28,23 @@ class Attempt {
   // The pattern with the written arguments put in; null if they do not fit.
   const Type* substitute_written(const std::optional<WrittenArguments>& written) {
     if (!written || written->empty()) return type_;
-    const std::optional<Rejection> failure = substitution_failure([&] { bind_written(*written); });
-    if (failure) explain("invalid explicitly-specified argument: {}", failure->text());
-    return failure ? nullptr : type_;
+    type_ = guarded([&] { return bind_written(*written); });
+    if (type_) return type_;
+    if (why_) explain("invalid explicitly-specified argument: {}", failure_.worded().text());
+    return nullptr;
   }
 
   Function* finish() {
-    Binder binder(context_, *pattern_.source);
-    binder.bind_all(written_);
-    Function* function = nullptr;
-    const std::optional<Rejection> failure = substitution_failure([&] {
-      while (!binder.is_done()) {
-        const bool is_written_pack = binder.index() == written_.size();
-        if (binder.bind_deduced(deduction[binder.index()], is_written_pack ? written_elements_ : TemplateArguments()))
-          continue;
-        const Identifier* name = binder.parameter().name;
-        return explain("couldn't infer template argument '{}'", name ? name->text() : "");
-      }
-      function = specialize_function(context_, pattern_, binder.arguments());
-    });
-    if (failure) explain("substitution failure [with {}]: {}", to_string(binder.arguments()), failure->text());
-    return function;
+    Binder binder(context_, pattern_);
+    binder.bind_converted(written_);
+    Function* function = guarded([&] { return bind_rest(binder); });
+    if (function || !why_) return function;
+    const bool is_undeduced = !binder.is_done() && !binder.parameter().is_pack && !binder.has_default() &&
+                              deduction[binder.index()].kind == ArgumentKind::None;
+    const std::string reason = failure_.worded().text();
+    why_->reason =
+        is_undeduced ? reason : formatted("substitution failure [with {}]: {}", to_string(binder.arguments()), reason);
+    return nullptr;
   }
 
   template <typename... Arguments>
@@ -94,34 +58,60 @@ class Attempt {
     if (why_->reason.empty()) explain("could not match '{}' against '{}'", to_string(pattern), to_string(type));
   }
 
+  void explain_conversion(const Type* from, const Type* to) {
+    if (why_) explain("no known conversion from '{}' to '{}'", to_string(from), to_string(to));
+  }
+
   Deduction deduction;
 
  private:
-  void bind_written(WrittenArguments written) {
-    Binder binder(context_, *pattern_.source);
+  // What the checking of an expression throws is a failure like any other.
+  template <typename Step>
+  auto guarded(const Step& step) -> decltype(step()) {
+    decltype(step()) result = nullptr;
+    if (auto rejection = substitution_failure([&] { result = step(); })) failure_.rejection = std::move(rejection);
+    return result;
+  }
+
+  std::nullptr_t fail(const SubstitutionFailure& failure) {
+    failure_ = failure;
+    return nullptr;
+  }
+
+  const Type* bind_written(WrittenArguments written) {
+    Binder binder(context_, pattern_);
     for (const WrittenArgument& argument : written) {
-      if (binder.is_done()) throw Rejection(argument.location, "too many template arguments");
-      if (binder.parameter().is_pack) {
-        written_elements_.push_back(binder.convert(argument));
-      } else {
-        binder.bind(binder.convert(argument));
-      }
+      if (binder.is_done()) return fail({argument.location, "too many template arguments"});
+      const std::optional<TemplateArgument> converted = binder.convert(argument);
+      if (!converted) return fail(binder.failure);
+      binder.parameter().is_pack ? written_elements_.push_back(*converted) : binder.bind_converted({&*converted, 1});
     }
     written_ = context_.arena.copy(binder.arguments());
     if (binder.is_done()) {
-      Function* whole = specialize_function(context_, pattern_, written_);
-      type_ = whole->source->declared_type;
-      return;
+      const Function* whole = try_specialize_function(context_, pattern_, written_, failure_);
+      return whole ? whole->source->declared_type : nullptr;
     }
-    // Deduction may add to a pack that is partly written.
-    if (!written_elements_.empty()) {
-      std::vector<TemplateArgument> elements = written_elements_;
-      elements.push_back(binder.generic());
-      binder.bind_pack(elements);
+    // Deduction may add to a pack that is partly written ([temp.arg.explicit]).
+    const TemplateSource& source = *pattern_.source;
+    ArgumentList known(written_);
+    ArgumentList elements(written_elements_);
+    if (!elements.empty()) {
+      elements.append(source.generic_arguments[known.size()].elements);
+      known.push_back({.kind = ArgumentKind::Pack, .elements = elements});
     }
-    binder.bind_rest_generically();
-    const Detour detour(context_, nullptr, nullptr);
-    type_ = parse_signature(context_, &pattern_, pattern_.source->item(), binder).type;
+    const Override not_in_pattern(context_.obligations, nullptr);
+    Substitution substitution(context_, known, source.item().name_token, source.access_scope);
+    const Type* type = substitution.type(pattern_.pattern);
+    return type ? type : fail(substitution.failure);
+  }
+
+  Function* bind_rest(Binder& binder) {
+    while (!binder.is_done()) {
+      const bool is_written_pack = binder.index() == written_.size();
+      if (!binder.bind_deduced(deduction[binder.index()], is_written_pack ? written_elements_ : TemplateArguments()))
+        return fail(binder.failure);
+    }
+    return try_specialize_function(context_, pattern_, binder.arguments(), failure_);
   }
 
   Context& context_;
@@ -130,6 +120,7 @@ class Attempt {
   const Type* type_;
   TemplateArguments written_;
   std::vector<TemplateArgument> written_elements_;
+  SubstitutionFailure failure_;
 };
 
 bool has_right_arity(const Template& pattern, size_t count, Attempt& attempt) {
@@ -140,6 +131,21 @@ bool has_right_arity(const Template& pattern, size_t count, Attempt& attempt) {
   attempt.explain("requires at {} {} arguments, but {} were provided", is_short ? "least" : "most",
                   is_short ? pattern.source->required_arguments : parameters.size(), count);
   return false;
+}
+
+// An argument that does not convert to a parameter of fixed type rules the template out before anything is substituted
+// into it ([temp.deduct.call]).
+bool converts_to_known_parameters(Context& context, const Template& pattern, const CallShape& call, Attempt& attempt) {
+  const std::span<const Type* const> parameters = pattern.pattern->parameters;
+  for (size_t index = 0; index < std::min(parameters.size(), call.arguments.size()); ++index) {
+    if (is_expansion(parameters[index])) break;
+    if (parameters[index]->is_dependent) continue;
+    const Expression& argument = *call.arguments[index];
+    if (classify(context, argument, parameters[index], call.conversions_for(index)).is_possible()) continue;
+    attempt.explain_conversion(argument.type, parameters[index]);
+    return false;
+  }
+  return true;
 }
 
 // The parameter types that take part in partial ordering. A member operator's object makes up for the first parameter
@@ -161,7 +167,7 @@ bool is_at_least_as_specialized(Context& context, std::vector<const Type*> types
   for (std::vector<const Type*>* list : {&types, &patterns}) {
     for (const Type*& type : *list) {
       const Type* bare = without_expansion(type)->without_reference()->unqualified;
-      type = is_expansion(type) ? context.types.intern({.kind = TypeKind::Expansion, .element = bare}) : bare;
+      type = is_expansion(type) ? expansion_of(context.types, bare) : bare;
     }
   }
   if (types.size() == patterns.size() + 1 && is_expansion(types.back())) types.pop_back();
@@ -190,37 +196,16 @@ int compare_references(std::span<const Type* const> a, std::span<const Type* con
 
 }  // namespace
 
-void parse_pattern(Context& context, Template& pattern) {
-  TemplateSource& source = *pattern.source;
-  const Detour detour(context, nullptr, nullptr);
-  Binder binder(context, source);
-  binder.bind_rest_generically();
-  const Declarator declarator = parse_signature(context, &pattern, source.item(), binder);
-  pattern.pattern = declarator.type;
-  source.generic_arguments = context.arena.copy(binder.arguments());
-  for (const Parameter& parameter : declarator.parameters) {
-    source.required_arguments += !parameter.default_argument && !is_expansion(parameter.variable->type);
-  }
-}
-
-bool has_same_pattern(Context& context, const Template& pattern, const Item& item, Scope* scope) {
-  const Detour detour(context, nullptr, nullptr);
-  Binder binder(context, item.headers.back(), scope);
-  binder.bind_rest_generically();
-  const Type* type = parse_signature(context, nullptr, item, binder).type;
-  return is_same_template(pattern, type, binder.arguments(), item);
-}
-
 Template* declare_function_template(Context& context, const Placed& placed, Scope& home) {
   const Item& item = *placed.item;
   Template* pattern = make_template(context, TemplateKind::Function, placed, home);
-  parse_pattern(context, *pattern);
+  parse_signature(context, *pattern);
   for (const Entry* other = home.kind == ScopeKind::Namespace ? home.find(item.name) : nullptr; other;
        other = other->next) {
     if (other->declarations.empty() || !other->placed.item || other->placed.item->kind != ItemKind::Declarator)
       continue;
     auto* earlier = other->declarations[0]->as<Template>();
-    if (!earlier || !is_same_template(*earlier, pattern->pattern, pattern->source->generic_arguments, item)) continue;
+    if (!earlier || !have_same_signature(context, *earlier, *pattern)) continue;
     // Two definitions are the user's and the library's, or the host's and the device's.
     if (context.is_built_in(earlier->location) != context.is_built_in(pattern->location) ||
         (earlier->source->definition && item.body))
@@ -232,38 +217,12 @@ Template* declare_function_template(Context& context, const Placed& placed, Scop
   return pattern;
 }
 
-Function* specialize_function(Context& context, Template& pattern, TemplateArguments arguments) {
-  const TemplateSource& source = *pattern.source;
-  bool is_new = false;
-  Specialized& known = find_specialization(context, pattern, arguments, is_new);
-  if (is_new) {
-    const Instantiating instantiating(context, pattern.location);
-    const Detour detour(context, nullptr, nullptr);
-    Binder binder(context, source);
-    binder.bind_all(known.arguments);
-    try {
-      if (!satisfies_header(context, source.header(), binder.scope()))
-        throw Rejection(pattern.location, "constraints not satisfied");
-      const Declarator declarator = parse_signature(context, &pattern, source.item(), binder);
-      Function* function = make_function(context, source.item(), declarator, *source.home);
-      function->primary = &pattern;
-      function->template_arguments = known.arguments;
-      function->has_internal_linkage |= has_internal_linkage(*function);
-      known.declaration = function;
-    } catch (const Rejection& rejection) {
-      known.failure = rejection;
-    }
-  }
-  if (known.failure) throw Rejection(*known.failure);
-  if (!known.declaration) throw Rejection(pattern.location, "the signature of '{}' depends on itself", pattern.name);
-  return known.declaration->as<Function>();
-}
-
-Function* deduce_for_call(Context& context, Template& pattern, const std::optional<WrittenArguments>& written,
-                          Expressions arguments, DeductionFailure* why) {
+Function* deduce_for_call(Context& context, Template& pattern, const CallShape& call, DeductionFailure* why) {
+  const Expressions arguments = call.arguments;
   Attempt attempt(context, pattern, why);
-  const Type* type =
-      has_right_arity(pattern, arguments.size(), attempt) ? attempt.substitute_written(written) : nullptr;
+  const Type* type = has_right_arity(pattern, arguments.size(), attempt)
+                         ? attempt.substitute_written(call.template_arguments)
+                         : nullptr;
   if (!type) return nullptr;
   size_t next = 0;
   for (size_t index = 0; index < type->parameters.size() && next < arguments.size(); ++index) {
@@ -282,7 +241,7 @@ Function* deduce_for_call(Context& context, Template& pattern, const std::option
     if (!match(0)) return nullptr;
     ++next;
   }
-  return attempt.finish();
+  return converts_to_known_parameters(context, pattern, call, attempt) ? attempt.finish() : nullptr;
 }
 
 Function* deduce_for_type(Context& context, Template& pattern, const std::optional<WrittenArguments>& written,

@@ -1,6 +1,5 @@
 // Pack expansions, and the scans that must find the extent of something before it can be parsed.
 #include <algorithm>
-#include <string>
 
 #include "sema/templates/templates.h"
 
@@ -13,49 +12,36 @@ namespace {
 // Ends the parse of a pattern whose packs prove to have no elements.
 struct EmptyPack : std::exception {};
 
-void mark_template_names(Context& context, std::span<const Token> tokens) {
-  for (const Token& token : tokens) {
-    if (!token.is(kw_template) || !(&token)[1].is(less) || (&token)[-1].is_any_of(less, comma)) continue;
-    for (const Item& item : context.skimmer.skim_declaration(&token)) {
-      if (!item.name) continue;
-      if (item.name->index >= context.names_a_template.size())
-        context.names_a_template.resize(2 * item.name->index + 1);
-      context.names_a_template[item.name->index] = true;
-    }
-  }
+// What A::B::name means, if that can be told without knowing a class.
+Found find_in_namespaces(Context& context, const Token* name) {
+  const Token* first = name;
+  while (first[-1].is(colon_colon) && first[-2].is(identifier)) first -= 2;
+  if (first[-1].is_any_of(dot, arrow)) return {};
+  if (first[-1].is(colon_colon) && first[-2].is_any_of(greater, right_paren)) return {};
+  return lookup_through_namespaces(context, first[-1].is(colon_colon) ? first - 1 : first, context.scope);
 }
 
-// Whether any template at all has this name: the best that can be said of a member before its class is known.
-bool some_template_is_named(Context& context, const Identifier* name) {
-  load_library(context, name);
-  size_t& searched = context.arrays_searched_for_templates;
-  for (; searched <= context.library_tokens.size(); ++searched) {
-    mark_template_names(context, searched == 0 ? context.tokens : context.library_tokens[searched - 1]);
-  }
-  return name->index < context.names_a_template.size() && context.names_a_template[name->index];
+// A member of a class that is not known yet takes arguments if they close, and what follows could follow them.
+bool could_be_arguments(const Token* less_than) {
+  const Token* after = skim::skip_angles(less_than);
+  if (!after) return false;
+  if (less_than[-2].is_any_of(dot, arrow)) return after->is_any_of(left_paren, colon_colon);
+  return !after->is_any_of(identifier, number, character, string);
 }
 
-Found find_locally(Context& context, const Token* name) {
-  Found found;
-  attempt([&] { found = lookup_local(context, context.scope, query_for(name)); });
-  return found;
-}
-
+// [temp.names]
 bool opens_arguments(Context& context, const Token* less_than) {
   const Token* name = less_than - 1;
-  if (!name->is(identifier))
-    return name->is_any_of(kw_static_cast, kw_const_cast, kw_reinterpret_cast, kw_dynamic_cast);
-  if (name[-1].is(kw_template)) return true;
-  if (name[-1].is_any_of(colon_colon, dot, arrow))
-    return name->text() != "value" && some_template_is_named(context, name->identifier);
-  Found found = find_locally(context, name);
-  if (found.empty()) attempt([&] { found = lookup_unqualified(context, context.scope, query_for(name)); });
-  if (found.declarations.empty()) return some_template_is_named(context, name->identifier);
+  if (!skim::may_open_angles(less_than)) return false;
+  if (!name->is(identifier) || name[-1].is(kw_template)) return true;
+  const Found found = find_in_namespaces(context, name);
+  if (found.empty()) return could_be_arguments(less_than);
   const Declaration& first = *found.declarations[0];
   if (const auto* alias = first.as<Alias>()) {
+    if (alias->member != Alias::Member::No) return alias->member != Alias::Member::Value;
     const TemplateArgument& value = alias->value.elements.empty() ? alias->value : alias->value.elements[0];
-    return value.kind != ArgumentKind::Integer && value.kind != ArgumentKind::ValueParameter &&
-           value.kind != ArgumentKind::Opaque && value.kind != ArgumentKind::Pack;
+    return value.kind == ArgumentKind::Type || value.kind == ArgumentKind::Template ||
+           value.kind == ArgumentKind::TemplateParameter;
   }
   return first.as<Template>() || first.as<Class>() || first.as<Function>();
 }
@@ -80,32 +66,6 @@ const Token* scan_outermost(Context& context, const Token* token, const Stop& st
 // The body that follows a base or a mem-initializer is no part of it.
 bool starts_body(const Token* token) {
   return token->is(left_brace) && token[-1].is_any_of(ellipsis, right_paren, right_brace);
-}
-
-void append_spelling(std::string& text, const TemplateArgument& value) {
-  text += to_string(TemplateArguments(&value, 1));
-}
-
-// Appends what a name stands for, if that is dependent; so equal patterns get equal spellings.
-bool append_if_dependent(Context& context, const Token* name, std::string& text) {
-  if (!name->is(identifier) || name[-1].is_any_of(dot, arrow, colon_colon, kw_template)) return false;
-  const Found found = find_locally(context, name);
-  if (found.declarations.empty()) return false;
-  const Declaration& declaration = *found.declarations[0];
-  const auto* alias = declaration.as<Alias>();
-  const auto* binding = declaration.as<Binding>();
-  const bool is_pack = (binding && !binding->variable) || (alias && alias->value.kind == ArgumentKind::Pack);
-  TemplateArgument value;
-  if (alias) value = alias->value;
-  if (const auto* variable = declaration.as<Variable>()) value = TemplateArgument::of_type(variable->type);
-  if (binding && !binding->pack.empty()) value = TemplateArgument::of_type(binding->pack.back()->type);
-  if (!value.is_dependent() && !is_pack) return false;
-  if (is_pack && context.expansion) {
-    context.expansion->length = context.expansion->length.value_or(1);
-    context.expansion->stays_expansion = true;
-  }
-  append_spelling(text, value);
-  return true;
 }
 
 }  // namespace
@@ -140,7 +100,6 @@ bool expand_pattern(Context& context, const std::function<void()>& parse) {
   do {
     context.token = first;
     context.peeked = nullptr;
-    expansion.stays_expansion = false;
     try {
       parse();
     } catch (const EmptyPack&) {
@@ -160,45 +119,59 @@ void parse_list_element(Context& context, bool in_template_arguments, const std:
   context.token = end;
 }
 
-bool is_unexpanded(const Context& context) { return context.expansion && context.expansion->stays_expansion; }
-
 size_t index_in_pack(Context& context, const Declaration& pack, size_t length, SourceLocation where) {
   Expansion* expansion = context.expansion;
   if (!expansion) throw Rejection(where, "parameter pack '{}' must be expanded here", pack.name).hard();
   if (expansion->length.value_or(length) != length) {
-    if (!context.scope->is_dependent || length == 0) {
-      throw Rejection(where, "pack expansion contains parameter packs that have different lengths ({} vs. {})",
-                      *expansion->length, length);
-    }
-    // A known pack beside one that is still to be deduced: the lengths are compared once that has been.
-    expansion->stays_expansion = true;
-    return std::min(expansion->index, length - 1);
+    throw Rejection(where, "pack expansion contains parameter packs that have different lengths ({} vs. {})",
+                    *expansion->length, length);
   }
   expansion->length = length;
   if (length == 0) throw EmptyPack();
   return expansion->index;
 }
 
-TemplateArgument value_of(Context& context, const Alias& alias, SourceLocation where) {
-  if (alias.value.kind != ArgumentKind::Pack) return alias.value;
-  TemplateArgument element = alias.value.elements[index_in_pack(context, alias, alias.value.elements.size(), where)];
-  context.expansion->stays_expansion |= std::exchange(element.is_expansion, false);
-  return element;
+bool holds_types(const Alias& pack) {
+  return pack.value.elements.empty() ? pack.is_pack_of_types : pack.value.elements[0].kind == ArgumentKind::Type;
 }
 
-const Type* opaque_if_dependent(Context& context, const Token* first, const Token* end) {
-  if (!context.scope->is_dependent) return nullptr;
-  std::string text;
-  bool is_dependent = false;
-  for (const Token* token = first; token < end; ++token) {
-    if (token != first && token->is_word() && token[-1].is_word()) text += ' ';
-    if (append_if_dependent(context, token, text)) {
-      is_dependent = true;
-    } else {
-      text += token->text();
-    }
+TemplateArgument each_element_of(Context& context, TemplateArguments elements, bool are_types) {
+  if (elements.size() == 1 && elements[0].is_expansion) {
+    TemplateArgument pattern = elements[0];
+    pattern.is_expansion = false;
+    return pattern;
   }
-  return is_dependent ? context.types.intern({.kind = TypeKind::Opaque, .spelling = text}) : nullptr;
+  if (!are_types) return {.kind = ArgumentKind::PackElement, .elements = context.types.keep(elements)};
+  return TemplateArgument::of_type(context.types.intern({.kind = TypeKind::PackElement, .arguments = elements}));
+}
+
+TemplateArgument value_of(Context& context, const Alias& alias, SourceLocation where) {
+  const TemplateArguments elements = alias.value.elements;
+  if (alias.value.kind != ArgumentKind::Pack) return alias.value;
+  if (context.scope->is_dependent) return each_element_of(context, elements, holds_types(alias));
+  return elements[index_in_pack(context, alias, elements.size(), where)];
+}
+
+const Declaration& parse_pack_name(Context& context) {
+  context.expect(left_paren);
+  const Token* name = context.expect(identifier);
+  context.expect(right_paren);
+  const Found found = lookup_local(context, context.scope, query_for(name));
+  const auto* alias = found.as<Alias>();
+  const auto* binding = found.as<Binding>();
+  if (alias ? alias->value.kind != ArgumentKind::Pack : !binding || binding->variable)
+    throw Rejection(name->location, "'{}' does not refer to the name of a parameter pack", name->text()).hard();
+  return *found.single();
+}
+
+const Type* expansion_of(TypeTable& types, const Type* pattern) {
+  return types.intern({.kind = TypeKind::Expansion, .element = pattern});
+}
+
+TemplateArgument parameter_as_argument(const Type* parameter) {
+  const bool is_expansion = parameter->is(TypeKind::Expansion);
+  return {
+      .kind = ArgumentKind::Type, .is_expansion = is_expansion, .type = is_expansion ? parameter->element : parameter};
 }
 
 }  // namespace wavecc::sema

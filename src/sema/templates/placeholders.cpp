@@ -2,7 +2,9 @@
 #include "sema/classes/classes.h"
 #include "sema/expressions/build.h"
 #include "sema/expressions/overloads.h"
+#include "sema/templates/binder.h"
 #include "sema/templates/deduction.h"
+#include "sema/templates/signatures.h"
 #include "sema/templates/templates.h"
 
 namespace wavecc::sema {
@@ -42,7 +44,8 @@ const Type* deduce_from_list(Context& context, const Type* declared, const Expre
 void add_guide(Context& context, Template& guided, const Item& item, Scope* scope, std::vector<Declaration*>& guides) {
   Template* guide = make_template(context, TemplateKind::Guide, {&item, scope}, *enclosing_namespace(scope));
   guide->source->guided = &guided;
-  if (attempt([&] { parse_pattern(context, *guide); })) guides.push_back(guide);
+  parse_signature(context, *guide);
+  guides.push_back(guide);
 }
 
 // The item with one header: the class's parameters, then its own.
@@ -50,8 +53,32 @@ const Item& with_parameters(Context& context, const Item& item, std::span<const 
   SmallVector<skim::TemplateParameter, 4> all(outer);
   if (!item.headers.empty()) all.append(item.headers.back().parameters);
   Item* joined = context.arena.make<Item>(item);
-  joined->headers = {context.arena.make<skim::TemplateHeader>(skim::TemplateHeader{context.arena.copy(all)}), 1};
+  const Token* clause = item.headers.empty() ? nullptr : item.headers.back().constraint;
+  joined->headers = {context.arena.make<skim::TemplateHeader>(skim::TemplateHeader{context.arena.copy(all), clause}),
+                     1};
   return *joined;
+}
+
+// As the definition names them, with the defaults of any declaration that names them alike.
+std::vector<skim::TemplateParameter> class_parameters(const TemplateSource& source) {
+  const std::span<const skim::TemplateParameter> written = source.definition->item->headers.back().parameters;
+  std::vector<skim::TemplateParameter> parameters(written.begin(), written.end());
+  for (const Placed& declaration : source.declarations) {
+    const std::span<const skim::TemplateParameter> others = declaration.item->headers.back().parameters;
+    for (size_t index = 0; index < parameters.size(); ++index) {
+      if (!parameters[index].default_argument) parameters[index].default_argument = others[index].default_argument;
+      if (others[index].name && others[index].name != parameters[index].name) break;
+    }
+  }
+  return parameters;
+}
+
+Alias::Member kind_of_member(const Item& item) {
+  const bool is_type = item.kind == ItemKind::Class || item.kind == ItemKind::Enumeration ||
+                       item.kind == ItemKind::Alias ||
+                       (item.kind == ItemKind::UsingDeclaration && item.declarator[-1].is(TokenKind::kw_typename));
+  if (is_type) return item.headers.empty() ? Alias::Member::Type : Alias::Member::TypeTemplate;
+  return item.headers.empty() && !item.is_function ? Alias::Member::Value : Alias::Member::ValueTemplate;
 }
 
 const std::vector<Declaration*>& guides_of(Context& context, Template& pattern) {
@@ -59,15 +86,18 @@ const std::vector<Declaration*>& guides_of(Context& context, Template& pattern) 
   if (source.guides) return *source.guides;
   std::vector<Declaration*> guides;
   if (const std::optional<Placed>& definition = source.definition) {
+    generic_scope(context, pattern);
+    Scope* inside = enter_guide(context, pattern, source.generic_arguments);
     for (const Item& item : context.skimmer.skim_class(*definition->item)) {
       if (item.kind != ItemKind::Declarator || item.name != context.names.constructor) continue;
-      add_guide(context, pattern, with_parameters(context, item, definition->item->headers.back().parameters),
-                definition->scope, guides);
+      const Item& constructor = *with_template_parameters(context, &item, inside);
+      add_guide(context, pattern, with_parameters(context, constructor, class_parameters(source)), inside, guides);
     }
   }
   for (const Placed& placed : items_elsewhere(context, source.identifier)) {
     if (placed.item->kind != ItemKind::DeductionGuide || placed.scope != source.home) continue;
-    add_guide(context, pattern, with_parameters(context, *placed.item, {}), placed.scope, guides);
+    const Item& guide = *with_template_parameters(context, placed.item, placed.scope);
+    add_guide(context, pattern, with_parameters(context, guide, {}), placed.scope, guides);
   }
   return *(source.guides = guides);
 }
@@ -130,17 +160,28 @@ const Type* deduce_class(Context& context, Template& pattern, const Initializer&
                 "no viable constructor or deduction guide for deduction of template arguments of '{}'", pattern.name));
 }
 
-Scope* enter_guide(Context& context, const Template& guide, Scope* parameters, TemplateArguments arguments,
-                   const Type*& result) {
-  Template& guided = *guide.source->guided;
-  const Item& definition = *guided.source->definition->item;
-  result = specialize_class(context, guided, arguments.first(guided.source->parameters().size()));
+// A typedef is read where it stands, so that a constructor can deduce through it ([over.match.class.deduct]).
+Scope* enter_guide(Context& context, Template& guided, TemplateArguments arguments) {
+  const Placed& definition = *guided.source->definition;
+  arguments = context.types.keep(arguments.first(guided.source->parameters().size()));
+  const TemplateArgument self = TemplateArgument::of_type(specialize_class(context, guided, arguments));
+  Scope* parameters = bind_parameters(context, definition.item->headers.back(), definition.scope, arguments);
+  parameters->is_dependent = self.is_dependent();
   Scope* scope = make_scope(context, ScopeKind::Parameters, parameters);
-  declare(context, *scope, definition.name, nullptr,
-          make_alias(context, definition.name, guided.location, TemplateArgument::of_type(result)));
-  for (const Item& item : context.skimmer.skim_class(definition)) {
-    const bool names_type = item.kind == ItemKind::Alias || item.has(skim::kTypedef);
-    if (names_type || (item.has(skim::kStatic) && !item.is_function)) index_item(context, *scope, item);
+  declare(context, *scope, definition.item->name, nullptr,
+          make_alias(context, definition.item->name, guided.location, self));
+  for (const Item& item : context.skimmer.skim_class(*definition.item)) {
+    const bool is_named =
+        item.name && item.name_token->is(TokenKind::identifier) && item.name != context.names.constructor;
+    if (!is_named || item.has(skim::kFriend) || scope->find(item.name)) continue;
+    if (item.has(skim::kTypedef) ? item.kind == ItemKind::Declarator
+                                 : item.kind == ItemKind::Alias && item.headers.empty()) {
+      index_item(context, *scope, item);
+      continue;
+    }
+    Alias* member = make_alias(context, item.name, item.name_token->location, self);
+    member->member = kind_of_member(item);
+    declare(context, *scope, item.name, nullptr, member);
   }
   return scope;
 }

@@ -2,8 +2,12 @@
 #include <algorithm>
 
 #include "sema/classes/classes.h"
+#include "sema/templates/binder.h"
 #include "sema/templates/deduction.h"
+#include "sema/templates/equivalence.h"
+#include "sema/templates/signatures.h"
 #include "sema/templates/templates.h"
+#include "sema/templates/terms.h"
 
 namespace wavecc::sema {
 
@@ -19,154 +23,214 @@ const Type* dependent_specialization(Context& context, const TemplateArgument& p
   return context.types.intern({.kind = TypeKind::Specialization, .arguments = all});
 }
 
-const Type* specialize_alias(Context& context, Template& pattern, TemplateArguments arguments, SourceLocation where) {
-  const TemplateSource& source = *pattern.source;
-  // An expansion among the arguments may keep them from being matched with the parameters.
-  if (std::any_of(arguments.begin(), arguments.end(), [](auto& argument) { return argument.is_expansion; })) {
-    return context.types.intern({.kind = TypeKind::Opaque, .spelling = qualified_name(pattern) + to_string(arguments)});
+const Pattern& pattern_of_alias(Context& context, Template& alias) {
+  TemplateSource& source = *alias.source;
+  if (source.pattern) return *source.pattern;
+  source.pattern = parse_pattern_at(context, source.item().declarator, generic_scope(context, alias), [&] {
+    const Type* type = parse_type_id(context);
+    context.expect_semicolon("alias declaration");
+    return TemplateArgument::of_type(type);
+  });
+  return *source.pattern;
+}
+
+// An alias template's specialization is the type that it stands for ([temp.alias]).
+const Type* substitute_alias(Context& context, Template& alias, TemplateArguments arguments, const Token* where,
+                             SubstitutionFailure& failure) {
+  const Instantiating instantiating(context, where->location);
+  const Pattern& pattern = pattern_of_alias(context, alias);
+  Substitution substitution(context, arguments, where, alias.source->access_scope);
+  const Type* type = substitution.type(pattern.value.type);
+  bool loses_pack = false;
+  std::vector<TemplateArgument> dropped;
+  for (size_t index = 0; index < arguments.size(); ++index) {
+    if (substitution.has_used(index)) continue;
+    loses_pack |= arguments[index].has_unexpanded_pack();
+    dropped.push_back(arguments[index]);
+  }
+  if (!type || !substitution.meet(pattern.obligations)) {
+    failure = substitution.failure;
+    return nullptr;
+  }
+  if (loses_pack) return dependent_specialization(context, TemplateArgument::of_template(&alias), arguments);
+  for (const TemplateArgument& argument : flatten(dropped)) add_obligation(context, argument);
+  return type;
+}
+
+// Whether putting the arguments in could confuse two expansions, or they cannot be matched with the parameters.
+bool must_wait(TemplateArguments arguments) {
+  auto is_expansion = [](const TemplateArgument& argument) { return argument.is_expansion; };
+  if (std::ranges::any_of(arguments, is_expansion)) return true;
+  return std::ranges::any_of(arguments, &TemplateArgument::has_unexpanded_pack) &&
+         std::ranges::any_of(flatten(arguments), is_expansion);
+}
+
+const Type* specialize_alias(Context& context, Template& alias, TemplateArguments arguments,
+                             SubstitutionFailure& failure) {
+  const Token* where = alias.source->item().name_token;
+  if (any_dependent(arguments)) {
+    if (must_wait(arguments))
+      return dependent_specialization(context, TemplateArgument::of_template(&alias), arguments);
+    return substitute_alias(context, alias, arguments, where, failure);
   }
   bool is_new = false;
-  Specialized& known = find_specialization(context, pattern, arguments, is_new);
-  if (!known.declaration && !known.failure) {
-    const Instantiating instantiating(context, where);
-    const Detour detour(context, source.item().declarator,
-                        bind_parameters(context, source.header(), source.declarations[0].scope, known.arguments));
-    known.failure = substitution_failure([&] {
-      known.declaration =
-          make_alias(context, source.identifier, where, TemplateArgument::of_type(parse_type_id(context)));
-    });
+  Specialized& known = find_specialization(context, alias, arguments, is_new);
+  if (known.failure) failure = *known.failure;
+  if (known.failure || known.declaration) return known.failure ? nullptr : type_named_by(*known.declaration);
+  const Type* type = substitute_alias(context, alias, known.arguments, where, failure);
+  if (type)
+    known.declaration = make_alias(context, alias.source->identifier, where->location, TemplateArgument::of_type(type));
+  if (!type) known.failure = context.arena.make<SubstitutionFailure>(failure);
+  return type;
+}
+
+// The flat arguments that a partial specialization is written with.
+TemplateArguments arguments_of(const Template& partial) { return partial.source->pattern->value.elements; }
+
+// Where the specialization's arguments are read, if it is one of this template's.
+Scope* scope_of_partial(Context& context, Template& pattern, const Placed& placed) {
+  const Item& item = *placed.item;
+  if (placed.scope->kind == ScopeKind::Class && !item.qualifier) return placed.scope;
+  if (!item.qualifier) {
+    const Query query{item.name, item.name_token, item.name_token->location};
+    return lookup_qualified(context, *placed.scope->owner, query).single() == &pattern ? placed.scope : nullptr;
   }
-  if (known.failure)
-    throw known.failure->note(where, "in instantiation of template type alias '{}' requested here", pattern.name);
-  return type_named_by(*known.declaration);
+  // A member of an inline namespace may be specialized as a member of the namespace around it ([namespace.def]).
+  Declaration* parent = pattern.parent;
+  Scope* inside = enter_qualifier(context, placed, *parent, 1);
+  while (!inside && parent->as<Namespace>() && parent->as<Namespace>()->is_inline)
+    inside = enter_qualifier(context, placed, *(parent = parent->parent), 1);
+  return inside;
 }
 
-// The arguments that a specialization is written with, its own parameters being bound in `scope`.
-std::vector<TemplateArgument> parse_specialized_arguments(Context& context, const Template& pattern, const Item& item,
-                                                          Scope* scope) {
-  const Detour detour(context, item.arguments, scope);
-  return flatten(complete_arguments(context, pattern, parse_template_arguments(context), item.name_token->location));
-}
-
-void add_partial(Context& context, Template& pattern, Placed placed, bool is_inside) {
-  const Item& item = *(placed.item = with_type_constraints(context, placed.item, placed.scope));
+void add_partial(Context& context, Template& pattern, Placed placed) {
   TemplateSource& source = *pattern.source;
   const ItemKind kind = source.kind == TemplateKind::Class ? ItemKind::Class : ItemKind::Declarator;
-  if (item.kind != kind || item.name != source.identifier || !item.arguments || item.headers.empty() ||
-      item.is_function)
+  const Item* item = placed.item;
+  if (item->kind != kind || item->name != source.identifier || !item->arguments || item->headers.empty() ||
+      item->is_function)
     return;
-  if (item.qualifier) {
-    // A member of an inline namespace may be specialized as a member of the namespace around it.
-    Declaration* parent = pattern.parent;
-    Scope* inside = enter_qualifier(context, placed, *parent, 1);
-    while (!inside && parent->as<Namespace>() && parent->as<Namespace>()->is_inline) {
-      inside = enter_qualifier(context, placed, *(parent = parent->parent), 1);
-    }
-    if (!inside) return;
-    placed.scope = inside;
-  } else if (!is_inside) {
-    const Query query{item.name, item.name_token, item.name_token->location};
-    const Found found = lookup_qualified(context, *placed.scope->owner, query);
-    if (found.single() != &pattern) return;
-  }
-  Binder binder(context, item.headers.back(), placed.scope);
-  binder.bind_rest_generically();
-  const PartialSpecialization partial{
-      placed, item.headers.back(),
-      context.types.keep(parse_specialized_arguments(context, pattern, item, binder.scope()))};
-  for (PartialSpecialization& earlier : source.partials) {
-    const bool is_same =
-        std::equal(partial.pattern.begin(), partial.pattern.end(), earlier.pattern.begin(), earlier.pattern.end());
-    if (!is_same || (earlier.placed.item->body && item.body)) continue;
-    if (item.body) earlier = partial;
+  placed.item = item = with_type_constraints(context, item, placed.scope);
+  if (!(placed.scope = scope_of_partial(context, pattern, placed))) return;
+  Template* partial = make_template(context, TemplateKind::Partial, placed, *source.home);
+  partial->source->pattern = parse_pattern_at(context, item->arguments, generic_scope(context, *partial), [&] {
+    const WrittenArguments written = parse_template_arguments(context);
+    const TemplateArguments all = complete_arguments(context, pattern, written, item->name_token->location);
+    return TemplateArgument{.kind = ArgumentKind::Pack, .elements = context.types.keep(flatten(all))};
+  });
+  for (Template*& earlier : source.partials) {
+    const bool is_same = are_equivalent(arguments_of(*partial), arguments_of(*earlier)) &&
+                         are_equivalent(partial->source->pattern->obligations, earlier->source->pattern->obligations) &&
+                         !is_constrained(item->headers.back()) == !is_constrained(earlier->source->header());
+    const bool are_both_defined = kind == ItemKind::Declarator || (earlier->source->item().body && item->body);
+    if (!is_same || are_both_defined) continue;
+    if (item->body) earlier = partial;
     return;
   }
   source.partials.push_back(partial);
 }
 
-// One whose arguments cannot be read names a host type, which no argument in device code can be.
+// One that cannot be read might be the one that applies, so the error stays for whoever asks next.
 void gather_partials(Context& context, Template& pattern) {
   TemplateSource& source = *pattern.source;
-  if (const Class* owner = pattern.parent->as<Class>()) {
-    const std::vector<Placed>& inside = owner->source->specializations;
-    while (source.partials_seen_inside < inside.size()) {
-      const Placed placed = inside[source.partials_seen_inside++];
-      attempt([&] { add_partial(context, pattern, placed, true); });
+  if (source.partials_failure) throw Rejection(*source.partials_failure);
+  try {
+    const Class* owner = pattern.parent->as<Class>();
+    while (owner && source.partials_seen_inside < owner->source->specializations.size())
+      add_partial(context, pattern, owner->source->specializations[source.partials_seen_inside++]);
+    // Parsing one may load a library part that has more, so the list is looked up anew each time.
+    while (context.elsewhere.contains(source.identifier) &&
+           source.partials_seen_outside < context.elsewhere[source.identifier].size()) {
+      add_partial(context, pattern, context.elsewhere[source.identifier][source.partials_seen_outside++]);
     }
-  }
-  // Parsing one may load a library part that has more, so the list is looked up anew each time.
-  while (context.elsewhere.contains(source.identifier) &&
-         source.partials_seen_outside < context.elsewhere[source.identifier].size()) {
-    const Placed placed = context.elsewhere[source.identifier][source.partials_seen_outside++];
-    attempt([&] { add_partial(context, pattern, placed, false); });
+  } catch (const Rejection& rejection) {
+    source.partials_failure = rejection.hard();
+    throw rejection.hard();
   }
 }
 
 struct Match {
-  PartialSpecialization partial;
+  const Item& item() const { return partial->source->item(); }
+
+  Template* partial = nullptr;
   TemplateArguments bindings;
   Scope* scope = nullptr;
 };
 
-std::optional<Match> match_partial(Context& context, const Template& pattern, const PartialSpecialization& partial,
-                                   const std::vector<TemplateArgument>& arguments) {
-  Deduction deduction(context, partial.header.parameters);
-  if (!deduction.match_arguments(partial.pattern, arguments)) return std::nullopt;
-  Binder binder(context, partial.header, partial.placed.scope);
-  bool matches = true;
-  const bool has_failed =
-      substitution_failure([&] {
-        while (matches && !binder.is_done()) matches = binder.bind_deduced(deduction[binder.index()]);
-        matches = matches && satisfies_header(context, partial.header, binder.scope()) &&
-                  parse_specialized_arguments(context, pattern, *partial.placed.item, binder.scope()) == arguments;
-      }).has_value();
-  if (has_failed || !matches) return std::nullopt;
-  return Match{partial, context.arena.copy(binder.arguments()), binder.scope()};
+// [temp.spec.partial.match]: what is deduced must give the arguments back when it is put in.
+std::optional<Match> substitute_partial(Context& context, const Template& pattern, Template& partial,
+                                        const Deduction& deduction, TemplateArguments arguments) {
+  const TemplateSource& source = *partial.source;
+  Binder binder(context, partial);
+  while (!binder.is_done()) {
+    if (!binder.bind_deduced(deduction[binder.index()])) return std::nullopt;
+  }
+  auto bound_scope = [&] {
+    return bind_parameters(context, source.header(), source.declarations[0].scope, binder.arguments());
+  };
+  Scope* scope = is_constrained(source.header()) ? bound_scope() : nullptr;
+  if (scope && !satisfies_header(context, source.header(), scope)) return std::nullopt;
+  Substitution substitution(context, binder.arguments(), source.item().name_token, source.access_scope);
+  std::vector<WrittenArgument> written;
+  if (!substitution.append_written(arguments_of(partial), written) || !substitution.meet(source.pattern->obligations))
+    return std::nullopt;
+  const auto converted = try_complete_arguments(context, pattern, written, partial.location, substitution.failure);
+  if (!converted || !std::ranges::equal(*converted, arguments)) return std::nullopt;
+  return Match{&partial, context.arena.copy(binder.arguments()), scope ? scope : bound_scope()};
 }
 
-bool is_at_least_as_specialized(Context& context, const PartialSpecialization& a, const PartialSpecialization& b,
-                                bool is_strict = false) {
-  Deduction deduction(context, b.header.parameters);
+bool is_at_least_as_specialized(Context& context, const Template& a, const Template& b, bool is_strict = false) {
+  Deduction deduction(context, b.source->parameters());
   deduction.is_strict = is_strict;
-  return deduction.match_arguments(b.pattern, a.pattern);
+  return deduction.match_arguments(arguments_of(b), arguments_of(a));
 }
 
-bool is_more_specialized(Context& context, const PartialSpecialization& a, const PartialSpecialization& b) {
-  if (a.header.parameters.empty() != b.header.parameters.empty()) return a.header.parameters.empty();
+// [temp.spec.partial.order]
+bool is_more_specialized(Context& context, const Template& a, const Template& b) {
+  const TemplateSource& x = *a.source;
+  const TemplateSource& y = *b.source;
+  if (x.parameters().empty() != y.parameters().empty()) return x.parameters().empty();
   if (!is_at_least_as_specialized(context, a, b)) return false;
   if (!is_at_least_as_specialized(context, b, a)) return true;
   const bool a_is_narrower = is_at_least_as_specialized(context, a, b, true);
   if (a_is_narrower != is_at_least_as_specialized(context, b, a, true)) return a_is_narrower;
-  const Constraints of_a = {.header = a.header, .scope = a.placed.scope};
-  const Constraints of_b = {.header = b.header, .scope = b.placed.scope};
+  const Constraints of_a = {.header = x.header(), .scope = x.declarations[0].scope};
+  const Constraints of_b = {.header = y.header(), .scope = y.declarations[0].scope};
   if (is_more_constrained(context, of_a, of_b)) return true;
   if (is_more_constrained(context, of_b, of_a)) return false;
-  auto ends_with_pack = [](const PartialSpecialization& partial) {
-    return !partial.pattern.empty() && partial.pattern.back().is_expansion;
+  auto ends_with_pack = [](const Template& partial) {
+    return !arguments_of(partial).empty() && arguments_of(partial).back().is_expansion;
   };
   return !ends_with_pack(a) && ends_with_pack(b);
 }
 
 std::optional<Match> select_partial(Context& context, Template& pattern, TemplateArguments arguments,
                                     SourceLocation where) {
+  const Override not_in_pattern(context.obligations, nullptr);
   gather_partials(context, pattern);
   if (pattern.source->partials.empty()) return std::nullopt;
   const std::vector<TemplateArgument> flat = flatten(arguments);
   std::vector<Match> matches;
+  // By index, because trying one may add another.
   for (size_t index = 0; index < pattern.source->partials.size(); ++index) {
-    const PartialSpecialization partial = pattern.source->partials[index];
-    if (const std::optional<Match> match = match_partial(context, pattern, partial, flat)) matches.push_back(*match);
+    Template& partial = *pattern.source->partials[index];
+    Deduction deduction(context, partial.source->parameters());
+    if (!deduction.match_arguments(arguments_of(partial), flat)) continue;
+    substitution_failure([&] {
+      if (const auto match = substitute_partial(context, pattern, partial, deduction, arguments))
+        matches.push_back(*match);
+    });
   }
   for (const Match& match : matches) {
     auto is_beaten = [&](const Match& other) {
-      return &other == &match || is_more_specialized(context, match.partial, other.partial);
+      return &other == &match || is_more_specialized(context, *match.partial, *other.partial);
     };
     if (std::all_of(matches.begin(), matches.end(), is_beaten)) return match;
   }
   if (matches.empty()) return std::nullopt;
   Rejection rejection(where, "ambiguous partial specializations of '{}{}'", pattern.name, to_string(arguments));
   for (const Match& match : matches)
-    rejection = rejection.note(match.partial.placed.item->name_token->location, "partial specialization matches");
+    rejection = rejection.note(match.partial->location, "partial specialization matches");
   throw rejection.hard();
 }
 
@@ -183,6 +247,10 @@ Template* make_template(Context& context, TemplateKind kind, const Placed& place
   auto* pattern = context.make_declaration<Template>(item.name, item.name_token->location, parent);
   TemplateSource& source = *(pattern->source = context.arena.make<TemplateSource>());
   source.kind = kind;
+  source.self = pattern;
+  source.access_scope = make_scope(context, ScopeKind::TemplateParameters, placed.scope);
+  source.access_scope->declared = pattern;
+  source.access_scope->is_dependent = false;
   source.identifier = item.name;
   source.home = &home;
   source.declarations.push_back(placed);
@@ -199,26 +267,45 @@ Specialized& find_specialization(Context& context, Template& pattern, TemplateAr
     if (std::equal(known.begin(), known.end(), arguments.begin(), arguments.end())) return *found->second;
   }
   is_new = true;
-  context.count_instantiation(pattern.location, flatten(arguments).size());
+  context.limits.count_instantiation(pattern.location, flatten(arguments).size());
   Specialized* record = all.emplace(hash, context.arena.make<Specialized>())->second;
   record->arguments = context.types.keep(arguments);
   return *record;
 }
 
+bool is_type_template(const Declaration& declaration) {
+  const auto* pattern = declaration.as<Template>();
+  return pattern && (pattern->source->kind == TemplateKind::Class || pattern->source->kind == TemplateKind::Alias);
+}
+
+const Type* try_specialize_type(Context& context, const TemplateArgument& pattern, WrittenArguments written,
+                                SourceLocation where, SubstitutionFailure& failure) {
+  if (pattern.is_dependent()) return dependent_specialization(context, pattern, settle_arguments(context, written));
+  Declaration* head = pattern.term ? template_named_by(*pattern.term) : pattern.declaration;
+  if (!head || !is_type_template(*head)) {
+    failure = {where, "expected a class or alias template"};
+    return nullptr;
+  }
+  Template& known = *head->as<Template>();
+  const std::optional<TemplateArguments> arguments = try_complete_arguments(context, known, written, where, failure);
+  if (!arguments) return nullptr;
+  if (known.source->kind == TemplateKind::Alias) return specialize_alias(context, known, *arguments, failure);
+  return specialize_class(context, known, *arguments);
+}
+
 const Type* specialize_type(Context& context, const TemplateArgument& pattern, WrittenArguments written,
                             SourceLocation where) {
-  if (pattern.kind == ArgumentKind::TemplateParameter)
-    return dependent_specialization(context, pattern, settle_arguments(context, written));
-  Template& known = *pattern.declaration->as<Template>();
-  const TemplateArguments arguments = complete_arguments(context, known, written, where);
-  if (known.source->kind == TemplateKind::Alias) return specialize_alias(context, known, arguments, where);
-  if (known.source->kind != TemplateKind::Class) throw Rejection(where, "'{}' is not a class template", known.name);
-  return specialize_class(context, known, arguments);
+  SubstitutionFailure failure;
+  if (const Type* type = try_specialize_type(context, pattern, written, where, failure)) return type;
+  const Declaration* head = pattern.declaration;
+  if (!head) throw failure.worded();
+  if (failure.where == where) throw failure.worded().note(head->location, "template is declared here");
+  throw failure.worded().note(where, "in instantiation of template '{}' requested here", head->name);
 }
 
 const Type* specialize_class(Context& context, Template& pattern, TemplateArguments arguments) {
   if (any_dependent(arguments))
-    return dependent_specialization(context, {.kind = ArgumentKind::Template, .declaration = &pattern}, arguments);
+    return dependent_specialization(context, TemplateArgument::of_template(&pattern), arguments);
   bool is_new = false;
   Specialized& known = find_specialization(context, pattern, arguments, is_new);
   if (is_new) {
@@ -240,12 +327,12 @@ Variable* specialize_variable(Context& context, Template& pattern, WrittenArgume
   if (known.declaration) return known.declaration->as<Variable>();
   const Instantiating instantiating(context, where);
   const std::optional<Match> match = select_partial(context, pattern, known.arguments, where);
-  const Item& item = match ? *match->partial.placed.item : source.item();
+  const Item& item = match ? match->item() : source.item();
   const Detour detour(
       context, nullptr,
       match ? match->scope : bind_parameters(context, source.header(), source.declarations[0].scope, known.arguments));
   Specifiers specifiers;
-  const Declarator declarator = parse_item(context, item, &specifiers);
+  const Declarator declarator = without_sfinae([&] { return parse_item(context, item, &specifiers); });
   Variable* variable = make_static_variable(context, item, declarator, specifiers, *source.home);
   variable->primary = &pattern;
   variable->template_arguments = known.arguments;
@@ -258,11 +345,11 @@ void select_class_definition(Context& context, Class& record) {
   Template& pattern = *record.primary;
   ClassSource& source = *record.source;
   if (const std::optional<Match> match = select_partial(context, pattern, record.template_arguments, record.location)) {
-    if (!match->partial.placed.item->body) return;
+    if (!match->item().body) return;
     source.bindings = match->bindings;
     // An explicit specialization is an ordinary class.
-    source.definition = {match->partial.placed.item,
-                         match->bindings.empty() ? match->partial.placed.scope : match->scope};
+    source.definition = {&match->item(),
+                         match->bindings.empty() ? match->partial->source->declarations[0].scope : match->scope};
     record.location = source.definition.item->name_token->location;
     return;
   }
@@ -288,7 +375,11 @@ void find_template_definition(Context& context, Template& pattern) {
     Scope* scope = enter_qualifier(context, placed, *pattern.parent, 1);
     if (!scope) continue;
     bool is_same = source.kind == TemplateKind::Class;
-    if (!is_same) attempt([&] { is_same = has_same_pattern(context, pattern, item, scope); });
+    if (source.kind == TemplateKind::Function) {
+      Template& other = *make_template(context, TemplateKind::Function, {&item, scope}, *source.home);
+      parse_signature(context, other);
+      is_same = have_same_signature(context, pattern, other);
+    }
     if (is_same) source.definition = {&item, scope};
   }
 }

@@ -1,0 +1,116 @@
+#include "driver/host_probe.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <sstream>
+
+#include "driver/host_compiler.h"
+#include "support/error.h"
+#include "support/file.h"
+#include "support/format.h"
+#include "support/process.h"
+
+namespace wavecc::driver {
+namespace {
+
+// The file whose preprocessed text holds the answers; it describes its lines.
+constexpr std::string_view kQuestions = "wavecc/probe.h";
+
+// The rest of the line, if it starts with `prefix`.
+std::optional<std::string_view> after(std::string_view line, std::string_view prefix) {
+  return line.starts_with(prefix) ? std::optional(line.substr(prefix.size())) : std::nullopt;
+}
+
+class ProbedHost final : public HostEnvironment {
+ public:
+  explicit ProbedHost(Command command) : command_(std::move(command)) {
+    const CommandResult result = run({"-dD", "-v"});
+    read_output(result.output);
+    read_search_path(result.errors);
+  }
+
+  int64_t answer(const std::string& question) override {
+    const std::scoped_lock lock(mutex_);
+    if (!answers_.contains(question)) read_output(run({"-D__WAVECC_QUESTION=ASK(" + question + ')'}).output);
+    const auto found = answers_.find(question);
+    if (found == answers_.end()) throw InputError(formatted("the host compiler cannot evaluate '{}'", question));
+    return found->second;
+  }
+
+ private:
+  CommandResult run(std::initializer_list<std::string> flags) const {
+    Command command = command_;
+    command.arguments.insert(command.arguments.end(), flags);
+    CommandResult result = run_command(command);
+    if (result.status == 0) return result;
+    // Without -v, what it says is the error alone.
+    throw InputError(formatted("the host compiler failed:\n{}", run_command(command_).errors));
+  }
+
+  void read_output(const std::string& output) {
+    std::map<std::string, std::string> defined;
+    std::istringstream lines(output);
+    for (std::string line; std::getline(lines, line);) {
+      if (const auto definition = after(line, "#define ")) {
+        defined[std::string(definition->substr(0, definition->find_first_of(" (")))] = *definition;
+      } else if (const auto name = after(line, "#undef ")) {
+        defined.erase(std::string(*name));
+      } else if (const auto question = after(line, "question \"")) {
+        questions.emplace_back(question->substr(0, question->find('"')));
+      } else if (const auto answered = after(line, "answer \"")) {
+        const size_t end = answered->rfind('"');
+        answers_[std::string(answered->substr(0, end))] = std::strtoll(answered->data() + end + 1, nullptr, 0);
+      }
+    }
+    for (const auto& [name, definition] : defined) macros += definition + '\n';
+  }
+
+  void read_search_path(const std::string& listing) {
+    std::vector<std::string>* list = nullptr;
+    std::istringstream lines(listing);
+    for (std::string line; std::getline(lines, line) && !line.starts_with("End of search list");) {
+      if (line.starts_with("#include \"")) list = &quoted_folders;
+      if (line.starts_with("#include <")) list = &folders;
+      if (list && line.starts_with(' ')) list->push_back(line.substr(1));
+    }
+    if (folders.empty())
+      throw InputError(formatted("'{} -v' does not say where it looks for headers", command_.arguments[0]));
+  }
+
+  const Command command_;
+  std::mutex mutex_;
+  std::map<std::string, int64_t> answers_;
+};
+
+}  // namespace
+
+HostEnvironment* host_environment(const Job& job) {
+  static std::mutex mutex;
+  static std::map<std::vector<std::string>, std::unique_ptr<ProbedHost>> known;
+  Command command = HostCompiler(job).probe_command(join_path(job.include_folder(), kQuestions));
+  const std::string& program = command.arguments[0];
+  if (!file_exists(program) && !find_program(program)) return nullptr;
+  const std::scoped_lock lock(mutex);
+  std::unique_ptr<ProbedHost>& host = known[command.arguments];
+  if (!host) host = std::make_unique<ProbedHost>(std::move(command));
+  return host.get();
+}
+
+bool has_usual_host(const Options& options) {
+  constexpr int kLastFinishedStandard = 20;  // compilers disagree on __cplusplus after it
+  auto is_harmless = [](const std::string& flag) {
+    return flag.starts_with("-g") || (flag.starts_with("-W") && !flag.starts_with("-Wp"));
+  };
+  // g++ ignores -I for a folder that is a system folder too.
+  auto may_be_system = [](const std::string& folder) { return canonical_path(folder).starts_with("/usr/"); };
+  return options.host_compiler.empty() && !std::getenv("NVCC_CCBIN") && options.standard <= kLastFinishedStandard &&
+         options.system_include_folders.empty() && folders_in_variable("CPLUS_INCLUDE_PATH").empty() &&
+         std::ranges::all_of(options.host_flags, is_harmless) &&
+         std::ranges::none_of(options.include_folders, may_be_system) &&
+         std::ranges::none_of(folders_in_variable("CPATH"), may_be_system);
+}
+
+}  // namespace wavecc::driver

@@ -1,0 +1,39 @@
+// Where the grammar functions are reading, and what they read there becomes part of.
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "lexer/token.h"
+#include "sema/sources.h"
+
+namespace wavecc::sema {
+
+struct BodyState;
+struct Name;
+
+// All that a detour to another declaration saves and restores.
+struct Cursor {
+  bool at(TokenKind kind) const { return token->is(kind); }
+  bool at_word(std::string_view word) const { return at(TokenKind::identifier) && token->text() == word; }
+  SourceLocation here() const { return token->location; }
+  bool accept(TokenKind kind) { return at(kind) && (++token, true); }
+  const Token* expect(TokenKind kind);
+
+  // Whether an expression is only being tried for validity. Rules that we let other code break must hold here, since
+  // the answer chooses among overloads.
+  bool is_substituting() const { return is_unevaluated && !user; }
+
+  const Token* token = nullptr;
+  Scope* scope = nullptr;
+  Function* user = nullptr;  // the function whose code this becomes part of
+  BodyState* body = nullptr;
+  Expansion* expansion = nullptr;
+  std::vector<TemplateArgument>* obligations = nullptr;  // of the pattern that is being parsed; see Pattern
+  bool is_unevaluated = false;
+  bool in_template_arguments = false;  // so that `>` ends an expression
+  unsigned nesting = 0;
+  const Name* peeked = nullptr;  // the name that starts at peeked->first, already parsed
+};
+
+}  // namespace wavecc::sema
