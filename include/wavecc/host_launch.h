@@ -9,6 +9,15 @@
 #include "../cuda_runtime.h"
 #include "host_abi.h"
 
+// Calls to __device__ functions draw this warning. wavecc makes it an error in the functions that must make none.
+#pragma GCC diagnostic ignored "-Wattribute-warning"
+
+// wavecc fills these sections in the object file. From the one pointer it learns how this machine relocates them.
+__asm__(
+    ".pushsection .wavecc.link,\"e\"\n__wavecc_unit_records:\n.popsection\n"
+    ".pushsection .wavecc.bundle,\"a\"\n.balign 8\n__wavecc_unit_bundle:\n.popsection\n"
+    ".pushsection .data.rel.ro.wavecc,\"aw\"\n.balign 8\n__wavecc_unit:\n.quad __wavecc_unit\n.popsection");
+
 namespace __wavecc {
 
 // The host's body for a function that exists only on the device.
@@ -47,7 +56,7 @@ struct Argument<T&&> : Argument<T&> {
 
 template <class... Parameters>
 struct Stub {
-  // wavecc reads the sizes from the host's assembly, and compares them with the device's.
+  // wavecc reads the sizes from the object file, and compares them with the device's.
   constexpr Stub() : kernel(), parameter_sizes{Argument<Parameters>::kSize...} {}
 
   void launch(Argument<Parameters>... arguments) const {
@@ -59,7 +68,7 @@ struct Stub {
   unsigned parameter_sizes[sizeof...(Parameters) + 1];
 };
 
-// wavecc appends a Unit and its symbols to the host's assembly.
+// wavecc writes a Unit and its symbols at __wavecc_unit.
 struct Symbol {
   enum Kind : unsigned long { kKernel, kVariable, kManaged } kind;
   void* address;
@@ -88,123 +97,6 @@ inline void register_unit(const Unit& unit) {
   }
 }
 
-#ifdef __CUDACC_EXTENDED_LAMBDA__
-
-// An extended lambda becomes a Closure, whose type spells out its captures and whose layout is the device's.
-namespace {
-template <int Number>
-struct Site {};
-}  // namespace
-
-template <class... Items>
-struct List {};
-template <class T, T>
-struct Value {};
-
-template <unsigned... Each>
-struct Indices {};
-template <unsigned Count, unsigned... Each>
-struct IndicesBelow : IndicesBelow<Count - 1, Count - 1, Each...> {};
-template <unsigned... Each>
-struct IndicesBelow<0, Each...> {
-  typedef Indices<Each...> type;
-};
-
-template <unsigned Index, class T>
-struct Capture {
-  explicit Capture(const T& source) : value(source) {}
-  T value;
-};
-
-template <unsigned Index, class T, unsigned long Length>
-struct Capture<Index, T[Length]> {
-  explicit Capture(const T (&source)[Length]) { __builtin_memcpy(value, source, sizeof(value)); }
-  T value[Length];
-};
-
-template <class Closure, class Signature>
-struct Callable {
-  template <class... Arguments>
-  void operator()(Arguments&&...) const {
-    device_only();
-  }
-};
-
-// The host's code for a __host__ __device__ lambda is reached through the type, which keeps it out of the object.
-template <class Closure, class Result, class... Parameters>
-struct Callable<Closure, Result(Parameters...)> {
-  Result operator()(Parameters... arguments) const {
-    return entry()(static_cast<const Closure&>(*this), static_cast<Parameters&&>(arguments)...);
-  }
-
-  template <class Factory>
-  static void use_factory(const Factory& factory) {
-    static const Factory kept = factory;
-    static const Entry installed = entry() = [](const Closure& closure, Parameters... arguments) -> Result {
-      return closure.rebuild(kept)(static_cast<Parameters&&>(arguments)...);
-    };
-    (void)installed;
-  }
-
- private:
-  typedef Result (*Entry)(const Closure&, Parameters...);
-  static Entry& entry() {
-    static Entry function;
-    return function;
-  }
-};
-
-template <class Where, class Constants, class Signature, class Numbers, class... Captures>
-struct Closure;
-
-template <class Where, class Constants, class Signature, unsigned... Each, class... Captures>
-struct Closure<Where, Constants, Signature, Indices<Each...>, Captures...>
-    : Callable<Closure<Where, Constants, Signature, Indices<Each...>, Captures...>, Signature>,
-      Capture<Each, Captures>... {
-  explicit Closure(Where, const Captures&... captures) : Capture<Each, Captures>(captures)... {}
-
-  template <class Factory>
-  auto rebuild(const Factory& factory) const -> decltype(factory(*static_cast<const Captures*>(nullptr)...)) {
-    return factory(Capture<Each, Captures>::value...);
-  }
-};
-
-template <int Number, class Constants, class Signature, class... Captures>
-using ClosureAt =
-    Closure<Site<Number>, Constants, Signature, typename IndicesBelow<sizeof...(Captures)>::type, Captures...>;
-
-template <class Lambda, class Result, class... Parameters>
-List<Result(Parameters...)> signature_of(Result (Lambda::*)(Parameters...) const);
-
-template <class Wrapped>
-struct Unwrapped;
-template <class T>
-struct Unwrapped<List<T>> {
-  typedef T type;
-};
-
-template <class Lambda>
-using SignatureOf = typename Unwrapped<decltype(signature_of(&Lambda::operator()))>::type;
-
-template <class T>
-List<T> stored_type_of(const T&);
-template <class Wrapped>
-using Stored = const typename Unwrapped<Wrapped>::type&;
-
-template <int Number, class Constants, class... Captures>
-ClosureAt<Number, Constants, void, Captures...> device_lambda(const Captures&... captures) {
-  return ClosureAt<Number, Constants, void, Captures...>(Site<Number>(), captures...);
-}
-
-// `factory` captures nothing, and makes the lambda that the user wrote from the captured values.
-template <int Number, class Constants, class Factory, class... Captures>
-auto host_device_lambda(Factory factory, const Captures&... captures)
-    -> ClosureAt<Number, Constants, SignatureOf<decltype(factory(captures...))>, Captures...> {
-  typedef ClosureAt<Number, Constants, SignatureOf<decltype(factory(captures...))>, Captures...> Result;
-  Result::use_factory(factory);
-  return Result(Site<Number>(), captures...);
-}
-
-#endif
-
 }  // namespace __wavecc
+
+#include "host_lambda.h"

@@ -1,10 +1,14 @@
 #include "driver/driver.h"
 
+#include <ar.h>
+#include <elf.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
+#include <filesystem>
+#include <fstream>
 #include <functional>
 #include <new>
 
@@ -31,6 +35,15 @@ bool is_source(const Input& input) {
   return has_device_code(input) || input.kind == InputKind::c || input.kind == InputKind::cxx;
 }
 
+// The usual outputs of an earlier run, which are ELF files and archives, are not.
+bool may_be_header(const std::string& path) {
+  if (path == "-" || !std::filesystem::is_regular_file(path)) return false;
+  char start[SARMAG] = {};
+  std::ifstream(path).read(start, sizeof start);
+  const std::string_view magic(start, sizeof start);
+  return !magic.starts_with(ELFMAG) && magic != ARMAG;
+}
+
 // Build systems recognise a CUDA compiler by the second line, and take its release from the third.
 std::string version_text() {
   return formatted(
@@ -51,29 +64,42 @@ std::string_view extension_for(Goal goal) {
   // clang-format on
 }
 
+std::string linked_output(const Options& options) {
+  if (!options.output.empty()) return options.output;
+  if (options.goal == Goal::program) return join_path(options.output_folder, "a.out");
+  return join_path(options.output_folder, options.goal == Goal::library ? "a.a" : "a_dlink.o");
+}
+
+// The program takes our place, so that a signal reaches it alone and it may take its time over one.
+[[noreturn]] void run_program(const Options& options) {
+  std::vector<std::string> arguments{join_path(".", linked_output(options))};
+  arguments.insert(arguments.end(), options.run_arguments.begin(), options.run_arguments.end());
+  become_program(arguments);
+}
+
 class Driver {
  public:
   explicit Driver(const Job& job) : job_(job), options_(job.options), host_(job), workspace_(job.options) {}
 
-  int run() {
+  void run() {
     if (options_.is_verbose) describe_installation();
     if (options_.goal >= Goal::version) return print_information();
     check_inputs();
+    protect_inputs();
     if (options_.goal >= Goal::object) {
       for (const Input& input : options_.inputs) {
         if (is_source(input)) translate(input, output_for(input));
       }
-      return 0;
+      return;
     }
     std::vector<Input> inputs = options_.inputs;
     for (Input& input : inputs) {
       if (!is_source(input)) continue;
       const std::string object = workspace_.path_for(input.path, ".o");
-      compile_object(input, object, linked_output());
+      compile_object(input, object, linked_output(options_));
       input = {InputKind::object, object};
     }
     link(inputs);
-    return options_.runs_program && options_.goal == Goal::program ? run_program() : 0;
   }
 
  private:
@@ -84,13 +110,12 @@ class Driver {
                     quote_command({"-L" + job_.library_folder()}));
   }
 
-  int print_information() const {
+  void print_information() const {
     std::string text = options_.goal == Goal::version ? version_text() : options_.goal == Goal::help ? help_text() : "";
     if (options_.goal == Goal::target_list) {
       for (const isa::Target& target : isa::all_targets()) append_formatted(text, "{}\n", target.name);
     }
     write_file("-", text);
-    return 0;
   }
 
   void check_inputs() const {
@@ -102,10 +127,6 @@ class Driver {
       if (input.kind == InputKind::unknown) {
         throw InputError(formatted("cannot tell what '{}' is from its name; use -x cu, -x c++ or -x c", input.path));
       }
-      if (!options_.output.empty() && input.path != "-" &&
-          canonical_path(input.path) == canonical_path(options_.output)) {
-        throw InputError(formatted("the output '{}' would overwrite an input", options_.output));
-      }
       if (options_.goal > Goal::object && options_.goal < Goal::preprocessed && !has_device_code(input)) {
         throw InputError(formatted("'{}' has no device code; use -x cu if it is CUDA", input.path));
       }
@@ -116,25 +137,58 @@ class Driver {
     }
   }
 
+  std::vector<std::string> planned_outputs() const {
+    std::vector<std::string> outputs;
+    if (options_.goal < Goal::object) outputs.push_back(linked_output(options_));
+    for (const Input& input : options_.inputs) {
+      if (!is_source(input)) continue;
+      const std::string output = options_.goal < Goal::object ? linked_output(options_) : output_for(input);
+      if (options_.goal >= Goal::object) outputs.push_back(output);
+      if (options_.dependencies.while_compiling ||
+          (options_.goal == Goal::dependencies && !options_.dependencies.file.empty())) {
+        outputs.push_back(rule_file_for(input, output));
+      }
+    }
+    return outputs;
+  }
+
+  // A lone CUDA source reports its headers before anything is written. Those of a C or C++ file, or of one source among
+  // several, cost another reading, which is spent only if a file that could be a header is at stake.
+  void protect_inputs() {
+    const std::vector<std::string> outputs = planned_outputs();
+    for (const std::string& output : outputs) workspace_.inputs().refuse_as_output(output);
+    if (!options_.keeps_intermediates && std::none_of(outputs.begin(), outputs.end(), may_be_header)) return;
+    const bool has_several = std::count_if(options_.inputs.begin(), options_.inputs.end(), is_source) > 1;
+    for (const Input& input : options_.inputs) {
+      // A pipe can be read only once.
+      if (!is_source(input) || !std::filesystem::is_regular_file(input.path)) continue;
+      if (!has_device_code(input)) {
+        for (const host::IncludedFile& file : host::files_named_in(host_.preprocess_plain(input)))
+          workspace_.inputs().add(file.path);
+      } else if (has_several) {
+        SourceCompilation(job_, workspace_, input).read_headers();
+      }
+    }
+    for (const std::string& output : outputs) workspace_.inputs().refuse_as_output(output);
+  }
+
+  void write_output(const std::string& path, std::string_view contents) {
+    workspace_.inputs().refuse_as_output(path);
+    write_file(path, contents);
+  }
+
   std::string output_for(const Input& input) const {
     if (!options_.output.empty()) return options_.output;
     if (options_.goal >= Goal::ir) return "-";
     return join_path(options_.output_folder, formatted("{}{}", stem_of(input.path), extension_for(options_.goal)));
   }
 
-  std::string linked_output() const {
-    if (!options_.output.empty()) return options_.output;
-    const Goal goal = options_.goal;
-    return join_path(options_.output_folder, goal == Goal::program   ? "a.out"
-                                             : goal == Goal::library ? "a.a"
-                                                                     : "a_dlink.o");
-  }
-
   // Another program writes a temporary file, which replaces `output` only if all goes well.
   void produce(const std::string& output, const std::function<void(const std::string&)>& write) {
-    const std::string temporary = workspace_.path_for(file_name_of(output), ".out");
+    const std::string temporary = workspace_.scratch_path(formatted("{}.out", stem_of(output)));
     ::unlink(temporary.c_str());
     write(temporary);
+    workspace_.inputs().refuse_as_output(output);
     move_file(temporary, output);
   }
 
@@ -152,8 +206,9 @@ class Driver {
     }
     SourceCompilation source(job_, workspace_, input);
     if (lists_headers)
-      return write_file(rule_file, dependency_rule(object, source.dependencies(), options_.dependencies));
-    write_file(output, options_.goal == Goal::preprocessed ? source.preprocessed_text() : source.compile_device_code());
+      return write_output(rule_file, dependency_rule(object, source.dependencies(), options_.dependencies));
+    write_output(output,
+                 options_.goal == Goal::preprocessed ? source.preprocessed_text() : source.compile_device_code());
     write_dependencies(source, input, output);
   }
 
@@ -177,9 +232,9 @@ class Driver {
     return join_path(folder_of(output), formatted("{}.d", stem_of(is_own_output ? output : input.path)));
   }
 
-  void write_dependencies(SourceCompilation& source, const Input& input, const std::string& output) const {
+  void write_dependencies(SourceCompilation& source, const Input& input, const std::string& output) {
     if (!options_.dependencies.while_compiling) return;
-    write_file(rule_file_for(input, output), dependency_rule(output, source.dependencies(), options_.dependencies));
+    write_output(rule_file_for(input, output), dependency_rule(output, source.dependencies(), options_.dependencies));
   }
 
   // For a C or C++ file, whose rule the host compiler writes.
@@ -203,7 +258,7 @@ class Driver {
     const bool links_device_code = goal == Goal::device_link || (goal == Goal::program && !options_.skips_device_link);
     const std::string device_code = links_device_code ? link_device_code(job_, inputs) : "";
 
-    produce(linked_output(), [&](const std::string& path) {
+    produce(linked_output(options_), [&](const std::string& path) {
       if (goal == Goal::library) return host_.archive(inputs, path);
       if (goal == Goal::device_link) return assemble_device_link(device_code, path);
       if (!device_code.empty()) {
@@ -212,12 +267,6 @@ class Driver {
       }
       host_.link(inputs, path);
     });
-  }
-
-  int run_program() const {
-    Command command{{join_path(".", linked_output())}};
-    command.arguments.insert(command.arguments.end(), options_.run_arguments.begin(), options_.run_arguments.end());
-    return run_command(command).status;
   }
 
   const Job& job_;
@@ -238,9 +287,9 @@ int run(std::span<const std::string> arguments, const std::string& root) {
     Options options = parse_options(arguments);
     options.diagnostics.use_colour = wants_colour();
     const Job job(std::move(options), root);
-    int status = 0;
-    run_on_large_stack([&] { status = Driver(job).run(); });
-    return status;
+    run_on_large_stack([&] { Driver(job).run(); });
+    if (job.options.runs_program && job.options.goal == Goal::program) run_program(job.options);
+    return 0;
   } catch (const StepFailed& failure) {
     print_formatted(stderr, "{}", failure.what());
   } catch (const InputError& error) {

@@ -6,8 +6,8 @@
 
 #include "driver/device_link.h"
 #include "host/bundle.h"
+#include "host/kernel_uses.h"
 #include "host/rewrite.h"
-#include "host/sites.h"
 #include "ir/print.h"
 #include "lexer/lexer.h"
 #include "lexer/literal.h"
@@ -30,25 +30,41 @@ SourceCompilation::SourceCompilation(const Job& job, Workspace& workspace, Input
     if (source_.kind == InputKind::ir) return devices_[i].read_ir(source_.path, text_);
     devices_[i].preprocess(source_.path == "-" ? "<stdin>" : source_.path, text_);
   });
+  if (source_.kind == InputKind::ir) return;
+  for (const DeviceCompilation& device : devices_) {
+    for (const std::string& path : device.files_read()) workspace_.inputs().add(path);
+  }
 }
 
 const std::string& SourceCompilation::host_text() {
   if (host_text_) return *host_text_;
-  for (const std::string& path : devices_[0].files_read()) {
-    if (!path.starts_with(job_.root + "/include/") && is_utf16(try_read_file(path).value_or(""))) {
-      throw InputError(formatted("'{}' is UTF-16, which the host compiler cannot read; save it as UTF-8", path));
-    }
-  }
-  const std::string path = source_.path == "-" ? workspace_.write("stdin", ".cu", text_) : source_.path;
-  return host_text_.emplace(HostCompiler(job_).preprocess_cuda(path));
+  // Both passes must give the standard input the same name.
+  const std::string path =
+      source_.path == "-" ? workspace_.write("stdin", ".cu", "#line 1 \"<stdin>\"\n" + normalise_source_text(text_))
+                          : source_.path;
+  host_text_ = HostCompiler(job_).preprocess_cuda(path);
+  for (const host::IncludedFile& file : host::files_named_in(*host_text_)) workspace_.inputs().add(file.path);
+  return *host_text_;
+}
+
+bool SourceCompilation::needs_host_half() const {
+  if (source_.kind != InputKind::cuda) return false;
+  if (options_.goal >= Goal::preprocessed) return !options_.device_pass_only;
+  return options_.goal <= Goal::object || !host::find_spelled_uses(devices_[0].tokens());
+}
+
+void SourceCompilation::read_headers() {
+  if (needs_host_half()) host_text();
 }
 
 void SourceCompilation::compile_host_half() {
   host::RewrittenSource rewritten = host::rewrite_for_host(host_text(), {options_.standard, options_.extended_lambdas});
-  const std::string assembly = workspace_.path_for(source_.path, ".host.s");
-  HostCompiler(job_).compile_to_assembly(workspace_.write(source_.path, ".host.ii", rewritten.text), assembly);
-  host_assembly_ = read_file(assembly);
-  host_half_ = {std::move(rewritten), host::read_host_symbols(host_assembly_)};
+  const std::string object = workspace_.path_for(source_.path, ".host.o");
+  std::vector<std::string> flags;
+  if (rewritten.needs_permissive_compiler) flags.emplace_back("-fpermissive");
+  HostCompiler(job_).compile_host_half(workspace_.write(source_.path, ".host.ii", rewritten.text), object, flags);
+  host_object_.emplace(read_file(object));
+  host_half_ = {std::move(rewritten), host::read_host_symbols(*host_object_)};
 }
 
 void SourceCompilation::compile_for_each_target(const std::function<std::string(DeviceCompilation&)>& finish) {
@@ -75,7 +91,7 @@ std::string SourceCompilation::bundle() const {
 }
 
 void SourceCompilation::use_optimised_code(const std::function<std::string(DeviceCompilation&)>& use) {
-  if (source_.kind == InputKind::cuda && !host::find_spelled_uses(devices_[0].tokens())) compile_host_half();
+  if (needs_host_half()) compile_host_half();
   compile_for_each_target([&](DeviceCompilation& device) {
     device.optimise();
     return use(device);
@@ -97,33 +113,30 @@ std::string SourceCompilation::compile_device_code() {
 
 // Tells this unit from all others in a program, reproducibly. One file may be compiled twice with other macros.
 std::string SourceCompilation::unit_name() const {
-  uint64_t digest = stable_hash(host_assembly_, stable_hash(source_.path));
+  uint64_t digest = stable_hash(host_half_->source.text, stable_hash(source_.path));
   for (const Token& token : devices_[0].tokens()) digest = stable_hash(token.text(), digest);
   return formatted("{:016x}", digest);
 }
 
-std::string SourceCompilation::embed_finished_code() {
-  const std::string symbol = ".Lwavecc_bundle";
+void SourceCompilation::embed_finished_code() {
   compile_for_each_target([](DeviceCompilation& device) {
     device.optimise();
     return std::string(as_text(device.generate_code().code_object));
   });
-  if (!host_half_->source.refers_to_unit) return "";
-  host::keep_symbols_apart(host_assembly_, devices_[0].registrations(), unit_name());
-  return host::unit_table_assembly(devices_[0].registrations(), symbol) +
-         host::embedded_data_assembly(bundle(), {&symbol, 1}, host::Embedding::local);
+  if (host_half_->source.refers_to_unit)
+    host::embed_bundle(*host_object_, devices_[0].registrations(), bundle(), unit_name());
 }
 
-std::string SourceCompilation::embed_relocatable_code() {
+void SourceCompilation::embed_relocatable_code() {
   const std::string unit = unit_name();
   compile_for_each_target([&](DeviceCompilation& device) {
     qualify_private_symbols(device.module(), device.registrations(), unit);
-    return relocatable_code_assembly(unit, device.target().name, ir::print(device.module()));
+    return link_record(unit, device.target().name, ir::print(device.module()));
   });
-  std::string assembly;
-  for (const std::string& code : results_) assembly += code;
-  if (!host_half_->source.refers_to_unit) return assembly;
-  return assembly + host::unit_table_assembly(devices_[0].registrations(), bundle_symbol_of(unit));
+  std::string records;
+  for (const std::string& record : results_) records += record;
+  host::embed_link_records(*host_object_, devices_[0].registrations(), std::move(records),
+                           host_half_->source.refers_to_unit ? bundle_symbol_of(unit) : "");
 }
 
 void SourceCompilation::compile_object(const std::string& output) {
@@ -131,8 +144,8 @@ void SourceCompilation::compile_object(const std::string& output) {
     throw InputError(formatted("'{}' has no host code; use --genco, -fatbin, -S or --emit-ir", source_.path));
   }
   compile_host_half();
-  const std::string device_code = options_.lowering.is_relocatable ? embed_relocatable_code() : embed_finished_code();
-  HostCompiler(job_).assemble(workspace_.write(source_.path, ".s", host_assembly_ + '\n' + device_code), output);
+  options_.lowering.is_relocatable ? embed_relocatable_code() : embed_finished_code();
+  write_file(output, host_object_->write());
 }
 
 // ccache takes this text to stand for everything that the object file depends on, so the host pass must show in it.

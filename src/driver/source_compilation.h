@@ -25,18 +25,21 @@ class SourceCompilation {
   void use_optimised_code(const std::function<std::string(DeviceCompilation&)>& use);
   void compile_object(const std::string& output);
   std::string preprocessed_text();
+  // Only tells the workspace of the headers that the others would read.
+  void read_headers();
 
   // The source, then the headers of both passes.
   std::vector<host::IncludedFile> dependencies();
 
  private:
   const std::string& host_text();
+  bool needs_host_half() const;
   void compile_host_half();
   void compile_for_each_target(const std::function<std::string(DeviceCompilation&)>& finish);
   std::string bundle() const;
   std::string unit_name() const;
-  std::string embed_finished_code();
-  std::string embed_relocatable_code();
+  void embed_finished_code();
+  void embed_relocatable_code();
 
   const Job& job_;
   const Options& options_;
@@ -47,7 +50,7 @@ class SourceCompilation {
   std::vector<std::string> results_;       // likewise
   std::optional<std::string> host_text_;   // preprocessed
   std::optional<host::HostHalf> host_half_;
-  std::string host_assembly_;
+  std::optional<host::ObjectFile> host_object_;
 };
 
 }  // namespace wavecc::driver

@@ -11,14 +11,15 @@ namespace wavecc::host {
 
 // Each stub has a static variable with this name, followed by its index in RewrittenSource::kernels.
 inline constexpr std::string_view kStubVariablePrefix = "__wavecc_stub_";
-// The table that the rewritten text registers, and that is still to be appended to its assembly.
-inline constexpr std::string_view kUnitSymbol = "__wavecc_unit";
 
 struct RewrittenSource {
   std::string text;
   std::vector<KernelSite> kernels;
-  std::vector<LambdaSite> lambdas;  // every one that is marked __device__, in order
-  bool refers_to_unit = false;      // it has kernels or device variables
+  std::vector<LambdaSite> lambdas;              // every one that is marked __device__, in order
+  LinesByFile lines;                            // of the files that hold those
+  std::vector<std::string> variable_templates;  // the qualified names of those in device memory
+  bool refers_to_unit = false;                  // it has kernels or device variables
+  bool needs_permissive_compiler = false;
 };
 
 struct RewriteOptions {

@@ -106,15 +106,4 @@ class Instantiating {
   Limits& limits_;
 };
 
-// Runs `action`; false if it was rejected, even by a hard error. For what may be host code that the device ignores.
-template <typename Action>
-bool attempt(const Action& action) {
-  try {
-    action();
-    return true;
-  } catch (const Rejection&) {
-    return false;
-  }
-}
-
 }  // namespace wavecc::sema

@@ -3,9 +3,9 @@
 
 #include <gmock/gmock.h>
 
+#include <regex>
 #include <string>
 
-#include "host/assembly.h"
 #include "host/mangled_name.h"
 #include "support/error.h"
 #include "support/format.h"
@@ -18,7 +18,9 @@ using testing::HasSubstr;
 
 RewrittenSource rewrite(const std::string& source) { return rewrite_for_host(source, {.extended_lambdas = true}); }
 
-std::string squeezed(const std::string& text) {
+// Without spaces, directives and the attributes that guard against calls.
+std::string squeezed(std::string text) {
+  text = std::regex_replace(text, std::regex(R"(__attribute__\(\((noinline, noipa|warning\("[^"]*"\))\)\))"), "");
   std::string result;
   for (size_t at = 0; at < text.size(); ++at) {
     if (text[at] == '#') at = text.find('\n', at);
@@ -54,7 +56,8 @@ TEST(HostRewrite, Declarations) {
        ".launch(a, __wavecc_parameter_1, __wavecc_parameter_2, b, c...);"},
       {"__global__ void k(void) {}", "Stub<>"},
       {"__device__ int f() { return x; }", "inline int f() { ::__wavecc::device_only(); }"},
-      {"struct S { __device__ S(int a) : m(a) {} __device__ ~S() { x; } };", "{ S(int a); inline ~S() {} }"},
+      {"struct S { __device__ S(int a) : m(a) {} __device__ ~S() { x; } };",
+       "{ S(int a); inline ~S() { __asm__(\"\"); } }"},
       {"__host__ __device__ __forceinline__ int f() { return x; }", "inline int f() { return x; }"},
       {"__device__ constexpr int f() { return 1; }", "constexpr int f() { return 1; }"},
       {"__device__ auto f() { return 1; } __device__ auto g() { return 2; } decltype(g()) v;",
@@ -68,34 +71,39 @@ TEST(HostRewrite, Declarations) {
     EXPECT_THAT(squeezed(rewrite(source).text), HasSubstr(squeezed(expected)));
 }
 
+TEST(HostRewrite, AsksForPermissionOnlyWhereAMemberChangesAMeaning) {
+  EXPECT_TRUE(rewrite("struct S { void f(const A<B>&); int B; };").needs_permissive_compiler);
+  for (const std::string members :
+       {"S(V const x, int (*f)(int y)) : z(1) { w; } int x, y, z, w;", "template <class T> void f(T); typedef int T;",
+        "typedef struct A { B b; } A; enum E { e } f; struct C* c; struct C {};", "typedef N::T T; I i; using B::I;"}) {
+    EXPECT_FALSE(rewrite("struct S { " + members + " };").needs_permissive_compiler) << members;
+  }
+}
+
 TEST(HostRewrite, FindsWhatALambdaCaptures) {
   const Case cases[] = {
       {"int a, *b = 0, unused; auto l = [=] __device__ (int i) { return b[i] + a + p + global; };", "b a p"},
       {"int i; V<int> v; auto l = [=] __device__ (int i) { float v = s.p + N::p; return v * i; };", ""},
       {"{ int gone; } for (int i = 0;;) {} for (auto& e : r) g([=] __device__ () { gone + i + e; });", "e"},
-      {"const int n = 4, m = p; constexpr float c = 1; using T = int; g([=] __device__ () { T(n + m + c); });", "m"},
+      {"const int n = 4, m = p; constexpr float c = 1; using T = int; g([=] __device__ () { T(n + m + c); });", "n m"},
       {"auto [x, y] = q; if (x && z) g([=] __device__ () { { int y; } y + z; });", "y"},
       {"switch (p) { case 1: float (*t)[2] = 0; [&](int o) { g([=] __device__ () { t[o]; }); }; }", "t o"},
+      {"V v; int w; g([=] __device__ (decltype(w)) { return sizeof(v) + p; });", "p"},
+      {"int *a, b; g([=] __device__ () { ok && a[0]++; ok && b(1); f(*a)[1] = 2; h(p)[0] = 1; });", "a b p"},
+      {"try {} catch (E& e) { if (int i = 0; auto j = f()) l: { T k; g([=] __device__ () { e + i + j + k; }); } }",
+       "e i j k"},
+      {"static int s; extern int e; int h(int); union { int u; }; g([=] __device__ () { s + e + h(u); });", "u"},
       {"g([p, k = p + 1, *this] __device__ () {});", "p k this"},
   };
   for (const auto& [body, expected] : cases) {
     std::string captures;
     const RewrittenSource rewritten = rewrite("void f(int p) { " + body + " }");
-    for (const std::string& name : rewritten.lambdas.at(0).captures) captures += (captures.empty() ? "" : " ") + name;
+    for (const auto& [kind, name] : rewritten.lambdas.at(0).names) {
+      const bool is_captured = kind == sema::HostBinding::Kind::Capture || kind == sema::HostBinding::Kind::This;
+      if (is_captured) captures += (captures.empty() ? "" : " ") + name;
+    }
     EXPECT_EQ(captures, expected) << body;
   }
-}
-
-TEST(HostAssembly, GivesStubsAndVariables) {
-  const HostSymbols symbols = read_host_symbols(
-      "\t.type\tplain, @function\nplain:\n\t.size\tplain, .-plain\n"
-      "\t.size\t_ZZ5plainE15__wavecc_stub_1, 32\n_ZZ5plainE15__wavecc_stub_1:\n\t.zero\t16\n\t.long\t8\n\t.long\t4\n"
-      "\t.long\t0\n\t.local\t_ZL1v\n\t.comm\t_ZL1v,12,4\n\t.comm\t_ZZ1kIfEvvE15__wavecc_stub_0,24,8\n");
-  ASSERT_EQ(symbols.stubs.size(), 2u);
-  EXPECT_EQ(symbols.stubs[0].symbol, "_Z1kIfEvv");
-  EXPECT_EQ(symbols.stubs[1].symbol, "plain");
-  EXPECT_THAT(symbols.stubs[1].parameter_sizes, ElementsAre(8, 4));
-  EXPECT_THAT(symbols.variable_sizes, ElementsAre(testing::Pair("_ZL1v", 12)));
 }
 
 std::string describe(const MangledNode& node) {
