@@ -58,12 +58,14 @@ void SourceCompilation::read_headers() {
 }
 
 void SourceCompilation::compile_host_half() {
+  // This comes first, so that the names of kept files avoid the host's headers.
+  const std::string& preprocessed = host_text();
   const std::string object = workspace_.path_for(source_.path, ".host.o");
   const std::string text = workspace_.path_for(source_.path, ".host.ii");
   host::RewriteOptions rewriting{options_.standard, options_.extended_lambdas};
   host::RewrittenSource rewritten;
   auto compile = [&](std::vector<std::string> flags) {
-    rewritten = host::rewrite_for_host(host_text(), rewriting);
+    rewritten = host::rewrite_for_host(preprocessed, rewriting);
     write_file(text, rewritten.text);
     if (rewritten.needs_permissive_compiler) flags.emplace_back("-fpermissive");
     return HostCompiler(job_).compile_host_half(text, object, flags);
