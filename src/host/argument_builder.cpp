@@ -55,7 +55,9 @@ TemplateArgument ArgumentBuilder::argument(const MangledNode& node) {
     case Kind::pack:
       return {.kind = ArgumentKind::Pack, .elements = arguments(node.children)};
     case Kind::literal:
-      return TemplateArgument::of_integer(type(*node.first), static_cast<int64_t>(node.value));
+      return TemplateArgument::of_integer(type(*node.first)->unqualified, static_cast<int64_t>(node.value));
+    case Kind::object:
+      return object(type(*node.first), node.children);
     case Kind::address:
       return address_of(*node.first, true);
     case Kind::entity:
@@ -69,6 +71,37 @@ TemplateArgument ArgumentBuilder::argument(const MangledNode& node) {
       if (is_glue(node, "TemplateIn")) return argument(*node.children[0]->children[0]);
       return is_glue(node, "Value") ? argument(*node.children[1]) : TemplateArgument::of_type(type(node));
   }
+}
+
+// The ABI leaves out the parts at the end that are zero, and compilers also leave out empty ones.
+TemplateArgument ArgumentBuilder::object(const sema::Type* type, std::span<const MangledNode* const> given) {
+  type = type->unqualified;
+  std::vector<const sema::Type*> part_types;
+  if (type->is_array()) {
+    part_types.assign(type->count, type->element);
+  } else if (type->is_class() && !type->record->is_union) {
+    unit_.require_complete(*type->record);
+    for (const sema::BaseClass& base : type->record->bases) part_types.push_back(base.record->type);
+    for (const sema::Field* field : type->record->fields) {
+      if (!field->is_padding()) part_types.push_back(field->type);
+    }
+  } else {
+    throw InputError("this template argument is not supported for a kernel", where_);
+  }
+  const std::span<TemplateArgument> parts = unit_.arena().make_array<TemplateArgument>(part_types.size());
+  for (size_t index = 0; index < parts.size(); ++index) {
+    const sema::Type* wanted = part_types[index]->unqualified;
+    if (!given.empty()) parts[index] = argument(*given[0]);
+    if (parts[index].type == wanted) {
+      given = given.subspan(1);
+    } else if (given.empty() || (wanted->is_class() && wanted->record->is_empty)) {
+      parts[index] = wanted->is_scalar() ? TemplateArgument::of_integer(wanted, 0) : object(wanted, {});
+    } else {
+      break;
+    }
+  }
+  if (!given.empty()) throw InputError("the host and the device see different members in a template argument", where_);
+  return {.kind = ArgumentKind::Object, .type = type, .elements = parts};
 }
 
 TemplateArgument ArgumentBuilder::address_of(const MangledNode& entity, bool is_pointer) {

@@ -29,6 +29,7 @@ class ArgumentBuilder {
  private:
   sema::TemplateArguments arguments(std::span<const MangledNode* const> nodes);
   sema::TemplateArgument argument(const MangledNode& node);
+  sema::TemplateArgument object(const sema::Type* type, std::span<const MangledNode* const> given);
   sema::TemplateArgument address_of(const MangledNode& entity, bool is_pointer);
   const sema::Type* type(const MangledNode& node);
   std::vector<const sema::Type*> parameter_types(const MangledNode& function);

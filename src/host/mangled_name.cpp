@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <charconv>
 #include <cstdlib>
 #include <vector>
 
@@ -230,6 +231,10 @@ class NameParser {
   Node expression() {
     if (accept("L")) return literal();
     if (accept("ad")) return make({.kind = Kind::address, .first = expression()});
+    if (accept("tl")) {
+      const Node object_type = type();
+      return make({.kind = Kind::object, .first = object_type, .children = list(&NameParser::expression)});
+    }
     if (accept("T") || accept("fp")) return unnamed("a parameter");
     if (is_at_digit()) return simple_id();
     if (accept("sr")) {
@@ -259,10 +264,25 @@ class NameParser {
     return unusable("an expression");
   }
 
+  // Its bits, in lower-case hexadecimal.
+  Node floating(Node literal_type) {
+    constexpr int kHexadecimal = 16;
+    uint64_t bits = 0;
+    const std::string_view digits = rest_.substr(0, rest_.find('E'));
+    rest_.remove_prefix(digits.size());
+    expect("E");
+    if (digits.size() > 2 * sizeof bits) return unusable("a long double");
+    if (std::from_chars(digits.begin(), digits.end(), bits, kHexadecimal).ptr != digits.end()) fail();
+    return make({.kind = Kind::literal, .first = literal_type, .value = bits});
+  }
+
   // After `L`.
   Node literal() {
     if (accept("_Z")) return encoding();
     const Node literal_type = type();
+    Node plain = literal_type;
+    while (plain->kind == Kind::qualified) plain = plain->first;
+    if (plain->builtin >= TypeKind::Half && plain->builtin <= TypeKind::LongDouble) return floating(literal_type);
     const bool is_negative = accept("n");
     const uint64_t magnitude = number();
     expect("E");

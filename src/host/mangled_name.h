@@ -25,7 +25,8 @@ struct MangledNode {
     function,           // taking `children` and returning `first`; `value` is 1 if it is variadic
     noexcept_function,  // the function type `first`, with noexcept
     member_pointer,     // to children[0] in the class `first`
-    literal,            // `value` of type `first`
+    literal,            // `value` of type `first`; the bits, if that is floating
+    object,             // of class or array type `first`, whose parts start with `children` and go on with zeros
     entity,             // the function or variable `first`, which as a function takes `children`
     address,            // of the entity `first`
     pack,               // `children`

@@ -17,6 +17,13 @@ class HandOver(ScratchTest):
         self.require("clang++-22")
         self.wavecc(SOURCE, "--extended-lambda", "-O1", "-g", "-ccbin", "clang++-22", "-run")
 
+    def test_floating_and_class_type_arguments(self) -> None:
+        self.require("clang++-22")
+        for compiler in ("g++", "clang++-22"):
+            with self.subTest(compiler):
+                self.wavecc(ROOT / "tests/host/constant_arguments.cu", "-std=c++20", "--extended-lambda",
+                            "--expt-relaxed-constexpr", "-ccbin", compiler, "-run")
+
     def test_with_an_older_clang(self) -> None:
         self.require("clang++-14")
         self.wavecc(SOURCE, "--extended-lambda", "-ccbin", "clang++-14", "-run")
