@@ -131,8 +131,8 @@ FunctionIndex::FunctionIndex(std::span<const Declaration> declarations, Skimmer&
 
 size_t FunctionIndex::count_parameters(const Declaration& function) const {
   const auto [count, is_new] = parameter_counts_.try_emplace(&function);
-  const Token* list = is_new ? sema::outline::parameter_list_of(*function.item) : nullptr;
-  if (list) count->second = sema::outline::parameters_in(list, skimmer_).size();
+  const Token* list = is_new ? function.item->parameters : nullptr;
+  if (list) count->second = skimmer_.skim_parameters(list).size();
   return count->second;
 }
 

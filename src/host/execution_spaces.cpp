@@ -24,10 +24,10 @@ std::string push(std::string_view treatment) {
 
 // The parameters' types as far as their names, and whether the function is const.
 std::string spell_signature(const Item& function, Skimmer& skimmer) {
-  const Token* list = parameter_list_of(function);
+  const Token* list = function.parameters;
   if (!list) return "";
   std::string signature;
-  for (const Parameter& parameter : parameters_in(list, skimmer))
+  for (const Parameter& parameter : skimmer.skim_parameters(list))
     signature += spell(parameter.first, parameter.name_token) + ',';
   return skip_one(list)->is(kw_const) ? signature + "const" : signature;
 }
@@ -66,7 +66,7 @@ class CallGuard {
 
   void visit(const Declaration& function) {
     const Item& item = *function.item;
-    const Token* parameters = parameter_list_of(item);
+    const Token* parameters = item.parameters;
     if (!parameters || item.has(kGlobal | kConstexpr) || text_.is_erased(item.name_token)) return;
     if (function.is_device_only()) {
       // nvcc lets host code destroy a temporary, such as a kernel's argument, whose destructor is the device's.

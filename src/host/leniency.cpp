@@ -44,8 +44,8 @@ class MemberNames {
       add_uses(member, member.declarator, skip_statement(member.declarator));
     } else if (member.kind == ItemKind::Declarator) {
       add_uses(member, member.begin, member.declarator);
-      if (const Token* list = sema::outline::parameter_list_of(member)) {
-        for (const sema::outline::Parameter& parameter : sema::outline::parameters_in(list, skimmer))
+      if (const Token* list = member.parameters) {
+        for (const skim::Parameter& parameter : skimmer.skim_parameters(list))
           add_uses(member, parameter.first, parameter.name_token);
       }
     }

@@ -41,7 +41,7 @@ bool is_cuda_keyword(const Token& token) {
 
 bool has_deduced_result(const Item& function) {
   auto is_auto = [](const Token& token) { return token.is(kw_auto); };
-  const Token* parameters = parameter_list_of(function);
+  const Token* parameters = function.parameters;
   if (!parameters || std::none_of(function.begin, function.name_token, is_auto)) return false;
   return std::none_of(parameters->closer(), function.body, [](const Token& token) { return token.is(arrow); });
 }
@@ -142,8 +142,8 @@ class Rewriter {
     const Item& function = *declaration.item;
     const SpecialNames& names = text_.special_names();
     const bool constructs = function.name == names.constructor;
-    const Token* parameters = parameter_list_of(function);
-    if (constructs && parameters && !parameters_in(parameters, text_.skimmer()).empty() &&
+    const Token* parameters = function.parameters;
+    if (constructs && parameters && !text_.skimmer().skim_parameters(parameters).empty() &&
         (declaration.record || function.qualifier)) {
       return drop_body(function);
     }
@@ -162,12 +162,12 @@ class Rewriter {
 
   void make_stub(const Declaration& declaration) {
     const Item& kernel = *declaration.item;
-    const Token* list = parameter_list_of(kernel);
+    const Token* list = kernel.parameters;
     if (!list || !kernel.body->is(left_brace)) return;
     std::string types;
     std::string arguments;
     size_t count = 0;
-    for (const Parameter& parameter : parameters_in(list, text_.skimmer())) {
+    for (const Parameter& parameter : text_.skimmer().skim_parameters(list)) {
       const std::string name =
           parameter.is_named() ? std::string(parameter.name_token->text()) : formatted("__wavecc_parameter_{}", count);
       if (!parameter.is_named()) text_.insert_before(parameter.name_token, ' ' + name + ' ');

@@ -21,7 +21,7 @@ void add_to_list(std::string& list, std::string_view element) { list.append(list
 
 // The tokens after the parameters, up to the body: `const`, `&` and the like.
 bool is_qualified(const Item& function) {
-  const Token* list = parameter_list_of(function);
+  const Token* list = function.parameters;
   return list && (is_qualifier_keyword(skip_one(list)->kind) || skip_one(list)->is_any_of(amp, amp_amp));
 }
 

@@ -6,6 +6,7 @@
 
 #include "lower/function_lowering.h"
 #include "sema/constants/constant.h"
+#include "sema/constants/object.h"
 #include "sema/layout.h"
 #include "sema/unit.h"
 #include "support/error.h"
@@ -28,13 +29,23 @@ void list_virtual_bases(const sema::Class& derived, std::vector<sema::Class*>& o
   }
 }
 
+// Such an address is known only to the running kernel, so no global can hold it.
+bool points_to_launch_memory(const sema::Constant& value) {
+  return std::ranges::any_of(value.pointers, [](const auto& pointer) {
+    const sema::Variable* target = pointer.second.object ? pointer.second.object->variable : nullptr;
+    return target && (target->space == sema::MemorySpace::Shared || target->space == sema::MemorySpace::Managed);
+  });
+}
+
 }  // namespace
 
 // Such a variable gets no stack slot: it is one immutable global for all threads.
 bool FunctionLowering::is_constant_object(sema::Variable& variable) {
   const sema::Type* type = variable.type;
-  return (variable.is_constexpr || type->is_array()) && sema::is_immutable(unit_, type) &&
-         unit_.destructor_of(type) == nullptr && sema::has_constant_initializer(unit_, variable);
+  if (!(variable.is_constexpr || type->is_array()) || !sema::is_immutable(unit_, type) || unit_.destructor_of(type))
+    return false;
+  const sema::Constant* value = sema::constant_value(unit_, variable);
+  return value != nullptr && !points_to_launch_memory(*value);
 }
 
 // Only where a program can tell, since the result may lie in global memory, and a local is faster to work on.

@@ -47,6 +47,11 @@ ir::Global immutable_global(std::string name, uint64_t size, uint32_t alignment)
   return global;
 }
 
+bool is_empty_class(sema::Unit& unit, const sema::Type* type) {
+  if (type->is_class()) unit.require_complete(*type->record);
+  return type->is_class() && type->record->is_empty;
+}
+
 bool has_device_code(const sema::Function& function) {
   return !function.is_pure && (function.space != sema::ExecutionSpace::Host || function.is_constexpr);
 }
@@ -125,6 +130,8 @@ const sema::Constant* Symbols::initial_value(sema::Variable& variable, SourceLoc
   }
   if (variable.is_extern && variable.initializer == nullptr) {
     if (options_.is_relocatable && variable.space != MemorySpace::Host) return nullptr;
+    // A tag such as std::nothrow has no value to copy from the host.
+    if (variable.space == MemorySpace::Host && is_empty_class(unit_, variable.type)) return nullptr;
     diagnostics.error(use, "'{}' is used in device code, but not defined in this file", qualified_name(variable))
         .note(variable.location, "declared here")
         .help("if another file defines it as a device variable, compile both with -rdc=true");

@@ -342,7 +342,8 @@ uint64_t size_of(Unit& unit, const Type* type) {
 uint32_t alignment_of(Unit& unit, const Type* type) {
   type = type->without_arrays();
   if (type->is_class()) return layout_of(unit, *type->record).alignment;
-  return type->is_member_pointer() ? kPointerBytes : static_cast<uint32_t>(size_of(unit, type));
+  const uint32_t natural = type->is_member_pointer() ? kPointerBytes : static_cast<uint32_t>(size_of(unit, type));
+  return type->is_enumeration() ? std::max(natural, type->enumeration->alignment) : natural;
 }
 
 uint64_t data_size_of(Unit& unit, const Type* type) {

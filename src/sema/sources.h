@@ -106,6 +106,8 @@ struct FunctionSource {
   bool is_specialized = false;  // an explicit specialization
   bool is_analyzed = false;     // is_deleted and is_trivial have been worked out for a defaulted member
   bool is_trivial = false;
+  bool deallocates = false;  // see declare_deallocator
+  std::optional<bool> is_noexcept;  // of a defaulted comparison
   std::vector<Function*> called_members;  // by a defaulted member, for its bases and fields
   const Token* constraint = nullptr;      // after a trailing `requires`
   Special special = Special::None;

@@ -42,8 +42,6 @@ struct UnnamedEntities {
   std::map<std::pair<uint32_t, std::string_view>, uint32_t> discriminators;
   std::unordered_map<const Variable*, Variable*> static_copies;
   std::unordered_multimap<size_t, std::pair<TemplateArgument, Variable*>> template_parameter_objects;
-  std::vector<Class*> classes_made_by_new;  // the polymorphic ones
-  std::vector<Class*> classes_deleted_virtually;
 };
 
 }  // namespace wavecc::sema

@@ -1,5 +1,8 @@
-// The skimmer. Its one guess is that the first name in a declaration is the type, unless a constructor is plausible.
+// The skimmer. The first name in a declaration is taken for the type, unless a constructor is plausible. A `<` after a
+// name is taken to open arguments, unless the tokens make a declaration only if it compares.
 #include "skim/skimmer.h"
+
+#include <algorithm>
 
 namespace wavecc::skim {
 
@@ -15,7 +18,7 @@ bool starts_declaration(const Token* token) {
   return token->is_any_of(kw_global, kw_namespace, kw_typedef, kw_using, kw_public, kw_private, kw_protected);
 }
 
-const Token* recover(const Token* token) {
+const Token* skip_to_next_declaration(const Token* token) {
   while (!is_barrier(token) && !starts_declaration(token)) {
     if (token->is(left_brace)) return skip_one(token);
     token = skip_one(token);
@@ -36,8 +39,18 @@ const Token* skip_function_body(const Token* token) {
     }
   }
   if (token->is(left_brace)) token = skip_one(token);
-  while (token->is(kw_catch)) token = recover(token + 1);
+  while (token->is(kw_catch)) token = skip_to_next_declaration(token + 1);
   return token;
+}
+
+// Calls `visit` with each `<` after a name in the declaration that goes on from `token`, up to its body.
+template <typename Visit>
+void for_each_angle(const Token* token, const Visit& visit) {
+  for (; !is_barrier(token); token = skip_one(token)) {
+    if (token->is(left_brace) && starts_declaration(skip_one(token))) return;
+    if (token->is(left_brace) && token[-1].is_any_of(right_paren, kw_const, kw_noexcept)) return;
+    if (token->is(less) && token[-1].is(identifier)) visit(token);
+  }
 }
 
 }  // namespace
@@ -48,7 +61,6 @@ std::span<const Item> Skimmer::take_items() {
   inherited_ = {};
   class_name_ = nullptr;
   is_in_class_ = false;
-  values_.clear();
   return items;
 }
 
@@ -73,7 +85,75 @@ std::span<const Item> Skimmer::skim_declaration(const Token* first) {
   return take_items();
 }
 
+std::vector<Parameter> Skimmer::skim_parameters(const Token* open) {
+  std::vector<Parameter> parameters;
+  if (open[1].is(kw_void) && open + 2 == open->closer()) return parameters;
+  const size_t items_before = items_.size();
+  DeclaratorOracle no_meanings;
+  for (const Token* token = open + 1; token < open->closer() && !token->is(ellipsis);) {
+    Item item;
+    const Token* declarator = skim_specifiers(item, token, Specified::Parameter);
+    const DeclaratorSyntax syntax = read_declarator(declarator, Naming::Optional, no_meanings);
+    parameters.push_back({token, declarator, syntax.name, syntax.end, syntax.has_ellipsis});
+    token = skip_initializer(syntax.end) + 1;
+  }
+  items_.resize(items_before);
+  return parameters;
+}
+
+const Token* Skimmer::recover(const Token* token) {
+  is_lost_ = true;
+  return skip_to_next_declaration(token);
+}
+
+bool Skimmer::try_reading(const Token* first, size_t items_before, const Token*& end) {
+  items_.resize(items_before);
+  is_lost_ = false;
+  end = read_declaration(first);
+  return !is_lost_;
+}
+
+// Without lookup, `a < b` may start template arguments ([temp.names]). If that reading is no declaration, the fewest and
+// latest `<` that make it one are taken to compare. The checker, which can look names up, has the last word.
+bool Skimmer::reread_with_comparisons(const Token* first, size_t items_before, const Token*& end) {
+  constexpr size_t kMostCandidates = 32;
+  std::vector<const Token*> candidates;
+  for_each_angle(first, [&](const Token* each) {
+    if (!is_marked_as_comparison(each) && !each[-2].is(kw_template)) candidates.push_back(each);
+  });
+  if (candidates.size() > kMostCandidates) candidates.resize(kMostCandidates);
+  std::reverse(candidates.begin(), candidates.end());
+  auto reads_if = [&](const auto& compares) {
+    for (size_t index = 0; index < candidates.size(); ++index) mark_as_comparison(candidates[index], compares(index));
+    return try_reading(first, items_before, end);
+  };
+  for (size_t one = 0; one < candidates.size(); ++one) {
+    if (reads_if([&](size_t index) { return index == one; })) return true;
+  }
+  // A member of a class template's specialization needs `template` to take arguments, if that class is dependent.
+  if (reads_if([&](size_t index) { return candidates[index][-2].is(colon_colon) && candidates[index][-3].is(greater); }))
+    return true;
+  for (size_t one = 0; one < candidates.size(); ++one) {
+    for (size_t other = 0; other < one; ++other) {
+      if (reads_if([&](size_t index) { return index == one || index == other; })) return true;
+    }
+  }
+  return reads_if([](size_t) { return false; });
+}
+
 const Token* Skimmer::skim_one(const Token* token) {
+  const size_t items_before = items_.size();
+  const Token* end = nullptr;
+  if (try_reading(token, items_before, end) || reread_with_comparisons(token, items_before, end)) return end;
+  Item unreadable = inherited_;
+  unreadable.kind = ItemKind::Unreadable;
+  unreadable.begin = unreadable.declarator = unreadable.name_token = token;
+  unreadable.end = end;
+  items_.insert(items_.begin() + items_before, unreadable);
+  return end;
+}
+
+const Token* Skimmer::read_declaration(const Token* token) {
   if (token->is(semicolon)) return token + 1;
   if (token->is(pragma_unroll)) {
     while (!token->is_any_of(pragma_end, end_of_file)) ++token;
@@ -83,7 +163,6 @@ const Token* Skimmer::skim_one(const Token* token) {
     inherited_.access = access_of(token->kind);
     return token[1].is(colon) ? token + 2 : token + 1;
   }
-  values_.clear();
   Item item = inherited_;
   if (token->is(kw_extern) && token[1].is(string)) {
     item.has_c_linkage = token[1].text() == "\"C\"";
@@ -105,9 +184,9 @@ const Token* Skimmer::skim_one(const Token* token) {
   if (token->is_any_of(kw_static_assert, kw_asm)) {
     item.kind = ItemKind::StaticAssert;
     if (token->is(kw_static_assert)) items_.push_back(item);
-    return recover(token + 1);
+    return skip_to_next_declaration(token + 1);
   }
-  token = skim_specifiers(item, token);
+  token = skim_specifiers(item, token, Specified::Declaration);
   if (!token->is(semicolon)) return skim_declarators(item, token);
   if (item.has(kFriend)) items_.push_back(item);  // `friend T;` declares no name
   return token + 1;
@@ -122,10 +201,10 @@ const Token* Skimmer::skim_namespace_head(Item item, const Token* token) {
     item.kind = ItemKind::NamespaceAlias;
     item.declarator = token + 2;
     items_.push_back(item);
-    return recover(token);
+    return skip_to_next_declaration(token);
   }
   while (!is_barrier(token) && !token->is(left_brace)) token = skip_one(token);
-  if (!token->is(left_brace)) return token;
+  if (!token->is(left_brace)) return recover(token);
   item.kind = ItemKind::Namespace;
   item.body = token;
   items_.push_back(item);
@@ -143,12 +222,18 @@ const Token* Skimmer::skim_using(Item item, const Token* token) {
     item.name = token->identifier;
     item.name_token = token;
     item.declarator = skip_attributes(token + 1) + 1;
+    const Token* key = item.declarator;
+    if (item.headers.empty() && (is_class_key(key->kind) || key->is(kw_enum))) skim_defined_tag(item, key);
     items_.push_back(item);
   } else {
     item.kind = ItemKind::UsingDeclaration;
     do {
       item.declarator = token = token->is(kw_typename) ? token + 1 : token;
-      token = skim_declarator_name(item, token);
+      DeclaratorOracle no_meanings;
+      const DeclaratorSyntax syntax = read_declarator(token, Naming::Required, no_meanings);
+      name_item(item, syntax);
+      token = syntax.end;
+      is_lost_ |= !item.name;
       if (item.name == names_.constructor && !is_in_class_) item.name = item.name_token->identifier;  // using ns::ns
       if (item.name) items_.push_back(item);
       if (token->is(ellipsis)) ++token;
@@ -181,6 +266,7 @@ TemplateHeader Skimmer::skim_template_header(const Token*& token) {
     parameters.push_back(skim_template_parameter(token));
     if (token->is(comma)) ++token;
   }
+  is_lost_ |= !token->is(greater);
   if (token->is(greater)) ++token;
   TemplateHeader header{.parameters = arena_.copy(parameters), .open = open};
   if (!token->is(kw_requires)) return header;
@@ -220,7 +306,11 @@ TemplateParameter Skimmer::skim_template_parameter(const Token*& token) {
     has_type |= is_type_keyword(token->kind) || token->is(kw_decltype);
     token = skip_one(token);
   }
-  if (parameter.name && parameter.kind == TemplateParameter::Kind::Value) values_.push_back(parameter.name);
+  if (parameter.name && parameter.kind == TemplateParameter::Kind::Value) {
+    for_each_angle(token, [&](const Token* each) {
+      if (each[-1].identifier == parameter.name && !each[-2].is(colon_colon)) mark_as_comparison(each, true);
+    });
+  }
   if (token->is(equal)) parameter.default_argument = ++token;
   while (!is_barrier(token) && !token->is_any_of(comma, greater)) {
     if (token->is_any_of(kw_static_cast, kw_const_cast, kw_reinterpret_cast) && token[1].is(less)) {
@@ -232,21 +322,21 @@ TemplateParameter Skimmer::skim_template_parameter(const Token*& token) {
   return parameter;
 }
 
-const Token* Skimmer::skip_angles_or_one(const Token* token) const {
-  const Token* after = skip_angles(token, values_);
+const Token* Skimmer::skip_angles_or_one(const Token* token) {
+  const Token* after = skip_angles(token);
+  is_lost_ |= !after;
   return after ? after : token + 1;
 }
 
-const Token* Skimmer::skip_name(const Token* token) const {
-  const Token* last = skip_qualifier(token, values_);
+const Token* Skimmer::skip_name(const Token* token) {
+  const Token* last = skip_qualifier(token);
   if (last->is(kw_template)) ++last;
   if (!last->is(identifier)) return last;
-  const bool compares = last == token ? values_.contains(last->identifier) : is_word(last, "value");
-  return last[1].is(less) && !compares ? skip_angles_or_one(last + 1) : last + 1;
+  return last[1].is(less) && !is_marked_as_comparison(last + 1) ? skip_angles_or_one(last + 1) : last + 1;
 }
 
-bool Skimmer::starts_declarator_without_type(const Token* token) const {
-  const Token* last = skip_qualifier(token, values_);
+bool Skimmer::starts_declarator_without_type(const Token* token) {
+  const Token* last = skip_qualifier(token);
   if (last->is_any_of(tilde, kw_operator)) return true;
   if (!last->is(identifier)) return false;
   const Token* after = skip_name(token);
@@ -256,7 +346,7 @@ bool Skimmer::starts_declarator_without_type(const Token* token) const {
   return !after->closer()[1].is_any_of(left_paren, left_bracket);  // T (max)(T, T)
 }
 
-const Token* Skimmer::skim_specifiers(Item& item, const Token* token) {
+const Token* Skimmer::skim_specifiers(Item& item, const Token* token, Specified specified) {
   bool has_type = false;
   while (true) {
     token = skip_attributes(token);
@@ -277,7 +367,8 @@ const Token* Skimmer::skim_specifiers(Item& item, const Token* token) {
     } else if (token[1].is(left_paren) && (token->is_any_of(kw_decltype, kw_typeof) || starts_type_transform(token))) {
       token = skip_one(token + 1);
       if (token->is(colon_colon)) token = skip_name(token);
-    } else if (!has_type && token->is_any_of(identifier, colon_colon) && !starts_declarator_without_type(token)) {
+    } else if (!has_type && token->is_any_of(identifier, colon_colon) &&
+ (specified == Specified::Parameter || !starts_declarator_without_type(token))) {
       token = skip_name(token);
     } else {
       return token;
@@ -291,7 +382,7 @@ Item Skimmer::skim_tag(const Token* key, const Token*& end) {
   tag.kind = key->is(kw_enum) ? ItemKind::Enumeration : ItemKind::Class;
   tag.begin = tag.declarator = key;
   const Token* token = skip_attributes(key->is(kw_enum) && is_class_key(key[1].kind) ? key + 2 : key + 1);
-  tag.name_token = skip_qualifier(token, values_);
+  tag.name_token = skip_qualifier(token);
   if (tag.name_token != token) tag.qualifier = token;
   token = tag.name_token;
   if (token->is(identifier)) {
@@ -335,81 +426,71 @@ const Token* Skimmer::skim_tag_specifier(const Item& item, const Token* key) {
   return end;
 }
 
+// The class or enumeration that an alias declaration defines belongs to the scope around it, as a typedef's does.
+void Skimmer::skim_defined_tag(const Item& alias, const Token* key) {
+  const Token* end = nullptr;
+  const Item tag = skim_tag(key, end);
+  if (tag.body && (tag.name || tag.kind == ItemKind::Enumeration)) skim_tag_specifier(alias, key);
+}
+
 const Token* Skimmer::skim_declarators(const Item& common, const Token* token) {
   while (true) {
     Item item = common;
     item.declarator = token;
-    token = skim_declarator_tail(item, skim_declarator(item, token));
+    token = skim_declarator(item, token);
     if (!item.name && (item.qualifier || !item.name_token->is(colon))) item.kind = ItemKind::Malformed;
+    is_lost_ |= item.kind == ItemKind::Malformed;
     items_.push_back(item);
     if (item.body) return token;
     if (token->is(semicolon)) return token + 1;
-    // Without a type or after braces, this was most likely the use of a macro from a host header.
+    // Without a type or after braces, this was most likely the use of a macro that is not defined.
     const bool is_macro = token[-1].is(right_brace) || (item.is_function && item.declarator == item.begin);
+    is_lost_ |= !token->is(comma);
     if (!token->is(comma)) return is_macro ? token : recover(token);
     ++token;
   }
 }
 
-// Returns the token after the declarator's name and the parentheses around it.
+// Through its initializer or body.
 const Token* Skimmer::skim_declarator(Item& item, const Token* token) {
-  const Token* outermost = nullptr;
-  while (true) {
-    token = skip_attributes(token);
-    if (token->is(left_paren)) {
-      outermost = outermost ? outermost : token;
-    } else if (token->is_any_of(identifier, colon_colon) && skip_qualifier(token, values_)->is(star)) {
-      token = skip_qualifier(token, values_);
-    } else if (!token->is_any_of(star, amp, amp_amp) && !is_qualifier_keyword(token->kind)) {
-      if (!keyword_of(token->kind)) break;
-      item.keywords |= keyword_of(token->kind);
-    }
-    ++token;
-  }
-  const bool is_bare = token[-1].is(left_paren);
-  token = skip_attributes(skim_declarator_name(item, token));
-  if (outermost && is_bare && token->is(right_paren)) ++token;
-  item.is_function = token->is(left_paren) && !item.has(kTypedef);
-  const bool lacks_type = !item.declarator[-1].is_any_of(kw_auto, kw_const) && !outermost;
-  if (item.is_function && item.name_token == item.declarator && lacks_type && token->closer()[1].is(arrow) &&
-      item.name_token->is(identifier) && token->closer()[2].is(identifier) &&
-      token->closer()[2].identifier == item.name) {
-    item.kind = ItemKind::DeductionGuide;
-  }
-  return outermost ? skip_one(outermost) : token;
+  DeclaratorOracle no_meanings;
+  const DeclaratorSyntax syntax = read_declarator(token, Naming::Required, no_meanings);
+  name_item(item, syntax);
+  item.keywords |= syntax.keywords;
+  item.parameters = item.has(kTypedef) ? nullptr : syntax.parameters();
+  item.is_function = item.parameters != nullptr;
+  is_lost_ |= syntax.error != nullptr;
+  // name(...) -> name<...>, with no `auto` before it ([temp.deduct.guide]).
+  const bool is_guide = item.is_function && syntax.ends_at_result() && token->is(identifier) &&
+                        syntax.end->is(identifier) && syntax.end->identifier == token->identifier &&
+                        !token[-1].is_any_of(kw_auto, kw_const) && syntax.name == token;
+  if (is_guide) item.kind = ItemKind::DeductionGuide;
+  return skim_declarator_tail(item, syntax.end, syntax.ends_at_result());
 }
 
-const Token* Skimmer::skim_declarator_name(Item& item, const Token* token) {
-  const Token* last = item.name_token = skip_qualifier(token, values_);
-  item.qualifier = last == token ? nullptr : token;
+void Skimmer::name_item(Item& item, const DeclaratorSyntax& syntax) {
+  const Token* name = item.name_token = syntax.name;
+  item.qualifier = syntax.qualifier;
+  item.arguments = syntax.arguments;
   item.name = nullptr;
-  if (last->is(tilde) && last[1].is(identifier)) {
-    item.name = names_.destructor;
-    return skip_name(last + 1);
+  if (!syntax.is_named) return;
+  if (name->is(kw_operator)) {
+    item.name = names_.read_operator(++name);
+    return;
   }
-  if (last->is(kw_operator)) {
-    item.name = names_.read_operator(++last);
-    while (item.name == names_.conversion && !is_barrier(last) &&
-           !(last->is(left_paren) && !last[-1].is(kw_decltype))) {
-      last = last->is(identifier) ? skip_name(last) : skip_one(last);
-    }
-  } else if (last->is(identifier)) {
-    const Identifier* owner = item.qualifier ? nullptr : class_name_;
-    for (const Token* part = token; part < last; part = part->is(less) ? skip_angles_or_one(part) : skip_one(part)) {
-      if (part->is(identifier)) owner = part->identifier;
-    }
-    const bool constructs = last->identifier == owner && (item.qualifier || last[1].is_any_of(left_paren, less));
-    item.name = constructs ? names_.constructor : last->identifier;
-    ++last;
+  const Identifier* owner = item.qualifier ? nullptr : class_name_;
+  for (const Token* part = item.qualifier; part && part < name; part = part->is(less) ? skip_angles_or_one(part) : skip_one(part)) {
+    if (part->is(identifier)) owner = part->identifier;
   }
-  if (item.name && last->is(less)) last = skip_angles_or_one(item.arguments = last);
-  if (item.name == names_.constructor) item.arguments = nullptr;
-  return last;
+  const bool constructs = name->is(identifier) && name->identifier == owner &&
+                          (item.qualifier || name[1].is_any_of(left_paren, less));
+  item.name = name->is(tilde) ? names_.destructor : constructs ? names_.constructor : name->identifier;
+  if (constructs || name->is(tilde)) item.arguments = nullptr;
 }
 
-// Parameters, bounds, trailing specifiers, and then an initializer or a body.
-const Token* Skimmer::skim_declarator_tail(Item& item, const Token* token) {
-  bool in_trailing_clause = false;
+// A trailing result or requires-clause, trailing specifiers, and then an initializer or a body.
+const Token* Skimmer::skim_declarator_tail(Item& item, const Token* token, bool is_at_result) {
+  bool in_trailing_clause = is_at_result;
   while (true) {
     token = skip_attributes(token);
     if (item.is_function && token->is_any_of(left_brace, colon, kw_try)) return skip_function_body(item.body = token);
@@ -420,9 +501,8 @@ const Token* Skimmer::skim_declarator_tail(Item& item, const Token* token) {
       token = skip_requires_expression(token);
       continue;
     }
-    in_trailing_clause |= token->is_any_of(arrow, kw_requires);
-    const bool is_suffix = token->is_any_of(left_paren, left_bracket, amp, amp_amp, kw_noexcept, kw_throw, kw_asm) ||
-                           is_qualifier_keyword(token->kind) || is_word(token, "override") || is_word(token, "final");
+    in_trailing_clause |= token->is(kw_requires);
+    const bool is_suffix = token->is(kw_asm) || token[-1].is(kw_asm) || is_word(token, "override") || is_word(token, "final");
     if (!is_suffix && !in_trailing_clause) return token;
     token = token->is(identifier) ? skip_name(token) : skip_one(token);
   }

@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "support/format.h"
+
 namespace wavecc::skim {
 
 using enum TokenKind;
@@ -12,16 +14,12 @@ using enum TokenKind;
 namespace {
 
 // Beyond the lexer's Token::Flag bits.
+constexpr uint8_t kIsComparison = 32;
 constexpr uint8_t kStartsRightShift = 64;
 constexpr uint8_t kIsLibrary = 128;
 
-bool may_open_angles(const Token* less_than, std::span<const Identifier* const> values) {
-  const Token* before = less_than - 1;
-  if (!before->is(identifier)) {
-    return before->is_any_of(kw_template, kw_static_cast, kw_const_cast, kw_reinterpret_cast, kw_dynamic_cast);
-  }
-  if (before[-1].is(colon_colon)) return before->identifier->text() != "value";
-  return std::find(values.begin(), values.end(), before->identifier) == values.end();
+bool opens_angles(const Token* token) {
+  return token->is(less) && may_open_angles(token) && !is_marked_as_comparison(token);
 }
 
 const Token* skip_to_semicolon(const Token* token) {
@@ -88,6 +86,14 @@ std::span<const Token> prepare_tokens(std::span<const Token> tokens, bool is_lib
 }
 
 bool starts_right_shift(const Token* token) { return (token->flags & kStartsRightShift) != 0; }
+
+// The tokens are prepare_tokens's own copy, and constant only to those who read them.
+void mark_as_comparison(const Token* less_than, bool compares) {
+  uint8_t& flags = const_cast<Token*>(less_than)->flags;
+  flags = compares ? flags | kIsComparison : flags & ~kIsComparison;
+}
+
+bool is_marked_as_comparison(const Token* less_than) { return (less_than->flags & kIsComparison) != 0; }
 
 bool is_library_token(const Token* token) { return (token->flags & kIsLibrary) != 0; }
 
@@ -185,7 +191,9 @@ bool starts_type_transform(const Token* token) {
          std::ranges::binary_search(kNames, token->identifier->text());
 }
 
-bool may_open_angles(const Token* less_than) { return may_open_angles(less_than, {}); }
+bool may_open_angles(const Token* less_than) {
+  return less_than[-1].is_any_of(identifier, kw_template, kw_static_cast, kw_const_cast, kw_reinterpret_cast, kw_dynamic_cast);
+}
 
 bool starts_attribute(const Token* token) {
   if (token->is(left_bracket)) return token[1].is(left_bracket);
@@ -214,24 +222,25 @@ const Token* skip_statement(const Token* token) {
   return token;
 }
 
-const Token* skip_angles(const Token* token, std::span<const Identifier* const> values) {
+const Token* skip_angles(const Token* token) {
   unsigned depth = 1;
   for (++token; !is_barrier(token); token = skip_one(token)) {
-    if (token->is(less) && may_open_angles(token, values)) ++depth;
+    if (token[-1].is(kw_operator)) continue;
+    if (opens_angles(token)) ++depth;
     if (token->is(greater) && --depth == 0) return token + 1;
     if (token->is(equal)) break;
   }
   return nullptr;
 }
 
-const Token* skip_qualifier(const Token* token, std::span<const Identifier* const> values) {
+const Token* skip_qualifier(const Token* token) {
   if (token->is(colon_colon)) ++token;
   while (true) {
     const Token* next = token->is(kw_template) ? token + 1 : token;
     if (next->is(kw_decltype) && next[1].is(left_paren)) {
       next = skip_one(next + 1);
     } else if (next->is(identifier)) {
-      next = next[1].is(less) ? skip_angles(next + 1, values) : next + 1;
+      next = opens_angles(next + 1) ? skip_angles(next + 1) : next + 1;
     } else {
       return token;
     }
@@ -240,11 +249,19 @@ const Token* skip_qualifier(const Token* token, std::span<const Identifier* cons
   }
 }
 
+const Token* skip_operator(const Token* token) {
+  if (token->is_any_of(kw_new, kw_delete)) return token[1].is(left_bracket) && token[2].is(right_bracket) ? token + 3 : token + 1;
+  if (token->is(string)) return token->text() == "\"\"" && token[1].is(identifier) ? token + 2 : token + 1;
+  if (starts_right_shift(token)) return token + 2;
+  const bool is_punctuator = token->kind >= left_paren && token->kind <= hash_hash && !token->is(colon_colon);
+  return is_punctuator && !is_barrier(token) ? skip_one(token) : nullptr;
+}
+
 const Token* skip_initializer(const Token* token) {
   bool angles_may_close = true;  // keeps a long run of comparisons linear
   while (!is_barrier(token) && !token->is(comma)) {
     const Token* after_angles = nullptr;
-    if (angles_may_close && token->is(less) && may_open_angles(token, {})) {
+    if (angles_may_close && opens_angles(token)) {
       after_angles = skip_angles(token);
       angles_may_close = after_angles != nullptr;
     }
@@ -271,23 +288,12 @@ const Identifier* SpecialNames::of_operator(TokenKind kind) {
 
 const Identifier* SpecialNames::read_operator(const Token*& token) {
   const Token* first = token;
-  if (first->is_any_of(kw_new, kw_delete) && first[1].is(left_bracket) && first[2].is(right_bracket)) {
-    token += 3;
-    return intern(first->is(kw_new) ? "operator new[]" : "operator delete[]");
-  }
-  if (first->is(string)) {
-    std::string name = "operator" + std::string((token++)->text());
-    if (first->text() == "\"\"" && token->is(identifier)) name += (token++)->text();
-    return intern(name);
-  }
-  if (starts_right_shift(first)) {
-    token += 2;
-    return of_operator(greater_greater);
-  }
-  const bool is_punctuator = first->kind >= left_paren && first->kind <= hash_hash && !first->is(colon_colon);
-  if (is_barrier(first) || !(is_punctuator || first->is_any_of(kw_new, kw_delete))) return conversion;
-  token = skip_one(first);
-  return of_operator(first->kind);
+  if (!skip_operator(first)) return conversion;
+  token = skip_operator(first);
+  const bool is_one_token = token == first + 1;
+  if (first->is(string)) return intern(formatted("operator{}{}", first->text(), is_one_token ? "" : first[1].text()));
+  if (first->is_any_of(kw_new, kw_delete) && !is_one_token) return intern(formatted("operator {}[]", first->text()));
+  return of_operator(starts_right_shift(first) ? greater_greater : first->kind);
 }
 
 }  // namespace wavecc::skim

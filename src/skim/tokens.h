@@ -15,6 +15,9 @@ namespace wavecc::skim {
 std::span<const Token> prepare_tokens(std::span<const Token> tokens, bool is_library, Arena& arena);
 // Whether this `>` is the first half of `>>`.
 bool starts_right_shift(const Token* token);
+// The skimmer's finding that a `<` compares, which the scans here then go by. The checker looks the name up.
+void mark_as_comparison(const Token* less_than, bool compares);
+bool is_marked_as_comparison(const Token* less_than);
 bool is_library_token(const Token* token);
 
 // The keywords that say something about a declaration other than its type.
@@ -61,10 +64,12 @@ inline const Token* skip_one(const Token* token) {
 }
 const Token* skip_attributes(const Token* token);
 const Token* skip_statement(const Token* token);
-// From `<`; null if it is never closed. A `<` after one of `values` is known to compare.
-const Token* skip_angles(const Token* token, std::span<const Identifier* const> values = {});
+// From `<`; null if it is never closed.
+const Token* skip_angles(const Token* token);
 // A::B<C>::, which may be empty.
-const Token* skip_qualifier(const Token* token, std::span<const Identifier* const> values = {});
+const Token* skip_qualifier(const Token* token);
+// From the token after `operator`; null if a type follows.
+const Token* skip_operator(const Token* token);
 // An initializer or default argument, up to the comma or barrier that ends it.
 const Token* skip_initializer(const Token* token);
 

@@ -1,4 +1,5 @@
-// provides: operator delete operator delete[] operator new operator new[]
+// provides: __builtin_operator_delete __builtin_operator_new operator delete operator delete[] operator new
+// provides: operator new[]
 // The allocation functions behind new and delete.
 __device__ inline void* operator new(unsigned long bytes) { return malloc(bytes); }
 __device__ inline void* operator new[](unsigned long bytes) { return malloc(bytes); }
@@ -26,3 +27,12 @@ __device__ inline void* operator new[](unsigned long bytes, std::align_val_t ali
 __device__ inline void operator delete(void* address, std::align_val_t) noexcept { free(address); }
 __device__ inline void operator delete[](void* address, std::align_val_t) noexcept { free(address); }
 #endif
+
+template <class... Arguments>
+constexpr void* __builtin_operator_new(Arguments... arguments) {
+  return ::operator new(arguments...);
+}
+template <class... Arguments>
+constexpr void __builtin_operator_delete(Arguments... arguments) {
+  ::operator delete(arguments...);
+}

@@ -3,6 +3,7 @@
 
 #include "lexer/preprocessor.h"
 #include "sema/classes/classes.h"
+#include "sema/expressions/allocation_functions.h"
 #include "sema/names/lookup.h"
 
 namespace wavecc::sema {
@@ -104,6 +105,9 @@ void add_virtual_functions(Context& context, Class& record) {
   }
   if (!declares_destructor && is_inherited(context.names.destructor))
     add_if_virtual(context, record, *find_destructor(context, record), inherited);
+  const auto destructor = std::ranges::find(record.virtual_functions, FunctionKind::Destructor, &Function::function_kind);
+  if (destructor != record.virtual_functions.end())
+    add_if_virtual(context, record, *declare_deallocator(context, record, **destructor), inherited);
   if (is_inherited(context.names.of_operator(equal))) add_implicit_assignments(context, record, inherited);
 }
 
@@ -153,14 +157,17 @@ void derive_properties(Context& context, Class& record) {
 }
 
 void check_assertions(Context& context, Class& record) {
+  const Item* unreadable = nullptr;
   for (const Item& item : record.source->items) {
     if (item.kind == ItemKind::Malformed && !item.has(skim::kFriend) && !item.has(skim::kTypedef)) {
       throw Rejection(item.name_token->location, "expected member name or ';' after declaration specifiers");
     }
+    if (item.kind == ItemKind::Unreadable) unreadable = unreadable ? unreadable : &item;
     if (item.kind != ItemKind::StaticAssert) continue;
     if (const std::optional<Rejection> failure = try_static_assertion(context, {&item, record.source->scope}))
       throw Rejection(*failure);
   }
+  if (unreadable) throw Rejection(unreadable->begin->location, "cannot parse this member, which may be a field");
 }
 
 void complete(Context& context, Class& record) {

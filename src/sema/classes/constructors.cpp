@@ -2,6 +2,8 @@
 #include <algorithm>
 
 #include "sema/classes/classes.h"
+#include "sema/expressions/allocation_functions.h"
+#include "sema/expressions/comparisons.h"
 #include "sema/expressions/expressions.h"
 #include "sema/expressions/overloads.h"
 #include "sema/statements/statements.h"
@@ -222,42 +224,6 @@ void synthesize_assignment(Context& context, Function& function, Statements& out
   out.push_back(make_statement(context, StatementKind::Return, function.location, to));
 }
 
-void collect_comparisons(Context& context, const Expression* a, const Expression* b, const Token* where,
-                         const Expression*& all) {
-  if (a->type->is_array()) {
-    for (uint64_t index = 0; index < a->type->count; ++index) {
-      collect_comparisons(context, make_element(context, a, index), make_element(context, b, index), where, all);
-    }
-    return;
-  }
-  const Expression* same = to_condition(context, check_binary(context, equal_equal, a, b, where));
-  all = make_prvalue(context, ExpressionKind::LogicalAnd, same->type, where->location, {all, same});
-}
-
-// `operator==(...) = default`
-void synthesize_equality(Context& context, Function& function, Statements& out) {
-  const Token* where = function.source->definition->item->name_token;
-  if (function.source->identifier != context.names.of_operator(equal_equal) || function.parameters.empty()) {
-    reject_unsupported(function.location, formatted("a defaulted '{}' is", function.name));
-  }
-  const Expression* a = function.has_this ? make_this_object(context, function, where->location)
-                                          : make_variable_reference(context, *function.parameters[0], where->location);
-  const Expression* b = make_variable_reference(context, *function.parameters.back(), where->location);
-  if (!a->type->is_class() || a->type->record != b->type->record || !function.result_type()->is_bool())
-    throw Rejection(function.location, "a defaulted '==' must compare two objects of one class and return 'bool'");
-  Class& record = *a->type->record;
-  require_complete(context, record, where->location);
-  const Expression* all = make_bool(context, true, where->location);
-  for (const BaseClass& base : record.bases) {
-    collect_comparisons(context, to_base(context, a, *base.record), to_base(context, b, *base.record), where, all);
-  }
-  for (Field* field : record.fields) {
-    if (field->is_padding()) continue;
-    collect_comparisons(context, make_member(context, a, *field, a->location),
-                        make_member(context, b, *field, a->location), where, all);
-  }
-  out.push_back(make_statement(context, StatementKind::Return, function.location, all));
-}
 
 // An inherited constructor's parameters are the very objects that the base's gets, not copies of them.
 const Expression* pass_on(Context& context, Function& constructor, std::vector<const Expression*> arguments,
@@ -311,6 +277,8 @@ void synthesize_function(Context& context, Function& function) {
   const Special special = classify_special(context, function);
   if (function.source->forwards_to) {
     synthesize_forwarding(context, function, statements);
+  } else if (function.source->deallocates) {
+    statements.push_back(synthesize_deallocation(context, function));
   } else if (special == Special::DefaultConstructor) {
     InitializerList(context, function).finish();
   } else if (special == Special::CopyConstructor || special == Special::MoveConstructor) {
@@ -318,7 +286,7 @@ void synthesize_function(Context& context, Function& function) {
   } else if (special == Special::CopyAssignment || special == Special::MoveAssignment) {
     synthesize_assignment(context, function, statements);
   } else if (special != Special::Destructor) {
-    synthesize_equality(context, function, statements);
+    statements.push_back(check_return(context, defaulted_comparison(context, function, function.parameters), function.location));
   }
   function.body = make_compound(context, statements, function.location);
 }

@@ -3,6 +3,7 @@
 
 #include "lexer/preprocessor.h"
 #include "sema/classes/classes.h"
+#include "sema/expressions/comparisons.h"
 #include "sema/expressions/expressions.h"
 #include "sema/templates/templates.h"
 
@@ -124,6 +125,17 @@ Placed find_enumeration_outside(Context& context, const Entry& entry) {
   return {entry.placed.item, entry.home};
 }
 
+// What the declarations of a class or enumeration ask for, which holds for its definition too ([dcl.align]).
+uint32_t declared_alignment(Context& context, std::span<const Placed> declarations) {
+  Attributes attributes;
+  for (const Placed& placed : declarations) {
+    const Token* key = placed.item->declarator;
+    const Detour detour(context, skim::is_class_key(key[1].kind) ? key + 2 : key + 1, placed.scope);
+    parse_attributes(context, attributes);
+  }
+  return attributes.alignment;
+}
+
 bool mentions_template_parameter(Context& context, const Token* token, const Token* end) {
   for (; token < end; ++token) {
     if (!token->is(identifier) || token[-1].is(colon_colon)) continue;
@@ -162,7 +174,7 @@ void parse_head(Context& context, Class& record, const Item& item) {
   parse_attributes(context, attributes);
   context.token = item.body->closer() + 1;
   if (context.at(kw_attribute) || context.at(kw_align)) parse_attributes(context, attributes);
-  record.alignment = attributes.alignment;
+  record.alignment = std::max(record.alignment, attributes.alignment);
   record.is_packed = attributes.is_packed;
   record.max_field_alignment = item.declarator->pragma_pack;
   record.is_union = item.declarator->is(kw_union);
@@ -228,6 +240,11 @@ void index_members(Context& context, Class& record) {
   if (item.name) declare(context, *source.scope, item.name, nullptr, &record);
   source.items = items_of(context, item);
   for (const Item& member : source.items) index_member(context, record, member);
+  // [class.compare.default]
+  if (std::ranges::find(source.items, context.names.of_operator(equal_equal), &Item::name) != source.items.end()) return;
+  for (const Item& member : source.items) {
+    if (const Item* equality = implied_equality(context, member)) index_member(context, record, *equality);
+  }
 }
 
 // False if there is no definition.
@@ -312,9 +329,15 @@ Declaration* declare_tag(Context& context, Entry& entry) {
   }
   if (item.kind == ItemKind::Enumeration) {
     const Placed definition = item.body ? Placed{&item, entry.home} : find_enumeration_outside(context, entry);
-    return define_enumeration(context, *definition.item, *definition.scope);
+    Enumeration* enumeration = define_enumeration(context, *definition.item, *definition.scope);
+    enumeration->alignment = std::max(enumeration->alignment, declared_alignment(context, declarations));
+    return enumeration;
   }
-  if (item.headers.empty()) return make_defined_class(context, entry.placed);
+  if (item.headers.empty()) {
+    Class* record = make_defined_class(context, entry.placed);
+    record->alignment = declared_alignment(context, declarations);
+    return record;
+  }
   Template* pattern = make_template(context, TemplateKind::Class, entry.placed, *entry.home);
   for (const Placed& other : declarations) {
     if (other.item->headers.back().parameters.size() == pattern->source->parameters().size()) {

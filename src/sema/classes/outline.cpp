@@ -46,37 +46,8 @@ const Token* skip_to_parameters(Lambda& lambda) {
 
 }  // namespace
 
-// The skimmer reads each as a declaration whose name may be missing, and stops at the `...` of a pack.
-std::vector<Parameter> parameters_in(const Token* parenthesis, Skimmer& skimmer) {
-  std::vector<Parameter> parameters;
-  const Token* const end = parenthesis->closer();
-  if (parenthesis[1].is(kw_void) && parenthesis + 2 == end) return parameters;
-  for (const Token* token = parenthesis + 1; token < end && !token->is(ellipsis);) {
-    const std::span<const Item> items = skimmer.skim_declaration(token);
-    if (items.empty()) break;
-    const Token* name = items[0].name_token;
-    // `T(U)` has no name, as [dcl.ambig.res] has it when U is a type.
-    if (items[0].declarator == items[0].begin && name->is(identifier)) ++name;
-    const bool is_pack = name->is(ellipsis);
-    parameters.push_back({token, is_pack ? name + 1 : name, is_pack});
-    token = skip_initializer(token) + 1;
-  }
-  return parameters;
-}
-
-const Token* parameter_list_of(const Item& function) {
-  if (!function.is_function) return nullptr;
-  const Token* token = function.arguments ? skip_angles(function.arguments) : function.name_token + 1;
-  if (!token) return nullptr;
-  if (function.name_token->is(kw_operator) && token == function.name_token + 1) token = skip_one(token);
-  while (!token->is_any_of(left_paren, semicolon, end_of_file)) {
-    token = starts_attribute(token) ? skip_attributes(token) : skip_one(token);
-  }
-  return token->is(left_paren) ? token : nullptr;
-}
-
 bool is_certainly_function(const Item& item) {
-  const Token* list = parameter_list_of(item);
+  const Token* list = item.parameters;
   if (!list) return false;
   const bool starts_with_type = is_type_keyword(list[1].kind) && !list[2].is_any_of(left_paren, left_brace);
   const bool starts_with_two_names = list[1].is(identifier) && list[2].is(identifier);
@@ -124,7 +95,7 @@ bool shows_result_type(const Lambda& lambda, Skimmer& skimmer) {
   if (!lambda.result) return false;
   std::vector<const Identifier*> own_names;
   if (lambda.parameters) {
-    for (const Parameter& parameter : parameters_in(lambda.parameters, skimmer)) {
+    for (const skim::Parameter& parameter : skimmer.skim_parameters(lambda.parameters)) {
       if (parameter.is_named()) own_names.push_back(parameter.name_token->identifier);
     }
   }

@@ -1,4 +1,4 @@
-// The parts of parameter lists and lambdas in host code, found from tokens alone, for the host rewriter and the device
+// The parts of lambdas in host code, found from tokens alone, for the host rewriter and the device
 // pass alike. Everything else about a declaration comes from the skimmer.
 #pragma once
 
@@ -10,17 +10,6 @@
 
 namespace wavecc::sema::outline {
 
-struct Parameter {
-  bool is_named() const { return name_token->is(TokenKind::identifier); }
-
-  const Token* first = nullptr;
-  const Token* name_token = nullptr;  // where the name is or would be
-  bool is_pack = false;
-};
-
-std::vector<Parameter> parameters_in(const Token* parenthesis, skim::Skimmer& skimmer);
-// Null if the item is no function.
-const Token* parameter_list_of(const skim::Item& function);
 // Whether `T name(...)` can only declare a function, whatever the names in it mean.
 bool is_certainly_function(const skim::Item& item);
 

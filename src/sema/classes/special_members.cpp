@@ -3,6 +3,7 @@
 
 #include "sema/classes/classes.h"
 #include "sema/expressions/build.h"
+#include "sema/expressions/comparisons.h"
 #include "sema/expressions/overloads.h"
 #include "sema/names/lookup.h"
 #include "sema/templates/templates.h"
@@ -174,8 +175,23 @@ class Analysis {
   Class& record_;
 };
 
+// A defaulted comparison is deleted if it would be ill-formed ([class.compare.default]).
+void analyze_comparison(Context& context, Function& function) {
+  FunctionSource& source = *function.source;
+  source.is_analyzed = true;
+  const Detour detour(context, source.definition->item->name_token, source.definition->scope);
+  context.is_unevaluated = true;
+  std::vector<Variable*> parameters;
+  for (const Parameter& parameter : source.definition->parameters) parameters.push_back(parameter.variable);
+  source.is_deleted = substitution_failure([&] {
+                        source.is_noexcept = is_noexcept(context, *defaulted_comparison(context, function, parameters));
+                      }).has_value();
+}
+
 void analyze(Context& context, Function& function) {
   FunctionSource& source = *function.source;
+  if (source.is_defaulted && !source.is_analyzed && is_comparison_function(context, function))
+    return analyze_comparison(context, function);
   if (!source.is_defaulted || source.is_analyzed || !function.owner()) return;
   require_complete(context, *function.owner(), function.location);
   source.is_analyzed = true;

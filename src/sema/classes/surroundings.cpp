@@ -44,7 +44,7 @@ Surroundings::Surroundings(const Item& holder, const Lambda& lambda, Skimmer& sk
   const Token* end = lambda.body->closer();
   for (const TemplateHeader& header : holder.headers) add_template_parameters(header, end);
   const bool is_in_body = holder.body && holder.body <= lambda.introducer;
-  if (const Token* parameters = is_in_body ? parameter_list_of(holder) : nullptr) add_parameters(parameters, end);
+  if (const Token* parameters = is_in_body ? holder.parameters : nullptr) add_parameters(parameters, end);
   read(is_in_body ? holder.body : holder.name_token);
 }
 
@@ -107,7 +107,7 @@ void Surroundings::add_template_parameters(const TemplateHeader& header, const T
 }
 
 void Surroundings::add_parameters(const Token* parenthesis, const Token* scope_end) {
-  for (const Parameter& parameter : parameters_in(parenthesis, skimmer_)) {
+  for (const skim::Parameter& parameter : skimmer_.skim_parameters(parenthesis)) {
     if (!parameter.is_named()) continue;
     names_.push_back({.name = parameter.name_token->identifier,
                       .visible_from = parameter.name_token,

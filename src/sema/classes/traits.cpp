@@ -1,10 +1,13 @@
 // The builtins that <type_traits> rests on, and the noexcept operator.
 #include <algorithm>
+#include <climits>
 
 #include "lexer/preprocessor.h"
 #include "sema/classes/classes.h"
 #include "sema/classes/extended_lambdas.h"
 #include "sema/expressions/expressions.h"
+#include "sema/expressions/overloads.h"
+#include "sema/layout.h"
 #include "sema/templates/templates.h"
 
 namespace wavecc::sema {
@@ -53,6 +56,7 @@ bool is_noexcept(Context& context, Function* function) {
   const Token* written = source.declarations.empty() ? nullptr : source.declarations[0].exception_specification;
   if (!written && source.is_defaulted) {
     const std::vector<Function*> called = members_called_by(context, *function);
+    if (source.is_noexcept) return *source.is_noexcept;
     return std::all_of(called.begin(), called.end(), [&](Function* each) { return is_noexcept(context, each); });
   }
   if (!written && source.forwards_to)
@@ -146,6 +150,75 @@ bool is_base_of(const Question& question) {
   return base == derived || is_derived_from(question.context, *derived, *base);
 }
 
+// [meta.unary.prop]: every bit of the object takes part in its value.
+bool has_unique_representations(const Question& question) {
+  const Type* type = question.type()->without_arrays();
+  if (!type->is_class()) return type->is_scalar() && !type->is_floating() && !type->is_null_pointer();
+  const Class& record = *question.record(true);
+  Unit& unit = question.context.unit;
+  if (record.is_empty || !is_trivially_copyable(question.context, type)) return false;
+  const uint64_t all_bits = CHAR_BIT * size_of(unit, type);
+  uint64_t bits = 0;
+  auto add = [&](const Type* part, std::optional<uint32_t> width) {
+    const uint64_t own = width ? *width : CHAR_BIT * size_of(unit, part);
+    bits += own;
+    return (!record.is_union || own == all_bits) &&
+           (part->is_reference() || has_unique_representations({question.context, {&part, 1}, question.where}));
+  };
+  return std::ranges::all_of(record.bases, [&](auto& base) { return base.record->is_empty || add(base.record->type, {}); }) &&
+         std::ranges::all_of(record.fields, [&](auto* field) { return field->is_padding() || add(field->type, field->bit_width); }) &&
+         (record.is_union || bits == all_bits);
+}
+
+// The old traits, which ask about one special member.
+template <bool (*Answer)(const Question&, Demand), Demand Asked>
+bool copies(const Question& question) {
+  TypeTable& types = question.context.types;
+  const Type* type = question.type()->without_arrays();
+  const Type* source = types.lvalue_reference_to(types.qualified(type, kConst));
+  const Type* operands[] = {Answer == is_assignable ? types.lvalue_reference_to(type) : type, source};
+  return !type->is_void() && Answer({question.context, operands, question.where}, Asked);
+}
+
+// Whether a reference of the first type, initialised from the second, would bind to a temporary ([meta.unary.prop]).
+template <bool kIsDirect>
+bool binds_temporary(const Question& question) {
+  Context& context = question.context;
+  if (!question.type()->is_reference() || question.types[1]->is_void()) return false;
+  const Expression* bound = nullptr;
+  substitution_failure([&] {
+    const Expression* source = make_placeholder(context, question.types[1], question.where);
+    bound = kIsDirect ? direct_initialize(context, question.type(), {&source, 1}, question.where)
+                      : copy_initialize(context, question.type(), source);
+  });
+  while (bound && bound->is(ExpressionKind::Cast) && bound->is_glvalue()) bound = bound->operands[0];
+  return bound && bound->is(ExpressionKind::Temporary);
+}
+
+// INVOKE, of [func.require].
+const Expression* invoke(const Question& question) {
+  Context& context = question.context;
+  std::vector<const Expression*> operands;
+  for (size_t index = 0; index < question.types.size(); ++index) operands.push_back(question.value(index));
+  const Expressions all = operands;
+  const Type* callee = all[0]->type;
+  if (!callee->is_member_pointer()) return check_call(context, all[0], all.subspan(1), question.where);
+  if (all.size() < 2 || (!callee->element->is_function() && all.size() > 2)) throw Rejection(question.where, "wrong number of arguments");
+  const Expression* object = all[1];
+  const Class* record = object->type->record;
+  if (record && record->primary && record->primary == lookup_standard(context, "reference_wrapper", question.where)) {
+    object = make_placeholder(context, context.types.lvalue_reference_to(record->template_arguments[0].type), question.where);
+  } else if (!is_reference_related(context, object->type, callee->owner)) {
+    object = check_unary(context, star, object, context.token);
+  }
+  const Expression* member = built_in_binary(context, dot_star, object, all[0], question.where);
+  return callee->element->is_function() ? check_call(context, member, all.subspan(2), question.where) : member;
+}
+
+bool is_invocable(const Question& question, Demand demand) {
+  return meets(question, demand, [&] { return invoke(question); });
+}
+
 struct Trait {
   std::string_view name;
   size_t arity;  // 0 for one or more
@@ -188,6 +261,30 @@ constexpr Trait kTraits[] = {
      [](const Question& asked) { return is_extended_host_device_lambda(asked.type()); }},
     {"__nv_is_extended_device_lambda_with_preserved_return_type", 1,
      [](const Question& asked) { return is_extended_device_lambda_with_result(asked.context, asked.type()); }},
+    {"__has_trivial_constructor", 1, with_demand<is_constructible, Demand::Trivial>},
+    {"__has_trivial_copy", 1, copies<is_constructible, Demand::Trivial>},
+    {"__has_trivial_assign", 1, copies<is_assignable, Demand::Trivial>},
+    {"__has_nothrow_constructor", 1, with_demand<is_constructible, Demand::Nothrow>},
+    {"__has_nothrow_copy", 1, copies<is_constructible, Demand::Nothrow>},
+    {"__has_nothrow_assign", 1, copies<is_assignable, Demand::Nothrow>},
+    {"__has_unique_object_representations", 1, has_unique_representations},
+    {"__reference_constructs_from_temporary", 2, binds_temporary<true>},
+    {"__reference_converts_from_temporary", 2, binds_temporary<false>},
+    {"__is_invocable", 0, with_demand<is_invocable, Demand::Valid>},
+    {"__is_nothrow_invocable", 0, with_demand<is_invocable, Demand::Nothrow>},
+    {"__is_same_as", 2, [](const Question& asked) { return asked.types[0] == asked.types[1]; }},
+    {"__is_array", 1, [](const Question& asked) { return asked.type()->is_array() && asked.type()->count != 0; }},
+    {"__is_bounded_array", 1, [](const Question& asked) { return asked.type()->is_array() && asked.type()->count != 0 && asked.type()->count != Type::kUnknownBound; }},
+    {"__is_unbounded_array", 1, [](const Question& asked) { return asked.type()->is_array() && asked.type()->count == Type::kUnknownBound; }},
+    {"__is_const", 1, [](const Question& asked) { return asked.type()->is_const(); }},
+    {"__is_volatile", 1, [](const Question& asked) { return asked.type()->is_volatile(); }},
+    {"__is_pointer", 1, [](const Question& asked) { return asked.type()->is_pointer(); }},
+    {"__is_reference", 1, [](const Question& asked) { return asked.type()->is_reference(); }},
+    {"__is_object", 1, [](const Question& asked) { return !asked.type()->is_reference() && !asked.type()->is_function() && !asked.type()->is_void(); }},
+    {"__is_member_pointer", 1, [](const Question& asked) { return asked.type()->is_member_pointer(); }},
+    {"__is_member_function_pointer", 1, [](const Question& asked) { return asked.type()->is_member_pointer() && asked.type()->element->is_function(); }},
+    {"__is_member_object_pointer", 1, [](const Question& asked) { return asked.type()->is_member_pointer() && !asked.type()->element->is_function(); }},
+    {"__is_scoped_enum", 1, [](const Question& asked) { return asked.type()->is_enumeration() && asked.type()->enumeration->is_scoped; }},
     {"__is_base_of", 2, is_base_of},
     {"__is_convertible", 2, with_demand<is_convertible, Demand::Valid>},
     {"__is_convertible_to", 2, with_demand<is_convertible, Demand::Valid>},

@@ -72,6 +72,13 @@ class Evaluator {
   void initialize_variable(Variable& variable, Constant& object);
   void check_pointers_last(const Constant& object);
 
+  // heap.cpp
+  static bool is_allocation_function(const Function& function);
+  Scalar call_allocation_function(const Expression& call);
+  Scalar complete_object_of(const Scalar& pointer, const Type* type);
+  void initialize_elements(const Expression& expression);
+  void destroy_elements(const Expression& expression);
+
   // expression.cpp
   Scalar value(const Expression& expression);
   Scalar cast(const Expression& expression);
@@ -128,6 +135,7 @@ class Evaluator {
   const Statement* sought_ = nullptr;  // the label that a switch is jumping to
   std::vector<Local> locals_;
   std::vector<Local> temporaries_;
+  std::vector<Constant*> allocated_;  // by new, and not deleted yet
   std::deque<Constant> storage_;
   std::vector<Constant*> free_storage_;
   std::unordered_map<const Expression*, Scalar> strings_;

@@ -74,6 +74,12 @@ Scalar Evaluator::value(const Expression& expression) {
       return value(expression.operand(0)).bits != 0 ? value(expression.operand(1)) : Scalar{0};
     case ExpressionKind::LogicalOr:
       return value(expression.operand(0)).bits != 0 ? Scalar{1} : value(expression.operand(1));
+    case ExpressionKind::Initialize:
+      initialize_elements(expression);
+      return {};
+    case ExpressionKind::Destroy:
+      destroy_elements(expression);
+      return {};
     case ExpressionKind::PostfixAssign: {
       Place target;
       return modify(expression, target);
@@ -152,7 +158,7 @@ Scalar Evaluator::cast(const Expression& expression) {
       discard(operand);
       return {};
     case CastKind::ToCompleteObject:
-      break;
+      return complete_object_of(value(operand), operand.type);
   }
   return fail(kNotAllowed);
 }
@@ -231,6 +237,7 @@ Evaluator::Place Evaluator::place(const Expression& expression) {
     case ExpressionKind::String:
       return {string_address(expression)};
     case ExpressionKind::Member: {
+      if (expression.variable != nullptr) return place_of_variable(*expression.variable);
       const Place field = member(place(expression.operand(0)).address, *expression.field);
       return expression.field->type->is_reference() ? Place{load(field, expression.field->type)} : field;
     }

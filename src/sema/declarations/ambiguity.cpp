@@ -61,50 +61,22 @@ const Token* end_of_specifiers(Context& context, bool& is_simple) {
   }
 }
 
-enum class Naming : uint8_t { Required, Optional, Forbidden };
-
-const Token* end_of_pointers(const Token* token) {
-  while (true) {
-    token = skim::skip_attributes(token);
-    if (token->is_any_of(identifier, colon_colon) && skim::skip_qualifier(token)->is(star))
-      token = skim::skip_qualifier(token);
-    if (!token->is_any_of(star, amp, amp_amp) && !skim::is_qualifier_keyword(token->kind)) return token;
-    ++token;
-  }
-}
+using skim::Naming;
 
 // The end of what could be a declarator, or null.
 const Token* end_of_declarator(Context& context, const Token* token, Naming naming) {
   const Nested nested(context);
-  const Token* known_parameters = nullptr;  // asking twice at each level would take exponential time
-  auto starts_parameters = [&](const Token* open) {
-    if (open == known_parameters) return true;
-    const Override position(context.token, open);
-    return at_parameters(context);
+  Lookups oracle(context, Lookups::Parentheses::MayInitialize);
+  const skim::DeclaratorSyntax syntax = skim::read_declarator(token, naming, oracle);
+  const bool is_plain_name = syntax.is_named && syntax.name->is(identifier) && !syntax.qualifier && !syntax.arguments;
+  if (syntax.error || syntax.ends_at_result() || (naming == Naming::Required && !is_plain_name)) return nullptr;
+  // No function returns a function or an array, so T()() and T()[0] are expressions.
+  const auto returns_suffixed = [](const skim::Derivation& result, const skim::Derivation& next) {
+    using enum skim::Derivation::Kind;
+    return next.kind == Function && (result.kind == Function || result.kind == Array);
   };
-  token = end_of_pointers(token);
-  if (naming == Naming::Optional && token->is(ellipsis) && token[1].is_any_of(identifier, right_paren)) ++token;
-  if (token->is(identifier) && naming != Naming::Forbidden) {
-    ++token;
-  } else if (token->is(left_paren) && naming != Naming::Required && starts_parameters(token)) {
-    known_parameters = token;
-  } else if (token->is(left_paren)) {
-    if (end_of_declarator(context, token + 1, naming) != token->closer()) return nullptr;
-    token = token->closer() + 1;
-  } else if (naming == Naming::Required) {
-    return nullptr;
-  }
-  while (token->is(left_bracket) || (token->is(left_paren) && starts_parameters(token))) {
-    const bool is_function = token->is(left_paren);
-    token = skim::skip_one(token);
-    while (is_function && (token->is_any_of(amp, amp_amp, kw_noexcept) || skim::is_qualifier_keyword(token->kind)))
-      token = token->is(kw_noexcept) && token[1].is(left_paren) ? skim::skip_one(token + 1) : token + 1;
-    // No function returns a function or an array, so T()() and T()[0] are expressions.
-    if (naming == Naming::Forbidden && is_function && token->is_any_of(left_paren, left_bracket) &&
-        !skim::starts_attribute(token))
-      return nullptr;
-  }
-  return skim::skip_attributes(token);
+  const bool is_impossible = std::ranges::adjacent_find(syntax.derivations, returns_suffixed) != syntax.derivations.end();
+  return naming == Naming::Forbidden && is_impossible ? nullptr : syntax.end;
 }
 
 // An unknown name that is followed by another was surely meant as a type, and is best reported as one.
@@ -114,7 +86,8 @@ bool at_unknown_type(Context& context) {
   if (!name.declarations.empty() || name.type || name.special_type) return false;
   if (name.end->is_any_of(identifier, kw_const)) return true;
   if (name.dependent) return false;  // without `typename` it is a value ([temp.res.general])
-  const Token* declared = end_of_pointers(name.end);
+  skim::DeclaratorOracle no_meanings;
+  const Token* declared = skim::read_declarator(name.end, Naming::PointersOnly, no_meanings).end;
   return declared != name.end && declared->is(identifier) &&
          declared[1].is_any_of(equal, semicolon, comma, right_paren);
 }
@@ -141,6 +114,16 @@ bool names_type_pack(Context& context, const Token* dots) {
 }
 
 }  // namespace
+
+bool Lookups::names_type(const Token* name) {
+  const Override position(context_.token, name);
+  return at_type_specifier(context_);
+}
+
+bool Lookups::starts_parameters(const Token* open) {
+  const Override position(context_.token, open);
+  return parentheses_ == Parentheses::HoldParameters || at_parameters(context_);
+}
 
 bool at_type_specifier(Context& context) {
   bool is_simple = false;

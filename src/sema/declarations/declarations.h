@@ -42,6 +42,8 @@ struct Specifiers {
   Attributes attributes;
 };
 
+// Of `const`, `volatile` or `__restrict__`; none for any other token.
+Qualifiers qualifier_of(TokenKind keyword);
 void parse_attributes(Context& context, Attributes& attributes);
 // `declarator` says where they end, if the skimmer has found that out.
 Specifiers parse_specifiers(Context& context, const Token* declarator = nullptr);
@@ -123,6 +125,21 @@ const Type* checked_array_of(Context& context, const Type* element, uint64_t cou
 
 // ambiguity.cpp: these look ahead and leave the cursor where it is.
 
+// Tells the declarator grammar what names mean in the scope at the cursor.
+class Lookups final : public skim::DeclaratorOracle {
+ public:
+  enum class Parentheses : uint8_t { HoldParameters, MayInitialize };
+
+  Lookups(Context& context, Parentheses parentheses) : context_(context), parentheses_(parentheses) {}
+
+  bool names_type(const Token* name) override;
+  bool starts_parameters(const Token* open) override;
+
+ private:
+  Context& context_;
+  Parentheses parentheses_;
+};
+
 bool at_type_specifier(Context& context);
 bool at_declaration(Context& context);
 // A type-id that is followed by `)`, `,`, `>` or `...`.
@@ -139,6 +156,7 @@ void resolve(Context& context, Entry& entry);
 Declarator parse_item(Context& context, const Item& item, Specifiers* specifiers = nullptr);
 // The item with the parameters that concepts and `auto` give it in C++20.
 const Item* with_template_parameters(Context& context, const Item* item, Scope* scope);
+Rejection unreadable(const Item& item, const Identifier* name);
 Alias* make_alias(Context& context, const Identifier* name, SourceLocation location, TemplateArgument value);
 // From `static_assert` to the closing parenthesis. Returns the error if the condition is false.
 std::optional<Rejection> check_static_assertion(Context& context);

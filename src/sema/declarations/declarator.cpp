@@ -9,6 +9,7 @@
 #include "sema/templates/substitution.h"
 #include "sema/templates/templates.h"
 #include "sema/templates/terms.h"
+#include "support/error.h"
 
 namespace wavecc::sema {
 
@@ -23,15 +24,12 @@ const Type* checked(const Type* type, SourceLocation where) {
   return type;
 }
 
-// `[bound]` or `(parameters) qualifiers -> result`, before the type that it applies to is known.
+// A function's `(parameters) qualifiers -> result`, before the type that it applies to is known.
 struct Suffix {
   Type shape;
-  SourceLocation location;
-  const Type* trailing_result = nullptr;
   Scope* scope = nullptr;
   std::span<const Parameter> parameters;
   std::span<const WrittenParameter> written;
-  const Token* exception_specification = nullptr;
 };
 
 class ParameterParser {
@@ -115,36 +113,98 @@ class ParameterParser {
   bool is_variadic_ = false;
 };
 
-class DeclaratorParser {
+// Makes the type that a declarator's syntax stands for.
+class DeclaratorChecker {
  public:
-  DeclaratorParser(Context& context, DeclaratorKind kind, const Attributes& attributes)
-      : context_(context), kind_(kind) {
+  DeclaratorChecker(Context& context, const skim::DeclaratorSyntax& syntax, const Attributes& attributes)
+      : context_(context), syntax_(syntax), end_(syntax.end) {
+    if (syntax.error) throw Rejection(syntax.error->location, "expected ')'").hard();
+    result_.name = syntax.name;
+    result_.has_ellipsis = syntax.has_ellipsis;
     result_.attributes = attributes;
+    result_.attributes.keywords |= syntax.keywords;
+    for (const Token* first : syntax.attributes) {
+      context_.token = first;
+      parse_attributes(context_, result_.attributes);
+    }
   }
 
-  Declarator parse(const Type* base) {
-    result_.type = parse_level(base);
-    if (!is_named() || result_.attributes.has(skim::kTypedef))
-      result_.type = with_exception_specification(result_.type);
+  Declarator check(const Type* type, skim::Naming naming) {
+    is_named_ = naming == skim::Naming::Required;
+    if (is_named_ && !syntax_.is_named) throw Rejection(syntax_.name->location, "expected unqualified-id").hard();
+    if (syntax_.is_named) type = read_name(type);
+    const SourceLocation where = (syntax_.derivations.empty() ? syntax_.name : syntax_.derivations[0].first)->location;
+    if (!type && (syntax_.is_named || !syntax_.derivations.empty()))
+      throw Rejection(where, "a type specifier is required for all declarations").hard();
+    for (const skim::Derivation& derivation : syntax_.derivations) type = derive(derivation, type);
+    result_.type = type && (!is_named_ || result_.attributes.has(skim::kTypedef)) ? with_exception_specification(type) : type;
+    context_.token = end_;
     parse_attributes(context_, result_.attributes);
-    if (context_.at(kw_asm) && context_.token[1].is(left_paren) && is_named()) {
+    if (is_named_ && context_.at(kw_asm) && context_.token[1].is(left_paren))
       context_.token = skim::skip_attributes(skim::skip_one(context_.token + 1));
-    }
-    if (result_.attributes.vector_bytes != 0) result_.type = as_vector(result_.type);
+    if (type && result_.attributes.vector_bytes != 0) result_.type = as_vector(result_.type);
     return result_;
   }
 
-  Declarator parse_lambda() {
-    result_.name = context_.token;
-    Suffix suffix = parse_function_suffix(true);
-    if (!result_.attributes.has(skim::kMutable)) suffix.shape.this_qualifiers = kConst;
+  // [expr.prim.lambda.closure]
+  Declarator check_lambda() {
+    is_lambda_ = true;
+    result_.type = derive(syntax_.derivations[0], context_.builtin(TypeKind::Auto));
     result_.attributes.keywords |= skim::kHost | skim::kDevice | skim::kConstexpr;
-    result_.type = apply(suffix, context_.builtin(TypeKind::Auto));
+    context_.token = end_;
     return result_;
   }
 
  private:
-  bool is_named() const { return kind_ == DeclaratorKind::Named || kind_ == DeclaratorKind::NamedFunction; }
+  // Returns the type, which a conversion function's name supplies.
+  const Type* read_name(const Type* type) {
+    context_.token = syntax_.name + 1;
+    if (!syntax_.name->is(kw_operator)) {
+      result_.identifier = (syntax_.name->is(tilde) ? context_.token : syntax_.name)->identifier;
+      return type;
+    }
+    result_.identifier = context_.names.read_operator(context_.token);
+    return result_.identifier == context_.names.conversion ? parse_type_id(context_, DeclaratorKind::Conversion) : type;
+  }
+
+  const Type* derive(const skim::Derivation& derivation, const Type* type) {
+    using Kind = skim::Derivation::Kind;
+    context_.token = derivation.first;
+    switch (derivation.kind) {
+      case Kind::Pointer:
+        return indirection(derivation, TypeKind::Pointer, type);
+      case Kind::LvalueReference:
+        return indirection(derivation, TypeKind::LvalueReference, type);
+      case Kind::RvalueReference:
+        return indirection(derivation, TypeKind::RvalueReference, type);
+      case Kind::MemberPointer:
+        return indirection(derivation, TypeKind::MemberPointer, type);
+      case Kind::Array:
+        return array(type);
+      case Kind::Function:
+        return function(derivation, type);
+    }
+    WAVECC_UNREACHABLE("no such derivation");
+  }
+
+  static Qualifiers qualifiers_of(const skim::Derivation& derivation) {
+    Qualifiers qualifiers = 0;
+    for (const Token* token = skim::skip_attributes(derivation.qualifiers);
+         skim::is_qualifier_keyword(token->kind) || skim::keyword_of(token->kind); token = skim::skip_attributes(token + 1))
+      qualifiers |= qualifier_of(token->kind);
+    return qualifiers;
+  }
+
+  const Type* indirection(const skim::Derivation& derivation, TypeKind kind, const Type* element) {
+    const SourceLocation where = derivation.first->location;
+    const Type* owner = kind == TypeKind::MemberPointer ? parse_member_pointer_class() : nullptr;
+    const Type* type = indirection_to(context_.types, kind, with_exception_specification(element), owner);
+    if (!type) {
+      throw Rejection(where, "cannot form a {} to '{}'", derivation.first->is_any_of(amp, amp_amp) ? "reference" : "pointer",
+                      to_string(element));
+    }
+    return checked(context_.types.qualified(type, qualifiers_of(derivation)), where);
+  }
 
   const Type* as_vector(const Type* element) const {
     const SourceLocation where = result_.name->location;
@@ -153,76 +213,6 @@ class DeclaratorParser {
         TemplateArgument::of_type(element->unqualified),
         TemplateArgument::of_integer(context_.types.size_type(), result_.attributes.vector_bytes)};
     return context_.types.qualified(host_type(context_, "__wavecc_gnu_vector", arguments, where), element->qualifiers);
-  }
-
-  const Type* parse_level(const Type* type) {
-    const Nested nested(context_);
-    type = parse_pointers(type);
-    if (kind_ == DeclaratorKind::Conversion) return type;
-    if (!at_nested_declarator()) return parse_suffixes(parse_declared_name(type));
-    // The suffixes after the parenthesis apply first.
-    const Token* open = context_.token;
-    context_.token = open->closer() + 1;
-    type = parse_suffixes(type);
-    const Token* end = std::exchange(context_.token, open + 1);
-    type = parse_level(type);
-    context_.expect(right_paren);
-    context_.token = end;
-    return type;
-  }
-
-  bool at_member_pointer(const Token* token) const {
-    return token->is_any_of(identifier, colon_colon, kw_decltype) && skim::skip_qualifier(token)->is(star);
-  }
-
-  bool at_nested_declarator() {
-    if (!context_.at(left_paren)) return false;
-    const Token* inside = skim::skip_attributes(context_.token + 1);
-    if (is_named() || inside->is_any_of(star, amp, amp_amp, left_paren, left_bracket) || at_member_pointer(inside))
-      return true;
-    if (kind_ != DeclaratorKind::Parameter || !inside->is(identifier)) return false;
-    const Override position(context_.token, inside);
-    return !at_type_specifier(context_);
-  }
-
-  Qualifiers parse_qualifiers() {
-    Qualifiers qualifiers = 0;
-    while (true) {
-      parse_attributes(context_, result_.attributes);
-      const TokenKind kind = context_.token->kind;
-      if (skim::is_qualifier_keyword(kind)) {
-        qualifiers |= kind == kw_const ? kConst : kind == kw_volatile ? kVolatile : kRestrict;
-      } else if (const skim::Keywords keyword = skim::keyword_of(kind)) {
-        result_.attributes.keywords |= keyword;
-      } else {
-        return qualifiers;
-      }
-      ++context_.token;
-    }
-  }
-
-  const Type* parse_pointers(const Type* type) {
-    TypeTable& types = context_.types;
-    while (true) {
-      parse_attributes(context_, result_.attributes);
-      const Token* token = context_.token;
-      const bool is_member = at_member_pointer(token);
-      if (!is_member && !token->is_any_of(star, amp, amp_amp)) return type;
-      const Type* owner = is_member ? parse_member_pointer_class() : nullptr;
-      ++context_.token;
-      if (!type) throw Rejection(token->location, "a type specifier is required for all declarations").hard();
-      type = with_exception_specification(type);
-      const TypeKind kind = is_member         ? TypeKind::MemberPointer
-                            : token->is(star) ? TypeKind::Pointer
-                            : token->is(amp)  ? TypeKind::LvalueReference
-                                              : TypeKind::RvalueReference;
-      const Type* element = std::exchange(type, indirection_to(types, kind, type, owner));
-      if (!type) {
-        throw Rejection(token->location, "cannot form a {} to '{}'",
-                        token->is_any_of(amp, amp_amp) ? "reference" : "pointer", to_string(element));
-      }
-      type = checked(types.qualified(type, parse_qualifiers()), token->location);
-    }
   }
 
   // A declared function's own noexcept waits until it is needed; any other is part of the type that was just made.
@@ -259,130 +249,92 @@ class DeclaratorParser {
     return owner;
   }
 
-  // Returns the type, which a conversion function's name supplies.
-  const Type* parse_declared_name(const Type* type) {
-    if (kind_ == DeclaratorKind::Parameter) result_.has_ellipsis = context_.accept(ellipsis);
-    if (is_named()) context_.token = skim::skip_qualifier(context_.token);
-    result_.name = context_.token;
-    if (kind_ == DeclaratorKind::Abstract) return type;
-    if (is_named() && context_.accept(kw_operator)) {
-      result_.identifier = context_.names.read_operator(context_.token);
-      if (result_.identifier == context_.names.conversion) type = parse_type_id(context_, DeclaratorKind::Conversion);
-    } else if (is_named()) {
-      context_.accept(tilde);
-      if (!context_.at(identifier)) throw Rejection(context_.here(), "expected unqualified-id").hard();
-      result_.identifier = (context_.token++)->identifier;
-    } else if (context_.at(identifier)) {
-      result_.identifier = (context_.token++)->identifier;
-    }
-    if (const Token* after = is_named() && context_.at(less) ? skim::skip_angles(context_.token) : nullptr) {
-      context_.token = after;
-    }
-    if (!type) throw Rejection(result_.name->location, "a type specifier is required for all declarations").hard();
-    return type;
-  }
-
-  const Type* parse_suffixes(const Type* type) {
-    std::vector<Suffix> suffixes;
-    while (true) {
-      parse_attributes(context_, result_.attributes);
-      if (context_.at(left_bracket)) {
-        suffixes.push_back(parse_array_suffix());
-      } else if (context_.at(left_paren) && (kind_ != DeclaratorKind::Named || at_parameters(context_))) {
-        suffixes.push_back(parse_function_suffix(false));
-      } else {
-        break;
-      }
-    }
-    if (!type && !suffixes.empty()) {
-      throw Rejection(suffixes[0].location, "a type specifier is required for all declarations").hard();
-    }
-    for (size_t index = suffixes.size(); index-- > 0;) type = apply(suffixes[index], type);
-    return type;
-  }
-
-  Suffix parse_array_suffix() {
+  // [dcl.array]
+  const Type* array(const Type* element) {
     const Token* open = context_.token++;
-    Suffix suffix;
-    suffix.location = open->location;
-    suffix.shape = {.kind = TypeKind::Array, .count = Type::kUnknownBound};
     while (context_.accept(kw_restrict)) continue;
-    if (context_.accept(right_bracket)) return suffix;
     const Override angles(context_.in_template_arguments, false);
-    const Term* term = context_.scope->is_dependent ? parse_constant_term(context_) : nullptr;
-    if (term && term->is_dependent) {
-      const TemplateArgument bound = as_argument(term);
-      suffix.shape.arguments = context_.types.keep({&bound, 1});
-      context_.expect(right_bracket);
-      return suffix;
-    }
-    const Expression* bound = to_integer(
-        context_, term ? check_term(context_, *term, Evaluation::Constant) : parse_conditional(context_), "array size");
+    const bool has_bound = !context_.at(right_bracket);
+    const Term* term = has_bound && context_.scope->is_dependent ? parse_constant_term(context_) : nullptr;
+    const bool is_known = has_bound && !(term && term->is_dependent);
+    const uint64_t count = !is_known ? Type::kUnknownBound
+                                     : array_bound(term ? check_term(context_, *term, Evaluation::Constant) : parse_conditional(context_), open[1].location);
+    context_.expect(right_bracket);
+    const Type* type = checked_array_of(context_, element, count, open->location);
+    if (is_known || !term) return type;
+    const TemplateArgument bound = as_argument(term);
+    Type shape = *type;
+    shape.arguments = {&bound, 1};
+    return context_.types.intern(shape);
+  }
+
+  uint64_t array_bound(const Expression* written, SourceLocation where) {
+    const Expression* bound = to_integer(context_, written, "array size");
     NotConstant why;
     const std::optional<int64_t> count = evaluate_integer(context_.unit, *bound, &why);
     if (!count) {
-      throw Rejection(open[1].location,
-                      "array size is not a constant; variable-length arrays are not supported in device code")
+      throw Rejection(where, "array size is not a constant; variable-length arrays are not supported in device code")
           .note(why.location, "{}", why.reason);
     }
-    if (*count < 0)
-      throw Rejection(open[1].location, "array {}", bound->type->is_signed() ? "size is negative" : "is too large");
+    if (*count < 0) throw Rejection(where, "array {}", bound->type->is_signed() ? "size is negative" : "is too large");
     // An empty array is a GNU extension, but templates rely on its being a substitution failure.
-    if (*count == 0 && context_.scope->is_instantiation && !is_named())
-      throw Rejection(open[1].location, "zero-length array");
-    suffix.shape.count = *count;
-    context_.expect(right_bracket);
-    return suffix;
+    if (*count == 0 && context_.scope->is_instantiation && !is_named_) throw Rejection(where, "zero-length array");
+    return *count;
   }
 
-  Suffix parse_function_suffix(bool is_lambda) {
+  // [dcl.fct]
+  const Type* function(const skim::Derivation& derivation, const Type* result) {
     Suffix suffix;
-    suffix.location = context_.here();
-    suffix.shape.kind = TypeKind::Function;
+    Type& shape = suffix.shape;
+    shape.kind = TypeKind::Function;
     suffix.scope = make_scope(context_, ScopeKind::Parameters, context_.scope);
     const Override scope(context_.scope, suffix.scope);
-    if (is_lambda) parse_qualifiers();
     if (context_.at(left_paren)) {
       const Override angles(context_.in_template_arguments, false);
       ParameterParser(context_).parse(suffix);
     }
-    suffix.shape.this_qualifiers = parse_qualifiers() & ~kRestrict;
-    if (context_.accept(amp)) suffix.shape.this_reference = ReferenceQualifier::Lvalue;
-    if (context_.accept(amp_amp)) suffix.shape.this_reference = ReferenceQualifier::Rvalue;
-    if (context_.at(kw_noexcept) || context_.at(kw_throw)) {
-      suffix.exception_specification = context_.token++;
-      if (context_.at(left_paren)) context_.token = skim::skip_one(context_.token);
-      parse_qualifiers();
-    }
-    if (const Class* record = suffix.scope->owner->as<Class>(); record && !is_lambda) {
-      suffix.scope->this_type =
-          context_.types.pointer_to(context_.types.qualified(record->type, suffix.shape.this_qualifiers));
-    }
-    if (context_.accept(arrow)) suffix.trailing_result = parse_type_id(context_);
-    return suffix;
-  }
-
-  const Type* apply(Suffix& suffix, const Type* type) {
-    suffix.shape.element = suffix.trailing_result ? suffix.trailing_result : type;
-    if (suffix.shape.is_array()) {
-      const Type* array = checked_array_of(context_, type, suffix.shape.count, suffix.location);
-      return suffix.shape.arguments.empty() ? array : context_.types.intern(suffix.shape);
-    }
-    if (suffix.shape.element->is_array() || suffix.shape.element->is_function()) {
-      throw Rejection(suffix.location, "function cannot return type '{}'", to_string(suffix.shape.element));
-    }
+    shape.this_qualifiers = qualifiers_of(derivation) & ~kRestrict;
+    if (is_lambda_ && !result_.attributes.has(skim::kMutable)) shape.this_qualifiers = kConst;
+    if (derivation.reference)
+      shape.this_reference = derivation.reference->is(amp) ? ReferenceQualifier::Lvalue : ReferenceQualifier::Rvalue;
+    if (const Class* record = suffix.scope->owner->as<Class>(); record && !is_lambda_)
+      suffix.scope->this_type = context_.types.pointer_to(context_.types.qualified(record->type, shape.this_qualifiers));
+    shape.element = derivation.trailing_result ? parse_trailing_result(derivation.trailing_result) : result;
+    const SourceLocation where = derivation.first->location;
+    if (shape.element->is_array() || shape.element->is_function())
+      throw Rejection(where, "function cannot return type '{}'", to_string(shape.element));
     result_.parameter_scope = suffix.scope;
     result_.parameters = suffix.parameters;
     result_.written = suffix.written;
-    result_.has_trailing_result = suffix.trailing_result != nullptr;
-    result_.exception_specification = suffix.exception_specification;
-    return checked(context_.types.intern(suffix.shape), suffix.location);
+    result_.has_trailing_result = derivation.trailing_result != nullptr;
+    result_.exception_specification = derivation.exception_specification;
+    return checked(context_.types.intern(shape), where);
+  }
+
+  const Type* parse_trailing_result(const Token* first) {
+    context_.token = first;
+    const Type* type = parse_type_id(context_);
+    if (first == syntax_.end) {
+      end_ = context_.token;
+    } else {
+      context_.expect(right_paren);
+    }
+    return type;
   }
 
   Context& context_;
-  DeclaratorKind kind_;
+  const skim::DeclaratorSyntax& syntax_;
+  const Token* end_;
+  bool is_named_ = false;
+  bool is_lambda_ = false;
   Declarator result_;
 };
+
+skim::Naming naming_of(DeclaratorKind kind) {
+  if (kind == DeclaratorKind::Abstract) return skim::Naming::Forbidden;
+  if (kind == DeclaratorKind::Parameter) return skim::Naming::Optional;
+  return kind == DeclaratorKind::Conversion ? skim::Naming::PointersOnly : skim::Naming::Required;
+}
 
 }  // namespace
 
@@ -413,11 +365,16 @@ void ParameterList::declare(const WrittenParameter& written, TemplateArguments t
 }
 
 Declarator parse_declarator(Context& context, const Specifiers& specifiers, DeclaratorKind kind) {
-  return DeclaratorParser(context, kind, specifiers.attributes).parse(specifiers.type);
+  const Nested nested(context);
+  // Only a name that may be a variable's can be followed by an initializer.
+  Lookups oracle(context, kind == DeclaratorKind::Named ? Lookups::Parentheses::MayInitialize : Lookups::Parentheses::HoldParameters);
+  const skim::DeclaratorSyntax syntax = skim::read_declarator(context.token, naming_of(kind), oracle);
+  return DeclaratorChecker(context, syntax, specifiers.attributes).check(specifiers.type, naming_of(kind));
 }
 
 Declarator parse_lambda_declarator(Context& context) {
-  return DeclaratorParser(context, DeclaratorKind::Abstract, {}).parse_lambda();
+  const skim::DeclaratorSyntax syntax = skim::read_lambda_declarator(context.token);
+  return DeclaratorChecker(context, syntax, {}).check_lambda();
 }
 
 const Type* parse_type_id(Context& context, DeclaratorKind kind) {

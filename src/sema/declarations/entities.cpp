@@ -4,6 +4,7 @@
 #include "lexer/preprocessor.h"
 #include "sema/classes/classes.h"
 #include "sema/declarations/declarations.h"
+#include "sema/expressions/comparisons.h"
 #include "sema/expressions/expressions.h"
 #include "sema/templates/templates.h"
 
@@ -64,6 +65,7 @@ Declaration* resolve_template(Context& context, Entry& entry) {
   if (item.kind == ItemKind::Declarator && item.is_function)
     return declare_function_template(context, entry.placed, *entry.home);
   refuse_function_name(context, item);
+  if (Template* earlier = item.kind == ItemKind::Alias ? redeclared_alias_template(context, entry) : nullptr) return earlier;
   const TemplateKind kind = item.kind == ItemKind::Alias     ? TemplateKind::Alias
                             : item.kind == ItemKind::Concept ? TemplateKind::Concept
                                                              : TemplateKind::Variable;
@@ -105,6 +107,8 @@ Alias* resolve_alias(Context& context, const Item& item) {
 Declaration* resolve_single(Context& context, Entry& entry) {
   const Item* item = entry.placed.item = with_template_parameters(context, entry.placed.item, context.scope);
   switch (item->kind) {
+    case ItemKind::Unreadable:
+      throw unreadable(*item, entry.name);
     case ItemKind::Class:
     case ItemKind::Enumeration:
       return declare_tag(context, entry);
@@ -187,6 +191,11 @@ Declarator parse_item(Context& context, const Item& item, Specifiers* specifiers
       !declarator.type->element->is_void())
     throw Rejection(item.name_token->location, "a constructor or destructor cannot have a return type");
   declarator.identifier = item.name;
+  if (is_implied_equality(context, item) && declarator.type->is_function()) {
+    Type shape = *declarator.type;
+    shape.element = context.builtin(TypeKind::Bool);
+    declarator.type = context.types.intern(shape);
+  }
   return declarator;
 }
 
@@ -195,10 +204,11 @@ const Item* with_template_parameters(Context& context, const Item* item, Scope* 
   const bool is_function =
       item->is_function && (item->kind == ItemKind::Declarator || item->kind == ItemKind::DeductionGuide);
   if (!is_function || context.preprocessor.standard() < 20) return item;
-  const Token* parameters = item->name_token + 1;
-  while (!skim::is_barrier(parameters) && (!parameters->is(left_paren) || parameters[-1].is(kw_operator)))
-    parameters = skim::skip_one(parameters);
-  return with_invented_parameters(context, item, parameters);
+  return with_invented_parameters(context, item, item->parameters);
+}
+
+Rejection unreadable(const Item& item, const Identifier* name) {
+  return Rejection(item.begin->location, "cannot parse this declaration, which may declare '{}'", name->text()).hard();
 }
 
 Alias* make_alias(Context& context, const Identifier* name, SourceLocation location, TemplateArgument value) {

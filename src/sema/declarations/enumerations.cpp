@@ -91,6 +91,7 @@ Enumeration* define_enumeration(Context& context, const Item& item, Scope& scope
     enumeration->underlying = enumeration->underlying->unqualified;
   }
   enumeration->promoted = promoted_type(context, enumeration->underlying);
+  enumeration->alignment = attributes.alignment;
   if (!item.body) return enumeration;
   // Its own name may be used among the enumerators, while the entry that declares it is still being resolved.
   if (item.name) {
@@ -99,6 +100,7 @@ Enumeration* define_enumeration(Context& context, const Item& item, Scope& scope
   }
   context.token = item.body->closer() + 1;
   parse_attributes(context, attributes);
+  enumeration->alignment = attributes.alignment;
   context.token = item.body + 1;
   parse_enumerators(context, *enumeration, attributes.is_packed);
   return enumeration;

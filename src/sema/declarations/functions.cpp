@@ -297,7 +297,11 @@ Function* resolve_function_elsewhere(Context& context, const Placed& placed) {
 
 std::vector<Placed> items_elsewhere(Context& context, const Identifier* name) {
   const auto found = context.elsewhere.find(name);
-  return found == context.elsewhere.end() ? std::vector<Placed>() : found->second;
+  if (found == context.elsewhere.end()) return {};
+  for (const Placed& placed : found->second) {
+    if (placed.item->kind == ItemKind::Unreadable) throw unreadable(*placed.item, name);
+  }
+  return found->second;
 }
 
 void find_definition(Context& context, Function& function) {

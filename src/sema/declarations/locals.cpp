@@ -22,6 +22,8 @@ void declare_local(Context& context, const Token* name, Declaration* declaration
     const bool is_tag = earlier.as<Class>() || earlier.as<Enumeration>();
     const bool repeats_type = declaration->as<Alias>() && type_named_by(earlier) == type_named_by(*declaration);
     const auto* variable = earlier.as<Variable>();
+    if (auto* alias = repeats_type ? entry->declarations[0]->as<Alias>() : nullptr)
+      alias->alignment = std::max(alias->alignment, declaration->as<Alias>()->alignment);
     if (repeats_type || (variable && variable->is_extern)) return;
     if (is_tag) continue;
     throw Rejection(name->location, "redefinition of '{}'", name->text())

@@ -292,6 +292,12 @@ uint32_t Specifiers::alignment_for(const Type* declared) const {
   return declared == type ? typedef_alignment : 0;
 }
 
+Qualifiers qualifier_of(TokenKind keyword) {
+  if (keyword == kw_const) return kConst;
+  if (keyword == kw_volatile) return kVolatile;
+  return keyword == kw_restrict ? kRestrict : 0;
+}
+
 void parse_attributes(Context& context, Attributes& attributes) {
   while (skim::starts_attribute(context.token)) {
     const Token* keyword = context.token;
@@ -319,7 +325,7 @@ Specifiers parse_specifiers(Context& context, const Token* declarator) {
     if (const skim::Keywords keyword = skim::keyword_of(token->kind)) {
       parse_keyword(context, keyword, specifiers.attributes);
     } else if (skim::is_qualifier_keyword(token->kind)) {
-      qualifiers |= token->is(kw_const) ? kConst : token->is(kw_volatile) ? kVolatile : kRestrict;
+      qualifiers |= qualifier_of(token->kind);
       ++context.token;
     } else if (!specifiers.type && words.empty() && parse_single_type(context, specifiers)) {
       continue;

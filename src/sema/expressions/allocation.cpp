@@ -167,12 +167,14 @@ const Expression* delete_object(Context& context, const Allocation& allocation, 
   Function* destructor = nontrivial_destructor(context, allocation.type);
   NamedValues named(context, where);
   const Expression* storage = rewriter.as_pointer_to(nothing, pointer);
-  if (destructor && destructor->is_virtual) {
-    if (!allocation.is_global) note_polymorphic_delete(context, allocation);
-    storage = named.add(make_cast(context, CastKind::ToCompleteObject, pointer, storage->type));
-  }
+  const bool is_virtual = destructor && destructor->is_virtual;
+  if (is_virtual) storage = named.add(make_cast(context, CastKind::ToCompleteObject, pointer, storage->type));
   const uint64_t bytes = allocation.type->is_void() ? 0 : size_of(context.unit, allocation.type);
   const Expression* result = deallocate(context, allocation, storage, rewriter.size(bytes));
+  if (is_virtual && !allocation.is_global) {
+    const Expression* own = named.add(call_deallocator(context, make_dereference(context, pointer), where));
+    result = check_conditional(context, own, check_call(context, own, {&storage, 1}, where), discard(context, result), where);
+  }
   if (destructor)
     result =
         make_comma(context, build_call(context, *destructor, make_dereference(context, pointer), {}, where), result);
@@ -202,8 +204,6 @@ const Expression* parse_new(Context& context) {
     bytes = rewriter.binary(plus, rewriter.binary(star, count, bytes), rewriter.size(cookie));
   }
   const Expression* allocation = allocate(context, syntax, bytes, syntax.placement);
-  if (syntax.type->is_class() && syntax.type->record->is_polymorphic && !syntax.is_array && !is_in_place)
-    note_polymorphic_new(context, syntax);
   const Expression* storage = named.add(allocation);
   const Expression* result =
       rewriter.as_pointer_to(syntax.type, cookie ? rewriter.add_bytes(storage, plus, cookie) : storage);

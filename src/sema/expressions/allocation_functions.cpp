@@ -8,6 +8,8 @@
 #include "sema/classes/classes.h"
 #include "sema/expressions/expressions.h"
 #include "sema/layout.h"
+#include "sema/statements/statements.h"
+#include "support/error.h"
 
 namespace wavecc::sema {
 
@@ -94,31 +96,19 @@ Deallocation select_deallocation(Context& context, const Allocation& allocation)
   return *best;
 }
 
-bool reads_size(Context& context, const Deallocation& deallocation) {
-  if (!deallocation.takes_size || context.is_built_in(deallocation.function->location)) return false;
-  find_definition(context, *deallocation.function);
-  const std::optional<FunctionDeclaration>& definition = deallocation.function->source->definition;
-  return !definition || definition->parameters.size() < 2 || !definition->parameters[1].variable->name.empty();
+const Identifier* deallocator_name(const Context& context) { return context.names.intern("__wavecc_deallocator"); }
+
+const Type* freeing_type(Context& context) {
+  const Type* nothing = context.builtin(TypeKind::Void);
+  const Type* storage = context.types.pointer_to(nothing);
+  return context.types.function(nothing, {&storage, 1});
 }
 
-void check_deletion_through_base(Context& context, Class& made, Class& deleted, SourceLocation where) {
-  if (!is_derived_from(context, made, deleted)) return;
-  const Deallocation right = select_deallocation(context, {.type = made.type, .where = where});
-  const Deallocation called = select_deallocation(context, {.type = deleted.type, .where = where});
-  const bool are_standard =
-      context.is_built_in(right.function->location) && context.is_built_in(called.function->location);
-  const bool differs_in_size = size_of(context.unit, made.type) != size_of(context.unit, deleted.type);
-  if (are_standard || (right.function == called.function && !(differs_in_size && reads_size(context, called)))) return;
-  reject_unsupported(
-      where, formatted("deleting a '{}' through its base '{}', which would call 'operator delete' differently, is",
-                       qualified_name(made), qualified_name(deleted)));
-}
-
-// Whether the class is new to the list.
-bool add_class(std::vector<Class*>& classes, Class* record) {
-  if (std::find(classes.begin(), classes.end(), record) != classes.end()) return false;
-  classes.push_back(record);
-  return true;
+Function* make_helper(Context& context, Class& record, const Identifier* name, const Type* type) {
+  Function* function = make_bare_function(context, name, type, record, record.location);
+  function->space = ExecutionSpace::HostDevice;
+  function->is_inline = function->is_constexpr = function->source->deallocates = true;
+  return function;
 }
 
 }  // namespace
@@ -160,18 +150,43 @@ uint64_t cookie_bytes(Context& context, const Allocation& allocation) {
   return needs_count ? std::max<uint64_t>(sizeof(uint64_t), alignment_of(context.unit, allocation.type)) : 0;
 }
 
-void note_polymorphic_new(Context& context, const Allocation& allocation) {
-  Class* made = allocation.type->record;
-  if (context.is_unevaluated || !add_class(context.classes_made_by_new, made)) return;
-  for (Class* deleted : std::vector(context.classes_deleted_virtually))
-    check_deletion_through_base(context, *made, *deleted, allocation.where);
+Function* declare_deallocator(Context& context, Class& record, const Function& destructor) {
+  const Type* type = context.types.function(context.types.pointer_to(freeing_type(context)), {});
+  Function* deallocator = make_helper(context, record, deallocator_name(context), type);
+  deallocator->has_this = deallocator->is_virtual = true;
+  if (destructor.space == ExecutionSpace::Host && !destructor.is_constexpr) {
+    deallocator->space = ExecutionSpace::Host;
+    deallocator->is_constexpr = false;
+  }
+  return deallocator;
 }
 
-void note_polymorphic_delete(Context& context, const Allocation& allocation) {
-  Class* deleted = allocation.type->record;
-  if (context.is_unevaluated || !add_class(context.classes_deleted_virtually, deleted)) return;
-  for (Class* made : std::vector(context.classes_made_by_new))
-    check_deletion_through_base(context, *made, *deleted, allocation.where);
+const Expression* call_deallocator(Context& context, const Expression* object, SourceLocation where) {
+  const std::vector<Function*>& functions = object->type->record->virtual_functions;
+  const auto found = std::ranges::find(functions, deallocator_name(context), [](auto* each) { return each->source->identifier; });
+  WAVECC_ASSERT(found != functions.end());
+  return build_call(context, **found, make_cast(context, CastKind::NoOp, object, object->type->unqualified, ValueCategory::Lvalue), {}, where);
+}
+
+const Statement* synthesize_deallocation(Context& context, Function& function) {
+  Class& record = *function.owner();
+  const Allocation allocation{.type = record.type, .where = function.location};
+  Deallocation chosen;
+  substitution_failure([&] { chosen = select_deallocation(context, allocation); });
+  const Expression* result = nullptr;
+  if (!function.has_this) {
+    // A class whose objects device code cannot delete may have them all the same.
+    const bool can_free = chosen.function && !is_deleted(context, *chosen.function);
+    const Expression* storage = decay(context, make_variable_reference(context, *function.parameters[0], function.location));
+    const Expression* bytes = make_integer(context, context.types.size_type(), size_of(context.unit, record.type), function.location);
+    result = can_free ? deallocate(context, allocation, storage, bytes) : make_throw(context, function.location);
+  } else if (chosen.function && context.is_built_in(chosen.function->location)) {
+    result = make_zero(context, function.result_type(), function.location);
+  } else {
+    Function& freeing = *make_helper(context, record, context.names.intern("__wavecc_free"), freeing_type(context));
+    result = make_function_reference(context, freeing, function.location);
+  }
+  return check_return(context, result, function.location);
 }
 
 }  // namespace wavecc::sema

@@ -24,9 +24,13 @@ const Expression* deallocate(Context& context, const Allocation& allocation, con
 // The room before an array's first element, which ends with its count if `delete[]` will need that.
 uint64_t cookie_bytes(Context& context, const Allocation& allocation);
 
-// Virtual tables have no entry for `operator delete`, so `delete` calls the one of its operand's static type. These
-// throw if the unit both makes an object and may delete it through a base for which that is the wrong call.
-void note_polymorphic_new(Context& context, const Allocation& allocation);
-void note_polymorphic_delete(Context& context, const Allocation& allocation);
+// `delete` through a base calls the `operator delete` of the object's own class ([expr.delete]). So beside a virtual
+// destructor is a virtual function, the deallocator. It returns a function that frees the storage of an object of its
+// class, or null if the library's `operator delete` does; most classes thus bring no heap into a kernel.
+Function* declare_deallocator(Context& context, Class& record, const Function& destructor);
+// The deallocator's result, for an lvalue of a class with a virtual destructor.
+const Expression* call_deallocator(Context& context, const Expression* object, SourceLocation where);
+// The one statement of the deallocator or of the function that it returns.
+const Statement* synthesize_deallocation(Context& context, Function& function);
 
 }  // namespace wavecc::sema

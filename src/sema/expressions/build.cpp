@@ -97,6 +97,12 @@ Expression* make_integer(Context& context, const Type* type, uint64_t value, Sou
   return literal;
 }
 
+const Expression* make_literal_zero(Context& context, SourceLocation location) {
+  Expression* zero = make_integer(context, context.builtin(TypeKind::Int), 0, location);
+  zero->is_null_literal = true;
+  return zero;
+}
+
 const Expression* make_bool(Context& context, bool value, SourceLocation location) {
   return make_integer(context, context.builtin(TypeKind::Bool), value, location);
 }
@@ -275,7 +281,8 @@ const Expression* decay(Context& context, const Expression* expression) {
   if (type->is_function()) return make_address(context, expression);
   if (expression->is_prvalue() || type->is_class()) return expression;
   if (type->is_void()) return discard(context, expression);
-  if (const Expression* literal = expression->is(ExpressionKind::Variable) ? folded(context, *expression) : nullptr)
+  const bool names_variable = expression->is(ExpressionKind::Variable) || (expression->is(ExpressionKind::Member) && expression->variable);
+  if (const Expression* literal = names_variable ? folded(context, *expression) : nullptr)
     return literal;
   if (expression->is(ExpressionKind::Conditional)) {
     // Choosing between values is cheaper than choosing between addresses, and leaves variables in registers.

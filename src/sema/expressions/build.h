@@ -17,6 +17,8 @@ Expression* make_result(Context& context, ExpressionKind kind, const Type* type,
 // Stands for any expression of that type, as std::declval does, except that a non-reference gives a prvalue.
 const Expression* make_placeholder(Context& context, const Type* type, SourceLocation location);
 Expression* make_integer(Context& context, const Type* type, uint64_t value, SourceLocation location);
+// The literal 0, which is also a null pointer constant.
+const Expression* make_literal_zero(Context& context, SourceLocation location);
 const Expression* make_bool(Context& context, bool value, SourceLocation location);
 const Expression* make_zero(Context& context, const Type* type, SourceLocation location);
 Expression* make_cast(Context& context, CastKind kind, const Expression* operand, const Type* type,
@@ -48,7 +50,7 @@ class NamedValues {
  public:
   NamedValues(Context& context, SourceLocation where) : context_(context), where_(where) {}
 
-  // Takes a scalar prvalue, and gives one that reads it.
+  // Takes a prvalue that needs no destructor. Gives one that reads it, or for a class an lvalue.
   const Expression* add(const Expression* value);
   const Expression* finish(const Expression* prvalue);
 

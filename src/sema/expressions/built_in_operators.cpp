@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "sema/classes/classes.h"
+#include "sema/expressions/comparisons.h"
 #include "sema/expressions/expressions.h"
 #include "sema/expressions/overloads.h"
 
@@ -309,6 +310,7 @@ const Expression* built_in_binary(Context& context, TokenKind op, const Expressi
   }
   right = resolved(context, right);
   if (op == comma) return make_comma(context, left, right);
+  if (op == spaceship) return built_in_three_way(context, left, right, where);
   if (op == left_bracket) return subscript(context, left, right, where);
   if (op == dot_star || op == arrow_star) return through_member_pointer(context, op == arrow_star, left, right, where);
   if (op == amp_amp || op == pipe_pipe) {

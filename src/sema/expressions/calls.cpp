@@ -7,6 +7,7 @@
 #include "sema/expressions/expressions.h"
 #include "sema/expressions/overloads.h"
 #include "sema/expressions/standard_library.h"
+#include "sema/statements/statements.h"
 #include "sema/templates/templates.h"
 
 namespace wavecc::sema {
@@ -132,18 +133,26 @@ bool needs_virtual_dispatch(const Function& function, const Expression& object) 
   return !is_whole_object || object.type->record != function.owner();
 }
 
-// A consteval function runs while compiling. The exception is a call in another one, whose arguments may be unknown.
+}  // namespace
+
+// [expr.const]. The exception is a call in another consteval function, whose arguments may be unknown.
 const Expression* evaluate_now(Context& context, const Expression* call) {
   const Type* type = call->type;
-  if (context.is_unevaluated || !context.user || context.user->is_consteval) return call;
-  if (!call->is_prvalue() || type->is_void() || !is_trivially_copyable(context, type)) return call;
-  Variable& result =
-      make_static_constant(context, "consteval", *context.user, context.types.qualified(type, kConst), *call);
-  if (!has_constant_initializer(context.unit, result)) return call;
-  return make_cast(context, CastKind::Load, make_variable_reference(context, result, call->location), type);
+  if (context.is_unevaluated || !context.user || context.user->is_consteval || type->is_void()) return call;
+  TypeTable& types = context.types;
+  const Type* held = call->is_prvalue() ? types.qualified(type, kConst) : types.lvalue_reference_to(type);
+  Variable& result = make_static_constant(context, "consteval", *context.user, held, *call);
+  NotConstant why;
+  if (has_constant_initializer(context.unit, result, &why)) {
+    const Expression* value = make_variable_reference(context, result, call->location);
+    if (call->is_glvalue()) return call->is_lvalue() ? value : as_xvalue(context, value);
+    return make_cast(context, CastKind::Load, value, type);
+  }
+  // The function around it may itself be called only while compiling.
+  add_host_use(context, Rejection(call->location, "call to consteval function '{}' is not a constant expression",
+                                  qualified_name(*call->function)).note(why.location, "{}", why.reason));
+  return call;
 }
-
-}  // namespace
 
 std::vector<const Expression*> convert_arguments(Context& context, const Type* type, const Function* function,
                                                  Expressions arguments, SourceLocation where) {

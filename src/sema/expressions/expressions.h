@@ -60,6 +60,8 @@ const Expression* try_call(Context& context, const Expression* callee, Expressio
 // A call of a function that has been chosen; `object` is null unless it is called as a member.
 const Expression* build_call(Context& context, Function& function, const Expression* object, Expressions arguments,
                              SourceLocation where, bool is_qualified = false);
+// The result of a call or construction whose function is consteval.
+const Expression* evaluate_now(Context& context, const Expression* call);
 // Converts the arguments and adds the default ones.
 std::vector<const Expression*> convert_arguments(Context& context, const Type* type, const Function* function,
                                                  Expressions arguments, SourceLocation where);

@@ -179,7 +179,7 @@ const Expression* build_construction(Context& context, Class& record, Function& 
   Expression* construction =
       make_expression(context, ExpressionKind::Construct, record.type, ValueCategory::Prvalue, where, converted);
   construction->function = &called;
-  return construction;
+  return constructor.is_consteval ? evaluate_now(context, construction) : construction;
 }
 
 const Expression* copy_object(Context& context, const Expression* source, bool may_be_explicit) {

@@ -131,6 +131,9 @@ class AggregateBuilder {
   const Expression* build_array(const Type* type) {
     std::vector<const Expression*> elements;
     while (!is_done() && !at_designator() && elements.size() < type->count) elements.push_back(take(type->element));
+    // [dcl.init.aggr]; g++ lets other code have an empty array.
+    if (type->count == Type::kUnknownBound && elements.empty() && context_.is_substituting())
+      throw Rejection(where_, "zero-length array");
     if (type->count == Type::kUnknownBound) type = context_.types.array_of(type->element, elements.size());
     const Expression* filler = elements.size() < type->count ? absent(type->element) : nullptr;
     if (elements.empty() && (!filler || is_zero(*filler))) return make_zero(context_, type, where_);

@@ -26,13 +26,19 @@ class OperatorCall {
 
   // The call, or null if the built-in operator applies, to what operand() then gives.
   const Expression* resolve(bool is_postfix = false) {
-    add_declared();
+    add_declared(op_, operands_, Rewriting::None);
+    if (context_.preprocessor.standard() >= 20) add_rewritten();
     const bool has_class =
         std::any_of(operands_.begin(), operands_.end(), [](auto* each) { return each->type->is_class(); });
     if (!candidates_.any_viable() && (!has_class || op_ == comma || (op_ == amp && operands_.size() == 1)))
       return nullptr;
     if (!candidates_.any_without_user_conversion() || !has_class) add_built_in(is_postfix);
     const Candidate* best = candidates_.best();
+    if (!best) {
+      // g++ keeps to the C++17 meaning of a comparison that a reversed candidate has made ambiguous.
+      candidates_.drop_reversed();
+      best = candidates_.best();
+    }
     if (!best) throw failure();
     if (!best->function) {
       for (size_t index = 0; index < best->built_in.size(); ++index) {
@@ -43,10 +49,12 @@ class OperatorCall {
       }
       return nullptr;
     }
-    const Expressions all = operands_;
+    const bool is_reversed = best->rewriting == Rewriting::Reversed;
+    const Expressions all = is_reversed ? Expressions(reversed_) : operands_;
     const Expression* call = best->function->owner()
                                  ? build_call(context_, *best->function, all[0], all.subspan(1), where_->location)
                                  : build_call(context_, *best->function, nullptr, all, where_->location);
+    if (best->rewriting != Rewriting::None) return finish_rewriting(call, best->rewriting);
     if (!call->is(ExpressionKind::Call) || (op_ != equal && without_assignment(op_) == end_of_file)) return call;
     Expression* assignment = copy_of(context_, *call);
     assignment->is_assignment = true;
@@ -56,14 +64,34 @@ class OperatorCall {
   const Expression* operand(size_t index) const { return operands_[index]; }
 
  private:
-  void add_declared() {
-    const Query query{context_.names.of_operator(op_), where_, where_->location};
-    const Expressions all = operands_;
-    if (Class* record = all[0]->type->record; record && (has_members(context_, *record) || op_ == equal)) {
-      candidates_.add_all(lookup_member(context_, *record, query).declarations,
-                          {.object = all[0], .arguments = all.subspan(1)});
+  // [over.match.oper]: a != b may mean !(a == b), a < b may mean (a <=> b) < 0, and either may have its operands swapped.
+  void add_rewritten() {
+    const bool is_equality = op_ == equal_equal || op_ == exclaim_equal;
+    if (operands_.size() != 2 || (op_ != spaceship && !is_comparison(operator_of(op_)))) return;
+    const TokenKind basis = is_equality ? equal_equal : spaceship;
+    reversed_ = {operands_[1], operands_[0]};
+    if (op_ != basis) add_declared(basis, operands_, Rewriting::Rewritten);
+    add_declared(basis, reversed_, Rewriting::Reversed);
+  }
+
+  const Expression* finish_rewriting(const Expression* call, Rewriting rewriting) const {
+    const SourceLocation where = where_->location;
+    if (op_ == equal_equal || op_ == exclaim_equal) {
+      if (!call->type->is_bool()) throw Rejection(where, "a rewritten 'operator==' must return 'bool'");
+      return op_ == equal_equal ? call : built_in_unary(context_, exclaim, call, where);
     }
-    if (op_ == equal || op_ == left_bracket) return;
+    const Expression* zero = make_literal_zero(context_, where);
+    const Instantiating may_recurse(context_, where);
+    return rewriting == Rewriting::Reversed ? check_binary(context_, op_, zero, call, where_) : check_binary(context_, op_, call, zero, where_);
+  }
+
+  void add_declared(TokenKind op, Expressions all, Rewriting rewriting) {
+    const Query query{context_.names.of_operator(op), where_, where_->location};
+    if (Class* record = all[0]->type->record; record && (has_members(context_, *record) || op == equal)) {
+      candidates_.add_all(lookup_member(context_, *record, query).declarations,
+                          {.object = all[0], .arguments = all.subspan(1), .rewriting = rewriting});
+    }
+    if (op == equal || op == left_bracket) return;
     Scope* scope = context_.scope;
     for (Scope* outer = scope; outer->kind != ScopeKind::Namespace; outer = outer->parent) {
       if (outer->kind == ScopeKind::Class) scope = outer->parent;  // members do not hide other operators
@@ -73,16 +101,16 @@ class OperatorCall {
     if (found.empty() && scope != context_.scope) found = lookup_unqualified(context_, scope, query);
     lookup_by_arguments(context_, query, all, found);
     for (Declaration* declaration : found.declarations) {
-      if (accepts_operands(*declaration)) candidates_.add(*declaration, {.arguments = all});
+      if (accepts_operands(*declaration, all)) candidates_.add(*declaration, {.arguments = all, .rewriting = rewriting});
     }
   }
 
   // Without a class operand, only an operator that takes the enumeration itself counts.
-  bool accepts_operands(const Declaration& declaration) const {
+  static bool accepts_operands(const Declaration& declaration, Expressions operands) {
     const auto* function = declaration.as<Function>();
     if (!function) return true;
-    for (size_t index = 0; index < operands_.size() && index < function->type->parameters.size(); ++index) {
-      const Type* type = operands_[index]->type->unqualified;
+    for (size_t index = 0; index < operands.size() && index < function->type->parameters.size(); ++index) {
+      const Type* type = operands[index]->type->unqualified;
       if (type->is_class() ||
           (type->is_enumeration() && function->type->parameters[index]->without_reference()->unqualified == type))
         return true;
@@ -141,7 +169,7 @@ class OperatorCall {
       }
       for (const Type* right : forms_of(*operands_[1], false)) {
         if (!is_valid(left, right)) continue;
-        const bool compares_enumerations = left == right && left->is_enumeration() && is_comparison(operator_of(op_));
+        const bool compares_enumerations = left == right && left->is_enumeration() && (op_ == spaceship || is_comparison(operator_of(op_)));
         const Type* parameters[] = {compares_enumerations ? left : promoted(left),
                                     compares_enumerations ? right : promoted(right)};
         candidates_.add_built_in(parameters, operands_);
@@ -177,6 +205,7 @@ class OperatorCall {
   Context& context_;
   TokenKind op_;
   SmallVector<const Expression*, 2> operands_;
+  SmallVector<const Expression*, 2> reversed_;
   const Token* where_;
   Candidates candidates_;
 };
@@ -187,20 +216,6 @@ const Expression* overloaded_or_built_in(Context& context, TokenKind op, const E
   OperatorCall call(context, op, operands, where);
   const Expression* overloaded = call.resolve();
   return overloaded ? overloaded : built_in_binary(context, op, call.operand(0), call.operand(1), where->location);
-}
-
-// From C++20 on, a != b may mean !(a == b), and a == b may mean b == a.
-const Expression* check_rewritable_equality(Context& context, TokenKind op, const Expression* left,
-                                            const Expression* right, const Token* where) {
-  const Expression* result = nullptr;
-  const std::optional<Rejection> failure =
-      substitution_failure([&] { result = overloaded_or_built_in(context, op, left, right, where); });
-  if (!failure) return result;
-  if (op == exclaim_equal)
-    substitution_failure([&] { result = overloaded_or_built_in(context, equal_equal, left, right, where); });
-  if (!result) substitution_failure([&] { result = overloaded_or_built_in(context, equal_equal, right, left, where); });
-  if (!result) throw Rejection(*failure);
-  return op == equal_equal ? result : built_in_unary(context, exclaim, result, where->location);
 }
 
 // GNU's __real__ and __imag__, of the class that stands for a _Complex type.
@@ -237,12 +252,9 @@ const Expression* check_postfix(Context& context, TokenKind op, const Expression
 
 const Expression* check_binary(Context& context, TokenKind op, const Expression* left, const Expression* right,
                                const Token* where) {
-  if (op == spaceship) reject_unsupported(where->location, "the <=> operator is");
   const bool is_overloadable =
       op == equal ? left->type->is_class() : op != dot_star && (may_overload(left) || may_overload(right));
   if (!is_overloadable) return built_in_binary(context, op, left, right, where->location);
-  if ((op == equal_equal || op == exclaim_equal) && context.preprocessor.standard() >= 20)
-    return check_rewritable_equality(context, op, left, right, where);
   return overloaded_or_built_in(context, op, left, right, where);
 }
 

@@ -160,7 +160,9 @@ void Candidates::add(Declaration& declaration, const CallShape& call) {
   Candidate candidate;
   candidate.declaration = &declaration;
   check(candidate, call, nullptr);
+  candidate.rewriting = call.rewriting;
   if (candidate.is_viable) {
+    if (call.rewriting == Rewriting::Reversed) std::swap(candidate.conversions[0], candidate.conversions[1]);
     viable_.push_back(std::move(candidate));
   } else {
     rejected_.emplace_back(&declaration, call);
@@ -177,7 +179,7 @@ void Candidates::add_built_in(std::span<const Type* const> parameters, Expressio
   for (const Candidate& other : viable_) {
     // A user's operator with the same parameters replaces the built-in one.
     const std::span<const Type* const> known = other.function ? other.function->type->parameters : other.built_in;
-    if (std::equal(known.begin(), known.end(), parameters.begin(), parameters.end()) &&
+    if (other.rewriting == Rewriting::None && std::equal(known.begin(), known.end(), parameters.begin(), parameters.end()) &&
         !(other.function && (other.function->primary || other.function->has_this)))
       return;
   }
@@ -210,16 +212,19 @@ bool Candidates::is_better(const Candidate& a, const Candidate& b) {
   const bool a_is_template = a.function && a.function->primary;
   const bool b_is_template = b.function && b.function->primary;
   if (a_is_template != b_is_template) return b_is_template;
-  if (!a.function || !b.function) return false;
+  if (!a.function || !b.function) return a.rewriting < b.rewriting;
   const Function& x = *a.function;
   const Function& y = *b.function;
   if (a_is_template) {
     const bool has_object = (x.has_this && x.function_kind != FunctionKind::Constructor) ||
                             (y.has_this && y.function_kind != FunctionKind::Constructor);
     const size_t count = a.conversions.size() - (has_object && !a.conversions.empty());
-    if (is_more_specialized(context_, x, y, count)) return true;
-    if (is_more_specialized(context_, y, x, count)) return false;
+    const bool are_mirrored = (a.rewriting == Rewriting::Reversed) != (b.rewriting == Rewriting::Reversed);
+    const Pairing pairing = are_mirrored ? Pairing::Mirrored : Pairing::InOrder;
+    if (is_more_specialized(context_, x, y, count, pairing)) return true;
+    if (is_more_specialized(context_, y, x, count, pairing)) return false;
   }
+  if (a.rewriting != b.rewriting) return a.rewriting < b.rewriting;
   if (is_explicit_guide(x) != is_explicit_guide(y)) return is_explicit_guide(x);
   if (!same_parameters(x, y)) return false;
   if (x.source->constraint || y.source->constraint) return is_more_constrained(context_, x, y);
@@ -252,6 +257,10 @@ const Candidate* Candidates::best() {
   });
   const Candidate* on_device = has_library_function ? best_of(false) : nullptr;
   return on_device ? on_device : best;
+}
+
+void Candidates::drop_reversed() {
+  std::erase_if(viable_, [](const Candidate& each) { return each.rewriting == Rewriting::Reversed; });
 }
 
 bool Candidates::any_viable() const { return !viable_.empty(); }

@@ -51,12 +51,16 @@ const Type* initializer_list_element(const Context& context, const Type* type);
 
 // overloads.cpp
 
+// How a comparison's candidate stands to the operator that is written ([over.match.oper]), from the best to the worst.
+enum class Rewriting : uint8_t { None, Rewritten, Reversed };
+
 struct Candidate {
   Declaration* declaration = nullptr;
   Function* function = nullptr;            // null for a built-in operator, or if deduction failed
   SmallVector<const Type*, 2> built_in;    // a built-in operator's parameters
   SmallVector<Conversion, 3> conversions;  // the object's first, if there is one
   Conversion result;                       // of what a conversion function returns
+  Rewriting rewriting = Rewriting::None;
   bool is_viable = false;
 };
 
@@ -71,6 +75,7 @@ struct CallShape {
   bool allows_explicit = true;
   bool first_argument_is_standard = false;  // no user-defined conversion for it
   const Class* constructed = nullptr;
+  Rewriting rewriting = Rewriting::None;
 };
 
 class Candidates {
@@ -85,6 +90,7 @@ class Candidates {
   // Null if none is viable or the choice is ambiguous.
   const Candidate* best();
   bool any_viable() const;
+  void drop_reversed();
   // No built-in operator on a class can beat such a candidate.
   bool any_without_user_conversion() const;
   // Adds a note about each candidate; after an ambiguity, about each viable one.

@@ -204,11 +204,12 @@ const Expression* refer_to_variable(Context& context, Variable& variable, Source
     reference = refer_to_static(context, variable, where);
   } else if (variable.parent == context.scope->owner) {
     reference = make_variable_reference(context, variable, where);
-  } else if (is_local_constant(context, variable)) {
-    reference = make_variable_reference(context, static_copy(context, variable), where);
   } else if (Expression* capture = refer_to_capture(context, &variable, where)) {
     capture->declared_type = variable.type;
+    if (is_local_constant(context, variable)) capture->variable = &static_copy(context, variable);
     reference = capture;
+  } else if (is_local_constant(context, variable)) {
+    reference = make_variable_reference(context, static_copy(context, variable), where);
   } else if (context.is_unevaluated || !context.user) {
     reference = make_variable_reference(context, variable, where);
   } else {

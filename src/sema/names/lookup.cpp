@@ -117,7 +117,9 @@ Found settle(const Context& context, Found found, const Query& query) {
   const Type* type = type_named_by(*found.declarations[0]);
   if (type && std::all_of(found.declarations.begin(), found.declarations.end(),
                           [&](auto* each) { return type_named_by(*each) == type; })) {
-    found.declarations.resize(1);
+    // A typedef that is declared again keeps the largest alignment that it has been given.
+    const auto alignment = [](const Declaration* each) { return each->as<Alias>() ? each->as<Alias>()->alignment : 0; };
+    found.declarations = {*std::ranges::max_element(found.declarations, {}, alignment)};
   }
   if (is_settled()) return found;
   Rejection rejection(query.location, "reference to '{}' is ambiguous", query.name->text());

@@ -64,6 +64,8 @@ bool may_be_root(const Item& item) {
 void index_namespace(Context& context, Scope& scope, const Token* first, bool has_c_linkage, unsigned depth) {
   for (const Item& item : context.skimmer.skim_namespace(first, has_c_linkage)) {
     if (item.kind != ItemKind::Namespace && item.kind != ItemKind::LinkageBlock) {
+      // A macro of the host's headers may be all that it lacks.
+      if (item.kind == ItemKind::Unreadable) context.preprocessor.require_full_headers();
       Entry* entry = index_item(context, scope, item);
       if (item.kind == ItemKind::StaticAssert && context.origin_of(item.begin->location) == FileOrigin::user)
         context.assertions.push_back({&item, &scope});
@@ -78,6 +80,23 @@ void index_namespace(Context& context, Scope& scope, const Token* first, bool ha
     }
     context.namespace_blocks.push_back({&item, inner});
     index_namespace(context, *inner, item.body + 1, item.has_c_linkage, depth + 1);
+  }
+}
+
+// Each name that may be the one declared becomes an error for whoever looks for it.
+void index_unreadable(Context& context, Scope& scope, const Item& item) {
+  for (const Token* token = item.begin; token < item.end; token = skim::skip_one(token)) {
+    const Token* after_operator = token + 1;
+    const bool is_declared = token->is(identifier) && !token[1].is_any_of(colon_colon, star, amp, amp_amp, identifier);
+    const Identifier* name = token->is(kw_operator) ? context.names.read_operator(after_operator)
+                             : is_declared          ? token->identifier
+                                                    : nullptr;
+    if (!name) continue;
+    if (token[-1].is(colon_colon) && scope.kind == ScopeKind::Namespace) {
+      context.elsewhere[name].push_back({&item, &scope});
+    } else {
+      add_entry(context, scope, name, token, {&item, &scope});
+    }
   }
 }
 
@@ -170,6 +189,7 @@ void load_library(Context& context, const Identifier* name) {
 Entry* index_item(Context& context, Scope& scope, const Item& item) {
   const Placed placed{&item, &scope};
   if (item.kind == ItemKind::UsingDirective) add_directive(context, scope, {.target = item.declarator});
+  if (item.kind == ItemKind::Unreadable) index_unreadable(context, scope, item);
   if (!item.name || item.kind == ItemKind::Namespace) return nullptr;
   const bool is_own_name = item.kind == ItemKind::UsingDeclaration || item.kind == ItemKind::Enumerator;
   if (!is_own_name && (item.qualifier || specializes(item) || item.kind == ItemKind::DeductionGuide)) {

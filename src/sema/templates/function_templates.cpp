@@ -160,6 +160,15 @@ std::vector<const Type*> ordered_parameters(const Function& function, const Func
   return {parameters.begin(), parameters.end()};
 }
 
+// Those of a binary operator, with its object first if it is a member ([temp.func.order]).
+std::vector<const Type*> operand_types(Context& context, const Function& function) {
+  const Type& pattern = *function.primary->pattern;
+  std::vector<const Type*> types(pattern.parameters.begin(), pattern.parameters.end());
+  if (function.has_this)
+    types.insert(types.begin(), context.types.lvalue_reference_to(context.types.qualified(function.owner()->type, pattern.this_qualifiers)));
+  return types;
+}
+
 const Type* without_expansion(const Type* type) { return is_expansion(type) ? type->element : type; }
 
 bool is_at_least_as_specialized(Context& context, std::vector<const Type*> types, const Function& other,
@@ -273,9 +282,11 @@ Function* deduce_for_conversion(Context& context, Template& pattern, const Type*
   return attempt.finish();
 }
 
-bool is_more_specialized(Context& context, const Function& a, const Function& b, size_t argument_count) {
-  const std::vector<const Type*> of_a = ordered_parameters(a, b, argument_count);
-  const std::vector<const Type*> of_b = ordered_parameters(b, a, argument_count);
+bool is_more_specialized(Context& context, const Function& a, const Function& b, size_t argument_count, Pairing pairing) {
+  const bool is_mirrored = pairing == Pairing::Mirrored;
+  std::vector<const Type*> of_a = is_mirrored ? operand_types(context, a) : ordered_parameters(a, b, argument_count);
+  const std::vector<const Type*> of_b = is_mirrored ? operand_types(context, b) : ordered_parameters(b, a, argument_count);
+  if (is_mirrored) std::ranges::reverse(of_a);
   if (!is_at_least_as_specialized(context, of_a, b, of_b)) return false;
   if (!is_at_least_as_specialized(context, of_b, a, of_a)) return true;
   if (const int order = compare_references(of_a, of_b)) return order > 0;
@@ -286,7 +297,7 @@ bool is_more_specialized(Context& context, const Function& a, const Function& b,
     return !parameters.empty() && is_expansion(parameters.back());
   };
   if (has_pack(a) != has_pack(b)) return has_pack(b);
-  return is_more_constrained(context, a, b);
+  return !is_mirrored && is_more_constrained(context, a, b);
 }
 
 }  // namespace wavecc::sema

@@ -107,6 +107,7 @@ void add_partial(Context& context, Template& pattern, Placed placed) {
   TemplateSource& source = *pattern.source;
   const ItemKind kind = source.kind == TemplateKind::Class ? ItemKind::Class : ItemKind::Declarator;
   const Item* item = placed.item;
+  if (item->kind == ItemKind::Unreadable) throw unreadable(*item, source.identifier);
   if (item->kind != kind || item->name != source.identifier || !item->arguments || item->headers.empty() ||
       item->is_function)
     return;
@@ -271,6 +272,18 @@ Specialized& find_specialization(Context& context, Template& pattern, TemplateAr
   Specialized* record = all.emplace(hash, context.arena.make<Specialized>())->second;
   record->arguments = context.types.keep(arguments);
   return *record;
+}
+
+Template* redeclared_alias_template(Context& context, const Entry& entry) {
+  for (const Entry* other = entry.home->find(entry.name); other && other != &entry; other = other->next) {
+    auto* earlier = other->declarations.empty() ? nullptr : other->declarations[0]->as<Template>();
+    if (!earlier || earlier->source->kind != TemplateKind::Alias) continue;
+    Template& again = *make_template(context, TemplateKind::Alias, entry.placed, *entry.home);
+    if (are_equivalent(pattern_of_alias(context, *earlier).value, pattern_of_alias(context, again).value) &&
+        are_equivalent(earlier->source->generic_arguments, again.source->generic_arguments))
+      return earlier;
+  }
+  return nullptr;
 }
 
 bool is_type_template(const Declaration& declaration) {

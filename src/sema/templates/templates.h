@@ -76,6 +76,8 @@ const Type* specialize_type(Context& context, const TemplateArgument& pattern, W
                             SourceLocation where);
 const Type* try_specialize_type(Context& context, const TemplateArgument& pattern, WrittenArguments written,
                                 SourceLocation where, SubstitutionFailure& failure);
+// The earlier alias template that this entry declares again, with the same meaning; or null.
+Template* redeclared_alias_template(Context& context, const Entry& entry);
 // A class or alias template.
 bool is_type_template(const Declaration& declaration);
 const Type* specialize_class(Context& context, Template& pattern, TemplateArguments arguments);
@@ -126,8 +128,10 @@ Function* deduce_for_call(Context& context, Template& pattern, const CallShape& 
 Function* deduce_for_type(Context& context, Template& pattern, const std::optional<WrittenArguments>& written,
                           const Type* type);
 Function* deduce_for_conversion(Context& context, Template& pattern, const Type* target);
+// If just one of two operators is tried with its operands reversed, the first parameter of each meets the other's second.
+enum class Pairing : uint8_t { InOrder, Mirrored };
 // Partial ordering, by the parameters that a call's `argument_count` arguments (an object included) go to.
-bool is_more_specialized(Context& context, const Function& a, const Function& b, size_t argument_count);
+bool is_more_specialized(Context& context, const Function& a, const Function& b, size_t argument_count, Pairing pairing = Pairing::InOrder);
 
 // placeholders.cpp
 
