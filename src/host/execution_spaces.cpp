@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "host/rewrite.h"
 #include "sema/classes/outline.h"
 #include "skim/tokens.h"
 #include "support/format.h"
@@ -15,21 +16,10 @@ using enum TokenKind;
 using namespace skim;
 using namespace sema::outline;
 
-constexpr std::string_view kWarnOfCalls = R"(__attribute__((warning("host code cannot call a __device__ function"))) )";
 constexpr std::string_view kPop = "#pragma GCC diagnostic pop";
 
 std::string push(std::string_view treatment) {
   return formatted("#pragma GCC diagnostic push\n#pragma GCC diagnostic {} \"-Wattribute-warning\"", treatment);
-}
-
-// The parameters' types as far as their names, and whether the function is const.
-std::string spell_signature(const Item& function, Skimmer& skimmer) {
-  const Token* list = function.parameters;
-  if (!list) return "";
-  std::string signature;
-  for (const Parameter& parameter : skimmer.skim_parameters(list))
-    signature += spell(parameter.first, parameter.name_token) + ',';
-  return skip_one(list)->is(kw_const) ? signature + "const" : signature;
 }
 
 bool is_specialization(const Item& item) {
@@ -61,8 +51,8 @@ bool warns_of_other_calls(const HostText& text) {
 
 class CallGuard {
  public:
-  CallGuard(HostText& text, const FunctionIndex& functions)
-      : text_(text), functions_(functions), severity_(warns_of_other_calls(text) ? "warning" : "error") {}
+  CallGuard(HostText& text, const DeclarationIndex& index)
+      : text_(text), index_(index), severity_(warns_of_other_calls(text) ? "warning" : "error") {}
 
   void visit(const Declaration& function) {
     const Item& item = *function.item;
@@ -82,14 +72,15 @@ class CallGuard {
     // The call must outlast inlining, and the merging of equal functions, to be seen.
     std::string attributes = item.body ? "__attribute__((noinline, noipa)) " : "";
     // Clang wants the attribute on the first declaration, which the others inherit.
-    if (!item.qualifier && !is_specialization(item) && is_certainly_for_device(function)) attributes += kWarnOfCalls;
+    if (!item.qualifier && !is_specialization(item) && is_certainly_for_device(function))
+      append_formatted(attributes, "__attribute__((warning(\"{} function\"))) ", kDeviceCallComplaint);
     if (attributes.empty()) return;
     text_.silence(item.begin, item.body ? last_token_of(item) : parameters->closer());
     text_.insert_before(after_leading_specifiers(item.begin), std::move(attributes));
   }
 
   bool is_certainly_for_device(const Declaration& function) const {
-    const std::vector<const Declaration*> others = functions_.alike(function);
+    const std::vector<const Declaration*> others = index_.alike(function);
     auto is_definition = [](const Declaration* each) { return each->item->body && !is_specialization(*each->item); };
     // `__device__ T x(y);` may be a variable.
     if (!function.record && !is_certainly_function(*function.item) &&
@@ -106,7 +97,7 @@ class CallGuard {
     const Item& item = *function.item;
     if ((function.spaces & kDevice) != 0)
       return !function.is_templated && function.outermost->headers.empty() && !text_.disables_space_checks();
-    const std::vector<const Declaration*> others = functions_.alike(function);
+    const std::vector<const Declaration*> others = index_.alike(function);
     if (item.qualifier && others.empty()) return false;
     return std::none_of(others.begin(), others.end(), [&](const Declaration* other) {
       return (other->spaces & kDevice) != 0 && (!other->item->body || is_specialization(item));
@@ -134,32 +125,32 @@ class CallGuard {
   }
 
   HostText& text_;
-  const FunctionIndex& functions_;
+  const DeclarationIndex& index_;
   std::string_view severity_;
 };
 
 }  // namespace
 
-void merge_execution_spaces(std::span<Declaration> declarations, const FunctionIndex& functions, Skimmer& skimmer) {
+void merge_execution_spaces(std::span<Declaration> declarations, const DeclarationIndex& index) {
   for (Declaration& definition : declarations) {
     const Item& item = *definition.item;
     // Templates may differ in more than their parameters.
     if (item.kind != ItemKind::Declarator || !item.body || is_specialization(item)) continue;
     if (!item.headers.empty() && !item.qualifier) continue;
-    std::vector<const Declaration*> others = functions.alike(definition);
+    std::vector<const Declaration*> others = index.alike(definition);
     auto differs = [&](const Declaration* other) { return other->spaces != definition.spaces; };
     if (std::none_of(others.begin(), others.end(), differs)) continue;
     std::erase_if(others, [&](const Declaration* other) {
       return other->item->body || other->qualified_name() != definition.qualified_name() ||
-             spell_signature(*other->item, skimmer) != spell_signature(item, skimmer);
+             !index.are_spelled_alike(*other, definition);
     });
     if (others.size() != 1 || others[0]->is_templated != definition.is_templated) continue;
     declarations[others[0] - declarations.data()].spaces = definition.spaces |= others[0]->spaces;
   }
 }
 
-void forbid_device_calls(HostText& text, std::span<const Declaration> declarations, const FunctionIndex& functions) {
-  CallGuard guard(text, functions);
+void forbid_device_calls(HostText& text, std::span<const Declaration> declarations, const DeclarationIndex& index) {
+  CallGuard guard(text, index);
   for (const Declaration& declaration : declarations) {
     if (declaration.item->kind == ItemKind::Declarator) guard.visit(declaration);
   }

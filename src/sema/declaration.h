@@ -96,6 +96,7 @@ struct Enumeration : DeclarationOf<DeclarationKind::Enumeration> {
   uint32_t alignment = 0;  // from alignas or an attribute; 0 without
   bool is_scoped = false;
   bool has_fixed_type = false;
+  std::vector<Enumerator*> enumerators;
   Scope* scope = nullptr;
 };
 

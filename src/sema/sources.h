@@ -35,6 +35,7 @@ struct Alias : DeclarationOf<DeclarationKind::Alias> {
 
   TemplateArgument value;
   uint32_t alignment = 0;
+  bool is_template_parameter = false;
   bool is_pack_of_types = true;  // if `value` is an empty pack
   Member member = Member::No;
 };

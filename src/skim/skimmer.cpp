@@ -81,7 +81,8 @@ std::span<const Item> Skimmer::skim_class(const Item& record) {
 }
 
 std::span<const Item> Skimmer::skim_declaration(const Token* first) {
-  skim_one(first);
+  const Token* end = nullptr;
+  if (!try_reading(first, 0, end)) reread_with_comparisons(first, 0, end);
   return take_items();
 }
 

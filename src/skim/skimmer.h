@@ -93,6 +93,7 @@ class Skimmer {
   // Up to the closing brace or the end of the file. Namespaces and classes are not entered.
   std::span<const Item> skim_namespace(const Token* first, bool has_c_linkage);
   std::span<const Item> skim_class(const Item& record);
+  // What may well be another kind of statement, and so is never called unreadable.
   std::span<const Item> skim_declaration(const Token* first);
   // A class or enumeration specifier, from its key; `end` is set to the token after it.
   Item skim_tag(const Token* key, const Token*& end);

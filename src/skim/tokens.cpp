@@ -251,7 +251,7 @@ const Token* skip_qualifier(const Token* token) {
 
 const Token* skip_operator(const Token* token) {
   if (token->is_any_of(kw_new, kw_delete)) return token[1].is(left_bracket) && token[2].is(right_bracket) ? token + 3 : token + 1;
-  if (token->is(string)) return token->text() == "\"\"" && token[1].is(identifier) ? token + 2 : token + 1;
+  if (token->is(string)) return token->text() == "\"\"" && token[1].is_word() ? token + 2 : token + 1;
   if (starts_right_shift(token)) return token + 2;
   const bool is_punctuator = token->kind >= left_paren && token->kind <= hash_hash && !token->is(colon_colon);
   return is_punctuator && !is_barrier(token) ? skip_one(token) : nullptr;

@@ -28,7 +28,7 @@ const Type* first_to_hold(Context& context, std::initializer_list<TypeKind> kind
 
 void parse_enumerators(Context& context, Enumeration& enumeration, bool is_packed) {
   using enum TypeKind;
-  std::vector<Enumerator*> enumerators;
+  std::vector<Enumerator*>& enumerators = enumeration.enumerators;
   const Type* type = enumeration.underlying;
   Wide value = -1;
   Wide lowest = 0;

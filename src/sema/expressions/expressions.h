@@ -37,6 +37,10 @@ const Expression* parse_primary(Context& context);
 // Adjacent string literals, concatenated, without the terminator.
 std::string_view parse_narrow_string(Context& context);
 
+// pretty_function.cpp
+
+std::string pretty_name(Context& context, const Function& function);
+
 // references.cpp
 
 // What a name means as an expression; `object` is what precedes `.` or `->`.

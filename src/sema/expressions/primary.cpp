@@ -133,13 +133,8 @@ const Expression* parse_function_name(Context& context) {
   const bool is_pretty = word == "__PRETTY_FUNCTION__";
   if (!is_pretty && word != "__func__" && word != "__FUNCTION__") return nullptr;
   const auto* function = context.scope->owner->as<Function>();
-  std::string text(function ? function->name : "");
-  if (function && is_pretty) {
-    const std::string result = to_string(function->result_type());
-    const std::string parameters =
-        to_string(context.types.function(context.builtin(TypeKind::Int), function->type->parameters));
-    text = formatted("{} {}{}", result, qualified_name(*function), parameters.substr(parameters.find('(')));
-  }
+  std::string text(is_pretty ? "top level" : "");
+  if (function) text = is_pretty ? pretty_name(context, *function) : std::string(function->name);
   return make_string(context, text, Encoding::plain, (context.token++)->location);
 }
 

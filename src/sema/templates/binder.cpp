@@ -13,6 +13,7 @@ namespace {
 void declare_parameter(Context& context, Scope& scope, size_t index, const TemplateArgument& argument) {
   const skim::TemplateParameter& parameter = scope.parameters[index];
   Alias* alias = scope.bound[index] = make_alias(context, parameter.name, parameter.begin->location, argument);
+  alias->is_template_parameter = true;
   alias->is_pack_of_types = parameter.kind == ParameterKind::Type;
   if (parameter.name) declare(context, scope, parameter.name, nullptr, alias);
   scope.has_packs |= parameter.is_pack;
