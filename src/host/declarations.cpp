@@ -43,10 +43,10 @@ std::string_view owner_of(const Declaration& function) {
 
 // The parameters' types as far as their names, and whether the function is const.
 std::string spell_signature(const Item& function, Skimmer& skimmer) {
-  const Token* list = parameter_list_of(function);
+  const Token* list = function.parameters;
   if (!list) return "";
   std::string signature;
-  for (const Parameter& parameter : parameters_in(list, skimmer))
+  for (const Parameter& parameter : skimmer.skim_parameters(list))
     signature += spell(parameter.first, parameter.name_token) + ',';
   return skip_one(list)->is(kw_const) ? signature + "const" : signature;
 }
@@ -157,8 +157,8 @@ bool DeclarationIndex::are_spelled_alike(const Declaration& left, const Declarat
 
 size_t DeclarationIndex::count_parameters(const Declaration& function) const {
   const auto [count, is_new] = parameter_counts_.try_emplace(&function);
-  const Token* list = is_new ? parameter_list_of(*function.item) : nullptr;
-  if (list) count->second = parameters_in(list, skimmer_).size();
+  const Token* list = is_new ? function.item->parameters : nullptr;
+  if (list) count->second = skimmer_.skim_parameters(list).size();
   return count->second;
 }
 

@@ -56,7 +56,7 @@ class CallGuard {
 
   void visit(const Declaration& function) {
     const Item& item = *function.item;
-    const Token* parameters = parameter_list_of(item);
+    const Token* parameters = item.parameters;
     if (!parameters || item.has(kGlobal | kConstexpr) || text_.is_erased(item.name_token)) return;
     if (function.is_device_only()) {
       // nvcc lets host code destroy a temporary, such as a kernel's argument, whose destructor is the device's.

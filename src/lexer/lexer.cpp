@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cctype>
 #include <cstring>
 
 #include "support/error.h"
@@ -49,6 +50,13 @@ bool is_utf16(std::string_view bytes) {
   if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff")) return true;
   // Without a mark: two ASCII characters, each with a zero byte on the same side.
   return bytes.size() >= 4 && !bytes[0] != !bytes[1] && !bytes[0] == !bytes[2] && !bytes[1] == !bytes[3];
+}
+
+// The `s` of a std::string or the `sv` of a std::string_view. The text ends with a zero byte.
+bool at_standard_suffix(const char* text) {
+  if (text[0] != 's') return false;
+  const char after = text[text[1] == 'v' ? 2 : 1];
+  return !std::isalnum(static_cast<unsigned char>(after)) && after != '_';
 }
 
 }  // namespace
@@ -182,8 +190,8 @@ inline Identifier* Lexer::intern_from(const char* start) {
 void Lexer::lex_quoted(Token& token, const char* start) {
   const char quote = *cursor_;
   token.kind = !skip_quoted(quote) ? TokenKind::unknown : quote == '"' ? TokenKind::string : TokenKind::character;
-  // A suffix must begin with an underscore, so that "%"PRIu64 still uses the macro.
-  if (!token.is(TokenKind::unknown) && peek() == '_') skip_word();
+  // Any other word is no suffix, so that "%"PRIu64 still uses the macro.
+  if (!token.is(TokenKind::unknown) && (peek() == '_' || (quote == '"' && at_standard_suffix(cursor_)))) skip_word();
   token.identifier = intern_from(start);
 }
 
@@ -195,7 +203,7 @@ inline void Lexer::lex_word(Token& token, const char* start) {
     if (*cursor_ == '"' && is_raw_prefix(word->text())) {
       const char* quote = cursor_;
       skip_raw_string(start);
-      if (*cursor_ == '_') skip_word();
+      if (*cursor_ == '_' || at_standard_suffix(cursor_)) skip_word();
       std::string text = std::string(word->text()).append(quote, cursor_);
       std::erase(text, '\r');
       token.kind = TokenKind::string;

@@ -50,7 +50,7 @@ Surroundings::Surroundings(const Item& holder, const Lambda& lambda, Skimmer& sk
   const Token* end = lambda.body->closer();
   for (const TemplateHeader& header : holder.headers) add_template_parameters(header, end);
   const bool is_in_body = holder.body && holder.body <= lambda.introducer;
-  if (const Token* parameters = is_in_body ? parameter_list_of(holder) : nullptr) add_parameters(parameters, end);
+  if (const Token* parameters = is_in_body ? holder.parameters : nullptr) add_parameters(parameters, end);
   read(is_in_body ? holder.body : holder.name_token);
 }
 
@@ -113,7 +113,7 @@ void Surroundings::add_template_parameters(const TemplateHeader& header, const T
 }
 
 void Surroundings::add_parameters(const Token* parenthesis, const Token* scope_end) {
-  for (const Parameter& parameter : parameters_in(parenthesis, skimmer_)) {
+  for (const skim::Parameter& parameter : skimmer_.skim_parameters(parenthesis)) {
     if (!parameter.is_named()) continue;
     names_.push_back({.name = parameter.name_token->identifier,
                       .visible_from = parameter.name_token,
@@ -188,7 +188,7 @@ void Surroundings::add_declaration(const Token* first, const Token* scope_end) {
       }
     }
     // The skimmer reads `T (x) = 1;` as it would a constructor.
-    const Token* group = item.declarator == first ? parameter_list_of(item) : nullptr;
+    const Token* group = item.declarator == first ? item.parameters : nullptr;
     if (group && group[1].is(identifier) && group[2].is(right_paren) && has_known_type(first) &&
         group[3].is_any_of(equal, semicolon, comma, left_brace)) {
       names_.push_back({Kind::Variable, group[1].identifier, group + 1, scope_end});

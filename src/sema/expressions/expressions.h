@@ -37,6 +37,10 @@ const Expression* parse_primary(Context& context);
 // Adjacent string literals, concatenated, without the terminator.
 std::string_view parse_narrow_string(Context& context);
 
+// pretty_function.cpp
+
+std::string pretty_name(Context& context, const Function& function);
+
 // references.cpp
 
 // What a name means as an expression; `object` is what precedes `.` or `->`.
@@ -60,6 +64,8 @@ const Expression* try_call(Context& context, const Expression* callee, Expressio
 // A call of a function that has been chosen; `object` is null unless it is called as a member.
 const Expression* build_call(Context& context, Function& function, const Expression* object, Expressions arguments,
                              SourceLocation where, bool is_qualified = false);
+// The result of a call or construction whose function is consteval.
+const Expression* evaluate_now(Context& context, const Expression* call);
 // Converts the arguments and adds the default ones.
 std::vector<const Expression*> convert_arguments(Context& context, const Type* type, const Function* function,
                                                  Expressions arguments, SourceLocation where);
