@@ -23,7 +23,7 @@ std::string_view slice(std::string_view bytes, uint64_t offset, uint64_t size) {
 template <typename Record>
 Record load(std::string_view table, uint64_t index = 0) {
   Record record;
-  std::memcpy(&record, slice(table, index * sizeof record, sizeof record).data(), sizeof record);
+  slice(table, index * sizeof record, sizeof record).copy(reinterpret_cast<char*>(&record), sizeof record);
   return record;
 }
 

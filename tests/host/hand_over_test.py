@@ -51,11 +51,11 @@ class HandOver(ScratchTest):
         self.assertIn("_Z1kIDoFivEEvv:", listing)
         self.assertIn("_Z1kIFivEEvv:", listing)
 
-    def test_a_bound_that_passes_through_an_alias_keeps_its_released_symbol(self) -> None:
+    def test_a_bound_that_passes_through_an_alias_is_mangled_as_the_host_does(self) -> None:
         self.write("a.cu", "template <class T, int N> using Array = T[N];\n"
                            "template <int N> __global__ void h(Array<int, N + 1>*) {}\n"
                            "template __global__ void h<1>(int (*)[2]);")
-        self.assertIn("_Z1hILi1EEvPA21expr_390d5de1403f3823_i:", self.wavecc("-S", "a.cu", "-o", "-").stdout)
+        self.assertIn("_Z1hILi1EEvPAplT_Li1E_i:", self.wavecc("-S", "a.cu", "-o", "-").stdout)
 
     def test_an_explicit_instantiation_needs_no_host_compiler(self) -> None:
         self.write("a.cu",

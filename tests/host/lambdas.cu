@@ -37,6 +37,11 @@ void unneeded_argument(HostOnly get) {
   expect(value, [=] __device__ { return value; });
 }
 
+__device__ int parameter = -1;
+void parenthesized(int(parameter)) {
+  expect(parameter, [=] __device__ { return parameter; });
+}
+
 auto at_namespace_scope = [base = 4] __device__ { return base + 1; };
 
 int main(int count, char**) {
@@ -45,6 +50,7 @@ int main(int count, char**) {
   indexed_table<10>(count);
   indexed_table<20>(count);
   unneeded_argument([=] { return count + 6; });
+  parenthesized(count);
   expect(5, at_namespace_scope);
 
   int calls = 0;

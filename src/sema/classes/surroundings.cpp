@@ -114,11 +114,12 @@ void Surroundings::add_template_parameters(const TemplateHeader& header, const T
 
 void Surroundings::add_parameters(const Token* parenthesis, const Token* scope_end) {
   for (const skim::Parameter& parameter : skimmer_.skim_parameters(parenthesis)) {
-    if (!parameter.is_named()) continue;
-    names_.push_back({.name = parameter.name_token->identifier,
-                      .visible_from = parameter.name_token,
-                      .scope_end = scope_end,
-                      .is_pack = parameter.is_pack});
+    const Token* name = parameter.name_token;
+    // `int (x)` names x unless that is a type ([dcl.ambig.res]).
+    if (name->is(left_paren) && name[1].is(identifier) && name[2].is(right_paren) && !has_known_type(name + 1)) ++name;
+    if (!name->is(identifier)) continue;
+    names_.push_back(
+        {.name = name->identifier, .visible_from = name, .scope_end = scope_end, .is_pack = parameter.is_pack});
   }
 }
 
