@@ -8,6 +8,9 @@
 __WAVECC_QUESTION
 #else
 
+#ifdef __building_module
+question "__building_module"
+#endif
 #ifdef __has_c_attribute
 question "__has_c_attribute"
 #endif

@@ -28,7 +28,7 @@ void add_what_the_host_would(PreprocessorOptions& result, const Options& options
     if (flag.size() > 2 && (flag.starts_with("-D") || flag.starts_with("-U"))) {
       result.macros.insert(result.macros.begin(), {flag.substr(2), flag[1] == 'U'});
     }
-    if (flag == "-fopenmp") result.macros.push_back({"_OPENMP=201511"});
+    if (flag == "-fopenmp") result.macros.emplace_back().text = "_OPENMP=201511";
   }
 }
 
@@ -73,7 +73,7 @@ PreprocessorOptions DeviceCompilation::preprocessor_options(HeaderSet headers) c
                              .headers = headers,
                              .host = headers == HeaderSet::host ? host_environment(job_) : nullptr};
   if (!result.host) add_what_the_host_would(result, options_);
-  if (headers == HeaderSet::brief) result.macros.push_back({"__WAVECC_BRIEF_HEADERS__"});
+  if (headers == HeaderSet::brief) result.macros.emplace_back().text = "__WAVECC_BRIEF_HEADERS__";
   result.macros.push_back({formatted("__{}__", target_.name)});
   result.macros.push_back({target_.is_gfx9() ? "__GFX9__" : "__GFX11__"});
   result.macros.push_back({formatted("__AMDGCN_WAVEFRONT_SIZE__={}", target_.wave_size)});

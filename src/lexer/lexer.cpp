@@ -187,11 +187,14 @@ inline Identifier* Lexer::intern_from(const char* start) {
   return identifiers_->intern(joined);
 }
 
+// Names with two underscores are reserved ([usrlit.suffix]), so `extern "C"__global__` is three tokens.
+bool Lexer::at_user_suffix() { return peek() == '_' && cursor_[1] != '_'; }
+
 void Lexer::lex_quoted(Token& token, const char* start) {
   const char quote = *cursor_;
   token.kind = !skip_quoted(quote) ? TokenKind::unknown : quote == '"' ? TokenKind::string : TokenKind::character;
   // Any other word is no suffix, so that "%"PRIu64 still uses the macro.
-  if (!token.is(TokenKind::unknown) && (peek() == '_' || (quote == '"' && at_standard_suffix(cursor_)))) skip_word();
+  if (!token.is(TokenKind::unknown) && (at_user_suffix() || (quote == '"' && at_standard_suffix(cursor_)))) skip_word();
   token.identifier = intern_from(start);
 }
 
@@ -203,7 +206,7 @@ inline void Lexer::lex_word(Token& token, const char* start) {
     if (*cursor_ == '"' && is_raw_prefix(word->text())) {
       const char* quote = cursor_;
       skip_raw_string(start);
-      if (*cursor_ == '_' || at_standard_suffix(cursor_)) skip_word();
+      if (at_user_suffix() || at_standard_suffix(cursor_)) skip_word();
       std::string text = std::string(word->text()).append(quote, cursor_);
       std::erase(text, '\r');
       token.kind = TokenKind::string;

@@ -42,6 +42,7 @@ class Lexer {
   bool skip_comment();
   char peek();
   bool accept(char wanted);
+  bool at_user_suffix();
   void skip_word();
   void skip_number();
   bool skip_quoted(char quote);

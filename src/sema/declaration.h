@@ -93,7 +93,7 @@ struct Enumeration : DeclarationOf<DeclarationKind::Enumeration> {
   const Type* type = nullptr;
   const Type* underlying = nullptr;
   const Type* promoted = nullptr;  // what an unscoped enumeration becomes in arithmetic
-  uint32_t alignment = 0;  // from alignas or an attribute; 0 without
+  uint32_t alignment = 0;          // from alignas or an attribute; 0 without
   bool is_scoped = false;
   bool has_fixed_type = false;
   std::vector<Enumerator*> enumerators;

@@ -70,8 +70,8 @@ enum class ExpressionKind : uint8_t {
   Variable,       // lvalue: `variable`, or what it refers to if it is a reference
   Function,       // lvalue: `function`, which has no `this`
   This,           // prvalue pointer
-  // `field` of the glvalue a, or what it refers to if it is a reference; may be a bit-field. If it is a lambda's capture
-  // of a constant, `variable` has the value, which is a constant there too ([basic.def.odr]).
+  // `field` of the glvalue a, or what it refers to if it is a reference; may be a bit-field. If it is a lambda's
+  // capture of a constant, `variable` has the value, which is a constant there too ([basic.def.odr]).
   Member,
   MemberAddress,  // prvalue member pointer to `field` or `function`, whose class is that of the type
   MemberAccess,   // a.*b for a glvalue a and a pointer to data member b of the same class

@@ -107,8 +107,8 @@ struct FunctionSource {
   bool is_specialized = false;  // an explicit specialization
   bool is_analyzed = false;     // is_deleted and is_trivial have been worked out for a defaulted member
   bool is_trivial = false;
-  bool deallocates = false;  // see declare_deallocator
-  std::optional<bool> is_noexcept;  // of a defaulted comparison
+  bool deallocates = false;               // see declare_deallocator
+  std::optional<bool> is_noexcept;        // of a defaulted comparison
   std::vector<Function*> called_members;  // by a defaulted member, for its bases and fields
   const Token* constraint = nullptr;      // after a trailing `requires`
   Special special = Special::None;
@@ -181,6 +181,7 @@ struct Specialized {
   TemplateArguments arguments;
   Declaration* declaration = nullptr;  // null while it is being substituted, or if that failed
   const SubstitutionFailure* failure = nullptr;
+  std::optional<bool> meets_constraints;
 };
 
 struct Signature;  // templates/signatures.h

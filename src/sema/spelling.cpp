@@ -246,7 +246,8 @@ class Speller {
         text_ += "...";
         return;
       default:
-        text_ += gnu_ && !gnu_name_of(type->kind).empty() ? gnu_name_of(type->kind) : kBuiltins[static_cast<size_t>(type->kind)];
+        text_ += gnu_ && !gnu_name_of(type->kind).empty() ? gnu_name_of(type->kind)
+                                                          : kBuiltins[static_cast<size_t>(type->kind)];
     }
   }
 
@@ -278,7 +279,8 @@ class Speller {
       text_ += ')';
       return false;
     }
-    const Declaration& scope = enumeration.is_scoped ? static_cast<const Declaration&>(enumeration) : *enumeration.parent;
+    const Declaration& scope =
+        enumeration.is_scoped ? static_cast<const Declaration&>(enumeration) : *enumeration.parent;
     if (scope.parent) name(scope);
     append_formatted(text_, "{}{}", scope.parent ? "::" : "", (*found)->name);
     return true;

@@ -49,7 +49,8 @@ class DeclaratorReader {
     for (size_t depth = 0; depth < levels.size(); ++depth) {
       while (pointer < levels[depth].end_of_pointers) result_.derivations.push_back(pointers[pointer++]);
       const size_t inner = depth + 1 < levels.size() ? levels[depth + 1].end_of_suffixes : 0;
-      for (size_t suffix = levels[depth].end_of_suffixes; suffix-- > inner;) result_.derivations.push_back(suffixes[suffix]);
+      for (size_t suffix = levels[depth].end_of_suffixes; suffix-- > inner;)
+        result_.derivations.push_back(suffixes[suffix]);
     }
     result_.end = token_;
     return std::move(result_);
@@ -127,7 +128,8 @@ class DeclaratorReader {
       ++token_;
     }
     result_.is_named = token_ != result_.name;
-    if (const Token* after = naming_ == Naming::Required && result_.is_named && token_->is(less) ? skip_angles(token_) : nullptr)
+    if (const Token* after =
+            naming_ == Naming::Required && result_.is_named && token_->is(less) ? skip_angles(token_) : nullptr)
       result_.arguments = std::exchange(token_, after);
   }
 

@@ -114,8 +114,8 @@ bool Skimmer::try_reading(const Token* first, size_t items_before, const Token*&
   return !is_lost_;
 }
 
-// Without lookup, `a < b` may start template arguments ([temp.names]). If that reading is no declaration, the fewest and
-// latest `<` that make it one are taken to compare. The checker, which can look names up, has the last word.
+// Without lookup, `a < b` may start template arguments ([temp.names]). If that reading is no declaration, the fewest
+// and latest `<` that make it one are taken to compare. The checker, which can look names up, has the last word.
 bool Skimmer::reread_with_comparisons(const Token* first, size_t items_before, const Token*& end) {
   constexpr size_t kMostCandidates = 32;
   std::vector<const Token*> candidates;
@@ -132,7 +132,8 @@ bool Skimmer::reread_with_comparisons(const Token* first, size_t items_before, c
     if (reads_if([&](size_t index) { return index == one; })) return true;
   }
   // A member of a class template's specialization needs `template` to take arguments, if that class is dependent.
-  if (reads_if([&](size_t index) { return candidates[index][-2].is(colon_colon) && candidates[index][-3].is(greater); }))
+  if (reads_if(
+          [&](size_t index) { return candidates[index][-2].is(colon_colon) && candidates[index][-3].is(greater); }))
     return true;
   for (size_t one = 0; one < candidates.size(); ++one) {
     for (size_t other = 0; other < one; ++other) {
@@ -275,7 +276,10 @@ TemplateHeader Skimmer::skim_template_header(const Token*& token) {
   do {
     if ((++token)->is(kw_requires)) token = token[1].is(left_paren) ? skip_one(token + 1) : token + 1;
     if (is_barrier(token)) break;
+    const Token* first = token;
     token = token->is_any_of(identifier, colon_colon) ? skip_name(token) : skip_one(token);
+    // A builtin trait counts as a primary expression. No declaration starts with a parenthesis.
+    if (first->is(identifier) && token == first + 1 && token->is(left_paren)) token = skip_one(token);
   } while (token->is_any_of(amp_amp, pipe_pipe));
   return header;
 }
@@ -369,7 +373,7 @@ const Token* Skimmer::skim_specifiers(Item& item, const Token* token, Specified 
       token = skip_one(token + 1);
       if (token->is(colon_colon)) token = skip_name(token);
     } else if (!has_type && token->is_any_of(identifier, colon_colon) &&
- (specified == Specified::Parameter || !starts_declarator_without_type(token))) {
+               (specified == Specified::Parameter || !starts_declarator_without_type(token))) {
       token = skip_name(token);
     } else {
       return token;
@@ -480,11 +484,12 @@ void Skimmer::name_item(Item& item, const DeclaratorSyntax& syntax) {
     return;
   }
   const Identifier* owner = item.qualifier ? nullptr : class_name_;
-  for (const Token* part = item.qualifier; part && part < name; part = part->is(less) ? skip_angles_or_one(part) : skip_one(part)) {
+  for (const Token* part = item.qualifier; part && part < name;
+       part = part->is(less) ? skip_angles_or_one(part) : skip_one(part)) {
     if (part->is(identifier)) owner = part->identifier;
   }
-  const bool constructs = name->is(identifier) && name->identifier == owner &&
-                          (item.qualifier || name[1].is_any_of(left_paren, less));
+  const bool constructs =
+      name->is(identifier) && name->identifier == owner && (item.qualifier || name[1].is_any_of(left_paren, less));
   item.name = name->is(tilde) ? names_.destructor : constructs ? names_.constructor : name->identifier;
   if (constructs || name->is(tilde)) item.arguments = nullptr;
 }
@@ -503,7 +508,8 @@ const Token* Skimmer::skim_declarator_tail(Item& item, const Token* token, bool 
       continue;
     }
     in_trailing_clause |= token->is(kw_requires);
-    const bool is_suffix = token->is(kw_asm) || token[-1].is(kw_asm) || is_word(token, "override") || is_word(token, "final");
+    const bool is_suffix =
+        token->is(kw_asm) || token[-1].is(kw_asm) || is_word(token, "override") || is_word(token, "final");
     if (!is_suffix && !in_trailing_clause) return token;
     token = token->is(identifier) ? skip_name(token) : skip_one(token);
   }

@@ -192,7 +192,8 @@ bool starts_type_transform(const Token* token) {
 }
 
 bool may_open_angles(const Token* less_than) {
-  return less_than[-1].is_any_of(identifier, kw_template, kw_static_cast, kw_const_cast, kw_reinterpret_cast, kw_dynamic_cast);
+  return less_than[-1].is_any_of(identifier, kw_template, kw_static_cast, kw_const_cast, kw_reinterpret_cast,
+                                 kw_dynamic_cast);
 }
 
 bool starts_attribute(const Token* token) {
@@ -250,7 +251,8 @@ const Token* skip_qualifier(const Token* token) {
 }
 
 const Token* skip_operator(const Token* token) {
-  if (token->is_any_of(kw_new, kw_delete)) return token[1].is(left_bracket) && token[2].is(right_bracket) ? token + 3 : token + 1;
+  if (token->is_any_of(kw_new, kw_delete))
+    return token[1].is(left_bracket) && token[2].is(right_bracket) ? token + 3 : token + 1;
   if (token->is(string)) return token->text() == "\"\"" && token[1].is_word() ? token + 2 : token + 1;
   if (starts_right_shift(token)) return token + 2;
   const bool is_punctuator = token->kind >= left_paren && token->kind <= hash_hash && !token->is(colon_colon);

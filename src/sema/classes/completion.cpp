@@ -105,7 +105,8 @@ void add_virtual_functions(Context& context, Class& record) {
   }
   if (!declares_destructor && is_inherited(context.names.destructor))
     add_if_virtual(context, record, *find_destructor(context, record), inherited);
-  const auto destructor = std::ranges::find(record.virtual_functions, FunctionKind::Destructor, &Function::function_kind);
+  const auto destructor =
+      std::ranges::find(record.virtual_functions, FunctionKind::Destructor, &Function::function_kind);
   if (destructor != record.virtual_functions.end())
     add_if_virtual(context, record, *declare_deallocator(context, record, **destructor), inherited);
   if (is_inherited(context.names.of_operator(equal))) add_implicit_assignments(context, record, inherited);

@@ -224,7 +224,6 @@ void synthesize_assignment(Context& context, Function& function, Statements& out
   out.push_back(make_statement(context, StatementKind::Return, function.location, to));
 }
 
-
 // An inherited constructor's parameters are the very objects that the base's gets, not copies of them.
 const Expression* pass_on(Context& context, Function& constructor, std::vector<const Expression*> arguments,
                           SourceLocation where) {
@@ -286,7 +285,8 @@ void synthesize_function(Context& context, Function& function) {
   } else if (special == Special::CopyAssignment || special == Special::MoveAssignment) {
     synthesize_assignment(context, function, statements);
   } else if (special != Special::Destructor) {
-    statements.push_back(check_return(context, defaulted_comparison(context, function, function.parameters), function.location));
+    statements.push_back(
+        check_return(context, defaulted_comparison(context, function, function.parameters), function.location));
   }
   function.body = make_compound(context, statements, function.location);
 }

@@ -172,7 +172,9 @@ class LambdaParser {
   void capture_by_default(Variable& variable, SourceLocation where) {
     if (default_ == end_of_file || variable.storage == Storage::Static || contains_auto(variable.type)) return;
     // A constexpr variable has one address for all, which a reference needs no capture to reach.
-    if (closure_.captures(&variable) || (variable.is_constexpr && default_ == amp && is_local_constant(context_, variable))) return;
+    if (closure_.captures(&variable) ||
+        (variable.is_constexpr && default_ == amp && is_local_constant(context_, variable)))
+      return;
     const Expression* source = nullptr;
     if (substitution_failure([&] { source = refer_to_variable(context_, variable, where); })) return;
     if (default_ == amp || !substitution_failure([&] { copy_object(context_, source); }))

@@ -241,7 +241,8 @@ void index_members(Context& context, Class& record) {
   source.items = items_of(context, item);
   for (const Item& member : source.items) index_member(context, record, member);
   // [class.compare.default]
-  if (std::ranges::find(source.items, context.names.of_operator(equal_equal), &Item::name) != source.items.end()) return;
+  if (std::ranges::find(source.items, context.names.of_operator(equal_equal), &Item::name) != source.items.end())
+    return;
   for (const Item& member : source.items) {
     if (const Item* equality = implied_equality(context, member)) index_member(context, record, *equality);
   }

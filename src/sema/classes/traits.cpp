@@ -165,8 +165,10 @@ bool has_unique_representations(const Question& question) {
     return (!record.is_union || own == all_bits) &&
            (part->is_reference() || has_unique_representations({question.context, {&part, 1}, question.where}));
   };
-  return std::ranges::all_of(record.bases, [&](auto& base) { return base.record->is_empty || add(base.record->type, {}); }) &&
-         std::ranges::all_of(record.fields, [&](auto* field) { return field->is_padding() || add(field->type, field->bit_width); }) &&
+  return std::ranges::all_of(record.bases,
+                             [&](auto& base) { return base.record->is_empty || add(base.record->type, {}); }) &&
+         std::ranges::all_of(record.fields,
+                             [&](auto* field) { return field->is_padding() || add(field->type, field->bit_width); }) &&
          (record.is_union || bits == all_bits);
 }
 
@@ -203,11 +205,13 @@ const Expression* invoke(const Question& question) {
   const Expressions all = operands;
   const Type* callee = all[0]->type;
   if (!callee->is_member_pointer()) return check_call(context, all[0], all.subspan(1), question.where);
-  if (all.size() < 2 || (!callee->element->is_function() && all.size() > 2)) throw Rejection(question.where, "wrong number of arguments");
+  if (all.size() < 2 || (!callee->element->is_function() && all.size() > 2))
+    throw Rejection(question.where, "wrong number of arguments");
   const Expression* object = all[1];
   const Class* record = object->type->record;
   if (record && record->primary && record->primary == lookup_standard(context, "reference_wrapper", question.where)) {
-    object = make_placeholder(context, context.types.lvalue_reference_to(record->template_arguments[0].type), question.where);
+    object = make_placeholder(context, context.types.lvalue_reference_to(record->template_arguments[0].type),
+                              question.where);
   } else if (!is_reference_related(context, object->type, callee->owner)) {
     object = check_unary(context, star, object, context.token);
   }
@@ -274,17 +278,27 @@ constexpr Trait kTraits[] = {
     {"__is_nothrow_invocable", 0, with_demand<is_invocable, Demand::Nothrow>},
     {"__is_same_as", 2, [](const Question& asked) { return asked.types[0] == asked.types[1]; }},
     {"__is_array", 1, [](const Question& asked) { return asked.type()->is_array() && asked.type()->count != 0; }},
-    {"__is_bounded_array", 1, [](const Question& asked) { return asked.type()->is_array() && asked.type()->count != 0 && asked.type()->count != Type::kUnknownBound; }},
-    {"__is_unbounded_array", 1, [](const Question& asked) { return asked.type()->is_array() && asked.type()->count == Type::kUnknownBound; }},
+    {"__is_bounded_array", 1,
+     [](const Question& asked) {
+       return asked.type()->is_array() && asked.type()->count != 0 && asked.type()->count != Type::kUnknownBound;
+     }},
+    {"__is_unbounded_array", 1,
+     [](const Question& asked) { return asked.type()->is_array() && asked.type()->count == Type::kUnknownBound; }},
     {"__is_const", 1, [](const Question& asked) { return asked.type()->is_const(); }},
     {"__is_volatile", 1, [](const Question& asked) { return asked.type()->is_volatile(); }},
     {"__is_pointer", 1, [](const Question& asked) { return asked.type()->is_pointer(); }},
     {"__is_reference", 1, [](const Question& asked) { return asked.type()->is_reference(); }},
-    {"__is_object", 1, [](const Question& asked) { return !asked.type()->is_reference() && !asked.type()->is_function() && !asked.type()->is_void(); }},
+    {"__is_object", 1,
+     [](const Question& asked) {
+       return !asked.type()->is_reference() && !asked.type()->is_function() && !asked.type()->is_void();
+     }},
     {"__is_member_pointer", 1, [](const Question& asked) { return asked.type()->is_member_pointer(); }},
-    {"__is_member_function_pointer", 1, [](const Question& asked) { return asked.type()->is_member_pointer() && asked.type()->element->is_function(); }},
-    {"__is_member_object_pointer", 1, [](const Question& asked) { return asked.type()->is_member_pointer() && !asked.type()->element->is_function(); }},
-    {"__is_scoped_enum", 1, [](const Question& asked) { return asked.type()->is_enumeration() && asked.type()->enumeration->is_scoped; }},
+    {"__is_member_function_pointer", 1,
+     [](const Question& asked) { return asked.type()->is_member_pointer() && asked.type()->element->is_function(); }},
+    {"__is_member_object_pointer", 1,
+     [](const Question& asked) { return asked.type()->is_member_pointer() && !asked.type()->element->is_function(); }},
+    {"__is_scoped_enum", 1,
+     [](const Question& asked) { return asked.type()->is_enumeration() && asked.type()->enumeration->is_scoped; }},
     {"__is_base_of", 2, is_base_of},
     {"__is_convertible", 2, with_demand<is_convertible, Demand::Valid>},
     {"__is_convertible_to", 2, with_demand<is_convertible, Demand::Valid>},

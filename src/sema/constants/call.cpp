@@ -30,7 +30,8 @@ bool is_in_range(const Statement& label, const Type* type, Uint128 value) {
 Scalar Evaluator::call(const Expression& expression, const Scalar& result) {
   Function* function = expression.function;
   if (expression.is(ExpressionKind::Call) && !function->builtin.name.empty()) return call_builtin(expression);
-  if (expression.is(ExpressionKind::Call) && is_allocation_function(*function)) return call_allocation_function(expression);
+  if (expression.is(ExpressionKind::Call) && is_allocation_function(*function))
+    return call_allocation_function(expression);
   if (expression.is_assignment) return call_assignment(expression, result);
   Frame frame = {.result = result};
   size_t first_argument = 1;

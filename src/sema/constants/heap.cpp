@@ -10,13 +10,15 @@ namespace wavecc::sema {
 
 bool Evaluator::is_allocation_function(const Function& function) {
   const bool is_global = function.parent->parent == nullptr;
-  if (!is_global || !(function.name.starts_with("operator new") || function.name.starts_with("operator delete"))) return false;
+  if (!is_global || !(function.name.starts_with("operator new") || function.name.starts_with("operator delete")))
+    return false;
   // The replaceable ones, and the one that constructs in place.
   const std::span<const Type* const> parameters = function.type->parameters;
   return std::ranges::all_of(parameters.subspan(std::min<size_t>(1, parameters.size())), [](const Type* type) {
     const Type* plain = type->without_reference();
     const Declaration* tag = plain->is_class() ? static_cast<Declaration*>(plain->record) : plain->enumeration;
-    return tag ? tag->parent->name == "std" : type->is(TypeKind::UnsignedLong) || (type->is_pointer() && type->element->is_void());
+    return tag ? tag->parent->name == "std"
+               : type->is(TypeKind::UnsignedLong) || (type->is_pointer() && type->element->is_void());
   });
 }
 

@@ -75,7 +75,8 @@ const Token* end_of_declarator(Context& context, const Token* token, Naming nami
     using enum skim::Derivation::Kind;
     return next.kind == Function && (result.kind == Function || result.kind == Array);
   };
-  const bool is_impossible = std::ranges::adjacent_find(syntax.derivations, returns_suffixed) != syntax.derivations.end();
+  const bool is_impossible =
+      std::ranges::adjacent_find(syntax.derivations, returns_suffixed) != syntax.derivations.end();
   return naming == Naming::Forbidden && is_impossible ? nullptr : syntax.end;
 }
 

@@ -160,7 +160,8 @@ Rejection unreadable(const Item& item, const Identifier* name);
 Alias* make_alias(Context& context, const Identifier* name, SourceLocation location, TemplateArgument value);
 // From `static_assert` to the closing parenthesis. Returns the error if the condition is false.
 std::optional<Rejection> check_static_assertion(Context& context);
-// The same for a skimmed one. It is left to the host compiler if it needs what device code cannot do.
+// The same for a skimmed one. It changes no meaning, so it is left to the host compiler if it needs what device code
+// cannot do, be that in the program or in a system header.
 std::optional<Rejection> try_static_assertion(Context& context, const Placed& placed);
 bool has_internal_linkage(const Declaration& declaration);
 

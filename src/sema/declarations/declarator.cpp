@@ -137,7 +137,8 @@ class DeclaratorChecker {
     if (!type && (syntax_.is_named || !syntax_.derivations.empty()))
       throw Rejection(where, "a type specifier is required for all declarations").hard();
     for (const skim::Derivation& derivation : syntax_.derivations) type = derive(derivation, type);
-    result_.type = type && (!is_named_ || result_.attributes.has(skim::kTypedef)) ? with_exception_specification(type) : type;
+    result_.type =
+        type && (!is_named_ || result_.attributes.has(skim::kTypedef)) ? with_exception_specification(type) : type;
     context_.token = end_;
     parse_attributes(context_, result_.attributes);
     if (is_named_ && context_.at(kw_asm) && context_.token[1].is(left_paren))
@@ -190,7 +191,8 @@ class DeclaratorChecker {
   static Qualifiers qualifiers_of(const skim::Derivation& derivation) {
     Qualifiers qualifiers = 0;
     for (const Token* token = skim::skip_attributes(derivation.qualifiers);
-         skim::is_qualifier_keyword(token->kind) || skim::keyword_of(token->kind); token = skim::skip_attributes(token + 1))
+         skim::is_qualifier_keyword(token->kind) || skim::keyword_of(token->kind);
+         token = skim::skip_attributes(token + 1))
       qualifiers |= qualifier_of(token->kind);
     return qualifiers;
   }
@@ -200,8 +202,8 @@ class DeclaratorChecker {
     const Type* owner = kind == TypeKind::MemberPointer ? parse_member_pointer_class() : nullptr;
     const Type* type = indirection_to(context_.types, kind, with_exception_specification(element), owner);
     if (!type) {
-      throw Rejection(where, "cannot form a {} to '{}'", derivation.first->is_any_of(amp, amp_amp) ? "reference" : "pointer",
-                      to_string(element));
+      throw Rejection(where, "cannot form a {} to '{}'",
+                      derivation.first->is_any_of(amp, amp_amp) ? "reference" : "pointer", to_string(element));
     }
     return checked(context_.types.qualified(type, qualifiers_of(derivation)), where);
   }
@@ -257,8 +259,10 @@ class DeclaratorChecker {
     const bool has_bound = !context_.at(right_bracket);
     const Term* term = has_bound && context_.scope->is_dependent ? parse_constant_term(context_) : nullptr;
     const bool is_known = has_bound && !(term && term->is_dependent);
-    const uint64_t count = !is_known ? Type::kUnknownBound
-                                     : array_bound(term ? check_term(context_, *term, Evaluation::Constant) : parse_conditional(context_), open[1].location);
+    const uint64_t count =
+        !is_known ? Type::kUnknownBound
+                  : array_bound(term ? check_term(context_, *term, Evaluation::Constant) : parse_conditional(context_),
+                                open[1].location);
     context_.expect(right_bracket);
     const Type* type = checked_array_of(context_, element, count, open->location);
     if (is_known || !term) return type;
@@ -298,7 +302,8 @@ class DeclaratorChecker {
     if (derivation.reference)
       shape.this_reference = derivation.reference->is(amp) ? ReferenceQualifier::Lvalue : ReferenceQualifier::Rvalue;
     if (const Class* record = suffix.scope->owner->as<Class>(); record && !is_lambda_)
-      suffix.scope->this_type = context_.types.pointer_to(context_.types.qualified(record->type, shape.this_qualifiers));
+      suffix.scope->this_type =
+          context_.types.pointer_to(context_.types.qualified(record->type, shape.this_qualifiers));
     shape.element = derivation.trailing_result ? parse_trailing_result(derivation.trailing_result) : result;
     const SourceLocation where = derivation.first->location;
     if (shape.element->is_array() || shape.element->is_function())
@@ -367,7 +372,8 @@ void ParameterList::declare(const WrittenParameter& written, TemplateArguments t
 Declarator parse_declarator(Context& context, const Specifiers& specifiers, DeclaratorKind kind) {
   const Nested nested(context);
   // Only a name that may be a variable's can be followed by an initializer.
-  Lookups oracle(context, kind == DeclaratorKind::Named ? Lookups::Parentheses::MayInitialize : Lookups::Parentheses::HoldParameters);
+  Lookups oracle(context, kind == DeclaratorKind::Named ? Lookups::Parentheses::MayInitialize
+                                                        : Lookups::Parentheses::HoldParameters);
   const skim::DeclaratorSyntax syntax = skim::read_declarator(context.token, naming_of(kind), oracle);
   return DeclaratorChecker(context, syntax, specifiers.attributes).check(specifiers.type, naming_of(kind));
 }

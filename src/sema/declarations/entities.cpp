@@ -65,7 +65,8 @@ Declaration* resolve_template(Context& context, Entry& entry) {
   if (item.kind == ItemKind::Declarator && item.is_function)
     return declare_function_template(context, entry.placed, *entry.home);
   refuse_function_name(context, item);
-  if (Template* earlier = item.kind == ItemKind::Alias ? redeclared_alias_template(context, entry) : nullptr) return earlier;
+  if (Template* earlier = item.kind == ItemKind::Alias ? redeclared_alias_template(context, entry) : nullptr)
+    return earlier;
   const TemplateKind kind = item.kind == ItemKind::Alias     ? TemplateKind::Alias
                             : item.kind == ItemKind::Concept ? TemplateKind::Concept
                                                              : TemplateKind::Variable;
@@ -233,7 +234,8 @@ std::optional<Rejection> try_static_assertion(Context& context, const Placed& pl
   try {
     return check_static_assertion(context);
   } catch (const Rejection& rejection) {
-    if (!rejection.is_unsupported()) return rejection.hard();
+    if (!rejection.is_unsupported() && context.origin_of(rejection.location()) != FileOrigin::system)
+      return rejection.hard();
     context.failed_functions.resize(failed_before);
     return std::nullopt;
   }

@@ -146,6 +146,28 @@ bool belongs_to(Context& context, const Placed& placed, const Declaration* paren
   return parent == named;
 }
 
+// A friend may be defined in any class that befriends it ([class.friend]). Those in its signature are the likely ones.
+void find_definition_as_friend(Context& context, Function& function) {
+  FunctionSource& source = *function.source;
+  SmallVector<const Type*, 8> types(function.type->parameters);
+  types.push_back(function.result_type());
+  for (const Type* type : types) {
+    while (type->element && !type->is_function()) type = type->element;
+    Scope* friends = type->is_class() && has_members(context, *type->record) ? type->record->source->friends : nullptr;
+    for (Entry* entry = friends ? friends->find(source.identifier) : nullptr; entry && !source.definition;
+         entry = entry->next) {
+      const Item& item = *entry->placed.item;
+      if (!item.body || !item.headers.empty() || enclosing_namespace(friends)->owner != function.parent) continue;
+      resolve(context, *entry);
+      const auto* other = entry->declarations.empty() ? nullptr : entry->declarations[0]->as<Function>();
+      if (!other || other->source->declared_type != source.declared_type) continue;
+      const Detour detour(context, nullptr, entry->placed.scope);
+      function.is_inline = true;
+      add_declaration(function, finish_declaration(context, item, parse_item(context, item), function));
+    }
+  }
+}
+
 void instantiate_definition(Context& context, Function& function) {
   find_template_definition(context, *function.primary);
   const std::optional<Placed>& placed = function.primary->source->definition;
@@ -328,6 +350,7 @@ void find_definition(Context& context, Function& function) {
       if (belongs_to(context, placed, function.parent)) resolve_function_elsewhere(context, placed);
     }
   }
+  if (!source.definition && !function.primary && !function.owner()) find_definition_as_friend(context, function);
   if (function.primary && !source.is_specialized) instantiate_definition(context, function);
 }
 

@@ -173,7 +173,8 @@ const Expression* delete_object(Context& context, const Allocation& allocation, 
   const Expression* result = deallocate(context, allocation, storage, rewriter.size(bytes));
   if (is_virtual && !allocation.is_global) {
     const Expression* own = named.add(call_deallocator(context, make_dereference(context, pointer), where));
-    result = check_conditional(context, own, check_call(context, own, {&storage, 1}, where), discard(context, result), where);
+    result = check_conditional(context, own, check_call(context, own, {&storage, 1}, where), discard(context, result),
+                               where);
   }
   if (destructor)
     result =

@@ -163,9 +163,12 @@ Function* declare_deallocator(Context& context, Class& record, const Function& d
 
 const Expression* call_deallocator(Context& context, const Expression* object, SourceLocation where) {
   const std::vector<Function*>& functions = object->type->record->virtual_functions;
-  const auto found = std::ranges::find(functions, deallocator_name(context), [](auto* each) { return each->source->identifier; });
+  const auto found =
+      std::ranges::find(functions, deallocator_name(context), [](auto* each) { return each->source->identifier; });
   WAVECC_ASSERT(found != functions.end());
-  return build_call(context, **found, make_cast(context, CastKind::NoOp, object, object->type->unqualified, ValueCategory::Lvalue), {}, where);
+  return build_call(context, **found,
+                    make_cast(context, CastKind::NoOp, object, object->type->unqualified, ValueCategory::Lvalue), {},
+                    where);
 }
 
 const Statement* synthesize_deallocation(Context& context, Function& function) {
@@ -177,8 +180,10 @@ const Statement* synthesize_deallocation(Context& context, Function& function) {
   if (!function.has_this) {
     // A class whose objects device code cannot delete may have them all the same.
     const bool can_free = chosen.function && !is_deleted(context, *chosen.function);
-    const Expression* storage = decay(context, make_variable_reference(context, *function.parameters[0], function.location));
-    const Expression* bytes = make_integer(context, context.types.size_type(), size_of(context.unit, record.type), function.location);
+    const Expression* storage =
+        decay(context, make_variable_reference(context, *function.parameters[0], function.location));
+    const Expression* bytes =
+        make_integer(context, context.types.size_type(), size_of(context.unit, record.type), function.location);
     result = can_free ? deallocate(context, allocation, storage, bytes) : make_throw(context, function.location);
   } else if (chosen.function && context.is_built_in(chosen.function->location)) {
     result = make_zero(context, function.result_type(), function.location);

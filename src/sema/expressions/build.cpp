@@ -281,9 +281,9 @@ const Expression* decay(Context& context, const Expression* expression) {
   if (type->is_function()) return make_address(context, expression);
   if (expression->is_prvalue() || type->is_class()) return expression;
   if (type->is_void()) return discard(context, expression);
-  const bool names_variable = expression->is(ExpressionKind::Variable) || (expression->is(ExpressionKind::Member) && expression->variable);
-  if (const Expression* literal = names_variable ? folded(context, *expression) : nullptr)
-    return literal;
+  const bool names_variable =
+      expression->is(ExpressionKind::Variable) || (expression->is(ExpressionKind::Member) && expression->variable);
+  if (const Expression* literal = names_variable ? folded(context, *expression) : nullptr) return literal;
   if (expression->is(ExpressionKind::Conditional)) {
     // Choosing between values is cheaper than choosing between addresses, and leaves variables in registers.
     return make_prvalue(

@@ -95,6 +95,16 @@ const Expression* call_overloads(Context& context, const Expression& callee, Exp
   if (!best && outcome == IfNoneFits::GiveNull) return nullptr;
   if (!best) throw candidates.failure(set.object ? "member function" : "function", found.declarations[0]->name);
   Function& function = *best->function;
+  // The host's sized operator delete only calls the plain one ([new.delete.single]), which the device has.
+  const bool is_sized_delete = function.space == ExecutionSpace::Host && function.parent == context.global &&
+                               function.name.starts_with("operator delete") && arguments.size() > 1 &&
+                               function.type->parameters[1] == context.types.size_type();
+  if (is_sized_delete && context.origin_of(function.location) == FileOrigin::system) {
+    SmallVector<const Expression*, 2> unsized{arguments[0]};
+    unsized.append(arguments.subspan(2));
+    const Expression* call = call_overloads(context, callee, unsized, where, outcome);
+    return call ? make_comma(context, arguments[1], call) : nullptr;
+  }
   if (!set.object)
     object = object && function.has_this ? make_dereference(context, refer_to_this(context, callee.location)) : nullptr;
   if (function.has_this && !object)
@@ -150,7 +160,8 @@ const Expression* evaluate_now(Context& context, const Expression* call) {
   }
   // The function around it may itself be called only while compiling.
   add_host_use(context, Rejection(call->location, "call to consteval function '{}' is not a constant expression",
-                                  qualified_name(*call->function)).note(why.location, "{}", why.reason));
+                                  qualified_name(*call->function))
+                            .note(why.location, "{}", why.reason));
   return call;
 }
 

@@ -51,7 +51,8 @@ const Expression* from_two_way(Context& context, Category category, const Expres
                                SourceLocation where, const Compare& compare) {
   auto named = [&](std::string_view name) { return outcome(context, category, name, where); };
   const Expression* rest = named("greater");
-  if (category == Category::Partial) rest = check_conditional(context, compare(less, b, a), rest, named("unordered"), where);
+  if (category == Category::Partial)
+    rest = check_conditional(context, compare(less, b, a), rest, named("unordered"), where);
   rest = check_conditional(context, compare(less, a, b), named("less"), rest, where);
   return check_conditional(context, compare(equal_equal, a, b), named("equivalent"), rest, where);
 }
@@ -68,9 +69,11 @@ void add_elements(Context& context, const Expression* a, const Expression* b, st
 std::vector<OperandPair> subobjects(Context& context, const Expression* a, const Expression* b, SourceLocation where) {
   Class& record = *a->type->record;
   std::vector<OperandPair> pairs;
-  for (const BaseClass& base : record.bases) pairs.emplace_back(to_base(context, a, *base.record), to_base(context, b, *base.record));
+  for (const BaseClass& base : record.bases)
+    pairs.emplace_back(to_base(context, a, *base.record), to_base(context, b, *base.record));
   for (Field* field : record.fields) {
-    const bool is_variant = record.is_union || (field->name.empty() && field->type->is_class() && field->type->record->is_union);
+    const bool is_variant =
+        record.is_union || (field->name.empty() && field->type->is_class() && field->type->record->is_union);
     if (is_variant || field->type->is_reference())
       throw Rejection(where, "a class with a reference or a variant member cannot be compared by default");
     if (!field->is_padding())
@@ -101,7 +104,8 @@ const Expression* compare_as(Context& context, const Type* wanted, const Operand
 }
 
 // The first of the comparisons that is not equal. `wanted` is null if the result's type is to be deduced.
-const Expression* first_difference(Context& context, const Type* wanted, std::span<const OperandPair> pairs, const Token* where) {
+const Expression* first_difference(Context& context, const Type* wanted, std::span<const OperandPair> pairs,
+                                   const Token* where) {
   const SourceLocation location = where->location;
   std::vector<const Expression*> comparisons;
   Category common = Category::Strong;
@@ -112,24 +116,28 @@ const Expression* first_difference(Context& context, const Type* wanted, std::sp
     common = std::min(common, category.value_or(common));
   }
   const Type* type = wanted ? wanted : class_of(context, common, location).type;
-  const Expression* result = check_cast(context, kw_static_cast, type, outcome(context, Category::Strong, "equal", location), location);
+  const Expression* result =
+      check_cast(context, kw_static_cast, type, outcome(context, Category::Strong, "equal", location), location);
   for (; !comparisons.empty(); comparisons.pop_back()) {
     NamedValues named(context, location);
     const Expression* value = named.add(copy_initialize(context, type, comparisons.back()));
-    const Expression* differs = check_binary(context, exclaim_equal, value, make_literal_zero(context, location), where);
+    const Expression* differs =
+        check_binary(context, exclaim_equal, value, make_literal_zero(context, location), where);
     result = named.finish(check_conditional(context, differs, copy_initialize(context, type, value), result, location));
   }
   return result;
 }
 
 TokenKind comparison_of(Context& context, const Function& function) {
-  const auto* found = std::ranges::find_if(kComparisons, [&](TokenKind op) { return context.names.of_operator(op) == function.source->identifier; });
+  const auto* found = std::ranges::find_if(
+      kComparisons, [&](TokenKind op) { return context.names.of_operator(op) == function.source->identifier; });
   return found == std::end(kComparisons) ? end_of_file : *found;
 }
 
 }  // namespace
 
-const Expression* built_in_three_way(Context& context, const Expression* left, const Expression* right, SourceLocation where) {
+const Expression* built_in_three_way(Context& context, const Expression* left, const Expression* right,
+                                     SourceLocation where) {
   const Type* a = left->type->unqualified;
   const Type* b = right->type->unqualified;
   const bool mixes_enumerations = a->is_enumeration() && b->is_enumeration() && a != b;
@@ -138,7 +146,8 @@ const Expression* built_in_three_way(Context& context, const Expression* left, c
   // Converting a signed operand that is not a constant to an unsigned type would narrow it.
   auto narrows = [&](const Expression* operand, const Type* other) {
     if (!operand->type->is_integer() || !other->is_integer() || !operand->type->is_signed()) return false;
-    const Type* common = common_arithmetic_type(context, promoted_type(context, operand->type), promoted_type(context, other));
+    const Type* common =
+        common_arithmetic_type(context, promoted_type(context, operand->type), promoted_type(context, other));
     const std::optional<int64_t> value = evaluate_integer(context.unit, *decay(context, operand));
     return !common->is_signed() && value.value_or(-1) < 0;
   };
@@ -155,31 +164,39 @@ const Expression* built_in_three_way(Context& context, const Expression* left, c
   }));
 }
 
-bool is_comparison_function(Context& context, const Function& function) { return comparison_of(context, function) != end_of_file; }
+bool is_comparison_function(Context& context, const Function& function) {
+  return comparison_of(context, function) != end_of_file;
+}
 
 const Expression* defaulted_comparison(Context& context, Function& function, std::span<Variable* const> parameters) {
   const Token* where = function.source->definition->item->name_token;
   const TokenKind op = comparison_of(context, function);
-  if (op == end_of_file || parameters.empty()) reject_unsupported(function.location, formatted("a defaulted '{}' is", function.name));
+  if (op == end_of_file || parameters.empty())
+    reject_unsupported(function.location, formatted("a defaulted '{}' is", function.name));
   const Expression* a = function.has_this ? make_this_object(context, function, where->location)
                                           : make_variable_reference(context, *parameters[0], where->location);
   const Expression* b = make_variable_reference(context, *parameters.back(), where->location);
   const Type* result = function.source->declared_type->element;
   if (!a->type->is_class() || a->type->record != b->type->record || (op != spaceship && !result->is_bool())) {
     throw Rejection(function.location, "a defaulted '{}' must compare two objects of one class{}", spelling(op),
-                    op == spaceship ? "" : " and return 'bool'").hard();
+                    op == spaceship ? "" : " and return 'bool'")
+        .hard();
   }
   require_complete(context, *a->type->record, where->location);
   if (op == equal_equal) return all_equal(context, subobjects(context, a, b, where->location), where);
   if (op == spaceship)
-    return first_difference(context, contains_auto(result) ? nullptr : result, subobjects(context, a, b, where->location), where);
+    return first_difference(context, contains_auto(result) ? nullptr : result,
+                            subobjects(context, a, b, where->location), where);
   // [class.compare.secondary]
-  if (op == exclaim_equal) return built_in_unary(context, exclaim, check_binary(context, equal_equal, a, b, where), where->location);
-  return check_binary(context, op, check_binary(context, spaceship, a, b, where), make_literal_zero(context, where->location), where);
+  if (op == exclaim_equal)
+    return built_in_unary(context, exclaim, check_binary(context, equal_equal, a, b, where), where->location);
+  return check_binary(context, op, check_binary(context, spaceship, a, b, where),
+                      make_literal_zero(context, where->location), where);
 }
 
 const Item* implied_equality(Context& context, const Item& item) {
-  if (item.kind != ItemKind::Declarator || item.name != context.names.of_operator(spaceship) || item.body) return nullptr;
+  if (item.kind != ItemKind::Declarator || item.name != context.names.of_operator(spaceship) || item.body)
+    return nullptr;
   const Token* end = item.name_token;
   while (!skim::is_barrier(end)) end = skim::skip_one(end);
   if (!end[-1].is(kw_default)) return nullptr;

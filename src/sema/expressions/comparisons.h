@@ -8,7 +8,8 @@
 namespace wavecc::sema {
 
 // a <=> b for operands that are not classes ([expr.spaceship]).
-const Expression* built_in_three_way(Context& context, const Expression* left, const Expression* right, SourceLocation where);
+const Expression* built_in_three_way(Context& context, const Expression* left, const Expression* right,
+                                     SourceLocation where);
 
 // Whether it is ==, <=> or one of those that follow from them.
 bool is_comparison_function(Context& context, const Function& function);

@@ -220,7 +220,7 @@ const Expression* list_initialize_class(Context& context, const Type* type, cons
   Rejection why;
   Function* constructor = select_list_constructor(context, record, list, takes_whole_list, &why);
   if (!constructor) throw Rejection(why);
-  if (constructor->source->is_explicit && !is_direct && !list.operands.empty()) {
+  if (constructor->source->is_explicit && !is_direct && (!list.operands.empty() || context.is_substituting())) {
     throw Rejection(list.location, "chosen constructor is explicit in copy-initialization")
         .note(constructor->location, "explicit constructor declared here");
   }

@@ -64,7 +64,8 @@ class OperatorCall {
   const Expression* operand(size_t index) const { return operands_[index]; }
 
  private:
-  // [over.match.oper]: a != b may mean !(a == b), a < b may mean (a <=> b) < 0, and either may have its operands swapped.
+  // [over.match.oper]: a != b may mean !(a == b), a < b may mean (a <=> b) < 0, and either may have its operands
+  // swapped.
   void add_rewritten() {
     const bool is_equality = op_ == equal_equal || op_ == exclaim_equal;
     if (operands_.size() != 2 || (op_ != spaceship && !is_comparison(operator_of(op_)))) return;
@@ -82,7 +83,8 @@ class OperatorCall {
     }
     const Expression* zero = make_literal_zero(context_, where);
     const Instantiating may_recurse(context_, where);
-    return rewriting == Rewriting::Reversed ? check_binary(context_, op_, zero, call, where_) : check_binary(context_, op_, call, zero, where_);
+    return rewriting == Rewriting::Reversed ? check_binary(context_, op_, zero, call, where_)
+                                            : check_binary(context_, op_, call, zero, where_);
   }
 
   void add_declared(TokenKind op, Expressions all, Rewriting rewriting) {
@@ -101,7 +103,8 @@ class OperatorCall {
     if (found.empty() && scope != context_.scope) found = lookup_unqualified(context_, scope, query);
     lookup_by_arguments(context_, query, all, found);
     for (Declaration* declaration : found.declarations) {
-      if (accepts_operands(*declaration, all)) candidates_.add(*declaration, {.arguments = all, .rewriting = rewriting});
+      if (accepts_operands(*declaration, all))
+        candidates_.add(*declaration, {.arguments = all, .rewriting = rewriting});
     }
   }
 
@@ -169,7 +172,8 @@ class OperatorCall {
       }
       for (const Type* right : forms_of(*operands_[1], false)) {
         if (!is_valid(left, right)) continue;
-        const bool compares_enumerations = left == right && left->is_enumeration() && (op_ == spaceship || is_comparison(operator_of(op_)));
+        const bool compares_enumerations =
+            left == right && left->is_enumeration() && (op_ == spaceship || is_comparison(operator_of(op_)));
         const Type* parameters[] = {compares_enumerations ? left : promoted(left),
                                     compares_enumerations ? right : promoted(right)};
         candidates_.add_built_in(parameters, operands_);

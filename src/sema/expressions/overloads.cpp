@@ -179,7 +179,8 @@ void Candidates::add_built_in(std::span<const Type* const> parameters, Expressio
   for (const Candidate& other : viable_) {
     // A user's operator with the same parameters replaces the built-in one.
     const std::span<const Type* const> known = other.function ? other.function->type->parameters : other.built_in;
-    if (other.rewriting == Rewriting::None && std::equal(known.begin(), known.end(), parameters.begin(), parameters.end()) &&
+    if (other.rewriting == Rewriting::None &&
+        std::equal(known.begin(), known.end(), parameters.begin(), parameters.end()) &&
         !(other.function && (other.function->primary || other.function->has_this)))
       return;
   }

@@ -111,8 +111,8 @@ bool check_function(Context& context, Function& function) {
                      source.first_use);
   }
   find_definition(context, function);
-  const bool is_synthesized =
-      source.forwards_to || source.deallocates || (source.definition ? source.definition->is_defaulted : source.is_defaulted);
+  const bool is_synthesized = source.forwards_to || source.deallocates ||
+                              (source.definition ? source.definition->is_defaulted : source.is_defaulted);
   if (!is_synthesized && !source.definition) report_broken_definition(function);
   if ((!is_synthesized && !source.definition) || source.is_deleted) return false;
   Class* owner = function.owner();

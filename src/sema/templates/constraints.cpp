@@ -37,8 +37,10 @@ bool satisfies_operand(Context& context, const Token* first, const Token* end) {
   if (first->is(left_paren) && first->closer() + 1 == end && !is_fold)
     return satisfies_operands(context, first + 1, false);
   bool holds = false;
-  substitution_failure(
-      [&] { holds = constant_condition(context, parse_operand_of_logical_and(context), "constraint"); });
+  substitution_failure([&] {
+    holds = constant_condition(context, parse_operand_of_logical_and(context), "constraint");
+    if (context.token != end) throw Rejection(context.here(), "cannot tell where this constraint ends").hard();
+  });
   return holds;
 }
 
@@ -71,7 +73,10 @@ const Token* end_of_constraint(const Token* token, bool is_clause) {
   if (token->is(kw_requires)) return skim::skip_one(token[1].is(left_paren) ? skim::skip_one(token + 1) : token + 1);
   if (is_clause && !token->is_any_of(identifier, colon_colon)) return skim::skip_one(token);
   if (is_clause) {
-    token = skim::skip_qualifier(token) + 1;
+    token = skim::skip_qualifier(token);
+    if (token->is(identifier) && token[1].is(left_paren) && is_type_trait(token->text()))
+      return skim::skip_one(token + 1);
+    token += token->is(kw_template) ? 2 : 1;
     const Token* after = token->is(less) ? skim::skip_angles(token) : token;
     return after ? after : token;
   }

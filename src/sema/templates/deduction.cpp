@@ -204,20 +204,32 @@ bool Deduction::match_expansion(size_t count, const std::function<bool(size_t)>&
   return true;
 }
 
-// The nearest base that matches.
+// There must be one base that matches, not counting those that it derives from ([temp.deduct.call]).
 bool Deduction::match_base(const Type* pattern, Class& derived) {
+  const SmallVector<TemplateArgument, 4> before = deduced_;
+  std::optional<SmallVector<TemplateArgument, 4>> after;
   std::vector<Class*> classes{&derived};
+  std::vector<Class*> matched;
   for (size_t index = 0; index < classes.size(); ++index) {
     if (!has_members(context_, *classes[index])) continue;
     for (const BaseClass& base : classes[index]->bases) {
-      if (std::find(classes.begin(), classes.end(), base.record) != classes.end()) continue;
-      classes.push_back(base.record);
-      const SmallVector<TemplateArgument, 4> before = deduced_;
-      if (match_specialization(pattern, base.record->type)) return true;
+      if (std::ranges::find(classes, base.record) != classes.end() ||
+          std::ranges::find(matched, base.record) != matched.end())
+        continue;
       deduced_ = before;
+      if (!match_specialization(pattern, base.record->type)) {
+        classes.push_back(base.record);
+        continue;
+      }
+      if (std::ranges::any_of(matched, [&](Class* each) { return is_derived_from(context_, *each, *base.record); }))
+        continue;
+      std::erase_if(matched, [&](Class* each) { return is_derived_from(context_, *base.record, *each); });
+      matched.push_back(base.record);
+      after = deduced_;
     }
   }
-  return false;
+  deduced_ = matched.size() == 1 ? *after : before;
+  return matched.size() == 1;
 }
 
 bool Deduction::match_list(const Type* pattern, const Expression& list) {

@@ -165,7 +165,8 @@ std::vector<const Type*> operand_types(Context& context, const Function& functio
   const Type& pattern = *function.primary->pattern;
   std::vector<const Type*> types(pattern.parameters.begin(), pattern.parameters.end());
   if (function.has_this)
-    types.insert(types.begin(), context.types.lvalue_reference_to(context.types.qualified(function.owner()->type, pattern.this_qualifiers)));
+    types.insert(types.begin(), context.types.lvalue_reference_to(
+                                    context.types.qualified(function.owner()->type, pattern.this_qualifiers)));
   return types;
 }
 
@@ -282,10 +283,12 @@ Function* deduce_for_conversion(Context& context, Template& pattern, const Type*
   return attempt.finish();
 }
 
-bool is_more_specialized(Context& context, const Function& a, const Function& b, size_t argument_count, Pairing pairing) {
+bool is_more_specialized(Context& context, const Function& a, const Function& b, size_t argument_count,
+                         Pairing pairing) {
   const bool is_mirrored = pairing == Pairing::Mirrored;
   std::vector<const Type*> of_a = is_mirrored ? operand_types(context, a) : ordered_parameters(a, b, argument_count);
-  const std::vector<const Type*> of_b = is_mirrored ? operand_types(context, b) : ordered_parameters(b, a, argument_count);
+  const std::vector<const Type*> of_b =
+      is_mirrored ? operand_types(context, b) : ordered_parameters(b, a, argument_count);
   if (is_mirrored) std::ranges::reverse(of_a);
   if (!is_at_least_as_specialized(context, of_a, b, of_b)) return false;
   if (!is_at_least_as_specialized(context, of_b, a, of_a)) return true;

@@ -1,4 +1,5 @@
 // Types that are deduced from an initializer: `auto`, `decltype(auto)` and a class template's bare name.
+#include "lexer/preprocessor.h"
 #include "sema/classes/classes.h"
 #include "sema/expressions/build.h"
 #include "sema/expressions/overloads.h"
@@ -102,6 +103,55 @@ const std::vector<Declaration*>& guides_of(Context& context, Template& pattern) 
   return *(source.guides = guides);
 }
 
+// [over.match.class.deduct]: as if the aggregate had a constructor that takes its bases and fields in order. Braces may
+// not be left out here.
+const Type* deduce_aggregate(Context& context, Template& pattern, Expressions arguments, SourceLocation where) {
+  const TemplateSource& source = *pattern.source;
+  const Item& definition = *source.definition->item;
+  Scope* inside = enter_guide(context, pattern, source.generic_arguments);
+  ArgumentList elements;
+  auto add = [&](const Token* first, const auto& parse) {
+    elements.push_back(parse_pattern_at(context, first, inside, parse).value);
+  };
+  for (const Token* token = definition.bases; token && token < definition.body;) {
+    for (++token; token->is_any_of(TokenKind::kw_public, TokenKind::kw_virtual);) ++token;
+    add(token, [&] {
+      const Name base = parse_name(context);
+      TemplateArgument element = TemplateArgument::of_type(base.type ? base.type : base.dependent);
+      if (!element.type) throw Rejection(base.range(), "expected class name");
+      element.is_expansion = context.accept(TokenKind::ellipsis);
+      token = context.token;
+      return element;
+    });
+  }
+  for (const Item& item : context.skimmer.skim_class(definition)) {
+    if (item.kind != ItemKind::Declarator || item.is_function || !item.name ||
+        item.has(skim::kStatic | skim::kTypedef | skim::kFriend))
+      continue;
+    add(item.begin, [&] { return TemplateArgument::of_type(parse_item(context, item).type); });
+  }
+  Deduction deduction(context, source.parameters());
+  for (size_t index = 0; index < std::min(elements.size(), arguments.size()); ++index) {
+    const Type* type = elements[index].type;
+    const Expressions rest = arguments.subspan(index);
+    auto match = [&](size_t offset) {
+      const Expression& value =
+          *(rest[offset]->is(ExpressionKind::Designated) ? rest[offset]->operands[0] : rest[offset]);
+      if (!type->is_array()) return deduction.match_call_argument(type, value);
+      return deduction.match_call_argument(context.types.lvalue_reference_to(context.types.qualified(type, kConst)),
+                                           value);
+    };
+    if (!(elements[index].is_expansion ? deduction.match_expansion(rest.size(), match) : match(0))) return nullptr;
+  }
+  Binder binder(context, pattern);
+  while (!binder.is_done()) {
+    if (!binder.bind_deduced(deduction[binder.index()])) return nullptr;
+  }
+  const Type* type =
+      specialize_type(context, TemplateArgument::of_template(&pattern), as_written(binder.arguments(), where), where);
+  return is_aggregate(context, type) ? type : nullptr;
+}
+
 }  // namespace
 
 bool contains_auto(const Type* type) {
@@ -150,10 +200,9 @@ const Type* deduce_class(Context& context, Template& pattern, const Initializer&
   if (const Candidate* best = candidates.best()) return best->function->result_type();
   if (arguments.empty())
     return specialize_class(context, pattern, complete_arguments(context, pattern, {}, initializer.location));
-  if (guides.empty()) {
-    reject_unsupported(
-        initializer.location,
-        formatted("deducing the arguments of '{}', which has no constructor or deduction guide, is", pattern.name));
+  constexpr int kDeducesAggregates = 20;
+  if (guides.empty() && pattern.source->definition && context.preprocessor.standard() >= kDeducesAggregates) {
+    if (const Type* type = deduce_aggregate(context, pattern, arguments, initializer.location)) return type;
   }
   throw candidates.with_notes(
       Rejection(initializer.location,

@@ -84,6 +84,21 @@ const Type* specialize_alias(Context& context, Template& alias, TemplateArgument
   return type;
 }
 
+// Of a class, alias or variable template ([temp.names]). One that has been made has met them, or is doing so.
+bool meets_constraints(Context& context, Template& pattern, TemplateArguments arguments) {
+  const TemplateSource& source = *pattern.source;
+  bool is_new = false;
+  Specialized& known = find_specialization(context, pattern, arguments, is_new);
+  if (!known.meets_constraints) {
+    const Instantiating may_recurse(context, pattern.location);
+    known.meets_constraints = true;
+    known.meets_constraints =
+        satisfies_header(context, source.header(),
+                         bind_parameters(context, source.header(), source.declarations[0].scope, known.arguments));
+  }
+  return *known.meets_constraints;
+}
+
 // The flat arguments that a partial specialization is written with.
 TemplateArguments arguments_of(const Template& partial) { return partial.source->pattern->value.elements; }
 
@@ -302,6 +317,17 @@ const Type* try_specialize_type(Context& context, const TemplateArgument& patter
   Template& known = *head->as<Template>();
   const std::optional<TemplateArguments> arguments = try_complete_arguments(context, known, written, where, failure);
   if (!arguments) return nullptr;
+  if (is_constrained(known.source->header())) {
+    // An alias is gone from the pattern by the time that its arguments are known.
+    const bool is_known = !any_dependent(*arguments);
+    if (!is_known && known.source->kind == TemplateKind::Alias)
+      add_obligation(context, TemplateArgument::of_type(dependent_specialization(
+                                  context, TemplateArgument::of_template(&known), *arguments)));
+    if (is_known && !meets_constraints(context, known, *arguments)) {
+      failure = {where, "constraints not satisfied for template '{1}'", nullptr, known.source->identifier};
+      return nullptr;
+    }
+  }
   if (known.source->kind == TemplateKind::Alias) return specialize_alias(context, known, *arguments, failure);
   return specialize_class(context, known, *arguments);
 }
@@ -321,7 +347,7 @@ const Type* specialize_class(Context& context, Template& pattern, TemplateArgume
     return dependent_specialization(context, TemplateArgument::of_template(&pattern), arguments);
   bool is_new = false;
   Specialized& known = find_specialization(context, pattern, arguments, is_new);
-  if (is_new) {
+  if (!known.declaration) {
     Class* record = make_class(context, pattern.source->identifier, pattern.location, pattern.parent);
     record->primary = &pattern;
     record->template_arguments = known.arguments;
@@ -338,6 +364,8 @@ Variable* specialize_variable(Context& context, Template& pattern, WrittenArgume
   Specialized& known =
       find_specialization(context, pattern, complete_arguments(context, pattern, written, where), is_new);
   if (known.declaration) return known.declaration->as<Variable>();
+  if (is_constrained(source.header()) && !meets_constraints(context, pattern, known.arguments))
+    throw Rejection(where, "constraints not satisfied for template '{}'", pattern.name);
   const Instantiating instantiating(context, where);
   const std::optional<Match> match = select_partial(context, pattern, known.arguments, where);
   const Item& item = match ? match->item() : source.item();

@@ -128,10 +128,12 @@ Function* deduce_for_call(Context& context, Template& pattern, const CallShape& 
 Function* deduce_for_type(Context& context, Template& pattern, const std::optional<WrittenArguments>& written,
                           const Type* type);
 Function* deduce_for_conversion(Context& context, Template& pattern, const Type* target);
-// If just one of two operators is tried with its operands reversed, the first parameter of each meets the other's second.
+// If just one of two operators is tried with its operands reversed, the first parameter of each meets the other's
+// second.
 enum class Pairing : uint8_t { InOrder, Mirrored };
 // Partial ordering, by the parameters that a call's `argument_count` arguments (an object included) go to.
-bool is_more_specialized(Context& context, const Function& a, const Function& b, size_t argument_count, Pairing pairing = Pairing::InOrder);
+bool is_more_specialized(Context& context, const Function& a, const Function& b, size_t argument_count,
+                         Pairing pairing = Pairing::InOrder);
 
 // placeholders.cpp
 
