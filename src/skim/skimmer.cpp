@@ -468,7 +468,8 @@ const Token* Skimmer::skim_declarator(Item& item, const Token* token) {
   // name(...) -> name<...>, with no `auto` before it ([temp.deduct.guide]).
   const bool is_guide = item.is_function && syntax.ends_at_result() && token->is(identifier) &&
                         syntax.end->is(identifier) && syntax.end->identifier == token->identifier &&
-                        !token[-1].is_any_of(kw_auto, kw_const) && syntax.name == token;
+                        !token[-1].is_any_of(kw_auto, kw_const) && syntax.name == token &&
+                        token->identifier != class_name_;
   if (is_guide) item.kind = ItemKind::DeductionGuide;
   return skim_declarator_tail(item, syntax.end, syntax.ends_at_result());
 }

@@ -50,6 +50,27 @@ class ByHand(ScratchTest):
         result = self.wavecc("main.c", "one.o", "-L.", "-ltwo", "-Xlinker", f"-rpath,{self.folder}", "-run")
         self.assertEqual(result.stdout, "11 22\n")
 
+    def test_both_passes_take_a_header_from_a_system_folder_before_ours(self) -> None:
+        (self.folder / "inc/cub").mkdir(parents=True)
+        self.write("inc/cub/cub.cuh", "#define WHOSE 7\n")
+        self.write("main.cu", """#include <cstdio>
+            #include <cub/cub.cuh>
+            __global__ void show(int hosts) { printf("%d %d\\n", hosts, WHOSE); }
+            int main() { show<<<1, 1>>>(WHOSE); return cudaDeviceSynchronize(); }""")
+        self.assertEqual(self.wavecc("-isystem", "inc", "main.cu", "-run").stdout, "7 7\n")
+
+    def test_delete_through_a_base_reaches_the_deallocator_in_another_file(self) -> None:
+        shape = "struct Shape { __device__ virtual ~Shape() {} }; __device__ Shape* make();\n#include <cstdio>\n"
+        self.write("main.cu", shape + """__global__ void run() { delete make(); }
+            int main() { run<<<1, 1>>>(); return cudaDeviceSynchronize(); }""")
+        self.write("other.cu", shape + """__device__ __align__(16) char pool[64];
+            struct Pooled : Shape {
+              __device__ static void* operator new(size_t) { return pool; }
+              __device__ static void operator delete(void*) { printf("returned\\n"); }
+            };
+            __device__ Shape* make() { return new Pooled; }""")
+        self.assertEqual(self.wavecc("-rdc=true", "main.cu", "other.cu", "-run").stdout, "returned\n")
+
     def test_output_is_reproducible(self) -> None:
         for name in ("first", "second"):
             self.wavecc("-g", "-dc", PROJECT / "scale.cu", "-o", f"{name}.o")

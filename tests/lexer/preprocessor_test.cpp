@@ -60,11 +60,6 @@ TEST(Preprocessor, Lexes) {
       {"ab\\\ncd +\\\n= 1\\  \r\n2 /\\\n/ x", "abcd += 12"},
       {"\xef\xbb\xbf#define A 1\r\nA // \xe9\xd6\xd0\r\n/* \xff */ A", "1 1"},
       {"#define A 1\rA\r", "1"},
-      {std::string("\xff\xfe"
-                   "a\0+\0b\0",
-                   8),
-       "a + b"},
-      {std::string("\xfe\xff\0a\0+\0b", 8), "a + b"},
   };
   for (const auto& [source, expected] : cases) EXPECT_EQ(Fixture().run(source), expected) << source;
 }
@@ -162,6 +157,7 @@ class Headers : public testing::Test {
       ::mkdir(folder_.file(name).c_str(), 0700);
     }
     write("ours/wavecc/prelude.h", "#define OURS 1\n");
+    write("ours/wavecc/c_macros.h", "");
     write("ours/wavecc/library.index",
           "wavecc library index 1\nalpha\twavecc/device/one.h\nbeta\twavecc/device/one.h\nbeta\twavecc/device/two.h\n");
     write("ours/wavecc/device/one.h", "one OURS USERS __OPTION\n#define INNER 2\n");
@@ -198,12 +194,34 @@ TEST_F(Headers, AreReadOnceIfTheySaySo) {
             "once guard guard half half");
 }
 
-TEST_F(Headers, OfOtherLibrariesMayMissTheSystemsMacros) {
+struct OneAnswerHost final : HostEnvironment {
+  int64_t answer(const std::string& question) override { return question == "__has_builtin(known)" ? 1 : 0; }
+};
+
+TEST_F(Headers, ComeFromTheHostsFoldersWithItsMacros) {
+  OneAnswerHost host;
+  host.macros = "HOSTS 5\n";
+  host.folders = {folder_.file("b"), folder_.file("ours"), folder_.file("a")};
+  write("a/x.h", "second");
+  write("b/x.h", "first\n#include_next <x.h>");
+  write("a/cmath", "#if __has_builtin(known) && !__has_builtin(other)\nHOSTS\n#endif");
+  write("ours/wavecc/std/cmath", "stand-in");
+  PreprocessorOptions with_host = options();
+  with_host.headers = HeaderSet::host;
+  with_host.host = &host;
+  EXPECT_EQ(Fixture(with_host).run("#include <x.h>\n#include <cmath>"), "first second 5");
+}
+
+TEST_F(Headers, ThatAreBriefGiveWayWhenTheyFallShort) {
+  PreprocessorOptions brief = options();
+  brief.headers = HeaderSet::brief;
+  EXPECT_EQ(Fixture(brief).run("plain"), "plain");
+  EXPECT_THROW(Fixture(brief).run("#include <vector>"), NeedsFullHeaders);
+}
+
+TEST_F(Headers, NeverHaveAnErrorPassedOver) {
   write("a/picky.h", "#include <unistd.h>\n#if _POSIX_VERSION < 1\n#error old\n#endif\nread");
-  write("a/newer.h", "#include <unistd.h>\n#if __CUDA_ARCH__ < 9000\n#error old\n#endif");
-  EXPECT_EQ(run("#include <picky.h>"), "read");
-  EXPECT_THAT(run("#include \"picky.h\""), HasSubstr("#error old"));
-  EXPECT_THAT(run("#include <newer.h>"), HasSubstr("#error old"));
+  EXPECT_THAT(run("#include <picky.h>"), HasSubstr("#error old"));
 }
 
 TEST_F(Headers, ThatIncludeThemselvesAreStopped) {

@@ -218,7 +218,9 @@ bool is_eligible(Context& context, const Function& function, Declarations family
 }
 
 // Whether some copy or move member among `kinds` is usable, and all that are usable are trivial.
-bool copies_trivially(Context& context, Class& record, std::initializer_list<Special> families) {
+enum class Uncopyable : uint8_t { IsTrivial, IsNotTrivial };
+
+bool copies_trivially(Context& context, Class& record, std::initializer_list<Special> families, Uncopyable uncopyable) {
   bool has_usable = false;
   for (const Special family : families) {
     const Found found = lookup_member(context, record, {name_of(context, family), nullptr, record.location});
@@ -232,7 +234,7 @@ bool copies_trivially(Context& context, Class& record, std::initializer_list<Spe
       has_usable = true;
     }
   }
-  return has_usable && !nontrivial_destructor(context, record.type);
+  return (has_usable || uncopyable == Uncopyable::IsTrivial) && !nontrivial_destructor(context, record.type);
 }
 
 }  // namespace
@@ -331,14 +333,16 @@ Function* inheriting_constructor(Context& context, Class& derived, Function& inh
 bool is_trivially_copyable(Context& context, const Type* type) {
   type = type->without_arrays();
   if (!type->is_class()) return type->is_scalar();
-  return copies_trivially(context, *type->record, {Special::CopyConstructor, Special::CopyAssignment});
+  // [class.prop] wants one of them not to be deleted, but neither g++ nor clang does.
+  return copies_trivially(context, *type->record, {Special::CopyConstructor, Special::CopyAssignment},
+                          Uncopyable::IsTrivial);
 }
 
 bool is_trivial_for_calls(Context& context, const Type* type) {
   type = type->without_arrays();
   if (!type->is_class()) return true;
   std::optional<bool>& known = type->record->source->is_trivial_for_calls;
-  if (!known) known = copies_trivially(context, *type->record, {Special::CopyConstructor});
+  if (!known) known = copies_trivially(context, *type->record, {Special::CopyConstructor}, Uncopyable::IsNotTrivial);
   return *known;
 }
 

@@ -6,6 +6,7 @@
 #include "sema/declarations/declarations.h"
 #include "sema/expressions/comparisons.h"
 #include "sema/expressions/expressions.h"
+#include "sema/expressions/overloads.h"
 #include "sema/templates/templates.h"
 
 namespace wavecc::sema {
@@ -13,6 +14,17 @@ namespace wavecc::sema {
 using enum TokenKind;
 
 namespace {
+
+// All conversion functions share one name here, so the type picks among them ([class.conv.fct]).
+void add_conversion_functions(Context& context, const Name& name, Class& base, Found& found) {
+  const size_t earlier = found.declarations.size();
+  for (Declaration* declaration : conversion_functions(context, base)) {
+    const auto* function = declaration->as<Function>();
+    if (function && function->result_type() == name.special_type) found.declarations.push_back(declaration);
+  }
+  if (found.declarations.size() == earlier)
+    throw Rejection(name.range(), "'{}' has no conversion function to this type", qualified_name(base));
+}
 
 Declarations resolve_using_declaration(Context& context, const Item& item) {
   context.token = item.declarator;
@@ -26,6 +38,7 @@ Declarations resolve_using_declaration(Context& context, const Item& item) {
       return;
     }
     if (name.identifier != item.name) throw Rejection(name.range(), "expected the name of a member");
+    if (base && name.special_type) return add_conversion_functions(context, name, *base, found);
     if (name.declarations.empty()) throw not_found(context, name, "use of undeclared identifier");
     found.declarations.append(name.declarations);
   };

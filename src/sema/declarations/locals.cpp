@@ -5,7 +5,9 @@
 #include "sema/classes/classes.h"
 #include "sema/constants/constant.h"
 #include "sema/declarations/declarations.h"
+#include "sema/expressions/build.h"
 #include "sema/expressions/expressions.h"
+#include "sema/layout.h"
 #include "sema/statements/statements.h"
 #include "sema/templates/templates.h"
 
@@ -54,6 +56,15 @@ void make_static_if_needed(Context& context, Variable& variable, const Attribute
   variable.is_inline = context.user && context.user->is_inline;
 }
 
+// Its initializer is manifestly constant-evaluated if it can be ([expr.const]), which std::is_constant_evaluated sees.
+void settle_constant_integer(Context& context, Variable& variable) {
+  const Type* type = variable.type;
+  if (!type->is_const() || type->is_volatile() || !type->is_integer_or_enumeration()) return;
+  if (!variable.initializer || size_of(context.unit, type) > sizeof(int64_t)) return;
+  if (const std::optional<int64_t> value = evaluate_integer(context.unit, *variable.initializer))
+    variable.initializer = make_integer(context, type, *value, variable.location);
+}
+
 void finish_variable(Context& context, Variable& variable, Template* deduced, const Initializer& initializer,
                      Statements& out) {
   initialize_variable(context, variable, deduced, initializer);
@@ -63,6 +74,7 @@ void finish_variable(Context& context, Variable& variable, Template* deduced, co
                     variable.name)
         .note(why.location, "{}", why.reason);
   }
+  if (context.preprocessor.standard() >= 20) settle_constant_integer(context, variable);
   add_statement(context, variable, out);
 }
 

@@ -49,9 +49,12 @@ void check_execution_space(Context& context, const Function& function, SourceLoc
   const char* space = user.space == ExecutionSpace::Kernel   ? "__global__"
                       : user.space == ExecutionSpace::Device ? "__device__"
                                                              : "__host__ __device__";
-  add_host_use(context,
-               Rejection(where, "reference to __host__ function '{}' in {} function", qualified_name(function), space)
-                   .note(function.location, "'{}' declared here without __device__", function.name));
+  const bool is_runtime_api = context.is_built_in(function.location) && function.name.starts_with("cuda");
+  add_host_use(
+      context,
+      Rejection(where, "reference to __host__ function '{}' in {} function{}", qualified_name(function), space,
+                is_runtime_api ? ": the runtime API in device code (dynamic parallelism) is not supported" : "")
+          .note(function.location, "'{}' declared here without __device__", function.name));
 }
 
 }  // namespace

@@ -257,7 +257,7 @@ bool accepts_category(const Type& member, const Expression& object) {
   return member.this_reference != ReferenceQualifier::Lvalue || member.this_qualifiers == kConst;
 }
 
-Conversion classify_object(Context& context, const Expression& object, const Function& member) {
+Conversion classify_object(Context& context, const Expression& object, const Function& member, const Class* found_in) {
   if (!member.has_this) return {.rank = Rank::Exact};
   const Type& type = *member.type;
   const Type* target = context.types.qualified(object.type->unqualified, type.this_qualifiers);
@@ -265,6 +265,10 @@ Conversion classify_object(Context& context, const Expression& object, const Fun
       (!includes(target, bound_type(object)) && member.function_kind != FunctionKind::Destructor))
     return {};
   Conversion conversion = standard(Rank::Exact, object.type->unqualified, target);
+  if (found_in && found_in != object.type->record) {
+    conversion = standard(Rank::Conversion, object.type->unqualified,
+                          context.types.qualified(found_in->type, type.this_qualifiers));
+  }
   conversion.binds_reference = true;
   conversion.binds_rvalue_reference = type.this_reference == ReferenceQualifier::Rvalue;
   conversion.is_plain_object = type.this_reference == ReferenceQualifier::None;

@@ -18,6 +18,15 @@ using Types = SmallVector<const Type*, 8>;
 
 bool may_overload(const Expression* operand) { return operand->type->is_class() || operand->type->is_enumeration(); }
 
+// Also by a using-declaration, which makes a base's member the class's own for overloading ([over.match.funcs]).
+const Class* class_that_declares(const Class& record, const Identifier* name) {
+  if (record.source->scope->find(name)) return &record;
+  for (const BaseClass& base : record.bases) {
+    if (const Class* found = class_that_declares(*base.record, name)) return found;
+  }
+  return nullptr;
+}
+
 // One use of an operator on operands of which some is a class or an enumeration.
 class OperatorCall {
  public:
@@ -90,8 +99,12 @@ class OperatorCall {
   void add_declared(TokenKind op, Expressions all, Rewriting rewriting) {
     const Query query{context_.names.of_operator(op), where_, where_->location};
     if (Class* record = all[0]->type->record; record && (has_members(context_, *record) || op == equal)) {
-      candidates_.add_all(lookup_member(context_, *record, query).declarations,
-                          {.object = all[0], .arguments = all.subspan(1), .rewriting = rewriting});
+      const Found members = lookup_member(context_, *record, query);
+      candidates_.add_all(members.declarations,
+                          {.object = all[0],
+                           .arguments = all.subspan(1),
+                           .rewriting = rewriting,
+                           .found_in = members.empty() ? nullptr : class_that_declares(*record, query.name)});
     }
     if (op == equal || op == left_bracket) return;
     Scope* scope = context_.scope;

@@ -136,7 +136,7 @@ void Candidates::check(Candidate& candidate, const CallShape& call, std::string*
   if (source.constraint && !satisfies_clause(context_, source.constraint, source.declarations[0].scope))
     return refuse("constraints not satisfied");
   if (call.object) {
-    candidate.conversions.push_back(classify_object(context_, *call.object, function));
+    candidate.conversions.push_back(classify_object(context_, *call.object, function, call.found_in));
     if (!candidate.conversions[0].is_possible()) {
       return refuse(why ? formatted("it cannot be called on this object of type '{}'", to_string(call.object->type))
                         : "");

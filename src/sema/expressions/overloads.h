@@ -34,7 +34,9 @@ enum class UserConversions : uint8_t { Forbidden, Implicit, ExplicitToo };
 
 Conversion classify(Context& context, const Expression& from, const Type* to,
                     UserConversions user = UserConversions::Implicit);
-Conversion classify_object(Context& context, const Expression& object, const Function& member);
+// `found_in` is where lookup found the member, if that matters: against an operator that is no member.
+Conversion classify_object(Context& context, const Expression& object, const Function& member,
+                           const Class* found_in = nullptr);
 // Whether the & or && of a member function's type lets it be called on the object.
 bool accepts_category(const Type& member, const Expression& object);
 // Negative if `a` is better, positive if `b` is, and zero if neither.
@@ -76,6 +78,7 @@ struct CallShape {
   bool first_argument_is_standard = false;  // no user-defined conversion for it
   const Class* constructed = nullptr;
   Rewriting rewriting = Rewriting::None;
+  const Class* found_in = nullptr;  // see classify_object
 };
 
 class Candidates {

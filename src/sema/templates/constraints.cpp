@@ -30,11 +30,19 @@ bool satisfies_type_constraint(Context& context, const TemplateArgument& type) {
 
 bool satisfies_operands(Context& context, const Token* token, bool is_clause);
 
+// A fold or a conditional expression is one atomic constraint, whatever && and || stand in it ([temp.constr.normal]).
+bool holds_one_atom(const Token* open) {
+  for (const Token* token = open + 1; token != open->closer(); token = skim::skip_one(token)) {
+    const bool ends_list = token - 1 == open || token + 1 == open->closer();
+    if (token->is(question) || (token->is(ellipsis) && (ends_list || token[-1].kind == token[1].kind))) return true;
+  }
+  return false;
+}
+
 bool satisfies_operand(Context& context, const Token* first, const Token* end) {
   context.token = first;
   const Nested nested(context);
-  const bool is_fold = std::any_of(first, end, [](const Token& token) { return token.is(ellipsis); });
-  if (first->is(left_paren) && first->closer() + 1 == end && !is_fold)
+  if (first->is(left_paren) && first->closer() + 1 == end && !holds_one_atom(first))
     return satisfies_operands(context, first + 1, false);
   bool holds = false;
   substitution_failure([&] {
