@@ -12,6 +12,7 @@
 #include "lexer/predefined.h"
 #include "support/error.h"
 #include "support/file.h"
+#include "support/huge_pages.h"
 
 namespace wavecc {
 namespace {
@@ -43,7 +44,9 @@ class Preprocessor::Implementation {
     LoadedFile& file = *headers.add(path, std::move(bytes), FileOrigin::user);
     std::vector<Token>& tokens = arrays_.emplace_back();
     constexpr size_t kUsualBytesPerToken = 3;
-    tokens.reserve(file.text.size() / kUsualBytesPerToken);
+    constexpr size_t kMostTokensOfUsualHeaders = 1'000'000;
+    tokens.reserve(file.text.size() / kUsualBytesPerToken + (options.host ? kMostTokensOfUsualHeaders : 0));
+    prefer_huge_pages(tokens.data(), tokens.capacity() * sizeof(Token));
     if (!options.macros.empty()) read_command_line(directives_for(options.macros), tokens);
     if (index_) read_prelude(tokens);
     for (const std::string& header : options.forced_includes) read_command_line("#include \"" + header + '"', tokens);

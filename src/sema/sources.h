@@ -12,6 +12,7 @@
 #include "sema/expression.h"
 #include "sema/rejection.h"
 #include "skim/skimmer.h"
+#include "support/hash_index.h"
 
 namespace wavecc::sema {
 
@@ -195,7 +196,7 @@ struct TemplateSource {
   std::vector<Placed> declarations;  // the last header of each has the parameters
   std::optional<Placed> definition;
   bool definition_is_sought = false;
-  std::unordered_multimap<size_t, Specialized*> specializations;
+  HashIndex<Specialized> specializations;
 
   std::vector<ParameterPatterns> parameter_patterns;
   std::vector<TemplateArgument> generic_arguments;  // each parameter as itself, as far as that has been needed

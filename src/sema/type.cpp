@@ -127,14 +127,12 @@ TypeTable::TypeTable(Arena& arena) : arena_(arena) {
 const Type* TypeTable::intern(Type shape) {
   if (shape.is_array()) shape.qualifiers = shape.element->qualifiers;
   const size_t hash = hash_of(shape);
-  for (auto [found, end] = by_hash_.equal_range(hash); found != end; ++found) {
-    if (same_shape(*found->second, shape)) return found->second;
-  }
+  if (const Type* known = by_hash_.find(hash, [&](const Type& each) { return same_shape(each, shape); })) return known;
   Type* type = arena_.make<Type>(shape);
   type->parameters = arena_.copy(shape.parameters);
   type->arguments = keep(shape.arguments);
   derive_dependence_and_depth(*type);
-  by_hash_.emplace(hash, type);
+  by_hash_.add(hash, type);
   type->unqualified = type->without_noexcept = type;
   if (shape.is_function() && (shape.is_noexcept || !shape.arguments.empty())) {
     shape.is_noexcept = false;

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "support/arena.h"
+#include "support/hash_index.h"
 #include "support/identifier.h"
 
 namespace wavecc::sema {
@@ -202,7 +203,7 @@ class TypeTable {
  private:
   Arena& arena_;
   std::vector<const Type*> builtins_;
-  std::unordered_multimap<size_t, const Type*> by_hash_;
+  HashIndex<const Type> by_hash_;
 };
 
 // As C++ spells them, for diagnostics.

@@ -67,20 +67,20 @@ std::span<const Token> prepare_tokens(std::span<const Token> tokens, bool is_lib
   Token* const first = storage.data() + kMargin;
   Token* next = first;
   std::vector<Token*> open;
-  for (Token token : tokens) {
+  for (const Token& token : tokens) {
     if (token.is(kw_extension)) continue;
-    if (is_library) token.flags |= kIsLibrary;
+    Token& copy = *next++ = token;
+    if (is_library) copy.flags |= kIsLibrary;
     if (token.is(greater_greater)) {
-      token.kind = greater;
-      *next = token;
-      (next++)->flags |= kStartsRightShift;
+      copy.kind = greater;
+      *next++ = copy;
+      copy.flags |= kStartsRightShift;
     } else if (token.is_opening_bracket()) {
-      open.push_back(next);
+      open.push_back(&copy);
     } else if (token.is_closing_bracket() && !open.empty()) {
-      open.back()->distance_to_closer = next - open.back();
+      open.back()->distance_to_closer = &copy - open.back();
       open.pop_back();
     }
-    *next++ = token;
   }
   return {first, next};
 }

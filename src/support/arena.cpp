@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "support/huge_pages.h"
+
 namespace wavecc {
 
 struct Arena::Block {
@@ -26,10 +28,11 @@ std::string_view Arena::copy_string(std::string_view text) {
 }
 
 void* Arena::allocate_in_new_block(size_t bytes, size_t alignment) {
-  constexpr size_t kLargestBlock = size_t{4} << 20;
+  constexpr size_t kLargestBlock = 8 * kHugePageBytes;
   const size_t size = std::max(block_bytes_, sizeof(Block) + bytes + alignment);
   block_bytes_ = std::min(2 * block_bytes_, kLargestBlock);
   blocks_ = new (::operator new(size)) Block{blocks_};
+  prefer_huge_pages(blocks_, size);
   next_ = reinterpret_cast<uintptr_t>(blocks_ + 1);
   limit_ = reinterpret_cast<uintptr_t>(blocks_) + size;
   return allocate(bytes, alignment);

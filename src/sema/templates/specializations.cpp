@@ -277,15 +277,14 @@ Template* make_template(Context& context, TemplateKind kind, const Placed& place
 Specialized& find_specialization(Context& context, Template& pattern, TemplateArguments arguments, bool& is_new) {
   const size_t hash = TemplateArgument{.elements = arguments}.hash();
   auto& all = pattern.source->specializations;
-  is_new = false;
-  for (auto [found, end] = all.equal_range(hash); found != end; ++found) {
-    const TemplateArguments known = found->second->arguments;
-    if (std::equal(known.begin(), known.end(), arguments.begin(), arguments.end())) return *found->second;
-  }
-  is_new = true;
+  Specialized* record =
+      all.find(hash, [&](const Specialized& each) { return std::ranges::equal(each.arguments, arguments); });
+  is_new = record == nullptr;
+  if (record) return *record;
   context.limits.count_instantiation(pattern.location, flatten(arguments).size());
-  Specialized* record = all.emplace(hash, context.arena.make<Specialized>())->second;
+  record = context.arena.make<Specialized>();
   record->arguments = context.types.keep(arguments);
+  all.add(hash, record);
   return *record;
 }
 
