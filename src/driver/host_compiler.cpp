@@ -96,8 +96,8 @@ void HostCompiler::add_preprocessor_flags(Arguments& arguments, std::span<const 
 
 void HostCompiler::add_include_folders(Arguments& arguments) const {
   for (const std::string& folder : options_.include_folders) add(arguments, {"-I", folder});
-  add(arguments, {"-isystem", job_.include_folder()});
   for (const std::string& folder : options_.system_include_folders) add(arguments, {"-isystem", folder});
+  add(arguments, {"-isystem", job_.include_folder()});
 }
 
 std::string HostCompiler::preprocess_cuda(const std::string& source) const {
@@ -119,7 +119,7 @@ CommandResult HostCompiler::compile_host_half(const std::string& preprocessed, c
   Arguments arguments = compile_flags(true);
   // The debugging information would be split into a file beside `output`, which is temporary.
   std::erase(arguments, "-gsplit-dwarf");
-  if (options_.diagnostics.use_colour) arguments.insert(arguments.begin() + 1, "-fdiagnostics-color=always");
+  if (options_.diagnostics.use_colour) arguments.insert(arguments.begin() + 1, 1, "-fdiagnostics-color=always");
   add_all(arguments, flags);
   add(arguments,
       {"-Wno-unused-function", "-Wno-psabi", "-fno-lto", "-c", "-x", "c++-cpp-output", preprocessed, "-o", output});

@@ -11,7 +11,8 @@ from tools.programs import ROOT, WAVECC, succeed
 INCLUDE = ROOT / "include"
 HEADERS = "#include <cuda_bf16.h>\n#include <cuComplex.h>\n"
 # A public function that is no template, or one only so as to lose ties.
-SIGNATURE = re.compile(r"(?:;|<class = void>)\s*(?:__host__ )?__device__ (?:__noinline__ |inline |constexpr )*"
+SIGNATURE = re.compile(r"(?:;|<class = void>)\s*(?:(?:__host__ )?__device__ |constexpr )"
+                       r"(?:__noinline__ |inline |constexpr )*"
                        r"([\w ]+?\*?) (?<!operator )((?!__wavecc)\w+) ?\(([^()]*)\)")
 
 

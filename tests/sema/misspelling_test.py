@@ -13,11 +13,11 @@ KEYWORDS = set("""alignas alignof auto bool break case catch char class concept 
     constinit continue decltype default delete do double dynamic_cast else enum explicit extern false final float for
     friend goto if inline int long mutable namespace new noexcept nullptr operator override private protected public
     reinterpret_cast requires return short signed sizeof static static_assert static_cast struct switch template this
-    true try typedef typename union unsigned using virtual void volatile while BOTH CASE __device__ __global__ __host__
+    true try typedef typename union unsigned using virtual void volatile while BOTH CASE __attribute__ __device__ __global__ __host__
     """.split())
 NO_NAME = "? ?"
 # Other people's libraries take too long to read some hundred times.
-LIBRARIES = {"eigen.cu", "glm.cu"}
+LIBRARIES = {"eigen.cu", "glm.cu", "host_library.cu"}
 
 
 def last_mentions(text):

@@ -1,7 +1,8 @@
-// provides: __builtin_abs __builtin_add_overflow __builtin_fpclassify __builtin_isfinite __builtin_isgreater
-// provides: __builtin_isgreaterequal __builtin_isinf __builtin_isinf_sign __builtin_isless __builtin_islessequal
-// provides: __builtin_islessgreater __builtin_isnan __builtin_isnormal __builtin_isunordered __builtin_labs
-// provides: __builtin_llabs __builtin_mul_overflow __builtin_signbit __builtin_sub_overflow
+// provides: __builtin_abs __builtin_add_overflow __builtin_clzg __builtin_ctzg __builtin_fpclassify __builtin_isfinite
+// provides: __builtin_isgreater __builtin_isgreaterequal __builtin_isinf __builtin_isinf_sign __builtin_isless
+// provides: __builtin_islessequal __builtin_islessgreater __builtin_isnan __builtin_isnormal __builtin_isunordered
+// provides: __builtin_labs __builtin_llabs __builtin_mul_overflow __builtin_popcountg __builtin_signbit
+// provides: __builtin_sub_overflow
 // The builtins that GCC defines for operands of any arithmetic type.
 constexpr int __builtin_abs(int x) { return x < 0 ? 0u - x : x; }
 constexpr long __builtin_labs(long x) { return x < 0 ? 0ul - x : x; }
@@ -65,4 +66,20 @@ template <class X, class Y, class R>
 constexpr bool __builtin_mul_overflow(X x, Y y, R* result) {
   const __int128 a = __wavecc_widened(x), b = __wavecc_widened(y);
   return __wavecc_store_exact((a < 0) != (b < 0), (unsigned __int128)(a < 0 ? -a : a) * (b < 0 ? -b : b), result);
+}
+
+// For unsigned integers of any width. The second argument is the result for zero.
+template <class T>
+constexpr int __builtin_popcountg(T x) {
+  return __builtin_popcountl(x) + __builtin_popcountl((unsigned __int128)x >> 64);
+}
+template <class T>
+constexpr int __builtin_clzg(T x, int for_zero = 8 * sizeof(T)) {
+  const unsigned long high = (unsigned __int128)x >> 64;
+  return x == 0 ? for_zero : (high != 0 ? __builtin_clzl(high) : 64 + __builtin_clzl(x)) - (128 - 8 * sizeof(T));
+}
+template <class T>
+constexpr int __builtin_ctzg(T x, int for_zero = 8 * sizeof(T)) {
+  const unsigned long low = x;
+  return x == 0 ? for_zero : low != 0 ? __builtin_ctzl(low) : 64 + __builtin_ctzl((unsigned __int128)x >> 64);
 }

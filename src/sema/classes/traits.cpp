@@ -43,10 +43,23 @@ template <typename Predicate>
 bool all_calls(const Expression& expression, const Predicate& accepts) {
   using enum ExpressionKind;
   const bool calls = expression.is(Call) || expression.is(Construct) || expression.is(IndirectCall) ||
-                     expression.is(MemberPointerCall);
+                     expression.is(MemberPointerCall) || expression.is(Temporary);
   if (expression.is(Throw) || (calls && !accepts(expression))) return false;
   return std::all_of(expression.operands.begin(), expression.operands.end(),
                      [&](auto* operand) { return all_calls(*operand, accepts); });
+}
+
+bool is_noexcept(Context& context, Function* function);
+
+// To a program, our sqrtf or memcpy is the C library's, so it has that one's exception specification.
+bool is_noexcept_on_host(Context& context, const Function& ours) {
+  context.preprocessor.require_full_headers();
+  const Query query{context.names.intern(ours.name), nullptr, ours.location};
+  return std::ranges::any_of(lookup_qualified(context, *context.global, query).declarations, [&](Declaration* each) {
+    auto* hosts = each->as<Function>();
+    return hosts && context.origin_of(hosts->location) == FileOrigin::system &&
+           std::ranges::equal(hosts->type->parameters, ours.type->parameters) && is_noexcept(context, hosts);
+  });
 }
 
 bool is_noexcept(Context& context, Function* function) {
@@ -61,6 +74,8 @@ bool is_noexcept(Context& context, Function* function) {
   }
   if (!written && source.forwards_to)
     return function->function_kind == FunctionKind::Conversion || is_noexcept(context, source.forwards_to);
+  if (!written && function->parent == context.global && context.is_built_in(function->location))
+    return function->name.starts_with("__builtin_") || is_noexcept_on_host(context, *function);
   if (!written) return function->function_kind == FunctionKind::Destructor;
   const Detour detour(context, written, source.declarations[0].scope);
   const Instantiating may_recurse(context, written->location);
@@ -68,6 +83,10 @@ bool is_noexcept(Context& context, Function* function) {
 }
 
 bool is_noexcept_call(Context& context, const Expression& call) {
+  if (call.is(ExpressionKind::Temporary)) {
+    Function* destructor = nontrivial_destructor(context, call.type);
+    return !destructor || is_noexcept(context, destructor);
+  }
   if (call.is(ExpressionKind::IndirectCall)) return call.operand(0).type->element->is_noexcept;
   if (call.is(ExpressionKind::MemberPointerCall)) return call.operand(1).type->element->is_noexcept;
   return is_noexcept(context, call.function);
@@ -80,6 +99,8 @@ bool meets(const Question& question, Demand demand, const Make& make) {
   if (substitution_failure([&] { expression = make(); })) return false;
   if (!expression || demand == Demand::Valid) return true;
   return all_calls(*expression, [&](const Expression& call) {
+    if (demand == Demand::Trivial && call.is(ExpressionKind::Temporary))
+      return !nontrivial_destructor(question.context, call.type);
     return demand == Demand::Nothrow && is_noexcept_call(question.context, call);
   });
 }
@@ -120,21 +141,31 @@ bool is_trivial(const Question& question) {
          is_constructible({question.context, {&element, 1}, question.where}, Demand::Trivial);
 }
 
+// The class and each of its bases, as often as it is inherited.
+void list_subobjects(const Class& record, std::vector<const Class*>& all) {
+  all.push_back(&record);
+  for (const BaseClass& base : record.bases) list_subobjects(*base.record, all);
+}
+
+// [class.prop]
 bool is_standard_layout(const Type* type) {
   type = type->without_arrays();
   if (!type->is_class()) return type->is_scalar();
   const Class& record = *type->record;
   const std::vector<Entry*>& entries = record.source->field_entries;
-  const auto public_fields =
-      std::count_if(entries.begin(), entries.end(), [](auto* each) { return each->placed.item->is_public(); });
-  const auto bases_with_data =
-      std::count_if(record.bases.begin(), record.bases.end(), [](auto& base) { return !base.record->is_empty; });
-  return !record.is_dynamic() && (public_fields == 0 || !record.source->has_private_field) &&
-         bases_with_data + !record.fields.empty() <= 1 &&
-         std::all_of(record.bases.begin(), record.bases.end(),
-                     [](auto& base) { return is_standard_layout(base.record->type); }) &&
-         std::all_of(record.fields.begin(), record.fields.end(),
-                     [](auto* field) { return is_standard_layout(field->type); });
+  const bool has_public_field = std::ranges::any_of(entries, [](auto* each) { return each->placed.item->is_public(); });
+  if (record.is_dynamic() || (has_public_field && record.source->has_private_field) ||
+      !std::ranges::all_of(record.bases, [](auto& base) { return is_standard_layout(base.record->type); }) ||
+      !std::ranges::all_of(record.fields, [](auto* field) { return is_standard_layout(field->type); }))
+    return false;
+  std::vector<const Class*> classes;
+  list_subobjects(record, classes);
+  const Class* first_field = record.fields.empty() ? nullptr : record.fields[0]->type->without_arrays()->record;
+  if (first_field) classes.push_back(first_field);
+  std::ranges::sort(classes);
+  if (std::ranges::adjacent_find(classes) != classes.end()) return false;
+  std::erase(classes, first_field);
+  return std::ranges::count_if(classes, [](const Class* each) { return !each->fields.empty(); }) <= 1;
 }
 
 bool has_standard_layout(const Question& question) {

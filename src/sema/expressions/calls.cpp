@@ -85,7 +85,11 @@ const Expression* call_overloads(Context& context, const Expression& callee, Exp
   if (found.declarations.empty()) {
     context.preprocessor.require_full_headers();
     if (outcome == IfNoneFits::GiveNull) return nullptr;
-    throw Rejection(callee.location, "use of undeclared identifier '{}'", set.identifier->text());
+    const std::string_view name = set.identifier->text();
+    // The host compiler declares these itself, so that no header does.
+    if (name.starts_with("__builtin_") || name.starts_with("__atomic_") || name.starts_with("__sync_"))
+      reject_unsupported(callee.location, formatted("'{}' is", name));
+    throw Rejection(callee.location, "use of undeclared identifier '{}'", name);
   }
   const Expression* object = set.object ? set.object : implied_object(context, set, callee.location);
   Candidates candidates(context, callee.location);

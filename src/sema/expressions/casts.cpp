@@ -119,9 +119,11 @@ class Caster {
     if (!is_c_style_ && drops_qualifiers(from, to)) return nullptr;
     Expression* cast = nullptr;
     if (is_reference_related(context_, from, to)) {
-      if (to->is_class()) source = to_base(context_, source, *to->record);
+      if (to->is_class()) source = (is_c_style_ ? to_base : to_accessible_base)(context_, source, *to->record);
       cast = make_cast(context_, CastKind::NoOp, source, type_);
     } else if (to->is_class() && is_reference_related(context_, to, from)) {
+      if (!is_c_style_ && context_.is_substituting() && !is_accessible_base(context_, *to->record, *from->record))
+        return nullptr;
       cast = make_cast(context_, CastKind::BaseToDerived, source, type_);
       cast->path = path_without_virtual_step(*to->record, *from->record);
     }

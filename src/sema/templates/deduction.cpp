@@ -142,6 +142,7 @@ bool Deduction::match_argument(const TemplateArgument& pattern, const TemplateAr
     case ArgumentKind::TemplateParameter:
       return argument.kind != ArgumentKind::Type && assign(pattern.value, plain);
     case ArgumentKind::ValueParameter:
+      if (argument.kind == ArgumentKind::Expression) return assign(pattern.value, plain);  // in partial ordering
       if (argument.kind == ArgumentKind::Type || !argument.type) return false;
       // template <class T, T value> learns T from the value, unless T is known otherwise.
       if (pattern.type->is(TypeKind::Parameter) && pattern.type->index < deduced_.size() &&

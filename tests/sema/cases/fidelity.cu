@@ -88,6 +88,28 @@ CASE(overloads) {
   log(middling(seed) * 2 + middling(1.0));
 }
 
+struct Noisy {
+  BOTH ~Noisy() noexcept(false) {}
+};
+struct Marker {};
+struct Left : Marker {};
+struct Right : Marker {};
+struct Twice : Left, Right {};
+struct MarkedFirst : Marker {
+  Marker first;
+};
+class Hidden : Marker {};
+template <class From, class To> constexpr bool casts = requires(From* from) { static_cast<To*>(from); };
+static_assert(__atomic_always_lock_free(1, 0), "only the host compiler can tell");
+
+CASE(traits) {
+  log(noexcept(Noisy()));
+  log(std::is_standard_layout_v<Left>);
+  log(std::is_standard_layout_v<Twice>);
+  log(std::is_standard_layout_v<MarkedFirst>);
+  log(casts<Marker, Left> * 4 + casts<Marker, Hidden> * 2 + casts<Hidden, Marker>);
+}
+
 class Guarded {
   int hidden;
   friend struct Trusted;
