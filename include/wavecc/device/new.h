@@ -32,7 +32,7 @@ template <class... Arguments>
 constexpr void* __builtin_operator_new(Arguments... arguments) {
   return ::operator new(arguments...);
 }
-template <class... Arguments>
-constexpr void __builtin_operator_delete(Arguments... arguments) {
-  ::operator delete(arguments...);
+template <class... SizeAndAlignment>
+constexpr void __builtin_operator_delete(void* address, SizeAndAlignment...) {
+  ::operator delete(address);
 }

@@ -28,7 +28,9 @@ struct Question {
   }
   const Expression* value(size_t index) const {
     const Type* given = types[index];
-    if (given->is_void()) throw Rejection(where, "no value has type 'void'");
+    const bool is_members_type =
+        given->is_function() && (given->this_qualifiers != 0 || given->this_reference != ReferenceQualifier::None);
+    if (given->is_void() || is_members_type) throw Rejection(where, "no value has type '{}'", to_string(given));
     return make_placeholder(context, context.types.rvalue_reference_to(given), where);
   }
 
@@ -165,7 +167,11 @@ bool is_standard_layout(const Type* type) {
   std::ranges::sort(classes);
   if (std::ranges::adjacent_find(classes) != classes.end()) return false;
   std::erase(classes, first_field);
-  return std::ranges::count_if(classes, [](const Class* each) { return !each->fields.empty(); }) <= 1;
+  // As in g++, a base whose fields take no room counts only against the class's own fields.
+  const auto has_fields = [&](const Class* each) {
+    return !each->fields.empty() && (!each->is_empty || !record.fields.empty());
+  };
+  return std::ranges::count_if(classes, has_fields) <= 1;
 }
 
 bool has_standard_layout(const Question& question) {
@@ -348,7 +354,7 @@ constexpr Trait kTraits[] = {
 }  // namespace
 
 bool is_type_trait(std::string_view name) {
-  return std::ranges::find(kTraits, name, &Trait::name) != std::end(kTraits);
+  return name.starts_with("__") && std::ranges::find(kTraits, name, &Trait::name) != std::end(kTraits);
 }
 
 const Expression* parse_type_trait(Context& context) {

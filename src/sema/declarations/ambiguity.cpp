@@ -1,6 +1,7 @@
 // Tells declarations and types from expressions: whatever can be the former is.
 #include <algorithm>
 
+#include "sema/classes/classes.h"
 #include "sema/declarations/declarations.h"
 #include "sema/names/lookup.h"
 #include "sema/templates/templates.h"
@@ -19,6 +20,8 @@ const Token* end_of_type_name(Context& context) {
     if (!token[1].is(left_paren)) return nullptr;
     if (!token->is(kw_decltype) || !skim::skip_one(token + 1)->is(colon_colon)) return skim::skip_one(token + 1);
   }
+  // libstdc++ has class templates with the names of builtin traits.
+  if (token->is(identifier) && token[1].is(left_paren) && is_type_trait(token->text())) return nullptr;
   const Name& name = peek_name(context);
   if (name.is_member_pointer) return nullptr;
   const Template* pattern =

@@ -92,6 +92,8 @@ const Expression* bind_reference(Context& context, const Type* type, const Expre
   } else {
     const Expression* converted = from->type->is_class() ? apply_user_conversion(context, from, type, user) : nullptr;
     if (converted) return bind_reference(context, type, converted, UserConversions::Forbidden);
+    // The temporary is copy-initialized, whatever the form of the reference's own initializer ([dcl.init.ref]).
+    if (user == UserConversions::ExplicitToo) user = UserConversions::Implicit;
     if (takes_temporary)
       return with_type(context, materialize(context, initialize_object(context, referee->unqualified, from, user)),
                        referee);
@@ -143,6 +145,10 @@ const Expression* copy_initialize(Context& context, const Type* type, const Expr
 const Expression* direct_initialize(Context& context, const Type* type, Expressions arguments, SourceLocation where) {
   if (arguments.empty()) return value_initialize(context, type, where);
   if (type->is_class()) return construct(context, *type->record, arguments, true, where);
+  // [dcl.init.general]
+  if (type->is_array() && context.preprocessor.standard() >= 20 && !arguments[0]->type->is_array() &&
+      !arguments[0]->is(ExpressionKind::BracedList))
+    return initialize_aggregate(context, type, arguments, where);
   if (arguments.size() > 1)
     throw Rejection(arguments[1]->location, "excess elements in initializer of '{}'", to_string(type));
   const Expression* from = arguments[0];

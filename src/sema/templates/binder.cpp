@@ -97,8 +97,8 @@ const Type* Binder::parameter_type() {
   const Pattern& pattern = type_pattern(context_, source_, index());
   if (!pattern.value.type->is_dependent && pattern.obligations.empty()) return pattern.value.type;
   Substitution substitution(context_, arguments_, parameter().begin, source_.access_scope);
-  const Type* type = substitution.type(pattern.value.type);
-  type = type && substitution.meet(pattern.obligations) ? substitution.adjusted_parameter(type) : nullptr;
+  const Type* type = substitution.meet(pattern.obligations) ? substitution.type(pattern.value.type) : nullptr;
+  if (type) type = substitution.adjusted_parameter(type);
   if (!type) failure = substitution.failure;
   return type ? type->unqualified : nullptr;
 }
@@ -194,7 +194,8 @@ bool Binder::bind_default() {
   const Pattern& pattern = default_pattern();
   std::vector<WrittenArgument> written;
   Substitution substitution(context_, arguments_, parameter().begin, source_.access_scope);
-  if (substitution.append_written({&pattern.value, 1}, written) && substitution.meet(pattern.obligations))
+  // An alias's arguments come before its result, which may be a hard error without them.
+  if (substitution.meet(pattern.obligations) && substitution.append_written({&pattern.value, 1}, written))
     return bind(written[0]);
   failure = substitution.failure;
   return false;

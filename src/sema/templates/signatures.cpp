@@ -58,11 +58,13 @@ class SignatureSubstitution {
   bool substitute() {
     const Declarator& pattern = signature_.declarator;
     if (!pattern.parameter_scope) return (result_.type = substitution.type(pattern.type)) && finish();  // a typedef
-    const Type* result = pattern.has_trailing_result ? nullptr : substitution.type(pattern.type->element);
+    const size_t all = signature_.obligations.size();
+    const size_t before_parameters = pattern.written.empty() ? all : pattern.written[0].first_obligation;
+    const Type* result = pattern.has_trailing_result ? nullptr : result_type(before_parameters);
     if (!pattern.has_trailing_result && !result) return false;
     if (!std::ranges::all_of(pattern.written, [&](const WrittenParameter& each) { return add_parameter(each); }))
       return false;
-    if (!result && !(result = substitution.type(pattern.type->element))) return false;
+    if (!result && !(result = result_type(all))) return false;
     Type shape = *pattern.type;
     shape.element = result;
     SmallVector<const Type*, 8> passed;
@@ -93,6 +95,10 @@ class SignatureSubstitution {
   bool meet_obligations_before(size_t end) {
     const size_t first = std::exchange(obligations_met_, end);
     return substitution.meet(signature_.obligations.subspan(first, end - first));
+  }
+
+  const Type* result_type(size_t obligations_end) {
+    return meet_obligations_before(obligations_end) ? substitution.type(signature_.declarator.type->element) : nullptr;
   }
 
   bool add_parameter(const WrittenParameter& written) {

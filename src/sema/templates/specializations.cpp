@@ -40,7 +40,7 @@ const Type* substitute_alias(Context& context, Template& alias, TemplateArgument
   const Instantiating instantiating(context, where->location);
   const Pattern& pattern = pattern_of_alias(context, alias);
   Substitution substitution(context, arguments, where, alias.source->access_scope);
-  const Type* type = substitution.type(pattern.value.type);
+  const Type* type = substitution.meet(pattern.obligations) ? substitution.type(pattern.value.type) : nullptr;
   bool loses_pack = false;
   std::vector<TemplateArgument> dropped;
   for (size_t index = 0; index < arguments.size(); ++index) {
@@ -48,7 +48,7 @@ const Type* substitute_alias(Context& context, Template& alias, TemplateArgument
     loses_pack |= arguments[index].has_unexpanded_pack();
     dropped.push_back(arguments[index]);
   }
-  if (!type || !substitution.meet(pattern.obligations)) {
+  if (!type) {
     failure = substitution.failure;
     return nullptr;
   }

@@ -104,10 +104,26 @@ static_assert(__atomic_always_lock_free(1, 0), "only the host compiler can tell"
 
 CASE(traits) {
   log(noexcept(Noisy()));
+  log(std::is_constructible_v<int[2], int, int>);
   log(std::is_standard_layout_v<Left>);
   log(std::is_standard_layout_v<Twice>);
   log(std::is_standard_layout_v<MarkedFirst>);
   log(casts<Marker, Left> * 4 + casts<Marker, Hidden> * 2 + casts<Hidden, Marker>);
+}
+
+template <int N> struct Explosive {
+  static_assert(N > 0);
+  using type = int;
+};
+template <int N, class = std::enable_if_t<(N > 0)>> using Defused = typename Explosive<N>::type;
+template <int N> BOTH Defused<N> in_result(int) { return 1; }
+template <int N> BOTH int in_result(...) { return 0; }
+template <int N, class = Defused<N>> BOTH int in_default(int) { return 1; }
+template <int N> BOTH int in_default(...) { return 0; }
+
+CASE(arguments_of_an_alias_come_first) {
+  log(in_result<0>(0) * 2 + in_result<1>(0));
+  log(in_default<0>(0) * 2 + in_default<1>(0));
 }
 
 class Guarded {
