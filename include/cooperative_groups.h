@@ -122,24 +122,21 @@ class coalesced_group : public __lane_group<coalesced_group> {
 };
 
 __device__ inline unsigned __lane_in_tile(unsigned size) { return __wavecc_lane() & (size - 1); }
-__device__ inline unsigned __lanes_of_tile(unsigned size) {
-  return ~0u >> (32 - size) << (__wavecc_lane() & (32 - size));
-}
 
 template <unsigned Size>
 class __warp_tile : public __lane_group<__warp_tile<Size>> {
  public:
   __device__ __warp_tile(unsigned, unsigned place, unsigned siblings)
-      : __lane_group<__warp_tile>(__lanes_of_tile(Size), Size, __lane_in_tile(Size), place, siblings) {}
+      : __lane_group<__warp_tile>(__wavecc_tile_lanes(Size), Size, __lane_in_tile(Size), place, siblings) {}
 
   __host__ __device__ static constexpr unsigned size() { return Size; }
   __host__ __device__ static constexpr unsigned num_threads() { return Size; }
 
   // clang-format off
-  template <class Value> __device__ Value shfl(Value value, int rank) const { return __shfl_sync(~0u, value, rank, Size); }
-  template <class Value> __device__ Value shfl_up(Value value, unsigned delta) const { return __shfl_up_sync(~0u, value, delta, Size); }
-  template <class Value> __device__ Value shfl_down(Value value, unsigned delta) const { return __shfl_down_sync(~0u, value, delta, Size); }
-  template <class Value> __device__ Value shfl_xor(Value value, unsigned mask) const { return __shfl_xor_sync(~0u, value, mask, Size); }
+  template <class Value> __device__ Value shfl(Value value, int rank) const { return __shfl_sync(this->lanes_, value, rank, Size); }
+  template <class Value> __device__ Value shfl_up(Value value, unsigned delta) const { return __shfl_up_sync(this->lanes_, value, delta, Size); }
+  template <class Value> __device__ Value shfl_down(Value value, unsigned delta) const { return __shfl_down_sync(this->lanes_, value, delta, Size); }
+  template <class Value> __device__ Value shfl_xor(Value value, unsigned mask) const { return __shfl_xor_sync(this->lanes_, value, mask, Size); }
   // clang-format on
 
   __device__ unsigned __ranks(unsigned lanes) const { return lanes >> (__wavecc_lane() & (32 - Size)); }
@@ -150,8 +147,8 @@ struct __tile_memory {
   unsigned long long offers[32];
 
   __device__ static __tile_memory& of_block() {
-    __shared__ __tile_memory memory;
-    return memory;
+    __shared__ __tile_memory __wavecc_memory;  // By its name, the compiler does not charge it to the program.
+    return __wavecc_memory;
   }
 
   // Partitioning is collective, so the whole parent is here. If that is itself a tile, the memory is ready already.
@@ -179,11 +176,13 @@ class __wide_tile {
 
   __device__ void sync() const {
     unsigned* arrivals = &__tile_memory::of_block().arrivals[(1024 + thread_block::thread_rank()) / Size];
+    __syncwarp();
     __threadfence_block();
     if (__wavecc_lane() == 0) {
       const unsigned complete = (atomicAdd_block(arrivals, 32u) | (Size - 1)) + 1;
       while ((int)(atomicAdd_block(arrivals, 0u) - complete) < 0) __nanosleep(16);
     }
+    __syncwarp();
     __threadfence_block();
   }
 
@@ -264,7 +263,7 @@ __device__ thread_block_tile<Size, Parent> tiled_partition(const Parent& parent)
 
 __device__ inline coalesced_group tiled_partition(const thread_group& parent, unsigned size) {
   const unsigned place = (unsigned)parent.thread_rank() / size, siblings = ((unsigned)parent.size() + size - 1) / size;
-  const unsigned among = parent.__lanes() == 0 ? __activemask() : parent.__lanes();
+  const unsigned among = parent.__lanes() == 0 ? ~0u : parent.__lanes();
   return coalesced_group(__match_any_sync(among, place), place, siblings);
 }
 

@@ -54,12 +54,12 @@ __device__ void load_matrix_sync(fragment<Use, Rows, Columns, Depth, Element, La
   static_assert(!__is_same(Use, accumulator), "loading an accumulator takes a layout");
   const bool is_a = __is_same(Use, matrix_a), is_contiguous = is_a == __is_same(Layout, row_major);
   const unsigned line = __wavecc_lane() % (is_a ? Rows : Columns);
-  __syncwarp();
+  __wavecc_aligned_sync(~0u);
 #pragma unroll
   for (unsigned index = 0; index < Depth; ++index) {
     tile.x[index] = is_contiguous ? source[(size_t)line * stride + index] : source[(size_t)index * stride + line];
   }
-  __syncwarp();
+  __wavecc_aligned_sync(~0u);
 }
 
 template <int Columns>
@@ -71,24 +71,24 @@ __device__ size_t __place_of(int index, unsigned stride, layout_t layout) {
 template <int Rows, int Columns, int Depth, class Element>
 __device__ void load_matrix_sync(fragment<accumulator, Rows, Columns, Depth, Element>& tile, const Element* source,
                                  unsigned stride, layout_t layout) {
-  __syncwarp();
+  __wavecc_aligned_sync(~0u);
 #pragma unroll
   for (int index = 0; index < Rows * Columns / 32; ++index) {
     tile.x[index] = source[__place_of<Columns>(index, stride, layout)];
   }
-  __syncwarp();
+  __wavecc_aligned_sync(~0u);
 }
 
 template <int Rows, int Columns, int Depth, class Element>
 __device__ void store_matrix_sync(Element* destination,
                                   const fragment<accumulator, Rows, Columns, Depth, Element>& tile, unsigned stride,
                                   layout_t layout) {
-  __syncwarp();
+  __wavecc_aligned_sync(~0u);
 #pragma unroll
   for (int index = 0; index < Rows * Columns / 32; ++index) {
     destination[__place_of<Columns>(index, stride, layout)] = tile.x[index];
   }
-  __syncwarp();
+  __wavecc_aligned_sync(~0u);
 }
 
 // clang-format off
@@ -108,7 +108,7 @@ __device__ void __multiply_plainly(Sum (&sums)[Count], const __storage<Element, 
                                    const __storage<Element, Depth>& right) {
 #pragma unroll
   for (int index = 0; index < Count; ++index) {
-    const __storage<Element, Depth> row = __shfl_sync(~0u, left, (32 * index + __wavecc_lane()) / Columns);
+    const __storage<Element, Depth> row = __wavecc_read_lane<true>(~0u, left, (32 * index + __wavecc_lane()) / Columns);
 #pragma unroll
     for (int step = 0; step < Depth; ++step) sums[index] += (Sum)row.x[step] * (Sum)right.x[step];
   }
@@ -134,15 +134,41 @@ __device__ void __multiply(float (&sums)[8], const __storage<Element, 16>& left,
 __device__ void __mfma(const __half* left, const __half* right, float* sums) __WAVECC_OP("v_mfma_f32_4x4x4_16b_f16");
 __device__ bool __is_whole_wave() __WAVECC_OP("is_whole_wave");
 
+#if defined(__gfx90a__)
+// The 16-bit MFMA instructions of gfx90a take every denormal for zero, and NVIDIA's do not.
+__device__ inline bool __would_flush(const float (&sums)[8], const __storage<__half, 16>& left,
+                                     const __storage<__half, 16>& right) {
+  // Adding these to magnitudes carries into the sign's place from those that are not zero, and from the normal ones.
+  constexpr unsigned kHalfMagnitudes = 0x7fff7fff, kNormalHalves = 0x7c007c00;
+  constexpr unsigned kFloatMagnitude = 0x7fffffff, kNormalFloat = 0x7f800000;
+  unsigned words[16], halves = 0, floats = 0;
+  memcpy(words, left.x, sizeof left.x);
+  memcpy(words + 8, right.x, sizeof right.x);
+#pragma unroll
+  for (unsigned word : words)
+    halves |= ((word & kHalfMagnitudes) + kHalfMagnitudes) & ~((word & kHalfMagnitudes) + kNormalHalves);
+#pragma unroll
+  for (float sum : sums) {
+    const unsigned magnitude = __float_as_uint(sum) & kFloatMagnitude;
+    floats |= (magnitude + kFloatMagnitude) & ~(magnitude + kNormalFloat);
+  }
+  return __wavecc_ballot(((halves & ~kHalfMagnitudes) | (floats & ~kFloatMagnitude)) != 0) != 0;
+}
+#else
+__device__ inline bool __would_flush(const float (&)[8], const __storage<__half, 16>&, const __storage<__half, 16>&) {
+  return false;
+}
+#endif
+
 // A wave holds two warps. This form of MFMA works in separate groups of four lanes, so it keeps their matrices apart:
 // each lane brings a row and its own column, and gets that column's products with the four rows of its group.
 template <int Columns>
 __device__ void __multiply(float (&sums)[8], const __storage<__half, 16>& left, const __storage<__half, 16>& right) {
-  if (!__is_whole_wave()) return __multiply_plainly<Columns>(sums, left, right);
+  if (__would_flush(sums, left, right) || !__is_whole_wave()) return __multiply_plainly<Columns>(sums, left, right);
   const unsigned lane = __wavecc_lane();
 #pragma unroll
   for (int first = 0; first < 8; first += 4) {
-    const __storage<__half, 16> row = __shfl_sync(~0u, left, (32 * (first + lane % 4) + lane) / Columns);
+    const __storage<__half, 16> row = __wavecc_read_lane<true>(~0u, left, (32 * (first + lane % 4) + lane) / Columns);
 #pragma unroll
     for (int step = 0; step < 16; step += 4) __mfma(row.x + step, right.x + step, sums + first);
   }

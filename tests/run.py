@@ -21,7 +21,8 @@ USUAL_TARGETS = ["gfx1100", "gfx906", "gfx942"]
 MAIN_TARGETS = USUAL_TARGETS + ["gfx1151", "gfx900", "gfx90a"]
 ALL_TARGETS = MAIN_TARGETS + ["gfx1101", "gfx1102", "gfx1103", "gfx1150", "gfx902", "gfx90c", "gfx908"]
 CLANG_TARGETS = USUAL_TARGETS + ["gfx90a"]
-TARGETS = {"c/*": ALL_TARGETS, "bench/*": ALL_TARGETS, "reports/*": MAIN_TARGETS, "runtime/cublas_*": MAIN_TARGETS}
+TARGETS = {"c/*": ALL_TARGETS, "bench/*": ALL_TARGETS, "reports/*": MAIN_TARGETS, "runtime/cublas_*": MAIN_TARGETS,
+           "convergence/*": MAIN_TARGETS, "resources/*": MAIN_TARGETS}
 CLANG_GROUPS = ("c", "bench")
 
 SUITE_SECONDS = 1200

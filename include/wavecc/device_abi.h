@@ -36,7 +36,8 @@ struct __wavecc_services_block {
   unsigned long long message_consumed;
   unsigned long long messages_dropped;
 
-  /* Device memory for malloc, 4096-aligned and all zeros at first. Its layout is the device library's business. */
+  /* Device memory for malloc, 4096-aligned and all zeros at first. Its layout is the device library's business,
+     but the first 4096 bytes are never all zeros again once a block has been handed out and is still in use. */
   unsigned char* heap;
   unsigned long long heap_bytes;
 

@@ -87,7 +87,7 @@ KernelLaunch make_launch(Context& context, Function& function, const LaunchShape
 
 int dynamic_shared_limit(const Function& function, const hsa::Kernel& kernel) {
   const int chosen = function.dynamic_shared_limit;
-  const int64_t rest = kDefaultSharedBytes - int64_t{kernel.source->descriptor.group_segment_size};
+  const int64_t rest = kDefaultSharedBytes - int64_t{hsa::declared_shared_bytes(kernel)};
   return chosen >= 0 ? chosen : static_cast<int>(std::max<int64_t>(rest, 0));
 }
 
@@ -102,7 +102,7 @@ int active_blocks(Context& context, const Function& function, int block_threads,
   const hsa::Kernel& kernel = function.on(context);
   const isa::Target& target = context.device().target();
   if (shared_bytes > static_cast<size_t>(dynamic_shared_limit(function, kernel))) return 0;
-  return std::min<int>(hsa::resident_blocks(*kernel.source, target, block_threads, shared_bytes),
+  return std::min<int>(hsa::resident_blocks(kernel, target, block_threads, shared_bytes),
                        max_threads_per_multiprocessor(target) / block_threads);
 }
 

@@ -46,54 +46,28 @@ void validate_shape(const Launch& launch) {
     fail(formatted("the kernel needs blocks of {},{},{}", required[0], required[1], required[2]));
 }
 
-}  // namespace
-
-uint32_t max_block_threads(const elf::Kernel& kernel) {
-  return std::min(kernel.metadata.max_flat_workgroup_size, kMaxBlockThreads);
+// Scratch memory holds the fixed part, then the stack of calls, then that of the calls in which threads wait.
+void plan_stacks(Dispatch& dispatch, uint32_t stack_bytes, const isa::Target& target) {
+  constexpr uint32_t kAlignment = 16;
+  const elf::Kernel& kernel = *dispatch.kernel->source;
+  const uint32_t fixed = dispatch.private_bytes = kernel.descriptor.private_segment_size;
+  if (!kernel.descriptor.uses_dynamic_stack || fixed > target.max_scratch_bytes) return;
+  const uint32_t room = target.max_scratch_bytes - fixed;
+  const bool has_thread_stack = kernel.metadata.thread_stack_bytes != 0;
+  uint32_t for_calls = std::min(stack_bytes, room);
+  if (has_thread_stack) for_calls = kernel.metadata.stack_reserve == 0 ? 0 : std::min(stack_bytes, room / 2);
+  const uint32_t end_of_calls = fixed + for_calls;
+  const uint64_t for_threads = has_thread_stack ? uint64_t{stack_bytes} + kernel.metadata.thread_stack_bytes : 0;
+  dispatch.private_bytes =
+      std::min<uint64_t>(round_up(end_of_calls + for_threads, kAlignment), target.max_scratch_bytes);
+  dispatch.words.stack_limit = end_of_calls - kernel.metadata.stack_reserve + 1;
+  dispatch.words.thread_stack_start = end_of_calls;
+  dispatch.words.thread_stack_end = dispatch.private_bytes;
 }
 
-void validate(const Launch& launch, const isa::Target& target) {
-  validate_shape(launch);
-  const elf::KernelDescriptor& descriptor = launch.kernel->source->descriptor;
-  const auto limit = [](uint64_t needed, uint64_t most, std::string_view what) {
-    if (needed > most)
-      throw Error(ErrorKind::BadLaunch,
-                  formatted("the launch needs {} bytes of {}; the limit is {}", needed, what, most));
-  };
-  limit(uint64_t{descriptor.group_segment_size} + launch.dynamic_shared_bytes, target.lds_bytes_per_group,
-        "shared memory");
-  limit(descriptor.private_segment_size, target.max_scratch_bytes, "scratch memory for each thread");
-  limit(argument_segment_size(launch), kMaxArgumentBytes, "arguments");
-}
-
-uint32_t argument_segment_size(const Launch& launch) {
-  const elf::Kernel& kernel = *launch.kernel->source;
-  return std::max({kernel.descriptor.kernarg_size, kernel.metadata.kernarg_segment_size,
-                   static_cast<uint32_t>(launch.parameters.size())});
-}
-
-uint32_t private_segment_size(const Launch& launch, const isa::Target& target) {
-  const elf::KernelDescriptor& descriptor = launch.kernel->source->descriptor;
-  if (!descriptor.uses_dynamic_stack) return descriptor.private_segment_size;
-  const uint64_t wanted = round_up(uint64_t{descriptor.private_segment_size} + launch.stack_bytes, 16);
-  return std::min<uint64_t>(wanted, target.max_scratch_bytes);
-}
-
-void write_arguments(const Launch& launch, const hsa_queue_t* queue, std::span<std::byte> segment) {
-  const auto end_of_parameters = std::copy(launch.parameters.begin(), launch.parameters.end(), segment.begin());
-  std::fill(end_of_parameters, segment.end(), std::byte{0});
-  for (const elf::KernelArgument& argument : launch.kernel->source->metadata.arguments) {
-    if (!argument.is_hidden()) continue;
-    const uint64_t value = hidden_value(argument.value_kind, launch, queue);
-    std::memcpy(segment.data() + argument.offset, &value, std::min<size_t>(argument.size, sizeof value));
-  }
-}
-
-uint32_t resident_blocks(const elf::Kernel& kernel, const isa::Target& target, uint32_t block_threads,
-                         size_t dynamic_shared_bytes) {
+uint32_t resident_blocks_of(const elf::Kernel& kernel, const isa::Target& target, uint32_t block_threads,
+                            size_t dynamic_shared_bytes) {
   const elf::KernelDescriptor& descriptor = kernel.descriptor;
-  if (block_threads == 0 || block_threads > max_block_threads(kernel)) return 0;
-  if (dynamic_shared_bytes > target.lds_bytes_per_group) return 0;
   const isa::ResourceUse registers = {.vgprs = elf::granted_vgprs(descriptor, target),
                                       .sgprs = elf::granted_sgprs(descriptor, target)};
   const uint32_t waves = isa::occupancy(target, registers).waves_per_simd * simds_per_compute_unit(target);
@@ -103,6 +77,82 @@ uint32_t resident_blocks(const elf::Kernel& kernel, const isa::Target& target, u
   const uint64_t shared_bytes = round_up(descriptor.group_segment_size + dynamic_shared_bytes, target.lds_granule);
   if (shared_bytes != 0) blocks = std::min<uint64_t>(blocks, target.lds_bytes_per_group / shared_bytes);
   return blocks;
+}
+
+}  // namespace
+
+uint32_t max_block_threads(const elf::Kernel& kernel) {
+  return std::min(kernel.metadata.max_flat_workgroup_size, kMaxBlockThreads);
+}
+
+uint32_t declared_shared_bytes(const Kernel& kernel) {
+  const uint32_t fixed = kernel.source->descriptor.group_segment_size;
+  return fixed - std::min(fixed, kernel.source->metadata.reserved_shared_bytes);
+}
+
+uint32_t max_dynamic_shared_bytes(const Kernel& kernel, const isa::Target& target) {
+  if (kernel.large_shared != nullptr) return kMaxSharedBytes - std::min(kMaxSharedBytes, declared_shared_bytes(kernel));
+  return target.lds_bytes_per_group -
+         std::min(target.lds_bytes_per_group, kernel.source->descriptor.group_segment_size);
+}
+
+void validate(const Launch& launch, const isa::Target& target) {
+  validate_shape(launch);
+  const auto limit = [](uint64_t needed, uint64_t most, std::string_view what) {
+    if (needed > most)
+      throw Error(ErrorKind::BadLaunch,
+                  formatted("the launch needs {} bytes of {}; the limit is {}", needed, what, most));
+  };
+  const Dispatch dispatch = plan_dispatch(launch, target);
+  const elf::KernelDescriptor& descriptor = dispatch.kernel->source->descriptor;
+  const uint32_t fixed_shared =
+      dispatch.needs_shared_pool ? declared_shared_bytes(*launch.kernel) : descriptor.group_segment_size;
+  limit(uint64_t{fixed_shared} + launch.dynamic_shared_bytes,
+        dispatch.needs_shared_pool ? kMaxSharedBytes : target.lds_bytes_per_group, "shared memory");
+  limit(descriptor.private_segment_size, target.max_scratch_bytes, "scratch memory for each thread");
+  limit(dispatch.argument_bytes, kMaxArgumentBytes, "arguments");
+}
+
+Dispatch plan_dispatch(const Launch& launch, const isa::Target& target) {
+  Dispatch dispatch{.kernel = launch.kernel};
+  const bool is_regular = launch.block[0] % elf::kRegularRowThreads == 0 && launch.grid[0] <= elf::kMaxRegularBlocks;
+  if (!is_regular && launch.kernel->any_shape != nullptr) dispatch.kernel = launch.kernel->any_shape;
+  const uint64_t shared_bytes =
+      uint64_t{dispatch.kernel->source->descriptor.group_segment_size} + launch.dynamic_shared_bytes;
+  dispatch.needs_shared_pool = shared_bytes > target.lds_bytes_per_group && launch.kernel->large_shared != nullptr;
+  if (dispatch.needs_shared_pool) dispatch.kernel = launch.kernel->large_shared;
+  // A block that uses the pool is given all the LDS, so that no more are resident than the pool has slots.
+  dispatch.group_bytes = std::min<uint64_t>(shared_bytes, target.lds_bytes_per_group);
+  const elf::Kernel& kernel = *dispatch.kernel->source;
+  dispatch.argument_bytes = std::max({kernel.descriptor.kernarg_size, kernel.metadata.kernarg_segment_size,
+                                      static_cast<uint32_t>(launch.parameters.size())});
+  plan_stacks(dispatch, launch.stack_bytes, target);
+  return dispatch;
+}
+
+void write_arguments(const Launch& launch, const Dispatch& dispatch, const hsa_queue_t* queue,
+                     std::span<std::byte> segment) {
+  const elf::KernelMetadata& metadata = dispatch.kernel->source->metadata;
+  const auto end_of_parameters = std::copy(launch.parameters.begin(), launch.parameters.end(), segment.begin());
+  std::fill(end_of_parameters, segment.end(), std::byte{0});
+  for (const elf::KernelArgument& argument : metadata.arguments) {
+    if (!argument.is_hidden()) continue;
+    const uint64_t value = hidden_value(argument.value_kind, launch, queue);
+    std::memcpy(segment.data() + argument.offset, &value, std::min<size_t>(argument.size, sizeof value));
+  }
+  if (metadata.launch_words_offset != 0)
+    std::memcpy(segment.data() + metadata.launch_words_offset, &dispatch.words, sizeof dispatch.words);
+}
+
+// The block's shape is not known, so the count must hold for the variant too.
+uint32_t resident_blocks(const Kernel& kernel, const isa::Target& target, uint32_t block_threads,
+                         size_t dynamic_shared_bytes) {
+  if (block_threads == 0 || block_threads > max_block_threads(*kernel.source)) return 0;
+  if (dynamic_shared_bytes > max_dynamic_shared_bytes(kernel, target)) return 0;
+  if (kernel.source->descriptor.group_segment_size + dynamic_shared_bytes > target.lds_bytes_per_group) return 1;
+  const uint32_t blocks = resident_blocks_of(*kernel.source, target, block_threads, dynamic_shared_bytes);
+  if (kernel.any_shape == nullptr) return blocks;
+  return std::min(blocks, resident_blocks_of(*kernel.any_shape->source, target, block_threads, dynamic_shared_bytes));
 }
 
 }  // namespace wavecc::hsa

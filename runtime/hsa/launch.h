@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "elf/launch_protocol.h"
 #include "runtime/hsa/module.h"
 
 namespace wavecc::hsa {
@@ -16,6 +17,8 @@ inline constexpr uint32_t kMaxBlockThreads = 1024;
 inline constexpr uint32_t kMaxResidentBlocks = 16;  // A compute unit has this many barriers.
 inline constexpr uint32_t kMaxArgumentBytes = 1 << 16;
 inline constexpr uint32_t kDefaultStackBytes = 8192;
+// What a block may have at compute capability 8.0. More than there is LDS is kept in global memory.
+inline constexpr uint32_t kMaxSharedBytes = 163 << 10;
 
 struct Launch {
   const Kernel* kernel = nullptr;
@@ -32,14 +35,28 @@ uint32_t max_block_threads(const elf::Kernel& kernel);
 // Throws Error if the GPU cannot run this.
 void validate(const Launch& launch, const isa::Target& target);
 
-uint32_t argument_segment_size(const Launch& launch);
-uint32_t private_segment_size(const Launch& launch, const isa::Target& target);
+// The static shared memory that the program declared, and the most dynamic that the kernel can have beside it.
+uint32_t declared_shared_bytes(const Kernel& kernel);
+uint32_t max_dynamic_shared_bytes(const Kernel& kernel, const isa::Target& target);
+
+// What goes into the packet of a valid launch.
+struct Dispatch {
+  const Kernel* kernel = nullptr;  // The launch's, or one of its variants.
+  uint32_t argument_bytes = 0;
+  uint32_t private_bytes = 0;
+  uint32_t group_bytes = 0;
+  bool needs_shared_pool = false;
+  elf::LaunchWords words = {};  // The pool is left to the caller.
+};
+
+Dispatch plan_dispatch(const Launch& launch, const isa::Target& target);
 
 // Fills the whole argument segment. ROCr leaves the hidden arguments to us.
-void write_arguments(const Launch& launch, const hsa_queue_t* queue, std::span<std::byte> segment);
+void write_arguments(const Launch& launch, const Dispatch& dispatch, const hsa_queue_t* queue,
+                     std::span<std::byte> segment);
 
 // How many blocks of this size one compute unit holds at once.
-uint32_t resident_blocks(const elf::Kernel& kernel, const isa::Target& target, uint32_t block_threads,
+uint32_t resident_blocks(const Kernel& kernel, const isa::Target& target, uint32_t block_threads,
                          size_t dynamic_shared_bytes);
 
 // A compute unit of GFX9 has four, and one of GFX11, which is half a work-group processor, has two.

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "elf/launch_protocol.h"
 #include "support/format.h"
 
 namespace wavecc::hsa {
@@ -84,6 +85,11 @@ void Module::find_kernels() {
       if (!argument.is_hidden()) kernel.parameter_bytes = std::max<uint32_t>(kernel.parameter_bytes, end);
     }
     kernels_.emplace(source.name, std::move(kernel));
+  }
+  for (const elf::Kernel& source : code_->kernels) {
+    Kernel& kernel = kernels_.at(source.name);
+    kernel.any_shape = find_kernel(source.name + std::string(elf::kAnyShapeSuffix));
+    kernel.large_shared = find_kernel(source.name + std::string(elf::kLargeSharedSuffix));
   }
 }
 

@@ -19,6 +19,9 @@ struct Kernel {
   uint64_t object = 0;                                      // The address of its descriptor on the GPU.
   std::vector<const elf::KernelArgument*> parameters = {};  // Those that the caller passes.
   uint32_t parameter_bytes = 0;                             // To the end of the last of them.
+  // Its variants (elf/launch_protocol.h), if it has them.
+  const Kernel* any_shape = nullptr;
+  const Kernel* large_shared = nullptr;
 };
 
 // The parameters that the metadata lists, without the hidden arguments.

@@ -9,6 +9,7 @@
 #include <string>
 #include <utility>
 
+#include "elf/launch_protocol.h"
 #include "runtime/emu/hsa/service.h"
 #include "runtime/hsa/device.h"
 #include "runtime/hsa/error.h"
@@ -107,7 +108,9 @@ void Platform::find_devices(const Settings& settings) {
 hsa_status_t Platform::on_system_event(const hsa_amd_event_t* event, void* platform) {
   const Platform& self = *static_cast<Platform*>(platform);
   const bool is_page_fault = event->event_type == HSA_AMD_GPU_MEMORY_FAULT_EVENT;
-  if (is_page_fault && !self.is_emulated_)
+  if (is_page_fault && event->memory_fault.virtual_address == elf::kStackOverflowAddress)
+    tell_user("a thread's stack overflowed; raise cudaLimitStackSize");
+  else if (is_page_fault && !self.is_emulated_)
     tell_user(formatted("the GPU faulted at address {:#x}; WAVECC_DEVICE=emu WAVECC_CHECK=1 finds the instruction",
                         event->memory_fault.virtual_address));
   // Every kind of event starts with its agent.

@@ -88,13 +88,15 @@ void Queue::wait(Ticket ticket) const {
 
 Queue::Ticket Queue::submit(const Launch& launch) {
   const std::lock_guard lock(mutex_);
-  const std::span<std::byte> arguments = reserve_arguments(argument_segment_size(launch));
+  Dispatch dispatch = plan_dispatch(launch, device_.target());
+  if (dispatch.needs_shared_pool) device_.services().lend_shared_pool(launch.kernel->source->name, dispatch.words);
+  const std::span<std::byte> arguments = reserve_arguments(dispatch.argument_bytes);
   // The packet processor may report a launch as done just before it gives up the slot.
   while (device_.fault() == Fault::None && last_ticket_ - api_.queue_load_read_index_scacquire(queue_) >= queue_->size)
     std::this_thread::yield();
   if (device_.fault() != Fault::None) return last_ticket_;
-  write_arguments(launch, queue_, arguments);
-  publish(launch, arguments.data());
+  write_arguments(launch, dispatch, queue_, arguments);
+  publish(launch, dispatch, arguments.data());
   argument_starts_.push_back(arguments_end_ - arguments.size());
   ++last_ticket_;
   if (!device_.platform().timing_path().empty()) time_last_launch(launch);
@@ -130,7 +132,7 @@ std::span<std::byte> Queue::reserve_arguments(size_t size) {
   return {arguments_.get() + start % kArgumentRingBytes, size};
 }
 
-void Queue::publish(const Launch& launch, void* arguments) {
+void Queue::publish(const Launch& launch, const Dispatch& dispatch, void* arguments) {
   const uint64_t index = api_.queue_add_write_index_screlease(queue_, 1);
   auto& packet = static_cast<hsa_kernel_dispatch_packet_t*>(queue_->base_address)[index & (queue_->size - 1)];
   packet.workgroup_size_x = launch.block[0];
@@ -140,9 +142,9 @@ void Queue::publish(const Launch& launch, void* arguments) {
   packet.grid_size_x = launch.grid[0] * launch.block[0];
   packet.grid_size_y = launch.grid[1] * launch.block[1];
   packet.grid_size_z = launch.grid[2] * launch.block[2];
-  packet.private_segment_size = private_segment_size(launch, device_.target());
-  packet.group_segment_size = launch.kernel->source->descriptor.group_segment_size + launch.dynamic_shared_bytes;
-  packet.kernel_object = launch.kernel->object;
+  packet.private_segment_size = dispatch.private_bytes;
+  packet.group_segment_size = dispatch.group_bytes;
+  packet.kernel_object = dispatch.kernel->object;
   packet.kernarg_address = arguments;
   packet.reserved2 = 0;
   packet.completion_signal = countdown_;

@@ -31,7 +31,7 @@ class Queue {
  private:
   static void on_error(hsa_status_t status, hsa_queue_t* source, void* device);
   std::span<std::byte> reserve_arguments(size_t size);
-  void publish(const Launch& launch, void* arguments);
+  void publish(const Launch& launch, const Dispatch& dispatch, void* arguments);
   void time_last_launch(const Launch& launch) const;
 
   Device& device_;

@@ -57,6 +57,15 @@ Services::Limits Services::limits() const {
   return limits_;
 }
 
+bool Services::is_heap_in_use() const {
+  constexpr size_t kTellingBytes = 4096;
+  const std::lock_guard lock(mutex_);
+  if (!heap_) return false;
+  std::vector<std::byte> start(std::min(kTellingBytes, limits_.heap_bytes));
+  if (!start.empty()) device_.platform().copy(start.data(), heap_.get(), start.size());
+  return std::ranges::any_of(start, [](std::byte byte) { return byte != std::byte{0}; });
+}
+
 void Services::set_limits(Limits limits) {
   flush();
   const std::lock_guard lock(mutex_);
@@ -69,7 +78,7 @@ void Services::set_limits(Limits limits) {
 void Services::reset() {
   const std::lock_guard lock(mutex_);
   limits_ = {};
-  for (Buffer* buffer : {&block_, &messages_, &heap_, &grid_barrier_}) buffer->reset();
+  for (Buffer* buffer : {&block_, &messages_, &heap_, &grid_barrier_, &shared_pool_}) buffer->reset();
 }
 
 void Services::flush() {
@@ -97,6 +106,24 @@ void Services::flush() {
 bool Services::has_failed_assertion() const {
   const std::lock_guard lock(mutex_);
   return block_ && __atomic_load_n(&shared()->assertion_failed, __ATOMIC_ACQUIRE) != 0;
+}
+
+void Services::lend_shared_pool(const std::string& kernel, elf::LaunchWords& words) {
+  const std::lock_guard lock(mutex_);
+  constexpr uint32_t kMaxSlots = elf::kSharedPoolHeaderBytes / sizeof(uint32_t);
+  words.shared_pool_slots = std::min(device_.info().compute_units, kMaxSlots);
+  if (!shared_pool_) {
+    shared_pool_ =
+        device_.allocate(elf::kSharedPoolHeaderBytes + size_t{words.shared_pool_slots} * elf::kSharedPoolSlotBytes);
+    device_.platform().fill(shared_pool_.get(), 0, elf::kSharedPoolHeaderBytes);
+  }
+  words.shared_pool = reinterpret_cast<uintptr_t>(shared_pool_.get());
+  if (pool_users_.insert(kernel).second) {
+    tell_user(
+        formatted("{} asks for more shared memory than the {} bytes that {} has for a block; it is kept in global "
+                  "memory, which is slow",
+                  kernel, device_.target().lds_bytes_per_group, device_.target().name));
+  }
 }
 
 void Services::set_cooperative(bool is_cooperative) {

@@ -4,9 +4,11 @@
 #include <cstddef>
 #include <cstdint>
 #include <mutex>
+#include <set>
 #include <span>
 #include <string>
 
+#include "elf/launch_protocol.h"
 #include "runtime/hsa/platform.h"
 #include "wavecc/device_abi.h"
 
@@ -24,13 +26,17 @@ class Services {
 
   __wavecc_services_block* block();
   Limits limits() const;
-  // No kernel may be running. A heap whose size changes starts afresh.
+  // No kernel may be running for these two. A heap whose size changes starts afresh, so it must not be in use.
   void set_limits(Limits limits);
+  bool is_heap_in_use() const;
   void reset();
 
   // Prints the complete messages that kernels have written.
   void flush();
   bool has_failed_assertion() const;
+
+  // Names the memory that stands in for LDS, for a launch of `kernel` that needs too much. Tells the user, once.
+  void lend_shared_pool(const std::string& kernel, elf::LaunchWords& words);
 
   // Brackets a cooperative launch. No other may be running.
   void set_cooperative(bool is_cooperative);
@@ -47,6 +53,8 @@ class Services {
   Buffer messages_;
   Buffer heap_;
   Buffer grid_barrier_;
+  Buffer shared_pool_;
+  std::set<std::string> pool_users_;
 };
 
 // The text of a message, from the words after its header. It is safe whatever they hold.

@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <memory>
 
+#include "elf/launch_protocol.h"
 #include "runtime/hsa/module.h"
 #include "support/error.h"
 #include "support/format.h"
@@ -142,7 +143,8 @@ std::string signature_of(const elf::Kernel& kernel) {
 
 std::string list_kernels(const elf::CodeObject& code) {
   std::string text;
-  for (const elf::Kernel& kernel : code.kernels) append_formatted(text, "\n  {}", signature_of(kernel));
+  for (const elf::Kernel& kernel : code.kernels)
+    if (!elf::is_variant(kernel.name)) append_formatted(text, "\n  {}", signature_of(kernel));
   return text.empty() ? " none" : text;
 }
 
@@ -150,6 +152,7 @@ const elf::Kernel& find_kernel(const elf::CodeObject& code, std::string_view nam
   std::vector<const elf::Kernel*> best;
   size_t best_rank = SIZE_MAX;
   for (const elf::Kernel& kernel : code.kernels) {
+    if (elf::is_variant(kernel.name)) continue;
     const std::vector<std::string> names = names_of(kernel);
     const size_t rank =
         std::find_if(names.begin(), names.end(),

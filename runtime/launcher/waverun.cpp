@@ -64,7 +64,7 @@ void run(hsa::Device& device, const hsa::Launch& launch) {
   const elf::Kernel& kernel = *launch.kernel->source;
   const uint32_t threads = launch.block[0] * launch.block[1] * launch.block[2];
   const double resident = static_cast<double>(device.info().compute_units) *
-                          hsa::resident_blocks(kernel, device.target(), threads, launch.dynamic_shared_bytes);
+                          hsa::resident_blocks(*launch.kernel, device.target(), threads, launch.dynamic_shared_bytes);
   device.services().set_cooperative(static_cast<double>(launch.grid[0]) * launch.grid[1] * launch.grid[2] <= resident);
   hsa::Queue queue(device);
   queue.wait(queue.submit(launch));

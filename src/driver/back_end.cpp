@@ -4,10 +4,9 @@
 #include <utility>
 
 #include "ir/print.h"
+#include "ir/verify.h"
 #include "isel/module_layout.h"
-#include "isel/prepare_calls.h"
 #include "isel/select.h"
-#include "isel/structure.h"
 #include "machine/describe_kernels.h"
 #include "machine/finish/finish.h"
 #include "machine/passes.h"
@@ -25,10 +24,10 @@ constexpr unsigned kFewestRegisters = 24;
 
 class BackEnd {
  public:
-  BackEnd(ir::Module& module, const isa::Target& target, const BackEndOptions& options)
-      : module_(module), target_(target), options_(options), layout_(module, target) {
+  BackEnd(ir::Module& module, const isa::Target& target, const BackEndOptions& options, simt::GeneralForms forms)
+      : module_(module), target_(target), options_(options), forms_(std::move(forms)), layout_(module, target) {
     for (const ir::Function& function : module.functions) {
-      if (function.is_kernel && isel::makes_calls(function))
+      if (function.is_kernel && !layout_.calls().callees(layout_.index_of(function)).empty())
         callee_threads_ = std::max(callee_threads_, function.max_block_threads);
     }
   }
@@ -42,15 +41,19 @@ class BackEnd {
       machine::PlacedFunction placed = compile(function);
       resources[index] = placed.resources;
       resources[index].shared_bytes = layout_.shared(function).fixed_bytes;
+      resources[index].reserved_shared_bytes = layout_.shared(function).reserved_bytes;
+      if (const auto form = forms_.find(function.name); form != forms_.end())
+        resources[index].thread_stack_bytes = form->second.thread_stack_bytes.value_or(0);
       machine::AllocatedFunction& allocated = program.functions[index];
       allocated.name = function.name;
       allocated.location = function.location;
       allocated.is_kernel = function.is_kernel;
       allocated.blocks = machine::lay_out_branches(std::move(placed.blocks));
     });
-    machine::describe_kernels(module_, resources, target_, program);
+    machine::describe_kernels(module_, layout_.calls(), resources, target_, program);
 
     BackEndResult result;
+    result.general_forms = forms_;
     for (const machine::AllocatedFunction& function : program.functions) {
       if (function.is_kernel) result.kernels.push_back(function.metadata);
     }
@@ -74,9 +77,8 @@ class BackEnd {
     return options_.max_registers == 0 ? limit : std::min(limit, std::max(options_.max_registers, kFewestRegisters));
   }
 
-  machine::PlacedFunction compile(ir::Function& source) const {
+  machine::PlacedFunction compile(const ir::Function& source) const {
     const unsigned limit = vgpr_limit(source);
-    isel::structure_control_flow(source);
     after("structure", [&] { return ir::print(module_, source); });
 
     machine::Function function = isel::select_instructions(module_, source, layout_, target_);
@@ -101,6 +103,7 @@ class BackEnd {
   ir::Module& module_;
   const isa::Target& target_;
   const BackEndOptions& options_;
+  const simt::GeneralForms forms_;
   const isel::ModuleLayout layout_;
   unsigned callee_threads_ = 1;
 };
@@ -108,8 +111,9 @@ class BackEnd {
 }  // namespace
 
 BackEndResult run_back_end(ir::Module& module, const isa::Target& target, const BackEndOptions& options) {
-  isel::prepare_calls(module);
-  return BackEnd(module, target, options).run();
+  simt::GeneralForms forms = simt::bring_into_lockstep(module, target, options.threads);
+  if (options.verifies_ir) ir::verify(module);
+  return BackEnd(module, target, options, std::move(forms)).run();
 }
 
 std::span<const std::string_view> back_end_pass_names() {

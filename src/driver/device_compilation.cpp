@@ -152,6 +152,7 @@ BackEndResult DeviceCompilation::generate_code() {
   BackEndOptions options;
   options.max_registers = options_.max_registers;
   options.threads = threads_for_functions();
+  options.verifies_ir = options_.verifies_ir;
   options.wants_listing = options_.goal == Goal::listing;
   if (options_.wants_line_info || options_.device_debug) options.line_info = &sources_;
   if (options_.times_passes || !options_.print_after.empty()) {
@@ -161,7 +162,7 @@ BackEndResult DeviceCompilation::generate_code() {
   }
   BackEndResult result;
   attempt([&] { result = run_back_end(module_, target_, options); });
-  if (options_.prints_resource_usage) report_ += describe_resource_usage(result.kernels, target_);
+  if (options_.prints_resource_usage) report_ += describe_resource_usage(result, sources_, target_);
   return result;
 }
 

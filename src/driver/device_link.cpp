@@ -22,7 +22,7 @@ namespace {
 // A record is this mark, then "VERSION UNIT TARGET SIZE\n" and SIZE bytes. Searching for the mark finds records in
 // objects and archives alike.
 constexpr std::string_view kRecordMark = "\177wavecc device link record ";
-constexpr unsigned kRecordVersion = 1;
+constexpr unsigned kRecordVersion = 2;
 // In place of a target: the object that holds this record defines the unit's bundle.
 constexpr std::string_view kLinked = "linked";
 

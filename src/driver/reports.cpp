@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "elf/launch_protocol.h"
 #include "host/mangled_name.h"
 #include "support/format.h"
 
@@ -17,6 +18,36 @@ std::string escape_for_make(std::string_view path) {
     escaped += byte;
   }
   return escaped;
+}
+
+std::string describe_cause(const simt::Conflict& cause, const SourceManager& sources) {
+  // By simt::Doubt.
+  constexpr std::string_view kCauses[] = {
+      "a warp function may wait for threads on another path", "a barrier may wait for threads on another path",
+      "a loop may wait for threads on another path", "threads may call different functions that wait"};
+  const std::string_view text = kCauses[static_cast<size_t>(cause.doubt)];
+  if (!cause.location.is_valid()) return std::string(text);
+  const SourcePosition position = sources.position(cause.location);
+  return formatted("{}, at {}:{}", text, position.path, position.line);
+}
+
+// Lockstep, the usual form, goes without saying.
+std::string describe_forms(const std::string& kernel, const BackEndResult& result, const SourceManager& sources,
+                           const isa::Target& target) {
+  std::string text;
+  const simt::GeneralForms& forms = result.general_forms;
+  if (const auto form = forms.find(kernel); form != forms.end())
+    append_formatted(text, "  general form: {}\n", describe_cause(form->second.cause, sources));
+  if (const auto form = forms.find(kernel + std::string(elf::kAnyShapeSuffix)); form != forms.end()) {
+    append_formatted(text, "  lockstep if blockDim.x is a multiple of {}; in other launches {}\n",
+                     elf::kRegularRowThreads, describe_cause(form->second.cause, sources));
+  }
+  if (std::ranges::count(result.kernels, kernel + std::string(elf::kLargeSharedSuffix), &elf::KernelMetadata::name) !=
+      0) {
+    append_formatted(text, "  a launch with over {} bytes of shared memory keeps it in global memory, which is slow\n",
+                     target.lds_bytes_per_group);
+  }
+  return text;
 }
 
 }  // namespace
@@ -39,11 +70,13 @@ std::string PassTimer::report(std::string_view title) const {
   return text;
 }
 
-std::string describe_resource_usage(std::span<const elf::KernelMetadata> kernels, const isa::Target& target) {
+std::string describe_resource_usage(const BackEndResult& result, const SourceManager& sources,
+                                    const isa::Target& target) {
   constexpr std::string_view kLimits[] = {"the most there can be", "limited by VGPRs", "limited by SGPRs",
                                           "limited by LDS"};
   std::string text;
-  for (const elf::KernelMetadata& kernel : kernels) {
+  for (const elf::KernelMetadata& kernel : result.kernels) {
+    if (elf::is_variant(kernel.name)) continue;
     const unsigned group_size = std::min(kernel.max_flat_workgroup_size, isa::ResourceUse().group_size);
     const isa::Occupancy occupancy =
         isa::occupancy(target, {kernel.vgpr_count, kernel.sgpr_count, kernel.group_segment_fixed_size, group_size});
@@ -54,6 +87,7 @@ std::string describe_resource_usage(std::span<const elf::KernelMetadata> kernels
     append_formatted(text, "  spills: {} VGPRs, {} SGPRs\n  occupancy: {} of {} waves per SIMD in blocks of {}, {}\n",
                      kernel.vgpr_spill_count, kernel.sgpr_spill_count, occupancy.waves_per_simd,
                      target.max_waves_per_simd, group_size, kLimits[static_cast<size_t>(occupancy.limit)]);
+    text += describe_forms(kernel.name, result, sources, target);
   }
   return text;
 }

@@ -7,8 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "driver/back_end.h"
 #include "driver/options.h"
-#include "elf/metadata.h"
 #include "host/host_text.h"
 #include "isa/target.h"
 
@@ -31,7 +31,8 @@ class PassTimer {
   std::vector<Row> rows_;
 };
 
-std::string describe_resource_usage(std::span<const elf::KernelMetadata> kernels, const isa::Target& target);
+std::string describe_resource_usage(const BackEndResult& result, const SourceManager& sources,
+                                    const isa::Target& target);
 
 // A rule for make. The first of `files` is the source.
 std::string dependency_rule(const std::string& target, std::span<const host::IncludedFile> files,

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "elf/document.h"
+#include "elf/launch_protocol.h"
 #include "support/error.h"
 #include "support/format.h"
 
@@ -42,6 +43,13 @@ constexpr Key<KernelMetadata, uint32_t> kKernelNumbers[] = {
     {".wavefront_size", &KernelMetadata::wavefront_size},
 };
 
+constexpr Key<KernelMetadata, uint32_t> kOwnKernelNumbers[] = {
+    {".wavecc.launch_words_offset", &KernelMetadata::launch_words_offset},
+    {".wavecc.reserved_shared_bytes", &KernelMetadata::reserved_shared_bytes},
+    {".wavecc.stack_reserve", &KernelMetadata::stack_reserve},
+    {".wavecc.thread_stack_bytes", &KernelMetadata::thread_stack_bytes},
+};
+
 // Other tools write keys in order, and so give the same bytes as we do.
 Document sorted(Document map) {
   std::sort(map.children.begin(), map.children.end(),
@@ -74,6 +82,8 @@ Document write_kernel(const KernelMetadata& kernel) {
   if (kernel.required_workgroup_size[0] != 0)
     map.add(".reqd_workgroup_size", integer_list(kernel.required_workgroup_size));
   map.add(".uses_dynamic_stack", Document::boolean(kernel.uses_dynamic_stack));
+  for (const auto& key : kOwnKernelNumbers)
+    if (kernel.*key.member != 0) map.add(key.name, Document::integer(kernel.*key.member));
   return sorted(std::move(map));
 }
 
@@ -133,6 +143,11 @@ KernelMetadata read_kernel(const Document& map) {
     kernel.required_workgroup_size[index] = to_uint32(sizes[index], ".reqd_workgroup_size");
   if (const Document* value = find_typed(map, ".uses_dynamic_stack", Kind::Boolean))
     kernel.uses_dynamic_stack = value->number != 0;
+  for (const auto& key : kOwnKernelNumbers)
+    if (const Document* value = map.find(key.name)) kernel.*key.member = to_uint32(*value, key.name);
+  if (kernel.launch_words_offset != 0 &&
+      uint64_t{kernel.launch_words_offset} + sizeof(LaunchWords) > kernel.kernarg_segment_size)
+    fail_value(".wavecc.launch_words_offset");
   return kernel;
 }
 

@@ -14,7 +14,7 @@ struct Access {
   uint32_t alignment = 1;  // in bytes, a power of two
   Width width = Width::Whole;
   AddressSpace space = AddressSpace::Generic;
-  uint8_t flags = 0;  // kVolatile
+  uint8_t flags = 0;  // kVolatile, kAcquire, kRelease
 };
 
 class Builder {

@@ -1,7 +1,9 @@
 #include "ir/cfg.h"
 
 #include <algorithm>
+#include <optional>
 
+#include "ir/queries.h"
 #include "support/error.h"
 
 namespace wavecc::ir {
@@ -202,15 +204,21 @@ void compact_values(Function& function) {
     for (Value& value : block.body) value = renumbered[value.index] = function.create(std::move(old[value.index]));
   }
   const size_t placed = function.value_count();
+  std::vector<std::optional<uint64_t>> new_slots(old_slots.size());
+  auto renumber_slot = [&](uint64_t& slot) {
+    if (!new_slots[slot]) {
+      new_slots[slot] = function.stack_slots.size();
+      function.stack_slots.push_back(old_slots[slot]);
+    }
+    slot = *new_slots[slot];
+  };
   for (size_t index = 0; index < placed; ++index) {
+    if (marks_slot(function.instructions[index].op)) renumber_slot(function.instructions[index].immediate);
     for (size_t i = 0; i < function.instructions[index].operands.size(); ++i) {
       const uint32_t operand = function.instructions[index].operands[i].index;
       if (!renumbered[operand]) {
         Instruction& leaf = old[operand];
-        if (leaf.op == Op::StackAddress) {
-          function.stack_slots.push_back(old_slots[leaf.immediate]);
-          leaf.immediate = function.stack_slots.size() - 1;
-        }
+        if (leaf.op == Op::StackAddress) renumber_slot(leaf.immediate);
         renumbered[operand] = function.leaf(leaf.op, leaf.type, leaf.immediate);
       }
       function.instructions[index].operands[i] = renumbered[operand];

@@ -30,7 +30,26 @@ enum class Width : uint8_t { Whole, Unsigned8, Signed8, Unsigned16, Signed16 };
 
 enum class Scope : uint8_t { Device, Block, System };
 
-enum OpProperty : uint8_t {
+// What ReduceSync makes of its threads' values.
+enum class Reduction : uint8_t { Add, SignedMinimum, SignedMaximum, UnsignedMinimum, UnsignedMaximum, And, Or, Xor };
+
+// The bits of the immediate of NamedBarrier, and the first that of the warp syncs but ReduceSync.
+enum SyncMode : uint8_t {
+  kAligned = 1,      // the program promises that all the warp's live threads run this very instruction
+  kOnlyArrives = 2,  // the thread goes on without waiting
+};
+
+// What our runtime tells a kernel about its launch, beyond what the hardware does. Other launchers leave zeros.
+enum class LaunchWord : uint8_t {
+  StackLimit,        // the offset in scratch memory below which the frame of a recursive function must start
+  ThreadStackStart,  // this and the next bound the stack of the calls in which threads wait
+  ThreadStackEnd,
+  SharedPoolSlots,  // this and the next two give the memory that stands in for LDS when a block needs too much
+  SharedPoolLow,
+  SharedPoolHigh,
+};
+
+enum OpProperty : uint16_t {
   kLeaf = 1,
   kPure = 2,  // depends on its operands alone, so it may be moved, merged or run speculatively
   kCommutative = 4,
@@ -39,6 +58,7 @@ enum OpProperty : uint8_t {
   kConvergent = 32,  // depends on which threads run it together, so that set must not change
   kTerminator = 64,
   kAtomic = 128 | kReads | kWrites,
+  kWarpSync = 256 | kConvergent,  // waits for the threads that its first operand names
 };
 
 enum class Op : uint8_t {
@@ -71,6 +91,8 @@ enum InstructionFlag : uint8_t {
   kApproximate = 8,   // fast math: the hardware's own accuracy is enough
   kVolatile = 16,
   kUnclobbered = 32,  // a load of memory that nothing in the launch can have written before it
+  kAcquire = 64,      // on an atomic: later accesses see what was released before the value that it read
+  kRelease = 128,     // on an atomic: earlier accesses are done before it
 };
 
 // An instruction and the value it gives: an index into Function::instructions.
@@ -110,6 +132,9 @@ struct Block {
 };
 
 struct StackSlot {
+  // Smaller ones are not worth a SlotBegin and a SlotEnd.
+  static constexpr uint32_t kMinMarkedBytes = 32;
+
   uint32_t size = 0;
   uint32_t alignment = 1;
 };
@@ -133,6 +158,7 @@ struct Function {
   SourceLocation location;
   Linkage linkage = Linkage::Internal;
   Inlining inlining = Inlining::Default;
+  bool is_library = false;   // defined in our own headers; like locations, this is not in the text form
   Type result = Type::Void;  // aggregates go in and out through pointers
   std::vector<Type> parameters;
 

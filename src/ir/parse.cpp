@@ -8,6 +8,7 @@
 #include <unordered_map>
 
 #include "ir/cfg.h"
+#include "ir/migrate.h"
 #include "ir/print.h"
 #include "ir/spelling.h"
 #include "ir/verify.h"
@@ -373,7 +374,9 @@ Module parse(std::string_view text) {
   Reader in(text);
   const size_t space = kTextHeader.find(' ');
   if (!in.next_line() || !in.accept(kTextHeader.substr(0, space))) in.fail("this is not wavecc's IR");
-  if (!in.accept(kTextHeader.substr(space + 1))) in.fail("this IR was written by another version of wavecc");
+  const bool is_version_1 = in.accept("1");
+  if (!is_version_1 && !in.accept(kTextHeader.substr(space + 1)))
+    in.fail("this IR was written by another version of wavecc");
   Module module;
   const SymbolTable symbols = declare_symbols(in, module);
   while (in.next_line()) {
@@ -392,6 +395,7 @@ Module parse(std::string_view text) {
     const std::string fault = find_fault(module, function);
     if (!fault.empty()) throw InputError(formatted("malformed IR in '{}': {}", function.name, fault));
   }
+  if (is_version_1) migrate_from_version_1(module);
   return module;
 }
 

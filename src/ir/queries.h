@@ -41,17 +41,16 @@ constexpr Op negated_when_swapped(Op op) {
 constexpr bool is_access(Op op) { return op == Op::Load || op == Op::Store || has_property(op, kAtomic); }
 constexpr bool is_bulk_access(Op op) { return op == Op::CopyMemory || op == Op::FillMemory; }
 
-// Whether the instruction must run even if nothing uses its value.
+constexpr bool marks_slot(Op op) { return op == Op::SlotBegin || op == Op::SlotEnd; }
+
+// Whether the instruction must run even if nothing uses its value. Other threads may be waiting for a sync.
 inline bool has_side_effects(const Instruction& instruction) {
-  return (info(instruction.op).properties & (kWrites | kTerminator)) != 0 || instruction.has(kVolatile);
+  return (info(instruction.op).properties & (kWrites | kTerminator)) != 0 || instruction.has(kVolatile) ||
+         has_property(instruction.op, kWarpSync);
 }
 
-// Whether threads wait here for one another. A ballot without a mask asks only about those that happen to be there.
-inline bool is_sync(const Instruction& instruction) {
-  const Op op = instruction.op;
-  return op == Op::Barrier || op == Op::WarpBarrier || op == Op::Shuffle ||
-         (op == Op::Ballot && instruction.immediate != 0);
-}
+// Whether threads wait here for one another.
+constexpr bool is_sync(Op op) { return op == Op::Barrier || op == Op::NamedBarrier || has_property(op, kWarpSync); }
 
 // A constant's bits, zero-extended.
 inline std::optional<uint64_t> constant_bits(const Function& function, Value value) {

@@ -12,7 +12,8 @@ inline constexpr std::string_view kWidthNames[] = {"whole", "u8", "s8", "u16", "
 inline constexpr std::string_view kLinkageNames[] = {"internal", "shareable", "external"};
 inline constexpr std::string_view kInliningNames[] = {"mayinline", "forceinline", "noinline"};
 // By bit of InstructionFlag.
-inline constexpr std::string_view kFlagNames[] = {"nsw", "nuw", "contract", "approx", "volatile", "unclobbered"};
+inline constexpr std::string_view kFlagNames[] = {"nsw",      "nuw",         "contract", "approx",
+                                                  "volatile", "unclobbered", "acquire",  "release"};
 
 // Whether a name with this character in it can go without quotes.
 constexpr bool is_word_character(char c) {

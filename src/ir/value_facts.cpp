@@ -322,7 +322,9 @@ Facts compare_facts(Op op, const Facts& left, const Facts& right) { return of_co
 ValueFacts::ValueFacts(const Function& function, const Module* module, Incremental)
     : function_(function), module_(module), facts_(function.value_count()), is_known_(function.value_count()) {}
 
-ValueFacts::ValueFacts(const Function& function, const Module* module) : ValueFacts(function, module, Incremental{}) {
+ValueFacts::ValueFacts(const Function& function, const Module* module, LaunchShape shape)
+    : ValueFacts(function, module, Incremental{}) {
+  shape_ = shape;
   for (const BlockId block : reverse_post_order(function))
     for (const Value value : function.blocks[block].body) update(value);
 }
@@ -380,12 +382,17 @@ uint8_t ValueFacts::provable_flags(const Instruction& instruction) const {
 
 Facts ValueFacts::of_launch_value(const Instruction& instruction) const {
   const uint64_t threads = std::min(function_.max_block_threads, instruction.immediate == 2 ? 64U : 1024U);
-  const uint64_t blocks = instruction.immediate == 0 ? INT32_MAX : UINT16_MAX;
+  const bool is_regular_axis = shape_ == LaunchShape::Regular && instruction.immediate == 0;
+  uint64_t blocks = instruction.immediate == 0 ? INT32_MAX : UINT16_MAX;
+  if (is_regular_axis) blocks = kMaxRegularBlocks;
   switch (instruction.op) {
     case Op::ThreadId:
       return unsigned_range(0, threads - 1, 32);
-    case Op::BlockSize:
-      return unsigned_range(1, threads, 32);
+    case Op::BlockSize: {
+      Facts size = unsigned_range(1, threads, 32);
+      if (is_regular_axis && threads >= kWarpSize) size.zeros |= kWarpSize - 1;
+      return size;
+    }
     case Op::BlockId:
       return unsigned_range(0, blocks - 1, 32);
     case Op::GridSize:

@@ -33,13 +33,18 @@ Facts constant_facts(uint64_t bits, Type type);
 Facts sum_facts(const Facts& left, const Facts& right, Type type);
 Facts compare_facts(Op op, const Facts& left, const Facts& right);
 
+// A regular launch has whole warps in each row of a block, and few enough blocks that a thread's index fits an int.
+enum class LaunchShape : uint8_t { Any, Regular };
+inline constexpr uint32_t kWarpSize = 32;
+inline constexpr uint32_t kMaxRegularBlocks = 1U << 21;  // along x
+
 class ValueFacts {
  public:
   // Knows only leaves until `update` is called: for passes that build facts as they walk.
   struct Incremental {};
 
   // One sweep over the function. With the module, the addresses of variables have their alignment.
-  explicit ValueFacts(const Function& function, const Module* module = nullptr);
+  explicit ValueFacts(const Function& function, const Module* module = nullptr, LaunchShape shape = LaunchShape::Any);
   ValueFacts(const Function& function, const Module* module, Incremental);
 
   // Nothing is known of an instruction that is newer than the analysis.
@@ -66,6 +71,7 @@ class ValueFacts {
 
   const Function& function_;
   const Module* module_;
+  LaunchShape shape_ = LaunchShape::Any;
   std::vector<Facts> facts_;
   std::vector<uint8_t> is_known_;
 };

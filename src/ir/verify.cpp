@@ -44,6 +44,7 @@ class TypeChecker {
       case Op::SignExtendBits:
         return has_signature(Type::I32, {Type::I32}) && instruction_.immediate - 1 < 32;
       case Op::IsWholeWave:
+      case Op::IsStackFull:
         return type_ == Type::I1;
       case Op::Machine:
       case Op::Matrix:
@@ -60,6 +61,25 @@ class TypeChecker {
         return has_signature(Type::Void, {Type::Ptr, Type::I32, Type::I64});
       case Op::Ballot:
         return has_signature(Type::I32, {Type::I1});
+      case Op::AnyInWave:
+        return has_signature(Type::I1, {Type::I1});
+      case Op::NamedBarrier:
+        return has_signature(Type::I32, {Type::I32, Type::I32, Type::I1});
+      case Op::WarpSync:
+        return has_signature(Type::Void, {Type::I32});
+      case Op::BallotSync:
+        return has_signature(Type::I32, {Type::I32, Type::I1});
+      case Op::ShuffleSync:
+      case Op::MatchSync:
+        return type_ == Type::I32 && all_are(type_);
+      case Op::ReduceSync:
+        return type_ == Type::I32 && all_are(type_) && instruction_.immediate <= static_cast<uint64_t>(Reduction::Xor);
+      case Op::LaunchWord:
+        return type_ == Type::I32 && function_.is_kernel &&
+               instruction_.immediate <= static_cast<uint64_t>(LaunchWord::SharedPoolHigh);
+      case Op::SlotBegin:
+      case Op::SlotEnd:
+        return type_ == Type::Void && instruction_.immediate < function_.stack_slots.size();
       case Op::Clock:
         return type_ == Type::I64;
       case Op::Call:

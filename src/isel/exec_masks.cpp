@@ -6,6 +6,9 @@ namespace wavecc::isel {
 
 using ir::BlockId;
 using machine::BlockIndex;
+using simt::BlockPlan;
+using simt::FlowPlan;
+using simt::Gathering;
 
 ExecMasks::ExecMasks(const ir::Function& function, const FlowPlan& plan, Emitter& emitter)
     : function_(function), plan_(plan), emitter_(emitter), blocks_(function.blocks.size()) {}

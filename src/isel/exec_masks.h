@@ -6,7 +6,7 @@
 
 #include "ir/ir.h"
 #include "isel/emitter.h"
-#include "isel/flow_plan.h"
+#include "simt/flow_plan.h"
 
 namespace wavecc::isel {
 
@@ -20,7 +20,7 @@ struct LaneTest {
 
 class ExecMasks {
  public:
-  ExecMasks(const ir::Function& function, const FlowPlan& plan, Emitter& emitter);
+  ExecMasks(const ir::Function& function, const simt::FlowPlan& plan, Emitter& emitter);
 
   // Blocks are started in order. Afterwards EXEC holds the block's lanes, and at least one.
   void start(ir::BlockId block);
@@ -66,7 +66,7 @@ class ExecMasks {
   Operand narrow_exec(const LaneTest& test, bool outcome, bool wants_old_exec);
 
   const ir::Function& function_;
-  const FlowPlan& plan_;
+  const simt::FlowPlan& plan_;
   Emitter& emitter_;
   std::vector<BlockState> blocks_;
   ir::BlockId current_ = 0;

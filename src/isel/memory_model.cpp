@@ -7,29 +7,49 @@ namespace wavecc::isel {
 using isa::MemoryModel;
 using M = isa::Op;
 
+namespace {
+
+// For gfx942's cache instructions.
+uint8_t scope_bits(ir::Scope scope) { return scope == ir::Scope::System ? isa::kSc0 | isa::kSc1 : isa::kSc1; }
+
+// GFX11 spreads a block over two L0 caches, so even a block's own stores need an invalidation to be seen.
+void emit_invalidation(Emitter& out, ir::Scope scope) {
+  const MemoryModel model = out.target().memory_model;
+  const bool leaves_block = scope != ir::Scope::Block;
+  if (model == MemoryModel::Gfx11) {
+    if (leaves_block) out.ordered(M::buffer_gl1_inv);
+    out.ordered(M::buffer_gl0_inv);
+  } else if (model == MemoryModel::Gfx942 && leaves_block) {
+    out.ordered(M::buffer_inv).cache = scope_bits(scope);
+  } else if (leaves_block) {
+    if (model == MemoryModel::Gfx90a && scope == ir::Scope::System) out.ordered(M::buffer_invl2);
+    out.ordered(M::buffer_wbinvl1_vol);
+  }
+}
+
+}  // namespace
+
 void emit_memory_wait(Emitter& out) {
   out.ordered(M::s_waitcnt, isa::pack_wait_counts({.vm = 0, .lgkm = 0}, out.target()));
   if (out.target().features.separate_store_counter) out.ordered(M::s_waitcnt_vscnt).src[0] = machine::named(isa::kNull);
 }
 
-// GFX11 spreads a block over two L0 caches, so even a block's own stores need an invalidation to be seen.
-void emit_fence(Emitter& out, ir::Scope scope) {
+// The sequences are those of the "Memory Model" tables in LLVM's AMDGPUUsage.
+void emit_release(Emitter& out, ir::Scope scope) {
   const MemoryModel model = out.target().memory_model;
-  const bool leaves_block = scope != ir::Scope::Block;
-  const bool leaves_device = scope == ir::Scope::System;
-  const uint8_t scope_bits = leaves_device ? isa::kSc0 | isa::kSc1 : isa::kSc1;
-  if (model == MemoryModel::Gfx942 && leaves_block) out.ordered(M::buffer_wbl2).cache = scope_bits;
-  if (model == MemoryModel::Gfx90a && leaves_device) out.ordered(M::buffer_wbl2);
+  if (model == MemoryModel::Gfx942 && scope != ir::Scope::Block) out.ordered(M::buffer_wbl2).cache = scope_bits(scope);
+  if (model == MemoryModel::Gfx90a && scope == ir::Scope::System) out.ordered(M::buffer_wbl2);
   emit_memory_wait(out);
-  if (model == MemoryModel::Gfx11) {
-    if (leaves_block) out.ordered(M::buffer_gl1_inv);
-    out.ordered(M::buffer_gl0_inv);
-  } else if (model == MemoryModel::Gfx942 && leaves_block) {
-    out.ordered(M::buffer_inv).cache = scope_bits;
-  } else if (leaves_block) {
-    if (model == MemoryModel::Gfx90a && leaves_device) out.ordered(M::buffer_invl2);
-    out.ordered(M::buffer_wbinvl1_vol);
-  }
+}
+
+void emit_acquire(Emitter& out, ir::Scope scope) {
+  emit_memory_wait(out);
+  emit_invalidation(out, scope);
+}
+
+void emit_fence(Emitter& out, ir::Scope scope) {
+  emit_release(out, scope);
+  emit_invalidation(out, scope);
 }
 
 // On gfx90a and gfx942 a block's vector accesses pass through one cache in order, so only LDS needs a wait.

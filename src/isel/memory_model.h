@@ -10,6 +10,9 @@ namespace wavecc::isel {
 
 // Waits until the wave's loads and stores are done.
 void emit_memory_wait(Emitter& out);
+// What goes before an access that releases, and after one that acquires. A fence is both.
+void emit_release(Emitter& out, ir::Scope scope);
+void emit_acquire(Emitter& out, ir::Scope scope);
 void emit_fence(Emitter& out, ir::Scope scope);
 void emit_barrier(Emitter& out);
 

@@ -4,6 +4,7 @@
 
 #include "support/error.h"
 #include "support/format.h"
+#include "support/sorted.h"
 
 namespace wavecc::isel {
 namespace {
@@ -18,21 +19,25 @@ std::vector<uint32_t> used_leaves(const ir::Function& function, ir::Op op) {
       }
     }
   }
-  std::ranges::sort(indices);
-  indices.erase(std::unique(indices.begin(), indices.end()), indices.end());
+  sort_and_merge(indices);
   return indices;
 }
 
+// The device library's own variables have such names.
+bool is_helper(const ir::Global& global) { return global.name.find("__wavecc_") != std::string::npos; }
+
 }  // namespace
 
-bool makes_calls(const ir::Function& function) {
-  return std::ranges::any_of(function.blocks, [&](const ir::Block& block) {
-    return std::ranges::any_of(block.body, [&](ir::Value value) { return function[value].op == ir::Op::Call; });
-  });
-}
+// The shared variables that one kernel can reach, by their indices in the module, ascending.
+struct ModuleLayout::SharedUse {
+  uint32_t kernel = 0;
+  std::vector<uint32_t> own;
+  std::vector<uint32_t> of_callees;
+  bool callees_have_dynamic = false;
+};
 
 ModuleLayout::ModuleLayout(const ir::Module& module, const isa::Target& target)
-    : module_(module), target_(target), variable_of_global_(module.globals.size()) {
+    : module_(module), target_(target), calls_(module), variable_of_global_(module.globals.size()) {
   for (uint32_t index = 0; index < module.globals.size(); ++index) {
     const ir::Global& global = module.globals[index];
     if (global.is_dynamic_shared) {
@@ -52,19 +57,63 @@ ModuleLayout::ModuleLayout(const ir::Module& module, const isa::Target& target)
   lay_out_shared_memory();
 }
 
-void ModuleLayout::place_shared_variables(const ir::Function& function, SharedLayout& layout) const {
-  for (const uint32_t index : used_leaves(function, ir::Op::GlobalAddress)) {
-    const ir::Global& global = module_.globals[index];
-    if (global.space != ir::AddressSpace::Shared || global.is_dynamic_shared || layout.offsets.contains(index))
-      continue;
-    const uint64_t offset = align_up(layout.fixed_bytes, global.alignment);
-    if (offset + global.size > target_.lds_bytes_per_group) {
-      throw InputError(formatted("'{}' uses too much shared memory: {} bytes, and {} has {} for a block", function.name,
-                                 offset + global.size, target_.name, target_.lds_bytes_per_group),
-                       global.location.is_valid() ? global.location : function.location);
+ModuleLayout::SharedUse ModuleLayout::find_shared_use(uint32_t kernel) const {
+  SharedUse use;
+  use.kernel = kernel;
+  for (const uint32_t function : calls_.reachable_from(kernel)) {
+    for (const uint32_t index : used_leaves(module_.functions[function], ir::Op::GlobalAddress)) {
+      const ir::Global& global = module_.globals[index];
+      if (global.is_dynamic_shared) {
+        use.callees_have_dynamic |= function != kernel;
+      } else if (global.space == ir::AddressSpace::Shared) {
+        (function == kernel ? use.own : use.of_callees).push_back(index);
+      }
     }
-    layout.offsets[index] = static_cast<uint32_t>(offset);
-    layout.fixed_bytes = static_cast<uint32_t>(offset + global.size);
+  }
+  sort_and_merge(use.of_callees);
+  std::erase_if(use.own, [&](uint32_t index) { return std::ranges::binary_search(use.of_callees, index); });
+  return use;
+}
+
+uint32_t ModuleLayout::place_shared(uint32_t global, uint32_t earliest, const ir::Function& kernel) const {
+  const ir::Global& variable = module_.globals[global];
+  const uint64_t offset = align_up(earliest, variable.alignment);
+  if (offset + variable.size > target_.lds_bytes_per_group) {
+    throw InputError(formatted("'{}' uses too much shared memory: {} bytes, and {} has {} for a block", kernel.name,
+                               offset + variable.size, target_.name, target_.lds_bytes_per_group),
+                     variable.location.is_valid() ? variable.location : kernel.location);
+  }
+  return static_cast<uint32_t>(offset);
+}
+
+// A called function is compiled once, so each of its variables has one place in all the kernels that reach it.
+// Those that most kernels reach go first, which leaves the fewest gaps.
+void ModuleLayout::place_variables_of_callees(const std::vector<SharedUse>& uses) {
+  std::vector<std::vector<uint32_t>> kernels_of(module_.globals.size());
+  std::vector<uint32_t> variables;
+  for (const SharedUse& use : uses) {
+    for (const uint32_t index : use.of_callees) kernels_of[index].push_back(use.kernel);
+    variables.insert(variables.end(), use.of_callees.begin(), use.of_callees.end());
+  }
+  sort_and_merge(variables);
+  std::ranges::stable_sort(variables, std::greater(), [&](uint32_t index) { return kernels_of[index].size(); });
+  for (const uint32_t index : variables) {
+    const uint32_t fullest =
+        std::ranges::max(kernels_of[index], {}, [&](uint32_t kernel) { return kernels_shared_[kernel].fixed_bytes; });
+    const uint32_t offset = place_shared(index, kernels_shared_[fullest].fixed_bytes, module_.functions[fullest]);
+    callees_shared_.offsets[index] = offset;
+    for (const uint32_t kernel : kernels_of[index]) {
+      kernels_shared_[kernel].offsets[index] = offset;
+      kernels_shared_[kernel].fixed_bytes = static_cast<uint32_t>(offset + module_.globals[index].size);
+    }
+  }
+}
+
+void ModuleLayout::place_own_variables(const SharedUse& use) {
+  SharedLayout& layout = kernels_shared_[use.kernel];
+  for (const uint32_t index : use.own) {
+    layout.offsets[index] = place_shared(index, layout.fixed_bytes, module_.functions[use.kernel]);
+    layout.fixed_bytes = static_cast<uint32_t>(layout.offsets[index] + module_.globals[index].size);
   }
 }
 
@@ -75,39 +124,36 @@ void ModuleLayout::place_dynamic_shared(SharedLayout& layout, uint32_t fixed_byt
   for (const uint32_t index : dynamic_shared_) layout.offsets[index] = layout.fixed_bytes;
 }
 
-// A called function is compiled once for all kernels, so its variables come first in every kernel that makes calls.
-// If it uses dynamic shared memory, that too must start at the same place in all of them.
+// If called functions use dynamic shared memory, that must start at one place in all the kernels that reach them.
 void ModuleLayout::lay_out_shared_memory() {
-  bool callees_use_dynamic = false;
-  for (const ir::Function& function : module_.functions) {
-    if (function.is_kernel) continue;
-    place_shared_variables(function, callees_shared_);
-    callees_use_dynamic |= std::ranges::any_of(used_leaves(function, ir::Op::GlobalAddress), [&](uint32_t index) {
-      return module_.globals[index].is_dynamic_shared;
-    });
-  }
   kernels_shared_.resize(module_.functions.size());
-  std::vector<SharedLayout*> of_callers;
-  uint32_t largest = callees_shared_.fixed_bytes;
-  for (size_t index = 0; index < module_.functions.size(); ++index) {
-    const ir::Function& function = module_.functions[index];
-    if (!function.is_kernel) continue;
-    SharedLayout& layout = kernels_shared_[index];
-    const bool is_caller = makes_calls(function);
-    if (is_caller) layout = callees_shared_;
-    place_shared_variables(function, layout);
-    place_dynamic_shared(layout, layout.fixed_bytes);
-    if (!is_caller) continue;
-    of_callers.push_back(&layout);
-    largest = std::max(largest, layout.fixed_bytes);
+  std::vector<SharedUse> uses;
+  for (uint32_t index = 0; index < module_.functions.size(); ++index)
+    if (module_.functions[index].is_kernel) uses.push_back(find_shared_use(index));
+  place_variables_of_callees(uses);
+  uint32_t common_start = 0;
+  for (const SharedUse& use : uses) {
+    place_own_variables(use);
+    if (use.callees_have_dynamic) common_start = std::max(common_start, kernels_shared_[use.kernel].fixed_bytes);
   }
-  if (!callees_use_dynamic) return;
-  place_dynamic_shared(callees_shared_, largest);
-  for (SharedLayout* layout : of_callers) place_dynamic_shared(*layout, largest);
+  place_dynamic_shared(callees_shared_, common_start);
+  for (const SharedUse& use : uses) {
+    SharedLayout& layout = kernels_shared_[use.kernel];
+    place_dynamic_shared(layout, use.callees_have_dynamic ? common_start : layout.fixed_bytes);
+    SharedLayout wanted;  // as if the program's own variables were all that there is
+    for (const auto* variables : {&use.of_callees, &use.own}) {
+      for (const uint32_t index : *variables) {
+        const ir::Global& global = module_.globals[index];
+        if (!is_helper(global)) wanted.fixed_bytes = align_up(wanted.fixed_bytes, global.alignment) + global.size;
+      }
+    }
+    place_dynamic_shared(wanted, wanted.fixed_bytes);
+    layout.reserved_bytes = layout.fixed_bytes - std::min(wanted.fixed_bytes, layout.fixed_bytes);
+  }
 }
 
 const SharedLayout& ModuleLayout::shared(const ir::Function& function) const {
-  return function.is_kernel ? kernels_shared_[&function - module_.functions.data()] : callees_shared_;
+  return function.is_kernel ? kernels_shared_[index_of(function)] : callees_shared_;
 }
 
 // Small slots go first, where an instruction's offset reaches them.

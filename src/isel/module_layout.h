@@ -5,6 +5,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "ir/call_graph.h"
 #include "ir/ir.h"
 #include "isa/target.h"
 #include "machine/allocated_program.h"
@@ -14,6 +15,7 @@ namespace wavecc::isel {
 struct SharedLayout {
   std::unordered_map<uint32_t, uint32_t> offsets;  // by index into Module::globals
   uint32_t fixed_bytes = 0;                        // dynamic shared memory starts here
+  uint32_t reserved_bytes = 0;                     // of those, what the program did not ask for: our helpers', and gaps
 };
 
 struct FrameLayout {
@@ -30,6 +32,9 @@ class ModuleLayout {
   uint32_t reference_to_global(uint32_t global) const { return variable_of_global_[global]; }
   uint32_t reference_to_function(uint32_t function) const { return variable_count_ + function; }
 
+  const ir::CallGraph& calls() const { return calls_; }
+  uint32_t index_of(const ir::Function& function) const { return &function - module_.functions.data(); }
+
   const SharedLayout& shared(const ir::Function& function) const;
   FrameLayout frame(const ir::Function& function) const;
   // Every frame's size is a multiple of this, so every frame starts aligned.
@@ -39,12 +44,18 @@ class ModuleLayout {
   machine::AllocatedProgram start_program() const;
 
  private:
-  void place_shared_variables(const ir::Function& function, SharedLayout& layout) const;
+  struct SharedUse;
+
+  SharedUse find_shared_use(uint32_t kernel) const;
+  uint32_t place_shared(uint32_t global, uint32_t earliest, const ir::Function& kernel) const;
+  void place_variables_of_callees(const std::vector<SharedUse>& uses);
+  void place_own_variables(const SharedUse& use);
   void place_dynamic_shared(SharedLayout& layout, uint32_t fixed_bytes) const;
   void lay_out_shared_memory();
 
   const ir::Module& module_;
   const isa::Target& target_;
+  const ir::CallGraph calls_;
   std::vector<uint32_t> variable_of_global_;
   uint32_t variable_count_ = 0;
   uint32_t frame_alignment_ = 16;
@@ -56,7 +67,5 @@ class ModuleLayout {
 constexpr uint64_t align_up(uint64_t value, uint64_t alignment) {
   return (value + alignment - 1) / alignment * alignment;
 }
-
-bool makes_calls(const ir::Function& function);
 
 }  // namespace wavecc::isel

@@ -148,7 +148,7 @@ Words Selector::select_by_subject(Value value) {
   }
   if (is_between(op, Op::FloatAdd, Op::RoundToEven)) return select_float(instruction);
   if (is_between(op, Op::FloatConvert, Op::FloatToUnsigned)) return select_conversion(value);
-  if (is_between(op, Op::ThreadId, Op::GridSize)) return {select_launch_value(instruction)};
+  if (is_between(op, Op::ThreadId, Op::GridSize) || op == Op::LaunchWord) return {select_launch_value(instruction)};
   return select_warp(instruction);
 }
 

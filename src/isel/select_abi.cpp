@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "elf/launch_protocol.h"
 #include "isel/selector.h"
 #include "machine/kernel_arguments.h"
 #include "support/error.h"
@@ -23,6 +24,7 @@ unsigned access_bytes(const ir::Instruction& load) {
 
 uint32_t hidden_offset_of(const ir::Instruction& instruction) {
   const auto dimension = static_cast<uint32_t>(instruction.immediate);
+  if (instruction.op == Op::LaunchWord) return elf::kHiddenLaunchWords + 4 * dimension;
   return instruction.op == Op::GridSize ? machine::kHiddenBlockCounts + 4 * dimension
                                         : machine::kHiddenGroupSizes + 2 * dimension;
 }
@@ -54,8 +56,10 @@ void Selector::find_kernel_inputs(std::vector<bool>& argument_words) {
         inputs.thread_id_dimensions = std::max<unsigned>(inputs.thread_id_dimensions, instruction.immediate + 1);
       } else if (instruction.op == Op::BlockId) {
         inputs.has_block_id[instruction.immediate] = true;
-      } else if (instruction.op == Op::BlockSize || instruction.op == Op::GridSize) {
+      } else if (instruction.op == Op::BlockSize || instruction.op == Op::GridSize ||
+                 instruction.op == Op::LaunchWord) {
         inputs.has_hidden_arguments = true;
+        inputs.has_launch_words |= instruction.op == Op::LaunchWord;
         want(machine::hidden_arguments_offset(function_) + hidden_offset_of(instruction), 1);
       } else if (instruction.op == Op::Load) {
         if (const auto offset = preloaded_argument_offset(instruction)) want(*offset, access_bytes(instruction));
@@ -146,8 +150,18 @@ void Selector::load_kernel_arguments(const std::vector<bool>& wanted) {
 void Selector::select_kernel_entry() {
   std::vector<bool> wanted((machine::hidden_arguments_offset(function_) + machine::kHiddenBytesRead) / 4);
   find_kernel_inputs(wanted);
+  const bool has_stack_limit = layout_.calls().reaches_recursion(layout_.index_of(function_));
+  const size_t limit_word = (machine::hidden_arguments_offset(function_) + elf::kHiddenLaunchWords) / 4 +
+                            static_cast<size_t>(ir::LaunchWord::StackLimit);
+  if (has_stack_limit)
+    wanted[limit_word] = result_.inputs.has_hidden_arguments = result_.inputs.has_launch_words = true;
   receive_kernel_inputs();
   load_kernel_arguments(wanted);
+  if (!has_stack_limit) return;
+  // Less one, the zero that another launcher leaves is no limit at all.
+  out_.salu_to(machine::named(machine::kStackLimit), isa::Op::s_sub_u32, argument_words_[limit_word],
+               machine::constant(1))
+      .flags |= machine::kOrdered;
 }
 
 Operand Selector::argument_field(uint32_t offset, unsigned bytes, bool is_signed) {
@@ -167,7 +181,7 @@ Operand Selector::select_launch_value(const ir::Instruction& instruction) {
   if (instruction.op == Op::ThreadId) return thread_ids_[instruction.immediate];
   if (instruction.op == Op::BlockId) return block_ids_[instruction.immediate];
   const uint32_t offset = machine::hidden_arguments_offset(function_) + hidden_offset_of(instruction);
-  return argument_field(offset, instruction.op == Op::GridSize ? 4 : 2, false);
+  return argument_field(offset, instruction.op == Op::BlockSize ? 2 : 4, false);
 }
 
 void Selector::select_function_entry() {

@@ -14,7 +14,10 @@ Words Selector::symbol_address(const ir::Instruction& leaf) {
   const auto index = static_cast<uint32_t>(leaf.immediate);
   const bool is_function = leaf.op == Op::FunctionAddress;
   if (!is_function && module_.globals[index].space == AddressSpace::Shared) {
-    return {constant(layout_.shared(function_).offsets.at(index)), aperture(AddressSpace::Shared)};
+    // A function that is kept only for its address may name a variable that no kernel has.
+    const auto& offsets = layout_.shared(function_).offsets;
+    WAVECC_ASSERT(offsets.contains(index) || !function_.is_kernel);
+    return {constant(offsets.contains(index) ? offsets.at(index) : 0), aperture(AddressSpace::Shared)};
   }
   const uint32_t reference = is_function ? layout_.reference_to_function(index) : layout_.reference_to_global(index);
   auto make = [&] {

@@ -124,6 +124,14 @@ Operand Selector::select_condition(Value value) {
     const M equal = out_.for_wave({M::s_cmp_eq_u32, M::s_cmp_eq_u64});
     return compare_to_mask({M::none, equal, out_.exec(), out_.constant_mask(true)});
   }
+  if (instruction.op == Op::AnyInWave) {
+    const bool is_negated = set_scc(value);
+    return out_.mask_op(kMaskSelect, out_.constant_mask(!is_negated), out_.constant_mask(is_negated));
+  }
+  if (instruction.op == Op::IsStackFull) {
+    set_scc(value);
+    return out_.mask_op(kMaskSelect, out_.constant_mask(true), out_.constant_mask(false));
+  }
   if (instruction.op == Op::IsInSpace) {
     const Operand high = words(instruction.operands[0])[1];
     const Operand wanted = aperture(static_cast<ir::AddressSpace>(instruction.immediate));
@@ -139,6 +147,16 @@ Operand Selector::select_condition(Value value) {
 
 bool Selector::set_scc(Value value) {
   const Condition condition = peel(value);
+  const ir::Instruction& instruction = function_[condition.value];
+  if (instruction.op == Op::IsStackFull) {
+    out_.salu_to({}, M::s_cmp_gt_u32, machine::named(machine::kFramePointer), machine::named(machine::kStackLimit));
+    return condition.is_negated;
+  }
+  // In a later block, EXEC may hold other lanes.
+  if (instruction.op == Op::AnyInWave && instruction.block == block_) {
+    out_.mask_op(kMaskAnd, mask(instruction.operands[0]), out_.exec());
+    return condition.is_negated;
+  }
   if (is_visible_comparison(condition.value)) {
     const Comparison compared = comparison({condition.value, false});
     if (compared.scalar_op != M::none) {

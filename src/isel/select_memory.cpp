@@ -68,7 +68,12 @@ void Selector::access_memory(const ir::Instruction& access, const MemoryOps& ops
                              Operand second_data) {
   const M op = ops.in(access.space);
   WAVECC_ASSERT(op != M::none && isa::is_available(op, target_));
+  // A kernel with no frame of its own sets up no scratch memory, but the general form's stack lies there too.
+  if (access.space == AddressSpace::Private && function_.is_kernel)
+    result_.local_bytes = std::max(result_.local_bytes, 4U);
   const Address address = address_of(access, op);
+  const auto scope = static_cast<ir::Scope>(access.immediate);
+  if (access.has(ir::kRelease)) emit_release(out_, scope);
   machine::Instruction& instruction =
       out_.append({.op = op,
                    .dst = {result},
@@ -79,13 +84,14 @@ void Selector::access_memory(const ir::Instruction& access, const MemoryOps& ops
     return;
   }
   instruction.flags = machine::kOrdered;
-  if (access.space == AddressSpace::Shared || access.space == AddressSpace::Private) return;
-  if (ir::has_property(access.op, ir::kAtomic)) {
-    instruction.cache = atomic_cache_bits(target_, access.op, static_cast<ir::Scope>(access.immediate));
-  } else {
+  const bool is_cached = access.space != AddressSpace::Shared && access.space != AddressSpace::Private;
+  if (is_cached && ir::has_property(access.op, ir::kAtomic)) {
+    instruction.cache = atomic_cache_bits(target_, access.op, scope);
+  } else if (is_cached) {
     instruction.cache = volatile_cache_bits(target_, access.op == Op::Load);
     emit_memory_wait(out_);
   }
+  if (access.has(ir::kAcquire)) emit_acquire(out_, scope);
 }
 
 Words Selector::access_two_addresses(const ir::Instruction& access, const Words& data) {

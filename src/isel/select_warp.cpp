@@ -4,13 +4,13 @@
 
 namespace wavecc::isel {
 
+using ir::kWarpSize;
 using ir::Op;
 using machine::constant;
 using M = isa::Op;
 
 namespace {
 
-constexpr unsigned kWarpSize = 32;
 constexpr unsigned kRowSize = 16;  // DPP works within rows
 constexpr unsigned kMessageRealTime = 0x83;
 constexpr unsigned kTrapAbort = 2;
@@ -55,7 +55,8 @@ Operand Selector::exchange_lanes(Operand value, unsigned pattern) {
     move_by_dpp(isa::kDppRowXmask + pattern);
   } else if (target_.is_gfx11()) {
     const Words fields = constant_words(partner_fields(pattern % kRowSize, kRowSize, 4));
-    out_.valu_to(result, M::v_permlanex16_b32, {value, out_.in_sgpr(fields[0]), fields[1]});
+    constexpr uint8_t kInactiveReadsZero = 2;  // BOUND_CTRL, which this instruction keeps in OP_SEL[1]
+    out_.valu_to(result, M::v_permlanex16_b32, {value, out_.in_sgpr(fields[0]), fields[1]}).op_sel = kInactiveReadsZero;
   } else {
     constexpr unsigned kKeepAllLaneBits = 0x1f;
     const auto swizzle = static_cast<int32_t>(pattern << 10 | kKeepAllLaneBits);
@@ -65,9 +66,10 @@ Operand Selector::exchange_lanes(Operand value, unsigned pattern) {
   return result;
 }
 
+// A lane that is not active gives 0, as on NVIDIA's GPUs. Their compiler, too, drops the shuffle of a uniform value.
 Operand Selector::select_shuffle(Value value, Value lane) {
-  const Operand source = word(value);
-  if (!source.is_vector()) return source;
+  if (!plan_.is_divergent(value, block_)) return word(value);
+  const Operand source = out_.in_vgpr(word(value));
   auto permute = [&](Operand address, Operand data, unsigned offset) {
     return out_
         .append({.flags = machine::kUnchanging,
@@ -94,7 +96,9 @@ Operand Selector::select_shuffle(Value value, Value lane) {
   Operand index = word(lane);
   if (target_.wave_size == kWarpSize && !index.is_vector()) {
     if (index.is_constant()) index = constant(index.value % kWarpSize);
-    return out_.append({.op = M::v_readlane_b32, .dst = {out_.sgprs()}, .src = {source, index}}).dst[0];
+    const Operand read = out_.append({.op = M::v_readlane_b32, .dst = {out_.sgprs()}, .src = {source, index}}).dst[0];
+    out_.salu_to({}, M::s_bitcmp1_b32, out_.exec(), index);
+    return out_.salu(M::s_cselect_b32, read, constant(0));
   }
   const Operand address = out_.reuse(kLaneAddress, {index}, OperandKind::Vector, [&] {
     if (target_.wave_size != kWarpSize) index = out_.valu(M::v_and_or_b32, {wave_lane(), constant(kWarpSize), index});
@@ -130,6 +134,8 @@ Words Selector::select_warp(const ir::Instruction& instruction) {
       // The lanes run in step already, so this only keeps memory accesses from being moved across it.
       out_.append({.kind = machine::Kind::Ordering, .flags = machine::kOrdered});
       return {};
+    case Op::KeepsStep:
+      return {};
     case Op::Clock: {
       const Operand time = out_.sgprs(2);
       const M on_gfx9 = instruction.immediate != 0 ? M::s_memrealtime : M::s_memtime;
@@ -137,7 +143,7 @@ Words Selector::select_warp(const ir::Instruction& instruction) {
       return words_of(time);
     }
     case Op::Sleep:
-      out_.ordered(M::s_sleep, 1);
+      out_.ordered(M::s_sleep, instruction.immediate == 0 ? 1 : 0);
       return {};
     case Op::Trap:
       out_.ordered(M::s_trap, kTrapAbort);

@@ -13,8 +13,8 @@
 #include "ir/value_facts.h"
 #include "isel/emitter.h"
 #include "isel/exec_masks.h"
-#include "isel/flow_plan.h"
 #include "isel/module_layout.h"
+#include "simt/flow_plan.h"
 
 namespace wavecc::isel {
 
@@ -181,7 +181,7 @@ class Selector {
   const ir::Function& function_;
   const ModuleLayout& layout_;
   const isa::Target& target_;
-  const FlowPlan plan_;
+  const simt::FlowPlan plan_;
   const ir::ValueFacts facts_;
   const FrameLayout frame_;
   const std::vector<uint32_t> uses_;

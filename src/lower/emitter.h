@@ -43,6 +43,9 @@ class Emitter : public ir::Builder {
   const Options& options() const { return options_; }
 
   // emitter_memory.cpp
+  // Whether the current location lies in our own headers.
+  bool is_in_library() const;
+
   Address allocate(const sema::Type* type, uint32_t requested_alignment = 1);
   // With the alignment that any object of the type has, a base included.
   Address object_at(ir::Value pointer, const sema::Type* type);
@@ -85,7 +88,6 @@ class Emitter : public ir::Builder {
   Scalar convert_integer(Scalar value, const sema::Type* from, const sema::Type* to);
   Scalar convert_floating(ir::Value value, const sema::Type* to);
   ir::Value compare_scalars(sema::Operator op, const sema::Type* type, Scalar left, Scalar right);
-  bool is_in_library() const;
   ir::Value apply_floating(sema::Operator op, ir::Value left, ir::Value right);
 
   // emitter_wide.cpp

@@ -59,6 +59,7 @@ void FunctionLowering::define() {
   ir_.set_location(source_.location);
   try {
     declare();
+    ir_.function().is_library = ir_.is_in_library();
     ir_.append_to(ir_.create_block());
     define_body();
     end_scope(0);

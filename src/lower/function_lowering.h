@@ -119,6 +119,7 @@ class FunctionLowering {
   void lower(const Statement& statement);
   void lower_dead(const Statement& statement);
   void lower_block(const Statement& block, const std::function<void()>& at_end = {});
+  void lower_scope(const Statement& block);
   void lower_if(const Statement& statement);
   void lower_loop(const Statement& loop);
   void lower_switch(const Statement& statement);
@@ -212,6 +213,7 @@ class FunctionLowering {
   std::unordered_map<const sema::Variable*, Address> variables_;
   std::unordered_map<const Statement*, Label> labels_;
   std::vector<Cleanup> cleanups_;
+  std::vector<bool> is_slot_marked_;
   JumpTarget break_target_;
   JumpTarget continue_target_;
   ptx::Registers assembly_registers_;

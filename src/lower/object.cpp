@@ -6,6 +6,7 @@
 
 #include "lower/function_lowering.h"
 #include "sema/constants/constant.h"
+#include "sema/constants/object.h"
 #include "sema/layout.h"
 #include "sema/unit.h"
 #include "support/error.h"
@@ -18,6 +19,15 @@ using ir::Value;
 using sema::ExpressionKind;
 
 constexpr ir::Access kFlagAccess = {.alignment = 4};
+
+// The addresses of shared and managed variables are constants to C++, but are known only when a kernel runs.
+bool holds_late_address(const sema::Constant* object) {
+  return object != nullptr && std::ranges::any_of(object->pointers, [](const auto& pointer) {
+           const sema::Variable* named = pointer.second.object != nullptr ? pointer.second.object->variable : nullptr;
+           return named != nullptr &&
+                  (named->space == sema::MemorySpace::Shared || named->space == sema::MemorySpace::Managed);
+         });
+}
 
 // The order in which a complete object's constructor builds them.
 void list_virtual_bases(const sema::Class& derived, std::vector<sema::Class*>& order) {
@@ -34,7 +44,8 @@ void list_virtual_bases(const sema::Class& derived, std::vector<sema::Class*>& o
 bool FunctionLowering::is_constant_object(sema::Variable& variable) {
   const sema::Type* type = variable.type;
   return (variable.is_constexpr || type->is_array()) && sema::is_immutable(unit_, type) &&
-         unit_.destructor_of(type) == nullptr && sema::has_constant_initializer(unit_, variable);
+         unit_.destructor_of(type) == nullptr && sema::has_constant_initializer(unit_, variable) &&
+         !holds_late_address(sema::constant_value(unit_, variable));
 }
 
 // Only where a program can tell, since the result may lie in global memory, and a local is faster to work on.

@@ -48,7 +48,7 @@ void FunctionLowering::lower(const Statement& statement) {
   const Located located(*this, statement.location);
   switch (statement.kind) {
     case StatementKind::Compound:
-      return lower_block(statement);
+      return lower_scope(statement);
     case StatementKind::Expression:
       full_value(*statement.expression);
       return;
@@ -90,6 +90,30 @@ void FunctionLowering::lower_block(const Statement& block, const std::function<v
   for (const Statement* statement : block.statements) lower(*statement);
   if (at_end) at_end();
   end_scope(outer_count);
+}
+
+// Marks where the lives of the block's larger variables begin and end. A jump out of it passes by the end, which only
+// makes them live longer; a jump into it would pass by the beginning, so a block with labels gets no marks.
+void FunctionLowering::lower_scope(const Statement& block) {
+  ir::Function& function = ir_.function();
+  const ir::BlockId first_block = ir_.block();
+  const size_t first_index = function.blocks[first_block].body.size();
+  const size_t first_slot = function.stack_slots.size();
+  lower_block(block);
+  is_slot_marked_.resize(function.stack_slots.size());
+  std::vector<size_t> slots;
+  for (size_t slot = first_slot; slot < function.stack_slots.size(); ++slot)
+    if (!is_slot_marked_[slot] && function.stack_slots[slot].size >= ir::StackSlot::kMinMarkedBytes)
+      slots.push_back(slot);
+  if (slots.empty() || contains_label(&block)) return;
+  const ir::BlockId last_block = ir_.block();
+  ir_.insert_at(first_block, first_index);
+  for (const size_t slot : slots) ir_.emit(ir::Op::SlotBegin, ir::Type::Void, {}, slot);
+  ir_.append_to(last_block);
+  for (const size_t slot : slots) {
+    ir_.emit(ir::Op::SlotEnd, ir::Type::Void, {}, slot);
+    is_slot_marked_[slot] = true;
+  }
 }
 
 Scalar FunctionLowering::full_value(const Expression& expression) {

@@ -1,7 +1,6 @@
 #include "machine/describe_kernels.h"
 
 #include <algorithm>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -12,50 +11,15 @@
 namespace wavecc::machine {
 namespace {
 
-struct CallGraphNode {
-  std::vector<uint32_t> callees;
-  bool calls_through_pointer = false;
-};
-
-CallGraphNode find_callees(const ir::Function& function) {
-  CallGraphNode node;
-  for (const ir::Block& block : function.blocks) {
-    for (const ir::Value value : block.body) {
-      if (function[value].op != ir::Op::Call) continue;
-      const ir::Instruction& callee = function[function[value].operands[0]];
-      if (callee.op == ir::Op::FunctionAddress) {
-        node.callees.push_back(static_cast<uint32_t>(callee.immediate));
-      } else {
-        node.calls_through_pointer = true;
-      }
-    }
-  }
-  return node;
-}
-
-// The stack that each function's calls need. None is known if it can reach recursion or a call through a pointer.
-// Functions are settled from the leaves up, so those on or above a cycle never are.
-std::vector<std::optional<uint64_t>> measure_stacks(const std::vector<CallGraphNode>& graph,
-                                                    std::span<const Resources> resources) {
-  std::vector<std::vector<uint32_t>> callers(graph.size());
-  std::vector<size_t> unsettled(graph.size());
-  std::vector<uint32_t> ready;
-  for (uint32_t function = 0; function < graph.size(); ++function) {
-    for (const uint32_t callee : graph[function].callees) callers[callee].push_back(function);
-    unsettled[function] = graph[function].callees.size() + (graph[function].calls_through_pointer ? 1 : 0);
-    if (unsettled[function] == 0) ready.push_back(function);
-  }
-  std::vector<std::optional<uint64_t>> stacks(graph.size());
-  while (!ready.empty()) {
-    const uint32_t function = ready.back();
-    ready.pop_back();
-    uint64_t deepest = 0;
-    for (const uint32_t callee : graph[function].callees)
-      deepest = std::max(deepest, *stacks[callee] + resources[callee].frame_bytes);
-    stacks[function] = deepest;
-    for (const uint32_t caller : callers[function]) {
-      if (--unsettled[caller] == 0) ready.push_back(caller);
-    }
+// By function: the stack that it needs, up to and including the next frame of a recursive function. Each of those
+// checks on entry that there is room, so nothing deeper counts.
+std::vector<uint64_t> measure_stacks(const ir::CallGraph& calls, std::span<const Resources> resources) {
+  std::vector<uint64_t> stacks(resources.size());
+  for (const uint32_t function : calls.callees_first()) {
+    for (const uint32_t callee : calls.callees(function))
+      stacks[function] =
+          std::max(stacks[function], calls.is_recursive(callee) ? resources[callee].frame_bytes : stacks[callee]);
+    stacks[function] += resources[function].frame_bytes;
   }
   return stacks;
 }
@@ -85,8 +49,7 @@ std::vector<elf::KernelArgument> describe_arguments(const ir::Function& kernel, 
   return arguments;
 }
 
-elf::KernelMetadata make_metadata(const ir::Function& kernel, const Resources& needs, bool has_dynamic_stack,
-                                  const isa::Target& target) {
+elf::KernelMetadata make_metadata(const ir::Function& kernel, const Resources& needs, const isa::Target& target) {
   elf::KernelMetadata metadata;
   metadata.name = kernel.name;
   metadata.symbol = kernel.name + ".kd";
@@ -104,7 +67,10 @@ elf::KernelMetadata make_metadata(const ir::Function& kernel, const Resources& n
   metadata.sgpr_spill_count = needs.spilled_sgprs;
   metadata.vgpr_spill_count = needs.spilled_vgprs;
   metadata.max_flat_workgroup_size = kernel.max_block_threads;
-  metadata.uses_dynamic_stack = has_dynamic_stack;
+  if (needs.inputs.has_launch_words)
+    metadata.launch_words_offset = hidden_arguments_offset(kernel) + elf::kHiddenLaunchWords;
+  metadata.reserved_shared_bytes = needs.reserved_shared_bytes;
+  metadata.thread_stack_bytes = needs.thread_stack_bytes;
   return metadata;
 }
 
@@ -131,29 +97,21 @@ elf::KernelDescriptor make_descriptor(const elf::KernelMetadata& metadata, const
 
 }  // namespace
 
-void describe_kernels(const ir::Module& module, std::span<const Resources> resources, const isa::Target& target,
-                      AllocatedProgram& program) {
-  std::vector<CallGraphNode> graph;
-  Resources of_callees;
-  for (size_t index = 0; index < module.functions.size(); ++index) {
-    graph.push_back(find_callees(module.functions[index]));
-    if (module.functions[index].is_kernel) continue;
-    of_callees.sgprs = std::max(of_callees.sgprs, resources[index].sgprs);
-    of_callees.vgprs = std::max(of_callees.vgprs, resources[index].vgprs);
-    of_callees.frame_bytes = std::max(of_callees.frame_bytes, resources[index].frame_bytes);
-  }
-  const std::vector<std::optional<uint64_t>> stacks = measure_stacks(graph, resources);
-
-  for (size_t index = 0; index < module.functions.size(); ++index) {
+void describe_kernels(const ir::Module& module, const ir::CallGraph& calls, std::span<const Resources> resources,
+                      const isa::Target& target, AllocatedProgram& program) {
+  const std::vector<uint64_t> stacks = measure_stacks(calls, resources);
+  for (uint32_t index = 0; index < module.functions.size(); ++index) {
     const ir::Function& kernel = module.functions[index];
     if (!kernel.is_kernel) continue;
     Resources needs = resources[index];
-    if (!graph[index].callees.empty() || graph[index].calls_through_pointer) {
-      needs.sgprs = std::max(needs.sgprs, of_callees.sgprs);
-      needs.vgprs = std::max(needs.vgprs, of_callees.vgprs);
+    uint64_t reserve = 0;
+    for (const uint32_t callee : calls.reachable_from(index)) {
+      needs.sgprs = std::max(needs.sgprs, resources[callee].sgprs);
+      needs.vgprs = std::max(needs.vgprs, resources[callee].vgprs);
+      if (calls.is_recursive(callee)) reserve = std::max(reserve, stacks[callee]);
     }
-    // The runtime adds its stack limit to a dynamic stack. Room for the largest frame is there whatever that limit.
-    const uint64_t scratch_bytes = needs.frame_bytes + stacks[index].value_or(of_callees.frame_bytes);
+    // The runtime adds its stack limit to a dynamic stack. Room for one level is there whatever that limit.
+    const uint64_t scratch_bytes = stacks[index] + reserve;
     if (scratch_bytes > target.max_scratch_bytes) {
       throw InputError(formatted("'{}' needs {} bytes of local memory, but a thread has only {} on {}", kernel.name,
                                  scratch_bytes, target.max_scratch_bytes, target.name),
@@ -161,7 +119,9 @@ void describe_kernels(const ir::Module& module, std::span<const Resources> resou
     }
     needs.frame_bytes = static_cast<unsigned>(scratch_bytes);
     AllocatedFunction& function = program.functions[index];
-    function.metadata = make_metadata(kernel, needs, !stacks[index].has_value(), target);
+    function.metadata = make_metadata(kernel, needs, target);
+    function.metadata.uses_dynamic_stack = calls.reaches_recursion(index) || needs.thread_stack_bytes != 0;
+    function.metadata.stack_reserve = static_cast<uint32_t>(reserve);
     function.descriptor = make_descriptor(function.metadata, needs, module.flush_f32_denormals, target);
     function.numbered_sgprs = needs.sgprs;
     function.uses_flat_scratch = function.descriptor.enable_flat_scratch_init != 0;

@@ -3,6 +3,7 @@
 
 #include <span>
 
+#include "ir/call_graph.h"
 #include "ir/ir.h"
 #include "isa/target.h"
 #include "machine/allocated_program.h"
@@ -12,8 +13,8 @@ namespace wavecc::machine {
 
 // `resources` and `program.functions` are in the order of the module's functions.
 // Throws InputError if a kernel needs more scratch memory than the target has.
-void describe_kernels(const ir::Module& module, std::span<const Resources> resources, const isa::Target& target,
-                      AllocatedProgram& program);
+void describe_kernels(const ir::Module& module, const ir::CallGraph& calls, std::span<const Resources> resources,
+                      const isa::Target& target, AllocatedProgram& program);
 
 // The most VGPRs with which a block of this many threads still fits on one compute unit.
 unsigned vgpr_limit_for_block(const isa::Target& target, unsigned threads);

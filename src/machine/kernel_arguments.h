@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include "elf/launch_protocol.h"
 #include "ir/ir.h"
 
 namespace wavecc::machine {
@@ -10,7 +11,7 @@ namespace wavecc::machine {
 // Offsets within the hidden arguments, which have the standard AMDHSA layout.
 inline constexpr uint32_t kHiddenBlockCounts = 0;  // three of 32 bits
 inline constexpr uint32_t kHiddenGroupSizes = 12;  // three of 16 bits
-inline constexpr uint32_t kHiddenBytesRead = 20;
+inline constexpr uint32_t kHiddenBytesRead = elf::kHiddenLaunchWords + sizeof(elf::LaunchWords);
 inline constexpr uint32_t kHiddenBytes = 256;
 
 // Rounded up to whole words.

@@ -64,7 +64,8 @@ inline constexpr unsigned kReturnAddress = 30;    // a pair
 inline constexpr unsigned kFramePointer = 32;     // the frame's offset in each thread's scratch memory
 inline constexpr unsigned kFarFramePointer = 33;  // for the part of a frame that an instruction's offset cannot reach
 inline constexpr unsigned kSavedExec = 34;        // a pair
-inline constexpr unsigned kReservedSgprEnd = 36;
+inline constexpr unsigned kStackLimit = 36;       // the highest that kFramePointer may be in a recursive function
+inline constexpr unsigned kReservedSgprEnd = 37;
 
 enum class Kind : uint8_t {
   Machine,     // `op`, with its operands laid out as in isa::Instruction
@@ -167,6 +168,7 @@ struct Temp {
 // What a kernel asks the hardware to put in its registers.
 struct KernelInputs {
   bool has_hidden_arguments = false;
+  bool has_launch_words = false;
   std::array<bool, 3> has_block_id = {true, false, false};
   unsigned thread_id_dimensions = 1;
   unsigned user_sgprs = 0;

@@ -22,6 +22,8 @@ struct Resources {
   unsigned vgprs = 0;
   unsigned frame_bytes = 0;
   unsigned shared_bytes = 0;
+  unsigned reserved_shared_bytes = 0;  // this and the next as in elf::KernelMetadata
+  unsigned thread_stack_bytes = 0;
   unsigned spilled_sgprs = 0;
   unsigned spilled_vgprs = 0;
   bool uses_scratch = false;

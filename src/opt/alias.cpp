@@ -127,17 +127,31 @@ Origin AliasAnalysis::derive(const Instruction& instruction, bool is_first_sweep
 
 // A kernel that lets no shared or private address out of sight can get only global addresses back.
 void AliasAnalysis::find_escapes() {
-  if (!function_.is_kernel) opaque_regions_ |= kSharedRegion | kCallerRegion;
+  if (!function_.is_kernel) {
+    opaque_regions_ |= kSharedRegion | kCallerRegion;
+    escaped_regions_ = kSharedRegion | kGlobalRegion;
+  }
   for (const Block& block : function_.blocks) {
     for (const Value value : block.body) {
       const Instruction& user = function_[value];
       if (user.op == Op::Call) opaque_regions_ |= kSharedRegion;
+      if (user.op == Op::Call && is_integer(user.type)) escaped_regions_ |= kSharedRegion | kGlobalRegion;
       for (size_t i = 0; i < user.operands.size(); ++i) {
-        const uint8_t regions = raw_origin(user.operands[i]).regions & (kSharedRegion | kFrameRegion);
-        if (regions && !keeps_track_of(function_, user, i)) opaque_regions_ |= regions;
+        const Origin origin = raw_origin(user.operands[i]);
+        if (origin.kind == Kind::None || keeps_track_of(function_, user, i)) continue;
+        opaque_regions_ |= origin.regions & (kSharedRegion | kFrameRegion);
+        if (origin.kind == Kind::Unknown) escaped_regions_ |= origin.regions;
+        if ((origin.kind == Kind::Slot || origin.kind == Kind::Variable) && !has_escaped(origin))
+          escaped_.push_back(origin);
       }
     }
   }
+}
+
+bool AliasAnalysis::has_escaped(const Origin& origin) const {
+  return (origin.regions & escaped_regions_) != 0 || std::ranges::any_of(escaped_, [&](const Origin& known) {
+           return known.kind == origin.kind && known.index == origin.index;
+         });
 }
 
 Origin AliasAnalysis::origin_of(Value pointer) const {
@@ -174,7 +188,9 @@ bool AliasAnalysis::may_share_object(const Origin& first, const Origin& second) 
   if ((first.regions & second.regions & ~kConstantRegion) == 0) return false;
   if (first.kind == Kind::Unknown || second.kind == Kind::Unknown) return true;
   if (first.kind == second.kind && first.index == second.index) return true;
-  return (first.kind == Kind::Argument || second.kind == Kind::Argument) && !is_restrict(first) && !is_restrict(second);
+  if (first.kind == Kind::Argument || second.kind == Kind::Argument) return !is_restrict(first) && !is_restrict(second);
+  // A program that can know both addresses as numbers can step from one object to the other by their distance.
+  return has_escaped(first) && has_escaped(second);
 }
 
 bool AliasAnalysis::may_overlap(const Location& first, const Location& second) const {
@@ -193,6 +209,7 @@ bool AliasAnalysis::is_exposed_by(const Instruction& instruction, const Origin& 
 bool AliasAnalysis::may_clobber(const Instruction& instruction, const Location& location) const {
   if (!has_property(instruction.op, kWrites) && !instruction.has(kVolatile)) return false;
   if (!is_access(instruction.op)) return is_exposed_by(instruction, location.origin);
+  if ((instruction.flags & (kAcquire | kRelease)) != 0 && is_exposed_by(instruction, location.origin)) return true;
   // Programs wait on flags and take locks without the fences that the rules ask for, and expect fresh data after.
   if (is_ordered_access(instruction) && !is_restrict(location.origin) && is_exposed_by(instruction, location.origin))
     return true;

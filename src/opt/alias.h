@@ -57,11 +57,14 @@ class AliasAnalysis {
   Origin derive(const Instruction& instruction, bool is_first_sweep) const;
   Origin raw_origin(Value value) const;
   void find_escapes();
+  bool has_escaped(const Origin& origin) const;
 
   const Function& function_;
   const Module& module_;
   std::vector<Origin> origins_;
   uint8_t opaque_regions_ = kGlobalRegion;
+  std::vector<Origin> escaped_;  // the slots and variables whose addresses go where derive() does not follow
+  uint8_t escaped_regions_ = 0;  // those in which that may be so of any
 };
 
 // Whether another thread may be watching the access, so that it is neither removed nor merged.

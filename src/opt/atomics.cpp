@@ -60,8 +60,10 @@ Value updated(Builder& b, const Instruction& atomic, Value old) {
 
 Value make_plain(Builder& b, const Instruction& atomic) {
   const Value address = atomic.operands[0];
-  const Value old = atomic.op == Op::AtomicStore ? Value{} : b.load(atomic.type, address, access_of(atomic));
-  if (atomic.op != Op::AtomicLoad) b.store(address, updated(b, atomic, old), access_of(atomic));
+  Access plain = access_of(atomic);
+  plain.flags &= ~(kAcquire | kRelease);
+  const Value old = atomic.op == Op::AtomicStore ? Value{} : b.load(atomic.type, address, plain);
+  if (atomic.op != Op::AtomicLoad) b.store(address, updated(b, atomic, old), plain);
   return old;
 }
 
@@ -69,7 +71,9 @@ Value make_plain(Builder& b, const Instruction& atomic) {
 Value make_loop(Builder& b, const Instruction& atomic) {
   const Type bits = atomic.type == Type::F32 ? Type::I32 : Type::I64;
   const Value address = atomic.operands[0];
-  const Value first = b.memory(Op::AtomicLoad, bits, {address}, access_of(atomic), atomic.immediate);
+  Access relaxed = access_of(atomic);
+  relaxed.flags &= ~(kAcquire | kRelease);
+  const Value first = b.memory(Op::AtomicLoad, bits, {address}, relaxed, atomic.immediate);
   const BlockId retry = b.create_block();
   const BlockId done = b.create_block();
   b.jump(retry);

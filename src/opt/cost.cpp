@@ -10,6 +10,8 @@ unsigned cost_of(const Function& function, const Instruction& instruction) {
     return (function[instruction.operands[1]].op == Op::Constant ? 4 : 16) * words * words;
   switch (instruction.op) {
     case Op::Phi:
+    case Op::SlotBegin:
+    case Op::SlotEnd:
     case Op::Jump:
     case Op::Bitcast:
     case Op::Truncate:

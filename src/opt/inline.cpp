@@ -7,6 +7,7 @@
 
 #include "ir/builder.h"
 #include "ir/cfg.h"
+#include "ir/queries.h"
 #include "opt/cost.h"
 #include "opt/expansion.h"
 #include "opt/module_passes.h"
@@ -20,14 +21,6 @@ constexpr size_t kMaxCallerValues = 200'000;
 // Each round can turn indirect calls into direct ones.
 constexpr unsigned kMaxRounds = 8;
 
-// The back end lets a warp's threads contend for a lock only where it sees both the taking and the release.
-bool may_handle_a_lock(const Function& function) {
-  return contains(function, [](const Instruction& instruction) {
-    return instruction.op == Op::AtomicExchange || instruction.op == Op::AtomicCompareExchange ||
-           instruction.op == Op::Fence;
-  });
-}
-
 // Writes one copy of a callee at the builder's place, and leaves the builder after it.
 class CallInliner {
  public:
@@ -35,6 +28,7 @@ class CallInliner {
       : builder_(builder), caller_(builder.function()), callee_(callee), call_(call), values_(callee.value_count()) {}
 
   Value run() {
+    begin_slots();
     // The callee's entry has no predecessors, so it continues the current block.
     blocks_.push_back(builder_.block());
     for (size_t i = 1; i < callee_.blocks.size(); ++i) blocks_.push_back(builder_.create_block());
@@ -50,15 +44,40 @@ class CallInliner {
         caller_.instructions[index].operands[i] = operand;
       }
     }
-    return join(returns);
+    const Value result = join(returns);
+    for (uint32_t slot = 0; slot < callee_.stack_slots.size(); ++slot)
+      if (is_marked_[slot]) builder_.emit(Op::SlotEnd, Type::Void, {}, first_slot_ + slot);
+    return result;
   }
 
  private:
+  // The slots that the callee does not mark itself live throughout the call. None lives beyond it.
+  void begin_slots() {
+    first_slot_ = caller_.stack_slots.size();
+    if (callee_.stack_slots.empty()) return;
+    caller_.stack_slots.insert(caller_.stack_slots.end(), callee_.stack_slots.begin(), callee_.stack_slots.end());
+    is_marked_.resize(callee_.stack_slots.size());
+    for (const Block& block : callee_.blocks)
+      for (const Value value : block.body)
+        if (callee_[value].op == Op::SlotBegin) is_marked_[callee_[value].immediate] = true;
+    for (uint32_t slot = 0; slot < callee_.stack_slots.size(); ++slot) {
+      if (is_marked_[slot] || callee_.stack_slots[slot].size < StackSlot::kMinMarkedBytes) continue;
+      builder_.emit(Op::SlotBegin, Type::Void, {}, first_slot_ + slot);
+      is_marked_[slot] = true;
+    }
+  }
+
   void copy_block(BlockId id) {
     const Block& block = callee_.blocks[id];
     builder_.append_to(blocks_[id]);
-    for (const Value value : block.body)
-      if (callee_[value].op != Op::Return) values_[value.index] = builder_.insert(callee_[value]);
+    for (const Value value : block.body) {
+      if (callee_[value].op == Op::Return) continue;
+      values_[value.index] = builder_.insert(callee_[value]);
+      Instruction& copy = caller_[values_[value.index]];
+      if (marks_slot(copy.op)) copy.immediate += first_slot_;
+      // A report that threads wait somewhere must name the user's line.
+      if (callee_.is_library && (is_sync(copy.op) || copy.op == Op::Branch)) copy.location = call_.location;
+    }
     Block& copy = caller_.blocks[blocks_[id]];
     for (const BlockId predecessor : block.predecessors) copy.predecessors.push_back(blocks_[predecessor]);
     for (const BlockId successor : block.successors) copy.successors.push_back(blocks_[successor]);
@@ -70,9 +89,7 @@ class CallInliner {
     if (copy) return copy;
     const Instruction& leaf = callee_[value];
     if (leaf.op == Op::Parameter) return copy = call_.operands[leaf.immediate + 1];
-    if (leaf.op != Op::StackAddress) return copy = caller_.leaf(leaf.op, leaf.type, leaf.immediate);
-    const StackSlot slot = callee_.stack_slots[leaf.immediate];
-    return copy = builder_.create_stack_slot(slot.size, slot.alignment);
+    return copy = caller_.leaf(leaf.op, leaf.type, leaf.immediate + (leaf.op == Op::StackAddress ? first_slot_ : 0));
   }
 
   Value result_of(BlockId block) {
@@ -101,6 +118,8 @@ class CallInliner {
   const Instruction& call_;
   std::vector<Value> values_;
   std::vector<BlockId> blocks_;
+  size_t first_slot_ = 0;
+  std::vector<bool> is_marked_;  // by the callee's slot
 };
 
 class Inliner {
@@ -125,7 +144,6 @@ class Inliner {
   struct State {
     Progress progress = Progress::Unseen;
     bool is_recursive = false;
-    bool stays_a_call = false;
     unsigned rounds = 0;
     size_t cost = 0;
     size_t calls = 0;  // from the function being worked on
@@ -172,8 +190,7 @@ class Inliner {
       } else {
         state.progress = Progress::Done;
         state.cost = cost_of(function);
-        state.stays_a_call =
-            function.inlining == Inlining::Never && (state.cost > kSmallCost || !may_handle_a_lock(function));
+        if (!function.stack_slots.empty()) compact_values(function);  // or each copy would get the dead slots too
       }
     }
     return true;
@@ -185,7 +202,7 @@ class Inliner {
     const Function& callee = module_.functions[*index];
     const State& state = states_[*index];
     const std::span<const Value> arguments = std::span(call.operands).subspan(1);
-    if (state.is_recursive || state.stays_a_call || callee.result != call.type ||
+    if (state.is_recursive || callee.inlining == Inlining::Never || callee.result != call.type ||
         !std::ranges::equal(arguments, callee.parameters, {}, [&](Value value) { return caller[value].type; }))
       return false;
     if (state.cost <= kSmallCost) return true;

@@ -20,7 +20,7 @@ BlockId block_after_test(const Function& function, const LoopForest& loops, Loop
   const Loop& loop = loops[id];
   const Block& header = function.blocks[loop.header];
   auto is_inside = [&](BlockId block) { return loops.contains(id, block); };
-  // The back end knows a wait on a lock by its one polling access.
+  // A copy of a sync would part the threads that run it together, and one of a polling access gains nothing.
   auto must_stay_single = [&](Value value) {
     return has_property(function[value].op, kConvergent) || is_ordered_access(function[value]);
   };

@@ -15,8 +15,6 @@ using namespace ir;
 struct Context {
   const Module& module;
   const isa::Target& target;
-  // Until join_syncs_of_arms has run, a shuffle or vote whose result is known or unused may serve the other arm.
-  bool keeps_syncs = false;
 };
 
 // Values and control flow.
@@ -25,7 +23,6 @@ bool remove_dead_code(Function& function, const Context& context);
 bool simplify_control_flow(Function& function, const Context& context);
 bool convert_branches_to_selects(Function& function, const Context& context);
 bool sink_into_arms(Function& function, const Context& context);
-bool join_syncs_of_arms(Function& function, const Context& context);
 bool make_reducible(Function& function, const Context& context);
 bool fuse_multiply_adds(Function& function, const Context& context);
 
@@ -35,6 +32,7 @@ bool load_before_choosing(Function& function, const Context& context);
 bool split_off_unindexed(Function& function, const Context& context);
 bool index_slots_by_selects(Function& function, const Context& context);
 bool promote_stack_slots(Function& function, const Context& context);
+bool share_stack_slots(Function& function, const Context& context);
 
 // Loops.
 bool canonicalise_loops(Function& function, const Context& context);

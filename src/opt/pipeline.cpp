@@ -35,7 +35,7 @@ constexpr Pass kPasses[] = {
     {"unroll", unroll_loops_fully},
     {"split-slots", split_off_unindexed},
     {"index-by-selects", index_slots_by_selects},
-    {"join-syncs", join_syncs_of_arms},
+    {"share-slots", share_stack_slots},
     {"expand-copies", expand_bulk_accesses},
     {"address-spaces", infer_address_spaces},
     {"rotate", rotate_loops},
@@ -73,7 +73,7 @@ constexpr uint32_t kSharedAlignment = 16;
 class Pipeline {
  public:
   Pipeline(Module& module, const isa::Target& target, const Options& options)
-      : module_(module), context_{module, target, true}, options_(options) {}
+      : module_(module), context_{module, target}, options_(options) {}
 
   void run() {
     if (options_.verify) verify(module_);
@@ -90,11 +90,9 @@ class Pipeline {
         });
     for_each_live_function([&](Function& function) {
       if (options_.level > 0) unroll_and_promote(function);
-      if (run(function, join_syncs_of_arms) && options_.level > 0) tidy(function);
+      if (run(function, share_stack_slots)) clean(function);
+      options_.level == 0 ? legalise(function) : optimise_and_legalise(function);
     });
-    context_.keeps_syncs = false;
-    for_each_live_function(
-        [&](Function& function) { options_.level == 0 ? legalise(function) : optimise_and_legalise(function); });
     remove_dead_symbols(module_);
     report("dead-symbols", nullptr);
   }
@@ -217,7 +215,7 @@ class Pipeline {
   }
 
   Module& module_;
-  Context context_;
+  const Context context_;
   const Options& options_;
 };
 

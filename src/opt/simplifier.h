@@ -120,7 +120,6 @@ class Simplifier {
 
   Function& function_;
   const Module& module_;
-  bool keeps_syncs_;
   Dominators dominators_;
   ValueFacts facts_;
   Replacements replacements_;

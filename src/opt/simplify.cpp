@@ -41,7 +41,6 @@ bool are_same(const Instruction& x, const Instruction& y) {
 Simplifier::Simplifier(Function& function, const Context& context)
     : function_(function),
       module_(context.module),
-      keeps_syncs_(context.keeps_syncs),
       dominators_(function),
       facts_(function, &module_, ValueFacts::Incremental{}),
       table_(std::bit_ceil(2 * function.value_count() + 16)),
@@ -112,9 +111,7 @@ Value Simplifier::visit(Value value) {
   }
   if (has_property(op, kPure)) return visit_pure(value);
   if (op == Op::Load) return visit_load(value);
-  if (((op == Op::Shuffle && !keeps_syncs_) || op == Op::FirstLane) &&
-      op_of(function_[value].operands[0]) == Op::Constant)
-    return function_[value].operands[0];
+  if (op == Op::FirstLane && op_of(function_[value].operands[0]) == Op::Constant) return function_[value].operands[0];
   visit_effect(value);
   facts_.update(value);
   return place(value);

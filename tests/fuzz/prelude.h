@@ -54,6 +54,20 @@ static __device__ uint32_t mix(uint32_t hash, uint64_t value) {
   return (hash ^ hash >> 15 ^ (uint32_t)value) * 0x9e3779b1U + (uint32_t)(value >> 32);
 }
 
+// host.h has the host's.
+#ifdef __CUDACC__
+static __device__ void spin() {}
+static __device__ void meet_block() { asm volatile("barrier.sync 0;" ::: "memory"); }
+static __device__ unsigned count_at_barrier(unsigned id, unsigned threads, bool condition) {
+  unsigned count;
+  asm volatile("{ .reg .pred p; setp.ne.u32 p, %3, 0; barrier.red.popc.u32 %0, %1, %2, p; }"
+               : "=r"(count)
+               : "r"(id), "r"(threads), "r"((unsigned)condition)
+               : "memory");
+  return count;
+}
+#endif
+
 // Hosts and GPUs make different NaNs.
 static __device__ uint32_t float_bits(float number) {
   union {

@@ -15,12 +15,12 @@ from pathlib import Path
 
 sys.path[0] = str(Path(__file__).resolve().parents[2])
 
-from tests.fuzz import csmith, divergent  # noqa: E402
+from tests.fuzz import csmith, divergent, waits  # noqa: E402
 from tests.fuzz.case import Case, Runner  # noqa: E402
 from tests.fuzz.reduce import reduce  # noqa: E402
 from tools.programs import BUILD, Failure  # noqa: E402
 
-GENERATORS = {"csmith": csmith.generate, "divergent": divergent.generate}
+GENERATORS = {"csmith": csmith.generate, "divergent": divergent.generate, "waits": waits.generate}
 WAVE32_TARGETS = ["gfx1100", "gfx1100", "gfx1151"]
 WAVE64_TARGETS = ["gfx900", "gfx906", "gfx908", "gfx90a", "gfx942"]
 FLAGS: list[tuple[str, ...]] = [(), (), (), (), (), ("-maxrregcount=24",), ("-maxrregcount=32",), ("-Xptxas", "-O0")]

@@ -52,4 +52,10 @@ __device__ int __logical_lane() {
   return (Lanes & (Lanes - 1)) == 0 ? __wavecc_lane() % Lanes : __wavecc_lane();
 }
 
+// The mask of that warp. The lanes beyond one that is alone may take part or not.
+template <int Lanes>
+__device__ unsigned __logical_lanes() {
+  return (Lanes & (Lanes - 1)) == 0 ? __wavecc_tile_lanes(Lanes) : ~0u >> (32 - Lanes);
+}
+
 }  // namespace cub

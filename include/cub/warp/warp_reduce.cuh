@@ -17,7 +17,7 @@ class WarpReduce {
 #pragma unroll
     for (int distance = 1; distance < Lanes; distance *= 2) {
       // Only lanes at multiples of twice the distance matter from here on, and for them this is the next one.
-      const Value later = __shfl_xor_sync(~0u, value, distance);
+      const Value later = __shfl_xor_sync(__logical_lanes<Lanes>(), value, distance);
       if (valid >= 32 || (__logical_lane<Lanes>() | distance) < (valid < Lanes ? valid : Lanes)) {
         value = combine(value, later);
       }

@@ -13,14 +13,14 @@ class WarpScan {
   __device__ explicit WarpScan(TempStorage&) {}
 
   __device__ Value Broadcast(Value value, unsigned lane) {
-    return __shfl_sync(~0u, value, __wavecc_lane() - __logical_lane<Lanes>() + lane);
+    return __shfl_sync(__logical_lanes<Lanes>(), value, __wavecc_lane() - __logical_lane<Lanes>() + lane);
   }
 
   template <class Combine>
   __device__ void InclusiveScan(Value input, Value& output, Combine combine) {
 #pragma unroll
     for (int distance = 1; distance < Lanes; distance *= 2) {
-      const Value earlier = __shfl_up_sync(~0u, input, distance);
+      const Value earlier = __shfl_up_sync(__logical_lanes<Lanes>(), input, distance);
       if (__logical_lane<Lanes>() >= distance) input = combine(earlier, input);
     }
     output = input;
@@ -35,7 +35,7 @@ class WarpScan {
   template <class Combine>
   __device__ void Scan(Value input, Value& inclusive, Value& exclusive, Combine combine) {
     InclusiveScan(input, inclusive, combine);
-    exclusive = __shfl_up_sync(~0u, inclusive, 1);
+    exclusive = __shfl_up_sync(__logical_lanes<Lanes>(), inclusive, 1);
   }
   template <class Combine>
   __device__ void Scan(Value input, Value& inclusive, Value& exclusive, Value initial, Combine combine) {

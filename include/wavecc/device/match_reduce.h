@@ -1,57 +1,31 @@
 // provides: __match_all_sync __match_any_sync __reduce_add_sync __reduce_and_sync __reduce_max_sync __reduce_min_sync
 // provides: __reduce_or_sync __reduce_xor_sync
-// Matching and integer reduction within a warp. Lanes with different masks may be running these together.
+// Matching and integer reduction within a warp.
+__device__ unsigned __wavecc_match(unsigned mask, unsigned value) __WAVECC_OP("match_sync");
+
 template <class T>
 __device__ unsigned __match_any_sync(unsigned mask, T value) {
   static_assert(sizeof(T) <= 8, "a matched value has at most 64 bits");
   unsigned words[2] = {};
   memcpy(words, &value, sizeof(T));
-  unsigned peers = 0;
-  for (unsigned unmatched = __activemask(); unmatched != 0;) {
-    const unsigned leader = __wavecc_trailing_zeros(unmatched);
-    bool is_same = __wavecc_read_lane(words[0], leader) == words[0];
-    if (sizeof(T) > 4) is_same &= __wavecc_read_lane(words[1], leader) == words[1];
-    const unsigned same = __wavecc_ballot(is_same);
-    if (is_same) peers = same;
-    unmatched &= ~same;
-  }
-  return peers & mask;
+  const unsigned peers = __wavecc_match(mask, words[0]) & mask;
+  return sizeof(T) > 4 ? __wavecc_match(mask, words[1]) & peers : peers;
 }
 
 template <class T>
 __device__ unsigned __match_all_sync(unsigned mask, T value, int* all_match) {
-  const unsigned present = mask & __activemask();
-  *all_match = __match_any_sync(mask, value) == present;
-  return *all_match ? mask : 0;
+  const unsigned peers = __match_any_sync(mask, value);
+  *all_match = peers == __ballot_sync(mask, 1);
+  return *all_match ? peers : 0;
 }
 
-template <class T, class Combine>
-__device__ T __wavecc_reduce_lanes(unsigned mask, T value, T identity, Combine combine) {
-  const unsigned active = __activemask();
-  if ((mask & active) == ~0u) {
-#pragma unroll
-    for (int distance = 1; distance < 32; distance *= 2) value = combine(value, __shfl_xor_sync(~0u, value, distance));
-    return value;
-  }
-  T total = identity;
-  for (unsigned rest = active; rest != 0; rest &= rest - 1) {
-    const unsigned lane = __wavecc_trailing_zeros(rest);
-    const T other = __wavecc_read_lane(value, lane);
-    if (mask >> lane & 1) total = combine(total, other);
-  }
-  return total;
-}
-
-#define __WAVECC_REDUCTION(name, T, identity, combination)                                        \
-  __device__ inline T __reduce_##name##_sync(unsigned mask, T value) {                            \
-    return __wavecc_reduce_lanes<T>(mask, value, identity, [](T a, T b) { return combination; }); \
-  }
-__WAVECC_REDUCTION(add, unsigned, 0, a + b)
-__WAVECC_REDUCTION(add, int, 0, (int)((unsigned)a + b))
-__WAVECC_REDUCTION(min, unsigned, ~0u, min(a, b))
-__WAVECC_REDUCTION(min, int, 0x7fffffff, min(a, b))
-__WAVECC_REDUCTION(max, unsigned, 0, max(a, b))
-__WAVECC_REDUCTION(max, int, -0x7fffffff - 1, max(a, b))
-__WAVECC_REDUCTION(and, unsigned, ~0u, (a & b))
-__WAVECC_REDUCTION(or, unsigned, 0, a | b)
-__WAVECC_REDUCTION(xor, unsigned, 0, a ^ b)
+// The integer is an ir::Reduction.
+__device__ unsigned __reduce_add_sync(unsigned mask, unsigned value) __WAVECC_OP("reduce_sync", 0);
+__device__ int __reduce_add_sync(unsigned mask, int value) __WAVECC_OP("reduce_sync", 0);
+__device__ int __reduce_min_sync(unsigned mask, int value) __WAVECC_OP("reduce_sync", 1);
+__device__ int __reduce_max_sync(unsigned mask, int value) __WAVECC_OP("reduce_sync", 2);
+__device__ unsigned __reduce_min_sync(unsigned mask, unsigned value) __WAVECC_OP("reduce_sync", 3);
+__device__ unsigned __reduce_max_sync(unsigned mask, unsigned value) __WAVECC_OP("reduce_sync", 4);
+__device__ unsigned __reduce_and_sync(unsigned mask, unsigned value) __WAVECC_OP("reduce_sync", 5);
+__device__ unsigned __reduce_or_sync(unsigned mask, unsigned value) __WAVECC_OP("reduce_sync", 6);
+__device__ unsigned __reduce_xor_sync(unsigned mask, unsigned value) __WAVECC_OP("reduce_sync", 7);

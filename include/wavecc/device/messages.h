@@ -74,6 +74,7 @@ __device__ inline bool __wavecc_reserve_message(unsigned long long words, unsign
 
 __device__ __noinline__ inline int __wavecc_print(unsigned kind, const char* format,
                                                   const unsigned long long* arguments, int count) {
+  __wavecc_keep_step();
   if (format == nullptr) return -1;
   if (__wavecc_services == nullptr) return -2;
   __wavecc_message message = {nullptr, __wavecc_services->message_capacity - 1, 1};

@@ -87,6 +87,7 @@ cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
     hsa::Services::Limits limits = context.device().services().limits();
     (is_heap ? limits.heap_bytes : limits.printf_bytes) = value;
     context.wait_until_idle();
+    require(!is_heap || !context.device().services().is_heap_in_use());
     context.device().services().set_limits(limits);
   });
 }

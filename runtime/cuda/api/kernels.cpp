@@ -81,7 +81,7 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* ke
     const hsa::Kernel& loaded = function.on(current_context());
     const elf::Kernel& source = *loaded.source;
     deref(attributes) = {};
-    attributes->sharedSizeBytes = source.descriptor.group_segment_size;
+    attributes->sharedSizeBytes = hsa::declared_shared_bytes(loaded);
     attributes->localSizeBytes = source.descriptor.private_segment_size;
     attributes->maxThreadsPerBlock = hsa::max_block_threads(source);
     attributes->numRegs = std::max(source.metadata.vgpr_count, 1u);
@@ -100,8 +100,8 @@ cudaError_t cudaFuncSetAttribute(const void* kernel, cudaFuncAttribute attribute
       return;
     }
     require(attribute == cudaFuncAttributeMaxDynamicSharedMemorySize && value >= 0);
-    const uint64_t total = uint64_t{current_kernel(kernel).source->descriptor.group_segment_size} + value;
-    require(total <= current_context().device().target().lds_bytes_per_group);
+    require(static_cast<uint32_t>(value) <=
+            hsa::max_dynamic_shared_bytes(current_kernel(kernel), current_context().device().target()));
     function.dynamic_shared_limit = value;
   });
 }

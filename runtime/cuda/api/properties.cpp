@@ -41,7 +41,7 @@ void describe_limits(const isa::Target& target, cudaDeviceProp& p) {
   p.maxBlocksPerMultiProcessor = hsa::kMaxResidentBlocks;
   p.regsPerBlock = p.regsPerMultiprocessor = 65536;
   p.sharedMemPerBlock = kDefaultSharedBytes;
-  p.sharedMemPerBlockOptin = p.sharedMemPerMultiprocessor = target.lds_bytes_per_group;
+  p.sharedMemPerBlockOptin = p.sharedMemPerMultiprocessor = hsa::kMaxSharedBytes;
   p.totalConstMem = 65536;
   p.memPitch = INT_MAX;
   p.singleToDoublePrecisionPerfRatio = target.features.fast_f64 ? 2 : 16;

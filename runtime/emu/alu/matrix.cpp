@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "runtime/emu/alu/bits.h"
+#include "runtime/emu/launch.h"
 #include "runtime/emu/numerics.h"
 #include "runtime/emu/prepare.h"
 #include "runtime/emu/wave.h"
@@ -97,7 +98,11 @@ uint64_t encode(double value, Element element, bool saturates) {
 class Product {
  public:
   Product(Wave& wave, const Step& step)
-      : wave_(wave), step_(step), shape_(*shape_of(step.instruction.op)), is_wmma_(wave.halves == 1) {}
+      : wave_(wave),
+        step_(step),
+        shape_(*shape_of(step.instruction.op)),
+        is_wmma_(wave.halves == 1),
+        flushes_(wave.launch->target.instruction_set == isa::InstructionSet::Gfx90a && bits_in(shape_.input) == 16) {}
 
   void run() {
     const std::vector<double> a = read_factor(0);
@@ -116,6 +121,11 @@ class Product {
   }
 
  private:
+  double flushed(double value, Element element) const {
+    const double smallest_normal = element == Element::F16 ? 0x1p-14 : 0x1p-126;
+    return flushes_ && std::abs(value) < smallest_normal ? std::copysign(0.0, value) : value;
+  }
+
   uint64_t source_bits(unsigned slot, unsigned lane, unsigned bit, Element element) const {
     if (!step_.instruction.src[slot].is_vector()) return wave_.read(step_.scalar.src[slot]) >> bit % 32;
     const unsigned row = step_.src_row[slot] + bit / 32;
@@ -133,7 +143,7 @@ class Product {
       for (unsigned k = 0; k < shape_.depth; ++k) {
         const uint64_t bits =
             source_bits(slot, line + k / per_lane * lines, k % per_lane * bits_in(shape_.input), shape_.input);
-        values[line * shape_.depth + k] = decode(bits, shape_.input, !is_wmma_ || neg);
+        values[line * shape_.depth + k] = flushed(decode(bits, shape_.input, !is_wmma_ || neg), shape_.input);
       }
     if (is_wmma_) require_repeated_lanes(slot);
     return values;
@@ -161,7 +171,7 @@ class Product {
   }
 
   double read_addend(unsigned lane, unsigned item) const {
-    return decode(source_bits(2, lane, result_bit(item), shape_.output), shape_.output, true);
+    return flushed(decode(source_bits(2, lane, result_bit(item), shape_.output), shape_.output, true), shape_.output);
   }
 
   double accumulate(const double* row, const double* column, double sum) const {
@@ -173,7 +183,7 @@ class Product {
   }
 
   void write_result(unsigned lane, unsigned item, double value) {
-    const uint64_t bits = encode(value, shape_.output, step_.instruction.clamp);
+    const uint64_t bits = encode(flushed(value, shape_.output), shape_.output, step_.instruction.clamp);
     const unsigned bit = result_bit(item);
     uint32_t& target = wave_.lane(step_.dst_row + bit / 32, lane);
     const uint32_t kept = bits_in(shape_.output) == 16 ? target & 0xffff0000 >> bit % 32 : 0;
@@ -186,6 +196,7 @@ class Product {
   const Step& step_;
   const Shape& shape_;
   bool is_wmma_;
+  bool flushes_;  // gfx90a's products of 16-bit floats flush their inputs and results, whatever the mode
 };
 
 }  // namespace

@@ -32,6 +32,8 @@ class GroupChecker final : public Observer {
     waits_[wave.index].check(wave, step, findings_);
     hazards_[wave.index]->check(wave, step);
     unwritten_[wave.index].before_step(wave, step);
+    if (races_ && step.instruction.op == isa::Op::s_sleep && step.instruction.immediate == 0)
+      races_->expect_poll(wave.index);
     if (step.unit == Unit::Vmem) coherence_.before_step(wave, step, waits_[wave.index]);
   }
 
@@ -45,6 +47,7 @@ class GroupChecker final : public Observer {
     const WaitCheck& waits = waits_[wave.index];
     if (access.space == Space::Global || access.space == Space::Constant) coherence_.check(wave, step, access, waits);
     if (access.space == Space::Lds && races_) races_->check(wave, step, access, waits.issued(kLgkm));
+    if (access.space == Space::Global && races_) races_->forget_poll(wave.index);
   }
 
   void on_barrier_release() override {

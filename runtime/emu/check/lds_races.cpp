@@ -1,6 +1,7 @@
 // Remembers the latest write and reads of each dword of LDS, and compares every access with them.
 #include "runtime/emu/check/lds_races.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "support/format.h"
@@ -16,8 +17,10 @@ void LdsRaceCheck::check(const Wave& wave, const Step& step, const MemoryAccess&
     const bool exchanges = step.info->atomic == isa::AtomicOp::Swap || step.info->atomic == isa::AtomicOp::CompareSwap;
     use.kind = exchanges ? Kind::Exchange : Kind::Atomic;
     released_[use.wave] = number;
-    if (!step.instruction.dst[0].is_none()) acquired_[use.wave] = released_;
+    if (!step.instruction.dst[0].is_none()) synchronise(use);
   }
+  if (access.transfer == Transfer::Load && (polling_waves_ >> wave.index & 1) != 0) use.kind = Kind::Poll;
+  forget_poll(wave.index);
   uint64_t previous = ~uint64_t{0};
   for_each_lane(access.lanes, [&](unsigned lane) {
     const uint64_t offset = access.address[lane];
@@ -27,6 +30,7 @@ void LdsRaceCheck::check(const Wave& wave, const Step& step, const MemoryAccess&
       use.bytes = bytes & 15;
       Dword& dword = dwords_[index];
       if (dword.write.kind == Kind::Exchange && use.kind == Kind::Plain) synchronise(use);
+      if (use.kind == Kind::Poll) acquire(use.wave, dword.write);
       const Use* earlier =
           access.transfer == Transfer::Load ? note_read(dword, use) : note_write(dword, use, wave.group->lds[index]);
       if (earlier != nullptr) [[unlikely]]
@@ -39,6 +43,7 @@ bool LdsRaceCheck::races(const Use& earlier, const Use& later) const {
   if (earlier.wave == later.wave || earlier.number <= published_[earlier.wave]) return false;
   if ((earlier.bytes & later.bytes) == 0 || earlier.number <= acquired_[later.wave][earlier.wave]) return false;
   if (earlier.kind == Kind::Exchange || later.kind == Kind::Exchange) return false;
+  if (earlier.kind == Kind::Poll || later.kind == Kind::Poll) return false;
   return earlier.kind == Kind::Plain || later.kind == Kind::Plain;
 }
 
@@ -65,7 +70,18 @@ const LdsRaceCheck::Use* LdsRaceCheck::note_write(Dword& dword, const Use& use, 
 // All atomics share one clock, which may miss a race but never invents one.
 void LdsRaceCheck::synchronise(const Use& use) {
   released_[use.wave] = use.number;
-  acquired_[use.wave] = released_;
+  Clock& clock = acquired_[use.wave];
+  for (unsigned other = 0; other < acquired_.size(); ++other)
+    clock[other] = released_[other] = std::max(clock[other], released_[other]);
+}
+
+// A wave's accesses to LDS finish in order. What the writer has itself acquired since comes along too.
+void LdsRaceCheck::acquire(unsigned wave, const Use& write) {
+  if (write.step == nullptr || write.wave == wave) return;
+  Clock& clock = acquired_[wave];
+  for (unsigned other = 0; other < acquired_.size(); ++other)
+    clock[other] = std::max(clock[other], acquired_[write.wave][other]);
+  clock[write.wave] = std::max(clock[write.wave], write.number);
 }
 
 void LdsRaceCheck::report(const Wave& wave, const Step& step, unsigned lane, uint64_t offset, const Use& earlier) {

@@ -13,18 +13,22 @@ namespace wavecc::emu {
 inline constexpr unsigned kMaxWavesPerGroup = 32;
 
 // An access is named by its wave and its number on that wave's lgkm counter. Barriers order the accesses that their
-// waves waited for, and atomics order those before them.
+// waves waited for, and atomics order those before them. So does a store to a flag, for the wave that polls it: a poll
+// is the load that follows an `s_sleep 0`.
 class LdsRaceCheck {
  public:
   LdsRaceCheck(const Group& group, Findings& findings);
 
   void check(const Wave& wave, const Step& step, const MemoryAccess& access, uint32_t number);
+  void expect_poll(unsigned wave) { polling_waves_ |= 1U << wave; }
+  // The poll has turned out to be of other memory.
+  void forget_poll(unsigned wave) { polling_waves_ &= ~(1U << wave); }
   // A barrier has opened, and this wave's accesses up to `number` had finished.
   void publish(unsigned wave, uint32_t number) { published_[wave] = number; }
 
  private:
   // Exchanges and compare-and-swaps build locks, and the loops round them start with a plain read.
-  enum class Kind : uint8_t { Plain, Atomic, Exchange };
+  enum class Kind : uint8_t { Plain, Atomic, Exchange, Poll };
   using Clock = std::array<uint32_t, kMaxWavesPerGroup>;
 
   struct Use {
@@ -45,12 +49,14 @@ class LdsRaceCheck {
   const Use* note_read(Dword& dword, const Use& use);
   const Use* note_write(Dword& dword, const Use& use, uint32_t value);
   void synchronise(const Use& use);
+  void acquire(unsigned wave, const Use& write);
   void report(const Wave& wave, const Step& step, unsigned lane, uint64_t offset, const Use& earlier);
 
   Findings& findings_;
   std::vector<Dword> dwords_;
   Clock published_ = {};
   Clock released_ = {};
+  uint32_t polling_waves_ = 0;
   std::vector<Clock> acquired_;  // by wave
 };
 

@@ -50,27 +50,20 @@ ir::Width width_of(DataType type) {
   return type.is_signed() ? ir::Width::Signed8 : ir::Width::Unsigned8;
 }
 
-// Puts the fences that .release and .acquire ask for before and after an access.
-class Ordering {
- public:
-  explicit Ordering(Instruction& in)
-      : ir_(in.ir()), order_(in.take_any({"relaxed", "acquire", "release", "acq_rel"})), scope_(take_scope(in)) {
-    if (order_ == "release" || order_ == "acq_rel") fence();
-  }
-
-  bool is_atomic() const { return !order_.empty(); }
-  uint64_t scope() const { return static_cast<uint64_t>(scope_); }
-  void finish() {
-    if (order_ == "acquire" || order_ == "acq_rel") fence();
-  }
-
- private:
-  void fence() { ir_.emit(Op::Fence, ir::Type::Void, {}, scope()); }
-
-  Emitter& ir_;
-  std::string_view order_;
-  ir::Scope scope_;
+// What .relaxed, .acquire, .release or .acq_rel and a scope ask of an access.
+struct Ordering {
+  bool is_atomic = false;
+  uint8_t flags = 0;
+  uint64_t scope = 0;
 };
+
+Ordering take_ordering(Instruction& in) {
+  const std::string_view order = in.take_any({"relaxed", "acquire", "release", "acq_rel"});
+  Ordering ordering{.is_atomic = !order.empty(), .scope = static_cast<uint64_t>(take_scope(in))};
+  if (order == "acquire" || order == "acq_rel") ordering.flags |= ir::kAcquire;
+  if (order == "release" || order == "acq_rel") ordering.flags |= ir::kRelease;
+  return ordering;
+}
 
 void load_or_store(Instruction& in) {
   Emitter& ir = in.ir();
@@ -80,10 +73,10 @@ void load_or_store(Instruction& in) {
   const unsigned count = in.take("v2") ? 2 : in.take("v4") ? 4 : 1;
   take_cache_hints(in);
   in.take("weak");
-  Ordering ordering(in);
+  const Ordering ordering = take_ordering(in);
   // Programs poll with `asm volatile` and .cg, which passes by the first cache.
   const bool is_polling = in.take("cg") && in.is_volatile() && !is_store;
-  const bool is_volatile = !in.take_any({"volatile", "cv"}).empty() || ordering.is_atomic() || is_polling;
+  const bool is_volatile = !in.take_any({"volatile", "cv"}).empty() || is_polling;
   in.take("nc");
   const Operand& data = in.operand(is_store ? 1 : 0);
   const std::span<const Operand> elements =
@@ -94,12 +87,17 @@ void load_or_store(Instruction& in) {
   for (unsigned index = 0; index < count; ++index) {
     const Value address = read_address(in, is_store ? 0 : 1, space, index * bytes);
     const ir::Access access = {common_alignment(count * bytes, index * bytes), width_of(type), space,
-                               static_cast<uint8_t>(is_volatile ? ir::kVolatile : 0)};
-    is_store ? ir.store(address, in.read(elements[index], type), access)
-             : loaded.push_back(ir.load(type.held_as(), address, access));
+                               static_cast<uint8_t>(ordering.flags | (is_volatile ? ir::kVolatile : 0))};
+    const uint64_t scope = ordering.is_atomic ? ordering.scope : 0;
+    if (is_store) {
+      const Op op = ordering.is_atomic ? Op::AtomicStore : Op::Store;
+      ir.memory(op, ir::Type::Void, {address, in.read(elements[index], type)}, access, scope);
+    } else {
+      const Op op = ordering.is_atomic ? Op::AtomicLoad : Op::Load;
+      loaded.push_back(ir.memory(op, type.held_as(), {address}, access, scope));
+    }
   }
   for (size_t index = 0; index < loaded.size(); ++index) in.write(elements[index], loaded[index], type);
-  ordering.finish();
 }
 
 Op take_atomic_operation(Instruction& in, DataType type) {
@@ -127,11 +125,10 @@ void atomic(Instruction& in) {
   const Value address = read_address(in, first, space);
   const Value operand = in.read(first + 1, type);
   const Value replacement = op == Op::AtomicCompareExchange ? in.read(first + 2, type) : Value{};
-  Ordering ordering(in);
-  const Value old =
-      ir.memory(op, type.held_as(), {address, operand}, {.alignment = type.bits / 8, .space = space}, ordering.scope());
+  const Ordering ordering = take_ordering(in);
+  const ir::Access access = {.alignment = type.bits / 8, .space = space, .flags = ordering.flags};
+  const Value old = ir.memory(op, type.held_as(), {address, operand}, access, ordering.scope);
   if (replacement) ir.function()[old].operands.push_back(replacement);
-  ordering.finish();
   if (first == 1) in.write(old, type);
 }
 

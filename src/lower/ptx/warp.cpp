@@ -12,10 +12,14 @@ namespace {
 using ir::Op;
 using ir::Value;
 
+Value ballot_among(Emitter& ir, Value members, Value condition) {
+  return ir.binary(Op::And, ir.emit(Op::BallotSync, ir::Type::I32, {members, condition}), members);
+}
+
 // The third source holds a bound in bits 0 to 4, and in bits 8 to 12 which bits of the lane number name its segment.
 void shuffle(Instruction& in) {
   Emitter& ir = in.ir();
-  in.take("sync");
+  const bool has_mask = in.take("sync");
   in.take("b32");
   const std::string_view mode = in.take_any({"up", "down", "bfly", "idx"});
   if (mode.empty()) in.fail_unsupported();
@@ -33,7 +37,10 @@ void shuffle(Instruction& in) {
                                                  lane, step);
   const Value is_valid =
       mode == "up" ? ir.compare(Op::SignedLessEqual, bound, source) : ir.compare(Op::SignedLessEqual, source, bound);
-  const Value result = ir.emit(Op::Shuffle, ir::Type::I32, {in.read(1, kU32), ir.select(is_valid, source, lane)});
+  const Value value = in.read(1, kU32);
+  const Value from = ir.select(is_valid, source, lane);
+  const Value result = has_mask ? ir.emit(Op::ShuffleSync, ir::Type::I32, {in.read(4, kU32), value, from})
+                                : ir.emit(Op::Shuffle, ir::Type::I32, {value, from});
   const Operand& target = in.operand(0);
   if (target.kind != Operand::Kind::Pair) return in.write(result, kU32);
   in.write(target.elements[0], result, kU32);
@@ -46,9 +53,8 @@ void vote(Instruction& in) {
   const std::string_view mode = in.take_any({"ballot", "any", "all", "uni"});
   if (mode.empty() || (mode == "ballot") == type.is_predicate()) in.fail_unsupported();
   const bool has_mask = in.take("sync");
-  const Value members = has_mask ? in.read(2, kU32) : ir.i32(UINT32_MAX);
   const auto ballot = [&](Value condition) {
-    return ir.binary(Op::And, ir.emit(Op::Ballot, ir::Type::I32, {condition}, has_mask), members);
+    return has_mask ? ballot_among(ir, in.read(2, kU32), condition) : ir.emit(Op::Ballot, ir::Type::I32, {condition});
   };
   const Value condition = in.read(1, kPredicate);
   if (mode == "ballot") return in.write(ballot(condition), kU32);
@@ -62,14 +68,81 @@ void active_mask(Instruction& in) {
   in.write(in.ir().emit(Op::Ballot, ir::Type::I32, {in.ir().boolean(true)}), kU32);
 }
 
-// Any numbered barrier that all of a block's threads wait at is the block's one barrier.
+void match(Instruction& in) {
+  Emitter& ir = in.ir();
+  const DataType type = in.take_type();
+  const std::string_view mode = in.take_any({"any", "all"});
+  if (mode.empty() || !in.take("sync") || type.bits < 32) in.fail_unsupported();
+  const Value value = in.read(1, kU32.with_bits(type.bits));
+  const Value members = in.read(2, kU32);
+  Value peers = members;
+  for (unsigned index = 0; index < type.bits / 32; ++index) {
+    const Value word = type.bits == 32 ? value : ir.emit(Op::Extract, ir::Type::I32, {value}, index);
+    peers = ir.binary(Op::And, peers, ir.emit(Op::MatchSync, ir::Type::I32, {members, word}));
+  }
+  if (mode == "any") return in.write(peers, kU32);
+  const Value present = ballot_among(ir, members, ir.boolean(true));
+  const Value are_same = ir.compare(Op::Equal, peers, present);
+  const Value result = ir.select(are_same, present, ir.i32(0));
+  const Operand& target = in.operand(0);
+  if (target.kind != Operand::Kind::Pair) return in.write(result, kU32);
+  in.write(target.elements[0], result, kU32);
+  in.write(target.elements[1], are_same, kPredicate);
+}
+
+ir::Reduction take_reduction(Instruction& in, DataType type) {
+  using enum ir::Reduction;
+  if (in.take("add")) return Add;
+  if (in.take("min")) return type.is_signed() ? SignedMinimum : UnsignedMinimum;
+  if (in.take("max")) return type.is_signed() ? SignedMaximum : UnsignedMaximum;
+  if (in.take("and")) return And;
+  if (in.take("or")) return Or;
+  if (in.take("xor")) return Xor;
+  in.fail_unsupported();
+}
+
+void reduce(Instruction& in) {
+  const DataType type = in.take_type();
+  if (!in.take("sync") || type.bits != 32 || type.is_float()) in.fail_unsupported();
+  const auto reduction = static_cast<uint64_t>(take_reduction(in, type));
+  in.write(in.ir().emit(Op::ReduceSync, ir::Type::I32, {in.read(2, kU32), in.read(1, type)}, reduction), type);
+}
+
+// bar.red has a result before the id, and a predicate after the count.
+void reducing_barrier(Instruction& in, uint64_t mode) {
+  Emitter& ir = in.ir();
+  const DataType type = in.take_type();
+  const std::string_view operation = in.take_any({"popc", "and", "or"});
+  if (operation.empty() || (operation == "popc") == type.is_predicate()) in.fail_unsupported();
+  const bool has_count = in.operand_count() > 3;
+  const Value id = in.read(1, kU32);
+  const Value count = has_count ? in.read(2, kU32) : ir.i32(0);
+  const Value predicate = in.read(has_count ? 3 : 2, kPredicate);
+  const Value counted = operation == "and" ? ir.bitwise_not(predicate) : predicate;
+  const Value total = ir.emit(Op::NamedBarrier, ir::Type::I32, {id, count, counted}, mode);
+  in.write(operation == "popc" ? total : ir.compare(operation == "and" ? Op::Equal : Op::NotEqual, total, 0), type);
+}
+
+// `bar` is `barrier.aligned`.
 void barrier(Instruction& in) {
-  const bool is_of_warp = in.take("warp");
+  Emitter& ir = in.ir();
+  if (in.take("warp")) {
+    if (!in.take("sync")) in.fail_unsupported();
+    ir.emit(Op::WarpSync, ir::Type::Void, {in.read(0, kU32)});
+    return;
+  }
   in.take("cta");
-  in.take("aligned");
-  if (!in.take("sync")) in.fail_unsupported();
-  if (in.operand_count() > 1) in.fail("is not supported with a count of threads");
-  in.ir().emit(is_of_warp ? Op::WarpBarrier : Op::Barrier, ir::Type::Void);
+  uint64_t mode = in.take("aligned") || in.opcode() == "bar" ? ir::kAligned : 0;
+  if (in.take("red")) return reducing_barrier(in, mode);
+  if (in.take("arrive")) {
+    mode |= ir::kOnlyArrives;
+    if (in.operand_count() < 2) in.fail("needs a count of threads");
+  } else if (!in.take("sync")) {
+    in.fail_unsupported();
+  }
+  const Value id = in.read(0, kU32);
+  const Value count = in.operand_count() > 1 ? in.read(1, kU32) : ir.i32(0);
+  ir.emit(Op::NamedBarrier, ir::Type::I32, {id, count, ir.boolean(false)}, mode);
 }
 
 void trap(Instruction& in) { in.ir().emit(Op::Trap, ir::Type::Void); }
@@ -79,9 +152,9 @@ void sleep(Instruction& in) {
   in.ir().emit(Op::Sleep, ir::Type::Void);
 }
 
-constexpr Rule kRules[] = {{"shfl", shuffle}, {"vote", vote},       {"activemask", active_mask},
-                           {"bar", barrier},  {"barrier", barrier}, {"trap", trap},
-                           {"brkpt", trap},   {"nanosleep", sleep}};
+constexpr Rule kRules[] = {
+    {"shfl", shuffle}, {"vote", vote},       {"match", match}, {"redux", reduce}, {"activemask", active_mask},
+    {"bar", barrier},  {"barrier", barrier}, {"trap", trap},   {"brkpt", trap},   {"nanosleep", sleep}};
 
 }  // namespace
 

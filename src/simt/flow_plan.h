@@ -12,8 +12,9 @@
 #include "ir/dominators.h"
 #include "ir/ir.h"
 #include "ir/loops.h"
+#include "simt/lane_groups.h"
 
-namespace wavecc::isel {
+namespace wavecc::simt {
 
 // Where a block's EXEC comes from.
 enum class Gathering : uint8_t {
@@ -32,22 +33,27 @@ struct BlockPlan {
 
 class FlowPlan {
  public:
+  // The plan that the code follows. What it calls uniform can be kept in scalar registers.
   FlowPlan(const ir::Function& function, unsigned wave_size);
+  // The same walk as one group of lanes sees it: only lanes of that group are said to wait, or to differ.
+  FlowPlan(const ir::Function& function, const LaneGroups& groups);
 
   const BlockPlan& operator[](ir::BlockId block) const { return blocks_[block]; }
   const ir::LoopForest& loops() const { return loops_; }
 
   bool is_divergent(ir::Value value, ir::BlockId used_in) const {
-    return is_divergent_[value.index] != 0 || has_escaped(value, used_in);
+    return varying_bits_[value.index] != 0 || has_escaped(value, used_in);
   }
   // Whether the use is outside a loop that lanes leave on different trips. Each lane then needs the value of its own
   // last trip, which only a VGPR keeps.
   bool has_escaped(ir::Value value, ir::BlockId used_in) const;
 
  private:
+  FlowPlan(const ir::Function& function, unsigned wave_size, const LaneGroups* groups);
+
   void distrust_loops_with_many_exits();
   void sweep();
-  bool gives_divergent_value(const ir::Instruction& instruction) const;
+  uint64_t find_varying_bits(ir::Value value) const;
   void follow_terminator(ir::BlockId block);
   void note_exit(ir::BlockId block, ir::BlockId target, bool branch_diverges);
   void send(SmallVector<ir::BlockId, 4> waiting, ir::BlockId target);
@@ -56,12 +62,13 @@ class FlowPlan {
 
   const ir::Function& function_;
   unsigned wave_size_;
+  const LaneGroups* groups_;  // only while the plan is being made
   ir::Dominators dominators_;
   ir::LoopForest loops_;
   std::vector<BlockPlan> blocks_;
-  std::vector<uint8_t> is_divergent_;
+  std::vector<uint64_t> varying_bits_;
   std::vector<uint8_t> is_loop_divergent_;
   bool changed_ = false;
 };
 
-}  // namespace wavecc::isel
+}  // namespace wavecc::simt

@@ -2,7 +2,7 @@
 
 #include "ir/ir.h"
 
-namespace wavecc::isel {
+namespace wavecc::simt {
 
 // Gives a reducible function the shape that the flow plan relies on:
 // - one block returns, and every block can reach it; in a kernel it does nothing else;
@@ -12,4 +12,7 @@ namespace wavecc::isel {
 //   and each block directly followed by those it dominates.
 void structure_control_flow(ir::Function& function);
 
-}  // namespace wavecc::isel
+// Mends the third of these alone, and changes no block's number.
+void widen_boolean_phis(ir::Function& function);
+
+}  // namespace wavecc::simt

@@ -1,4 +1,4 @@
-#include "isel/prepare_calls.h"
+#include "simt/prepare_calls.h"
 
 #include <algorithm>
 #include <utility>
@@ -7,8 +7,9 @@
 #include "ir/builder.h"
 #include "ir/cfg.h"
 #include "machine/machine_ir.h"
+#include "simt/writer.h"
 
-namespace wavecc::isel {
+namespace wavecc::simt {
 namespace {
 
 using ir::BlockId;
@@ -126,49 +127,28 @@ void load_excess_parameters(ir::Function& function) {
 
 // do { chosen = first_lane(target); mine = target == chosen; if (mine) result = chosen(...); } while (!mine);
 // The call is kept inside the loop, where `chosen` is the same in all lanes.
-void serialise_call(ir::Function& function, BlockId block, size_t index, ir::Replacements& replacements) {
-  const Value call = function.blocks[block].body[index];
-  const BlockId rest = ir::split_block(function, block, index + 1);
-  function.blocks[block].body.pop_back();
-  ir::Builder builder(function);
-  builder.set_location(function[call].location);
-  const BlockId header = builder.create_block();
-  const BlockId calling = builder.create_block();
-  const BlockId latch = builder.create_block();
-  builder.append_to(block);
-  builder.jump(header);
-
-  builder.append_to(header);
-  const Value target = function[call].operands[0];
-  const Value chosen = builder.unary(Op::FirstLane, target);
-  const Value is_mine = builder.compare(Op::Equal, target, chosen);
-  builder.branch(is_mine, calling, latch);
-
-  builder.append_to(calling);
-  ir::Instruction uniform_call = function[call];
-  uniform_call.operands[0] = chosen;
-  const Value result = builder.insert(uniform_call);
-  builder.jump(latch);
-
-  builder.append_to(latch);
-  if (uniform_call.type != Type::Void) {
-    replacements.replace(call, builder.phi(latch, uniform_call.type, {builder.undefined(uniform_call.type), result}));
-  }
-  builder.branch(is_mine, rest, header);
+Value serialise_call(Writer& writer, Value /*value*/, const ir::Instruction& call) {
+  State result;
+  State none;
+  writer.repeat(none, [&] {
+    const Value chosen = writer.unary(Op::FirstLane, call.operands[0]);
+    const Value is_mine = writer.compare(Op::Equal, call.operands[0], chosen);
+    if (call.type != Type::Void) result.push_back(writer.undefined(call.type));
+    writer.when(is_mine, result, [&] {
+      ir::Instruction uniform_call = call;
+      uniform_call.operands[0] = chosen;
+      std::ranges::fill(result, writer.insert(uniform_call));
+    });
+    return writer.bitwise_not(is_mine);
+  });
+  return result.empty() ? Value{} : result[0];
 }
 
 void serialise_indirect_calls(ir::Function& function) {
-  ir::Replacements replacements;
-  const size_t original_blocks = function.blocks.size();
-  for (BlockId block = 0; block < original_blocks; ++block) {
-    for (size_t index = function.blocks[block].body.size(); index-- != 0;) {
-      const ir::Instruction& instruction = function[function.blocks[block].body[index]];
-      if (instruction.op == Op::Call && function[instruction.operands[0]].op != Op::FunctionAddress) {
-        serialise_call(function, block, index, replacements);
-      }
-    }
-  }
-  replacements.apply(function);
+  auto is_indirect = [&](const ir::Instruction& call) {
+    return call.op == Op::Call && function[call.operands[0]].op != Op::FunctionAddress;
+  };
+  expand_in_order(function, is_indirect, serialise_call);
 }
 
 }  // namespace
@@ -186,4 +166,4 @@ void prepare_calls(ir::Module& module) {
   }
 }
 
-}  // namespace wavecc::isel
+}  // namespace wavecc::simt

@@ -1,11 +1,11 @@
-#include "isel/flow_plan.h"
+#include "simt/flow_plan.h"
 
 #include <algorithm>
 #include <utility>
 
 #include "ir/cfg.h"
 
-namespace wavecc::isel {
+namespace wavecc::simt {
 
 using ir::BlockId;
 using ir::LoopId;
@@ -26,13 +26,12 @@ bool differs_by_lane(const ir::Instruction& instruction, unsigned wave_size) {
   switch (instruction.op) {
     case Op::ThreadId:
     case Op::LaneId:
-    case Op::Shuffle:
     case Op::Matrix:
     case Op::Call:
     case Op::Parameter:
       return true;
     case Op::Ballot:
-      return wave_size > 32;
+      return wave_size > ir::kWarpSize;
     case Op::Load:  // one address is another word for each lane in private memory
       return instruction.space == ir::AddressSpace::Private || instruction.space == ir::AddressSpace::Generic;
     default:
@@ -42,23 +41,29 @@ bool differs_by_lane(const ir::Instruction& instruction, unsigned wave_size) {
 
 }  // namespace
 
-FlowPlan::FlowPlan(const ir::Function& function, unsigned wave_size)
+FlowPlan::FlowPlan(const ir::Function& function, unsigned wave_size) : FlowPlan(function, wave_size, nullptr) {}
+
+FlowPlan::FlowPlan(const ir::Function& function, const LaneGroups& groups) : FlowPlan(function, 0, &groups) {}
+
+FlowPlan::FlowPlan(const ir::Function& function, unsigned wave_size, const LaneGroups* groups)
     : function_(function),
       wave_size_(wave_size),
+      groups_(groups),
       dominators_(function),
       loops_(function, dominators_),
       blocks_(function.blocks.size()),
-      is_divergent_(function.value_count()),
+      varying_bits_(function.value_count()),
       is_loop_divergent_(loops_.size()) {
   for (const auto& [immediate, leaf] : function.leaves) {
-    is_divergent_[leaf.index] = function[leaf].op == Op::Parameter ? 1 : 0;
+    varying_bits_[leaf.index] = function[leaf].op == Op::Parameter ? kAllBitsVary : 0;
   }
-  distrust_loops_with_many_exits();
+  if (groups == nullptr) distrust_loops_with_many_exits();
   do {
     changed_ = false;
     sweep();
   } while (changed_ && loops_.size() != 0);
-  find_restores();
+  if (groups == nullptr) find_restores();
+  groups_ = nullptr;
 }
 
 bool FlowPlan::has_escaped(Value value, BlockId used_in) const {
@@ -86,27 +91,37 @@ void FlowPlan::distrust_loops_with_many_exits() {
 void FlowPlan::sweep() {
   for (BlockId block = 0; block < function_.blocks.size(); ++block) {
     for (const Value value : function_.blocks[block].body) {
-      if (is_divergent_[value.index] != 0 || !gives_divergent_value(function_[value])) continue;
-      is_divergent_[value.index] = 1;
-      changed_ = true;
+      uint64_t& bits = varying_bits_[value.index];
+      if (bits == kAllBitsVary) continue;
+      const uint64_t more = find_varying_bits(value) & ~bits;
+      bits |= more;
+      changed_ |= more != 0;
     }
     follow_terminator(block);
   }
 }
 
-bool FlowPlan::gives_divergent_value(const ir::Instruction& instruction) const {
-  if (differs_by_lane(instruction, wave_size_)) return true;
-  if (instruction.op == Op::Ballot || instruction.op == Op::FirstLane) return false;
-  const bool merges_lanes = blocks_[instruction.block].gathering != Gathering::None;
-  if (instruction.op == Op::Phi && merges_lanes) return true;
-  return std::ranges::any_of(instruction.operands,
-                             [&](Value operand) { return is_divergent(operand, instruction.block); });
+uint64_t FlowPlan::find_varying_bits(Value value) const {
+  const ir::Instruction& instruction = function_[value];
+  const Op op = instruction.op;
+  if (op == Op::Phi && blocks_[instruction.block].gathering != Gathering::None) return kAllBitsVary;
+  if (groups_ != nullptr) {
+    SmallVector<uint64_t, 4> operands;
+    for (const Value operand : instruction.operands)
+      operands.push_back(has_escaped(operand, instruction.block) ? kAllBitsVary : varying_bits_[operand.index]);
+    return groups_->varying_bits(value, operands);
+  }
+  if (differs_by_lane(instruction, wave_size_)) return kAllBitsVary;
+  if (op == Op::Ballot || op == Op::FirstLane || op == Op::AnyInWave) return 0;
+  if (op == Op::Shuffle) return is_divergent(instruction.operands[0], instruction.block) ? kAllBitsVary : 0;
+  auto differs = [&](Value operand) { return is_divergent(operand, instruction.block); };
+  return std::ranges::any_of(instruction.operands, differs) ? kAllBitsVary : 0;
 }
 
 void FlowPlan::follow_terminator(BlockId block) {
   const auto& successors = function_.blocks[block].successors;
   SmallVector<BlockId, 4> waiting = blocks_[block].waiting;
-  const bool diverges = successors.size() == 2 && is_divergent_[ir::terminator(function_, block).index] != 0;
+  const bool diverges = successors.size() == 2 && varying_bits_[ir::terminator(function_, block).index] != 0;
   for (const BlockId successor : successors) note_exit(block, successor, diverges);
   if (diverges) wait_at(waiting, std::ranges::max(successors));
   for (const BlockId successor : successors) {
@@ -165,4 +180,4 @@ void FlowPlan::find_restores() {
   }
 }
 
-}  // namespace wavecc::isel
+}  // namespace wavecc::simt

@@ -1,4 +1,4 @@
-#include "isel/structure.h"
+#include "simt/structure.h"
 
 #include <algorithm>
 #include <vector>
@@ -7,11 +7,9 @@
 #include "ir/cfg.h"
 #include "ir/dominators.h"
 #include "ir/loops.h"
-#include "isel/false_edge.h"
-#include "isel/spin_loops.h"
 #include "support/error.h"
 
-namespace wavecc::isel {
+namespace wavecc::simt {
 namespace {
 
 using ir::BlockId;
@@ -65,6 +63,18 @@ BlockId single_jump_from(ir::Function& function, BlockId header, const std::vect
   return only_jumps ? predecessors[0] : ir::split_edge(function, predecessors[0], header);
 }
 
+// Gives an endless loop an edge to the exit that is never taken.
+void add_false_exit(ir::Function& function, BlockId latch, BlockId exit) {
+  const BlockId rest = ir::split_block(function, latch, function.blocks[latch].body.size() - 1);
+  ir::Builder builder(function);
+  builder.append_to(latch);
+  builder.branch(builder.boolean(true), rest, exit);
+  for (const Value phi : ir::phis(function, exit)) {
+    const Value nothing = builder.undefined(function[phi].type);
+    function[phi].operands.push_back(nothing);
+  }
+}
+
 void shape_loops(ir::Function& function, BlockId exit) {
   const ir::Dominators dominators(function);
   const ir::LoopForest loops(function, dominators);
@@ -85,42 +95,8 @@ void shape_loops(ir::Function& function, BlockId exit) {
     const BlockId header = loops[loop].header;
     single_jump_from(function, header, edges[loop].entering);
     const BlockId latch = single_jump_from(function, header, edges[loop].returning);
-    if (edges[loop].is_endless) add_false_edge(function, latch, function.blocks[latch].body.size() - 1, exit);
+    if (edges[loop].is_endless) add_false_exit(function, latch, exit);
   }
-}
-
-void widen_boolean_phis(ir::Function& function) {
-  ir::Builder builder(function);
-  ir::Replacements replacements;
-  std::vector<std::pair<Value, Value>> widened;  // each I1 phi with the I32 phi that takes its place
-  for (BlockId block = 0; block < function.blocks.size(); ++block) {
-    const std::vector<Value> phis(ir::phis(function, block).begin(), ir::phis(function, block).end());
-    for (const Value phi : phis) {
-      if (function[phi].type != Type::I1) continue;
-      const Value wide = builder.phi(block, Type::I32);
-      builder.insert_at(block, ir::phis(function, block).size());
-      replacements.replace(phi, builder.compare(Op::NotEqual, wide, uint64_t{0}));
-      widened.emplace_back(phi, wide);
-    }
-  }
-  std::ranges::sort(widened);
-  for (const auto& [phi, wide] : widened) {
-    for (size_t index = 0; index < function[phi].operands.size(); ++index) {
-      const Value source = function[phi].operands[index];
-      const auto twin = std::ranges::lower_bound(widened, std::pair(source, Value{0}));
-      Value wide_source;
-      if (twin != widened.end() && twin->first == source) {
-        wide_source = twin->second;
-      } else if (function[source].op == Op::Constant || function[source].op == Op::Undefined) {
-        wide_source = function.leaf(function[source].op, Type::I32, function[source].immediate);
-      } else {
-        builder.insert_before_terminator(function.blocks[function[wide].block].predecessors[index]);
-        wide_source = builder.convert(Op::ZeroExtend, Type::I32, source);
-      }
-      function[wide].operands.push_back(wide_source);
-    }
-  }
-  replacements.apply(function);
 }
 
 // Orders the tree in which a block's parent is its dominator, or the header of the outermost loop that it has left.
@@ -168,14 +144,15 @@ class BlockOrder {
       } else {
         nodes_[parent].children.push_back(block);
       }
-      nodes_[block].has_barrier |= std::ranges::any_of(function_.blocks[block].body,
-                                                       [&](Value value) { return function_[value].op == Op::Barrier; });
+      nodes_[block].has_barrier |= std::ranges::any_of(function_.blocks[block].body, [&](Value value) {
+        return function_[value].op == Op::Barrier || function_[value].op == Op::WarpSync;
+      });
       nodes_[parent].has_barrier |= nodes_[block].has_barrier;
     }
   }
 
-  // Two warps share a 64-lane wave. If one goes to a barrier while the other goes on to finish, other waves may read
-  // what that one writes, so it must run first. A block with one predecessor can always be moved to the front.
+  // Lanes that go to a barrier must see what is written by those that go on to finish. If those run first, lockstep
+  // is enough. A block with one predecessor can always be moved to the front.
   void put_barrier_last(BlockId block) {
     auto& children = nodes_[block].children;
     if (children.empty() || !nodes_[children.back()].has_barrier) return;
@@ -193,12 +170,45 @@ class BlockOrder {
 
 }  // namespace
 
+void widen_boolean_phis(ir::Function& function) {
+  ir::Builder builder(function);
+  ir::Replacements replacements;
+  std::vector<std::pair<Value, Value>> widened;  // each I1 phi with the I32 phi that takes its place
+  for (BlockId block = 0; block < function.blocks.size(); ++block) {
+    const std::vector<Value> phis(ir::phis(function, block).begin(), ir::phis(function, block).end());
+    for (const Value phi : phis) {
+      if (function[phi].type != Type::I1) continue;
+      const Value wide = builder.phi(block, Type::I32);
+      builder.insert_at(block, ir::phis(function, block).size());
+      replacements.replace(phi, builder.compare(Op::NotEqual, wide, uint64_t{0}));
+      widened.emplace_back(phi, wide);
+    }
+  }
+  std::ranges::sort(widened);
+  for (const auto& [phi, wide] : widened) {
+    for (size_t index = 0; index < function[phi].operands.size(); ++index) {
+      const Value source = function[phi].operands[index];
+      const auto twin = std::ranges::lower_bound(widened, std::pair(source, Value{0}));
+      Value wide_source;
+      if (twin != widened.end() && twin->first == source) {
+        wide_source = twin->second;
+      } else if (function[source].op == Op::Constant || function[source].op == Op::Undefined) {
+        wide_source = function.leaf(function[source].op, Type::I32, function[source].immediate);
+      } else {
+        builder.insert_before_terminator(function.blocks[function[wide].block].predecessors[index]);
+        wide_source = builder.convert(Op::ZeroExtend, Type::I32, source);
+      }
+      function[wide].operands.push_back(wide_source);
+    }
+  }
+  replacements.apply(function);
+}
+
 void structure_control_flow(ir::Function& function) {
   shape_loops(function, unify_exits(function));
-  extend_spin_loops(function);
   widen_boolean_phis(function);
   ir::reorder_blocks(function, BlockOrder(function).compute());
   WAVECC_ASSERT(function.blocks.back().successors.empty());
 }
 
-}  // namespace wavecc::isel
+}  // namespace wavecc::simt

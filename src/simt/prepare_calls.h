@@ -2,7 +2,7 @@
 
 #include "ir/ir.h"
 
-namespace wavecc::isel {
+namespace wavecc::simt {
 
 // Rewrites the calls that inlining left so that each needs nothing but the argument registers and one target:
 // - the launch values that called functions read (thread_id and the like) become further parameters;
@@ -10,4 +10,4 @@ namespace wavecc::isel {
 // - a call through a pointer is repeated for each target that the wave's lanes hold.
 void prepare_calls(ir::Module& module);
 
-}  // namespace wavecc::isel
+}  // namespace wavecc::simt

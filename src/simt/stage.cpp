@@ -1,0 +1,165 @@
+#include "simt/stage.h"
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+#include "elf/launch_protocol.h"
+#include "ir/call_graph.h"
+#include "ir/cfg.h"
+#include "opt/module_passes.h"
+#include "simt/calls.h"
+#include "simt/collectives.h"
+#include "simt/general_form.h"
+#include "simt/large_shared.h"
+#include "simt/named_barriers.h"
+#include "simt/prepare_calls.h"
+#include "simt/structure.h"
+#include "support/threads.h"
+
+namespace wavecc::simt {
+namespace {
+
+using ir::Op;
+using ir::Value;
+
+static_assert(elf::kRegularRowThreads == ir::kWarpSize && elf::kMaxRegularBlocks == ir::kMaxRegularBlocks);
+
+// Our runtime launches the variant instead. Under another launcher, this is an error and not a wrong result.
+void refuse_irregular_launches(ir::Function& kernel) {
+  prepend(kernel, [](Writer& out) {
+    const Value odd_threads = out.binary(Op::And, out.word(Op::BlockSize), ir::kWarpSize - 1);
+    const Value last_block = out.binary(Op::Subtract, out.word(Op::GridSize), 1);
+    const Value excess_blocks = out.binary(Op::And, last_block, -uint64_t{ir::kMaxRegularBlocks});
+    out.when(out.unequal(out.binary(Op::Or, odd_threads, excess_blocks), 0),
+             [&] { out.emit(Op::Trap, ir::Type::Void); });
+  });
+}
+
+// A short pause before each look at a flag in LDS leaves the unit to the wave that is to set it. It is also how the
+// emulator's checker tells a flag from a race.
+void pause_before_polls(ir::Function& function, const Waits& waits) {
+  const ir::Dominators dominators(function);
+  const ir::LoopForest loops(function, dominators);
+  const std::vector<Waiting> waiting = waits.of_loops(function, dominators, loops);
+  auto is_poll = [&](const ir::Instruction& read) {
+    const bool may_be_shared = read.space == ir::AddressSpace::Shared || read.space == ir::AddressSpace::Generic;
+    if ((read.op != Op::Load && read.op != Op::AtomicLoad) || !may_be_shared || !reads_fresh(read)) return false;
+    const ir::LoopId loop = loops.loop_of(read.block);
+    return loop != ir::kNoLoop && waiting[loop] != Waiting::Never;
+  };
+  expand_in_order(function, is_poll, [](Writer& out, Value value, const ir::Instruction&) {
+    out.emit(Op::Sleep, ir::Type::Void, {}, 1);
+    out.place(value);
+    return value;
+  });
+}
+
+class Stage {
+ public:
+  Stage(ir::Module& module, const isa::Target& target, unsigned threads)
+      : module_(module), target_(target), threads_(threads) {}
+
+  GeneralForms run() {
+    expand_named_barriers(module_);
+    for_each_function(structure_control_flow);
+    choose_forms();
+    add_large_shared_variants();
+    if (!forms_.empty() || has_variants_) opt::remove_dead_symbols(module_);
+    guard_recursion();
+    prepare_calls(module_);
+    return std::move(forms_);
+  }
+
+ private:
+  void for_each_function(const std::function<void(ir::Function&)>& work) {
+    for_each_in_parallel(module_.functions.size(), threads_, [&](size_t index) {
+      if (module_.functions[index].is_defined()) work(module_.functions[index]);
+    });
+  }
+
+  // A kernel that is proved only for regular launches keeps its lockstep code, and gets a variant for the others.
+  void choose_forms() {
+    const ir::CallGraph calls(module_);
+    const Waits waits(module_, calls);
+    const auto count = static_cast<uint32_t>(module_.functions.size());
+    for (uint32_t index = 0; index < count; ++index)
+      if ((waits.of_function(index) & kWaitsInLoop) != 0) pause_before_polls(module_.functions[index], waits);
+    const auto conflicts = find_conflicts(module_, calls, waits, target_.wave_size, ir::LaunchShape::Any);
+    std::vector<uint32_t> doubtful;
+    for (uint32_t index = 0; index < count; ++index)
+      if (module_.functions[index].is_kernel && conflicts[index]) doubtful.push_back(index);
+    const auto regular_conflicts =
+        doubtful.empty() ? conflicts
+                         : find_conflicts(module_, calls, waits, target_.wave_size, ir::LaunchShape::Regular);
+
+    std::vector<GeneralKernel> general(doubtful.size());
+    for_each_in_parallel(doubtful.size(), threads_, [&](size_t position) {
+      const uint32_t index = doubtful[position];
+      general[position] = write_general_form(module_, index, conflicts[index]->block, calls, waits);
+    });
+    for (size_t position = 0; position < doubtful.size(); ++position) {
+      const uint32_t index = doubtful[position];
+      ir::Function& function = general[position].function;
+      if (!regular_conflicts[index]) function.name += elf::kAnyShapeSuffix;
+      forms_[function.name] = {regular_conflicts[index].value_or(*conflicts[index]),
+                               general[position].thread_stack_bytes};
+      if (regular_conflicts[index]) {
+        module_.functions[index] = std::move(function);
+      } else {
+        refuse_irregular_launches(module_.functions[index]);
+        any_shape_variants_[index] = module_.functions.size();
+        module_.functions.push_back(std::move(function));
+      }
+    }
+    for_each_in_parallel(module_.functions.size(), threads_, [&](size_t index) {
+      if (index < count && (waits.of_function(index) & kAnyWait) == 0) return;
+      lower_syncs_in_lockstep(module_.functions[index]);
+      opt::remove_dead_code(module_.functions[index], {module_, target_});
+    });
+  }
+
+  void add_large_shared_variants() {
+    if (std::ranges::none_of(module_.globals, &ir::Global::is_dynamic_shared)) return;
+    LargeShared large_shared(module_);
+    const auto count = static_cast<uint32_t>(module_.functions.size());
+    for (uint32_t index = 0; index < count; ++index) {
+      const std::string name = module_.functions[index].name;
+      if (!module_.functions[index].is_kernel || elf::is_variant(name) || !large_shared.may_need_variant(index))
+        continue;
+      const uint32_t source = any_shape_variants_.contains(index) ? any_shape_variants_[index] : index;
+      const std::string variant_name = name + std::string(elf::kLargeSharedSuffix);
+      if (const auto form = forms_.find(module_.functions[source].name); form != forms_.end())
+        forms_.emplace(variant_name, GeneralForm(form->second));
+      large_shared.add_variant(source, variant_name);
+      has_variants_ = true;
+    }
+  }
+
+  // The hardware does not check accesses to scratch memory, so a stack that overflowed would overwrite another wave's.
+  void guard_recursion() {
+    if (std::ranges::all_of(module_.functions, &ir::Function::is_kernel)) return;
+    const ir::CallGraph calls(module_);
+    for (uint32_t index = 0; index < module_.functions.size(); ++index) {
+      if (!calls.is_recursive(index)) continue;
+      prepend(module_.functions[index], [](Writer& out) {
+        out.when(out.emit(Op::IsStackFull, ir::Type::I1), [&] { write_stack_overflow(out); });
+      });
+    }
+  }
+
+  ir::Module& module_;
+  const isa::Target& target_;
+  unsigned threads_;
+  GeneralForms forms_;
+  std::unordered_map<uint32_t, uint32_t> any_shape_variants_;  // by kernel
+  bool has_variants_ = false;
+};
+
+}  // namespace
+
+GeneralForms bring_into_lockstep(ir::Module& module, const isa::Target& target, unsigned threads) {
+  return Stage(module, target, threads).run();
+}
+
+}  // namespace wavecc::simt

@@ -1,0 +1,105 @@
+#include "simt/thread_layout.h"
+
+#include <algorithm>
+
+#include "simt/dispatcher.h"
+
+namespace wavecc::simt {
+namespace {
+
+using ir::Op;
+using ir::Value;
+
+constexpr uint32_t kWordBytes = 4;
+
+uint32_t aligned(uint32_t offset, uint32_t alignment) { return (offset + alignment - 1) & -alignment; }
+
+}  // namespace
+
+ThreadLayout::ThreadLayout(const std::vector<Routine>& routines) : types_(kRegisterCount, ir::Type::I32) {
+  for (size_t index = 0; index < routines.size(); ++index) lay_out(routines[index], index);
+  for (ThreadFrame& frame : frames_) frame.bytes = aligned(frame.bytes, frame_alignment_);
+}
+
+uint32_t ThreadLayout::variable(ir::Type type, size_t position) {
+  std::vector<uint32_t>& pool = pools_[type];
+  while (pool.size() <= position) {
+    pool.push_back(types_.size());
+    types_.push_back(type);
+  }
+  return pool[position];
+}
+
+void ThreadLayout::lay_out(const Routine& routine, size_t index) {
+  const ir::Function& function = routine.function();
+  first_places_.push_back(places_.size());
+  latest_variable_.clear();
+  ThreadFrame& frame = frames_.emplace_back();
+  if (!function.is_kernel) {
+    if (function.result != ir::Type::Void) variable(function.result, 0);
+    frame.bytes = kWordBytes;
+    for (const ir::StackSlot& slot : function.stack_slots) {
+      frame_alignment_ = std::max(frame_alignment_, slot.alignment);
+      frame.slot_offsets.push_back(aligned(frame.bytes, slot.alignment));
+      frame.bytes = aligned(frame.slot_offsets.back() + slot.size, kWordBytes);
+    }
+  }
+  const uint32_t first_saved = frame.bytes;
+  for (const Segment& segment : routine.segments()) {
+    const bool follows_call = segment.cut && function[segment.cut].op == Op::Call;
+    uint32_t end = first_saved;
+    places_.push_back(
+        {index, &segment,
+         follows_call ? choose_frame_offsets(function, segment, end) : choose_variables(function, segment)});
+    frame.bytes = std::max(frame.bytes, end);
+  }
+}
+
+// The callee has all the variables to itself.
+std::vector<Home> ThreadLayout::choose_frame_offsets(const ir::Function& function, const Segment& segment,
+                                                     uint32_t& end) {
+  std::vector<Home> homes;
+  for (const Value value : segment.live) {
+    if (value == segment.cut) {
+      homes.push_back({.index = variable(function[value].type, 0)});
+    } else {
+      homes.push_back({.is_in_frame = true, .index = end});
+      end += kWordBytes * ir::word_count(function[value].type);
+    }
+  }
+  return homes;
+}
+
+// A value keeps the variable that it had in an earlier segment, and a phi takes an operand's, so that few are copied.
+std::vector<Home> ThreadLayout::choose_variables(const ir::Function& function, const Segment& segment) {
+  constexpr uint32_t kUnchosen = UINT32_MAX;
+  std::vector<Home> homes(segment.live.size(), {.index = kUnchosen});
+  std::vector<bool> is_taken;
+  auto try_to_take = [&](size_t position, uint32_t index) {
+    is_taken.resize(types_.size());
+    if (homes[position].index != kUnchosen || is_taken[index]) return;
+    is_taken[index] = true;
+    homes[position].index = latest_variable_[segment.live[position].index] = index;
+  };
+  auto try_that_of = [&](size_t position, Value value) {
+    if (const auto known = latest_variable_.find(value.index); known != latest_variable_.end())
+      try_to_take(position, known->second);
+  };
+  for (size_t position = 0; position < homes.size(); ++position) {
+    if (segment.live[position] == segment.cut) homes[position].index = kOperand;
+    try_that_of(position, segment.live[position]);
+  }
+  for (size_t position = 0; position < homes.size(); ++position) {
+    const ir::Instruction& phi = function[segment.live[position]];
+    for (size_t index = 0; phi.op == Op::Phi && index < phi.operands.size(); ++index)
+      try_that_of(position, phi.operands[index]);
+  }
+  std::map<ir::Type, size_t> tried;
+  for (size_t position = 0; position < homes.size(); ++position) {
+    const ir::Type type = function[segment.live[position]].type;
+    while (homes[position].index == kUnchosen) try_to_take(position, variable(type, tried[type]++));
+  }
+  return homes;
+}
+
+}  // namespace wavecc::simt
