@@ -131,18 +131,26 @@ __WAVECC_MATH(log, __logf) __WAVECC_MATH(log2, log2f) __WAVECC_MATH(log10, __log
 __WAVECC_MATH(sin, sinf) __WAVECC_MATH(cos, cosf) __WAVECC_MATH(tanh, tanhf) __WAVECC_MATH(tanh_approx, tanhf)
 #undef __WAVECC_MATH
 
-#define __WAVECC_ADD_BY_EXCHANGE(T, Bits, add)                                                                \
-  __device__ inline T atomicAdd(T* address, T value) {                                                        \
-    Bits seen = *(volatile Bits*)address, assumed;                                                            \
-    do {                                                                                                      \
-      assumed = seen;                                                                                         \
-      seen = atomicCAS((Bits*)address, assumed, __builtin_bit_cast(Bits, add(__builtin_bit_cast(T, seen), value))); \
-    } while (seen != assumed);                                                                                \
-    return __builtin_bit_cast(T, seen);                                                                       \
-  }
-__WAVECC_ADD_BY_EXCHANGE(One, unsigned short, __hadd)
-__WAVECC_ADD_BY_EXCHANGE(Two, unsigned, __hadd2)
-#undef __WAVECC_ADD_BY_EXCHANGE
+// The hardware has no 16-bit atomics, so this one works on the word around its operand.
+__device__ inline One atomicAdd(One* address, One value) {
+  const unsigned offset = (unsigned long)address & 2, shift = 8 * offset;
+  unsigned *word = (unsigned*)((char*)address - offset), seen = *(volatile unsigned*)word, assumed;
+  unsigned short old;
+  do {
+    assumed = seen, old = seen >> shift;
+    const unsigned short sum = __builtin_bit_cast(unsigned short, __hadd(__builtin_bit_cast(One, old), value));
+    seen = atomicCAS(word, assumed, assumed ^ (unsigned)(old ^ sum) << shift);
+  } while (seen != assumed);
+  return __builtin_bit_cast(One, old);
+}
+__device__ inline Two atomicAdd(Two* address, Two value) {
+  unsigned seen = *(volatile unsigned*)address, assumed;
+  do {
+    assumed = seen;
+    seen = atomicCAS((unsigned*)address, assumed, __builtin_bit_cast(unsigned, __hadd2(__builtin_bit_cast(Two, seen), value)));
+  } while (seen != assumed);
+  return __builtin_bit_cast(Two, seen);
+}
 #endif
 
 #undef __WAVECC_ON_BOTH

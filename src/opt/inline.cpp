@@ -20,6 +20,10 @@ constexpr size_t kGrowthBudget = 12'000;  // for all the copies of one callee in
 constexpr size_t kMaxCallerValues = 200'000;
 // Each round can turn indirect calls into direct ones.
 constexpr unsigned kMaxRounds = 8;
+// Working upwards copies a chain of calls once for each level above it. So a callee that holds this many levels is left
+// until its caller holds as many, or is not itself inlined. As in a binary counter, each is then copied log n times.
+constexpr size_t kTallLevels = 24;
+constexpr unsigned kMaxTallRounds = 32;
 
 // Writes one copy of a callee at the builder's place, and leaves the builder after it.
 class CallInliner {
@@ -135,7 +139,7 @@ class Inliner {
       changed = false;
       const std::vector<uint8_t> is_live = find_live_functions(module_);
       for (uint32_t index = 0; index < states_.size(); ++index)
-        if (is_live[index]) changed |= process(index);
+        if (is_live[index]) changed |= process(index) || finish(index);
     }
   }
 
@@ -144,9 +148,13 @@ class Inliner {
   struct State {
     Progress progress = Progress::Unseen;
     bool is_recursive = false;
+    bool is_final = false;  // it stays a function, so no call in it may be put off
     unsigned rounds = 0;
-    size_t cost = 0;
-    size_t calls = 0;  // from the function being worked on
+    unsigned tall_rounds = 0;
+    size_t levels = 1;
+    size_t cost = 0;     // with that of the calls that are put off
+    size_t put_off = 0;  // the cost of those
+    size_t calls = 0;    // from the function being worked on
   };
 
   std::optional<uint32_t> callee_of(const Function& caller, const Instruction& call) const {
@@ -183,17 +191,28 @@ class Inliner {
         if (states_[callee].progress == Progress::Unseen) stack.push_back(callee);
       }
       if (stack.size() > height) continue;
-      const bool has_inlined = state.rounds < kMaxRounds && inline_into(function, callees);
-      if (has_inlined || state.rounds == 0) {
+      state.is_final |= function.is_kernel;
+      const bool may_go_on = state.rounds < kMaxRounds && state.tall_rounds < kMaxTallRounds;
+      const size_t levels = may_go_on ? inline_into(function, state, callees) : 0;
+      if (levels != 0 || state.rounds == 0) {
         tidy_(function);
-        ++state.rounds;
+        state.levels += levels;
+        ++(levels >= kTallLevels && state.rounds != 0 ? state.tall_rounds : state.rounds);
       } else {
         state.progress = Progress::Done;
-        state.cost = cost_of(function);
+        state.cost = cost_of(function) + state.put_off;
         if (!function.stack_slots.empty()) compact_values(function);  // or each copy would get the dead slots too
       }
     }
     return true;
+  }
+
+  // Inlines the calls that were put off. Gives whether there were any.
+  bool finish(uint32_t function) {
+    State& state = states_[function];
+    if (state.put_off == 0 || std::exchange(state.is_final, true)) return false;
+    state.progress = Progress::Unseen;
+    return process(function);
   }
 
   bool should_inline(const Function& caller, const Instruction& call) const {
@@ -210,15 +229,30 @@ class Inliner {
            (callee.inlining == Inlining::Always || state.cost * (state.calls - 1) <= kGrowthBudget);
   }
 
-  bool inline_into(Function& caller, const std::vector<uint32_t>& callees) {
-    if (callees.empty()) return false;
+  // Gives the most levels that a callee brought, or 0 if there was none.
+  size_t inline_into(Function& caller, State& state, const std::vector<uint32_t>& callees) {
+    state.put_off = 0;
+    if (callees.empty()) return 0;
+    auto is_too_tall = [&](const State& callee) {
+      return !state.is_final && callee.levels >= kTallLevels && callee.levels > state.levels &&
+             callee.cost > kSmallCost;
+    };
     for (const uint32_t callee : callees) states_[callee].calls = 0;
     for (const uint32_t callee : callees) ++states_[callee].calls;
-    return expand_instructions(
-        caller, [&](const Instruction& call) { return should_inline(caller, call); },
+    for (const uint32_t callee : callees)
+      if (is_too_tall(states_[callee])) state.put_off += states_[callee].cost;
+    size_t levels = 0;
+    expand_instructions(
+        caller,
+        [&](const Instruction& call) {
+          return should_inline(caller, call) && !is_too_tall(states_[*callee_of(caller, call)]);
+        },
         [&](Builder& builder, Value, const Instruction& call) {
-          return CallInliner(builder, module_.functions[*callee_of(caller, call)], call).run();
+          const uint32_t callee = *callee_of(caller, call);
+          levels = std::max(levels, states_[callee].levels);
+          return CallInliner(builder, module_.functions[callee], call).run();
         });
+    return levels;
   }
 
   Module& module_;

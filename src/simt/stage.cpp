@@ -13,6 +13,7 @@
 #include "simt/general_form.h"
 #include "simt/large_shared.h"
 #include "simt/named_barriers.h"
+#include "simt/polls.h"
 #include "simt/prepare_calls.h"
 #include "simt/structure.h"
 #include "support/threads.h"
@@ -33,25 +34,6 @@ void refuse_irregular_launches(ir::Function& kernel) {
     const Value excess_blocks = out.binary(Op::And, last_block, -uint64_t{ir::kMaxRegularBlocks});
     out.when(out.unequal(out.binary(Op::Or, odd_threads, excess_blocks), 0),
              [&] { out.emit(Op::Trap, ir::Type::Void); });
-  });
-}
-
-// A short pause before each look at a flag in LDS leaves the unit to the wave that is to set it. It is also how the
-// emulator's checker tells a flag from a race.
-void pause_before_polls(ir::Function& function, const Waits& waits) {
-  const ir::Dominators dominators(function);
-  const ir::LoopForest loops(function, dominators);
-  const std::vector<Waiting> waiting = waits.of_loops(function, dominators, loops);
-  auto is_poll = [&](const ir::Instruction& read) {
-    const bool may_be_shared = read.space == ir::AddressSpace::Shared || read.space == ir::AddressSpace::Generic;
-    if ((read.op != Op::Load && read.op != Op::AtomicLoad) || !may_be_shared || !reads_fresh(read)) return false;
-    const ir::LoopId loop = loops.loop_of(read.block);
-    return loop != ir::kNoLoop && waiting[loop] != Waiting::Never;
-  };
-  expand_in_order(function, is_poll, [](Writer& out, Value value, const ir::Instruction&) {
-    out.emit(Op::Sleep, ir::Type::Void, {}, 1);
-    out.place(value);
-    return value;
   });
 }
 
@@ -83,8 +65,7 @@ class Stage {
     const ir::CallGraph calls(module_);
     const Waits waits(module_, calls);
     const auto count = static_cast<uint32_t>(module_.functions.size());
-    for (uint32_t index = 0; index < count; ++index)
-      if ((waits.of_function(index) & kWaitsInLoop) != 0) pause_before_polls(module_.functions[index], waits);
+    pause_before_polls(module_, calls, waits);
     const auto conflicts = find_conflicts(module_, calls, waits, target_.wave_size, ir::LaunchShape::Any);
     std::vector<uint32_t> doubtful;
     for (uint32_t index = 0; index < count; ++index)

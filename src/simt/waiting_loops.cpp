@@ -8,6 +8,7 @@
 
 #include "ir/cfg.h"
 #include "ir/queries.h"
+#include "opt/addresses.h"
 #include "simt/writer.h"
 
 namespace wavecc::simt {
@@ -47,7 +48,13 @@ class LoopReader {
 
  private:
   bool is_inside(BlockId block) const { return block >= header_ && block <= latch_; }
-  bool is_invariant(Value value) const { return !is_inside(function_[value].block); }
+  // Adding a constant costs nothing, so it may have been left inside the loop.
+  bool is_invariant(Value value, unsigned depth = 0) const {
+    const Instruction& source = function_[value];
+    if (!is_inside(source.block)) return true;
+    return depth < kMaxExpressionDepth && ir::has_property(source.op, ir::kPure) &&
+           std::ranges::all_of(source.operands, [&](Value operand) { return is_invariant(operand, depth + 1); });
+  }
 
   template <typename Visit>
   void for_each_value(Visit visit) const {
@@ -57,11 +64,13 @@ class LoopReader {
 
   // Programs also poll with plain loads, which a fence, a sleep or a memory clobber keeps inside the loop.
   void find_fresh_reads() {
+    const bool has_locals = !function_.is_kernel || !function_.stack_slots.empty();
     bool refreshes = false;
     for_each_value([&](Value, const Instruction& instruction) {
       const Op op = instruction.op;
-      refreshes |= op == Op::Fence || op == Op::Sleep || op == Op::WarpBarrier;
-      keeps_in_memory_ |= op == Op::Call || (op == Op::Store && may_be_private(instruction));
+      has_sync_ |= op == Op::WarpSync || op == Op::Barrier;
+      refreshes |= op == Op::Fence || (op == Op::Sleep && instruction.immediate == 0) || op == Op::WarpBarrier;
+      keeps_in_memory_ |= has_locals && (op == Op::Call || (op == Op::Store && may_be_private(instruction)));
     });
     for_each_value([&](Value value, const Instruction& read) {
       const bool is_refreshed = refreshes && read.op == Op::Load && read.space != AddressSpace::Private &&
@@ -88,15 +97,35 @@ class LoopReader {
     return has_fresh_branch(dominators_.parent(block), block - 1);
   }
 
+  // Through a flag in memory that the loop keeps for itself, or in which one thread tells the others what it has seen.
+  bool may_reload_fresh(const Instruction& load) const {
+    if (load.op != Op::Load || load.space == AddressSpace::Constant || load.has(ir::kUnclobbered)) return false;
+    const opt::OffsetAddress read = opt::split_offset(function_, load.operands[0]);
+    return std::ranges::any_of(fresh_stores_, [&](Value value) {
+      const Instruction& store = function_[value];
+      const bool is_generic = store.space == AddressSpace::Generic || load.space == AddressSpace::Generic;
+      if (has_sync_) return is_generic || store.space == load.space;
+      const opt::OffsetAddress written = opt::split_offset(function_, store.operands[0]);
+      return written.base == read.base && written.offset == read.offset;
+    });
+  }
+
+  bool depends_on_fresh(const Instruction& user) const {
+    if (std::ranges::any_of(user.operands, [&](Value operand) { return is_fresh(operand); })) return true;
+    if (user.op == Op::Phi) return is_chosen_freshly(user.block);
+    if (user.op == Op::Store) return user.block != header_ && has_fresh_branch(header_, user.block - 1);
+    if (keeps_in_memory_ && (user.op == Op::Call || (user.op == Op::Load && may_be_private(user)))) return true;
+    return may_reload_fresh(user);
+  }
+
   void spread_freshness() {
     for (size_t known = 0; known != fresh_.size();) {
       known = fresh_.size();
       for_each_value([&](Value value, const Instruction& user) {
-        const bool depends =
-            std::ranges::any_of(user.operands, [&](Value operand) { return is_fresh(operand); }) ||
-            (user.op == Op::Phi && is_chosen_freshly(user.block)) ||
-            (keeps_in_memory_ && (user.op == Op::Call || (user.op == Op::Load && may_be_private(user))));
-        if (depends && fresh_.insert(value.index).second && user.op == Op::Branch)
+        if (is_fresh(value) || !depends_on_fresh(user)) return;
+        fresh_.insert(value.index);
+        if (user.op == Op::Store) fresh_stores_.push_back(value);
+        if (user.op == Op::Branch)
           fresh_branches_.insert(std::ranges::lower_bound(fresh_branches_, user.block), user.block);
       });
     }
@@ -181,6 +210,8 @@ class LoopReader {
   std::unordered_set<uint32_t> fresh_;   // values
   std::vector<BlockId> fresh_branches_;  // ascending
   bool keeps_in_memory_ = false;         // a fresh value may pass through a local variable
+  std::vector<Value> fresh_stores_;
+  bool has_sync_ = false;
   bool polls_one_place_ = false;
 };
 

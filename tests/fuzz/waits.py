@@ -23,7 +23,10 @@ MAX_DEPTH = 3
 
 PARAMETERS = "unsigned tid, unsigned* out, const unsigned* in, unsigned a, unsigned b"
 SHARED = f"""__shared__ unsigned board[{BLOCK}], words[4];
-__shared__ volatile unsigned boxes[{BLOCK}], flags[{BLOCK}];"""
+__shared__ volatile unsigned boxes[{BLOCK}], flags[8][{BLOCK}];
+__device__ void set_flags(unsigned tid, unsigned value) {{
+for (int row = 0; row < 8; ++row) flags[row][tid] = value;
+}}"""
 # The last words of each thread's output are shared: a lock, its ticket counter, and what it guards.
 LOCK_WORD, TICKET_WORD, TOTAL_WORD = WORDS_PER_THREAD - 3, WORDS_PER_THREAD - 2, WORDS_PER_THREAD - 1
 
@@ -134,7 +137,7 @@ class Writer:
         choice = self.chooser.random()
         if choice < 0.12 and self.may_leave and place.is_in_kernel:
             return [f"if (({self.condition()}) && a % 3 == 0) {{",
-                    "board[tid] = a; boxes[tid] = b; __threadfence_block(); flags[tid] = 1;", *self.ending(), "return;",
+                    "board[tid] = a; boxes[tid] = b; __threadfence_block(); set_flags(tid, 1);", *self.ending(), "return;",
                     "}"]
         if choice < 0.2:
             return ["for (unsigned k = 0; k < a % 4; ++k) b = mix(b, in[k + tid]);"]
@@ -177,10 +180,11 @@ class Writer:
         """Each thread waits for one with a higher number, so the waits form no cycle."""
         distance = self.chooser.randint(max(1, group.size // 8), group.size - 1)
         other = f"tid + {distance}"
+        flags = f"flags[{group.size.bit_length() - 1}]"  # Smaller groups may still be using theirs.
         return [f"if (tid % {group.size} + {distance} < {group.size} && {other} < {self.threads}) {{",
-                f"while (flags[{other}] == 0) spin();", "__threadfence_block();", self.keep(f"boxes[{other}]"), "}",
-                f"boxes[tid] = {self.value()}; __threadfence_block(); flags[tid] = 1;", self.meeting(group),
-                "flags[tid] = 0;", self.meeting(group)]
+                f"while ({flags}[{other}] == 0) spin();", "__threadfence_block();", self.keep(f"boxes[{other}]"), "}",
+                f"boxes[tid] = {self.value()}; __threadfence_block(); {flags}[tid] = 1;", self.meeting(group),
+                f"{flags}[tid] = 0;", self.meeting(group)]
 
     def locking(self) -> tuple[list[str], list[str]]:
         """What goes before and after the work that a lock guards."""
@@ -286,6 +290,6 @@ def generate(chooser: random.Random, _folder: Path) -> tuple[str, int, int]:
         *writer.functions,
         "__global__ void kernel(unsigned* out, const unsigned* in) {",
         "const unsigned tid = threadIdx.x;", "unsigned a = in[tid], b = in[tid + 200] + blockIdx.x;",
-        "board[tid] = 0; flags[tid] = 0; if (tid < 4) words[tid] = 0;", "__syncthreads();",
+        "board[tid] = 0; set_flags(tid, 0); if (tid < 4) words[tid] = 0;", "__syncthreads();",
         *body, *writer.ending(), "}", ""])
     return text, chooser.choice([1, 1, 2]), threads

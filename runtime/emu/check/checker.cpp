@@ -47,7 +47,7 @@ class GroupChecker final : public Observer {
     const WaitCheck& waits = waits_[wave.index];
     if (access.space == Space::Global || access.space == Space::Constant) coherence_.check(wave, step, access, waits);
     if (access.space == Space::Lds && races_) races_->check(wave, step, access, waits.issued(kLgkm));
-    if (access.space == Space::Global && races_) races_->forget_poll(wave.index);
+    if (access.space == Space::Global && races_) races_->note_global_access(wave, step, access, waits.finished(kLgkm));
   }
 
   void on_barrier_release() override {

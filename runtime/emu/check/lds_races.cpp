@@ -39,6 +39,16 @@ void LdsRaceCheck::check(const Wave& wave, const Step& step, const MemoryAccess&
   });
 }
 
+void LdsRaceCheck::note_global_access(const Wave& wave, const Step& step, const MemoryAccess& access, uint32_t number) {
+  forget_poll(wave.index);
+  if (access.transfer != Transfer::Load) released_[wave.index] = std::max(released_[wave.index], number);
+  const bool reads_afresh =
+      access.transfer == Transfer::Atomic
+          ? !step.instruction.dst[0].is_none()
+          : access.transfer == Transfer::Load && (step.instruction.cache & (isa::kGlc | isa::kSc1)) != 0;
+  if (reads_afresh) acquire_all(wave.index);
+}
+
 bool LdsRaceCheck::races(const Use& earlier, const Use& later) const {
   if (earlier.wave == later.wave || earlier.number <= published_[earlier.wave]) return false;
   if ((earlier.bytes & later.bytes) == 0 || earlier.number <= acquired_[later.wave][earlier.wave]) return false;
@@ -70,7 +80,11 @@ const LdsRaceCheck::Use* LdsRaceCheck::note_write(Dword& dword, const Use& use, 
 // All atomics share one clock, which may miss a race but never invents one.
 void LdsRaceCheck::synchronise(const Use& use) {
   released_[use.wave] = use.number;
-  Clock& clock = acquired_[use.wave];
+  acquire_all(use.wave);
+}
+
+void LdsRaceCheck::acquire_all(unsigned wave) {
+  Clock& clock = acquired_[wave];
   for (unsigned other = 0; other < acquired_.size(); ++other)
     clock[other] = released_[other] = std::max(clock[other], released_[other]);
 }

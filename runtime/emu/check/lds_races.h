@@ -21,8 +21,8 @@ class LdsRaceCheck {
 
   void check(const Wave& wave, const Step& step, const MemoryAccess& access, uint32_t number);
   void expect_poll(unsigned wave) { polling_waves_ |= 1U << wave; }
-  // The poll has turned out to be of other memory.
-  void forget_poll(unsigned wave) { polling_waves_ &= ~(1U << wave); }
+  // A flag or a lock in global memory orders the accesses to LDS that had finished, up to `number`.
+  void note_global_access(const Wave& wave, const Step& step, const MemoryAccess& access, uint32_t number);
   // A barrier has opened, and this wave's accesses up to `number` had finished.
   void publish(unsigned wave, uint32_t number) { published_[wave] = number; }
 
@@ -49,6 +49,8 @@ class LdsRaceCheck {
   const Use* note_read(Dword& dword, const Use& use);
   const Use* note_write(Dword& dword, const Use& use, uint32_t value);
   void synchronise(const Use& use);
+  void acquire_all(unsigned wave);
+  void forget_poll(unsigned wave) { polling_waves_ &= ~(1U << wave); }
   void acquire(unsigned wave, const Use& write);
   void report(const Wave& wave, const Step& step, unsigned lane, uint64_t offset, const Use& earlier);
 
