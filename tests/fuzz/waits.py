@@ -58,6 +58,9 @@ class Planner:
     def __init__(self, chooser: random.Random, threads: int, may_leave: bool) -> None:
         self.chooser = chooser
         self.names = 0
+        # Small programs are more often near the edge of what can stay in lockstep.
+        self.most_steps = chooser.choice([1, 2, 2, 4])
+        self.memory_steps = chooser.choice([MEMORY_STEPS, ["exchange"]])
         has_pairs = not may_leave and threads % PAIR == 0
         self.sizes = chooser.choice([[WARP], [WARP, BLOCK], [BLOCK], [4, 16, WARP], [8, WARP, WARP, BLOCK]])
         self.sizes += [PAIR] * (has_pairs and chooser.random() < 0.3)
@@ -79,12 +82,13 @@ class Planner:
         return f"({number} + {self.chooser.choice(counters + ['0'])})"
 
     def steps(self, outer: Group, counters: list[str], depth: int) -> list[Step]:
-        return [self.step(self.subgroup(outer), counters, depth) for _ in range(self.chooser.randint(1, 4 - depth // 2))]
+        count = self.chooser.randint(1, max(1, self.most_steps - depth // 2))
+        return [self.step(self.subgroup(outer), counters, depth) for _ in range(count)]
 
     def step(self, group: Group, counters: list[str], depth: int) -> Step:
         kinds = list(self.extras if group.size <= WARP else [kind for kind in self.extras if kind == "lock"])
         kinds += WARP_STEPS if group.size <= WARP else ["count"]
-        kinds += [] if group.voters else MEMORY_STEPS
+        kinds += [] if group.voters else self.memory_steps
         if depth < MAX_DEPTH and self.chooser.random() < 0.45 / (1 + depth):
             kinds = ["loop", "if"] + ["vote"] * (group.size <= WARP)
         kind = self.chooser.choice(kinds)

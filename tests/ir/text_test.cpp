@@ -17,7 +17,7 @@ using testing::ThrowsMessage;
 
 Module parse_body(const std::string& text) { return parse(std::string(kTextHeader) + "\n" + text); }
 
-constexpr const char* kEverything = R"(wavecc-ir 1
+constexpr const char* kEverything = R"(wavecc-ir 2
 flush_f32_denormals
 variable @"odd name\0a" internal constant size 24 align 8 immutable bytes 01ff pointer 8 @helper 0 pointer 16 @tile -4
 variable @tile shareable shared size 0 align 16 dynamic
@@ -36,6 +36,7 @@ b1: unroll -1
   %4: f32 = call @helper, f32 0.10000000149011612, f64 0x7ff0000000000000
   %5: f32 = machine v_rcp_f32 %4
   store %0, %3 global s8 volatile
+  atomic_store %0, %3 #2 global align 4 release
   %6: i1 = slt %3, i32 undefined
   branch %6, b1, b2
 b2:
@@ -67,7 +68,30 @@ TEST(TextForm, SurvivesBeingCutShortAnywhere) {
 }
 
 TEST(TextForm, RefusesOtherVersions) {
-  EXPECT_THAT([] { parse("wavecc-ir 2\n"); }, ThrowsMessage<InputError>(HasSubstr("another version")));
+  EXPECT_THAT([] { parse("wavecc-ir 3\n"); }, ThrowsMessage<InputError>(HasSubstr("another version")));
+}
+
+TEST(TextForm, GivesMasksToTheSyncsThatMetInVersion1) {
+  const std::string text = print(parse(R"(wavecc-ir 1
+function @f(i32): i32 external {
+b0:
+  %alone: i32 = shuffle p0, i32 1
+  %odd: i1 = ne %alone, i32 0
+  branch %odd, b1, b2
+b1:
+  %first: i32 = shuffle p0, i32 2
+  %active: i32 = ballot %odd
+  return %first
+b2:
+  %second: i32 = shuffle p0, i32 3
+  %also_active: i32 = ballot %odd
+  return %second
+}
+)"));
+  EXPECT_THAT(text, HasSubstr("= shuffle p0, i32 1"));
+  EXPECT_THAT(text, HasSubstr("= shuffle_sync i32 -1, p0, i32 2"));
+  EXPECT_THAT(text, HasSubstr("= shuffle_sync i32 -1, p0, i32 3"));
+  EXPECT_THAT(text, Not(HasSubstr("ballot_sync")));
 }
 
 TEST(Verifier, NamesEachFault) {

@@ -19,6 +19,7 @@
 #include "isa/target.h"
 #include "opt/pipeline.h"
 #include "support/error.h"
+#include "support/format.h"
 
 namespace wavecc::opt {
 namespace {
@@ -93,6 +94,27 @@ INSTANTIATE_TEST_SUITE_P(Optimiser, Cases, testing::Values("values", "slots", "l
 TEST(Optimiser, RefusesACallToAFunctionThatNothingDefines) {
   EXPECT_THAT([] { optimised("wavecc-ir 1\nfunction @gone() {\n}\nkernel @k() {\nb0:\ncall @gone\nreturn\n}\n", 3); },
               testing::ThrowsMessage<InputError>(testing::HasSubstr("undefined reference to 'gone'")));
+}
+
+// Counts the values that the passes are shown, which is what their time and memory follow.
+size_t work_to_inline_chain(unsigned length) {
+  std::string text = "wavecc-ir 2\nvariable @out external global size 4 align 4 host_visible\n"
+                     "function @f0(i32): i32 internal {\nb0:\nreturn p0\n}\n";
+  for (unsigned level = 1; level <= length; ++level) {
+    text += formatted("function @f{}(i32): i32 internal {{\nb0:\n%a: i32 = mul p0, p0\n%b: i32 = xor %a, i32 {}\n"
+                      "%c: i32 = call @f{}, %b\nreturn %c\n}}\n", level, level, level - 1);
+  }
+  text += formatted("kernel @k() {{\nb0:\n%t: i32 = thread_id\n%r: i32 = call @f{}, %t\nstore @out, %r\nreturn\n}}\n", length);
+  Module module = parse(text);
+  size_t work = 0;
+  auto count = [&](std::string_view, const Module&, const Function* function) { work += function ? function->value_count() : 0; };
+  optimise(module, *isa::find_target("gfx1100"), {.after_pass = count});
+  EXPECT_EQ(module.functions.size(), 1U);
+  return work;
+}
+
+TEST(Optimiser, InlinesALongChainOfCallsInNearlyLinearWork) {
+  EXPECT_LT(work_to_inline_chain(3000), 14 * work_to_inline_chain(300));
 }
 
 }  // namespace
