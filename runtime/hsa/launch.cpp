@@ -46,6 +46,10 @@ void validate_shape(const Launch& launch) {
     fail(formatted("the kernel needs blocks of {},{},{}", required[0], required[1], required[2]));
 }
 
+bool can_exceed_lds(const Kernel& kernel) {
+  return kernel.large_shared != nullptr || kernel.source->metadata.ignores_dynamic_shared != 0;
+}
+
 // Scratch memory holds the fixed part, then the stack of calls, then that of the calls in which threads wait.
 void plan_stacks(Dispatch& dispatch, uint32_t stack_bytes, const isa::Target& target) {
   constexpr uint32_t kAlignment = 16;
@@ -91,7 +95,7 @@ uint32_t declared_shared_bytes(const Kernel& kernel) {
 }
 
 uint32_t max_dynamic_shared_bytes(const Kernel& kernel, const isa::Target& target) {
-  if (kernel.large_shared != nullptr) return kMaxSharedBytes - std::min(kMaxSharedBytes, declared_shared_bytes(kernel));
+  if (can_exceed_lds(kernel)) return kMaxSharedBytes - std::min(kMaxSharedBytes, declared_shared_bytes(kernel));
   return target.lds_bytes_per_group -
          std::min(target.lds_bytes_per_group, kernel.source->descriptor.group_segment_size);
 }
@@ -105,10 +109,13 @@ void validate(const Launch& launch, const isa::Target& target) {
   };
   const Dispatch dispatch = plan_dispatch(launch, target);
   const elf::KernelDescriptor& descriptor = dispatch.kernel->source->descriptor;
-  const uint32_t fixed_shared =
-      dispatch.needs_shared_pool ? declared_shared_bytes(*launch.kernel) : descriptor.group_segment_size;
-  limit(uint64_t{fixed_shared} + launch.dynamic_shared_bytes,
-        dispatch.needs_shared_pool ? kMaxSharedBytes : target.lds_bytes_per_group, "shared memory");
+  if (can_exceed_lds(*launch.kernel)) {
+    limit(uint64_t{declared_shared_bytes(*launch.kernel)} + launch.dynamic_shared_bytes, kMaxSharedBytes,
+          "shared memory");
+  } else {
+    limit(uint64_t{descriptor.group_segment_size} + launch.dynamic_shared_bytes, target.lds_bytes_per_group,
+          "shared memory");
+  }
   limit(descriptor.private_segment_size, target.max_scratch_bytes, "scratch memory for each thread");
   limit(dispatch.argument_bytes, kMaxArgumentBytes, "arguments");
 }

@@ -42,6 +42,7 @@ class BackEnd {
       resources[index] = placed.resources;
       resources[index].shared_bytes = layout_.shared(function).fixed_bytes;
       resources[index].reserved_shared_bytes = layout_.shared(function).reserved_bytes;
+      resources[index].reaches_dynamic_shared = layout_.shared(function).has_dynamic;
       if (const auto form = forms_.find(function.name); form != forms_.end())
         resources[index].thread_stack_bytes = form->second.thread_stack_bytes.value_or(0);
       machine::AllocatedFunction& allocated = program.functions[index];

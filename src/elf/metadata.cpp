@@ -44,6 +44,7 @@ constexpr Key<KernelMetadata, uint32_t> kKernelNumbers[] = {
 };
 
 constexpr Key<KernelMetadata, uint32_t> kOwnKernelNumbers[] = {
+    {".wavecc.ignores_dynamic_shared", &KernelMetadata::ignores_dynamic_shared},
     {".wavecc.launch_words_offset", &KernelMetadata::launch_words_offset},
     {".wavecc.reserved_shared_bytes", &KernelMetadata::reserved_shared_bytes},
     {".wavecc.stack_reserve", &KernelMetadata::stack_reserve},

@@ -33,6 +33,7 @@ struct ModuleLayout::SharedUse {
   uint32_t kernel = 0;
   std::vector<uint32_t> own;
   std::vector<uint32_t> of_callees;
+  bool has_dynamic = false;
   bool callees_have_dynamic = false;
 };
 
@@ -64,6 +65,7 @@ ModuleLayout::SharedUse ModuleLayout::find_shared_use(uint32_t kernel) const {
     for (const uint32_t index : used_leaves(module_.functions[function], ir::Op::GlobalAddress)) {
       const ir::Global& global = module_.globals[index];
       if (global.is_dynamic_shared) {
+        use.has_dynamic = true;
         use.callees_have_dynamic |= function != kernel;
       } else if (global.space == ir::AddressSpace::Shared) {
         (function == kernel ? use.own : use.of_callees).push_back(index);
@@ -140,6 +142,7 @@ void ModuleLayout::lay_out_shared_memory() {
   for (const SharedUse& use : uses) {
     SharedLayout& layout = kernels_shared_[use.kernel];
     place_dynamic_shared(layout, use.callees_have_dynamic ? common_start : layout.fixed_bytes);
+    layout.has_dynamic = use.has_dynamic;
     SharedLayout wanted;  // as if the program's own variables were all that there is
     for (const auto* variables : {&use.of_callees, &use.own}) {
       for (const uint32_t index : *variables) {

@@ -16,6 +16,7 @@ struct SharedLayout {
   std::unordered_map<uint32_t, uint32_t> offsets;  // by index into Module::globals
   uint32_t fixed_bytes = 0;                        // dynamic shared memory starts here
   uint32_t reserved_bytes = 0;                     // of those, what the program did not ask for: our helpers', and gaps
+  bool has_dynamic = false;
 };
 
 struct FrameLayout {

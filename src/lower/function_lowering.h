@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <set>
 #include <span>
 #include <unordered_map>
 #include <vector>
@@ -119,7 +120,8 @@ class FunctionLowering {
   void lower(const Statement& statement);
   void lower_dead(const Statement& statement);
   void lower_block(const Statement& block, const std::function<void()>& at_end = {});
-  void lower_scope(const Statement& block);
+  void lower_scope(const Statement& scope);
+  void end_slots_from(size_t first_slot);
   void lower_if(const Statement& statement);
   void lower_loop(const Statement& loop);
   void lower_switch(const Statement& statement);
@@ -213,7 +215,7 @@ class FunctionLowering {
   std::unordered_map<const sema::Variable*, Address> variables_;
   std::unordered_map<const Statement*, Label> labels_;
   std::vector<Cleanup> cleanups_;
-  std::vector<bool> is_slot_marked_;
+  std::set<size_t> marked_slots_;  // those that have a SlotBegin
   JumpTarget break_target_;
   JumpTarget continue_target_;
   ptx::Registers assembly_registers_;

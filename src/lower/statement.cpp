@@ -30,6 +30,20 @@ bool contains_label(const sema::Statement* statement) {
   return is_label(*statement) || contains_label(statement->body) || contains_label(statement->otherwise);
 }
 
+// Where the switch lies to which the case labels of a statement belong.
+enum class Switches : uint8_t { Outside, Inside };
+
+bool can_be_jumped_into(const sema::Statement* statement, Switches switches) {
+  if (statement == nullptr) return false;
+  if (statement->kind == StatementKind::Compound) {
+    return std::any_of(statement->statements.begin(), statement->statements.end(),
+                       [&](const sema::Statement* part) { return can_be_jumped_into(part, switches); });
+  }
+  if (statement->kind == StatementKind::Label || (is_label(*statement) && switches == Switches::Outside)) return true;
+  if (statement->kind == StatementKind::Switch) switches = Switches::Inside;
+  return can_be_jumped_into(statement->body, switches) || can_be_jumped_into(statement->otherwise, switches);
+}
+
 bool may_make_objects(const sema::Expression* expression) {
   if (expression->is_prvalue() && (expression->type->is_class() || expression->type->is_array())) return true;
   return std::any_of(expression->operands.begin(), expression->operands.end(), may_make_objects);
@@ -48,10 +62,8 @@ void FunctionLowering::lower(const Statement& statement) {
   const Located located(*this, statement.location);
   switch (statement.kind) {
     case StatementKind::Compound:
-      return lower_scope(statement);
     case StatementKind::Expression:
-      full_value(*statement.expression);
-      return;
+      return lower_scope(statement);
     case StatementKind::Declaration:
       return declare_variable(*statement.variable);
     case StatementKind::If:
@@ -92,28 +104,35 @@ void FunctionLowering::lower_block(const Statement& block, const std::function<v
   end_scope(outer_count);
 }
 
-// Marks where the lives of the block's larger variables begin and end. A jump out of it passes by the end, which only
-// makes them live longer; a jump into it would pass by the beginning, so a block with labels gets no marks.
-void FunctionLowering::lower_scope(const Statement& block) {
+// Marks where the lives of the larger objects of a block or a full expression begin and end. A jump out passes by the
+// end, which only makes them live longer; a jump in would pass by the beginning, so there are no marks then.
+void FunctionLowering::lower_scope(const Statement& scope) {
   ir::Function& function = ir_.function();
   const ir::BlockId first_block = ir_.block();
   const size_t first_index = function.blocks[first_block].body.size();
   const size_t first_slot = function.stack_slots.size();
-  lower_block(block);
-  is_slot_marked_.resize(function.stack_slots.size());
+  if (scope.kind == StatementKind::Compound) {
+    lower_block(scope);
+  } else {
+    full_value(*scope.expression);
+  }
   std::vector<size_t> slots;
   for (size_t slot = first_slot; slot < function.stack_slots.size(); ++slot)
-    if (!is_slot_marked_[slot] && function.stack_slots[slot].size >= ir::StackSlot::kMinMarkedBytes)
+    if (function.stack_slots[slot].size >= ir::StackSlot::kMinMarkedBytes && !marked_slots_.contains(slot))
       slots.push_back(slot);
-  if (slots.empty() || contains_label(&block)) return;
+  if (slots.empty() || can_be_jumped_into(&scope, Switches::Outside)) return;
   const ir::BlockId last_block = ir_.block();
   ir_.insert_at(first_block, first_index);
   for (const size_t slot : slots) ir_.emit(ir::Op::SlotBegin, ir::Type::Void, {}, slot);
   ir_.append_to(last_block);
-  for (const size_t slot : slots) {
-    ir_.emit(ir::Op::SlotEnd, ir::Type::Void, {}, slot);
-    is_slot_marked_[slot] = true;
-  }
+  for (const size_t slot : slots) ir_.emit(ir::Op::SlotEnd, ir::Type::Void, {}, slot);
+  marked_slots_.insert(slots.begin(), slots.end());
+}
+
+// Where `break` and `continue` lead, the scopes that they leave are over.
+void FunctionLowering::end_slots_from(size_t first_slot) {
+  for (auto slot = marked_slots_.lower_bound(first_slot); slot != marked_slots_.end(); ++slot)
+    ir_.emit(ir::Op::SlotEnd, ir::Type::Void, {}, *slot);
 }
 
 Scalar FunctionLowering::full_value(const Expression& expression) {
@@ -161,14 +180,17 @@ void FunctionLowering::lower_loop(const Statement& loop) {
   }
   const JumpTarget outer_break = std::exchange(break_target_, {exit, cleanups_.size()});
   const JumpTarget outer_continue = std::exchange(continue_target_, {latch, cleanups_.size()});
+  const size_t first_slot = ir_.function().stack_slots.size();
   lower(*loop.body);
   break_target_ = outer_break;
   continue_target_ = outer_continue;
   end_block_with_jump(latch);
   start_block(latch);
+  end_slots_from(first_slot);
   if (loop.step != nullptr) full_value(*loop.step);
   tests_last ? branch_on_full(*loop.expression, header, exit) : end_block_with_jump(header);
   start_block(exit);
+  end_slots_from(first_slot);
 }
 
 void FunctionLowering::lower_switch(const Statement& statement) {
@@ -193,10 +215,12 @@ void FunctionLowering::lower_switch(const Statement& statement) {
   dispatch(selector, type, cases, otherwise);
   start_block(ir_.create_block());
   const JumpTarget outer_break = std::exchange(break_target_, {exit, cleanups_.size()});
+  const size_t first_slot = ir_.function().stack_slots.size();
   lower(*statement.body);
   break_target_ = outer_break;
   end_block_with_jump(exit);
   start_block(exit);
+  end_slots_from(first_slot);
 }
 
 void FunctionLowering::dispatch(Scalar selector, const sema::Type* type, std::span<const SwitchCase> cases,

@@ -70,6 +70,7 @@ elf::KernelMetadata make_metadata(const ir::Function& kernel, const Resources& n
   if (needs.inputs.has_launch_words)
     metadata.launch_words_offset = hidden_arguments_offset(kernel) + elf::kHiddenLaunchWords;
   metadata.reserved_shared_bytes = needs.reserved_shared_bytes;
+  metadata.ignores_dynamic_shared = needs.reaches_dynamic_shared ? 0 : 1;
   metadata.thread_stack_bytes = needs.thread_stack_bytes;
   return metadata;
 }

@@ -27,6 +27,7 @@ struct Resources {
   unsigned spilled_sgprs = 0;
   unsigned spilled_vgprs = 0;
   bool uses_scratch = false;
+  bool reaches_dynamic_shared = false;
   KernelInputs inputs;
 };
 

@@ -20,6 +20,9 @@ WARP_STEPS = ["shuffle_xor", "shuffle_down", "broadcast", "ballot", "match", "ad
 MEMORY_STEPS = ["exchange", "exchange", "hand_shake"]
 LOCKS = ["exchange", "compare", "test_first", "in_one_loop", "ticket"]
 MAX_DEPTH = 3
+# A program takes one row of each: the steps that it has beside syncs, and the ways in which it hides its plan.
+EXTRA_STEPS: list[list[str]] = [[], [], ["lock"], ["lock", "lock", "group_lock"]]
+WAYS: list[list[str]] = [[], ["arms"], ["arms"], ["call"], ["arms", "arms", "call", "pointer", "recursion"]]
 
 PARAMETERS = "unsigned tid, unsigned* out, const unsigned* in, unsigned a, unsigned b"
 SHARED = f"""__shared__ unsigned board[{BLOCK}], words[4];
@@ -64,7 +67,7 @@ class Planner:
         has_pairs = not may_leave and threads % PAIR == 0
         self.sizes = chooser.choice([[WARP], [WARP, BLOCK], [BLOCK], [4, 16, WARP], [8, WARP, WARP, BLOCK]])
         self.sizes += [PAIR] * (has_pairs and chooser.random() < 0.3)
-        self.extras = chooser.choice([[], [], ["lock"], ["lock", "lock", "group_lock"]])
+        self.extras = chooser.choice(EXTRA_STEPS)
 
     def name(self, prefix: str) -> str:
         self.names += 1
@@ -120,7 +123,7 @@ class Writer:
         self.threads = threads
         self.may_leave = may_leave
         self.functions: list[str] = []
-        self.ways = chooser.choice([[], ["arms"], ["arms"], ["call"], ["arms", "arms", "call", "pointer", "recursion"]])
+        self.ways = chooser.choice(WAYS)
         self.lock = chooser.choice(LOCKS)
         self.lock_is_shared = chooser.random() < 0.4
 
@@ -141,8 +144,8 @@ class Writer:
         choice = self.chooser.random()
         if choice < 0.12 and self.may_leave and place.is_in_kernel:
             return [f"if (({self.condition()}) && a % 3 == 0) {{",
-                    "board[tid] = a; boxes[tid] = b; __threadfence_block(); set_flags(tid, 1);", *self.ending(), "return;",
-                    "}"]
+                    "board[tid] = a; boxes[tid] = b; __threadfence_block(); set_flags(tid, 1);", *self.ending(),
+                    "return;", "}"]
         if choice < 0.2:
             return ["for (unsigned k = 0; k < a % 4; ++k) b = mix(b, in[k + tid]);"]
         if choice < 0.26:
@@ -192,7 +195,8 @@ class Writer:
 
     def locking(self) -> tuple[list[str], list[str]]:
         """What goes before and after the work that a lock guards."""
-        word, tickets = ("words", "words + 1") if self.lock_is_shared else (f"out + {LOCK_WORD}", f"out + {TICKET_WORD}")
+        word = "words" if self.lock_is_shared else f"out + {LOCK_WORD}"
+        tickets = "words + 1" if self.lock_is_shared else f"out + {TICKET_WORD}"
         look = f"*(volatile unsigned*)({word})"
         release = ["__threadfence();", f"atomicExch({word}, 0);"]
         if self.lock == "ticket":
@@ -260,7 +264,8 @@ class Writer:
         way = self.chooser.choice(self.ways)
         place = replace(place, depth=place.depth + 1)
         if way == "arms":
-            return [f"if ({self.condition()}) {{", *self.steps(steps, place), "} else {", *self.steps(steps, place), "}"]
+            return [f"if ({self.condition()}) {{", *self.steps(steps, place), "} else {",
+                    *self.steps(steps, place), "}"]
         callee = self.function(steps, place, way == "recursion")
         if way == "pointer":
             callee = f"(({self.condition()}) ? {callee} : {self.function(steps, place, False)})"

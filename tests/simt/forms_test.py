@@ -4,7 +4,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from tools.programs import WAVECC, succeed
+from tools.programs import ROOT, WAVECC, succeed
 
 PRELUDE = """#include <cooperative_groups.h>
 #include <cuda_fp16.h>
@@ -20,18 +20,20 @@ LOCKSTEP, REGULAR, GENERAL = "lockstep", "lockstep if", "general form"
 
 # The form on wave32, that on wave64, and the kernel's body.
 CASES = {
-    "bounds_check": (LOCKSTEP, LOCKSTEP, "if (t >= n) return; s[t] = x[t]; __syncthreads(); x[t] = warp_sum(s[n - t]);"),
+    "bounds_check": (LOCKSTEP, LOCKSTEP, "if (t >= n) return; s[t] = x[t]; __syncthreads(); "
+                     "x[t] = warp_sum(s[n - t]);"),
     "store_and_leave": (LOCKSTEP, LOCKSTEP, "if (t >= n) { x[t] = 0; return; } __syncthreads(); x[t] = x[t + 1];"),
     "block_sum": (LOCKSTEP, LOCKSTEP, "float v = warp_sum(x[t]); if (t % 32 == 0) s[t / 32] = v; __syncthreads(); "
                   "if (t < 32) s[0] = warp_sum(s[t]); __syncthreads(); x[t] = warp_sum(s[0]);"),
     "voters": (LOCKSTEP, LOCKSTEP, "for (int i = 0; i < n; ++i) { unsigned m = __ballot_sync(~0u, x[t] > i); "
                "if (x[t] > i) w[t] += __shfl_sync(m, t, __ffs(m) - 1); w[t + 1] = __shfl_xor_sync(~0u, i * t, 1); }"),
     "coalesced": (LOCKSTEP, LOCKSTEP, "if (x[t] > 0) w[t] = cg::coalesced_threads().shfl(t, 0); x[t] = warp_sum(t);"),
-    "halves": (LOCKSTEP, LOCKSTEP, "w[t] = t & 16 ? __shfl_xor_sync(0xffff0000, t, 1) : __shfl_sync(0xffff, t * t, 3);"),
+    "halves": (LOCKSTEP, LOCKSTEP, "w[t] = t & 16 ? __shfl_xor_sync(0xffff0000, t, 1) : __shfl_sync(0xffff, t, 3);"),
     "call": (LOCKSTEP, LOCKSTEP, "if (t >= n) return; x[t] = called_sum(x[t]);"),
     "retry": (LOCKSTEP, LOCKSTEP, "int old = w[1], seen; do { seen = old; old = atomicCAS(w + 1, seen, seen * t); } "
               "while (old != seen); atomicAdd((half*)x + t, (half)1); w[t] = old;"),
-    "one_waits_for_block": (LOCKSTEP, LOCKSTEP, "if (t == 0) while (atomicAdd(w, 0) < n) {} __syncthreads(); x[t] = 1;"),
+    "one_waits_for_block": (LOCKSTEP, LOCKSTEP, "if (t == 0) while (atomicAdd(w, 0) < n) {} __syncthreads(); "
+                            "x[t] = 1;"),
     "library": (LOCKSTEP, LOCKSTEP, 'int* p = (int*)malloc(t); printf("%p", p); free(p); w[t] = 1;'),
     "queue_of_results": (LOCKSTEP, LOCKSTEP, "for (int i = w[t]; i < w[t + 1]; ++i) w[atomicAdd(w, 1)] = i; x[t] = 1;"),
 
@@ -74,6 +76,13 @@ class Forms(unittest.TestCase):
         line = PRELUDE.count("\n") + 1 + list(CASES).index("lock")
         self.assertRegex(found["lock"], rf"general form: a loop may wait .*forms.cu:{line}\n")
         self.assertRegex(found["part_of_a_warp"], r"general form: a warp function may wait .*forms.cu:4\n")
+
+    def test_scopes_share_their_stack_space(self) -> None:
+        """The function has 24 scopes, each with an array of some 400 bytes. The kernel has room for two frames."""
+        source = ROOT / "tests/programs/resources/scoped_arrays_share_space.cu"
+        with tempfile.TemporaryDirectory() as folder:
+            text = succeed([WAVECC, "--genco", "--resource-usage", source, "-o", Path(folder) / "k.hsaco"]).stderr
+        self.assertLess(int(re.findall(r"(\d+) bytes of scratch", text)[0]), 2500)
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ struct __wavecc_heap {
   // The size of a header that stands before an aligned address, and whose `next_free` leads back to the real one.
   static constexpr unsigned kInsideBlock = kSizeCount;
   static constexpr unsigned kFirstUnit = 65;
+  static constexpr unsigned kBatchUnits = 4096;
   // Space is counted in these, which are also the headers of blocks.
   struct alignas(16) Unit {
     unsigned size_index;
@@ -84,15 +85,27 @@ struct __wavecc_heap {
     }
   }
 
+  __device__ Unit* take(unsigned wanted, unsigned long capacity) {
+    Unit* block = reuse(wanted);
+    return block != nullptr ? block : cut(wanted, capacity);
+  }
+
   __device__ Unit* take_or_split(unsigned wanted, unsigned long capacity) {
-    if (Unit* block = cut(wanted, capacity)) return block;
-    for (unsigned size_index = wanted; size_index < kSizeCount; ++size_index) {
+    if (Unit* block = take(wanted, capacity)) return block;
+    for (unsigned size_index = wanted + 1; size_index < kSizeCount; ++size_index) {
       Unit* block = reuse(size_index);
       if (block == nullptr) continue;
-      const unsigned spare = units_of(size_index) - units_of(wanted);
+      const unsigned piece = 1 + units_of(wanted);
+      unsigned spare = units_of(size_index) - units_of(wanted), rest = block - unit(0) + piece;
       if (spare < 2) return block;
       atomicExch(&block->size_index, wanted);
-      release_stretch(block - unit(0) + 1 + units_of(wanted), spare);
+      // Other threads are likely to want the same, and will then find it without the lock.
+      for (unsigned made = 0; made + piece <= kBatchUnits && spare >= piece + 2; made += piece) {
+        atomicExch(&unit(rest)->size_index, wanted);
+        release(unit(rest));
+        rest += piece, spare -= piece;
+      }
+      release_stretch(rest, spare);
       return block;
     }
     return nullptr;
@@ -174,7 +187,10 @@ __device__ __noinline__ inline __wavecc_heap::Unit* __wavecc_search_heap(__wavec
   __wavecc_keep_step();
   __wavecc_heap::Unit* block = nullptr;
   for (bool is_done = false; !is_done && !heap->is_hopeless(wanted); __nanosleep(64)) {
-    if (atomicCAS(&heap->lock, 0u, 1u) != 0) continue;
+    if (__wavecc_atomic_load(&heap->lock) != 0) continue;
+    block = heap->take(wanted, capacity);
+    is_done = block != nullptr;
+    if (is_done || atomicCAS(&heap->lock, 0u, 1u) != 0) continue;
     __threadfence();
     block = heap->search(wanted, capacity);
     __threadfence();
@@ -191,8 +207,7 @@ __device__ __noinline__ inline void* malloc(unsigned long bytes) {
   if (bytes / 16 >= capacity || capacity * 16 < sizeof(__wavecc_heap)) return nullptr;
   __wavecc_heap* heap = (__wavecc_heap*)__wavecc_services->heap;
   const unsigned wanted = __wavecc_heap::size_index_for(max((unsigned)((bytes + 15) / 16), 1u));
-  __wavecc_heap::Unit* block = heap->reuse(wanted);
-  if (block == nullptr) block = heap->cut(wanted, capacity);
+  __wavecc_heap::Unit* block = heap->take(wanted, capacity);
   if (block == nullptr) block = __wavecc_search_heap(heap, wanted, capacity);
   __threadfence();
   return block == nullptr ? nullptr : block + 1;
