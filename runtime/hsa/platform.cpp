@@ -31,7 +31,9 @@ std::unique_ptr<Session> start_emulator(const Settings& settings, const std::vec
   options.gpu.terminal = isatty(STDERR_FILENO) != 0 ? stderr : nullptr;
   options.report = [check = settings.check](const emu::Fault& fault) {
     tell_user(fault.message);
-    if (check && fault.kind != emu::FaultKind::Trap) ++check_findings;
+    // Hardware reports these too, so they are no findings of the checker.
+    const bool is_deliberate = fault.kind == emu::FaultKind::Trap || fault.address == elf::kStackOverflowAddress;
+    if (check && !is_deliberate) ++check_findings;
   };
   return std::make_unique<Session>(emu::serve_hsa(std::move(options)), "the emulator");
 }

@@ -2,6 +2,7 @@
 #include "simt/named_barriers.h"
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 #include "ir/call_graph.h"

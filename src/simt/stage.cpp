@@ -10,10 +10,10 @@
 #include "opt/module_passes.h"
 #include "simt/calls.h"
 #include "simt/collectives.h"
+#include "simt/flags.h"
 #include "simt/general_form.h"
 #include "simt/large_shared.h"
 #include "simt/named_barriers.h"
-#include "simt/polls.h"
 #include "simt/prepare_calls.h"
 #include "simt/structure.h"
 #include "support/threads.h"
@@ -65,7 +65,7 @@ class Stage {
     const ir::CallGraph calls(module_);
     const Waits waits(module_, calls);
     const auto count = static_cast<uint32_t>(module_.functions.size());
-    pause_before_polls(module_, calls, waits);
+    pause_before_flags(module_, calls, waits);
     const auto conflicts = find_conflicts(module_, calls, waits, target_.wave_size, ir::LaunchShape::Any);
     std::vector<uint32_t> doubtful;
     for (uint32_t index = 0; index < count; ++index)

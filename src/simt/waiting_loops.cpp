@@ -27,6 +27,9 @@ bool may_be_private(const Instruction& access) {
   return access.space == AddressSpace::Private || access.space == AddressSpace::Generic;
 }
 
+// What a block is to the branches that depend on fresh values: they decide whether it runs, or what its phis give.
+enum class Role : uint8_t { None, Arm, Meeting };
+
 class LoopReader {
  public:
   LoopReader(const ir::Function& function, const ir::Dominators& dominators, const ir::LoopForest& loops,
@@ -36,7 +39,8 @@ class LoopReader {
         loops_(loops),
         header_(loops[loop].header),
         latch_(loops[loop].latch),
-        call_reads_fresh_(call_reads_fresh) {}
+        call_reads_fresh_(call_reads_fresh),
+        roles_(latch_ - header_ + 1, Role::None) {}
 
   Waiting classify() {
     find_fresh_reads();
@@ -64,38 +68,57 @@ class LoopReader {
 
   // Programs also poll with plain loads, which a fence, a sleep or a memory clobber keeps inside the loop.
   void find_fresh_reads() {
-    const bool has_locals = !function_.is_kernel || !function_.stack_slots.empty();
     bool refreshes = false;
     for_each_value([&](Value, const Instruction& instruction) {
       const Op op = instruction.op;
       has_sync_ |= op == Op::WarpSync || op == Op::Barrier;
       refreshes |= op == Op::Fence || (op == Op::Sleep && instruction.immediate == 0) || op == Op::WarpBarrier;
-      keeps_in_memory_ |= has_locals && (op == Op::Call || (op == Op::Store && may_be_private(instruction)));
     });
     for_each_value([&](Value value, const Instruction& read) {
       const bool is_refreshed = refreshes && read.op == Op::Load && read.space != AddressSpace::Private &&
                                 read.space != AddressSpace::Constant && !read.has(ir::kUnclobbered);
       if (!is_refreshed && !reads_fresh(read) && !(read.op == Op::Call && call_reads_fresh_(read))) return;
-      fresh_.insert(value.index);
+      mark_fresh(value);
       const bool counts = (read.op == Op::AtomicAdd || read.op == Op::AtomicSubtract) &&
                           !ir::is_constant(function_, read.operands[1], 0);
       polls_one_place_ |= is_invariant(read.operands[0]) && !counts;
     });
   }
 
+  // For an access or a call.
+  bool may_reach_local(const Instruction& instruction) const {
+    if (function_.is_kernel && function_.stack_slots.empty()) return false;
+    if (instruction.op != Op::Call) return may_be_private(instruction);
+    return std::ranges::any_of(std::span(instruction.operands).subspan(1), [&](Value argument) {
+      const Instruction& pointer = function_[argument];
+      return pointer.type == ir::Type::Ptr && pointer.op != Op::GlobalAddress;
+    });
+  }
+
+  void mark_fresh(Value value) {
+    const Instruction& instruction = function_[value];
+    fresh_.insert(value.index);
+    if (instruction.op == Op::Store) fresh_stores_.push_back(value);
+    if (instruction.op == Op::Store || instruction.op == Op::Call) has_fresh_local_ |= may_reach_local(instruction);
+    if (instruction.op == Op::Branch) mark_arms_of(instruction.block);
+  }
+
   bool is_fresh(Value value) const { return fresh_.contains(value.index); }
 
-  bool has_fresh_branch(BlockId first, BlockId last) const {
-    const auto found = std::ranges::lower_bound(fresh_branches_, first);
-    return found != fresh_branches_.end() && *found <= last;
+  // Marks the blocks up to where the two ways from a branch meet again. Those that leave this loop never do.
+  void mark_arms_of(BlockId branch) {
+    BlockId meeting = branch + 1;
+    for (BlockId block = branch; block < meeting; ++block)
+      for (const BlockId successor : function_.blocks[block].successors)
+        if (is_inside(successor)) meeting = std::max(meeting, successor);
+    BlockId first = branch + 1;
+    for (ir::LoopId inner = loops_.loop_of(branch); loops_[inner].latch < meeting; inner = loops_[inner].parent)
+      first = loops_[inner].header;
+    for (BlockId block = first; block < meeting; ++block) roles_[block - header_] = Role::Arm;
+    if (role_of(meeting) == Role::None) roles_[meeting - header_] = Role::Meeting;
   }
 
-  // A phi depends on the branches that choose among its operands. Those of the loop's own header choose nothing.
-  bool is_chosen_freshly(BlockId block) const {
-    if (block == header_) return false;
-    if (loops_.is_header(block)) return has_fresh_branch(block, loops_[loops_.loop_of(block)].latch);
-    return has_fresh_branch(dominators_.parent(block), block - 1);
-  }
+  Role role_of(BlockId block) const { return roles_[block - header_]; }
 
   // Through a flag in memory that the loop keeps for itself, or in which one thread tells the others what it has seen.
   bool may_reload_fresh(const Instruction& load) const {
@@ -112,9 +135,11 @@ class LoopReader {
 
   bool depends_on_fresh(const Instruction& user) const {
     if (std::ranges::any_of(user.operands, [&](Value operand) { return is_fresh(operand); })) return true;
-    if (user.op == Op::Phi) return is_chosen_freshly(user.block);
-    if (user.op == Op::Store) return user.block != header_ && has_fresh_branch(header_, user.block - 1);
-    if (keeps_in_memory_ && (user.op == Op::Call || (user.op == Op::Load && may_be_private(user)))) return true;
+    if (user.op == Op::Phi) return role_of(user.block) != Role::None;
+    const bool is_conditional = role_of(user.block) == Role::Arm;
+    if (user.op == Op::Store) return is_conditional;
+    if (user.op == Op::Call && is_conditional && may_reach_local(user)) return true;
+    if (has_fresh_local_ && (user.op == Op::Load || user.op == Op::Call) && may_reach_local(user)) return true;
     return may_reload_fresh(user);
   }
 
@@ -122,11 +147,7 @@ class LoopReader {
     for (size_t known = 0; known != fresh_.size();) {
       known = fresh_.size();
       for_each_value([&](Value value, const Instruction& user) {
-        if (is_fresh(value) || !depends_on_fresh(user)) return;
-        fresh_.insert(value.index);
-        if (user.op == Op::Store) fresh_stores_.push_back(value);
-        if (user.op == Op::Branch)
-          fresh_branches_.insert(std::ranges::lower_bound(fresh_branches_, user.block), user.block);
+        if (!is_fresh(value) && depends_on_fresh(user)) mark_fresh(value);
       });
     }
   }
@@ -140,9 +161,8 @@ class LoopReader {
   }
 
   bool has_fresh_exit() const {
-    if (fresh_branches_.empty()) return false;
     for (BlockId block = header_; block <= latch_; ++block)
-      if (way_out(block) && (has_fresh_branch(block, block) || !dominators_.dominates(block, latch_))) return true;
+      if (way_out(block) && (is_fresh(ir::terminator(function_, block)) || role_of(block) == Role::Arm)) return true;
     return false;
   }
 
@@ -207,9 +227,9 @@ class LoopReader {
   BlockId header_;
   BlockId latch_;
   const CallReadsFresh& call_reads_fresh_;
-  std::unordered_set<uint32_t> fresh_;   // values
-  std::vector<BlockId> fresh_branches_;  // ascending
-  bool keeps_in_memory_ = false;         // a fresh value may pass through a local variable
+  std::unordered_set<uint32_t> fresh_;  // values
+  std::vector<Role> roles_;             // by block, from the header on
+  bool has_fresh_local_ = false;
   std::vector<Value> fresh_stores_;
   bool has_sync_ = false;
   bool polls_one_place_ = false;

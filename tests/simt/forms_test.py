@@ -11,6 +11,7 @@ PRELUDE = """#include <cooperative_groups.h>
 namespace cg = cooperative_groups;
 __device__ float warp_sum(float v) { for (int d = 16; d; d /= 2) v += __shfl_down_sync(~0u, v, d); return v; }
 __device__ __noinline__ float called_sum(float v) { return warp_sum(v); }
+__device__ __noinline__ void look(volatile int* flag, int* seen) { *seen = *flag; }
 __shared__ float s[256];
 #define KERNEL(name) extern "C" __global__ void name(float* x, int* w, int n)
 #define t ((int)threadIdx.x)
@@ -36,6 +37,8 @@ CASES = {
                             "x[t] = 1;"),
     "library": (LOCKSTEP, LOCKSTEP, 'int* p = (int*)malloc(t); printf("%p", p); free(p); w[t] = 1;'),
     "queue_of_results": (LOCKSTEP, LOCKSTEP, "for (int i = w[t]; i < w[t + 1]; ++i) w[atomicAdd(w, 1)] = i; x[t] = 1;"),
+    "traversal": (LOCKSTEP, LOCKSTEP, "int stack[40] = {t}, top = 1; while (top > 0 && stack[top - 1] >= 0) { "
+                  "int node = stack[--top]; atomicAdd(x, 1); if (w[node]) stack[top++ + n] = w[node]; } w[t] = 1;"),
 
     "first_warp": (REGULAR, REGULAR, "if (t < 32) x[t] = warp_sum(x[t]); x[t + 1] = warp_sum(t);"),
     "row_for_each_warp": (REGULAR, REGULAR, "float v = 0; for (int r = global_id / 32; r < n; r += gridDim.x) "
@@ -51,6 +54,7 @@ CASES = {
     "lock_bit": (GENERAL, GENERAL, "int old = 0, seen; do { seen = old & ~1; old = atomicCAS(w, seen, seen | 1); } "
                  "while (old != seen); atomicAnd(w, ~1);"),
     "semaphore": (GENERAL, GENERAL, "while (atomicSub(w, 1) <= 0) atomicAdd(w, 1); x[t] = 1; atomicAdd(w, 1);"),
+    "poll_in_call": (GENERAL, GENERAL, "for (int seen = 0; !seen;) look(w + t, &seen); w[t + 1] = 1;"),
     "plain_poll": (GENERAL, GENERAL, "while (w[t] == 0) __threadfence(); w[t + 1] = 1;"),
 }
 

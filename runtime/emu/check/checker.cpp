@@ -33,7 +33,7 @@ class GroupChecker final : public Observer {
     hazards_[wave.index]->check(wave, step);
     unwritten_[wave.index].before_step(wave, step);
     if (races_ && step.instruction.op == isa::Op::s_sleep && step.instruction.immediate == 0)
-      races_->expect_poll(wave.index);
+      races_->expect_flag(wave.index);
     if (step.unit == Unit::Vmem) coherence_.before_step(wave, step, waits_[wave.index]);
   }
 

@@ -17,10 +17,11 @@ void LdsRaceCheck::check(const Wave& wave, const Step& step, const MemoryAccess&
     const bool exchanges = step.info->atomic == isa::AtomicOp::Swap || step.info->atomic == isa::AtomicOp::CompareSwap;
     use.kind = exchanges ? Kind::Exchange : Kind::Atomic;
     released_[use.wave] = number;
-    if (!step.instruction.dst[0].is_none()) synchronise(use);
+    if (!step.instruction.dst[0].is_none()) acquired_[use.wave] = released_;
   }
-  if (access.transfer == Transfer::Load && (polling_waves_ >> wave.index & 1) != 0) use.kind = Kind::Poll;
-  forget_poll(wave.index);
+  if ((waves_at_flags_ >> wave.index & 1) != 0) use.kind = Kind::Flag;
+  if (use.kind == Kind::Flag) synchronise(use);
+  forget_flag(wave.index);
   uint64_t previous = ~uint64_t{0};
   for_each_lane(access.lanes, [&](unsigned lane) {
     const uint64_t offset = access.address[lane];
@@ -30,7 +31,6 @@ void LdsRaceCheck::check(const Wave& wave, const Step& step, const MemoryAccess&
       use.bytes = bytes & 15;
       Dword& dword = dwords_[index];
       if (dword.write.kind == Kind::Exchange && use.kind == Kind::Plain) synchronise(use);
-      if (use.kind == Kind::Poll) acquire(use.wave, dword.write);
       const Use* earlier =
           access.transfer == Transfer::Load ? note_read(dword, use) : note_write(dword, use, wave.group->lds[index]);
       if (earlier != nullptr) [[unlikely]]
@@ -40,20 +40,20 @@ void LdsRaceCheck::check(const Wave& wave, const Step& step, const MemoryAccess&
 }
 
 void LdsRaceCheck::note_global_access(const Wave& wave, const Step& step, const MemoryAccess& access, uint32_t number) {
-  forget_poll(wave.index);
+  forget_flag(wave.index);
   if (access.transfer != Transfer::Load) released_[wave.index] = std::max(released_[wave.index], number);
   const bool reads_afresh =
       access.transfer == Transfer::Atomic
           ? !step.instruction.dst[0].is_none()
           : access.transfer == Transfer::Load && (step.instruction.cache & (isa::kGlc | isa::kSc1)) != 0;
-  if (reads_afresh) acquire_all(wave.index);
+  if (reads_afresh) acquired_[wave.index] = released_;
 }
 
 bool LdsRaceCheck::races(const Use& earlier, const Use& later) const {
   if (earlier.wave == later.wave || earlier.number <= published_[earlier.wave]) return false;
   if ((earlier.bytes & later.bytes) == 0 || earlier.number <= acquired_[later.wave][earlier.wave]) return false;
   if (earlier.kind == Kind::Exchange || later.kind == Kind::Exchange) return false;
-  if (earlier.kind == Kind::Poll || later.kind == Kind::Poll) return false;
+  if (earlier.kind == Kind::Flag || later.kind == Kind::Flag) return false;
   return earlier.kind == Kind::Plain || later.kind == Kind::Plain;
 }
 
@@ -77,25 +77,10 @@ const LdsRaceCheck::Use* LdsRaceCheck::note_write(Dword& dword, const Use& use, 
   return nullptr;
 }
 
-// All atomics share one clock, which may miss a race but never invents one.
+// All atomics and flags share one clock, which may miss a race but never invents one.
 void LdsRaceCheck::synchronise(const Use& use) {
   released_[use.wave] = use.number;
-  acquire_all(use.wave);
-}
-
-void LdsRaceCheck::acquire_all(unsigned wave) {
-  Clock& clock = acquired_[wave];
-  for (unsigned other = 0; other < acquired_.size(); ++other)
-    clock[other] = released_[other] = std::max(clock[other], released_[other]);
-}
-
-// A wave's accesses to LDS finish in order. What the writer has itself acquired since comes along too.
-void LdsRaceCheck::acquire(unsigned wave, const Use& write) {
-  if (write.step == nullptr || write.wave == wave) return;
-  Clock& clock = acquired_[wave];
-  for (unsigned other = 0; other < acquired_.size(); ++other)
-    clock[other] = std::max(clock[other], acquired_[write.wave][other]);
-  clock[write.wave] = std::max(clock[write.wave], write.number);
+  acquired_[use.wave] = released_;
 }
 
 void LdsRaceCheck::report(const Wave& wave, const Step& step, unsigned lane, uint64_t offset, const Use& earlier) {

@@ -13,14 +13,13 @@ namespace wavecc::emu {
 inline constexpr unsigned kMaxWavesPerGroup = 32;
 
 // An access is named by its wave and its number on that wave's lgkm counter. Barriers order the accesses that their
-// waves waited for, and atomics order those before them. So does a store to a flag, for the wave that polls it: a poll
-// is the load that follows an `s_sleep 0`.
+// waves waited for, and atomics order those before them. So does an access to a flag: one that follows an `s_sleep 0`.
 class LdsRaceCheck {
  public:
   LdsRaceCheck(const Group& group, Findings& findings);
 
   void check(const Wave& wave, const Step& step, const MemoryAccess& access, uint32_t number);
-  void expect_poll(unsigned wave) { polling_waves_ |= 1U << wave; }
+  void expect_flag(unsigned wave) { waves_at_flags_ |= 1U << wave; }
   // A flag or a lock in global memory orders the accesses to LDS that had finished, up to `number`.
   void note_global_access(const Wave& wave, const Step& step, const MemoryAccess& access, uint32_t number);
   // A barrier has opened, and this wave's accesses up to `number` had finished.
@@ -28,7 +27,7 @@ class LdsRaceCheck {
 
  private:
   // Exchanges and compare-and-swaps build locks, and the loops round them start with a plain read.
-  enum class Kind : uint8_t { Plain, Atomic, Exchange, Poll };
+  enum class Kind : uint8_t { Plain, Atomic, Exchange, Flag };
   using Clock = std::array<uint32_t, kMaxWavesPerGroup>;
 
   struct Use {
@@ -49,16 +48,14 @@ class LdsRaceCheck {
   const Use* note_read(Dword& dword, const Use& use);
   const Use* note_write(Dword& dword, const Use& use, uint32_t value);
   void synchronise(const Use& use);
-  void acquire_all(unsigned wave);
-  void forget_poll(unsigned wave) { polling_waves_ &= ~(1U << wave); }
-  void acquire(unsigned wave, const Use& write);
+  void forget_flag(unsigned wave) { waves_at_flags_ &= ~(1U << wave); }
   void report(const Wave& wave, const Step& step, unsigned lane, uint64_t offset, const Use& earlier);
 
   Findings& findings_;
   std::vector<Dword> dwords_;
   Clock published_ = {};
   Clock released_ = {};
-  uint32_t polling_waves_ = 0;
+  uint32_t waves_at_flags_ = 0;
   std::vector<Clock> acquired_;  // by wave
 };
 
