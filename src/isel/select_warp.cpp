@@ -131,7 +131,7 @@ Words Selector::select_warp(const ir::Instruction& instruction) {
     case Op::FirstLane:
       return words_of(out_.gather(OperandKind::Scalar, words(instruction.operands[0])));
     case Op::WarpBarrier:
-      // The lanes run in step already, so this only keeps memory accesses from being moved across it.
+      // The threads have met already, so this only keeps memory accesses from being moved across it.
       out_.append({.kind = machine::Kind::Ordering, .flags = machine::kOrdered});
       return {};
     case Op::KeepsStep:

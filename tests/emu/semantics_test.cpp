@@ -353,12 +353,14 @@ TEST_F(Semantics, MatrixLayouts) {
 TEST_F(Semantics, OnlyGfx90aFlushesDenormalFactors) {
   auto product_on = [](const char* target, const std::string& instruction) {
     Rig rig(target, {"v_lshlrev_b32 v1, 2, v0|v_mov_b32 v2, 1|v_mov_b32 v3, 0|v_mov_b32 v4, 0x3c00|v_mov_b32 v5, 0|" +
-                     instruction + " v[16:19], v[2:3], v[4:5], 0|global_store_dword v1, v16, s[0:1]"});
+                     instruction + "|global_store_dword v1, v16, s[0:1]"});
     EXPECT_EQ(rig.complaint(), "");
     return emu::as_float(rig.data[0]);
   };
-  EXPECT_EQ(product_on("gfx90a", "v_mfma_f32_4x4x4f16"), 0);
-  EXPECT_EQ(product_on("gfx942", "v_mfma_f32_4x4x4_16b_f16"), 0x1p-24F);
+  EXPECT_EQ(product_on("gfx90a", "v_mfma_f32_4x4x4f16 v[16:19], v[2:3], v[4:5], 0"), 0);
+  EXPECT_EQ(product_on("gfx942", "v_mfma_f32_4x4x4_16b_f16 v[16:19], v[2:3], v[4:5], 0"), 0x1p-24F);
+  EXPECT_EQ(product_on("gfx90a", "v_dot2_f32_f16 v16, v2, v4, 0"), 0);
+  EXPECT_EQ(product_on("gfx942", "v_dot2_f32_f16 v16, v2, v4, 0"), 0x1p-24F);
 }
 
 }  // namespace

@@ -16,6 +16,15 @@ float unfused_multiply_add(float a, float b, float c) { return flushed(flushed(f
 // The input of the transcendental unit, which has no denormals either.
 double normal(float value) { return flushed(value); }
 
+// The setting is 1 on gfx90a, whose dot products flush denormal halves as its MFMA does.
+U32 factors(U32 pair, Control setting) {
+  constexpr U32 kExponent = 0x7c00;
+  constexpr U32 kMantissa = 0x03ff;
+  for (const unsigned shift : {0, 16})
+    if (setting.bits != 0 && (pair >> shift & kExponent) == 0) pair &= ~(kMantissa << shift);
+  return pair;
+}
+
 template <float (*kElement)(uint32_t)>
 float dot2(U32 a, U32 b, float c) {
   return flushed(static_cast<float>(double{kElement(a)} * kElement(b) + double{kElement(a >> 16)} * kElement(b >> 16) +
@@ -55,7 +64,7 @@ constexpr LaneRule kFloatRules[] = {
     {v_div_scale_f32,    lanewise([](float a, float b, float c) { return divide_scale(a, b, c); })},
     {v_div_fmas_f32,     lanewise([](float a, float b, float c, bool scaled) { return divide_fused(a, b, c, scaled); })},
     {v_div_fixup_f32,    lanewise([](float a, float b, float c) { return divide_fixup(a, b, c); })},
-    {v_dot2_f32_f16,     lanewise([](U32 a, U32 b, float c) { return dot2<from_half>(a, b, c); })},
+    {v_dot2_f32_f16,     lanewise([](U32 a, U32 b, float c, Control s) { return dot2<from_half>(factors(a, s), factors(b, s), c); })},
     {v_dot2_f32_bf16,    lanewise([](U32 a, U32 b, float c) { return dot2<from_bfloat>(a, b, c); })},
     {v_fma_mixlo_f16,    lanewise([](float a, float b, float c) { return half(std::fma(a, b, c)); })},
     {v_mad_mixlo_f16,    lanewise([](float a, float b, float c) { return half(unfused_multiply_add(a, b, c)); })},

@@ -178,6 +178,8 @@ ScalarSource control_of(const Instruction& instruction, const isa::Target& targe
   if (info.has(isa::kReadsVcc)) return scalar_source(isa::vcc(target), target.lane_mask_dwords());
   if (info.src[2] == Type::Mask) return scalar_source(instruction.src[2], target.lane_mask_dwords());
   if (instruction.op == v_dot4_i32_iu8 || instruction.op == v_dot8_i32_iu4) return setting(4 | (instruction.neg & 3));
+  const bool is_float_dot = info.has(isa::kDot) && info.dst[0] == Type::F32;
+  if (is_float_dot) return setting(target.instruction_set == isa::InstructionSet::Gfx90a ? 1 : 0);
   return setting(info.has(isa::kDot) && info.dst[0] == Type::I32 ? 7 : 0);
 }
 
