@@ -1,70 +1,92 @@
 #include "ir/migrate.h"
 
 #include <algorithm>
+#include <optional>
+#include <unordered_set>
 #include <vector>
 
+#include "ir/builder.h"
+#include "ir/cfg.h"
 #include "ir/dominators.h"
 #include "ir/loops.h"
 
 namespace wavecc::ir {
 namespace {
 
-struct Successor {
-  Op old_op;
-  Op op;
-};
-constexpr Successor kSuccessors[] = {
-    {Op::Shuffle, Op::ShuffleSync}, {Op::Ballot, Op::BallotSync}, {Op::WarpBarrier, Op::WarpSync}};
-
 // A ballot that was to be masked had an immediate.
-bool was_sync(const Instruction& instruction, Op op) {
-  return instruction.op == op && (op != Op::Ballot || instruction.immediate != 0);
+std::optional<Op> sync_for(const Instruction& instruction) {
+  if (instruction.op == Op::Shuffle) return Op::ShuffleSync;
+  if (instruction.op == Op::WarpBarrier) return Op::WarpSync;
+  if (instruction.op == Op::Ballot && instruction.immediate != 0) return Op::BallotSync;
+  return std::nullopt;
 }
 
-void give_masks(Function& function, Successor successor) {
-  const Dominators dominators(function);
-  const LoopForest loops(function, dominators);
-  const auto order = dominators.order();
-  std::vector<bool> has_sync_below(function.blocks.size());
-  for (size_t index = order.size(); index-- > 1;) {
-    const BlockId block = order[index];
-    if (std::ranges::any_of(function.blocks[block].body,
-                            [&](Value value) { return was_sync(function[value], successor.old_op); }))
-      has_sync_below[block] = true;
-    if (has_sync_below[block]) has_sync_below[dominators.parent(block)] = true;
-  }
-  const Value whole_warp = function.leaf(Op::Constant, Type::I32, UINT32_MAX);
-  std::vector<bool> is_in_paired_arm(function.blocks.size());
-  for (const BlockId block : order.subspan(1)) {
-    const BlockId head = dominators.parent(block);
-    const auto& arms = function.blocks[head].successors;
-    auto is_paired = [&](BlockId arm) {
-      return has_sync_below[arm] && function.blocks[arm].predecessors.size() == 1 &&
-             loops.loop_of(arm) == loops.loop_of(head);
-    };
-    is_in_paired_arm[block] =
-        is_in_paired_arm[head] || (arms.size() == 2 && arms.contains(block) && std::ranges::all_of(arms, is_paired));
-    if (!is_in_paired_arm[block]) continue;
-    for (const Value value : function.blocks[block].body) {
-      Instruction& sync = function[value];
-      if (!was_sync(sync, successor.old_op)) continue;
-      sync.op = successor.op;
-      sync.immediate = 0;
-      sync.operands.push_back(whole_warp);
-      std::rotate(sync.operands.begin(), sync.operands.end() - 1, sync.operands.end());
+class MaskGiver {
+ public:
+  explicit MaskGiver(Function& function) : function_(function), dominators_(function), loops_(function, dominators_) {}
+
+  void run() {
+    std::vector<BlockId> anchors(function_.blocks.size());
+    std::vector<Value> masks(function_.blocks.size());  // by anchor
+    Builder builder(function_);
+    for (const BlockId block : dominators_.order()) {
+      const BlockId above = dominator_in_same_loop(block);
+      const BlockId anchor = anchors[block] = above != kNoBlock && all_come(above, block) ? anchors[above] : block;
+      for (const Value value : std::vector(function_.blocks[block].body)) {
+        const std::optional<Op> op = sync_for(function_[value]);
+        if (!op) continue;
+        if (!masks[anchor]) {
+          builder.insert_at(anchor, phis(function_, anchor).size());
+          masks[anchor] = builder.emit(Op::Ballot, Type::I32, {builder.boolean(true)});
+        }
+        Instruction& sync = function_[value];
+        sync.op = *op;
+        sync.immediate = 0;
+        sync.operands.push_back(masks[anchor]);
+        std::rotate(sync.operands.begin(), sync.operands.end() - 1, sync.operands.end());
+      }
     }
   }
-}
+
+ private:
+  BlockId dominator_in_same_loop(BlockId block) const {
+    if (loops_.is_header(block)) return kNoBlock;
+    BlockId above = dominators_.parent(block);
+    while (above != kNoBlock && loops_.loop_of(above) != loops_.loop_of(block)) above = dominators_.parent(above);
+    return above;
+  }
+
+  // Whether each thread that runs `from` comes to `to` on the same trip of their loop, unless it just leaves the
+  // kernel.
+  bool all_come(BlockId from, BlockId to) const {
+    std::unordered_set<BlockId> seen{from, to};
+    for (std::vector<BlockId> work{from}; !work.empty();) {
+      const Block& block = function_.blocks[work.back()];
+      work.pop_back();
+      const bool just_leaves = function_.is_kernel && block.body.size() == 1;
+      if (block.successors.empty() && !just_leaves) return false;
+      for (const BlockId next : block.successors) {
+        if (next != to && dominators_.dominates(next, from)) return false;
+        if (!seen.insert(next).second) continue;
+        const bool is_later = dominators_.order_index(next) > dominators_.order_index(to);
+        if (is_later && !function_.blocks[next].successors.empty()) return false;
+        work.push_back(next);
+      }
+    }
+    return true;
+  }
+
+  Function& function_;
+  const Dominators dominators_;
+  const LoopForest loops_;
+};
 
 }  // namespace
 
 void migrate_from_version_1(Module& module) {
-  for (Function& function : module.functions) {
-    for (const Successor successor : kSuccessors) {
-      auto is_old_sync = [&](const Instruction& instruction) { return was_sync(instruction, successor.old_op); };
-      if (std::ranges::count_if(function.instructions, is_old_sync) > 1) give_masks(function, successor);
-    }
-  }
+  for (Function& function : module.functions)
+    if (std::ranges::any_of(function.instructions, [](const Instruction& old) { return sync_for(old).has_value(); }))
+      MaskGiver(function).run();
 }
 
 }  // namespace wavecc::ir

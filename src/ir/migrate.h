@@ -5,8 +5,8 @@
 
 namespace wavecc::ir {
 
-// Version 1 had no masks. Its shuffles, masked ballots and warp barriers acted on the lanes that were together, except
-// that those in the two arms of a branch met. Such pairs become syncs of the whole warp.
+// Version 1 had no masks: a shuffle, masked ballot or warp barrier acted on the lanes that lockstep brought to it.
+// Each becomes a sync of the lanes that were together at the first block from which all of them must come there.
 void migrate_from_version_1(Module& module);
 
 }  // namespace wavecc::ir

@@ -71,27 +71,39 @@ TEST(TextForm, RefusesOtherVersions) {
   EXPECT_THAT([] { parse("wavecc-ir 3\n"); }, ThrowsMessage<InputError>(HasSubstr("another version")));
 }
 
-TEST(TextForm, GivesMasksToTheSyncsThatMetInVersion1) {
-  const std::string text = print(parse(R"(wavecc-ir 1
+// The shuffle in the arm is among the lanes that take it, and the last among all that entered.
+TEST(TextForm, GivesMasksToTheSyncsOfVersion1) {
+  EXPECT_EQ(print(parse(R"(wavecc-ir 1
 function @f(i32): i32 external {
 b0:
-  %alone: i32 = shuffle p0, i32 1
-  %odd: i1 = ne %alone, i32 0
+  %odd: i1 = ne p0, i32 0
   branch %odd, b1, b2
 b1:
-  %first: i32 = shuffle p0, i32 2
+  %some: i32 = shuffle p0, i32 2
   %active: i32 = ballot %odd
-  return %first
+  jump b2
 b2:
-  %second: i32 = shuffle p0, i32 3
-  %also_active: i32 = ballot %odd
-  return %second
+  %all: i32 = ballot %odd #1
+  return %all
 }
-)"));
-  EXPECT_THAT(text, HasSubstr("= shuffle p0, i32 1"));
-  EXPECT_THAT(text, HasSubstr("= shuffle_sync i32 -1, p0, i32 2"));
-  EXPECT_THAT(text, HasSubstr("= shuffle_sync i32 -1, p0, i32 3"));
-  EXPECT_THAT(text, Not(HasSubstr("ballot_sync")));
+)")),
+            R"(wavecc-ir 2
+
+function @f(i32): i32 external {
+b0:
+  %0: i32 = ballot i1 1
+  %1: i1 = ne p0, i32 0
+  branch %1, b1, b2
+b1:
+  %2: i32 = ballot i1 1
+  %3: i32 = shuffle_sync %2, p0, i32 2
+  %4: i32 = ballot %1
+  jump b2
+b2:
+  %5: i32 = ballot_sync %0, %1
+  return %5
+}
+)");
 }
 
 TEST(Verifier, NamesEachFault) {
