@@ -98,16 +98,22 @@ TEST(Optimiser, RefusesACallToAFunctionThatNothingDefines) {
 
 // Counts the values that the passes are shown, which is what their time and memory follow.
 size_t work_to_inline_chain(unsigned length) {
-  std::string text = "wavecc-ir 2\nvariable @out external global size 4 align 4 host_visible\n"
-                     "function @f0(i32): i32 internal {\nb0:\nreturn p0\n}\n";
+  std::string text =
+      "wavecc-ir 2\nvariable @out external global size 4 align 4 host_visible\n"
+      "function @f0(i32): i32 internal {\nb0:\nreturn p0\n}\n";
   for (unsigned level = 1; level <= length; ++level) {
-    text += formatted("function @f{}(i32): i32 internal {{\nb0:\n%a: i32 = mul p0, p0\n%b: i32 = xor %a, i32 {}\n"
-                      "%c: i32 = call @f{}, %b\nreturn %c\n}}\n", level, level, level - 1);
+    text += formatted(
+        "function @f{}(i32): i32 internal {{\nb0:\n%a: i32 = mul p0, p0\n%b: i32 = xor %a, i32 {}\n"
+        "%c: i32 = call @f{}, %b\nreturn %c\n}}\n",
+        level, level, level - 1);
   }
-  text += formatted("kernel @k() {{\nb0:\n%t: i32 = thread_id\n%r: i32 = call @f{}, %t\nstore @out, %r\nreturn\n}}\n", length);
+  text += formatted("kernel @k() {{\nb0:\n%t: i32 = thread_id\n%r: i32 = call @f{}, %t\nstore @out, %r\nreturn\n}}\n",
+                    length);
   Module module = parse(text);
   size_t work = 0;
-  auto count = [&](std::string_view, const Module&, const Function* function) { work += function ? function->value_count() : 0; };
+  auto count = [&](std::string_view, const Module&, const Function* function) {
+    work += function ? function->value_count() : 0;
+  };
   optimise(module, *isa::find_target("gfx1100"), {.after_pass = count});
   EXPECT_EQ(module.functions.size(), 1U);
   return work;
