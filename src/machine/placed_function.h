@@ -22,9 +22,12 @@ struct Resources {
   unsigned vgprs = 0;
   unsigned frame_bytes = 0;
   unsigned shared_bytes = 0;
+  unsigned reserved_shared_bytes = 0;  // this and the next as in elf::KernelMetadata
+  unsigned thread_stack_bytes = 0;
   unsigned spilled_sgprs = 0;
   unsigned spilled_vgprs = 0;
   bool uses_scratch = false;
+  bool reaches_dynamic_shared = false;
   KernelInputs inputs;
 };
 

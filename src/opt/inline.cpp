@@ -7,6 +7,7 @@
 
 #include "ir/builder.h"
 #include "ir/cfg.h"
+#include "ir/queries.h"
 #include "opt/cost.h"
 #include "opt/expansion.h"
 #include "opt/module_passes.h"
@@ -19,14 +20,10 @@ constexpr size_t kGrowthBudget = 12'000;  // for all the copies of one callee in
 constexpr size_t kMaxCallerValues = 200'000;
 // Each round can turn indirect calls into direct ones.
 constexpr unsigned kMaxRounds = 8;
-
-// The back end lets a warp's threads contend for a lock only where it sees both the taking and the release.
-bool may_handle_a_lock(const Function& function) {
-  return contains(function, [](const Instruction& instruction) {
-    return instruction.op == Op::AtomicExchange || instruction.op == Op::AtomicCompareExchange ||
-           instruction.op == Op::Fence;
-  });
-}
+// Working upwards copies a chain of calls once for each level above it. So a callee that holds this many levels is left
+// until its caller holds as many, or is not itself inlined. As in a binary counter, each is then copied log n times.
+constexpr size_t kTallLevels = 24;
+constexpr unsigned kMaxTallRounds = 32;
 
 // Writes one copy of a callee at the builder's place, and leaves the builder after it.
 class CallInliner {
@@ -35,6 +32,7 @@ class CallInliner {
       : builder_(builder), caller_(builder.function()), callee_(callee), call_(call), values_(callee.value_count()) {}
 
   Value run() {
+    begin_slots();
     // The callee's entry has no predecessors, so it continues the current block.
     blocks_.push_back(builder_.block());
     for (size_t i = 1; i < callee_.blocks.size(); ++i) blocks_.push_back(builder_.create_block());
@@ -50,15 +48,40 @@ class CallInliner {
         caller_.instructions[index].operands[i] = operand;
       }
     }
-    return join(returns);
+    const Value result = join(returns);
+    for (uint32_t slot = 0; slot < callee_.stack_slots.size(); ++slot)
+      if (is_marked_[slot]) builder_.emit(Op::SlotEnd, Type::Void, {}, first_slot_ + slot);
+    return result;
   }
 
  private:
+  // The slots that the callee does not mark itself live throughout the call. None lives beyond it.
+  void begin_slots() {
+    first_slot_ = caller_.stack_slots.size();
+    if (callee_.stack_slots.empty()) return;
+    caller_.stack_slots.insert(caller_.stack_slots.end(), callee_.stack_slots.begin(), callee_.stack_slots.end());
+    is_marked_.resize(callee_.stack_slots.size());
+    for (const Block& block : callee_.blocks)
+      for (const Value value : block.body)
+        if (callee_[value].op == Op::SlotBegin) is_marked_[callee_[value].immediate] = true;
+    for (uint32_t slot = 0; slot < callee_.stack_slots.size(); ++slot) {
+      if (is_marked_[slot] || callee_.stack_slots[slot].size < StackSlot::kMinMarkedBytes) continue;
+      builder_.emit(Op::SlotBegin, Type::Void, {}, first_slot_ + slot);
+      is_marked_[slot] = true;
+    }
+  }
+
   void copy_block(BlockId id) {
     const Block& block = callee_.blocks[id];
     builder_.append_to(blocks_[id]);
-    for (const Value value : block.body)
-      if (callee_[value].op != Op::Return) values_[value.index] = builder_.insert(callee_[value]);
+    for (const Value value : block.body) {
+      if (callee_[value].op == Op::Return) continue;
+      values_[value.index] = builder_.insert(callee_[value]);
+      Instruction& copy = caller_[values_[value.index]];
+      if (marks_slot(copy.op)) copy.immediate += first_slot_;
+      // A report that threads wait somewhere must name the user's line.
+      if (callee_.is_library && (is_sync(copy.op) || copy.op == Op::Branch)) copy.location = call_.location;
+    }
     Block& copy = caller_.blocks[blocks_[id]];
     for (const BlockId predecessor : block.predecessors) copy.predecessors.push_back(blocks_[predecessor]);
     for (const BlockId successor : block.successors) copy.successors.push_back(blocks_[successor]);
@@ -70,9 +93,7 @@ class CallInliner {
     if (copy) return copy;
     const Instruction& leaf = callee_[value];
     if (leaf.op == Op::Parameter) return copy = call_.operands[leaf.immediate + 1];
-    if (leaf.op != Op::StackAddress) return copy = caller_.leaf(leaf.op, leaf.type, leaf.immediate);
-    const StackSlot slot = callee_.stack_slots[leaf.immediate];
-    return copy = builder_.create_stack_slot(slot.size, slot.alignment);
+    return copy = caller_.leaf(leaf.op, leaf.type, leaf.immediate + (leaf.op == Op::StackAddress ? first_slot_ : 0));
   }
 
   Value result_of(BlockId block) {
@@ -101,6 +122,8 @@ class CallInliner {
   const Instruction& call_;
   std::vector<Value> values_;
   std::vector<BlockId> blocks_;
+  size_t first_slot_ = 0;
+  std::vector<bool> is_marked_;  // by the callee's slot
 };
 
 class Inliner {
@@ -116,7 +139,7 @@ class Inliner {
       changed = false;
       const std::vector<uint8_t> is_live = find_live_functions(module_);
       for (uint32_t index = 0; index < states_.size(); ++index)
-        if (is_live[index]) changed |= process(index);
+        if (is_live[index]) changed |= process(index) || finish(index);
     }
   }
 
@@ -125,10 +148,13 @@ class Inliner {
   struct State {
     Progress progress = Progress::Unseen;
     bool is_recursive = false;
-    bool stays_a_call = false;
+    bool is_final = false;  // it stays a function, so no call in it may be put off
     unsigned rounds = 0;
-    size_t cost = 0;
-    size_t calls = 0;  // from the function being worked on
+    unsigned tall_rounds = 0;
+    size_t levels = 1;
+    size_t cost = 0;     // with that of the calls that are put off
+    size_t put_off = 0;  // the cost of those
+    size_t calls = 0;    // from the function being worked on
   };
 
   std::optional<uint32_t> callee_of(const Function& caller, const Instruction& call) const {
@@ -165,18 +191,28 @@ class Inliner {
         if (states_[callee].progress == Progress::Unseen) stack.push_back(callee);
       }
       if (stack.size() > height) continue;
-      const bool has_inlined = state.rounds < kMaxRounds && inline_into(function, callees);
-      if (has_inlined || state.rounds == 0) {
+      state.is_final |= function.is_kernel;
+      const bool may_go_on = state.rounds < kMaxRounds && state.tall_rounds < kMaxTallRounds;
+      const size_t levels = may_go_on ? inline_into(function, state, callees) : 0;
+      if (levels != 0 || state.rounds == 0) {
         tidy_(function);
-        ++state.rounds;
+        state.levels += levels;
+        ++(levels >= kTallLevels && state.rounds != 0 ? state.tall_rounds : state.rounds);
       } else {
         state.progress = Progress::Done;
-        state.cost = cost_of(function);
-        state.stays_a_call =
-            function.inlining == Inlining::Never && (state.cost > kSmallCost || !may_handle_a_lock(function));
+        state.cost = cost_of(function) + state.put_off;
+        if (!function.stack_slots.empty()) compact_values(function);  // or each copy would get the dead slots too
       }
     }
     return true;
+  }
+
+  // Inlines the calls that were put off. Gives whether there were any.
+  bool finish(uint32_t function) {
+    State& state = states_[function];
+    if (state.put_off == 0 || std::exchange(state.is_final, true)) return false;
+    state.progress = Progress::Unseen;
+    return process(function);
   }
 
   bool should_inline(const Function& caller, const Instruction& call) const {
@@ -185,7 +221,7 @@ class Inliner {
     const Function& callee = module_.functions[*index];
     const State& state = states_[*index];
     const std::span<const Value> arguments = std::span(call.operands).subspan(1);
-    if (state.is_recursive || state.stays_a_call || callee.result != call.type ||
+    if (state.is_recursive || callee.inlining == Inlining::Never || callee.result != call.type ||
         !std::ranges::equal(arguments, callee.parameters, {}, [&](Value value) { return caller[value].type; }))
       return false;
     if (state.cost <= kSmallCost) return true;
@@ -193,15 +229,30 @@ class Inliner {
            (callee.inlining == Inlining::Always || state.cost * (state.calls - 1) <= kGrowthBudget);
   }
 
-  bool inline_into(Function& caller, const std::vector<uint32_t>& callees) {
-    if (callees.empty()) return false;
+  // Gives the most levels that a callee brought, or 0 if there was none.
+  size_t inline_into(Function& caller, State& state, const std::vector<uint32_t>& callees) {
+    state.put_off = 0;
+    if (callees.empty()) return 0;
+    auto is_too_tall = [&](const State& callee) {
+      return !state.is_final && callee.levels >= kTallLevels && callee.levels > state.levels &&
+             callee.cost > kSmallCost;
+    };
     for (const uint32_t callee : callees) states_[callee].calls = 0;
     for (const uint32_t callee : callees) ++states_[callee].calls;
-    return expand_instructions(
-        caller, [&](const Instruction& call) { return should_inline(caller, call); },
+    for (const uint32_t callee : callees)
+      if (is_too_tall(states_[callee])) state.put_off += states_[callee].cost;
+    size_t levels = 0;
+    expand_instructions(
+        caller,
+        [&](const Instruction& call) {
+          return should_inline(caller, call) && !is_too_tall(states_[*callee_of(caller, call)]);
+        },
         [&](Builder& builder, Value, const Instruction& call) {
-          return CallInliner(builder, module_.functions[*callee_of(caller, call)], call).run();
+          const uint32_t callee = *callee_of(caller, call);
+          levels = std::max(levels, states_[callee].levels);
+          return CallInliner(builder, module_.functions[callee], call).run();
         });
+    return levels;
   }
 
   Module& module_;

@@ -13,7 +13,6 @@
 namespace wavecc::host {
 namespace {
 
-using testing::ElementsAre;
 using testing::HasSubstr;
 
 RewrittenSource rewrite(const std::string& source) { return rewrite_for_host(source, {.extended_lambdas = true}); }

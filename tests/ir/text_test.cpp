@@ -17,7 +17,7 @@ using testing::ThrowsMessage;
 
 Module parse_body(const std::string& text) { return parse(std::string(kTextHeader) + "\n" + text); }
 
-constexpr const char* kEverything = R"(wavecc-ir 1
+constexpr const char* kEverything = R"(wavecc-ir 2
 flush_f32_denormals
 variable @"odd name\0a" internal constant size 24 align 8 immutable bytes 01ff pointer 8 @helper 0 pointer 16 @tile -4
 variable @tile shareable shared size 0 align 16 dynamic
@@ -36,6 +36,7 @@ b1: unroll -1
   %4: f32 = call @helper, f32 0.10000000149011612, f64 0x7ff0000000000000
   %5: f32 = machine v_rcp_f32 %4
   store %0, %3 global s8 volatile
+  atomic_store %0, %3 #2 global align 4 release
   %6: i1 = slt %3, i32 undefined
   branch %6, b1, b2
 b2:
@@ -67,7 +68,42 @@ TEST(TextForm, SurvivesBeingCutShortAnywhere) {
 }
 
 TEST(TextForm, RefusesOtherVersions) {
-  EXPECT_THAT([] { parse("wavecc-ir 2\n"); }, ThrowsMessage<InputError>(HasSubstr("another version")));
+  EXPECT_THAT([] { parse("wavecc-ir 3\n"); }, ThrowsMessage<InputError>(HasSubstr("another version")));
+}
+
+// The shuffle in the arm is among the lanes that take it, and the last among all that entered.
+TEST(TextForm, GivesMasksToTheSyncsOfVersion1) {
+  EXPECT_EQ(print(parse(R"(wavecc-ir 1
+function @f(i32): i32 external {
+b0:
+  %odd: i1 = ne p0, i32 0
+  branch %odd, b1, b2
+b1:
+  %some: i32 = shuffle p0, i32 2
+  %active: i32 = ballot %odd
+  jump b2
+b2:
+  %all: i32 = ballot %odd #1
+  return %all
+}
+)")),
+            R"(wavecc-ir 2
+
+function @f(i32): i32 external {
+b0:
+  %0: i32 = ballot i1 1
+  %1: i1 = ne p0, i32 0
+  branch %1, b1, b2
+b1:
+  %2: i32 = ballot i1 1
+  %3: i32 = shuffle_sync %2, p0, i32 2
+  %4: i32 = ballot %1
+  jump b2
+b2:
+  %5: i32 = ballot_sync %0, %1
+  return %5
+}
+)");
 }
 
 TEST(Verifier, NamesEachFault) {

@@ -1,6 +1,7 @@
 // Remembers the latest write and reads of each dword of LDS, and compares every access with them.
 #include "runtime/emu/check/lds_races.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "support/format.h"
@@ -18,6 +19,9 @@ void LdsRaceCheck::check(const Wave& wave, const Step& step, const MemoryAccess&
     released_[use.wave] = number;
     if (!step.instruction.dst[0].is_none()) acquired_[use.wave] = released_;
   }
+  if ((waves_at_flags_ >> wave.index & 1) != 0) use.kind = Kind::Flag;
+  if (use.kind == Kind::Flag) synchronise(use);
+  forget_flag(wave.index);
   uint64_t previous = ~uint64_t{0};
   for_each_lane(access.lanes, [&](unsigned lane) {
     const uint64_t offset = access.address[lane];
@@ -35,10 +39,21 @@ void LdsRaceCheck::check(const Wave& wave, const Step& step, const MemoryAccess&
   });
 }
 
+void LdsRaceCheck::note_global_access(const Wave& wave, const Step& step, const MemoryAccess& access, uint32_t number) {
+  forget_flag(wave.index);
+  if (access.transfer != Transfer::Load) released_[wave.index] = std::max(released_[wave.index], number);
+  const bool reads_afresh =
+      access.transfer == Transfer::Atomic
+          ? !step.instruction.dst[0].is_none()
+          : access.transfer == Transfer::Load && (step.instruction.cache & (isa::kGlc | isa::kSc1)) != 0;
+  if (reads_afresh) acquired_[wave.index] = released_;
+}
+
 bool LdsRaceCheck::races(const Use& earlier, const Use& later) const {
   if (earlier.wave == later.wave || earlier.number <= published_[earlier.wave]) return false;
   if ((earlier.bytes & later.bytes) == 0 || earlier.number <= acquired_[later.wave][earlier.wave]) return false;
   if (earlier.kind == Kind::Exchange || later.kind == Kind::Exchange) return false;
+  if (earlier.kind == Kind::Flag || later.kind == Kind::Flag) return false;
   return earlier.kind == Kind::Plain || later.kind == Kind::Plain;
 }
 
@@ -62,7 +77,7 @@ const LdsRaceCheck::Use* LdsRaceCheck::note_write(Dword& dword, const Use& use, 
   return nullptr;
 }
 
-// All atomics share one clock, which may miss a race but never invents one.
+// All atomics and flags share one clock, which may miss a race but never invents one.
 void LdsRaceCheck::synchronise(const Use& use) {
   released_[use.wave] = use.number;
   acquired_[use.wave] = released_;

@@ -237,8 +237,8 @@ bool binds_temporary(const Question& question) {
 // INVOKE, of [func.require].
 const Expression* invoke(const Question& question) {
   Context& context = question.context;
-  std::vector<const Expression*> operands;
-  for (size_t index = 0; index < question.types.size(); ++index) operands.push_back(question.value(index));
+  std::vector<const Expression*> operands(question.types.size());
+  for (size_t index = 0; index < operands.size(); ++index) operands[index] = question.value(index);
   const Expressions all = operands;
   const Type* callee = all[0]->type;
   if (!callee->is_member_pointer()) return check_call(context, all[0], all.subspan(1), question.where);

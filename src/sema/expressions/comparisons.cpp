@@ -69,6 +69,7 @@ void add_elements(Context& context, const Expression* a, const Expression* b, st
 std::vector<OperandPair> subobjects(Context& context, const Expression* a, const Expression* b, SourceLocation where) {
   Class& record = *a->type->record;
   std::vector<OperandPair> pairs;
+  pairs.reserve(record.bases.size() + record.fields.size());
   for (const BaseClass& base : record.bases)
     pairs.emplace_back(to_base(context, a, *base.record), to_base(context, b, *base.record));
   for (Field* field : record.fields) {

@@ -314,7 +314,8 @@ Found lookup_through_namespaces(Context& context, const Token* first, Scope* sco
     const Query query = query_for(name, qualifies ? Wanted::TypeOrNamespace : Wanted::Anything);
     Found found = qualifier ? lookup_qualified(context, *qualifier, query) : lookup_unqualified(context, scope, query);
     if (!qualifies) return found;
-    if (!(qualifier = found.as<Namespace>())) break;
+    qualifier = found.as<Namespace>();
+    if (!qualifier) break;
   }
   return {};
 }

@@ -93,6 +93,7 @@ WrittenArguments parse_template_arguments(Context& context) {
 std::vector<TemplateArgument> integer_pack(Context& context, uint64_t count, SourceLocation where) {
   if (count > kMaxPackLength) throw Rejection(where, "a pack may have at most {} elements", kMaxPackLength).hard();
   std::vector<TemplateArgument> integers;
+  integers.reserve(count);
   for (uint64_t index = 0; index < count; ++index)
     integers.push_back(TemplateArgument::of_integer(context.types.size_type(), index));
   return integers;

@@ -112,8 +112,10 @@ std::optional<TemplateArgument> Binder::convert_value(const WrittenArgument& wri
   if (!written.expression && value.is_dependent()) return value;
   if (type->is_dependent) type = context_.builtin(TypeKind::Auto);
   const Expression* expression = written.expression;
-  if (!expression && value.term && !(expression = check_term(context_, *value.term, Evaluation::Constant, failure)))
-    return std::nullopt;
+  if (!expression && value.term) {
+    expression = check_term(context_, *value.term, Evaluation::Constant, failure);
+    if (!expression) return std::nullopt;
+  }
   if (!expression) {
     if (value.type == type || type->is(TypeKind::Auto)) return value;
     if (value.kind == ArgumentKind::Integer && type->is_integer() && is_unscoped_or_integer(value.type))

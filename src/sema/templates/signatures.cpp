@@ -64,7 +64,8 @@ class SignatureSubstitution {
     if (!pattern.has_trailing_result && !result) return false;
     if (!std::ranges::all_of(pattern.written, [&](const WrittenParameter& each) { return add_parameter(each); }))
       return false;
-    if (!result && !(result = result_type(all))) return false;
+    if (!result) result = result_type(all);
+    if (!result) return false;
     Type shape = *pattern.type;
     shape.element = result;
     SmallVector<const Type*, 8> passed;
@@ -106,7 +107,8 @@ class SignatureSubstitution {
     const TemplateArgument pattern{.kind = ArgumentKind::Type, .is_expansion = written.is_pack, .type = written.type};
     if (!meet_obligations_before(written.first_obligation) || !substitution.append(pattern, types_)) return false;
     for (size_t index = first; index < types_.size(); ++index) {
-      if (!(types_[index].type = substitution.adjusted_parameter(types_[index].type))) return false;
+      types_[index].type = substitution.adjusted_parameter(types_[index].type);
+      if (!types_[index].type) return false;
     }
     ends_.push_back(types_.size());
     return true;
@@ -120,9 +122,10 @@ class SignatureSubstitution {
   bool finish() {
     if (!meet_obligations_before(signature_.obligations.size())) return false;
     Attributes& attributes = result_.attributes;
-    if (attributes.builtin_operand &&
-        !(attributes.builtin.operand = value_of(attributes.builtin_operand, TypeKind::Long)))
-      return false;
+    if (attributes.builtin_operand) {
+      attributes.builtin.operand = value_of(attributes.builtin_operand, TypeKind::Long);
+      if (!attributes.builtin.operand) return false;
+    }
     if (!attributes.explicit_condition) return true;
     const std::optional<int64_t> is_explicit = value_of(attributes.explicit_condition, TypeKind::Bool);
     if (is_explicit == 0) attributes.keywords &= ~skim::kExplicit;

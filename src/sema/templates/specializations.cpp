@@ -127,7 +127,8 @@ void add_partial(Context& context, Template& pattern, Placed placed) {
       item->is_function)
     return;
   placed.item = item = with_type_constraints(context, item, placed.scope);
-  if (!(placed.scope = scope_of_partial(context, pattern, placed))) return;
+  placed.scope = scope_of_partial(context, pattern, placed);
+  if (!placed.scope) return;
   Template* partial = make_template(context, TemplateKind::Partial, placed, *source.home);
   partial->source->pattern = parse_pattern_at(context, item->arguments, generic_scope(context, *partial), [&] {
     const WrittenArguments written = parse_template_arguments(context);

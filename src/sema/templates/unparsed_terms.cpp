@@ -93,6 +93,7 @@ TemplateArgument parameter_term(Context& context, const Declaration& parameter, 
   const Binding& pack = *parameter.as<Binding>();
   if (pack.declared_type) return term_for(pack, pack.declared_type);
   std::vector<TemplateArgument> elements;
+  elements.reserve(pack.pack.size());
   for (const Variable* element : pack.pack) elements.push_back(term_for(*element, element->type));
   return each_element_of(context, elements, false);
 }
