@@ -206,7 +206,7 @@ BackEndResult DeviceCompilation::generate_code() {
   }
   BackEndResult result;
   attempt([&] { result = run_back_end(module_, target_, options); });
-  if (options_.prints_resource_usage) report_ += describe_resource_usage(result, sources_, target_);
+  if (options_.prints_resource_usage) report_ += describe_resource_usage(result, reading_->sources, target_);
   return result;
 }
 
