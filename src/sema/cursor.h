@@ -30,6 +30,9 @@ struct Cursor {
   BodyState* body = nullptr;
   Expansion* expansion = nullptr;
   std::vector<TemplateArgument>* obligations = nullptr;  // of the pattern that is being parsed; see Pattern
+  // In a default argument: the outermost call that it is being read for, and the scope of that call.
+  SourceLocation call_site = {};
+  const Scope* calling_scope = nullptr;
   bool is_unevaluated = false;
   bool in_template_arguments = false;  // so that `>` ends an expression
   unsigned nesting = 0;

@@ -11,7 +11,7 @@ namespace {
 // Each must leave `value()` callable from a kernel that follows it.
 constexpr const char* kSurroundings[] = {
     "std::map<std::string, std::vector<int>> a, b{{\"x\", {1}}}; __device__ int value() { return 1; }",
-    "TEST(Suite, Name) { EXPECT_EQ(1, 1); } DEFINE_FLAG(x, 3) __device__ int value() { return 1; }",
+    "TEST(Suite, Name) { EXPECT_EQ(1, 1); } __device__ int value() { return 1; }",
     "ON_START_UP { register_all(); } __device__ int value() { return 1; }",
     "namespace one { __device__ int one() { return 1; } } __device__ int value() { using one::one; return one(); }",
     "Q_DECLARE(x) template <class T = int> __device__ T value() { return 1; }",

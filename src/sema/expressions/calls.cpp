@@ -21,8 +21,11 @@ const Expression* default_argument(Context& context, const Function& function, s
     if (!token) continue;
     Scope* scope = make_scope(context, ScopeKind::Block, declaration.scope);
     scope->this_type = nullptr;
+    const Cursor caller = context;
     Detour detour(context, token, scope);
     detour.keep_user();
+    context.call_site = caller.calling_scope ? caller.call_site : where;
+    context.calling_scope = caller.calling_scope ? caller.calling_scope : caller.scope;
     const Instantiating may_recurse(context, where);
     return copy_initialize(context, function.type->parameters[index], parse_initializer_clause(context));
   }

@@ -3,6 +3,7 @@
 #include <string>
 
 #include "lexer/literal.h"
+#include "lexer/preprocessor.h"
 #include "sema/classes/classes.h"
 #include "sema/expressions/expressions.h"
 #include "sema/expressions/standard_library.h"
@@ -123,6 +124,14 @@ const Expression* parse_string(Context& context) {
   const StringLiteral text = read_strings(context);
   const Expression* literal = make_string(context, text.bytes, text.encoding, first->location);
   if (text.user_suffix.empty()) return literal;
+  // A template takes the string as an argument of class type, and is preferred ([lex.ext]).
+  OverloadSet set = literal_operators(context, first, text.user_suffix);
+  if (std::ranges::any_of(set.declarations, [](const Declaration* each) { return each->as<Template>(); })) {
+    const WrittenArgument argument{.value = {}, .expression = literal, .location = first->location};
+    set.arguments = WrittenArguments(context.arena.make<WrittenArgument>(argument), 1);
+    const Expression* call = nullptr;
+    if (!substitution_failure([&] { call = call_operator(context, first, set, {}); })) return call;
+  }
   return with_suffix(
       context, first, text.user_suffix,
       {literal, make_integer(context, context.types.size_type(), literal->type->count - 1, first->location)});
@@ -136,6 +145,23 @@ const Expression* parse_function_name(Context& context) {
   std::string text(is_pretty ? "top level" : "");
   if (function) text = is_pretty ? pretty_name(context, *function) : std::string(function->name);
   return make_string(context, text, Encoding::plain, (context.token++)->location);
+}
+
+// __builtin_LINE() and its kin describe the call, if they stand in a default argument.
+const Expression* parse_place(Context& context) {
+  const std::string_view word = context.token->text();
+  if (word != "__builtin_LINE" && word != "__builtin_FILE" && word != "__builtin_FUNCTION") return nullptr;
+  const SourceLocation here = (context.token++)->location;
+  context.expect(left_paren);
+  context.expect(right_paren);
+  const Declaration* owner = (context.calling_scope ? context.calling_scope : context.scope)->owner;
+  // In a member's initializer they describe whichever constructor uses it, and ours is checked once for all.
+  if (owner->as<Class>()) reject_unsupported(here, formatted("'{}' outside a member function is", word));
+  const SourcePosition place =
+      context.preprocessor.sources().position(context.calling_scope ? context.call_site : here);
+  if (word == "__builtin_LINE") return make_integer(context, context.builtin(TypeKind::Int), place.line, here);
+  const std::string_view text = word == "__builtin_FILE" ? place.path : owner->as<Function>() ? owner->name : "";
+  return decay(context, make_string(context, std::string(text), Encoding::plain, here));
 }
 
 const Expression* parse_named_cast(Context& context) {
@@ -168,6 +194,7 @@ const Expression* parse_cast_from_specifiers(Context& context) {
 
 const Expression* parse_name_expression(Context& context) {
   if (context.at(identifier) && context.token->text().starts_with("__")) {
+    if (const Expression* place = parse_place(context)) return place;
     if (const Expression* special =
             context.token[1].is(left_paren) ? parse_builtin(context) : parse_function_name(context))
       return special;

@@ -20,6 +20,25 @@ CASE(constant_arguments) {
   log(std::is_same_v<Tagged<Extent{1, {2}}>, Tagged<Extent{1, {2, 1}}>>);
 }
 
+template <unsigned N> struct Word {
+  char letters[N];
+  BOTH constexpr Word(const char (&text)[N]) {
+    for (unsigned i = 0; i < N; ++i) letters[i] = text[i];
+  }
+};
+template <Word W> BOTH constexpr int operator""_initial() { return W.letters[0]; }
+BOTH int line_of_call(int line = __builtin_LINE()) { return line; }
+BOTH int line_of_outer_call(int line = line_of_call()) { return line; }
+BOTH char caller(const char* name = __builtin_FUNCTION()) { return name[0]; }
+
+CASE(strings_and_places) {
+  log("word"_initial);
+  log(line_of_call());
+  log(line_of_outer_call());
+  log(caller());
+  log(__builtin_FILE()[0]);
+}
+
 struct Stamp {
   bool was_constant;
   BOTH consteval Stamp() : was_constant(std::is_constant_evaluated()) {}
