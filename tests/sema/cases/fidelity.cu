@@ -119,7 +119,6 @@ struct MarkedFirst : Marker {
 };
 class Hidden : Marker {};
 template <class From, class To> constexpr bool casts = requires(From* from) { static_cast<To*>(from); };
-static_assert(__atomic_always_lock_free(1, 0), "only the host compiler can tell");
 
 CASE(traits) {
   log(noexcept(Noisy()));

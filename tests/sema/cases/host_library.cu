@@ -13,6 +13,8 @@
 
 #include "../../lower/cases/agree.cuh"
 
+static_assert(__atomic_always_lock_free(1, 0), "only the host compiler can tell");
+
 CASE(containers) {
   const std::array<int, 5> numbers{5, seed, 3, 1, 4};
   log(*std::max_element(numbers.begin(), numbers.end()));
