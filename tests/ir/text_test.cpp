@@ -106,6 +106,64 @@ b2:
 )");
 }
 
+TEST(TextForm, LetsTheSyncsOfVersion1MeetInBothArms) {
+  EXPECT_EQ(print(parse(R"(wavecc-ir 1
+function @f(i32): i32 external {
+b0:
+  %odd: i1 = ne p0, i32 0
+  branch %odd, b1, b2
+b1:
+  %left: i32 = shuffle p0, i32 2
+  %alone: i32 = shuffle %left, i32 4
+  return %alone
+b2:
+  %right: i32 = shuffle p0, i32 3
+  return %right
+}
+)")),
+            R"(wavecc-ir 2
+
+function @f(i32): i32 external {
+b0:
+  %0: i32 = ballot i1 1
+  %1: i1 = ne p0, i32 0
+  branch %1, b1, b2
+b1:
+  %2: i32 = ballot i1 1
+  %3: i32 = shuffle_sync %0, p0, i32 2
+  %4: i32 = shuffle_sync %2, %3, i32 4
+  return %4
+b2:
+  %5: i32 = shuffle_sync %0, p0, i32 3
+  return %5
+}
+)");
+}
+
+TEST(TextForm, RefusesVersion1WhoseArmsMetOnlyOnceInlined) {
+  const auto module = [](const std::string& attribute) {
+    return "wavecc-ir 1\nfunction @swap(i32): i32 internal " + attribute + R"( {
+b0:
+  %other: i32 = shuffle p0, i32 1
+  return %other
+}
+function @f(i32): i32 external {
+b0:
+  %odd: i1 = ne p0, i32 0
+  branch %odd, b1, b2
+b1:
+  %left: i32 = call @swap, p0
+  return %left
+b2:
+  %right: i32 = call @swap, i32 7
+  return %right
+}
+)";
+  };
+  EXPECT_THROW(parse(module("")), InputError);
+  EXPECT_NO_THROW(parse(module("noinline")));
+}
+
 TEST(Verifier, NamesEachFault) {
   const std::pair<const char*, const char*> kFaults[] = {
       {"%0: i32 = add p0, i64 1\nreturn", "wrong types"},
