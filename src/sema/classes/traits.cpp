@@ -5,6 +5,7 @@
 #include "lexer/preprocessor.h"
 #include "sema/classes/classes.h"
 #include "sema/classes/extended_lambdas.h"
+#include "sema/declarations/declarations.h"
 #include "sema/expressions/expressions.h"
 #include "sema/expressions/overloads.h"
 #include "sema/layout.h"
@@ -28,9 +29,7 @@ struct Question {
   }
   const Expression* value(size_t index) const {
     const Type* given = types[index];
-    const bool is_members_type =
-        given->is_function() && (given->this_qualifiers != 0 || given->this_reference != ReferenceQualifier::None);
-    if (given->is_void() || is_members_type) throw Rejection(where, "no value has type '{}'", to_string(given));
+    if (given->is_void() || is_method_type(*given)) throw Rejection(where, "no value has type '{}'", to_string(given));
     return make_placeholder(context, context.types.rvalue_reference_to(given), where);
   }
 
