@@ -1,6 +1,6 @@
 # `make stress` runs the runtime's stress test under ThreadSanitizer, and again under LeakSanitizer. Only the runtime
 # is instrumented: the emulated GPU's memory accesses are the kernels', which may race as they do on hardware.
-STRESS_SOURCES := $(call sources,runtime/hsa runtime/cuda runtime/emu/hsa tests/stress)
+STRESS_SOURCES := $(call sources,runtime/hsa runtime/core runtime/cudart runtime/driver runtime/emu/hsa tests/stress)
 STRESS_HELPERS := $(BUILD)/obj/tests/common/peer_compiler.o $(RUNTIME_LIBRARY)
 STRESS_LDFLAGS := $(COMMON_LDFLAGS) -lgtest_main -lgtest -ldl
 

@@ -8,7 +8,7 @@
 #include "cuda.h"
 #include "driver/in_memory.h"
 #include "nvrtc.h"
-#include "runtime/cuda/runtime.h"
+#include "runtime/core/runtime.h"
 #include "support/file.h"
 #include "support/process.h"
 
@@ -44,7 +44,7 @@ std::vector<std::string> compiler_arguments(std::vector<std::string> options) {
   };
   if (std::any_of(options.begin(), options.end(), names_target)) return options;
   try {
-    for (const auto& device : cuda::runtime().platform().devices())
+    for (const auto& device : core::runtime().platform().devices())
       options.push_back("-arch=" + std::string(device->target().name));
   } catch (const hsa::Error&) {
     options.emplace_back("-arch=native");

@@ -1,0 +1,45 @@
+// An ordered map of disjoint ranges.
+#include "runtime/core/address_space.h"
+
+#include <algorithm>
+#include <iterator>
+
+namespace wavecc::core {
+
+bool AddressSpace::add(const Allocation& allocation) {
+  const std::lock_guard lock(mutex_);
+  const auto next = allocations_.lower_bound(allocation.start + allocation.size);
+  if (next != allocations_.begin()) {
+    const Allocation& previous = std::prev(next)->second;
+    if (previous.start + previous.size > allocation.start) return false;
+  }
+  if (allocation.block.get() != allocation.start) has_aliases_ = true;
+  allocations_.emplace_hint(next, allocation.start, allocation);
+  return true;
+}
+
+std::optional<Allocation> AddressSpace::find(const void* pointer) const {
+  const std::lock_guard lock(mutex_);
+  const auto next = allocations_.upper_bound(static_cast<const std::byte*>(pointer));
+  if (next == allocations_.begin()) return std::nullopt;
+  const Allocation& allocation = std::prev(next)->second;
+  if (allocation.offset_of(pointer) >= allocation.size) return std::nullopt;
+  return allocation;
+}
+
+std::optional<Allocation> AddressSpace::take(const void* start, std::initializer_list<MemoryKind> kinds) {
+  const std::lock_guard lock(mutex_);
+  const auto found = allocations_.find(static_cast<const std::byte*>(start));
+  if (found == allocations_.end() || std::find(kinds.begin(), kinds.end(), found->second.kind) == kinds.end())
+    return std::nullopt;
+  return std::move(allocations_.extract(found).mapped());
+}
+
+void AddressSpace::remove_all_of(int device) {
+  const std::lock_guard lock(mutex_);
+  std::erase_if(allocations_, [&](const auto& entry) {
+    return entry.second.device == device && entry.second.kind != MemoryKind::ManagedVariable;
+  });
+}
+
+}  // namespace wavecc::core

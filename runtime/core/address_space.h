@@ -1,0 +1,60 @@
+// Every range of memory that the runtime knows, so that a bare pointer can say what it points into.
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+#include <map>
+#include <mutex>
+#include <optional>
+
+#include "runtime/core/pool.h"
+
+namespace wavecc::core {
+
+enum class MemoryKind : uint8_t {
+  Device,
+  Internal,  // Device memory that the program cannot free: a module's image or an array.
+  Pinned,
+  Registered,
+  Managed,
+  ManagedVariable,
+};
+
+struct Allocation {
+  std::byte* start = nullptr;
+  size_t size = 0;
+  MemoryKind kind = MemoryKind::Device;
+  int device = 0;
+  unsigned flags = 0;
+  // Starts at the GPUs' address for it, which differs from `start` only for the program's own memory.
+  Block block = {};
+
+  bool is_on_device() const { return kind == MemoryKind::Device || kind == MemoryKind::Internal; }
+  bool is_managed() const { return kind == MemoryKind::Managed || kind == MemoryKind::ManagedVariable; }
+  size_t offset_of(const void* pointer) const { return static_cast<const std::byte*>(pointer) - start; }
+  void* device_address(const void* pointer) const { return block.get() + offset_of(pointer); }
+};
+
+// All members may be called from any thread.
+class AddressSpace {
+ public:
+  // False if it overlaps another.
+  bool add(const Allocation& allocation);
+  // The one that holds this byte.
+  std::optional<Allocation> find(const void* pointer) const;
+  // Removes the one that starts here, if it is of one of these kinds.
+  std::optional<Allocation> take(const void* start, std::initializer_list<MemoryKind> kinds);
+  void remove_all_of(int device);
+
+  // Whether some memory has one address on the host and another on the GPUs.
+  bool has_aliases() const { return has_aliases_; }
+
+ private:
+  mutable std::mutex mutex_;
+  std::map<const std::byte*, Allocation> allocations_;
+  std::atomic<bool> has_aliases_ = false;
+};
+
+}  // namespace wavecc::core

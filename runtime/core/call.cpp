@@ -1,0 +1,93 @@
+// Turns exceptions into error codes.
+#include "runtime/core/call.h"
+
+#include <mutex>
+#include <new>
+#include <set>
+#include <string>
+
+#include "runtime/core/immortal.h"
+
+namespace wavecc::core {
+namespace {
+
+// A program that checks no errors would otherwise print the same line for every call.
+void tell_user_once(const std::string& message) {
+  struct Told {
+    std::mutex mutex;
+    std::set<std::string> messages;
+  };
+  Told& told = immortal<Told>();
+  const std::lock_guard lock(told.mutex);
+  if (told.messages.insert(message).second) hsa::tell_user(message);
+}
+
+cudaError_t error_for(hsa::ErrorKind kind) {
+  switch (kind) {
+    case hsa::ErrorKind::NoDevice:
+      return cudaErrorNoDevice;
+    case hsa::ErrorKind::OutOfMemory:
+      return cudaErrorMemoryAllocation;
+    case hsa::ErrorKind::BadCodeObject:
+      return cudaErrorInvalidKernelImage;
+    case hsa::ErrorKind::NoCodeForTarget:
+      return cudaErrorNoKernelImageForDevice;
+    case hsa::ErrorKind::BadLaunch:
+      return cudaErrorLaunchOutOfResources;
+    case hsa::ErrorKind::Other:
+      break;
+  }
+  return cudaErrorUnknown;
+}
+
+cudaError_t current_error() {
+  try {
+    throw;
+  } catch (const Failure& failure) {
+    return failure.error;
+  } catch (const hsa::Error& error) {
+    if (error.kind != hsa::ErrorKind::OutOfMemory) tell_user_once(error.what());
+    return error_for(error.kind);
+  } catch (const std::bad_alloc&) {
+    return cudaErrorMemoryAllocation;
+  } catch (const std::exception& error) {
+    tell_user_once(error.what());
+    return cudaErrorUnknown;
+  }
+}
+
+}  // namespace
+
+cudaError_t& last_error() {
+  thread_local cudaError_t error = cudaSuccess;
+  return error;
+}
+
+cudaError_t error_for(hsa::Fault fault) {
+  switch (fault) {
+    case hsa::Fault::None:
+      return cudaSuccess;
+    case hsa::Fault::IllegalAddress:
+      return cudaErrorIllegalAddress;
+    case hsa::Fault::IllegalInstruction:
+      return cudaErrorIllegalInstruction;
+    case hsa::Fault::Assertion:
+      return cudaErrorAssert;
+    case hsa::Fault::OutOfResources:
+      return cudaErrorLaunchOutOfResources;
+    case hsa::Fault::Trap:
+    case hsa::Fault::Other:
+      break;
+  }
+  return cudaErrorLaunchFailure;
+}
+
+cudaError_t record_current_exception() noexcept {
+  try {
+    return last_error() = current_error();
+  } catch (...) {
+    return last_error() = cudaErrorUnknown;
+  }
+}
+
+}  // namespace wavecc::core

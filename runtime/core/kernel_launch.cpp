@@ -1,0 +1,109 @@
+// Checks a launch as CUDA does, and packs its arguments.
+#include "runtime/core/kernel_launch.h"
+
+#include <algorithm>
+#include <climits>
+#include <cstring>
+#include <optional>
+
+#include "cuda.h"
+#include "runtime/core/runtime.h"
+
+namespace wavecc::core {
+namespace {
+
+// Our frames can be larger than NVIDIA's, for which programs choose their limit.
+constexpr size_t kStackBytesPerLimitByte = 2;
+
+void check_shape(Context& context, const Function& function, const hsa::Kernel& kernel, const LaunchShape& shape) {
+  const auto& [grid, block, shared_bytes, is_cooperative] = shape;
+  require(std::min({grid.x, grid.y, grid.z, block.x, block.y, block.z}) > 0);
+  require(grid.x <= INT_MAX && grid.y <= kMaxGridHeight && grid.z <= kMaxGridHeight);
+  require(block.x <= hsa::kMaxBlockThreads && block.y <= hsa::kMaxBlockThreads && block.z <= kMaxBlockDepth);
+  const unsigned threads = block.x * block.y * block.z;
+  require(threads <= hsa::max_block_threads(*kernel.source));
+  require(shared_bytes <= static_cast<size_t>(dynamic_shared_limit(function, kernel)));
+  if (!is_cooperative) return;
+  const uint64_t resident =
+      uint64_t{context.device().info().compute_units} * active_blocks(context, function, threads, shared_bytes);
+  require(uint64_t{grid.x} * grid.y * grid.z <= resident, cudaErrorCooperativeLaunchTooLarge);
+}
+
+std::vector<std::byte> gather(const hsa::Kernel& kernel, void** arguments) {
+  std::vector<std::byte> bytes(kernel.parameter_bytes);
+  for (const elf::KernelArgument* parameter : kernel.parameters) {
+    require(arguments != nullptr && *arguments != nullptr);
+    std::memcpy(bytes.data() + parameter->offset, *arguments++, parameter->size);
+  }
+  return bytes;
+}
+
+std::vector<std::byte> unpack(const hsa::Kernel& kernel, void** extra) {
+  const std::byte* buffer = nullptr;
+  const size_t* size = nullptr;
+  for (; extra[0] != CU_LAUNCH_PARAM_END; extra += 2) {
+    require(extra[0] == CU_LAUNCH_PARAM_BUFFER_POINTER || extra[0] == CU_LAUNCH_PARAM_BUFFER_SIZE);
+    if (extra[0] == CU_LAUNCH_PARAM_BUFFER_POINTER) buffer = static_cast<const std::byte*>(extra[1]);
+    if (extra[0] == CU_LAUNCH_PARAM_BUFFER_SIZE) size = static_cast<const size_t*>(extra[1]);
+  }
+  require(buffer != nullptr && deref(size) >= kernel.parameter_bytes && *size <= hsa::kMaxArgumentBytes);
+  return {buffer, buffer + (kernel.source->has_metadata ? kernel.parameter_bytes : *size)};
+}
+
+// CUDA promises one address for managed variables and registered memory. Some kernel drivers give the GPU another.
+void translate_pointers(const hsa::Kernel& kernel, std::span<std::byte> bytes) {
+  for (const elf::KernelArgument* parameter : kernel.parameters) {
+    void* pointer = nullptr;
+    if (parameter->value_kind != "global_buffer" || parameter->size != sizeof pointer) continue;
+    std::memcpy(static_cast<void*>(&pointer), &bytes[parameter->offset], sizeof pointer);
+    if (const std::optional<Allocation> allocation = runtime().memory().find(pointer))
+      pointer = allocation->device_address(pointer);
+    std::memcpy(&bytes[parameter->offset], static_cast<void*>(&pointer), sizeof pointer);
+  }
+}
+
+}  // namespace
+
+KernelLaunch make_launch(Context& context, Function& function, const LaunchShape& shape, void** arguments,
+                         void** extra) {
+  const hsa::Kernel& kernel = function.on(context);
+  check_shape(context, function, kernel, shape);
+  require(arguments == nullptr || extra == nullptr);
+  if (!kernel.source->has_metadata && extra == nullptr)
+    throw hsa::Error(hsa::ErrorKind::BadCodeObject, "the code object has no metadata for " + function.name);
+  hsa::Launch launch = {
+      &kernel,
+      {shape.grid.x, shape.grid.y, shape.grid.z},
+      {shape.block.x, shape.block.y, shape.block.z},
+      static_cast<uint32_t>(shape.shared_bytes),
+      static_cast<uint32_t>(hsa::kDefaultStackBytes + kStackBytesPerLimitByte * (std::max(context.stack_limit.load(),
+                                                                                          Context::kDefaultStackLimit) -
+                                                                                 Context::kDefaultStackLimit)),
+      extra ? unpack(kernel, extra) : gather(kernel, arguments)};
+  if (runtime().memory().has_aliases()) translate_pointers(kernel, launch.parameters);
+  hsa::validate(launch, context.device().target());
+  return {&function, std::move(launch), shape.is_cooperative};
+}
+
+int dynamic_shared_limit(const Function& function, const hsa::Kernel& kernel) {
+  const int chosen = function.dynamic_shared_limit;
+  const int64_t rest = kDefaultSharedBytes - int64_t{hsa::declared_shared_bytes(kernel)};
+  return chosen >= 0 ? chosen : static_cast<int>(std::max<int64_t>(rest, 0));
+}
+
+// Programs take it for granted that this is at most NVIDIA's 2048.
+int max_threads_per_multiprocessor(const isa::Target& target) {
+  return static_cast<int>(
+      std::min(2048u, target.max_waves_per_simd * hsa::simds_per_compute_unit(target) * target.wave_size));
+}
+
+int active_blocks(Context& context, const Function& function, int block_threads, size_t shared_bytes) {
+  require(block_threads > 0);
+  const hsa::Kernel& kernel = function.on(context);
+  const isa::Target& target = context.device().target();
+  if (shared_bytes > static_cast<size_t>(dynamic_shared_limit(function, kernel))) return 0;
+  return std::min<int>(hsa::resident_blocks(kernel, target, block_threads, shared_bytes),
+                       max_threads_per_multiprocessor(target) / block_threads);
+}
+
+}  // namespace wavecc::core
