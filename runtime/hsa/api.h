@@ -8,6 +8,7 @@ namespace wavecc::hsa {
 
 struct Api {
 #define HSA_FUNCTION(name) decltype(&::hsa_##name) name = nullptr;  // NOLINT(bugprone-macro-parentheses): a member
+#define HSA_OPTIONAL_FUNCTION(name, ...) hsa_status_t (*name)(__VA_ARGS__) = nullptr;  // NOLINT: as above
 #include "runtime/hsa/api.def"
 };
 

@@ -35,6 +35,7 @@ std::unique_ptr<Session> open_rocr(const std::string& path) {
   }
   Api api;
 #define HSA_FUNCTION(name) api.name = reinterpret_cast<decltype(api.name)>(find_function(library, path, "hsa_" #name));
+#define HSA_OPTIONAL_FUNCTION(name, ...) api.name = reinterpret_cast<decltype(api.name)>(dlsym(library, "hsa_" #name));
 #include "runtime/hsa/api.def"
   return std::make_unique<Session>(api, path);
 }
