@@ -34,6 +34,8 @@ cudaError_t error_for(hsa::ErrorKind kind) {
       return cudaErrorNoKernelImageForDevice;
     case hsa::ErrorKind::BadLaunch:
       return cudaErrorLaunchOutOfResources;
+    case hsa::ErrorKind::Faulted:
+      return cudaErrorIllegalAddress;
     case hsa::ErrorKind::Other:
       break;
   }

@@ -3,6 +3,7 @@
 
 #include "cuda_runtime_api.h"
 #include "runtime/hsa/error.h"
+#include "runtime/hsa/process.h"
 
 namespace wavecc::core {
 
@@ -42,6 +43,7 @@ cudaError_t record_current_exception() noexcept;
 template <typename Body>
 cudaError_t call(const Body& body) noexcept {
   try {
+    require(!hsa::is_forked_child(), cudaErrorInitializationError);
     body();
     return cudaSuccess;
   } catch (...) {

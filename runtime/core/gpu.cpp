@@ -1,29 +1,29 @@
-// Shares a GPU's queues out among streams, and its memory with its peers.
+// Takes a GPU's memory back from its streams, and shares it with its peers.
 #include "runtime/core/gpu.h"
 
 #include <algorithm>
 
 namespace wavecc::core {
-namespace {
-
-// A GPU has few hardware queues, and its driver shares them out slowly. Further streams share ours, which cannot
-// deadlock: a kernel enters a queue only when everything that it must wait for is over or ahead of it.
-constexpr size_t kMaxQueues = 8;
-
-}  // namespace
 
 Gpu::Gpu(hsa::Device& device, int ordinal)
     : device_(device),
       ordinal_(ordinal),
-      pool_([&device](size_t size) { return device.allocate(size); }, device.platform().wants_exact_allocations()) {}
+      pool_([&device](size_t size) { return device.allocate(size); }, device.platform().wants_exact_allocations(),
+            [this] { release_finished(); }),
+      staging_pool_([&device](size_t size) { return device.platform().allocate_host(size); }, /*is_exact=*/false,
+                    [this] { release_finished(); }) {}
 
-std::shared_ptr<hsa::Queue> Gpu::acquire_queue() {
-  const std::lock_guard lock(queues_mutex_);
-  const auto least_shared = std::min_element(
-      queues_.begin(), queues_.end(), [](const auto& a, const auto& b) { return a.use_count() < b.use_count(); });
-  if (least_shared != queues_.end() && (least_shared->use_count() == 1 || queues_.size() == kMaxQueues))
-    return *least_shared;
-  return queues_.emplace_back(std::make_shared<hsa::Queue>(device_));
+// After a fault a signal may have ended before the copy that it waited for.
+void Gpu::release_finished() {
+  if (device_.fault() == hsa::Fault::None) retention_.release_finished();
+}
+
+// Only a newer ROCr knows what other processes hold.
+size_t Gpu::available_bytes() {
+  release_finished();
+  const size_t capacity = device_.info().memory_bytes;
+  const size_t unreserved = capacity - std::min(capacity, pool_.reserved_bytes());
+  return std::min<size_t>(unreserved, device_.available_bytes().value_or(capacity));
 }
 
 bool Gpu::set_shared_with(const Gpu& peer, bool is_shared) {
@@ -35,11 +35,15 @@ bool Gpu::set_shared_with(const Gpu& peer, bool is_shared) {
   return true;
 }
 
+bool Gpu::shares_with(const Gpu& peer, const std::byte* address) {
+  const std::lock_guard lock(peers_mutex_);
+  return std::ranges::find(peers_, &peer.device_) != peers_.end() && pool_.holds(address);
+}
+
 void Gpu::reset() {
-  std::unique_lock lock(queues_mutex_);
-  queues_.clear();
-  lock.unlock();
+  retention_.release_finished();
   pool_.trim();
+  staging_pool_.trim();
   device_.reset();
 }
 

@@ -1,4 +1,4 @@
-// What all the contexts on one GPU share: its queues, its memory pool and its peers.
+// What all the contexts on one GPU share: its memory pools and its peers.
 #pragma once
 
 #include <memory>
@@ -6,7 +6,8 @@
 #include <vector>
 
 #include "runtime/core/pool.h"
-#include "runtime/hsa/queue.h"
+#include "runtime/core/retention.h"
+#include "runtime/hsa/device.h"
 
 namespace wavecc::core {
 
@@ -19,11 +20,18 @@ class Gpu {
   int ordinal() const { return ordinal_; }
   Pool& pool() { return pool_; }
   std::mutex& cooperative_mutex() { return cooperative_mutex_; }
-
-  std::shared_ptr<hsa::Queue> acquire_queue();
+  // Pinned memory, for small copies from and to pageable memory.
+  Pool& staging_pool() { return staging_pool_; }
+  Retention& retention() { return retention_; }
+  // Lets go of what streams have kept for work that is now over.
+  void release_finished();
+  // What cudaMalloc could still have.
+  size_t available_bytes();
 
   // Lets kernels on `peer` reach this GPU's memory, or stops them. False if that was already so.
   bool set_shared_with(const Gpu& peer, bool is_shared);
+  // Whether `peer` reaches this byte of this GPU's memory.
+  bool shares_with(const Gpu& peer, const std::byte* address);
 
   // Its streams and modules must be gone.
   void reset();
@@ -32,10 +40,9 @@ class Gpu {
   hsa::Device& device_;
   const int ordinal_;
   Pool pool_;
+  Pool staging_pool_;
+  Retention retention_;
   std::mutex cooperative_mutex_;
-
-  std::mutex queues_mutex_;
-  std::vector<std::shared_ptr<hsa::Queue>> queues_;
 
   std::mutex peers_mutex_;
   std::vector<const hsa::Device*> peers_;

@@ -8,6 +8,7 @@
 
 #include "cuda.h"
 #include "runtime/core/runtime.h"
+#include "runtime/hsa/scratch.h"
 
 namespace wavecc::core {
 namespace {
@@ -25,8 +26,14 @@ void check_shape(Context& context, const Function& function, const hsa::Kernel& 
   require(shared_bytes <= static_cast<size_t>(dynamic_shared_limit(function, kernel)));
   if (!is_cooperative) return;
   const uint64_t resident =
-      uint64_t{context.device().info().compute_units} * active_blocks(context, function, threads, shared_bytes);
+      uint64_t{context.device().info().multiprocessors} * active_blocks(context, function, threads, shared_bytes);
   require(uint64_t{grid.x} * grid.y * grid.z <= resident, cudaErrorCooperativeLaunchTooLarge);
+}
+
+uint32_t stack_bytes_for(const Context& context, const hsa::Kernel& kernel) {
+  const size_t limit = context.stack_limit;
+  if (limit <= Context::kDefaultStackLimit) return hsa::default_stack_bytes(kernel, context.device());
+  return hsa::kFullStackBytes + kStackBytesPerLimitByte * (limit - Context::kDefaultStackLimit);
 }
 
 std::vector<std::byte> gather(const hsa::Kernel& kernel, void** arguments) {
@@ -71,17 +78,17 @@ KernelLaunch make_launch(Context& context, Function& function, const LaunchShape
   require(arguments == nullptr || extra == nullptr);
   if (!kernel.source->has_metadata && extra == nullptr)
     throw hsa::Error(hsa::ErrorKind::BadCodeObject, "the code object has no metadata for " + function.name);
-  hsa::Launch launch = {
-      &kernel,
-      {shape.grid.x, shape.grid.y, shape.grid.z},
-      {shape.block.x, shape.block.y, shape.block.z},
-      static_cast<uint32_t>(shape.shared_bytes),
-      static_cast<uint32_t>(hsa::kDefaultStackBytes + kStackBytesPerLimitByte * (std::max(context.stack_limit.load(),
-                                                                                          Context::kDefaultStackLimit) -
-                                                                                 Context::kDefaultStackLimit)),
-      extra ? unpack(kernel, extra) : gather(kernel, arguments)};
+  hsa::Launch launch = {&kernel,
+                        {shape.grid.x, shape.grid.y, shape.grid.z},
+                        {shape.block.x, shape.block.y, shape.block.z},
+                        static_cast<uint32_t>(shape.shared_bytes),
+                        stack_bytes_for(context, kernel),
+                        extra ? unpack(kernel, extra) : gather(kernel, arguments)};
   if (runtime().memory().has_aliases()) translate_pointers(kernel, launch.parameters);
-  hsa::validate(launch, context.device().target());
+  hsa::validate(launch, context.device().chip());
+  // HIP has a queue of the cooperative type for this, but ROCr ends the process at any trap in one.
+  require(!shape.is_cooperative || hsa::has_scratch_for_whole_grid(launch, context.device()),
+          cudaErrorCooperativeLaunchTooLarge);
   return {&function, std::move(launch), shape.is_cooperative};
 }
 
@@ -91,19 +98,16 @@ int dynamic_shared_limit(const Function& function, const hsa::Kernel& kernel) {
   return chosen >= 0 ? chosen : static_cast<int>(std::max<int64_t>(rest, 0));
 }
 
-// Programs take it for granted that this is at most NVIDIA's 2048.
+// This is 2048 on every target, as programs for NVIDIA's take for granted.
 int max_threads_per_multiprocessor(const isa::Target& target) {
-  return static_cast<int>(
-      std::min(2048u, target.max_waves_per_simd * hsa::simds_per_compute_unit(target) * target.wave_size));
+  return static_cast<int>(hsa::max_resident_waves(target) * target.wave_size);
 }
 
 int active_blocks(Context& context, const Function& function, int block_threads, size_t shared_bytes) {
   require(block_threads > 0);
   const hsa::Kernel& kernel = function.on(context);
-  const isa::Target& target = context.device().target();
   if (shared_bytes > static_cast<size_t>(dynamic_shared_limit(function, kernel))) return 0;
-  return std::min<int>(hsa::resident_blocks(kernel, target, block_threads, shared_bytes),
-                       max_threads_per_multiprocessor(target) / block_threads);
+  return static_cast<int>(hsa::resident_blocks(kernel, context.device().chip(), block_threads, shared_bytes));
 }
 
 }  // namespace wavecc::core

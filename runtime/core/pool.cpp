@@ -7,12 +7,12 @@
 namespace wavecc::core {
 namespace {
 
-constexpr size_t kChunkBytes = size_t{8} << 20;
-constexpr size_t kLargestPooledBytes = kChunkBytes / 4;
+constexpr size_t kChunkBytes = 4 * Pool::kLargestPooledBytes;
 
 }  // namespace
 
 Block Pool::allocate(size_t size) {
+  if (reclaim_) reclaim_();
   const bool has_own_chunk = is_exact_ || size > kLargestPooledBytes;
   if (!has_own_chunk) size = std::max(kAlignment, (size + kAlignment - 1) / kAlignment * kAlignment);
   std::unique_lock lock(mutex_);
@@ -32,6 +32,12 @@ void Pool::trim() {
 size_t Pool::reserved_bytes() const {
   const std::lock_guard lock(mutex_);
   return reserved_bytes_;
+}
+
+bool Pool::holds(const std::byte* address) const {
+  const std::lock_guard lock(mutex_);
+  const auto next = chunks_.upper_bound(address);
+  return next != chunks_.begin() && address < std::prev(next)->first + std::prev(next)->second.size;
 }
 
 void Pool::prepare_chunks(std::function<void(const hsa::Buffer&)> prepare) {

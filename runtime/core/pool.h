@@ -20,14 +20,18 @@ using Block = std::shared_ptr<std::byte>;
 class Pool {
  public:
   static constexpr size_t kAlignment = 256;
+  static constexpr size_t kLargestPooledBytes = size_t{2} << 20;
 
-  // With `is_exact`, every block is an HSA allocation of just its size.
-  Pool(std::function<hsa::Buffer(size_t)> source, bool is_exact) : source_(std::move(source)), is_exact_(is_exact) {}
+  // With `is_exact`, every block is an HSA allocation of just its size. `reclaim` is called before each
+  // allocation, and may give blocks back.
+  Pool(std::function<hsa::Buffer(size_t)> source, bool is_exact, std::function<void()> reclaim = {})
+      : source_(std::move(source)), is_exact_(is_exact), reclaim_(std::move(reclaim)) {}
 
   Block allocate(size_t size);
   // Gives back the chunk that is kept for reuse.
   void trim();
   size_t reserved_bytes() const;
+  bool holds(const std::byte* address) const;
   // Applies `prepare` to every chunk, now and in future.
   void prepare_chunks(std::function<void(const hsa::Buffer&)> prepare);
 
@@ -46,9 +50,10 @@ class Pool {
 
   const std::function<hsa::Buffer(size_t)> source_;
   const bool is_exact_;
+  const std::function<void()> reclaim_;
   mutable std::mutex mutex_;
   std::function<void(const hsa::Buffer&)> prepare_;
-  std::map<std::byte*, Chunk> chunks_;
+  std::map<std::byte*, Chunk, std::less<>> chunks_;
   std::map<std::byte*, size_t> gaps_;
   std::set<std::pair<size_t, std::byte*>> gaps_by_size_;
   std::byte* spare_chunk_ = nullptr;  // Wholly free, so that allocating and freeing in a loop calls HSA once.

@@ -91,7 +91,7 @@ void Registry::remove_module(const void* handle) { remove_program(&find_module(h
 
 void Registry::remove_program(const void* key) {
   // A stream's own thread cannot wait for it. That thread gets here only by ending the process.
-  if (Stream::is_on_stream_thread()) return;
+  if (Stream::is_on_stream_thread() || hsa::is_forked_child()) return;
   if (const Runtime* started = runtime_if_started()) started->wait_until_idle();
   const std::lock_guard lock(mutex_);
   const auto node = programs_.extract(key);

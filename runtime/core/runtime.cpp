@@ -22,6 +22,7 @@ std::atomic<bool> is_default_stream_per_thread = false;
 
 // Kernels still running would use memory that static destructors free, and the checker has yet to judge them.
 void finish_process(int status, void* /*unused*/) {
+  if (hsa::is_forked_child()) return;
   Runtime& instance = *started_runtime;
   if (!Stream::is_on_stream_thread()) instance.wait_until_idle();
   for (int ordinal = 0; ordinal < instance.device_count(); ++ordinal)
@@ -48,6 +49,7 @@ struct Start {
 class PerThreadStreams {
  public:
   ~PerThreadStreams() {
+    if (hsa::is_forked_child()) return;
     for (const auto& [key, stream] : streams_)
       Streams::remove_if([own = stream.lock()](const Stream& other) { return &other == own.get(); });
   }
@@ -82,7 +84,9 @@ std::shared_ptr<Stream> per_thread_stream(Context& context) {
 
 Runtime::Runtime(const hsa::Settings& settings, std::span<const isa::Target* const> targets)
     : platform_(settings, targets),
-      host_pool_([this](size_t size) { return platform_.allocate_host(size); }, platform_.wants_exact_allocations()) {
+      host_pool_([this](size_t size) { return platform_.allocate_host(size); }, platform_.wants_exact_allocations()),
+      managed_pool_([this](size_t size) { return platform_.allocate_managed(size); },
+                    platform_.wants_exact_allocations()) {
   for (const std::unique_ptr<hsa::Device>& device : platform_.devices()) {
     gpus_.push_back(std::make_unique<Gpu>(*device, device_count()));
     contexts_.push_back(std::make_unique<Context>(*gpus_.back()));
@@ -101,7 +105,8 @@ void Runtime::wait_until_idle() const {
 Allocation Runtime::allocate(Context& context, MemoryKind kind, size_t size, unsigned flags) {
   Allocation allocation = {nullptr, size, kind, context.ordinal(), flags};
   if (size == 0) return allocation;
-  allocation.block = (allocation.is_on_device() ? context.pool() : host_pool_).allocate(size);
+  Pool& on_host = kind == MemoryKind::Managed ? managed_pool_ : host_pool_;
+  allocation.block = (allocation.is_on_device() ? context.pool() : on_host).allocate(size);
   allocation.start = allocation.block.get();
   require(memory_.add(allocation), cudaErrorMemoryAllocation);
   return allocation;

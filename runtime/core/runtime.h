@@ -31,6 +31,7 @@ class Runtime {
  private:
   hsa::Platform platform_;
   Pool host_pool_;
+  Pool managed_pool_;
   std::vector<std::unique_ptr<Gpu>> gpus_;
   std::vector<std::unique_ptr<Context>> contexts_;
   AddressSpace memory_;

@@ -1,6 +1,6 @@
-// Work that happens in order. A kernel goes straight into an HSA queue from the caller's thread, unless host-side work
-// (a copy, a callback, a wait for another stream) is ahead of it. That work runs on a thread of the stream's own, which
-// a program that only launches and synchronises never starts.
+// Work that happens in order. Kernels, copies, fills, events and waits go straight to the GPU from the caller's thread,
+// unless work for the host, such as a callback, is ahead of them. That runs on a thread of the stream's own, which most
+// programs never start.
 #pragma once
 
 #include <chrono>
@@ -10,53 +10,78 @@
 #include <functional>
 #include <memory>
 #include <mutex>
+#include <optional>
+#include <span>
 #include <thread>
 
-#include "runtime/hsa/queue.h"
+#include "runtime/hsa/sequence.h"
 
 namespace wavecc::core {
 
 class Context;
+class Gpu;
 
-// The moment at which a stream reaches some point.
+enum class Timing : uint8_t { Untimed, Timed };
+
+// The moment at which a stream reaches some point. All members may be called from any thread.
 class Completion {
  public:
-  using Time = std::chrono::steady_clock::time_point;
+  using Time = std::chrono::nanoseconds;
 
-  void complete();
+  Completion(Gpu& gpu, Timing timing) : gpu_(gpu), timing_(timing) {}
+
   bool is_done() const;
+  // Gives the GPU's clock at that moment, if the mark is timed and the GPU has not faulted.
   Time wait() const;
 
  private:
+  friend class Stream;
+
+  // The stream has given the GPU all the work before the point. A null signal says that it is over. Only the first
+  // counts.
+  void set_signal(hsa::SignalPointer signal);
+  std::optional<hsa::SignalPointer> signal_if_set() const;
+  hsa::SignalPointer wait_for_signal() const;
+
+  Gpu& gpu_;
+  const Timing timing_;
   mutable std::mutex mutex_;
-  mutable std::condition_variable done_;
-  bool is_done_ = false;
-  Time time_;
+  mutable std::condition_variable has_signal_;
+  std::optional<hsa::SignalPointer> signal_;
+  mutable std::optional<Time> time_;  // ROCr recalibrates the clock, so that a second reading could differ.
 };
 
 // All members may be called from any thread.
 class Stream {
  public:
-  Stream(Context& context, uint64_t id, unsigned flags, int priority)
-      : context_(context), id_(id), flags_(flags), priority_(priority) {}
+  Stream(Context& context, uint64_t id, unsigned flags, int priority);
   ~Stream();
   Stream(const Stream&) = delete;
   Stream& operator=(const Stream&) = delete;
 
   Context& context() const { return context_; }
+  Gpu& gpu() const { return gpu_; }
   uint64_t id() const { return id_; }
   unsigned flags() const { return flags_; }
   int priority() const { return priority_; }
 
   void launch(hsa::Launch launch);
   void launch_cooperative(hsa::Launch launch);
+  // The stream's GPU must be able to reach the places of these two.
+  void copy(const hsa::BoxCopy& copy);
+  void fill(const hsa::BoxFill& fill);
+  // Moves managed memory to a GPU, or with null to the host.
+  void prefetch(std::span<const std::byte> memory, const hsa::Device* destination);
+  // Lets go of `thing` once all earlier work is over. Later work does not wait for that.
+  void keep(std::shared_ptr<const void> thing);
+
   // Runs `action` after all earlier work, even if the GPU has faulted.
   void run(std::function<void()> action);
   // The same for an action so short that the caller may as well do it, if the stream is idle.
   void run_quickly(std::function<void()> action);
 
   // Completes after all the work so far.
-  std::shared_ptr<Completion> mark();
+  std::shared_ptr<Completion> mark(Timing timing = Timing::Untimed);
   void wait_for(std::shared_ptr<Completion> completion);
   // Later work here waits for the work that `other` has so far.
   void follow(Stream& other);
@@ -67,25 +92,27 @@ class Stream {
   static bool is_on_stream_thread();
 
  private:
-  bool is_idle_while_locked() const;
+  bool has_tasks() const { return finished_tasks_ != accepted_tasks_; }
+  // Calls `step`, which uses the sequence, in its turn and under the lock.
+  template <typename Step>
+  void in_turn(Step step);
   void push(std::function<void()> task);
   void work();
-  void submit(const hsa::Launch& launch);
-  void wait_for_kernels();
+  void wait_for_gpu();
 
   Context& context_;
+  Gpu& gpu_;
   const uint64_t id_;
   const unsigned flags_;
   const int priority_;
 
   std::mutex mutex_;
+  hsa::Sequence sequence_;
   std::condition_variable has_task_;
   std::condition_variable has_finished_task_;
   std::deque<std::function<void()>> tasks_;
   uint64_t accepted_tasks_ = 0;
   uint64_t finished_tasks_ = 0;
-  std::shared_ptr<hsa::Queue> queue_;
-  hsa::Queue::Ticket last_ticket_ = 0;
   bool is_closing_ = false;
   std::thread thread_;
 };

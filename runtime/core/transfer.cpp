@@ -2,12 +2,13 @@
 #include "runtime/core/transfer.h"
 
 #include <bit>
-#include <cstring>
 #include <optional>
-#include <vector>
+#include <utility>
 
 #include "runtime/core/array.h"
 #include "runtime/core/runtime.h"
+#include "runtime/hsa/staging.h"
+#include "support/error.h"
 
 namespace wavecc::core {
 namespace {
@@ -33,26 +34,27 @@ Place locate(Place place, const cudaExtent& extent, bool must_be_known) {
   const bool fits = allocation && span <= allocation->size - allocation->offset_of(place.start);
   // A range that merely starts in registered memory is ordinary host memory.
   require(fits || (!must_be_known && (!allocation || allocation->kind == MemoryKind::Registered)));
-  if (fits) place.residence = allocation->is_on_device() ? Residence::Device : Residence::Pinned;
+  if (!fits) return place;
+  if (allocation->is_on_device()) {
+    place.residence = Residence::Device;
+    place.device = runtime().platform().devices()[allocation->device].get();
+  } else {
+    place.residence = Residence::Pinned;
+    place.alias_distance =
+        reinterpret_cast<uintptr_t>(allocation->device_address(place.start)) - reinterpret_cast<uintptr_t>(place.start);
+  }
   return place;
 }
 
-// Joins rows, and then slices, that follow one another in both places.
-cudaExtent coalesce(cudaExtent extent, const Place& a, const Place& b) {
-  if (extent.height > 1 && (a.pitch != extent.width || b.pitch != extent.width)) return extent;
-  extent = {extent.width * extent.height, 1, extent.depth};
-  if (extent.depth > 1 && (a.slice_pitch != extent.width || b.slice_pitch != extent.width)) return extent;
-  return {extent.width * extent.depth, 1, 1};
-}
-
-std::byte* row_of(const Place& place, size_t y, size_t z) {
-  return place.start + z * place.slice_pitch + y * place.pitch;
-}
-
-template <typename Action>
-void for_each_row(const cudaExtent& extent, Action action) {
-  for (size_t z = 0; z < extent.depth; ++z)
-    for (size_t y = 0; y < extent.height; ++y) action(y, z);
+// Joins rows, and then slices, that follow one another in both places. Slices of one row become rows.
+void coalesce(hsa::BoxCopy& box) {
+  auto& [a, b, extent] = box;
+  for (int round = 0; round < 2; ++round) {
+    if (extent.height > 1 && (a.pitch != extent.width || b.pitch != extent.width)) return;
+    extent = {extent.width * extent.height, extent.depth, 1};
+    a.pitch = a.slice_pitch;
+    b.pitch = b.slice_pitch;
+  }
 }
 
 Place place_in(const cudaPitchedPtr& pointer, const cudaPos& position, const cudaExtent& extent) {
@@ -61,9 +63,7 @@ Place place_in(const cudaPitchedPtr& pointer, const cudaPos& position, const cud
   require((extent.height <= 1 && extent.depth <= 1) || position.x + extent.width <= pointer.pitch,
           cudaErrorInvalidPitchValue);
   require(extent.depth <= 1 || position.y + extent.height <= pointer.ysize);
-  Place place = place_at(pointer.ptr, pointer.pitch, pointer.pitch * pointer.ysize);
-  place.start = row_of(place, position.y, position.z) + position.x;
-  return place;
+  return place_at(pointer.ptr, pointer.pitch, pointer.pitch * pointer.ysize).at(position.x, position.y, position.z);
 }
 
 }  // namespace
@@ -106,37 +106,47 @@ Fill make_fill(Place destination, cudaExtent extent, uint32_t value, unsigned el
   return {locate(destination, extent, true), extent, value, element_size};
 }
 
-void take_snapshot(Copy& copy) {
-  const cudaExtent& extent = copy.extent;
-  const auto bytes = std::make_shared<std::vector<std::byte>>(volume(extent));
-  const Place packed = place_at(bytes->data(), extent.width, extent.width * extent.height);
-  perform(Copy{packed, copy.source, extent});
-  copy.source = packed;
-  copy.snapshot = Block(bytes, bytes->data());
+hsa::BoxCopy box_of(const Copy& copy) {
+  hsa::BoxCopy box = {copy.destination, copy.source, {copy.extent.width, copy.extent.height, copy.extent.depth}};
+  coalesce(box);
+  return box;
 }
 
-void perform(const Copy& copy) {
-  const cudaExtent extent = coalesce(copy.extent, copy.destination, copy.source);
-  const bool needs_gpu = copy.destination.residence == Residence::Device || copy.source.residence == Residence::Device;
-  for_each_row(extent, [&](size_t y, size_t z) {
-    if (needs_gpu) {
-      runtime().platform().copy(row_of(copy.destination, y, z), row_of(copy.source, y, z), extent.width);
-    } else if (extent.width != 0) {
-      std::memmove(row_of(copy.destination, y, z), row_of(copy.source, y, z), extent.width);
-    }
-  });
-}
-
-void perform(const Fill& fill) {
+hsa::BoxFill box_of(const Fill& fill) {
   uint32_t pattern = fill.value;
   if (fill.element_size == 1) pattern = (pattern & 0xff) * 0x01010101;
   if (fill.element_size == 2) pattern = (pattern & 0xffff) * 0x00010001;
-  const cudaExtent extent = coalesce(fill.extent, fill.destination, fill.destination);
-  for_each_row(extent, [&](size_t y, size_t z) {
-    std::byte* row = row_of(fill.destination, y, z);
-    if (fill.destination.residence == Residence::Device) return runtime().platform().fill(row, pattern, extent.width);
-    for (size_t x = 0; x < extent.width; ++x) row[x] = static_cast<std::byte>(pattern >> x % 4 * 8);
-  });
+  const hsa::BoxCopy box = box_of(Copy{fill.destination, fill.destination, fill.extent});
+  return {box.destination, box.extent, pattern};
+}
+
+bool reaches(Gpu& gpu, const Place& place) {
+  if (place.residence != Residence::Device) return place.residence == Residence::Pinned;
+  if (place.device == &gpu.device()) return true;
+  for (int ordinal = 0; ordinal < runtime().device_count(); ++ordinal) {
+    Gpu& owner = runtime().context(ordinal).gpu();
+    if (&owner.device() == place.device) return owner.shares_with(gpu, place.start);
+  }
+  return false;
+}
+
+Place stage(Gpu& gpu, Copy& copy, Place Copy::* place) {
+  copy.staged = gpu.staging_pool().allocate(volume(copy.extent));
+  const size_t width = copy.extent.width;
+  return std::exchange(copy.*place, {copy.staged.get(), width, width * copy.extent.height, Residence::Pinned});
+}
+
+void perform(const Copy& copy) {
+  runtime().platform().staging().copy(box_of(copy));
+  for (const hsa::Device* device : {copy.source.device, copy.destination.device})
+    if (device != nullptr) require_success(error_for(device->fault()));
+}
+
+void perform(const Fill& fill) {
+  hsa::Device* device = fill.destination.device;
+  WAVECC_ASSERT(device != nullptr);
+  hsa::Sequence(*device, hsa::QueueUse::Chore).fill(box_of(fill));
+  require_success(error_for(device->fault()));
 }
 
 }  // namespace wavecc::core

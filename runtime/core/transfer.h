@@ -6,18 +6,14 @@
 
 #include "cuda_runtime_api.h"
 #include "runtime/core/pool.h"
+#include "runtime/hsa/box.h"
 
 namespace wavecc::core {
 
-enum class Residence : uint8_t { Pageable, Pinned, Device };
+class Gpu;
 
-// Where a box starts, and the bytes from one of its rows, and slices, to the next.
-struct Place {
-  std::byte* start = nullptr;
-  size_t pitch = 0;
-  size_t slice_pitch = 0;
-  Residence residence = Residence::Pageable;
-};
+using hsa::Place;
+using hsa::Residence;
 
 inline Place place_at(const void* start, size_t pitch = 0, size_t slice_pitch = 0) {
   return {static_cast<std::byte*>(const_cast<void*>(start)), pitch, slice_pitch};
@@ -29,7 +25,7 @@ struct Copy {
   Place source;
   cudaExtent extent = {};
   cudaMemcpyKind kind = cudaMemcpyDefault;
-  Block snapshot = {};  // The source, if the runtime has taken a copy of it.
+  Block staged = {};  // The source or the destination, if that is memory of the runtime's own.
 };
 
 struct Fill {
@@ -47,10 +43,18 @@ Copy make_copy(void* destination, const void* source, size_t size, cudaMemcpyKin
 Copy make_copy(const cudaMemcpy3DParms& parameters);
 Fill make_fill(Place destination, cudaExtent extent, uint32_t value, unsigned element_size = 1);
 
-// Frees the caller's source buffer for reuse.
-void take_snapshot(Copy& copy);
+// The same work with rows and slices joined where they follow one another.
+hsa::BoxCopy box_of(const Copy& copy);
+hsa::BoxFill box_of(const Fill& fill);
 
-// These block, and wait for no stream.
+// Whether the GPU's kernels and engines can reach the place.
+bool reaches(Gpu& gpu, const Place& place);
+
+// Puts packed, pinned memory of the GPU's staging pool where `place` of the copy is, and gives the place that was
+// there.
+Place stage(Gpu& gpu, Copy& copy, Place Copy::* place);
+
+// These block, wait for no stream, and throw the error of a GPU that has faulted. The fill must be of device memory.
 void perform(const Copy& copy);
 void perform(const Fill& fill);
 

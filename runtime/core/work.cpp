@@ -12,7 +12,24 @@ namespace {
 
 // Moving this much takes about as long as waking another thread.
 constexpr size_t kQuickTransferBytes = 64 << 10;
-constexpr size_t kLargestSnapshotBytes = 4 << 20;
+// Beyond this much pinned memory for copies that have yet to run, the caller waits, as CUDA allows.
+constexpr size_t kMostStagedBytes = 64 << 20;
+
+bool is_on_host(const Copy& copy) {
+  return copy.destination.residence != Residence::Device && copy.source.residence != Residence::Device;
+}
+
+// Whether the stream's GPU can do it with no help from the host.
+bool suits_gpu(Stream& stream, const Copy& copy) {
+  return !is_on_host(copy) && reaches(stream.gpu(), copy.destination) && reaches(stream.gpu(), copy.source);
+}
+
+// Whether it could, if the pageable end were in the staging pool.
+bool suits_staging_pool(Stream& stream, const Copy& copy, Place Copy::* pageable) {
+  const Place& other = pageable == &Copy::source ? copy.destination : copy.source;
+  return (copy.*pageable).residence == Residence::Pageable && other.residence == Residence::Device &&
+         reaches(stream.gpu(), other) && volume(copy.extent) <= Pool::kLargestPooledBytes;
+}
 
 class Enqueuer {
  public:
@@ -23,8 +40,22 @@ class Enqueuer {
     stream_.launch(std::move(kernel.launch));
   }
 
-  void operator()(const Copy& copy) const { transfer(copy); }
-  void operator()(const Fill& fill) const { transfer(fill); }
+  void operator()(const Copy& copy) const {
+    if (volume(copy.extent) == 0) return;
+    if (suits_gpu(stream_, copy)) {
+      stream_.copy(box_of(copy));
+      if (copy.staged) stream_.keep(copy.staged);
+    } else if (is_on_host(copy) && volume(copy.extent) <= kQuickTransferBytes) {
+      stream_.run_quickly(by_host(copy));
+    } else {
+      stream_.run(by_host(copy));
+    }
+  }
+
+  void operator()(const Fill& fill) const {
+    if (volume(fill.extent) == 0) return;
+    reaches(stream_.gpu(), fill.destination) ? stream_.fill(box_of(fill)) : stream_.run(by_host(fill));
+  }
 
   void operator()(const cudaHostNodeParams& host) const {
     stream_.run(unless_faulted([host] { host.fn(host.userData); }));
@@ -40,10 +71,9 @@ class Enqueuer {
   void operator()(const EventRecord& record) const { record.event->record(stream_); }
   void operator()(const MemoryAllocation& memory) const { runtime().memory().add(memory.allocation); }
 
-  // The task does nothing but keep the block from its pool until earlier work is over.
   void operator()(const MemoryRelease& memory) const {
     runtime().memory().take(memory.allocation.start, {memory.allocation.kind});
-    stream_.run_quickly([block = memory.allocation.block] {});
+    stream_.keep(memory.allocation.block);
   }
 
  private:
@@ -53,11 +83,16 @@ class Enqueuer {
     };
   }
 
+  // If another GPU's fault prevents it, this one must not go on as though it had been done.
   template <typename Transfer>
-  void transfer(const Transfer& what) const {
-    std::function<void()> action = unless_faulted([what] { perform(what); });
-    if (volume(what.extent) <= kQuickTransferBytes) return stream_.run_quickly(std::move(action));
-    stream_.run(std::move(action));
+  std::function<void()> by_host(const Transfer& what) const {
+    return unless_faulted([&device = stream_.gpu().device(), what] {
+      try {
+        perform(what);
+      } catch (const Failure&) {
+        device.record_fault(hsa::Fault::Other);
+      }
+    });
   }
 
   Stream& stream_;
@@ -71,7 +106,8 @@ std::shared_ptr<Completion> Event::completion() const {
 }
 
 void Event::record(Stream& stream) {
-  std::shared_ptr<Completion> completion = stream.mark();
+  std::shared_ptr<Completion> completion =
+      stream.mark((flags_ & cudaEventDisableTiming) != 0 ? Timing::Untimed : Timing::Timed);
   const std::lock_guard lock(mutex_);
   completion_ = std::move(completion);
 }
@@ -114,10 +150,21 @@ void synchronize(Stream& stream) {
 
 namespace {
 
-void copy_on_this_thread(Stream& stream, const Copy& copy) {
-  if (!stream.context().is_legacy(stream)) order(stream);
-  synchronize(stream);
-  perform(copy);
+// A copy that the stream can take is waited for together with the work before it.
+void copy_on_this_thread(Stream& stream, Copy copy) {
+  const bool is_download = suits_staging_pool(stream, copy, &Copy::destination);
+  if (!is_download && !suits_gpu(stream, copy)) {
+    if (!stream.context().is_legacy(stream)) order(stream);
+    synchronize(stream);
+    return perform(copy);
+  }
+  captures().forbid(stream, cudaErrorStreamCaptureUnsupported);
+  order(stream);
+  const Place destination = is_download ? stage(stream.gpu(), copy, &Copy::destination) : copy.destination;
+  stream.copy(box_of(copy));
+  stream.wait();
+  stream.context().finish_waiting();
+  if (is_download) perform(Copy{destination, copy.destination, copy.extent});
 }
 
 }  // namespace
@@ -127,13 +174,14 @@ void copy_and_wait(const Copy& copy) { copy_on_this_thread(*find_stream(nullptr)
 // On return a pageable source has been read, and a pageable destination has been written.
 void copy_in_stream(cudaStream_t handle, Copy copy) {
   const std::shared_ptr<Stream> stream = find_stream(handle);
-  if (!captures().is_capturing(*stream)) {
-    const bool has_pageable_source = copy.source.residence == Residence::Pageable;
-    if (copy.destination.residence == Residence::Pageable ||
-        (has_pageable_source &&
-         (copy.destination.residence != Residence::Device || volume(copy.extent) > kLargestSnapshotBytes)))
+  const bool is_pageable =
+      copy.source.residence == Residence::Pageable || copy.destination.residence == Residence::Pageable;
+  if (is_pageable && !captures().is_capturing(*stream)) {
+    if (!suits_staging_pool(*stream, copy, &Copy::source) ||
+        stream->gpu().staging_pool().reserved_bytes() > kMostStagedBytes)
       return copy_on_this_thread(*stream, copy);
-    if (has_pageable_source) take_snapshot(copy);
+    const Place source = stage(stream->gpu(), copy, &Copy::source);
+    perform(Copy{copy.source, source, copy.extent});
   }
   submit(*stream, std::move(copy));
 }
@@ -144,9 +192,19 @@ void fill_in_default_stream(const Fill& fill) {
   const std::shared_ptr<Stream> stream = find_stream(nullptr);
   if (captures().is_capturing(*stream)) return submit(*stream, fill);
   order(*stream);
-  if (!stream->is_idle() && fill.destination.residence == Residence::Device) return enqueue(*stream, fill);
-  synchronize(*stream);
-  perform(fill);
+  const bool may_return_early = fill.destination.residence == Residence::Device && !stream->is_idle();
+  enqueue(*stream, fill);
+  if (!may_return_early) synchronize(*stream);
+}
+
+// A prefetch is a hint, so a graph does without it. A managed variable is pinned where it is.
+void prefetch(Stream& stream, const Allocation& allocation, std::span<const std::byte> memory,
+              const hsa::Device* destination) {
+  if (!stream.gpu().device().platform().can_move_pages() || allocation.kind != MemoryKind::Managed || memory.empty() ||
+      captures().is_capturing(stream))
+    return;
+  order(stream);
+  stream.prefetch(memory, destination);
 }
 
 }  // namespace wavecc::core

@@ -3,6 +3,7 @@
 
 #include <memory>
 #include <mutex>
+#include <span>
 #include <variant>
 
 #include "runtime/core/address_space.h"
@@ -76,5 +77,8 @@ void copy_and_wait(const Copy& copy);
 void copy_in_stream(cudaStream_t handle, Copy copy);
 // cudaMemset
 void fill_in_default_stream(const Fill& fill);
+// cudaMemPrefetchAsync, for part of a managed allocation. A null destination is the host.
+void prefetch(Stream& stream, const Allocation& allocation, std::span<const std::byte> memory,
+              const hsa::Device* destination);
 
 }  // namespace wavecc::core

@@ -1,9 +1,9 @@
 // The runtime API: device, pinned, registered and managed memory.
-#include <algorithm>
 #include <optional>
 
 #include "runtime/core/capture.h"
 #include "runtime/core/runtime.h"
+#include "runtime/core/work.h"
 
 using namespace wavecc::core;
 
@@ -35,11 +35,12 @@ Allocation find_host_allocation(const void* pointer) {
   return *allocation;
 }
 
-// Managed memory stays in host memory, where every GPU reaches it coherently. So advice about it is only checked.
-void check_managed_range(const void* pointer, size_t size, int device) {
+// Every GPU reaches managed memory coherently wherever it is, and only a prefetch moves it. So advice is only checked.
+Allocation check_managed_range(const void* pointer, size_t size, int device) {
   if (device != cudaCpuDeviceId) runtime().context(device);
   const Allocation allocation = find_host_allocation(pointer);
   require(allocation.is_managed() && size <= allocation.size - allocation.offset_of(pointer));
+  return allocation;
 }
 
 int device_at(cudaMemLocation location) {
@@ -140,13 +141,11 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const vo
   });
 }
 
-// What other processes hold is not counted.
 cudaError_t cudaMemGetInfo(size_t* available, size_t* total) {
   return call([&] {
     Context& context = current_context();
-    const size_t capacity = context.device().info().memory_bytes;
-    store_if_wanted(total, capacity);
-    store_if_wanted(available, capacity - std::min(capacity, context.pool().reserved_bytes()));
+    store_if_wanted(total, context.device().info().memory_bytes);
+    store_if_wanted(available, context.gpu().available_bytes());
   });
 }
 
@@ -163,8 +162,10 @@ cudaError_t cudaMemAdvise_v2(const void* pointer, size_t size, cudaMemoryAdvise 
 
 cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t size, int device, cudaStream_t stream) {
   return call([&] {
-    find_stream(stream);
-    check_managed_range(pointer, size, device);
+    const std::shared_ptr<Stream> found = find_stream(stream);
+    const Allocation allocation = check_managed_range(pointer, size, device);
+    prefetch(*found, allocation, {static_cast<const std::byte*>(pointer), size},
+             device == cudaCpuDeviceId ? nullptr : &runtime().context(device).device());
   });
 }
 
@@ -179,6 +180,7 @@ cudaError_t cudaMemPrefetchAsync_v2(const void* pointer, size_t size, cudaMemLoc
 cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void* pointer, size_t size, unsigned flags) {
   return call([&] {
     require(flags == cudaMemAttachGlobal || flags == cudaMemAttachHost || flags == cudaMemAttachSingle);
-    require_success(cudaMemPrefetchAsync(pointer, size, cudaCpuDeviceId, stream));
+    find_stream(stream);
+    check_managed_range(pointer, size, cudaCpuDeviceId);
   });
 }

@@ -132,6 +132,7 @@ cudaError_t cudaDeviceSynchronize() {
 cudaError_t cudaDeviceReset() {
   return call([] {
     reset(runtime().context(current_device()));
+    current_context();  // A page fault on a card outlasts the reset.
     last_error() = cudaSuccess;
   });
 }

@@ -157,6 +157,6 @@ cudaError_t __wavecc_best_block_size(int* min_grid_size, int* block_size, const 
       best_blocks = blocks;
       *block_size = threads;
     }
-    deref(min_grid_size) = best_blocks * static_cast<int>(context.device().info().compute_units);
+    deref(min_grid_size) = best_blocks * static_cast<int>(context.device().info().multiprocessors);
   });
 }

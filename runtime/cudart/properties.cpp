@@ -24,7 +24,8 @@ void describe_identity(const hsa::DeviceInfo& info, cudaDeviceProp& p) {
   p.pciBusID = info.pci_bus;
   p.pciDeviceID = info.pci_device;
   p.totalGlobalMem = info.memory_bytes;
-  p.multiProcessorCount = info.compute_units;
+  p.multiProcessorCount = info.multiprocessors;
+  p.integrated = info.is_integrated ? 1 : 0;
   p.clockRate = info.clock_mhz * 1000;
   p.memoryClockRate = info.memory_clock_mhz * 1000;
   p.memoryBusWidth = info.memory_bus_bits;
@@ -38,7 +39,7 @@ void describe_limits(const isa::Target& target, cudaDeviceProp& p) {
   p.maxGridSize[0] = INT_MAX;
   p.maxGridSize[1] = p.maxGridSize[2] = kMaxGridHeight;
   p.maxThreadsPerMultiProcessor = max_threads_per_multiprocessor(target);
-  p.maxBlocksPerMultiProcessor = hsa::kMaxResidentBlocks;
+  p.maxBlocksPerMultiProcessor = hsa::max_resident_blocks(target);
   p.regsPerBlock = p.regsPerMultiprocessor = 65536;
   p.sharedMemPerBlock = kDefaultSharedBytes;
   p.sharedMemPerBlockOptin = p.sharedMemPerMultiprocessor = hsa::kMaxSharedBytes;

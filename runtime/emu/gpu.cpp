@@ -121,6 +121,18 @@ void Gpu::remove_memory(const void* start) {
   state_->kernels.clear();
 }
 
+bool Gpu::reaches(const void* start, size_t size) const {
+  MemoryView view(state_->memory);
+  const std::scoped_lock lock(view);
+  const auto first = reinterpret_cast<uint64_t>(start);
+  for (uint64_t address = first; address - first < size;) {
+    const MemoryRange* range = view.find(address, 1);
+    if (range == nullptr) return false;
+    address = range->start + range->size;
+  }
+  return true;
+}
+
 std::optional<Fault> Gpu::dispatch(const Dispatch& dispatch) {
   try {
     return run(Launch(dispatch, state_->options, state_->kernel_at(dispatch.kernel_object)), state_->memory);

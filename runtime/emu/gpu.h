@@ -76,6 +76,9 @@ struct Dispatch {
   // The code object's source lines, if it has any, and the address that it was loaded at.
   std::shared_ptr<const elf::LineTable> lines = nullptr;
   uint64_t image_address = 0;
+
+  uint64_t most_resident_waves = UINT64_MAX;  // One group runs however low this is.
+  std::function<bool()> is_cancelled = {};    // Asked often. If so, the dispatch ends with a fault.
 };
 
 enum class FaultKind : uint8_t {
@@ -109,6 +112,9 @@ class Gpu {
 
   // Removes the latest range added at `start`. On return no wave can touch it, so the host may free it.
   void remove_memory(const void* start);
+
+  // Whether all these bytes lie in ranges that have been added.
+  bool reaches(const void* start, size_t size) const;
 
   // Runs a kernel to its end or to its first fault, on the calling thread and on others. Dispatches from several
   // threads run concurrently.

@@ -34,10 +34,23 @@ unsigned available_cores() {
   return sched_getaffinity(0, sizeof cores, &cores) == 0 ? static_cast<unsigned>(CPU_COUNT(&cores)) : 1;
 }
 
+// A unit of four SIMDs is one compute unit of GFX9, or two of GFX11. Each of those starts only so many waves, and has
+// only so many barriers, which a group of one wave does without.
+uint64_t most_resident_groups(const Launch& launch) {
+  constexpr unsigned kWavesPerComputeUnit = 32;
+  constexpr unsigned kBarriersPerComputeUnit = 16;
+  const unsigned compute_units = launch.target.is_gfx9() ? 1 : 2;
+  unsigned groups = std::min(launch.groups_per_unit, compute_units * kWavesPerComputeUnit / launch.waves_per_group);
+  if (launch.waves_per_group > 1) groups = std::min(groups, compute_units * kBarriersPerComputeUnit);
+  return std::clamp<uint64_t>(launch.dispatch.most_resident_waves / launch.waves_per_group, 1,
+                              uint64_t{kComputeUnits} * groups);
+}
+
 struct SharedState {
   const Launch& launch;
   MemoryMap& memory;
   const AttachObservers& attach;
+  const uint64_t capacity = most_resident_groups(launch);
 
   std::atomic<uint64_t> next_group = 0;
   std::atomic<uint64_t> resident = 0;
@@ -99,6 +112,8 @@ class Worker {
  private:
   // Returns whether there is more to do.
   bool run_round() {
+    if (launch_.dispatch.is_cancelled && launch_.dispatch.is_cancelled())
+      throw FaultError(FaultKind::InvalidDispatch, "the dispatch was cancelled");
     if (residents_.empty() && !admit()) return false;
     bool is_waiting = false;
     for (size_t index = 0; index < residents_.size();) {
@@ -113,9 +128,8 @@ class Worker {
   }
 
   bool admit() {
-    const uint64_t capacity = uint64_t{kComputeUnits} * launch_.groups_per_unit;
     if (shared_.next_group >= launch_.group_count) return false;
-    const uint64_t number = shared_.resident++ < capacity ? shared_.next_group++ : launch_.group_count;
+    const uint64_t number = shared_.resident++ < shared_.capacity ? shared_.next_group++ : launch_.group_count;
     if (number >= launch_.group_count) {
       --shared_.resident;
       return false;

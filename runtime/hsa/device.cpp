@@ -1,47 +1,52 @@
-// Asks HSA about one GPU.
+// A GPU's memory, and the way from a fault to a reset.
 #include "runtime/hsa/device.h"
 
+#include <utility>
 #include <vector>
 
+#include "runtime/hsa/copy_engine.h"
+#include "runtime/hsa/queue_set.h"
+#include "runtime/hsa/transfer_kernels.h"
+
 namespace wavecc::hsa {
-namespace {
 
-DeviceInfo query_info(const Session& session, hsa_agent_t agent, hsa_amd_memory_pool_t pool) {
-  DeviceInfo info;
-  info.name = session.agent_text(agent, HSA_AMD_AGENT_INFO_PRODUCT_NAME);
-  if (info.name.empty()) info.name = "AMD " + session.agent_text(agent, HSA_AGENT_INFO_NAME);
-  info.uuid = session.agent_text(agent, HSA_AMD_AGENT_INFO_UUID);
-  session.api().amd_memory_pool_get_info(pool, HSA_AMD_MEMORY_POOL_INFO_SIZE, &info.memory_bytes);
-  info.compute_units = session.agent_number(agent, HSA_AMD_AGENT_INFO_COMPUTE_UNIT_COUNT);
-  info.clock_mhz = session.agent_number(agent, HSA_AMD_AGENT_INFO_MAX_CLOCK_FREQUENCY);
-  info.memory_clock_mhz = session.agent_number(agent, HSA_AMD_AGENT_INFO_MEMORY_MAX_FREQUENCY);
-  info.memory_bus_bits = session.agent_number(agent, HSA_AMD_AGENT_INFO_MEMORY_WIDTH);
-  uint32_t cache_bytes[4] = {};
-  session.api().agent_get_info(agent, HSA_AGENT_INFO_CACHE_SIZE, cache_bytes);
-  info.l2_cache_bytes = cache_bytes[1];
-  const uint32_t location = session.agent_number(agent, HSA_AMD_AGENT_INFO_BDFID);
-  info.pci_domain = session.agent_number(agent, HSA_AMD_AGENT_INFO_DOMAIN);
-  info.pci_bus = location >> 8 & 0xff;
-  info.pci_device = location >> 3 & 0x1f;
-  return info;
-}
-
-}  // namespace
-
-Device::Device(const Platform& platform, hsa_agent_t agent)
+Device::Device(const Platform& platform, hsa_agent_t agent, std::span<const Card> overridden)
     : platform_(platform),
       agent_(agent),
       target_(*isa::find_target(platform.session().agent_text(agent, HSA_AGENT_INFO_NAME))),
+      chip_(chip_behind(target_, platform.session().agent_text(agent, HSA_AMD_AGENT_INFO_UUID), overridden)),
       pool_(platform.session().find_pool(agent, HSA_AMD_MEMORY_POOL_GLOBAL_FLAG_COARSE_GRAINED)),
-      services_(*this) {
+      signals_(platform, agent),
+      services_(*this),
+      transfer_kernels_(std::make_unique<TransferKernels>(*this)),
+      upload_engine_(std::make_unique<CopyEngine>(*this)),
+      download_engine_(std::make_unique<CopyEngine>(*this)),
+      queues_(std::make_unique<QueueSet>(*this)) {
   if (pool_.handle == 0) throw Error(ErrorKind::NoDevice, "the GPU has no memory pool of its own");
-  info_ = query_info(platform.session(), agent, pool_);
+  info_ = query_info(platform.session(), agent, pool_, chip_);
 }
 
-bool Device::can_reach(const Device& peer) const {
+Device::~Device() { wait_until_halted(); }
+
+bool Device::is_reachable_by(hsa_amd_memory_pool_t pool, hsa_agent_t agent) const {
   hsa_amd_memory_pool_access_t access = HSA_AMD_MEMORY_POOL_ACCESS_NEVER_ALLOWED;
-  api().amd_agent_memory_pool_get_info(agent_, peer.pool_, HSA_AMD_AGENT_MEMORY_POOL_INFO_ACCESS, &access);
+  api().amd_agent_memory_pool_get_info(agent, pool, HSA_AMD_AGENT_MEMORY_POOL_INFO_ACCESS, &access);
   return access != HSA_AMD_MEMORY_POOL_ACCESS_NEVER_ALLOWED;
+}
+
+Buffer Device::allocate_for_host_writes(size_t size) const {
+  const hsa_agent_t agents[] = {agent_, platform_.cpu_agent()};
+  void* start = nullptr;
+  if (!is_reachable_by(pool_, platform_.cpu_agent()) ||
+      api().amd_memory_pool_allocate(pool_, size, 0, &start) != HSA_STATUS_SUCCESS)
+    return nullptr;
+  Buffer buffer(static_cast<std::byte*>(start), FreeMemory{&api()});
+  if (api().amd_agents_allow_access(std::size(agents), agents, nullptr, start) != HSA_STATUS_SUCCESS) return nullptr;
+  return buffer;
+}
+
+std::optional<uint64_t> Device::available_bytes() const {
+  return platform_.session().agent_value<uint64_t>(agent_, kAgentAvailableMemory);
 }
 
 void Device::share(const Buffer& buffer, std::span<const Device* const> peers) const {
@@ -51,13 +56,49 @@ void Device::share(const Buffer& buffer, std::span<const Device* const> peers) c
                             "share memory with another GPU");
 }
 
+// ROCr suspends only the queue that faulted. The others are stopped too, since their memory may be freed as soon as
+// their signals have ended. That takes a thread, because the caller may be one of ROCr's, or be using a queue.
 void Device::record_fault(Fault fault) {
-  Fault none = Fault::None;
-  fault_.compare_exchange_strong(none, services_.has_failed_assertion() ? Fault::Assertion : fault);
+  if (services_.has_failed_assertion()) fault = Fault::Assertion;
+  const std::lock_guard lock(halt_mutex_);
+  if (fault_ != Fault::None) return;
+  fault_ = fault;
+  halter_ = std::thread([this] {
+    queues_->stop_all();
+    signals_.abandon(Signaller::Queue);
+  });
+}
+
+void Device::lose(Fault fault) {
+  is_lost_ = true;
+  record_fault(fault);
+}
+
+void Device::lose_with_its_work(Fault fault) {
+  lose(fault);
+  signals_.abandon(Signaller::Queue);
+  signals_.abandon(Signaller::Rocr);
+}
+
+bool Device::wait_until_halted() {
+  std::unique_lock lock(halt_mutex_);
+  std::thread halter = std::move(halter_);
+  lock.unlock();
+  if (!halter.joinable()) return false;
+  halter.join();
+  return true;
 }
 
 void Device::reset() {
+  const bool has_faulted = wait_until_halted();
+  if (is_lost_) return tell_user("a reset cannot undo this fault: with AMD's driver, only a new process can");
+  if (platform_.is_emulated() && fault_ == Fault::IllegalAddress)
+    tell_user("the emulator recovers from an illegal address; a card would need a new process");
+  queues_->trim();
   services_.reset();
+  const std::lock_guard lock(halt_mutex_);
+  if (!has_faulted || is_lost_) return;
+  signals_.resume(Signaller::Queue);
   fault_ = Fault::None;
 }
 

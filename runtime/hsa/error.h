@@ -8,7 +8,7 @@
 
 namespace wavecc::hsa {
 
-enum class ErrorKind : uint8_t { NoDevice, OutOfMemory, BadCodeObject, NoCodeForTarget, BadLaunch, Other };
+enum class ErrorKind : uint8_t { NoDevice, OutOfMemory, BadCodeObject, NoCodeForTarget, BadLaunch, Faulted, Other };
 
 // The message is a sentence for the user, and says what to do where something can be done.
 struct Error : std::runtime_error {
@@ -17,7 +17,7 @@ struct Error : std::runtime_error {
   ErrorKind kind;
 };
 
-// What stopped a GPU. It runs nothing more until it is reset.
+// What stopped a GPU. It runs nothing more until it is reset, which a page fault on a card rules out.
 enum class Fault : uint8_t { None, IllegalAddress, IllegalInstruction, Trap, Assertion, OutOfResources, Other };
 
 std::string_view describe(Fault fault);

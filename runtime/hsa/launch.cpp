@@ -7,6 +7,7 @@
 #include <cstring>
 #include <string_view>
 
+#include "runtime/hsa/scratch.h"
 #include "support/format.h"
 
 namespace wavecc::hsa {
@@ -55,32 +56,18 @@ void plan_stacks(Dispatch& dispatch, uint32_t stack_bytes, const isa::Target& ta
   constexpr uint32_t kAlignment = 16;
   const elf::Kernel& kernel = *dispatch.kernel->source;
   const uint32_t fixed = dispatch.private_bytes = kernel.descriptor.private_segment_size;
-  if (!kernel.descriptor.uses_dynamic_stack || fixed > target.max_scratch_bytes) return;
-  const uint32_t room = target.max_scratch_bytes - fixed;
+  if (!kernel.descriptor.uses_dynamic_stack || fixed > max_scratch_bytes(target)) return;
+  const uint32_t room = max_scratch_bytes(target) - fixed;
   const bool has_thread_stack = kernel.metadata.thread_stack_bytes != 0;
   uint32_t for_calls = std::min(stack_bytes, room);
   if (has_thread_stack) for_calls = kernel.metadata.stack_reserve == 0 ? 0 : std::min(stack_bytes, room / 2);
   const uint32_t end_of_calls = fixed + for_calls;
   const uint64_t for_threads = has_thread_stack ? uint64_t{stack_bytes} + kernel.metadata.thread_stack_bytes : 0;
   dispatch.private_bytes =
-      std::min<uint64_t>(round_up(end_of_calls + for_threads, kAlignment), target.max_scratch_bytes);
+      std::min<uint64_t>(round_up(end_of_calls + for_threads, kAlignment), max_scratch_bytes(target));
   dispatch.words.stack_limit = end_of_calls - kernel.metadata.stack_reserve + 1;
   dispatch.words.thread_stack_start = end_of_calls;
   dispatch.words.thread_stack_end = dispatch.private_bytes;
-}
-
-uint32_t resident_blocks_of(const elf::Kernel& kernel, const isa::Target& target, uint32_t block_threads,
-                            size_t dynamic_shared_bytes) {
-  const elf::KernelDescriptor& descriptor = kernel.descriptor;
-  const isa::ResourceUse registers = {.vgprs = elf::granted_vgprs(descriptor, target),
-                                      .sgprs = elf::granted_sgprs(descriptor, target)};
-  const uint32_t waves = isa::occupancy(target, registers).waves_per_simd * simds_per_compute_unit(target);
-  const uint32_t waves_per_block = round_up(block_threads, target.wave_size) / target.wave_size;
-  // A block that needs a whole work-group processor still runs, so it counts as one.
-  uint32_t blocks = std::clamp(waves / waves_per_block, 1u, kMaxResidentBlocks);
-  const uint64_t shared_bytes = round_up(descriptor.group_segment_size + dynamic_shared_bytes, target.lds_granule);
-  if (shared_bytes != 0) blocks = std::min<uint64_t>(blocks, target.lds_bytes_per_group / shared_bytes);
-  return blocks;
 }
 
 }  // namespace
@@ -116,8 +103,16 @@ void validate(const Launch& launch, const isa::Target& target) {
     limit(uint64_t{descriptor.group_segment_size} + launch.dynamic_shared_bytes, target.lds_bytes_per_group,
           "shared memory");
   }
-  limit(descriptor.private_segment_size, target.max_scratch_bytes, "scratch memory for each thread");
+  limit(descriptor.private_segment_size, max_scratch_bytes(target), "scratch memory for each thread");
   limit(dispatch.argument_bytes, kMaxArgumentBytes, "arguments");
+  // A compiler sees to this, but only for the chip that it was told of.
+  const uint32_t threads = launch.block[0] * launch.block[1] * launch.block[2];
+  if (!block_fits(*dispatch.kernel->source, target, threads)) {
+    throw Error(ErrorKind::BadLaunch,
+                formatted("{0} has too few registers for {1} threads of this kernel; compile it with -arch={0}, and "
+                          "unset HSA_OVERRIDE_GFX_VERSION",
+                          target.name, threads));
+  }
 }
 
 Dispatch plan_dispatch(const Launch& launch, const isa::Target& target) {
@@ -149,17 +144,6 @@ void write_arguments(const Launch& launch, const Dispatch& dispatch, const hsa_q
   }
   if (metadata.launch_words_offset != 0)
     std::memcpy(segment.data() + metadata.launch_words_offset, &dispatch.words, sizeof dispatch.words);
-}
-
-// The block's shape is not known, so the count must hold for the variant too.
-uint32_t resident_blocks(const Kernel& kernel, const isa::Target& target, uint32_t block_threads,
-                         size_t dynamic_shared_bytes) {
-  if (block_threads == 0 || block_threads > max_block_threads(*kernel.source)) return 0;
-  if (dynamic_shared_bytes > max_dynamic_shared_bytes(kernel, target)) return 0;
-  if (kernel.source->descriptor.group_segment_size + dynamic_shared_bytes > target.lds_bytes_per_group) return 1;
-  const uint32_t blocks = resident_blocks_of(*kernel.source, target, block_threads, dynamic_shared_bytes);
-  if (kernel.any_shape == nullptr) return blocks;
-  return std::min(blocks, resident_blocks_of(*kernel.any_shape->source, target, block_threads, dynamic_shared_bytes));
 }
 
 }  // namespace wavecc::hsa

@@ -10,13 +10,13 @@
 
 #include "elf/launch_protocol.h"
 #include "runtime/hsa/module.h"
+#include "runtime/hsa/occupancy.h"
 
 namespace wavecc::hsa {
 
 inline constexpr uint32_t kMaxBlockThreads = 1024;
-inline constexpr uint32_t kMaxResidentBlocks = 16;  // A compute unit has this many barriers.
 inline constexpr uint32_t kMaxArgumentBytes = 1 << 16;
-inline constexpr uint32_t kDefaultStackBytes = 8192;
+inline constexpr uint32_t kFullStackBytes = 8192;  // The default, where it costs nothing (scratch.h).
 // What a block may have at compute capability 8.0. More than there is LDS is kept in global memory.
 inline constexpr uint32_t kMaxSharedBytes = 163 << 10;
 
@@ -25,14 +25,14 @@ struct Launch {
   std::array<uint32_t, 3> grid = {1, 1, 1};  // In blocks.
   std::array<uint32_t, 3> block = {1, 1, 1};
   uint32_t dynamic_shared_bytes = 0;
-  uint32_t stack_bytes = kDefaultStackBytes;  // For each thread, if the kernel's stack has no known bound.
-  std::vector<std::byte> parameters = {};     // The start of the argument segment, as the caller laid it out.
+  uint32_t stack_bytes = kFullStackBytes;  // For each thread, if the kernel's stack has no known bound.
+  std::vector<std::byte> parameters = {};  // The start of the argument segment, as the caller laid it out.
 };
 
 // The most threads that a block of this kernel can have.
 uint32_t max_block_threads(const elf::Kernel& kernel);
 
-// Throws Error if the GPU cannot run this.
+// Throws Error if a GPU cannot run this. `target` is its Device::chip.
 void validate(const Launch& launch, const isa::Target& target);
 
 // The static shared memory that the program declared, and the most dynamic that the kernel can have beside it.
@@ -54,12 +54,5 @@ Dispatch plan_dispatch(const Launch& launch, const isa::Target& target);
 // Fills the whole argument segment. ROCr leaves the hidden arguments to us.
 void write_arguments(const Launch& launch, const Dispatch& dispatch, const hsa_queue_t* queue,
                      std::span<std::byte> segment);
-
-// How many blocks of this size one compute unit holds at once.
-uint32_t resident_blocks(const Kernel& kernel, const isa::Target& target, uint32_t block_threads,
-                         size_t dynamic_shared_bytes);
-
-// A compute unit of GFX9 has four, and one of GFX11, which is half a work-group processor, has two.
-inline uint32_t simds_per_compute_unit(const isa::Target& target) { return target.is_gfx9() ? 4 : 2; }
 
 }  // namespace wavecc::hsa

@@ -2,12 +2,34 @@
 #include "runtime/hsa/module.h"
 
 #include <algorithm>
+#include <chrono>
+#include <future>
+#include <thread>
 #include <utility>
 
 #include "elf/launch_protocol.h"
+#include "runtime/hsa/process.h"
 #include "support/format.h"
 
 namespace wavecc::hsa {
+namespace {
+
+// Freezing uploads the code with a shader, and spins until that has run (ROCr, BlitKernel::SubmitLinearCopyCommand).
+// A kernel's page fault makes that for ever, so it is done on a thread that can be left behind.
+hsa_status_t freeze(const Device& device, hsa_executable_t executable) {
+  constexpr std::chrono::milliseconds kFaultPollInterval(10);
+  if (device.platform().is_emulated()) return device.api().executable_freeze(executable, nullptr);
+  if (!device.is_lost()) {
+    std::packaged_task task([call = device.api().executable_freeze, executable] { return call(executable, nullptr); });
+    std::future<hsa_status_t> status = task.get_future();
+    std::thread(std::move(task)).detach();
+    while (!device.is_lost())
+      if (status.wait_for(kFaultPollInterval) == std::future_status::ready) return status.get();
+  }
+  throw Error(ErrorKind::Faulted, "the GPU has faulted, and loads no more code");
+}
+
+}  // namespace
 
 std::vector<const elf::KernelArgument*> parameters_of(const elf::Kernel& kernel) {
   std::vector<const elf::KernelArgument*> parameters;
@@ -19,18 +41,28 @@ std::vector<const elf::KernelArgument*> parameters_of(const elf::Kernel& kernel)
 void fail_for_missing_target(const Device& device, std::span<const isa::Target* const> available) {
   std::string names;
   for (const isa::Target* target : available) append_formatted(names, "{}{}", names.empty() ? "" : ",", target->name);
-  throw Error(ErrorKind::NoCodeForTarget,
-              formatted("the GPU is {0}, but the code is for {1}; compile it with -arch={0}", device.target().name,
-                        names.empty() ? "no target known here" : names));
+  if (names.empty()) names = "no target known here";
+  if (device.platform().settings().overrides_target && !device.platform().is_emulated()) {
+    throw Error(ErrorKind::NoCodeForTarget,
+                formatted("HSA_OVERRIDE_GFX_VERSION makes ROCr ask for {0} code, but the code is for {1}; unset that "
+                          "variable if ROCr knows the GPU, or else compile with -arch={0}",
+                          device.target().name, names));
+  }
+  throw Error(
+      ErrorKind::NoCodeForTarget,
+      formatted("the GPU is {0}, but the code is for {1}; compile it with -arch={0}", device.target().name, names));
 }
 
+// A program's code is unregistered after every static destructor, ROCr's too. On a lost GPU it may still be freezing.
 Module::Handles::~Handles() {
+  if (device.is_lost() || (is_exiting() && !device.platform().is_emulated())) return;
+  const Api& api = device.api();
   if (executable.handle != 0) api.executable_destroy(executable);
   if (reader.handle != 0) api.code_object_reader_destroy(reader);
 }
 
 Module::Module(Device& device, std::shared_ptr<const elf::CodeObject> code)
-    : device_(device), code_(std::move(code)), handles_{device.api()} {
+    : device_(device), code_(std::move(code)), handles_{device} {
   if (code_->target != &device.target()) fail_for_missing_target(device, {&code_->target, 1});
   try {
     load();
@@ -59,7 +91,7 @@ void Module::load() {
   session.check(
       api.executable_load_agent_code_object(handles_.executable, device_.agent(), handles_.reader, nullptr, nullptr),
       "load the code object");
-  session.check(api.executable_freeze(handles_.executable, nullptr), "upload the code object");
+  session.check(freeze(device_, handles_.executable), "upload the code object");
 }
 
 uint64_t Module::address_of(const std::string& name, hsa_executable_symbol_info_t attribute) const {

@@ -41,7 +41,7 @@ class Module {
  private:
   // Released even if the constructor throws.
   struct Handles {
-    const Api& api;
+    const Device& device;
     hsa_code_object_reader_t reader = {};
     hsa_executable_t executable = {};
     ~Handles();

@@ -1,11 +1,11 @@
 // Chooses between ROCr and the emulator, and manages what all GPUs share.
 #include "runtime/hsa/platform.h"
 
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <atomic>
-#include <bit>
 #include <string>
 #include <utility>
 
@@ -13,6 +13,10 @@
 #include "runtime/emu/hsa/service.h"
 #include "runtime/hsa/device.h"
 #include "runtime/hsa/error.h"
+#include "runtime/hsa/process.h"
+#include "runtime/hsa/sequence.h"
+#include "runtime/hsa/staging.h"
+#include "support/error.h"
 #include "support/format.h"
 
 namespace wavecc::hsa {
@@ -25,6 +29,7 @@ std::unique_ptr<Session> start_emulator(const Settings& settings, const std::vec
   const std::vector<std::string> no_uuids(targets.size());
   for (size_t index : visible_devices(settings.rocr_visible_devices, no_uuids))
     options.targets.push_back(targets[index]);
+  options.machine = emu::Machine::Forgiving;
   options.gpu.check = settings.check;
   options.gpu.stats_path = settings.stats_path;
   options.gpu.inspection = settings.inspection;
@@ -55,11 +60,16 @@ std::unique_ptr<Session> start_rocr(const Settings& settings, std::span<const Ca
 size_t check_finding_count() { return check_findings; }
 
 Platform::Platform(const Settings& settings, std::span<const isa::Target* const> targets)
-    : is_checked_(settings.check) {
+    : settings_(settings), staging_(std::make_unique<Staging>(*this)) {
   start_session(settings, targets);
+  watch_process();
+  api().system_get_info(HSA_AMD_SYSTEM_INFO_SVM_SUPPORTED, &can_move_pages_);
   for (hsa_agent_t cpu : session_->agents(HSA_DEVICE_TYPE_CPU)) {
     constexpr uint32_t kArguments = HSA_AMD_MEMORY_POOL_GLOBAL_FLAG_KERNARG_INIT;
-    if (argument_pool_.handle == 0) argument_pool_ = session_->find_pool(cpu, kArguments);
+    if (argument_pool_.handle == 0) {
+      argument_pool_ = session_->find_pool(cpu, kArguments);
+      cpu_agent_ = cpu;
+    }
     if (coherent_pool_.handle == 0)
       coherent_pool_ = session_->find_pool(cpu, HSA_AMD_MEMORY_POOL_GLOBAL_FLAG_FINE_GRAINED, kArguments);
   }
@@ -71,7 +81,10 @@ Platform::Platform(const Settings& settings, std::span<const isa::Target* const>
   session_->check(api().amd_register_system_event_handler(on_system_event, this), "watch for GPU faults");
 }
 
-Platform::~Platform() = default;
+// hsa_shut_down destroys ROCr's own queues, which is no safer after a page fault than destroying ours.
+Platform::~Platform() {
+  if (std::ranges::any_of(devices_, &Device::is_lost)) session_->never_shut_down();
+}
 
 void Platform::start_session(const Settings& settings, std::span<const isa::Target* const> targets) {
   const std::vector<Card> cards =
@@ -98,15 +111,20 @@ void Platform::find_devices(const Settings& settings) {
     supported.push_back(agent);
     uuids.push_back(session_->agent_text(agent, HSA_AMD_AGENT_INFO_UUID));
   }
+  const std::vector<Card> overridden =
+      settings.overrides_target && !is_emulated_ ? find_cards(settings.paths) : std::vector<Card>();
   for (size_t index : visible_devices(settings.cuda_visible_devices, uuids)) {
     gpu_agents_.push_back(supported[index]);
-    devices_.push_back(std::make_unique<Device>(*this, supported[index]));
+    devices_.push_back(std::make_unique<Device>(*this, supported[index], overridden));
   }
   if (devices_.empty())
     throw Error(ErrorKind::NoDevice,
                 formatted("{}_VISIBLE_DEVICES hides every GPU", supported.empty() ? "ROCR" : "CUDA"));
 }
 
+// At a page fault the kernel driver evicts all the process's queues on that GPU, ROCr's own among them, and never
+// restores them (Linux, kfd_dqm_evict_pasid). ROCr then stops listening for page faults (Runtime::VMFaultHandler), so
+// that one on another GPU would be a hang. The other events, a GPU's reset or a memory error, are no better.
 hsa_status_t Platform::on_system_event(const hsa_amd_event_t* event, void* platform) {
   const Platform& self = *static_cast<Platform*>(platform);
   const bool is_page_fault = event->event_type == HSA_AMD_GPU_MEMORY_FAULT_EVENT;
@@ -116,9 +134,17 @@ hsa_status_t Platform::on_system_event(const hsa_amd_event_t* event, void* platf
     tell_user(formatted("the GPU faulted at address {:#x}; WAVECC_DEVICE=emu WAVECC_CHECK=1 finds the instruction",
                         event->memory_fault.virtual_address));
   // Every kind of event starts with its agent.
+  const auto is_culprit = [&](const Device& device) {
+    return device.agent().handle == event->memory_fault.agent.handle;
+  };
+  const Fault fault = is_page_fault ? Fault::IllegalAddress : Fault::Other;
+  for (const std::unique_ptr<Device>& device : self.devices_) {
+    if (self.is_emulated_ && is_culprit(*device)) device->record_fault(fault);
+    if (!self.is_emulated_ && !is_culprit(*device)) device->lose(fault);
+  }
+  // This comes last, so that no other GPU takes the abandoned work for done.
   for (const std::unique_ptr<Device>& device : self.devices_)
-    if (device->agent().handle == event->memory_fault.agent.handle)
-      device->record_fault(is_page_fault ? Fault::IllegalAddress : Fault::Other);
+    if (!self.is_emulated_ && is_culprit(*device)) device->lose_with_its_work(fault);
   return HSA_STATUS_SUCCESS;
 }
 
@@ -137,6 +163,30 @@ Buffer Platform::allocate_shared(hsa_amd_memory_pool_t pool, size_t size) const 
   return buffer;
 }
 
+// As in HIP, these are ordinary pages that the kernel driver is told of (clr, Device::SvmAllocInit).
+Buffer Platform::allocate_managed(size_t size) const {
+  if (!can_move_pages_) return allocate_host(size);
+  void* pages = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (pages == MAP_FAILED) throw Error(ErrorKind::OutOfMemory, formatted("cannot map {} bytes", size));
+  // A fork would make the pages copy-on-write, and the driver stop the queues to follow them.
+  madvise(pages, size, MADV_DONTFORK);
+  const auto unmap = [this, size](std::byte* start) {
+    set_managed_access(start, size, HSA_AMD_SVM_ATTRIB_AGENT_NO_ACCESS);
+    munmap(start, size);
+  };
+  Buffer buffer(static_cast<std::byte*>(pages), FreeMemory{.instead = unmap});
+  session_->check(set_managed_access(buffer.get(), size, HSA_AMD_SVM_ATTRIB_AGENT_ACCESSIBLE),
+                  "share managed memory with the GPU");
+  return buffer;
+}
+
+hsa_status_t Platform::set_managed_access(std::byte* start, size_t size, hsa_amd_svm_attribute_t access) const {
+  std::vector<hsa_amd_svm_attribute_pair_t> attributes;
+  attributes.reserve(gpu_agents_.size());
+  for (const hsa_agent_t agent : gpu_agents_) attributes.push_back({access, agent.handle});
+  return api().amd_svm_attributes_set(start, size, attributes.data(), attributes.size());
+}
+
 void* Platform::lock(void* start, size_t size) const {
   std::vector<hsa_agent_t> agents = gpu_agents_;
   void* alias = nullptr;
@@ -147,19 +197,29 @@ void* Platform::lock(void* start, size_t size) const {
 
 void Platform::unlock(void* start) const { api().amd_memory_unlock(start); }
 
-void Platform::copy(void* destination, const void* source, size_t size) const {
-  if (size != 0) session_->check(api().memory_copy(destination, source, size), "copy memory");
+// Whatever is not a GPU's own memory is taken for pageable.
+Place Platform::locate(const void* start) const {
+  Place place = {static_cast<std::byte*>(const_cast<void*>(start))};
+  hsa_amd_pointer_info_t info = {};
+  info.size = sizeof info;
+  session_->check(api().amd_pointer_info(place.start, &info, nullptr, nullptr, nullptr), "look a pointer up");
+  if (info.type != HSA_EXT_POINTER_TYPE_HSA) return place;
+  for (const std::unique_ptr<Device>& device : devices_) {
+    if (device->agent().handle != info.agentOwner.handle) continue;
+    place.residence = Residence::Device;
+    place.device = device.get();
+  }
+  return place;
 }
 
-// HSA fills only whole, aligned words, so the ragged ends are copied.
+void Platform::copy(void* destination, const void* source, size_t size) const {
+  if (size != 0) staging_->copy({locate(destination), locate(source), {size}});
+}
+
 void Platform::fill(void* destination, uint32_t pattern, size_t size) const {
-  auto* start = static_cast<std::byte*>(destination);
-  const size_t head = std::min(size, -reinterpret_cast<uintptr_t>(start) % 4);
-  const size_t words = (size - head) / 4;
-  const uint32_t aligned_pattern = std::rotr(pattern, 8 * head);
-  copy(start, &pattern, head);
-  if (words != 0) session_->check(api().amd_memory_fill(start + head, aligned_pattern, words), "fill memory");
-  copy(start + head + 4 * words, &aligned_pattern, (size - head) % 4);
+  const Place place = locate(destination);
+  WAVECC_ASSERT(place.device != nullptr);
+  Sequence(*place.device, QueueUse::Chore).fill({place, {size}, pattern});
 }
 
 }  // namespace wavecc::hsa

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
@@ -13,10 +14,13 @@
 namespace wavecc::hsa {
 
 class Device;
+class Staging;
+struct Place;
 
 struct FreeMemory {
   const Api* api = nullptr;
-  void operator()(std::byte* start) const { api->amd_memory_pool_free(start); }
+  std::function<void(std::byte*)> instead = {};  // For memory that is not just a pool's.
+  void operator()(std::byte* start) const { instead ? instead(start) : void(api->amd_memory_pool_free(start)); }
 };
 
 // A page-aligned allocation from an HSA memory pool.
@@ -31,9 +35,11 @@ class Platform {
 
   const Session& session() const { return *session_; }
   const Api& api() const { return session_->api(); }
+  const Settings& settings() const { return settings_; }
+  hsa_agent_t cpu_agent() const { return cpu_agent_; }
   bool is_emulated() const { return is_emulated_; }
   // The emulator is checking accesses, and can see the ends of allocations only if they are not pooled.
-  bool wants_exact_allocations() const { return is_emulated_ && is_checked_; }
+  bool wants_exact_allocations() const { return is_emulated_ && settings_.check; }
   // Where launches on a real GPU append their times; empty if nowhere. The emulator keeps its own statistics.
   const std::string& timing_path() const { return timing_path_; }
   std::span<const std::unique_ptr<Device>> devices() const { return devices_; }
@@ -42,12 +48,17 @@ class Platform {
   Buffer allocate_host(size_t size) const { return allocate_shared(coherent_pool_, size); }
   Buffer allocate_kernel_arguments(size_t size) const { return allocate_shared(argument_pool_, size); }
   Buffer allocate(hsa_amd_memory_pool_t pool, size_t size) const;
+  // Like host memory, but if the kernel has shared virtual memory, Sequence::prefetch can move its pages to a GPU.
+  Buffer allocate_managed(size_t size) const;
+  bool can_move_pages() const { return can_move_pages_; }
 
   // Pins the program's own memory, and returns the GPUs' address for it, which may be another.
   void* lock(void* start, size_t size) const;
   void unlock(void* start) const;
 
-  // These block, and are not ordered with any queue. A copy takes any memory; a fill takes device memory.
+  Staging& staging() const { return *staging_; }
+  // These block, and are not ordered with any queue. A copy takes any memory; a fill takes device memory. After a fault
+  // they may do nothing.
   void copy(void* destination, const void* source, size_t size) const;
   void fill(void* destination, uint32_t pattern, size_t size) const;
 
@@ -55,15 +66,20 @@ class Platform {
   void start_session(const Settings& settings, std::span<const isa::Target* const> targets);
   void find_devices(const Settings& settings);
   Buffer allocate_shared(hsa_amd_memory_pool_t pool, size_t size) const;
+  hsa_status_t set_managed_access(std::byte* start, size_t size, hsa_amd_svm_attribute_t access) const;
+  Place locate(const void* start) const;
   static hsa_status_t on_system_event(const hsa_amd_event_t* event, void* platform);
 
+  const Settings settings_;
   std::unique_ptr<Session> session_;
   bool is_emulated_ = false;
-  bool is_checked_ = false;
+  bool can_move_pages_ = false;
   std::string timing_path_;
   hsa_amd_memory_pool_t coherent_pool_ = {};
   hsa_amd_memory_pool_t argument_pool_ = {};
+  hsa_agent_t cpu_agent_ = {};
   std::vector<hsa_agent_t> gpu_agents_;
+  std::unique_ptr<Staging> staging_;
   std::vector<std::unique_ptr<Device>> devices_;
 };
 

@@ -1,32 +1,33 @@
-// Writes dispatch packets, and waits for them without ever hanging on a faulted GPU.
+// Writes dispatch and barrier packets, and keeps what they use until they have run.
 #include "runtime/hsa/queue.h"
 
 #include <algorithm>
-#include <chrono>
 #include <cstdio>
+#include <cstring>
+#include <iterator>
 #include <thread>
+#include <utility>
 
+#include "runtime/hsa/device.h"
+#include "runtime/hsa/transfer_protocol.h"
+#include "support/error.h"
 #include "support/format.h"
 
 namespace wavecc::hsa {
 namespace {
 
-constexpr uint32_t kPackets = 1024;
-constexpr size_t kArgumentRingBytes = size_t{1} << 20;
-// A cache line, so that a scalar load that is wider than the last argument stays inside the segment.
-constexpr size_t kArgumentAlignment = 64;
-constexpr hsa_signal_value_t kCountdownStart = INT64_MAX;
-constexpr uint64_t kFaultPollsPerSecond = 100;
+constexpr uint32_t kPackets = 4096;
+// However long nobody asks for a mark, there are this many checkpoints in a full queue or a full argument ring.
+constexpr uint32_t kCheckpointsPerRing = 4;
+static_assert(2 * kMaxArgumentBytes < ArgumentRing::kBytes / kCheckpointsPerRing);
 
-constexpr uint32_t kHeader = HSA_PACKET_TYPE_KERNEL_DISPATCH << HSA_PACKET_HEADER_TYPE |
-                             1 << HSA_PACKET_HEADER_BARRIER |
-                             HSA_FENCE_SCOPE_SYSTEM << HSA_PACKET_HEADER_SCACQUIRE_FENCE_SCOPE |
-                             HSA_FENCE_SCOPE_SYSTEM << HSA_PACKET_HEADER_SCRELEASE_FENCE_SCOPE;
-constexpr uint32_t kSetup = 3 << HSA_KERNEL_DISPATCH_PACKET_SETUP_DIMENSIONS;
-
-hsa_signal_value_t value_when_done(Queue::Ticket ticket) {
-  return kCountdownStart - static_cast<hsa_signal_value_t>(ticket);
-}
+constexpr uint32_t kInOrder = 1 << HSA_PACKET_HEADER_BARRIER |
+                              HSA_FENCE_SCOPE_SYSTEM << HSA_PACKET_HEADER_SCACQUIRE_FENCE_SCOPE |
+                              HSA_FENCE_SCOPE_SYSTEM << HSA_PACKET_HEADER_SCRELEASE_FENCE_SCOPE;
+constexpr uint32_t kSetupShift = 16;
+constexpr uint32_t kDispatchWord = HSA_PACKET_TYPE_KERNEL_DISPATCH << HSA_PACKET_HEADER_TYPE | kInOrder |
+                                   3 << HSA_KERNEL_DISPATCH_PACKET_SETUP_DIMENSIONS << kSetupShift;
+constexpr uint32_t kBarrierWord = HSA_PACKET_TYPE_BARRIER_AND << HSA_PACKET_HEADER_TYPE | kInOrder;
 
 Fault fault_for(int status) {
   switch (status) {
@@ -45,28 +46,50 @@ Fault fault_for(int status) {
   }
 }
 
+hsa_kernel_dispatch_packet_t packet_for(const Launch& launch, const Dispatch& dispatch, void* arguments) {
+  hsa_kernel_dispatch_packet_t packet = {};
+  packet.workgroup_size_x = launch.block[0];
+  packet.workgroup_size_y = launch.block[1];
+  packet.workgroup_size_z = launch.block[2];
+  packet.grid_size_x = launch.grid[0] * launch.block[0];
+  packet.grid_size_y = launch.grid[1] * launch.block[1];
+  packet.grid_size_z = launch.grid[2] * launch.block[2];
+  packet.private_segment_size = dispatch.private_bytes;
+  packet.group_segment_size = dispatch.group_bytes;
+  packet.kernel_object = dispatch.kernel->object;
+  packet.kernarg_address = arguments;
+  return packet;
+}
+
+void append_time(const std::string& path, std::string_view kernel, const Signal::Times& times) {
+  const std::chrono::duration<double, std::micro> elapsed = times.end - times.start;
+  std::string name;
+  for (const unsigned char letter : kernel)
+    name += letter < ' ' || letter == '"' || letter == '\\' ? formatted("\\u{:04x}", letter) : std::string(1, letter);
+  std::FILE* file = std::fopen(path.c_str(), "ae");
+  if (file == nullptr) throw Error(ErrorKind::Other, formatted("cannot append to WAVECC_STATS, '{}'", path));
+  print_formatted(file, "{{\"kernel\": \"{}\", \"microseconds\": {:.1f}}}\n", name, elapsed.count());
+  std::fclose(file);
+}
+
 }  // namespace
 
-Queue::Queue(Device& device)
-    : device_(device), api_(device.api()), arguments_(device.platform().allocate_kernel_arguments(kArgumentRingBytes)) {
+Queue::Queue(Device& device) : device_(device), api_(device.api()), arguments_(device) {
   const Session& session = device.platform().session();
-  uint64_t ticks_per_second = 0;
-  session.check(api_.system_get_info(HSA_SYSTEM_INFO_TIMESTAMP_FREQUENCY, &ticks_per_second), "read the clock rate");
-  wait_timeout_ = ticks_per_second / kFaultPollsPerSecond;
   const uint32_t packets =
       std::max(std::min(kPackets, session.agent_number(device.agent(), HSA_AGENT_INFO_QUEUE_MAX_SIZE)),
                session.agent_number(device.agent(), HSA_AGENT_INFO_QUEUE_MIN_SIZE));
-  session.check(api_.signal_create(kCountdownStart, 0, nullptr, &countdown_), "create a signal");
-  const hsa_status_t status = api_.queue_create(device.agent(), packets, HSA_QUEUE_TYPE_MULTI, on_error, &device,
-                                                UINT32_MAX, UINT32_MAX, &queue_);
-  if (status != HSA_STATUS_SUCCESS) api_.signal_destroy(countdown_);
-  session.check(status, "create a queue");
+  session.check(api_.queue_create(device.agent(), packets, HSA_QUEUE_TYPE_MULTI, on_error, &device, UINT32_MAX,
+                                  UINT32_MAX, &queue_),
+                "create a queue");
+  const hsa_status_t status = api_.amd_profiling_set_profiler_enabled(queue_, 1);
+  if (status != HSA_STATUS_SUCCESS) api_.queue_destroy(queue_);
+  session.check(status, "turn on a queue's timestamps");
 }
 
+// After a page fault ~AqlQueue can wait for ever, for a mark that AqlQueue::ExceptionHandler has left out.
 Queue::~Queue() {
-  wait(last_ticket_);
-  api_.queue_destroy(queue_);
-  api_.signal_destroy(countdown_);
+  if (!device_.is_lost()) api_.queue_destroy(queue_);
 }
 
 void Queue::on_error(hsa_status_t status, hsa_queue_t* /*source*/, void* device) {
@@ -76,80 +99,95 @@ void Queue::on_error(hsa_status_t status, hsa_queue_t* /*source*/, void* device)
   gpu.record_fault(fault_for(status));
 }
 
-bool Queue::is_done(Ticket ticket) const {
-  return api_.signal_load_scacquire(countdown_) <= value_when_done(ticket) || device_.fault() != Fault::None;
+void Queue::stop() {
+  if (!is_stopped_.exchange(true)) api_.queue_inactivate(queue_);
 }
 
-void Queue::wait(Ticket ticket) const {
-  while (!is_done(ticket))
-    api_.signal_wait_scacquire(countdown_, HSA_SIGNAL_CONDITION_LT, value_when_done(ticket - 1), wait_timeout_,
-                               HSA_WAIT_STATE_BLOCKED);
-}
-
-Queue::Ticket Queue::submit(const Launch& launch) {
-  const std::lock_guard lock(mutex_);
+void Queue::launch(const Launch& launch, std::span<const SignalPointer> awaited) {
+  const std::string& name = launch.kernel->source->name;
   Dispatch dispatch = plan_dispatch(launch, device_.target());
-  if (dispatch.needs_shared_pool) device_.services().lend_shared_pool(launch.kernel->source->name, dispatch.words);
-  const std::span<std::byte> arguments = reserve_arguments(dispatch.argument_bytes);
-  // The packet processor may report a launch as done just before it gives up the slot.
-  while (device_.fault() == Fault::None && last_ticket_ - api_.queue_load_read_index_scacquire(queue_) >= queue_->size)
-    std::this_thread::yield();
-  if (device_.fault() != Fault::None) return last_ticket_;
+  if (dispatch.needs_shared_pool) device_.services().lend_shared_pool(name, dispatch.words);
+  const bool is_timed = !device_.platform().timing_path().empty() && !is_transfer_kernel(name);
+
+  std::unique_lock lock(mutex_);
+  if (!awaited.empty()) add_barriers(awaited, nullptr);
+  const std::span<std::byte> arguments = arguments_.reserve(dispatch.argument_bytes);
+  const SignalPointer signal = is_timed ? device_.new_signal(Signaller::Queue) : signal_if_due();
+  if (!make_room()) return;
   write_arguments(launch, dispatch, queue_, arguments);
-  publish(launch, dispatch, arguments.data());
-  argument_starts_.push_back(arguments_end_ - arguments.size());
-  ++last_ticket_;
-  if (!device_.platform().timing_path().empty()) time_last_launch(launch);
-  return last_ticket_;
+  arguments_.flush(arguments);
+  publish(packet_for(launch, dispatch, arguments.data()), kDispatchWord, signal);
+  lock.unlock();
+
+  if (!is_timed) return;
+  signal->wait();
+  if (device_.fault() == Fault::None) append_time(device_.platform().timing_path(), name, signal->times());
 }
 
-// Every launch is then waited for, so the queue was empty and the kernel has just started.
-void Queue::time_last_launch(const Launch& launch) const {
-  const auto start = std::chrono::steady_clock::now();
-  while (!is_done(last_ticket_)) std::this_thread::yield();
-  const std::chrono::duration<double, std::micro> elapsed = std::chrono::steady_clock::now() - start;
-  std::string name;
-  for (const unsigned char letter : launch.kernel->source->name)
-    name += letter < ' ' || letter == '"' || letter == '\\' ? formatted("\\u{:04x}", letter) : std::string(1, letter);
-  const std::string& path = device_.platform().timing_path();
-  std::FILE* file = std::fopen(path.c_str(), "ae");
-  if (file == nullptr) throw Error(ErrorKind::Other, formatted("cannot append to WAVECC_STATS, '{}'", path));
-  print_formatted(file, "{{\"kernel\": \"{}\", \"microseconds\": {:.1f}}}\n", name, elapsed.count());
-  std::fclose(file);
+SignalPointer Queue::mark(std::span<const SignalPointer> awaited) {
+  const std::shared_ptr<Signal> signal = device_.new_signal(Signaller::Queue);
+  const std::lock_guard lock(mutex_);
+  if (awaited.empty() && api_.queue_load_read_index_scacquire(queue_) == packets_) signal->expect_soon();
+  add_barriers(awaited, signal);
+  return signal;
 }
 
-// Also waits until the launch that last had the next packet slot is over, as a kernel may read its own packet.
-std::span<std::byte> Queue::reserve_arguments(size_t size) {
-  size = (size / kArgumentAlignment + 1) * kArgumentAlignment;
-  const size_t room_before_wrap = kArgumentRingBytes - arguments_end_ % kArgumentRingBytes;
-  const uint64_t start = size <= room_before_wrap ? arguments_end_ : arguments_end_ + room_before_wrap;
-  arguments_end_ = start + size;
-  while (!argument_starts_.empty() &&
-         (argument_starts_.size() >= queue_->size || arguments_end_ - argument_starts_.front() > kArgumentRingBytes)) {
-    argument_starts_.pop_front();
-    wait(last_ticket_ - argument_starts_.size());
+void Queue::add_barriers(std::span<const SignalPointer> awaited, const SignalPointer& signal) {
+  do {
+    hsa_barrier_and_packet_t packet = {};
+    const auto now = awaited.first(std::min(awaited.size(), std::size(packet.dep_signal)));
+    awaited = awaited.subspan(now.size());
+    const SignalPointer completion = awaited.empty() && signal ? signal : signal_if_due();
+    if (!make_room()) return;
+    std::ranges::transform(now, packet.dep_signal, &Signal::handle);
+    awaited_.insert(awaited_.end(), now.begin(), now.end());
+    publish(packet, kBarrierWord, completion);
+  } while (!awaited.empty());
+}
+
+std::shared_ptr<Signal> Queue::signal_if_due() {
+  const Checkpoint& last = checkpoints_.empty() ? passed_ : checkpoints_.back();
+  const bool is_due = packets_ - last.packets >= queue_->size / kCheckpointsPerRing ||
+                      arguments_.end() - last.argument_bytes >= ArgumentRing::kBytes / kCheckpointsPerRing;
+  return is_due ? device_.new_signal(Signaller::Queue) : nullptr;
+}
+
+// Waits until the next slot and the reserved arguments are free. The read index cannot tell, since it may pass a kernel
+// that is still running, and reading its own packet. False after a fault.
+bool Queue::make_room() {
+  const auto is_full = [&] {
+    return packets_ - passed_.packets >= queue_->size - 1 ||
+           arguments_.end() - passed_.argument_bytes > ArgumentRing::kBytes;
+  };
+  if (device_.fault() != Fault::None) return false;
+  while (is_full()) {
+    WAVECC_ASSERT(!checkpoints_.empty());
+    checkpoints_.front().signal->wait();
+    passed_ = {checkpoints_.front().packets, checkpoints_.front().argument_bytes};
+    checkpoints_.pop_front();
   }
-  return {arguments_.get() + start % kArgumentRingBytes, size};
+  // The packet processor may report a packet as done just before it gives up the slot.
+  while (device_.fault() == Fault::None && packets_ - api_.queue_load_read_index_scacquire(queue_) >= queue_->size)
+    std::this_thread::yield();
+  return device_.fault() == Fault::None;
 }
 
-void Queue::publish(const Launch& launch, const Dispatch& dispatch, void* arguments) {
+template <typename Packet>
+void Queue::publish(Packet packet, uint32_t first_word, const SignalPointer& signal) {
+  if (signal) {
+    // Letting go of the signals that have ended keeps their pool small.
+    for (; !checkpoints_.empty() && checkpoints_.front().signal->has_ended(); checkpoints_.pop_front())
+      passed_ = {checkpoints_.front().packets, checkpoints_.front().argument_bytes};
+    checkpoints_.push_back({packets_ + 1, arguments_.end(), signal, std::exchange(awaited_, {})});
+    packet.completion_signal = signal->handle();
+  }
   const uint64_t index = api_.queue_add_write_index_screlease(queue_, 1);
-  auto& packet = static_cast<hsa_kernel_dispatch_packet_t*>(queue_->base_address)[index & (queue_->size - 1)];
-  packet.workgroup_size_x = launch.block[0];
-  packet.workgroup_size_y = launch.block[1];
-  packet.workgroup_size_z = launch.block[2];
-  packet.reserved0 = 0;
-  packet.grid_size_x = launch.grid[0] * launch.block[0];
-  packet.grid_size_y = launch.grid[1] * launch.block[1];
-  packet.grid_size_z = launch.grid[2] * launch.block[2];
-  packet.private_segment_size = dispatch.private_bytes;
-  packet.group_segment_size = dispatch.group_bytes;
-  packet.kernel_object = dispatch.kernel->object;
-  packet.kernarg_address = arguments;
-  packet.reserved2 = 0;
-  packet.completion_signal = countdown_;
-  // The packet processor may be watching this slot, so the header and setup go last, and together.
-  __atomic_store_n(reinterpret_cast<uint32_t*>(&packet), kHeader | kSetup << 16, __ATOMIC_RELEASE);
+  WAVECC_ASSERT(index == packets_);
+  ++packets_;
+  auto* slot = reinterpret_cast<uint32_t*>(static_cast<Packet*>(queue_->base_address) + index % queue_->size);
+  // The packet processor may be watching this slot, so the word that holds the header goes last.
+  std::memcpy(slot + 1, reinterpret_cast<const uint32_t*>(&packet) + 1, sizeof packet - sizeof first_word);
+  __atomic_store_n(slot, first_word, __ATOMIC_RELEASE);
   api_.signal_store_screlease(queue_->doorbell_signal, static_cast<hsa_signal_value_t>(index));
 }
 

@@ -1,51 +1,65 @@
-// An AQL queue whose kernels run one after another.
+// An AQL queue whose packets run one after another.
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <deque>
 #include <mutex>
+#include <span>
+#include <vector>
 
-#include "runtime/hsa/device.h"
+#include "runtime/hsa/argument_ring.h"
 #include "runtime/hsa/launch.h"
+#include "runtime/hsa/signal.h"
 
 namespace wavecc::hsa {
 
-// Launches are numbered from 1, and each counts one signal down as it ends. So a launch costs no signal of its own,
-// and its ticket says when its arguments may be overwritten. All members may be called from any thread.
+// Most launches carry no signal, which would cost an interrupt. Whoever wants to know how far the queue has got adds a
+// barrier packet with one. All members may be called from any thread. They block while the queue is full, and add
+// nothing to it once the GPU has faulted.
 class Queue {
  public:
-  using Ticket = uint64_t;
-
   explicit Queue(Device& device);
   ~Queue();
   Queue(const Queue&) = delete;
   Queue& operator=(const Queue&) = delete;
 
-  // The launch must be valid. Blocks while the queue is full, and does nothing once the GPU has faulted.
-  Ticket submit(const Launch& launch);
+  // The launch must be valid. It starts when `awaited` have ended, as well as the earlier packets.
+  void launch(const Launch& launch, std::span<const SignalPointer> awaited);
+  // A signal that ends after those and the earlier packets, and knows when.
+  SignalPointer mark(std::span<const SignalPointer> awaited);
 
-  // After a fault everything counts as done.
-  bool is_done(Ticket ticket) const;
-  void wait(Ticket ticket) const;
+  // Ends its kernels, for good. Their signals stay as they are.
+  void stop();
+  bool is_stopped() const { return is_stopped_; }
 
  private:
+  // When its signal has ended, everything up to these positions is free again.
+  struct Checkpoint {
+    uint64_t packets = 0;
+    uint64_t argument_bytes = 0;
+    SignalPointer signal = {};
+    std::vector<SignalPointer> awaited = {};  // By the packets since the checkpoint before.
+  };
+
   static void on_error(hsa_status_t status, hsa_queue_t* source, void* device);
-  std::span<std::byte> reserve_arguments(size_t size);
-  void publish(const Launch& launch, const Dispatch& dispatch, void* arguments);
-  void time_last_launch(const Launch& launch) const;
+  bool make_room();
+  std::shared_ptr<Signal> signal_if_due();
+  void add_barriers(std::span<const SignalPointer> awaited, const SignalPointer& signal);
+  template <typename Packet>
+  void publish(Packet packet, uint32_t first_word, const SignalPointer& signal);
 
   Device& device_;
   const Api& api_;
-  Buffer arguments_;
-  hsa_signal_t countdown_ = {};
   hsa_queue_t* queue_ = nullptr;
-  uint64_t wait_timeout_ = 0;
+  std::atomic<bool> is_stopped_ = false;
 
   std::mutex mutex_;
-  Ticket last_ticket_ = 0;
-  // The argument ring, in bytes that only grow: its end, and where the latest launches' arguments start.
-  uint64_t arguments_end_ = 0;
-  std::deque<uint64_t> argument_starts_;
+  ArgumentRing arguments_;
+  uint64_t packets_ = 0;
+  std::vector<SignalPointer> awaited_;  // By the packets since the last checkpoint.
+  std::deque<Checkpoint> checkpoints_;
+  Checkpoint passed_;  // The latest that is known to have been reached.
 };
 
 }  // namespace wavecc::hsa

@@ -53,7 +53,8 @@ std::string_view first_rocm_release_for(std::string_view target) {
   if (target.starts_with("gfx115")) return "6.1";
   if (target == "gfx942") return "5.7";
   if (target == "gfx1101") return "5.5";
-  return target.starts_with("gfx11") ? "5.3" : "5.0";
+  // Earlier loaders refuse version 5 code objects.
+  return target.starts_with("gfx11") ? "5.3" : "5.2";
 }
 
 }  // namespace
@@ -64,7 +65,9 @@ Session::Session(const Api& api, std::string origin) : api_(api), origin_(std::m
     throw Error(ErrorKind::NoDevice, formatted("{} does not start (status {:#x})", origin_, unsigned{status}));
 }
 
-Session::~Session() { api_.shut_down(); }
+Session::~Session() {
+  if (must_shut_down_) api_.shut_down();
+}
 
 void Session::check(hsa_status_t status, std::string_view action) const {
   if (status == HSA_STATUS_SUCCESS) return;
@@ -90,12 +93,6 @@ std::string Session::agent_text(hsa_agent_t agent, int attribute) const {
   char text[64 + 1] = {};
   api_.agent_get_info(agent, static_cast<hsa_agent_info_t>(attribute), text);
   return text;
-}
-
-uint32_t Session::agent_number(hsa_agent_t agent, int attribute) const {
-  uint32_t number = 0;
-  api_.agent_get_info(agent, static_cast<hsa_agent_info_t>(attribute), &number);
-  return number;
 }
 
 hsa_amd_memory_pool_t Session::find_pool(hsa_agent_t agent, uint32_t required, uint32_t forbidden) const {

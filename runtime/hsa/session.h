@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -23,6 +24,8 @@ class Session {
 
   const Api& api() const { return api_; }
   const std::string& origin() const { return origin_; }
+  // Leaves the runtime running to the end of the process.
+  void never_shut_down() { must_shut_down_ = false; }
 
   // Throws Error unless `status` is success. `action` completes "cannot ...".
   void check(hsa_status_t status, std::string_view action) const;
@@ -31,7 +34,15 @@ class Session {
   std::vector<hsa_agent_t> agents(hsa_device_type_t type) const;
   std::string agent_text(hsa_agent_t agent, int attribute) const;
   // An attribute of at most 32 bits; zero if this runtime does not know it.
-  uint32_t agent_number(hsa_agent_t agent, int attribute) const;
+  uint32_t agent_number(hsa_agent_t agent, int attribute) const {
+    return agent_value<uint32_t>(agent, attribute).value_or(0);
+  }
+  template <typename Value>
+  std::optional<Value> agent_value(hsa_agent_t agent, int attribute) const {
+    Value value = {};
+    const hsa_status_t status = api_.agent_get_info(agent, static_cast<hsa_agent_info_t>(attribute), &value);
+    return status == HSA_STATUS_SUCCESS ? std::optional(value) : std::nullopt;
+  }
 
   // The agent's first global pool that allows allocation and has all of `required` and none of `forbidden` among
   // its flags. The handle is zero if there is none.
@@ -40,6 +51,7 @@ class Session {
  private:
   Api api_;
   std::string origin_;
+  bool must_shut_down_ = true;
 };
 
 struct RocrSearch {

@@ -79,6 +79,9 @@ Settings settings_from_environment() {
   settings.stats_path = variable("WAVECC_STATS").value_or("");
   settings.cuda_visible_devices = variable("CUDA_VISIBLE_DEVICES");
   settings.rocr_visible_devices = variable("ROCR_VISIBLE_DEVICES");
+  settings.overrides_target = !variable("HSA_OVERRIDE_GFX_VERSION").value_or("").empty();
+  if (const std::optional<std::string> limit = variable("HSA_SCRATCH_SINGLE_LIMIT"))
+    settings.scratch_limit = std::strtoull(limit->c_str(), nullptr, 10);
   settings.paths.rocr = rocr_candidates();
   return settings;
 }

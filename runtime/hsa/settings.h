@@ -35,6 +35,9 @@ struct Settings {
   emu::Inspection inspection = {};
   std::optional<std::string> cuda_visible_devices = {};
   std::optional<std::string> rocr_visible_devices = {};
+  // ROCr's own variables, which it obeys and we must allow for.
+  bool overrides_target = false;               // HSA_OVERRIDE_GFX_VERSION
+  std::optional<uint64_t> scratch_limit = {};  // HSA_SCRATCH_SINGLE_LIMIT
   SystemPaths paths = {};
 };
 

@@ -8,7 +8,7 @@
 
 #include "elf/line_table.h"
 #include "runtime/hsa/image.h"
-#include "runtime/hsa/queue.h"
+#include "runtime/hsa/sequence.h"
 #include "runtime/launcher/device_report.h"
 #include "runtime/launcher/npy.h"
 #include "runtime/launcher/options.h"
@@ -83,11 +83,12 @@ std::vector<Transfer> pass_arguments(const hsa::Device& device, std::span<Argume
 void run(hsa::Device& device, const hsa::Launch& launch) {
   const elf::Kernel& kernel = *launch.kernel->source;
   const uint32_t threads = launch.block[0] * launch.block[1] * launch.block[2];
-  const double resident = static_cast<double>(device.info().compute_units) *
-                          hsa::resident_blocks(*launch.kernel, device.target(), threads, launch.dynamic_shared_bytes);
+  const double resident = static_cast<double>(device.info().multiprocessors) *
+                          hsa::resident_blocks(*launch.kernel, device.chip(), threads, launch.dynamic_shared_bytes);
   device.services().set_cooperative(static_cast<double>(launch.grid[0]) * launch.grid[1] * launch.grid[2] <= resident);
-  hsa::Queue queue(device);
-  queue.wait(queue.submit(launch));
+  hsa::Sequence sequence(device, hsa::QueueUse::Stream);
+  sequence.launch(launch);
+  sequence.wait();
   device.services().flush();
   if (device.fault() != hsa::Fault::None)
     throw InputError(formatted("{} was stopped by {}", signature_of(kernel), hsa::describe(device.fault())));
@@ -138,8 +139,8 @@ std::string launch_kernel(const hsa::Image& image, const Options& options, const
   if (module.code().target != first_code->target)
     arguments = parse_arguments_for(kernel, std::span(options.operands).subspan(2));
   hsa::Launch launch = {module.find_kernel(kernel.name), *options.grid, *options.block, options.shared_bytes,
-                        options.stack_bytes.value_or(hsa::kDefaultStackBytes)};
-  hsa::validate(launch, device.target());
+                        options.stack_bytes.value_or(hsa::kFullStackBytes)};
+  hsa::validate(launch, device.chip());
   check_outputs(options, arguments, module.code());
   if (!options.coverage_path.empty()) {
     check_output_path(options.coverage_path);

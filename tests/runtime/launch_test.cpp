@@ -47,7 +47,7 @@ TEST_F(Launch, NeedsOptingInForLargeSharedMemory) {
   EXPECT_THAT(download(values, 3), ElementsAre(3, 2, 1));
   int blocks = 0;
   ASSERT_CUDA(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel, 64, kBytes / 2));
-  EXPECT_EQ(blocks, 2);
+  EXPECT_EQ(blocks, 4);  // A work-group processor has twice the LDS that a block may.
   EXPECT_EQ(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, kBytes + 1),
             cudaErrorInvalidValue);
 }

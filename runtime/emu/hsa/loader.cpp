@@ -2,6 +2,7 @@
 #include <list>
 #include <optional>
 #include <span>
+#include <thread>
 
 #include "elf/code_object_reader.h"
 #include "elf/line_table.h"
@@ -65,6 +66,8 @@ class Executable {
 
   hsa_status_t freeze() {
     if (is_frozen_) return HSA_STATUS_ERROR_FROZEN_EXECUTABLE;
+    // ROCr spins until a shader has uploaded the code.
+    while (agent_ != nullptr && agent_->is_evicted) std::this_thread::sleep_for(std::chrono::hours(1));
     is_frozen_ = true;
     for (const elf::Segment& segment : code_.segments) {
       if (segment.memory_size == 0) continue;
@@ -93,7 +96,7 @@ class Executable {
     System& system = running_system();
     const std::lock_guard lock(system.mutex);
     image_ = pages.data();
-    system.regions.emplace(image_, Region{code_.image_size, nullptr, std::move(pages)});
+    system.regions.emplace(image_, Region{code_.image_size, nullptr, std::move(pages), agent_});
     const std::shared_ptr<const elf::LineTable> lines = read_lines(code_);
     for (const elf::Symbol& symbol : code_.symbols) {
       if (!symbol.is_global || symbol.kind != elf::SymbolKind::Object) continue;

@@ -2,11 +2,11 @@
 #include <sys/mman.h>
 
 #include <algorithm>
-#include <cstring>
 #include <new>
 #include <set>
 #include <span>
 
+#include "isa/target.h"
 #include "runtime/emu/hsa/system.h"
 #include "runtime/emu/row.h"
 
@@ -38,17 +38,23 @@ auto find_region(System& system, const void* start, bool is_from_pool) {
   return region == end ? system.regions.end() : region;
 }
 
-// How many bytes from `start` on lie in the same allocation; zero if HSA did not allocate it.
-size_t allocated_bytes_at(const void* start) {
-  System& system = running_system();
-  const std::lock_guard lock(system.mutex);
+// The last region that starts at or before the byte, if it holds it.
+auto region_holding(System& system, const void* start) {
   const auto* address = static_cast<const std::byte*>(start);
   const auto next = system.regions.upper_bound(address);
-  if (next == system.regions.begin()) return 0;
-  const auto region = std::prev(next);
-  if (region->second.pages.data() == nullptr) return 0;
-  const size_t offset = address - region->first;
-  return offset < region->second.size ? region->second.size - offset : 0;
+  const bool holds = next != system.regions.begin() && address < std::prev(next)->first + std::prev(next)->second.size;
+  return holds ? std::prev(next) : system.regions.end();
+}
+
+hsa_status_t pointer_info(const void* start, hsa_amd_pointer_info_t* info, void* (* /*allocate*/)(size_t),
+                          uint32_t* /*agent_count*/, hsa_agent_t** /*agents*/) {
+  System& system = running_system();
+  const std::lock_guard lock(system.mutex);
+  const auto region = region_holding(system, start);
+  const bool is_known = region != system.regions.end() && region->second.owner != nullptr;
+  info->type = is_known ? HSA_EXT_POINTER_TYPE_HSA : HSA_EXT_POINTER_TYPE_UNKNOWN;
+  if (is_known) info->agentOwner = handle_of<hsa_agent_t>(region->second.owner);
+  return HSA_STATUS_SUCCESS;
 }
 
 hsa_status_t iterate_pools(hsa_agent_t handle, hsa_status_t (*visit)(hsa_amd_memory_pool_t, void*), void* data) {
@@ -80,9 +86,12 @@ hsa_status_t agent_pool_get_info(hsa_agent_t handle, hsa_amd_memory_pool_t pool,
   const Agent* agent = running_system().find_agent(handle);
   if (agent == nullptr) return HSA_STATUS_ERROR_INVALID_AGENT;
   if (attribute != HSA_AMD_AGENT_MEMORY_POOL_INFO_ACCESS) return HSA_STATUS_ERROR_INVALID_ARGUMENT;
-  if (object_of<MemoryPool>(pool).owner == agent) return answer(value, HSA_AMD_MEMORY_POOL_ACCESS_ALLOWED_BY_DEFAULT);
-  return answer(
-      value, agent->gpu ? HSA_AMD_MEMORY_POOL_ACCESS_DISALLOWED_BY_DEFAULT : HSA_AMD_MEMORY_POOL_ACCESS_NEVER_ALLOWED);
+  const Agent& owner = *object_of<MemoryPool>(pool).owner;
+  if (&owner == agent) return answer(value, HSA_AMD_MEMORY_POOL_ACCESS_ALLOWED_BY_DEFAULT);
+  // The host sees all of a server card's memory, but often only a window of a desktop card's.
+  const bool may_be_allowed = agent->gpu || owner.gpu->target().instruction_set == isa::InstructionSet::Gfx942;
+  return answer(value, may_be_allowed ? HSA_AMD_MEMORY_POOL_ACCESS_DISALLOWED_BY_DEFAULT
+                                      : HSA_AMD_MEMORY_POOL_ACCESS_NEVER_ALLOWED);
 }
 
 // So that the checks see never-written data. The rest of a huge allocation stays untouched, and costs the host nothing.
@@ -103,7 +112,7 @@ hsa_status_t pool_allocate(hsa_amd_memory_pool_t handle, size_t size, uint32_t f
     Pages pages(size);
     std::byte* address = pages.data();
     if (system.options.gpu.check && pool.owner->gpu) poison(address, size);
-    Region& region = system.regions.emplace(address, Region{size, &pool, std::move(pages)})->second;
+    Region& region = system.regions.emplace(address, Region{size, &pool, std::move(pages), pool.owner})->second;
     map_exactly_to(system, address, region, {});
     pool.used += size;
     *start = address;
@@ -150,28 +159,39 @@ hsa_status_t lock_to_pool(void* start, size_t size, hsa_agent_t* agents, int cou
   return HSA_STATUS_SUCCESS;
 }
 
-hsa_status_t fill(void* start, uint32_t value, size_t count) {
-  if (start == nullptr || reinterpret_cast<uintptr_t>(start) % sizeof value != 0)
-    return HSA_STATUS_ERROR_INVALID_ARGUMENT;
-  if (count > allocated_bytes_at(start) / sizeof value) return HSA_STATUS_ERROR_INVALID_ALLOCATION;
-  std::fill_n(static_cast<uint32_t*>(start), count, value);
-  return HSA_STATUS_SUCCESS;
-}
-
-hsa_status_t copy(void* destination, const void* source, size_t size) {
-  if (destination == nullptr || source == nullptr) return HSA_STATUS_ERROR_INVALID_ARGUMENT;
-  for (const size_t room : {allocated_bytes_at(destination), allocated_bytes_at(source)})
-    if (room != 0 && room < size) return HSA_STATUS_ERROR_INVALID_ALLOCATION;
-  std::memmove(destination, source, size);
+// The kernel driver also notices when the pages are unmapped. Here they must first be given no access.
+hsa_status_t svm_attributes_set(void* start, size_t size, hsa_amd_svm_attribute_pair_t* attributes, size_t count) {
+  System& system = running_system();
+  if (!system.options.has_shared_virtual_memory) return HSA_STATUS_ERROR;
+  std::vector<hsa_agent_t> agents;
+  for (const auto& [attribute, value] : std::span(attributes, count)) {
+    if (attribute == HSA_AMD_SVM_ATTRIB_AGENT_NO_ACCESS) continue;
+    if (attribute != HSA_AMD_SVM_ATTRIB_AGENT_ACCESSIBLE) return HSA_STATUS_ERROR_INVALID_ARGUMENT;
+    agents.push_back({value});
+  }
+  if (agents.empty()) return release(start, /*is_from_pool=*/false);
+  const std::lock_guard lock(system.mutex);
+  Region region = {.size = reachable_size(system, size), .is_shared_virtual = true};
+  if (!map_exactly_to(system, start, region, agents)) return HSA_STATUS_ERROR_INVALID_AGENT;
+  system.regions.emplace(static_cast<std::byte*>(start), std::move(region));
   return HSA_STATUS_SUCCESS;
 }
 
 }  // namespace
 
+bool is_shared_virtual_memory(const void* start, size_t size) {
+  System& system = running_system();
+  const std::lock_guard lock(system.mutex);
+  const auto region = region_holding(system, start);
+  return region != system.regions.end() && region->second.is_shared_virtual &&
+         static_cast<const std::byte*>(start) + size <= region->first + region->second.size;
+}
+
 Pages::Pages(size_t size) {
   size = round_up(size, kPageSize) + kPageSize;
   void* start = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (start == MAP_FAILED) throw std::bad_alloc();
+  madvise(start, size, MADV_DONTFORK);  // As libhsakmt does.
   start_ = {static_cast<std::byte*>(start), Unmap{size}};
 }
 
@@ -186,8 +206,8 @@ void add_memory_functions(hsa::Api& api) {
   api.amd_agents_allow_access = allow_access;
   api.amd_memory_lock_to_pool = lock_to_pool;
   api.amd_memory_unlock = [](void* start) { return release(start, false); };
-  api.amd_memory_fill = fill;
-  api.memory_copy = copy;
+  api.amd_pointer_info = pointer_info;
+  api.amd_svm_attributes_set = svm_attributes_set;
 }
 
 }  // namespace wavecc::emu

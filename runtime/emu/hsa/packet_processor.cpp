@@ -3,12 +3,16 @@
 
 #include <atomic>
 #include <bit>
+#include <chrono>
 #include <cstdlib>
 #include <optional>
 #include <thread>
 
+#include "isa/target.h"
 #include "runtime/emu/hsa/signal.h"
 #include "runtime/emu/hsa/system.h"
+#include "runtime/hsa/transfer_protocol.h"
+#include "support/error.h"
 #include "support/format.h"
 
 namespace wavecc::emu {
@@ -16,6 +20,9 @@ namespace {
 
 using Packet = hsa_kernel_dispatch_packet_t;
 using ErrorCallback = void (*)(hsa_status_t, hsa_queue_t*, void*);
+
+// ROCr's MAX_WAVE_SCRATCH.
+constexpr uint64_t kMostScratchBytesPerWave = 8387584;
 
 class PacketProcessor;
 
@@ -40,10 +47,18 @@ hsa_status_t status_for(FaultKind kind) {
   }
 }
 
+uint64_t clock_ticks() { return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count(); }
+
+bool is_barrier(const Packet& packet) { return (packet.header & 0xff) == HSA_PACKET_TYPE_BARRIER_AND; }
+
 // What is wrong with the packet itself; the GPU judges the rest. Empty if nothing is.
 std::string_view flaw_of(const Packet& packet) {
   const auto field = [&](unsigned shift, unsigned width) { return packet.header >> shift & ((1u << width) - 1); };
-  if (field(HSA_PACKET_HEADER_TYPE, 8) != HSA_PACKET_TYPE_KERNEL_DISPATCH) return "it is not a kernel dispatch";
+  if (packet.completion_signal.handle != 0 && !object_of<Signal>(packet.completion_signal).is_fit_to_complete())
+    return "its completion signal is not 1";
+  if (field(HSA_PACKET_HEADER_BARRIER, 1) == 0) return "without the barrier bit, a card would start it early";
+  if (is_barrier(packet)) return "";
+  if (field(HSA_PACKET_HEADER_TYPE, 8) != HSA_PACKET_TYPE_KERNEL_DISPATCH) return "it is no dispatch and no barrier";
   if (field(HSA_PACKET_HEADER_SCACQUIRE_FENCE_SCOPE, 2) == HSA_FENCE_SCOPE_NONE ||
       field(HSA_PACKET_HEADER_SCRELEASE_FENCE_SCOPE, 2) == HSA_FENCE_SCOPE_NONE)
     return "without both fences, caches stay stale";
@@ -76,10 +91,16 @@ class PacketProcessor {
     thread_ = std::thread([this] { run(); });
   }
 
-  ~PacketProcessor() {
+  ~PacketProcessor() { stop(); }
+
+  // On return no wave of this queue runs.
+  void stop() {
+    is_stopped_ = true;
     doorbell_.store(kStop);
-    thread_.join();
+    if (thread_.joinable()) thread_.join();
   }
+
+  bool is_evicted() const { return agent_.is_evicted; }
 
   static PacketProcessor& of(const hsa_queue_t* queue) {
     return *reinterpret_cast<const QueueHeader*>(queue)->processor;
@@ -88,18 +109,22 @@ class PacketProcessor {
 
   std::atomic<uint64_t> read_index = 0;
   std::atomic<uint64_t> write_index = 0;
+  std::atomic<bool> has_timestamps = false;
 
  private:
   static constexpr hsa_signal_value_t kStop = INT64_MAX;
 
   Packet& slot(uint64_t index) { return reinterpret_cast<Packet*>(ring_.data())[index & (queue().size - 1)]; }
 
-  // False when the queue is being destroyed.
+  bool must_stop() const { return is_stopped_ || is_evicted(); }
+
+  // False when the queue has been stopped.
   bool wait_for_packet(uint64_t index) {
     const auto wanted = static_cast<hsa_signal_value_t>(index);
     while (true) {
-      const hsa_signal_value_t rung = doorbell_.wait(HSA_SIGNAL_CONDITION_GTE, wanted, std::chrono::hours(1));
-      if (rung == kStop) return false;
+      // A client may ring once more after the stop, and so undo its ring.
+      const hsa_signal_value_t rung = doorbell_.wait(HSA_SIGNAL_CONDITION_GTE, wanted, std::chrono::seconds(1));
+      if (must_stop()) return false;
       if (rung >= wanted &&
           (__atomic_load_n(header_word(slot(index)), __ATOMIC_ACQUIRE) & 0xff) != HSA_PACKET_TYPE_INVALID)
         return true;
@@ -111,17 +136,26 @@ class PacketProcessor {
   void run() {
     for (uint64_t index = 0; wait_for_packet(index); ++index) {
       Packet& packet = slot(index);
-      if (const std::optional<Fault> fault = execute(packet, index)) return raise(*fault);
+      const uint64_t start = clock_ticks();
+      const std::optional<Fault> fault = execute(packet, index);
+      if (must_stop()) return;
+      if (fault) return raise(*fault);
       const hsa_signal_t completion = packet.completion_signal;
       __atomic_store_n(header_word(packet), HSA_PACKET_TYPE_INVALID, __ATOMIC_RELEASE);
       read_index = index + 1;
-      if (completion.handle != 0) object_of<Signal>(completion).decrement();
+      using Times = hsa_amd_profiling_dispatch_time_t;
+      if (completion.handle != 0)
+        object_of<Signal>(completion).complete(has_timestamps ? Times{start, clock_ticks()} : Times{});
     }
   }
 
   std::optional<Fault> execute(const Packet& packet, uint64_t index) {
     if (const std::string_view flaw = flaw_of(packet); !flaw.empty())
       return Fault{FaultKind::InvalidDispatch, formatted("invalid AQL packet: {}", flaw)};
+    if (is_barrier(packet)) {
+      wait_for_all(reinterpret_cast<const hsa_barrier_and_packet_t&>(packet).dep_signal, [&] { return must_stop(); });
+      return std::nullopt;
+    }
     Dispatch dispatch = blank_dispatch(packet.kernel_object);
     dispatch.grid_size = {packet.grid_size_x, packet.grid_size_y, packet.grid_size_z};
     dispatch.group_size = {packet.workgroup_size_x, packet.workgroup_size_y, packet.workgroup_size_z};
@@ -132,11 +166,24 @@ class PacketProcessor {
     dispatch.packet_address = reinterpret_cast<uintptr_t>(&packet);
     dispatch.queue_address = reinterpret_cast<uintptr_t>(&header_.visible);
     dispatch.dispatch_id = index;
+    dispatch.is_cancelled = [this] { return must_stop(); };
+    if (running_system().options.machine == Machine::Forgiving && hsa::is_transfer_kernel(dispatch.kernel_name))
+      return perform_transfer(*agent_.gpu, dispatch);
+    if (!lend_scratch(dispatch)) return Fault{FaultKind::InvalidDispatch, "ROCr grants no wave so much scratch memory"};
     try {
       return agent_.gpu->dispatch(dispatch);
     } catch (const std::exception& error) {
       return Fault{FaultKind::InvalidDispatch, formatted("cannot emulate {}: {}", dispatch.kernel_name, error.what())};
     }
+  }
+
+  // When memory is short, ROCr lets fewer waves run (GpuAgent::AcquireQueueMainScratch).
+  bool lend_scratch(Dispatch& dispatch) const {
+    const uint64_t wave_bytes = uint64_t{dispatch.private_segment_size} * agent_.gpu->target().wave_size;
+    if (wave_bytes == 0) return true;
+    const std::lock_guard lock(running_system().mutex);
+    dispatch.most_resident_waves = (agent_.pools.front().capacity - agent_.pools.front().used) / wave_bytes;
+    return wave_bytes <= kMostScratchBytesPerWave;
   }
 
   static Dispatch blank_dispatch(uint64_t kernel_object) {
@@ -148,20 +195,10 @@ class PacketProcessor {
 
   // Like ROCr, this aborts the process if the client has asked to hear nothing.
   void raise(const Fault& fault) {
-    System& system = running_system();
-    if (system.options.report) system.options.report(fault);
-    if (fault.kind != FaultKind::Memory) {
-      if (on_error_ == nullptr) std::abort();
-      return on_error_(status_for(fault.kind), &queue(), on_error_data_);
-    }
-    hsa_amd_event_t event = {};
-    event.event_type = HSA_AMD_GPU_MEMORY_FAULT_EVENT;
-    event.memory_fault = {handle_of<hsa_agent_t>(&agent_), fault.address, HSA_AMD_MEMORY_FAULT_PAGE_NOT_PRESENT};
-    std::unique_lock lock(system.mutex);
-    const hsa_amd_system_event_callback_t handler = system.event_handler;
-    void* data = system.event_handler_data;
-    lock.unlock();
-    if (handler == nullptr || handler(&event, data) != HSA_STATUS_SUCCESS) std::abort();
+    if (fault.kind == FaultKind::Memory) return raise_page_fault(agent_, fault);
+    if (running_system().options.report) running_system().options.report(fault);
+    if (on_error_ == nullptr) std::abort();
+    on_error_(status_for(fault.kind), &queue(), on_error_data_);
   }
 
   QueueHeader header_ = {};
@@ -172,6 +209,7 @@ class PacketProcessor {
   Mapping ring_mapping_;
   Mapping header_mapping_;
   Signal doorbell_ = Signal(-1);
+  std::atomic<bool> is_stopped_ = false;
   std::thread thread_;
 };
 
@@ -195,7 +233,16 @@ hsa_status_t queue_create(hsa_agent_t handle, uint32_t size, hsa_queue_type32_t 
 void add_queue_functions(hsa::Api& api) {
   api.queue_create = queue_create;
   api.queue_destroy = [](hsa_queue_t* queue) {
+    WAVECC_ASSERT(!PacketProcessor::of(queue).is_evicted());  // ROCr could hang.
     delete &PacketProcessor::of(queue);
+    return HSA_STATUS_SUCCESS;
+  };
+  api.queue_inactivate = [](hsa_queue_t* queue) {
+    PacketProcessor::of(queue).stop();
+    return HSA_STATUS_SUCCESS;
+  };
+  api.amd_profiling_set_profiler_enabled = [](hsa_queue_t* queue, int is_enabled) {
+    PacketProcessor::of(queue).has_timestamps = is_enabled != 0;
     return HSA_STATUS_SUCCESS;
   };
   api.queue_load_read_index_scacquire = [](const hsa_queue_t* queue) {

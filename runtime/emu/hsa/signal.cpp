@@ -38,10 +38,16 @@ void Signal::store(hsa_signal_value_t value) {
   changed_.notify_all();
 }
 
-void Signal::decrement() {
+void Signal::complete(hsa_amd_profiling_dispatch_time_t times) {
   const std::lock_guard lock(mutex_);
-  --value_;
+  times_ = times;
+  value_ = 0;
   changed_.notify_all();
+}
+
+hsa_amd_profiling_dispatch_time_t Signal::times() {
+  const std::lock_guard lock(mutex_);
+  return times_;
 }
 
 hsa_signal_value_t Signal::wait(hsa_signal_condition_t condition, hsa_signal_value_t operand,
@@ -49,6 +55,15 @@ hsa_signal_value_t Signal::wait(hsa_signal_condition_t condition, hsa_signal_val
   std::unique_lock lock(mutex_);
   changed_.wait_for(lock, timeout, [&] { return holds(condition, value_, operand); });
   return value_;
+}
+
+bool wait_for_all(std::span<const hsa_signal_t> signals, const std::function<bool()>& gives_up) {
+  constexpr std::chrono::milliseconds kPollInterval(5);
+  for (const hsa_signal_t signal : signals) {
+    while (signal.handle != 0 && object_of<Signal>(signal).wait(HSA_SIGNAL_CONDITION_EQ, 0, kPollInterval) != 0)
+      if (gives_up()) return false;
+  }
+  return !gives_up();
 }
 
 void add_signal_functions(hsa::Api& api) {
@@ -62,6 +77,10 @@ void add_signal_functions(hsa::Api& api) {
   api.signal_load_scacquire = [](hsa_signal_t signal) { return object_of<Signal>(signal).load(); };
   api.signal_store_screlease = [](hsa_signal_t signal, hsa_signal_value_t value) {
     object_of<Signal>(signal).store(value);
+  };
+  api.signal_silent_store_relaxed = api.signal_store_screlease;
+  api.amd_profiling_get_dispatch_time = [](hsa_agent_t, hsa_signal_t signal, hsa_amd_profiling_dispatch_time_t* times) {
+    return answer(times, object_of<Signal>(signal).times());
   };
   api.signal_wait_scacquire = [](hsa_signal_t signal, hsa_signal_condition_t condition, hsa_signal_value_t operand,
                                  uint64_t timeout, hsa_wait_state_t) {

@@ -2,11 +2,13 @@
 #include "runtime/emu/hsa/system.h"
 
 #include <array>
+#include <cstdlib>
 #include <cstring>
 #include <string_view>
 #include <utility>
 
 #include "isa/target.h"
+#include "runtime/hsa/device_info.h"
 #include "support/error.h"
 #include "support/format.h"
 
@@ -81,6 +83,8 @@ hsa_status_t status_string(hsa_status_t status, const char** text) {
 }
 
 hsa_status_t system_get_info(hsa_system_info_t attribute, void* value) {
+  if (attribute == HSA_AMD_SYSTEM_INFO_SVM_SUPPORTED)
+    return answer(value, running_system().options.has_shared_virtual_memory);
   if (attribute != HSA_SYSTEM_INFO_TIMESTAMP_FREQUENCY) return HSA_STATUS_ERROR_INVALID_ARGUMENT;
   return answer<uint64_t>(value, 1'000'000'000);
 }
@@ -115,7 +119,12 @@ hsa_status_t gpu_info(const Agent& agent, int attribute, void* value) {
     case HSA_AMD_AGENT_INFO_UUID:
       return answer_text(value, formatted("GPU-{:016x}", agent.node));
     case HSA_AMD_AGENT_INFO_COMPUTE_UNIT_COUNT:
-      return answer(value, kComputeUnits);
+      // Each of the scheduler's units has four SIMDs, which on GFX11 makes two of AMD's.
+      return answer(value, kComputeUnits * (target.is_gfx9() ? 1 : 2));
+    case hsa::kAgentAvailableMemory: {
+      const std::lock_guard lock(running_system().mutex);
+      return answer<uint64_t>(value, agent.pools.front().capacity - agent.pools.front().used);
+    }
     case HSA_AMD_AGENT_INFO_MAX_CLOCK_FREQUENCY:
     case HSA_AMD_AGENT_INFO_MEMORY_MAX_FREQUENCY:
       return answer<uint32_t>(value, 1000);
@@ -156,6 +165,26 @@ Agent* System::find_agent(hsa_agent_t handle) const {
   return nullptr;
 }
 
+// Like ROCr, this aborts the process if the client has asked to hear nothing, and reports only the first page fault.
+void raise_page_fault(Agent& agent, const Fault& fault) {
+  System& system = running_system();
+  if (system.options.report) system.options.report(fault);
+  const bool is_faithful = system.options.machine == Machine::Faithful;
+  if (is_faithful) {
+    const std::lock_guard no_copies(agent.eviction_mutex);
+    agent.is_evicted = true;
+  }
+  hsa_amd_event_t event = {};
+  event.event_type = HSA_AMD_GPU_MEMORY_FAULT_EVENT;
+  event.memory_fault = {handle_of<hsa_agent_t>(&agent), fault.address, HSA_AMD_MEMORY_FAULT_PAGE_NOT_PRESENT};
+  std::unique_lock lock(system.mutex);
+  if (std::exchange(system.has_reported_page_fault, true) && is_faithful) return;
+  const hsa_amd_system_event_callback_t handler = system.event_handler;
+  void* data = system.event_handler_data;
+  lock.unlock();
+  if (handler == nullptr || handler(&event, data) != HSA_STATUS_SUCCESS) std::abort();
+}
+
 System& running_system() {
   WAVECC_ASSERT(lifetime().system != nullptr);
   return *lifetime().system;
@@ -175,6 +204,7 @@ hsa::Api serve_hsa(ServiceOptions options) {
   add_memory_functions(api);
   add_signal_functions(api);
   add_queue_functions(api);
+  add_transfer_functions(api);
   add_loader_functions(api);
 #define HSA_FUNCTION(name) WAVECC_ASSERT(api.name != nullptr);
 #include "runtime/hsa/api.def"

@@ -1,15 +1,18 @@
 // The state behind the emulated HSA API, which its parts share.
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <map>
 #include <memory>
 #include <mutex>
+#include <shared_mutex>
 #include <string>
 #include <unordered_map>
 #include <vector>
 
 #include "runtime/emu/hsa/service.h"
+#include "runtime/emu/hsa/transfers.h"
 
 namespace wavecc::emu {
 
@@ -30,6 +33,12 @@ struct Agent {
   uint32_t node = 0;
   std::unique_ptr<Gpu> gpu;  // Null for the CPU.
   std::vector<MemoryPool> pools;
+
+  // After a page fault nothing more runs on a faithful GPU. A copy holds the mutex, shared, while it runs.
+  std::atomic<bool> is_evicted = false;
+  std::shared_mutex eviction_mutex;
+  Engine upload_engine;
+  Engine download_engine;
 };
 
 // Zeroed pages, and one more that belongs to nobody, so that an overrun never lands in a neighbour.
@@ -63,12 +72,14 @@ class Mapping {
   const void* start_;
 };
 
-// An allocation from a pool, or else locked host memory or a loaded code object.
+// An allocation from a pool, or else locked host memory, shared virtual memory or a loaded code object.
 struct Region {
   size_t size = 0;
   MemoryPool* pool = nullptr;
   Pages pages = {};
+  const Agent* owner = nullptr;  // Of its pages, if it has any.
   std::map<const Agent*, Mapping> mappings = {};
+  bool is_shared_virtual = false;
 };
 
 struct System {
@@ -81,6 +92,9 @@ struct System {
   std::unordered_map<uint64_t, Dispatch> kernels;
   hsa_amd_system_event_callback_t event_handler = nullptr;
   void* event_handler_data = nullptr;
+  bool has_reported_page_fault = false;
+
+  Engine page_mover;
 
   // Null if the handle is not an agent's.
   Agent* find_agent(hsa_agent_t handle) const;
@@ -88,6 +102,11 @@ struct System {
 
 // Only between hsa_init and hsa_shut_down.
 System& running_system();
+
+// Reports it as ROCr and the kernel driver would.
+void raise_page_fault(Agent& agent, const Fault& fault);
+
+bool is_shared_virtual_memory(const void* start, size_t size);
 
 template <typename Handle>
 Handle handle_of(const void* object) {
@@ -110,6 +129,7 @@ hsa_status_t answer(void* result, Value value) {
 void add_memory_functions(hsa::Api& api);
 void add_signal_functions(hsa::Api& api);
 void add_queue_functions(hsa::Api& api);
+void add_transfer_functions(hsa::Api& api);
 void add_loader_functions(hsa::Api& api);
 
 }  // namespace wavecc::emu
