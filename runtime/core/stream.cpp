@@ -179,10 +179,13 @@ bool Stream::is_idle() {
 }
 
 void Stream::wait() {
+  wait_for_host_work();
+  wait_for_gpu();
+}
+
+void Stream::wait_for_host_work() {
   std::unique_lock lock(mutex_);
   has_finished_task_.wait(lock, [this, wanted = accepted_tasks_] { return finished_tasks_ >= wanted; });
-  lock.unlock();
-  wait_for_gpu();
 }
 
 void Stream::push(std::function<void()> task) {

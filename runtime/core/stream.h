@@ -88,6 +88,8 @@ class Stream {
 
   bool is_idle();
   void wait();
+  // Waits only until the GPU has been given all the work so far, so that no callback is left among it.
+  void wait_for_host_work();
 
   static bool is_on_stream_thread();
 

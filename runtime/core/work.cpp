@@ -150,16 +150,26 @@ void synchronize(Stream& stream) {
 
 namespace {
 
+void stage_source(Stream& stream, Copy& copy) {
+  const Place source = stage(stream.gpu(), copy, &Copy::source);
+  perform(Copy{copy.source, source, copy.extent});
+}
+
 // A copy that the stream can take is waited for together with the work before it.
 void copy_on_this_thread(Stream& stream, Copy copy) {
   const bool is_download = suits_staging_pool(stream, copy, &Copy::destination);
-  if (!is_download && !suits_gpu(stream, copy)) {
+  const bool is_upload = suits_staging_pool(stream, copy, &Copy::source);
+  if (!is_download && !is_upload && !suits_gpu(stream, copy)) {
     if (!stream.context().is_legacy(stream)) order(stream);
     synchronize(stream);
     return perform(copy);
   }
   captures().forbid(stream, cudaErrorStreamCaptureUnsupported);
   order(stream);
+  if (is_upload) {
+    stream.wait_for_host_work();  // A callback may write the source.
+    stage_source(stream, copy);
+  }
   const Place destination = is_download ? stage(stream.gpu(), copy, &Copy::destination) : copy.destination;
   stream.copy(box_of(copy));
   stream.wait();
@@ -180,8 +190,7 @@ void copy_in_stream(cudaStream_t handle, Copy copy) {
     if (!suits_staging_pool(*stream, copy, &Copy::source) ||
         stream->gpu().staging_pool().reserved_bytes() > kMostStagedBytes)
       return copy_on_this_thread(*stream, copy);
-    const Place source = stage(stream->gpu(), copy, &Copy::source);
-    perform(Copy{copy.source, source, copy.extent});
+    stage_source(*stream, copy);
   }
   submit(*stream, std::move(copy));
 }

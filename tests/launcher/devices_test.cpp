@@ -124,6 +124,7 @@ TEST_F(Devices, TheRocrThatKnowsMostCardsIsChosen) {
   add_card(1, 90006);
   add_card(2, 110000);
   settings_.paths.rocr.push_back(root_.file("absent.so"));
+  EXPECT_THAT(report_devices(settings_), HasSubstr("it needs the ROCr of ROCm 5.2"));
   add_rocr("old.so", init_knowing_gfx906);
   EXPECT_EQ(open_platform(), "real gfx906");
   EXPECT_THAT(report_devices(settings_), HasSubstr("old.so does not offer it; it needs the ROCr of ROCm 5.3"));
@@ -133,6 +134,24 @@ TEST_F(Devices, TheRocrThatKnowsMostCardsIsChosen) {
   EXPECT_EQ(open_platform(), "real gfx1100 gfx906");
   settings_.cuda_visible_devices = "";
   EXPECT_EQ(open_platform(), "CUDA_VISIBLE_DEVICES hides every GPU");
+}
+
+TEST_F(Devices, AnOverriddenTargetIsNamedAndTheRealChipsLimitsHold) {
+  add_card(1, 110003);
+  add_rocr("rocr.so", [] { return emu::serve_hsa({{isa::find_target("gfx1100")}}).init(); });
+  settings_.overrides_target = true;
+  const auto launch = [&](const char* target, const char* block) -> std::string {
+    put("k.hsaco", testing::compile_with_clang("tests/launcher/kernels.cu", target));
+    const std::string words[] = {root_.file("k.hsaco"), "hoard", "--grid=1", block, "i32[1]"};
+    try {
+      return waverun(words, settings_);
+    } catch (const hsa::Error& error) {
+      return error.what();
+    }
+  };
+  EXPECT_THAT(launch("gfx1103", "--block=1"), HasSubstr("HSA_OVERRIDE_GFX_VERSION makes ROCr ask for gfx1100 code"));
+  EXPECT_THAT(launch("gfx1100", "--block=512"), HasSubstr("i32[1] = 1"));
+  EXPECT_THAT(launch("gfx1100", "--block=1024"), HasSubstr("gfx1103 has too few registers for 1024 threads"));
 }
 
 TEST_F(Devices, ALaunchThroughRocrIsTimed) {

@@ -29,3 +29,11 @@ template __global__ void put(int*, int);
 template __global__ void put(double*, double);
 
 }  // namespace tools
+
+// Its 160 registers let 1024 threads fit on a gfx1100, but not on a gfx1103.
+__global__ void hoard(int* out) {
+#if defined(__gfx1100__)
+  asm volatile("" ::: "v159");
+#endif
+  *out = 1;
+}

@@ -77,6 +77,26 @@ TEST_F(Streams, APageableSourceMayBeReusedAtOnce) {
   EXPECT_EQ(read(value), source - 1);
 }
 
+TEST_F(Streams, ASynchronousCopyReadsWhatAnEarlierCallbackWrote) {
+  unsigned* value = upload({0});
+  unsigned source = 0;
+  ASSERT_CUDA(launch("step", {}, value, 1u));
+  ASSERT_CUDA(cudaLaunchHostFunc(new_stream(), [](void* word) { *static_cast<unsigned*>(word) = 7; }, &source));
+  ASSERT_CUDA(cudaMemcpy(value, &source, sizeof source, cudaMemcpyHostToDevice));
+  EXPECT_EQ(read(value), 7u);
+}
+
+TEST_F(Streams, AStreamOrAnEventWithNothingLeftIsReadyAtTheFirstAsking) {
+  unsigned* value = upload({0});
+  cudaStream_t stream = new_stream(cudaStreamNonBlocking);
+  cudaEvent_t event = new_event();
+  ASSERT_CUDA(launch("step", {.stream = stream}, value, 1u));
+  ASSERT_CUDA(cudaStreamSynchronize(stream));
+  ASSERT_CUDA(cudaEventRecord(event, stream));
+  EXPECT_CUDA(cudaEventQuery(event));
+  EXPECT_CUDA(cudaStreamQuery(stream));
+}
+
 TEST_F(Streams, MemoryFreedInAStreamIsNotReusedEarly) {
   cudaStream_t stream = new_stream();
   void* first = nullptr;
