@@ -79,6 +79,44 @@ typedef enum {
 
 typedef cudaDataType cublasDataType_t;
 
+/* The symbols of the routines that cuBLAS's first API also had. */
+#define cublasCreate cublasCreate_v2
+#define cublasDestroy cublasDestroy_v2
+#define cublasGetVersion cublasGetVersion_v2
+#define cublasSetStream cublasSetStream_v2
+#define cublasGetStream cublasGetStream_v2
+#define cublasSetPointerMode cublasSetPointerMode_v2
+#define cublasGetPointerMode cublasGetPointerMode_v2
+#define cublasSetWorkspace cublasSetWorkspace_v2
+#define cublasIsamax cublasIsamax_v2
+#define cublasIsamin cublasIsamin_v2
+#define cublasSasum cublasSasum_v2
+#define cublasSnrm2 cublasSnrm2_v2
+#define cublasSdot cublasSdot_v2
+#define cublasSscal cublasSscal_v2
+#define cublasSaxpy cublasSaxpy_v2
+#define cublasScopy cublasScopy_v2
+#define cublasSswap cublasSswap_v2
+#define cublasSrot cublasSrot_v2
+#define cublasSgemv cublasSgemv_v2
+#define cublasSger cublasSger_v2
+#define cublasSgemm cublasSgemm_v2
+#define cublasStrsm cublasStrsm_v2
+#define cublasIdamax cublasIdamax_v2
+#define cublasIdamin cublasIdamin_v2
+#define cublasDasum cublasDasum_v2
+#define cublasDnrm2 cublasDnrm2_v2
+#define cublasDdot cublasDdot_v2
+#define cublasDscal cublasDscal_v2
+#define cublasDaxpy cublasDaxpy_v2
+#define cublasDcopy cublasDcopy_v2
+#define cublasDswap cublasDswap_v2
+#define cublasDrot cublasDrot_v2
+#define cublasDgemv cublasDgemv_v2
+#define cublasDger cublasDger_v2
+#define cublasDgemm cublasDgemm_v2
+#define cublasDtrsm cublasDtrsm_v2
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -86,6 +124,7 @@ extern "C" {
 cublasStatus_t cublasCreate(cublasHandle_t* handle);
 cublasStatus_t cublasDestroy(cublasHandle_t handle);
 cublasStatus_t cublasGetVersion(cublasHandle_t handle, int* version);
+cublasStatus_t cublasGetProperty(libraryPropertyType property, int* value);
 cublasStatus_t cublasSetStream(cublasHandle_t handle, cudaStream_t stream);
 cublasStatus_t cublasGetStream(cublasHandle_t handle, cudaStream_t* stream);
 cublasStatus_t cublasSetPointerMode(cublasHandle_t handle, cublasPointerMode_t mode);
@@ -209,12 +248,6 @@ inline cublasStatus_t cublasGemmStridedBatchedEx(__WAVECC_STRIDED_EX, cudaDataTy
                                     algorithm);
 }
 #endif
-
-#define cublasCreate_v2 cublasCreate
-#define cublasDestroy_v2 cublasDestroy
-#define cublasSetStream_v2 cublasSetStream
-#define cublasSgemm_v2 cublasSgemm
-#define cublasDgemm_v2 cublasDgemm
 
 #endif
 #endif

@@ -31,6 +31,8 @@ const char* nvrtcGetErrorString(nvrtcResult result);
 nvrtcResult nvrtcVersion(int* major, int* minor);
 nvrtcResult nvrtcGetNumSupportedArchs(int* count);
 nvrtcResult nvrtcGetSupportedArchs(int* architectures);
+nvrtcResult nvrtcCreateProgram(nvrtcProgram* program, const char* source, const char* name, int headerCount,
+                               const char* const* headers, const char* const* headerNames);
 nvrtcResult nvrtcDestroyProgram(nvrtcProgram* program);
 nvrtcResult nvrtcAddNameExpression(nvrtcProgram program, const char* expression);
 nvrtcResult nvrtcCompileProgram(nvrtcProgram program, int optionCount, const char* const* options);
@@ -41,19 +43,16 @@ nvrtcResult nvrtcGetPTXSize(nvrtcProgram program, size_t* size);
 nvrtcResult nvrtcGetPTX(nvrtcProgram program, char* code);
 nvrtcResult nvrtcGetCUBINSize(nvrtcProgram program, size_t* size);
 nvrtcResult nvrtcGetCUBIN(nvrtcProgram program, char* code);
-nvrtcResult __wavecc_create_program(const char* thisHeader, nvrtcProgram* program, const char* source, const char* name,
-                                    int headerCount, const char* const* headers, const char* const* headerNames);
+
+/* The compiler needs the device library, which is beside this file. A static NVRTC has no other way to find it. */
+#ifndef __WAVECC_TRUE_NAMES__
+extern const char __wavecc_nvrtc_header[];
+__attribute__((weak, visibility("hidden"))) const char __wavecc_nvrtc_header[] = __FILE__;
+#endif
 
 #ifdef __cplusplus
 }
 #endif
-
-/* The compiler needs the device library, which is beside this file. */
-static __inline__ nvrtcResult nvrtcCreateProgram(nvrtcProgram* program, const char* source, const char* name,
-                                                 int headerCount, const char* const* headers,
-                                                 const char* const* headerNames) {
-  return __wavecc_create_program(__FILE__, program, source, name, headerCount, headers, headerNames);
-}
 
 #endif
 #endif

@@ -54,7 +54,13 @@ unsigned __wavecc_push_configuration(unsigned grid_x, unsigned grid_y, unsigned 
 
 /* The body of a stub: pops the configuration and launches. `arguments` points to each of the kernel's parameters, in
    order, and the metadata gives their sizes. It needs no earlier registration. Errors go to cudaGetLastError. */
+#ifdef CUDA_API_PER_THREAD_DEFAULT_STREAM
+#define __wavecc_launch __wavecc_launch_ptsz
+#endif
 void __wavecc_launch(const void* bundle, const char* name, void** arguments);
+
+/* Does nothing. Every unit calls it, so that a link with another runtime fails with this name for its message. */
+void __this_object_needs_the_cudart_of_wavecc__not_NVIDIAs(void);
 
 #ifdef __cplusplus
 }

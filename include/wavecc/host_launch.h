@@ -59,7 +59,8 @@ struct Stub {
   // wavecc reads the sizes from the object file, and compares them with the device's.
   constexpr Stub() : kernel(), parameter_sizes{Argument<Parameters>::kSize...} {}
 
-  void launch(Argument<Parameters>... arguments) const {
+  // As with nvcc, the file that defines a kernel decides what its null stream means. So no two files share this code.
+  __attribute__((always_inline)) void launch(Argument<Parameters>... arguments) const {
     void* addresses[] = {arguments.address()..., nullptr};
     __wavecc_launch(kernel.bundle, kernel.name, addresses);
   }
@@ -84,6 +85,7 @@ struct Unit {
 };
 
 inline void register_unit(const Unit& unit) {
+  __this_object_needs_the_cudart_of_wavecc__not_NVIDIAs();
   __wavecc_register_bundle(unit.bundle);
   for (const Symbol* symbol = unit.first_symbol; symbol != unit.end_of_symbols; ++symbol) {
     if (symbol->kind == Symbol::kKernel) {

@@ -14,7 +14,7 @@ bool AddressSpace::add(const Allocation& allocation) {
     if (previous.start + previous.size > allocation.start) return false;
   }
   if (allocation.block.get() != allocation.start) has_aliases_ = true;
-  allocations_.emplace_hint(next, allocation.start, allocation);
+  allocations_.emplace_hint(next, allocation.start, allocation)->second.id = ++last_id_;
   return true;
 }
 
@@ -35,11 +35,16 @@ std::optional<Allocation> AddressSpace::take(const void* start, std::initializer
   return std::move(allocations_.extract(found).mapped());
 }
 
-void AddressSpace::remove_all_of(int device) {
+void AddressSpace::replace(const std::byte* first, const std::byte* end, std::span<const Allocation> allocations) {
   const std::lock_guard lock(mutex_);
-  std::erase_if(allocations_, [&](const auto& entry) {
-    return entry.second.device == device && entry.second.kind != MemoryKind::ManagedVariable;
-  });
+  allocations_.erase(allocations_.lower_bound(first), allocations_.lower_bound(end));
+  for (const Allocation& allocation : allocations)
+    allocations_.emplace(allocation.start, allocation).first->second.id = ++last_id_;
+}
+
+void AddressSpace::remove_all_of(const Context& owner) {
+  const std::lock_guard lock(mutex_);
+  std::erase_if(allocations_, [&](const auto& entry) { return entry.second.owner == &owner; });
 }
 
 }  // namespace wavecc::core

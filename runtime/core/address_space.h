@@ -8,14 +8,17 @@
 #include <map>
 #include <mutex>
 #include <optional>
+#include <span>
 
 #include "runtime/core/pool.h"
 
 namespace wavecc::core {
 
+class Context;
+
 enum class MemoryKind : uint8_t {
   Device,
-  Internal,  // Device memory that the program cannot free: a module's image or an array.
+  Internal,  // Device memory that the program cannot free: a module's image, an array or virtual memory.
   Pinned,
   Registered,
   Managed,
@@ -30,6 +33,9 @@ struct Allocation {
   unsigned flags = 0;
   // Starts at the GPUs' address for it, which differs from `start` only for the program's own memory.
   Block block = {};
+  // It ends with this context. As in CUDA, pools' allocations and virtual memory belong to none.
+  const Context* owner = nullptr;
+  uint64_t id = 0;  // Given by the address space, and never again.
 
   bool is_on_device() const { return kind == MemoryKind::Device || kind == MemoryKind::Internal; }
   bool is_managed() const { return kind == MemoryKind::Managed || kind == MemoryKind::ManagedVariable; }
@@ -46,7 +52,9 @@ class AddressSpace {
   std::optional<Allocation> find(const void* pointer) const;
   // Removes the one that starts here, if it is of one of these kinds.
   std::optional<Allocation> take(const void* start, std::initializer_list<MemoryKind> kinds);
-  void remove_all_of(int device);
+  // In one step, puts these in place of all that start between `first` and `end`.
+  void replace(const std::byte* first, const std::byte* end, std::span<const Allocation> allocations);
+  void remove_all_of(const Context& owner);
 
   // Whether some memory has one address on the host and another on the GPUs.
   bool has_aliases() const { return has_aliases_; }
@@ -54,6 +62,7 @@ class AddressSpace {
  private:
   mutable std::mutex mutex_;
   std::map<const std::byte*, Allocation> allocations_;
+  uint64_t last_id_ = 0;
   std::atomic<bool> has_aliases_ = false;
 };
 

@@ -1,7 +1,10 @@
-// The shape of an array.
+// The shape and the memory of an array.
 #include "runtime/core/array.h"
 
 #include <algorithm>
+
+#include "runtime/core/runtime.h"
+#include "runtime/core/thread_state.h"
 
 namespace wavecc::core {
 
@@ -29,6 +32,23 @@ Place Array::place_of(cudaPos position, cudaExtent size) const {
   const size_t slice_pitch = whole.width * whole.height;
   return place_at(memory.start + position.z * slice_pitch + position.y * whole.width + position.x, whole.width,
                   slice_pitch);
+}
+
+std::shared_ptr<Array> create_array(const cudaChannelFormatDesc& format, cudaExtent extent, unsigned flags) {
+  require(flags < 2 * cudaArrayTextureGather);
+  require(extent.width != 0 && (extent.height != 0 || extent.depth == 0 || (flags & cudaArrayLayered) != 0));
+  require(extent.width <= kMaxTextureWidth && extent.height <= kMaxTextureHeight && extent.depth <= kMaxTextureDepth);
+  require((flags & cudaArrayCubemap) == 0 ||
+          (extent.width == extent.height && extent.depth != 0 && extent.depth % kCubeFaces == 0));
+  auto array = std::make_shared<Array>(Array{format, extent, flags});
+  array->memory = runtime().allocate(current_context(), MemoryKind::Internal, volume(array->box()));
+  return array;
+}
+
+void destroy_array(const void* handle) {
+  const std::shared_ptr<Array> array = Arrays::take(handle);
+  runtime().memory().take(array->memory.start, {MemoryKind::Internal});
+  runtime().wait_until_idle();
 }
 
 }  // namespace wavecc::core

@@ -13,6 +13,7 @@ inline constexpr int kMaxTextureWidth = 131072;
 inline constexpr int kMaxTextureHeight = 65536;
 inline constexpr int kMaxTextureDepth = 16384;
 inline constexpr int kMaxLinearTextureWidth = 1 << 28;
+inline constexpr int kCubeFaces = 6;
 
 // Throws cudaErrorInvalidChannelDescriptor unless it has 1, 2 or 4 equal channels of a supported size.
 unsigned channel_count(const cudaChannelFormatDesc& format);
@@ -32,7 +33,7 @@ struct Array {
 
 // A surface is the same, without the sampling.
 struct Texture {
-  int device = 0;
+  Context* context = nullptr;
   cudaResourceDesc resource = {};
   cudaTextureDesc sampling = {};
   Block descriptor = {};
@@ -40,5 +41,14 @@ struct Texture {
 
 using Arrays = HandleTable<Array>;
 using Textures = HandleTable<Texture, cudaErrorInvalidValue>;
+
+std::shared_ptr<Array> create_array(const cudaChannelFormatDesc& format, cudaExtent extent, unsigned flags);
+void destroy_array(const void* handle);
+
+// The object is the address of a descriptor in device memory, which the device library reads.
+uint64_t create_texture(const cudaResourceDesc& resource, const cudaTextureDesc& sampling);
+uint64_t create_surface(const cudaResourceDesc& resource);
+std::shared_ptr<Texture> find_texture(uint64_t object);
+void destroy_texture(uint64_t object);
 
 }  // namespace wavecc::core

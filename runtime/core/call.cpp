@@ -34,13 +34,15 @@ cudaError_t error_for(hsa::ErrorKind kind) {
       return cudaErrorNoKernelImageForDevice;
     case hsa::ErrorKind::BadLaunch:
       return cudaErrorLaunchOutOfResources;
+    case hsa::ErrorKind::NotSupported:
+      return cudaErrorNotSupported;
     case hsa::ErrorKind::Other:
       break;
   }
   return cudaErrorUnknown;
 }
 
-cudaError_t current_error() {
+cudaError_t explain_current_exception() {
   try {
     throw;
   } catch (const Failure& failure) {
@@ -57,11 +59,6 @@ cudaError_t current_error() {
 }
 
 }  // namespace
-
-cudaError_t& last_error() {
-  thread_local cudaError_t error = cudaSuccess;
-  return error;
-}
 
 cudaError_t error_for(hsa::Fault fault) {
   switch (fault) {
@@ -82,12 +79,16 @@ cudaError_t error_for(hsa::Fault fault) {
   return cudaErrorLaunchFailure;
 }
 
-cudaError_t record_current_exception() noexcept {
+cudaError_t current_error() noexcept {
   try {
-    return last_error() = current_error();
+    return explain_current_exception();
   } catch (...) {
-    return last_error() = cudaErrorUnknown;
+    return cudaErrorUnknown;
   }
+}
+
+void refuse_function(const char* name) {
+  throw hsa::Error(hsa::ErrorKind::NotSupported, std::string(name) + " is not implemented");
 }
 
 }  // namespace wavecc::core

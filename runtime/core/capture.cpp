@@ -40,19 +40,24 @@ void Captures::spoil(Capture& capture, cudaError_t error) {
 }
 
 void Captures::dissolve(const Capture& capture) {
-  Graphs::take(capture.graph.get());
+  if (capture.has_own_graph) Graphs::take(capture.graph.get());
   std::erase_if(points_, [&](const auto& entry) { return entry.second.capture.get() == &capture; });
   --count_;
 }
 
-void Captures::begin(const Stream& stream, cudaStreamCaptureMode mode) {
+void Captures::begin(const Stream& stream, cudaStreamCaptureMode mode, std::shared_ptr<Graph> graph,
+                     std::vector<Node*> tail) {
   require(!stream.context().is_legacy(stream), cudaErrorStreamCaptureUnsupported);
   const std::lock_guard lock(mutex_);
   require(point_of(&stream) == nullptr, cudaErrorIllegalState);
   const std::thread::id thread = mode == cudaStreamCaptureModeRelaxed ? std::thread::id() : std::this_thread::get_id();
-  const auto graph = std::make_shared<Graph>();
-  Graphs::add_as(graph.get(), graph);
-  points_[&stream] = {std::make_shared<Capture>(Capture{&stream, ++last_id_, thread, graph}), {}};
+  Capture capture = {&stream, ++last_id_, thread, std::move(graph), mode == cudaStreamCaptureModeGlobal};
+  if (!capture.graph) {
+    capture.graph = std::make_shared<Graph>();
+    capture.has_own_graph = true;
+    Graphs::add_as(capture.graph.get(), capture.graph);
+  }
+  points_[&stream] = {std::make_shared<Capture>(std::move(capture)), std::move(tail)};
   ++count_;
 }
 
@@ -115,7 +120,10 @@ bool Captures::wait_for_event(const Stream& stream, const Event& event) {
   }
   if (stream.context().is_legacy(stream)) spoil(*source->capture, cudaErrorStreamCaptureImplicit);
   if (waiter == nullptr) waiter = &(points_[&stream] = {source->capture, {}});
-  if (waiter->capture != source->capture) spoil(*waiter->capture, cudaErrorStreamCaptureMerge);
+  if (waiter->capture != source->capture) {
+    source->capture->is_spoilt = true;
+    spoil(*waiter->capture, cudaErrorStreamCaptureMerge);
+  }
   for (Node* node : source->tail)
     if (std::find(waiter->tail.begin(), waiter->tail.end(), node) == waiter->tail.end()) waiter->tail.push_back(node);
   return true;
@@ -133,13 +141,24 @@ void Captures::forbid(const Event& event) {
   if (const Point* point = point_of(&event)) spoil(*point->capture, cudaErrorCapturedEvent);
 }
 
-void Captures::forbid_on_this_thread() {
-  if (count_ == 0 || thread_capture_mode() == cudaStreamCaptureModeRelaxed) return;
+void Captures::spoil_where(const std::function<bool(const Capture&)>& is_affected) {
   const std::lock_guard lock(mutex_);
   bool has_spoilt = false;
   for (const auto& [key, point] : points_)
-    if (point.capture->thread == std::this_thread::get_id()) has_spoilt = point.capture->is_spoilt = true;
+    if (is_affected(*point.capture)) has_spoilt = point.capture->is_spoilt = true;
   require(!has_spoilt, cudaErrorStreamCaptureUnsupported);
+}
+
+void Captures::forbid_all_on(const Context& context) {
+  if (count_ != 0) spoil_where([&](const Capture& capture) { return &capture.origin->context() == &context; });
+}
+
+void Captures::forbid_on_this_thread() {
+  if (count_ == 0 || thread_capture_mode() == cudaStreamCaptureModeRelaxed) return;
+  const bool heeds_others = thread_capture_mode() == cudaStreamCaptureModeGlobal;
+  spoil_where([&](const Capture& capture) {
+    return capture.thread == std::this_thread::get_id() || (heeds_others && capture.is_global);
+  });
 }
 
 void Captures::set_tail(const Stream& stream, std::span<const cudaGraphNode_t> nodes, bool keeps_old) {
@@ -147,11 +166,8 @@ void Captures::set_tail(const Stream& stream, std::span<const cudaGraphNode_t> n
   Point* point = point_of(&stream);
   require(point != nullptr, cudaErrorIllegalState);
   std::vector<Node*> tail = keeps_old ? point->tail : std::vector<Node*>();
-  for (cudaGraphNode_t handle : nodes) {
-    Node* node = Nodes::get(handle).get();
-    require(node->graph == point->capture->graph.get());
+  for (Node* node : point->capture->graph->find(nodes.data(), nodes.size()))
     if (std::find(tail.begin(), tail.end(), node) == tail.end()) tail.push_back(node);
-  }
   point->tail = std::move(tail);
 }
 

@@ -3,6 +3,7 @@
 
 #include <atomic>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <thread>
@@ -23,7 +24,9 @@ class Captures {
     std::span<Node* const> tail = {};
   };
 
-  void begin(const Stream& stream, cudaStreamCaptureMode mode);
+  // Into a new graph, unless one is given, with the nodes that the first work depends on.
+  void begin(const Stream& stream, cudaStreamCaptureMode mode, std::shared_ptr<Graph> graph = {},
+             std::vector<Node*> tail = {});
   std::shared_ptr<Graph> end(const Stream& stream);
   Info info(const Stream& stream);
   bool is_capturing(const Stream& stream) { return info(stream).status != cudaStreamCaptureStatusNone; }
@@ -36,8 +39,9 @@ class Captures {
   // If the stream or event belongs to a capture, spoils that and throws.
   void forbid(const Stream& stream, cudaError_t error);
   void forbid(const Event& event);
-  // For a call that a graph could not replay: the same for each capture that this thread began, unless either is
-  // relaxed.
+  void forbid_all_on(const Context& context);
+  // For a call that a graph could not replay: the same for this thread's own captures and, in global mode, for other
+  // threads' global ones. Relaxed captures and threads allow it.
   void forbid_on_this_thread();
 
   // Changes what the next node in the stream depends on.
@@ -54,6 +58,8 @@ class Captures {
     uint64_t id = 0;
     std::thread::id thread = {};  // None if any thread may end it.
     std::shared_ptr<Graph> graph = {};
+    bool is_global = false;
+    bool has_own_graph = false;  // Not one of the program's.
     bool is_spoilt = false;
   };
 
@@ -66,6 +72,7 @@ class Captures {
 
   Point* point_of(const void* stream_or_event);
   [[noreturn]] static void spoil(Capture& capture, cudaError_t error);
+  void spoil_where(const std::function<bool(const Capture&)>& is_affected);
   void dissolve(const Capture& capture);
 
   std::atomic<size_t> count_ = 0;

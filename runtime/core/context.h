@@ -1,4 +1,4 @@
-// The runtime's state for one GPU: what CUDA calls its primary context.
+// A context: the streams and settings of one user of a GPU. Its memory, modules and events name it as their owner.
 #pragma once
 
 #include <atomic>
@@ -13,17 +13,28 @@
 
 namespace wavecc::core {
 
-// All members may be called from any thread, but nothing else may use the context during a reset.
+// The object outlives the context that it stands for, and may later stand for another, so references to it never
+// dangle. All members may be called from any thread, but nothing else may use a context while it ends.
 class Context {
  public:
   static constexpr size_t kDefaultStackLimit = 1024;
 
-  explicit Context(Gpu& gpu);
+  enum class Kind : uint8_t { Primary, Created };
+
+  Context(Gpu& gpu, Kind kind);
 
   Gpu& gpu() const { return gpu_; }
   hsa::Device& device() const { return gpu_.device(); }
   int ordinal() const { return gpu_.ordinal(); }
   Pool& pool() const { return gpu_.pool(); }
+
+  bool is_primary() const { return kind_ == Kind::Primary; }
+  bool is_active() const { return id_ != 0; }
+  // Each activation has one of its own, so what a thread has cached can be told to be stale.
+  uint64_t id() const { return id_; }
+  void activate();
+  // Forgets the streams and settings. The streams must be idle, and their handles gone.
+  void deactivate();
 
   // Throws the sticky error, if a kernel has failed.
   void require_healthy() const;
@@ -39,12 +50,16 @@ class Context {
   std::vector<std::shared_ptr<Stream>> implicit_predecessors(const Stream& stream);
   void wait_until_idle();
 
-  // The streams' handles and the modules must be gone.
-  void reset();
-  // Counts the resets, after which what a thread has cached is stale.
-  unsigned generation() const { return generation_; }
+  unsigned flags() const { return flags_; }
+  void set_flags(unsigned flags);
+  // The heap and the buffer of printf are the GPU's, so all its contexts see those two limits change.
+  size_t limit(cudaLimit limit) const;
+  void set_limit(cudaLimit limit, size_t value);
 
-  std::atomic<unsigned> flags = 0;
+  // Kept by context_lifetime.cpp.
+  unsigned holders = 0;
+  std::atomic<bool> is_held_by_runtime_api = false;
+
   std::atomic<size_t> stack_limit = kDefaultStackLimit;
   std::atomic<cudaFuncCache> cache_preference = cudaFuncCachePreferNone;
 
@@ -52,7 +67,9 @@ class Context {
   static constexpr uint64_t kLegacyStreamId = 1;
 
   Gpu& gpu_;
-  std::atomic<unsigned> generation_ = 0;
+  const Kind kind_;
+  std::atomic<uint64_t> id_ = 0;
+  std::atomic<unsigned> flags_ = 0;
 
   std::mutex mutex_;
   std::vector<std::shared_ptr<Stream>> streams_;  // The legacy stream is the first.

@@ -19,10 +19,15 @@ std::unordered_map<const Node*, size_t> positions_in(const Range& nodes) {
   return positions;
 }
 
+void forget(const Node& node) {
+  if (node.child) Graphs::remove(node.child.get());
+  Nodes::remove(&node);
+}
+
 }  // namespace
 
 Graph::~Graph() {
-  for (const std::shared_ptr<Node>& node : nodes_) call([&] { Nodes::take(node.get()); });
+  for (const std::shared_ptr<Node>& node : nodes_) forget(*node);
 }
 
 Node& Graph::add(Work work, std::vector<Node*> dependencies) {
@@ -32,15 +37,41 @@ Node& Graph::add(Work work, std::vector<Node*> dependencies) {
   return *nodes_.emplace_back(node);
 }
 
+Node& Graph::add_child(const Graph& child, std::vector<Node*> dependencies) {
+  const std::shared_ptr<Graph> copy = child.clone();
+  copy->is_child = true;
+  Graphs::add_as(copy.get(), copy);
+  Node& node = add(ChildGraph(), std::move(dependencies));
+  node.child = copy;
+  return node;
+}
+
+std::vector<Node*> Graph::find(const cudaGraphNode_t* handles, size_t count) const {
+  require(handles != nullptr || count == 0);
+  std::vector<Node*> found;
+  found.reserve(count);
+  for (cudaGraphNode_t handle : std::span(handles, count)) {
+    found.push_back(Nodes::get(handle).get());
+    require(found.back()->graph == this);
+  }
+  return found;
+}
+
 void Graph::remove(const Node& node) {
-  const std::shared_ptr<Node> removed = Nodes::take(&node);
+  const std::shared_ptr<Node> removed = Nodes::get(&node);
+  forget(node);
   std::erase(nodes_, removed);
   for (const std::shared_ptr<Node>& other : nodes_) std::erase(other->dependencies, removed.get());
 }
 
 std::shared_ptr<Graph> Graph::clone() const {
   auto copy = std::make_shared<Graph>();
-  for (const std::shared_ptr<Node>& node : nodes_) copy->add(node->work, node->dependencies).original_id = node->id;
+  copy->user_objects = user_objects;
+  for (const std::shared_ptr<Node>& node : nodes_) {
+    Node& twin =
+        node->child ? copy->add_child(*node->child, node->dependencies) : copy->add(node->work, node->dependencies);
+    twin.original_id = node->id;
+  }
   const auto positions = positions_in(nodes_);
   for (const std::shared_ptr<Node>& node : copy->nodes_)
     for (Node*& dependency : node->dependencies) dependency = copy->nodes_[positions.at(dependency)].get();
@@ -68,11 +99,13 @@ std::vector<const Node*> Graph::sorted() const {
   return order;
 }
 
-ExecutableGraph::ExecutableGraph(const Graph& graph) {
+ExecutableGraph::ExecutableGraph(const Graph& graph, uint64_t flags)
+    : flags_(flags), user_objects_(graph.user_objects) {
   const std::vector<const Node*> order = graph.sorted();
   const auto positions = positions_in(order);
   for (const Node* node : order) {
     Step& step = steps_.emplace_back(Step{node->id, node->work});
+    if (node->child) step.work = ChildGraph{std::make_shared<ExecutableGraph>(*node->child)};
     for (const Node* dependency : node->dependencies) step.dependencies.push_back(positions.at(dependency));
     std::sort(step.dependencies.begin(), step.dependencies.end());
   }
@@ -87,6 +120,8 @@ void ExecutableGraph::enqueue_in(Stream& stream) const {
       kernel->launch.kernel = &kernel->function->on(stream.context());
     enqueue(stream, std::move(work));
   }
+  // The task does nothing but keep them until the launch is over.
+  if (!user_objects_.empty()) stream.run([objects = user_objects_] {});
 }
 
 void ExecutableGraph::launch(const std::shared_ptr<Stream>& stream) {
@@ -94,6 +129,7 @@ void ExecutableGraph::launch(const std::shared_ptr<Stream>& stream) {
   if (captures().is_capturing(*stream)) {
     auto child = std::make_shared<ExecutableGraph>(Graph());
     child->steps_ = steps_;
+    child->user_objects_ = user_objects_;
     return submit(*stream, ChildGraph{std::move(child)});
   }
   order(*stream);
@@ -119,6 +155,7 @@ cudaGraphExecUpdateResultInfo ExecutableGraph::update(const Graph& graph) {
             handle_of(graph.sorted()[index]), nullptr};
   }
   for (size_t index = 0; index < steps_.size(); ++index) steps_[index].work = wanted.steps_[index].work;
+  user_objects_ = wanted.user_objects_;
   return {cudaGraphExecUpdateSuccess, nullptr, nullptr};
 }
 

@@ -14,12 +14,26 @@ namespace wavecc::core {
 
 class Graph;
 
+// Calls the program's destructor when the program and all graphs have let go of it.
+struct UserObject {
+  UserObject(void* object, cudaHostFn_t destructor) : pointer(object), destroy(destructor) {}
+  ~UserObject() { destroy(pointer); }
+  UserObject(const UserObject&) = delete;
+  UserObject& operator=(const UserObject&) = delete;
+
+  void* const pointer;
+  const cudaHostFn_t destroy;
+};
+
+using UserObjects = std::vector<std::shared_ptr<UserObject>>;
+
 struct Node {
   Graph* graph = nullptr;
   uint64_t id = 0;           // Never reused, unlike an address.
   uint64_t original_id = 0;  // In a clone: the node that this is a copy of.
   Work work;
   std::vector<Node*> dependencies = {};
+  std::shared_ptr<Graph> child = {};           // Of a child-graph node, whose work is made from it at instantiation.
   std::vector<void*> argument_addresses = {};  // What cudaGraphKernelNodeGetParams last handed out.
 };
 
@@ -37,10 +51,17 @@ class Graph {
 
   const std::vector<std::shared_ptr<Node>>& nodes() const { return nodes_; }
   Node& add(Work work, std::vector<Node*> dependencies);
+  // The node gets its own copy of the child, which has a handle but cannot be destroyed through it.
+  Node& add_child(const Graph& child, std::vector<Node*> dependencies);
   void remove(const Node& node);
+  // Throws unless each is a node of this graph.
+  std::vector<Node*> find(const cudaGraphNode_t* handles, size_t count) const;
   std::shared_ptr<Graph> clone() const;
   // Each after its dependencies, and otherwise in the order of their creation. Throws if there is a cycle.
   std::vector<const Node*> sorted() const;
+
+  bool is_child = false;
+  UserObjects user_objects;  // Once for each reference.
 
  private:
   std::vector<std::shared_ptr<Node>> nodes_;
@@ -56,8 +77,9 @@ class ExecutableGraph {
     bool is_enabled = true;
   };
 
-  explicit ExecutableGraph(const Graph& graph);
+  explicit ExecutableGraph(const Graph& graph, uint64_t flags = 0);
 
+  uint64_t flags() const { return flags_; }
   void enqueue_in(Stream& stream) const;
   // The launches of one graph never overlap, even in different streams.
   void launch(const std::shared_ptr<Stream>& stream);
@@ -66,13 +88,12 @@ class ExecutableGraph {
   cudaGraphExecUpdateResultInfo update(const Graph& graph);
 
  private:
+  uint64_t flags_;
   std::vector<Step> steps_;
+  UserObjects user_objects_;
   std::mutex launch_mutex_;
   std::weak_ptr<Stream> last_stream_;
 };
-
-// From the pool that cudaDeviceGetGraphMemAttribute reports on.
-Allocation allocate_for_graph(int device, size_t size);
 
 using Graphs = HandleTable<Graph, cudaErrorInvalidValue>;
 using Nodes = HandleTable<Node, cudaErrorInvalidValue>;

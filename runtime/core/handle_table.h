@@ -27,8 +27,27 @@ class HandleTable {
     table.objects_.insert_or_assign(handle, std::move(object));
   }
 
-  static std::shared_ptr<Object> get(const void* handle) { return look_up(handle, false); }
-  static std::shared_ptr<Object> take(const void* handle) { return look_up(handle, true); }
+  static std::shared_ptr<Object> get(const void* handle) {
+    HandleTable& table = immortal<HandleTable>();
+    const std::lock_guard lock(table.mutex_);
+    const auto found = table.objects_.find(handle);
+    require(found != table.objects_.end(), IfUnknown);
+    return found->second;
+  }
+
+  // Null if there is none.
+  static std::shared_ptr<Object> remove(const void* handle) {
+    HandleTable& table = immortal<HandleTable>();
+    const std::lock_guard lock(table.mutex_);
+    const auto node = table.objects_.extract(handle);
+    return node ? std::move(node.mapped()) : nullptr;
+  }
+
+  static std::shared_ptr<Object> take(const void* handle) {
+    std::shared_ptr<Object> object = remove(handle);
+    require(object != nullptr, IfUnknown);
+    return object;
+  }
 
   template <typename Predicate>
   static void remove_if(Predicate predicate) {
@@ -38,16 +57,6 @@ class HandleTable {
   }
 
  private:
-  static std::shared_ptr<Object> look_up(const void* handle, bool removes) {
-    HandleTable& table = immortal<HandleTable>();
-    const std::lock_guard lock(table.mutex_);
-    const auto found = table.objects_.find(handle);
-    require(found != table.objects_.end(), IfUnknown);
-    std::shared_ptr<Object> object = found->second;
-    if (removes) table.objects_.erase(found);
-    return object;
-  }
-
   std::mutex mutex_;
   std::unordered_map<const void*, std::shared_ptr<Object>> objects_;
 };

@@ -51,7 +51,13 @@ void Registry::add_bundle(const void* bundle) {
   program_of(bundle, "");
 }
 
-void Registry::remove_bundle(const void* bundle) { remove_program(bundle); }
+void Registry::remove_bundle(const void* bundle) {
+  // A stream's own thread cannot wait for it. That thread gets here only by ending the process.
+  if (Stream::is_on_stream_thread()) return;
+  if (const Runtime* started = runtime_if_started()) started->wait_until_idle();
+  const std::lock_guard lock(mutex_);
+  erase(bundle);
+}
 
 void Registry::add_kernel(const void* bundle, const void* stub, const char* name) {
   const std::lock_guard lock(mutex_);
@@ -69,31 +75,38 @@ void Registry::add_managed_variable(const void* bundle, void* storage, const cha
   const std::lock_guard lock(mutex_);
   Program& program = program_of(bundle, name);
   program.add_managed_variable(storage, name, size);
-  variables_.emplace(storage, Variable{&program, name, size});
+  variables_.emplace(storage, Variable{&program, name});
 }
 
-Program& Registry::add_module(std::vector<uint8_t> image) {
-  auto program = std::make_unique<Program>([image = std::move(image)] { return std::span(image); });
-  Program& module = *program;
+Program& Registry::add_program(std::vector<uint8_t> image, Program::Kind kind, Context* home) {
+  auto owned = std::make_unique<Program>([image = std::move(image)] { return std::span(image); }, kind, home);
+  Program& program = *owned;
   const std::lock_guard lock(mutex_);
-  programs_.emplace(&module, std::move(program));
-  return module;
+  programs_.emplace(&program, std::move(owned));
+  return program;
 }
 
-Program& Registry::find_module(const void* handle) {
+Program& Registry::find_program(const void* handle) {
   const std::lock_guard lock(mutex_);
-  const auto found = programs_.find(handle);
-  require(found != programs_.end() && found->second.get() == handle, cudaErrorInvalidResourceHandle);
-  return *found->second;
+  if (const auto found = programs_.find(handle); found != programs_.end() && found->second.get() == handle)
+    return *found->second;
+  const auto bundle = std::find_if(bundles_.begin(), bundles_.end(),
+                                   [&](const void* each) { return programs_.at(each).get() == handle; });
+  require(bundle != bundles_.end(), cudaErrorInvalidResourceHandle);
+  return *programs_.at(*bundle);
 }
 
-void Registry::remove_module(const void* handle) { remove_program(&find_module(handle)); }
-
-void Registry::remove_program(const void* key) {
-  // A stream's own thread cannot wait for it. That thread gets here only by ending the process.
-  if (Stream::is_on_stream_thread()) return;
-  if (const Runtime* started = runtime_if_started()) started->wait_until_idle();
+void Registry::remove_program(Program& program) {
+  if (program.home() != nullptr) {
+    program.home()->wait_until_idle();
+  } else {
+    runtime().wait_until_idle();
+  }
   const std::lock_guard lock(mutex_);
+  erase(&program);
+}
+
+void Registry::erase(const void* key) {
   const auto node = programs_.extract(key);
   if (!node) return;
   const Program* program = node.mapped().get();
@@ -126,11 +139,9 @@ std::span<std::byte> Registry::find_variable(const void* shadow, Context& contex
   require(found != variables_.end(), cudaErrorInvalidSymbol);
   const Variable variable = found->second;
   lock.unlock();
-  const hsa::Module& module = variable.program->on(context);
-  if (variable.managed_size != 0) return {static_cast<std::byte*>(const_cast<void*>(shadow)), variable.managed_size};
-  const std::optional<std::span<std::byte>> bytes = module.find_variable(variable.name);
-  require(bytes.has_value(), cudaErrorInvalidSymbol);
-  return *bytes;
+  const std::optional<Program::Variable> found_there = variable.program->find_variable(variable.name, context);
+  require(found_there.has_value(), cudaErrorInvalidSymbol);
+  return found_there->bytes;
 }
 
 std::vector<const isa::Target*> Registry::common_targets() {
@@ -150,10 +161,15 @@ std::vector<const isa::Target*> Registry::common_targets() {
   return common;
 }
 
-void Registry::unload_all_from(int device) {
+void Registry::unload_all_from(const Context& context) {
   const std::lock_guard lock(mutex_);
-  if (replacement_) replacement_->unload_from(device);
-  for (const auto& [key, program] : programs_) program->unload_from(device);
+  if (replacement_) replacement_->unload_from(context);
+  std::vector<const void*> modules;
+  for (const auto& [key, program] : programs_) {
+    program->unload_from(context);
+    if (program->home() == &context) modules.push_back(key);
+  }
+  for (const void* module : modules) erase(module);
 }
 
 }  // namespace wavecc::core

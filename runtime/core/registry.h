@@ -25,10 +25,10 @@ class Registry {
   void add_variable(const void* bundle, const void* shadow, const char* name);
   void add_managed_variable(const void* bundle, void* storage, const char* name, size_t size);
 
-  // A driver-API module. Its address is its handle.
-  Program& add_module(std::vector<uint8_t> image);
-  Program& find_module(const void* handle);
-  void remove_module(const void* handle);
+  // A module or a library of the driver API. Any program's address is a handle for it.
+  Program& add_program(std::vector<uint8_t> image, Program::Kind kind, Context* home);
+  Program& find_program(const void* handle);
+  void remove_program(Program& program);
   // Makes the function's own address a handle for it, beside its stub's.
   Function& publish(Function& function);
 
@@ -38,17 +38,17 @@ class Registry {
 
   // Those that every bundle has code for.
   std::vector<const isa::Target*> common_targets();
-  void unload_all_from(int device);
+  // Its modules are no more, and other programs are loaded again when they are next needed.
+  void unload_all_from(const Context& context);
 
  private:
   struct Variable {
     Program* program = nullptr;
     std::string name = {};
-    size_t managed_size = 0;  // Not zero for a managed variable, which lives in its shadow.
   };
 
   Program& program_of(const void* bundle, std::string_view symbol);
-  void remove_program(const void* key);
+  void erase(const void* key);
 
   std::mutex mutex_;
   std::unique_ptr<Program> replacement_;                                // From WAVECC_CODE_OBJECT.

@@ -1,14 +1,13 @@
-// Starts the runtime, ends it with the process, and keeps each thread's current GPU and default stream.
+// Starts the runtime, and ends it with the process.
 #include "runtime/core/runtime.h"
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <atomic>
 #include <cstdio>
 #include <cstdlib>
 #include <exception>
-#include <map>
-#include <utility>
 
 #include "runtime/core/registry.h"
 
@@ -18,17 +17,22 @@ namespace {
 constexpr int kCheckFailedStatus = 1;
 
 std::atomic<Runtime*> started_runtime = nullptr;
-std::atomic<bool> is_default_stream_per_thread = false;
+std::atomic<bool> has_begun_to_exit = false;
 
 // Kernels still running would use memory that static destructors free, and the checker has yet to judge them.
 void finish_process(int status, void* /*unused*/) {
   Runtime& instance = *started_runtime;
+  has_begun_to_exit = true;
   if (!Stream::is_on_stream_thread()) instance.wait_until_idle();
-  for (int ordinal = 0; ordinal < instance.device_count(); ++ordinal)
-    instance.context(ordinal).device().services().flush();
+  for (int ordinal = 0; ordinal < instance.device_count(); ++ordinal) instance.gpu(ordinal).device().services().flush();
   if (status != 0 || hsa::check_finding_count() == 0) return;
   std::fflush(nullptr);
   _exit(kCheckFailedStatus);
+}
+
+// A managed variable is one for all contexts, and ends with its program.
+const Context* owner_of(MemoryKind kind, const Context& context) {
+  return kind == MemoryKind::ManagedVariable ? nullptr : &context;
 }
 
 struct Start {
@@ -44,40 +48,6 @@ struct Start {
   std::exception_ptr failure;
 };
 
-// The context keeps the stream for as long as the table does. So a reset ends it, whichever thread it belongs to.
-class PerThreadStreams {
- public:
-  ~PerThreadStreams() {
-    for (const auto& [key, stream] : streams_)
-      Streams::remove_if([own = stream.lock()](const Stream& other) { return &other == own.get(); });
-  }
-
-  std::shared_ptr<Stream> on(Context& context) {
-    std::weak_ptr<Stream>& slot = streams_[{context.ordinal(), context.generation()}];
-    std::shared_ptr<Stream> stream = slot.lock();
-    if (!stream) {
-      slot = stream = context.create_stream(cudaStreamDefault, 0);
-      Streams::add_as(stream.get(), stream);
-    }
-    return stream;
-  }
-
- private:
-  std::map<std::pair<int, unsigned>, std::weak_ptr<Stream>> streams_;
-};
-
-// A thread's own objects are destroyed before static ones, whose destructors may still name its stream.
-std::shared_ptr<Stream> per_thread_stream(Context& context) {
-  thread_local bool has_ended = false;
-  struct Owner {
-    ~Owner() { has_ended = true; }
-    PerThreadStreams streams;
-  };
-  if (has_ended) return context.legacy_stream();
-  thread_local Owner owner;
-  return owner.streams.on(context);
-}
-
 }  // namespace
 
 Runtime::Runtime(const hsa::Settings& settings, std::span<const isa::Target* const> targets)
@@ -85,21 +55,46 @@ Runtime::Runtime(const hsa::Settings& settings, std::span<const isa::Target* con
       host_pool_([this](size_t size) { return platform_.allocate_host(size); }, platform_.wants_exact_allocations()) {
   for (const std::unique_ptr<hsa::Device>& device : platform_.devices()) {
     gpus_.push_back(std::make_unique<Gpu>(*device, device_count()));
-    contexts_.push_back(std::make_unique<Context>(*gpus_.back()));
+    primary_contexts_.push_back(std::make_unique<Context>(*gpus_.back(), Context::Kind::Primary));
   }
 }
 
-Context& Runtime::context(int ordinal) const {
+Context& Runtime::primary_context(int ordinal) const {
   require(ordinal >= 0 && ordinal < device_count(), cudaErrorInvalidDevice);
-  return *contexts_[ordinal];
+  return *primary_contexts_[ordinal];
+}
+
+Context& Runtime::add_context(Gpu& gpu) {
+  const std::lock_guard lock(created_contexts_mutex_);
+  auto unused = std::find_if(created_contexts_.begin(), created_contexts_.end(),
+                             [&](const auto& context) { return &context->gpu() == &gpu && !context->is_active(); });
+  if (unused == created_contexts_.end())
+    unused = created_contexts_.insert(unused, std::make_unique<Context>(gpu, Context::Kind::Created));
+  (*unused)->activate();
+  return **unused;
+}
+
+std::vector<Context*> Runtime::contexts() const {
+  const std::lock_guard lock(created_contexts_mutex_);
+  std::vector<Context*> all;
+  all.reserve(primary_contexts_.size() + created_contexts_.size());
+  for (const auto* kind : {&primary_contexts_, &created_contexts_})
+    for (const std::unique_ptr<Context>& context : *kind) all.push_back(context.get());
+  return all;
+}
+
+std::vector<Context*> Runtime::contexts_on(const Gpu& gpu) const {
+  std::vector<Context*> users = contexts();
+  std::erase_if(users, [&](const Context* context) { return &context->gpu() != &gpu; });
+  return users;
 }
 
 void Runtime::wait_until_idle() const {
-  for (const std::unique_ptr<Context>& context : contexts_) context->wait_until_idle();
+  for (Context* context : contexts()) context->wait_until_idle();
 }
 
 Allocation Runtime::allocate(Context& context, MemoryKind kind, size_t size, unsigned flags) {
-  Allocation allocation = {nullptr, size, kind, context.ordinal(), flags};
+  Allocation allocation = {nullptr, size, kind, context.ordinal(), flags, {}, owner_of(kind, context)};
   if (size == 0) return allocation;
   allocation.block = (allocation.is_on_device() ? context.pool() : host_pool_).allocate(size);
   allocation.start = allocation.block.get();
@@ -107,11 +102,12 @@ Allocation Runtime::allocate(Context& context, MemoryKind kind, size_t size, uns
   return allocation;
 }
 
-Allocation Runtime::pin(int device, MemoryKind kind, void* start, size_t size, unsigned flags) {
+Allocation Runtime::pin(Context& context, MemoryKind kind, void* start, size_t size, unsigned flags) {
   require(!memory_.find(start), cudaErrorHostMemoryAlreadyRegistered);
   const Block alias(static_cast<std::byte*>(platform_.lock(start, size)),
                     [this, start](std::byte*) { platform_.unlock(start); });
-  Allocation allocation = {static_cast<std::byte*>(start), size, kind, device, flags, alias};
+  Allocation allocation = {static_cast<std::byte*>(start), size, kind, context.ordinal(), flags, alias,
+                           owner_of(kind, context)};
   require(memory_.add(allocation), cudaErrorHostMemoryAlreadyRegistered);
   return allocation;
 }
@@ -123,26 +119,6 @@ Runtime& runtime() {
 
 Runtime* runtime_if_started() { return started_runtime; }
 
-int& current_device() {
-  thread_local int ordinal = 0;
-  return ordinal;
-}
-
-Context& current_context() {
-  Context& context = runtime().context(current_device());
-  context.require_healthy();
-  return context;
-}
-
-std::shared_ptr<Stream> find_stream(cudaStream_t handle) {
-  if (handle == nullptr) handle = is_default_stream_per_thread ? cudaStreamPerThread : cudaStreamLegacy;
-  if (handle == cudaStreamLegacy) return current_context().legacy_stream();
-  if (handle == cudaStreamPerThread) return per_thread_stream(current_context());
-  std::shared_ptr<Stream> stream = Streams::get(handle);
-  stream->context().require_healthy();
-  return stream;
-}
+bool is_exiting() { return has_begun_to_exit; }
 
 }  // namespace wavecc::core
-
-void __wavecc_use_per_thread_default_stream() { wavecc::core::is_default_stream_per_thread = true; }

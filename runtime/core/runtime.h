@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <mutex>
 #include <span>
 #include <vector>
 
@@ -18,21 +19,29 @@ class Runtime {
   const hsa::Platform& platform() const { return platform_; }
   AddressSpace& memory() { return memory_; }
   Pool& host_pool() { return host_pool_; }
-  int device_count() const { return static_cast<int>(contexts_.size()); }
-  // Throws cudaErrorInvalidDevice if there is none.
-  Context& context(int ordinal) const;
+  int device_count() const { return static_cast<int>(gpus_.size()); }
+  // These two throw cudaErrorInvalidDevice if there is none. The context need not be active.
+  Gpu& gpu(int ordinal) const { return primary_context(ordinal).gpu(); }
+  Context& primary_context(int ordinal) const;
+  // A new context, already active.
+  Context& add_context(Gpu& gpu);
+  // With those that are not active.
+  std::vector<Context*> contexts() const;
+  std::vector<Context*> contexts_on(const Gpu& gpu) const;
   void wait_until_idle() const;
 
   // Takes memory from the pool for `kind`, and enters it into the address space.
   Allocation allocate(Context& context, MemoryKind kind, size_t size, unsigned flags = 0);
   // Lets the GPUs reach the program's own memory. Throws if any of it is already known.
-  Allocation pin(int device, MemoryKind kind, void* start, size_t size, unsigned flags = 0);
+  Allocation pin(Context& context, MemoryKind kind, void* start, size_t size, unsigned flags = 0);
 
  private:
   hsa::Platform platform_;
   Pool host_pool_;
   std::vector<std::unique_ptr<Gpu>> gpus_;
-  std::vector<std::unique_ptr<Context>> contexts_;
+  std::vector<std::unique_ptr<Context>> primary_contexts_;
+  mutable std::mutex created_contexts_mutex_;
+  std::vector<std::unique_ptr<Context>> created_contexts_;
   AddressSpace memory_;
 };
 
@@ -41,14 +50,7 @@ Runtime& runtime();
 // Null until it has started.
 Runtime* runtime_if_started();
 
-// This thread's choice of GPU.
-int& current_device();
-// Its context. Throws the sticky error, if a kernel has failed there.
-Context& current_context();
-
-using Streams = HandleTable<Stream>;
-
-// Also knows the default streams. Throws the sticky error of the stream's GPU.
-std::shared_ptr<Stream> find_stream(cudaStream_t handle);
+// Whether the process has begun to exit, and is waiting for its streams.
+bool is_exiting();
 
 }  // namespace wavecc::core

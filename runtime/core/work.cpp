@@ -6,6 +6,7 @@
 #include "runtime/core/capture.h"
 #include "runtime/core/graph.h"
 #include "runtime/core/runtime.h"
+#include "runtime/core/thread_state.h"
 
 namespace wavecc::core {
 namespace {

@@ -1,68 +1,17 @@
 // The runtime API: device, pinned, registered and managed memory.
-#include <algorithm>
 #include <optional>
 
-#include "runtime/core/capture.h"
+#include "runtime/core/allocation.h"
 #include "runtime/core/runtime.h"
+#include "runtime/cudart/call.h"
 
 using namespace wavecc::core;
+using namespace wavecc::cudart;
 
-namespace {
-
-// NVIDIA's, so that programs see the same pitches.
-constexpr size_t kPitchUnit = 512;
-
-void* allocate(MemoryKind kind, size_t size, unsigned flags = 0) {
-  captures().forbid_on_this_thread();
-  return runtime().allocate(current_context(), kind, size, flags).start;
-}
-
-// As in CUDA, freeing waits for the kernels that might still use the memory.
-void release(void* pointer, std::initializer_list<MemoryKind> kinds, cudaError_t if_unknown = cudaErrorInvalidValue) {
-  current_context();
-  if (pointer == nullptr) return;
-  captures().forbid_on_this_thread();
-  const std::optional<Allocation> allocation = runtime().memory().take(pointer, kinds);
-  require(allocation.has_value(), if_unknown);
-  runtime().wait_until_idle();
-  current_context().finish_waiting();
-}
-
-Allocation find_host_allocation(const void* pointer) {
-  current_context();
-  const std::optional<Allocation> allocation = runtime().memory().find(pointer);
-  require(allocation && !allocation->is_on_device());
-  return *allocation;
-}
-
-// Managed memory stays in host memory, where every GPU reaches it coherently. So advice about it is only checked.
-void check_managed_range(const void* pointer, size_t size, int device) {
-  if (device != cudaCpuDeviceId) runtime().context(device);
-  const Allocation allocation = find_host_allocation(pointer);
-  require(allocation.is_managed() && size <= allocation.size - allocation.offset_of(pointer));
-}
-
-int device_at(cudaMemLocation location) {
-  require(location.type != cudaMemLocationTypeInvalid);
-  return location.type == cudaMemLocationTypeDevice ? location.id : cudaCpuDeviceId;
-}
-
-}  // namespace
-
-cudaError_t cudaMalloc(void** pointer, size_t size) {
-  return call([&] {
-    deref(pointer) = nullptr;
-    *pointer = allocate(MemoryKind::Device, size);
-  });
-}
+cudaError_t cudaMalloc(void** pointer, size_t size) { return allocate(pointer, allocate_device_memory, size); }
 
 cudaError_t cudaMallocPitch(void** pointer, size_t* pitch, size_t width, size_t height) {
-  return call([&] {
-    deref(pitch) = (width + kPitchUnit - 1) / kPitchUnit * kPitchUnit;
-    size_t size = 0;
-    require(*pitch >= width && !__builtin_mul_overflow(*pitch, height, &size), cudaErrorMemoryAllocation);
-    require_success(cudaMalloc(pointer, size));
-  });
+  return allocate(pointer, [&] { return allocate_rows(width, height, deref(pitch)); });
 }
 
 cudaError_t cudaMalloc3D(cudaPitchedPtr* pointer, cudaExtent extent) {
@@ -70,59 +19,35 @@ cudaError_t cudaMalloc3D(cudaPitchedPtr* pointer, cudaExtent extent) {
     deref(pointer) = {nullptr, 0, extent.width, extent.height};
     size_t rows = 0;
     require(!__builtin_mul_overflow(extent.height, extent.depth, &rows), cudaErrorMemoryAllocation);
-    require_success(cudaMallocPitch(&pointer->ptr, &pointer->pitch, extent.width, rows));
+    pointer->ptr = allocate_rows(extent.width, rows, pointer->pitch);
   });
 }
 
 cudaError_t cudaMallocManaged(void** pointer, size_t size, unsigned flags) {
-  return call([&] {
-    require(pointer != nullptr && (flags == cudaMemAttachGlobal || flags == cudaMemAttachHost));
-    *pointer = allocate(MemoryKind::Managed, size);
-  });
+  return allocate(pointer, allocate_managed_memory, size, flags);
 }
 
-cudaError_t cudaFree(void* pointer) {
-  return call([&] { release(pointer, {MemoryKind::Device, MemoryKind::Managed}); });
-}
+cudaError_t cudaFree(void* pointer) { return call(free_device_memory, pointer); }
 
 cudaError_t cudaHostAlloc(void** pointer, size_t size, unsigned flags) {
-  return call([&] {
-    require(pointer != nullptr &&
-            (flags & ~(cudaHostAllocPortable | cudaHostAllocMapped | cudaHostAllocWriteCombined)) == 0);
-    *pointer = allocate(MemoryKind::Pinned, size, flags | cudaHostAllocMapped);
-  });
+  return allocate(pointer, allocate_pinned_memory, size, flags);
 }
 
 cudaError_t cudaMallocHost(void** pointer, size_t size) { return cudaHostAlloc(pointer, size, cudaHostAllocDefault); }
-
-cudaError_t cudaFreeHost(void* pointer) {
-  return call([&] { release(pointer, {MemoryKind::Pinned}); });
-}
+cudaError_t cudaFreeHost(void* pointer) { return call(free_pinned_memory, pointer); }
 
 cudaError_t cudaHostRegister(void* pointer, size_t size, unsigned flags) {
-  return call([&] {
-    require(pointer != nullptr && size != 0 && flags < 2 * cudaHostRegisterReadOnly);
-    require((flags & cudaHostRegisterIoMemory) == 0, cudaErrorNotSupported);
-    runtime().pin(current_context().ordinal(), MemoryKind::Registered, pointer, size, flags | cudaHostRegisterMapped);
-  });
+  return call(register_host_memory, pointer, size, flags);
 }
 
-cudaError_t cudaHostUnregister(void* pointer) {
-  return call([&] {
-    require(pointer != nullptr);
-    release(pointer, {MemoryKind::Registered}, cudaErrorHostMemoryNotRegistered);
-  });
-}
+cudaError_t cudaHostUnregister(void* pointer) { return call(unregister_host_memory, pointer); }
 
 cudaError_t cudaHostGetDevicePointer(void** device_pointer, void* host_pointer, unsigned flags) {
-  return call([&] {
-    require(flags == 0);
-    deref(device_pointer) = find_host_allocation(host_pointer).device_address(host_pointer);
-  });
+  return answer(device_pointer, device_address_of, host_pointer, flags);
 }
 
 cudaError_t cudaHostGetFlags(unsigned* flags, void* pointer) {
-  return call([&] { deref(flags) = find_host_allocation(pointer).flags; });
+  return answer(flags, [&] { return find_host_allocation(pointer).flags; });
 }
 
 cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const void* pointer) {
@@ -140,45 +65,25 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const vo
   });
 }
 
-// What other processes hold is not counted.
-cudaError_t cudaMemGetInfo(size_t* available, size_t* total) {
-  return call([&] {
-    Context& context = current_context();
-    const size_t capacity = context.device().info().memory_bytes;
-    store_if_wanted(total, capacity);
-    store_if_wanted(available, capacity - std::min(capacity, context.pool().reserved_bytes()));
-  });
-}
+cudaError_t cudaMemGetInfo(size_t* available, size_t* total) { return call(report_memory, available, total); }
 
 cudaError_t cudaMemAdvise(const void* pointer, size_t size, cudaMemoryAdvise advice, int device) {
-  return call([&] {
-    check_managed_range(pointer, size, advice < cudaMemAdviseSetPreferredLocation ? cudaCpuDeviceId : device);
-  });
+  return call(advise, pointer, size, advice, device);
 }
 
 cudaError_t cudaMemAdvise_v2(const void* pointer, size_t size, cudaMemoryAdvise advice, cudaMemLocation location) {
-  return cudaMemAdvise(pointer, size, advice,
-                       location.type == cudaMemLocationTypeDevice ? location.id : cudaCpuDeviceId);
+  return call(advise_at, pointer, size, advice, location);
 }
 
 cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t size, int device, cudaStream_t stream) {
-  return call([&] {
-    find_stream(stream);
-    check_managed_range(pointer, size, device);
-  });
+  return call(prefetch, pointer, size, device, stream);
 }
 
 cudaError_t cudaMemPrefetchAsync_v2(const void* pointer, size_t size, cudaMemLocation location, unsigned flags,
                                     cudaStream_t stream) {
-  return call([&] {
-    require(flags == 0);
-    require_success(cudaMemPrefetchAsync(pointer, size, device_at(location), stream));
-  });
+  return call(prefetch_to, pointer, size, location, flags, stream);
 }
 
 cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void* pointer, size_t size, unsigned flags) {
-  return call([&] {
-    require(flags == cudaMemAttachGlobal || flags == cudaMemAttachHost || flags == cudaMemAttachSingle);
-    require_success(cudaMemPrefetchAsync(pointer, size, cudaCpuDeviceId, stream));
-  });
+  return call(attach_to_stream, stream, pointer, size, flags);
 }

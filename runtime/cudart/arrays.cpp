@@ -1,11 +1,10 @@
 // The runtime API: arrays, and copies to and from them.
-#include <algorithm>
-
 #include "runtime/core/array.h"
-#include "runtime/core/runtime.h"
 #include "runtime/core/work.h"
+#include "runtime/cudart/call.h"
 
 using namespace wavecc::core;
+using namespace wavecc::cudart;
 
 namespace {
 
@@ -35,14 +34,8 @@ cudaChannelFormatDesc cudaCreateChannelDesc(int x, int y, int z, int w, cudaChan
 cudaError_t cudaMalloc3DArray(cudaArray_t* handle, const cudaChannelFormatDesc* format, cudaExtent extent,
                               unsigned flags) {
   return call([&] {
-    require(handle != nullptr && flags < 2 * cudaArrayTextureGather);
-    require(extent.width != 0 && (extent.height != 0 || extent.depth == 0 || (flags & cudaArrayLayered) != 0));
-    require(extent.width <= kMaxTextureWidth && extent.height <= kMaxTextureHeight && extent.depth <= kMaxTextureDepth);
-    require((flags & cudaArrayCubemap) == 0 ||
-            (extent.width == extent.height && extent.depth != 0 && extent.depth % 6 == 0));
-    const auto array = std::make_shared<Array>(Array{deref(format), extent, flags});
-    array->memory = runtime().allocate(current_context(), MemoryKind::Internal, volume(array->box()));
-    Arrays::add(handle, array);
+    require(handle != nullptr);
+    Arrays::add(handle, create_array(deref(format), extent, flags));
   });
 }
 
@@ -51,14 +44,7 @@ cudaError_t cudaMallocArray(cudaArray_t* array, const cudaChannelFormatDesc* for
   return cudaMalloc3DArray(array, format, {width, height, 0}, flags);
 }
 
-cudaError_t cudaFreeArray(cudaArray_t handle) {
-  return call([&] {
-    if (handle == nullptr) return;
-    const std::shared_ptr<Array> array = Arrays::take(handle);
-    runtime().memory().take(array->memory.start, {MemoryKind::Internal});
-    runtime().wait_until_idle();
-  });
-}
+cudaError_t cudaFreeArray(cudaArray_t array) { return array == nullptr ? cudaSuccess : call(destroy_array, array); }
 
 cudaError_t cudaArrayGetInfo(cudaChannelFormatDesc* format, cudaExtent* extent, unsigned* flags, cudaArray_t handle) {
   return call([&] {

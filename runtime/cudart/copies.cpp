@@ -1,9 +1,12 @@
 // The runtime API: copying and filling linear memory and variables.
 #include "runtime/core/registry.h"
 #include "runtime/core/runtime.h"
+#include "runtime/core/thread_state.h"
 #include "runtime/core/work.h"
+#include "runtime/cudart/call.h"
 
 using namespace wavecc::core;
+using namespace wavecc::cudart;
 
 namespace {
 
@@ -15,8 +18,8 @@ Copy copy_2d(void* destination, size_t destination_pitch, const void* source, si
 }
 
 Copy copy_between(const cudaMemcpy3DPeerParms& copy) {
-  runtime().context(copy.dstDevice);
-  runtime().context(copy.srcDevice);
+  runtime().gpu(copy.dstDevice);
+  runtime().gpu(copy.srcDevice);
   return make_copy({copy.srcArray, copy.srcPos, copy.srcPtr, copy.dstArray, copy.dstPos, copy.dstPtr, copy.extent,
                     cudaMemcpyDeviceToDevice});
 }
@@ -68,7 +71,7 @@ cudaError_t cudaMemcpy3DPeer(const cudaMemcpy3DPeerParms* parameters) {
   return call([&] {
     const Copy copy = copy_between(deref(parameters));
     for (int device : {parameters->dstDevice, parameters->srcDevice})
-      synchronize(*runtime().context(device).legacy_stream());
+      synchronize(*runtime().primary_context(device).legacy_stream());
     copy_and_wait(copy);
   });
 }

@@ -1,106 +1,70 @@
-// The runtime API: choosing, configuring, waiting for and resetting devices.
-#include "runtime/core/array.h"
-#include "runtime/core/capture.h"
-#include "runtime/core/registry.h"
+// The runtime API: choosing, describing, configuring, waiting for and resetting devices.
+#include "runtime/core/context_lifetime.h"
+#include "runtime/core/peers.h"
+#include "runtime/core/properties.h"
 #include "runtime/core/runtime.h"
+#include "runtime/core/thread_state.h"
+#include "runtime/cudart/call.h"
 
-using namespace wavecc;
 using namespace wavecc::core;
-
-namespace {
-
-constexpr size_t kLargestStackLimit = 512 << 10;
-constexpr size_t kLargestPrintfLimit = size_t{1} << 30;
-
-void set_flags(Context& context, unsigned flags) {
-  require((flags & ~cudaDeviceMask) == 0);
-  context.flags = flags;
-}
-
-void reset(Context& context) {
-  context.wait_until_idle();
-  context.device().services().flush();
-  const int ordinal = context.ordinal();
-  captures().abandon_all_on(context);
-  Streams::remove_if([&](const Stream& stream) { return &stream.context() == &context; });
-  Events::remove_if([&](const Event& event) { return &event.context() == &context; });
-  Textures::remove_if([&](const Texture& texture) { return texture.device == ordinal; });
-  Arrays::remove_if([&](const Array& array) { return array.memory.device == ordinal; });
-  registry().unload_all_from(ordinal);
-  runtime().memory().remove_all_of(ordinal);
-  for (int peer = 0; peer < runtime().device_count(); ++peer) {
-    runtime().context(peer).gpu().set_shared_with(context.gpu(), false);
-    context.gpu().set_shared_with(runtime().context(peer).gpu(), false);
-  }
-  context.reset();
-}
-
-bool can_access(int device, int peer) {
-  return runtime().context(device).device().can_reach(runtime().context(peer).device()) && device != peer;
-}
-
-}  // namespace
+using namespace wavecc::cudart;
 
 cudaError_t cudaGetDeviceCount(int* count) {
-  return call([&] {
-    deref(count) = 0;
-    *count = runtime().device_count();
-  });
+  store_if_wanted(count, 0);
+  return answer(count, [] { return runtime().device_count(); });
 }
 
 cudaError_t cudaGetDevice(int* device) {
-  return call([&] { deref(device) = runtime().context(current_device()).ordinal(); });
+  return answer(device, [] { return runtime().gpu(current_device()).ordinal(); });
 }
 
-cudaError_t cudaSetDevice(int device) {
-  return call([&] { current_device() = runtime().context(device).ordinal(); });
-}
+cudaError_t cudaSetDevice(int device) { return call(choose_device, device); }
 
 cudaError_t cudaInitDevice(int device, unsigned device_flags, unsigned flags) {
   return call([&] {
-    Context& context = runtime().context(device);
-    if (flags != 0) set_flags(context, device_flags);
+    Context& context = runtime().primary_context(device);
+    if (flags != 0) context.set_flags(device_flags);
+    hold_for_runtime_api(context);
   });
 }
 
+// All have the same capabilities, so only the size of their memory tells them apart.
+cudaError_t cudaChooseDevice(int* device, const cudaDeviceProp* wanted) {
+  return call([&] {
+    deref(device) = 0;
+    for (int ordinal = runtime().device_count() - 1; ordinal >= 0; --ordinal)
+      if (properties_of(ordinal).totalGlobalMem >= deref(wanted).totalGlobalMem) *device = ordinal;
+  });
+}
+
+cudaError_t cudaGetDeviceProperties_v2(cudaDeviceProp* properties, int device) {
+  return answer(properties, properties_of, device);
+}
+
+cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int device) {
+  return answer(value, device_attribute, attribute, device);
+}
+
+cudaError_t cudaDeviceGetPCIBusId(char* text, int length, int device) {
+  return call(write_bus_id, text, length, device);
+}
+
+cudaError_t cudaDeviceGetByPCIBusId(int* device, const char* text) { return answer(device, device_with_bus_id, text); }
+
 cudaError_t cudaSetDeviceFlags(unsigned flags) {
-  return call([&] { set_flags(current_context(), flags); });
+  return call([&] { current_context().set_flags(flags); });
 }
 
 cudaError_t cudaGetDeviceFlags(unsigned* flags) {
-  return call([&] { deref(flags) = current_context().flags | cudaDeviceMapHost; });
+  return answer(flags, [] { return current_context().flags() | cudaDeviceMapHost; });
 }
 
 cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
-  return call([&] {
-    Context& context = current_context();
-    require(limit <= cudaLimitPersistingL2CacheSize);
-    if (limit == cudaLimitPersistingL2CacheSize) return require(value == 0, cudaErrorUnsupportedLimit);
-    if (limit == cudaLimitStackSize) {
-      require(value <= kLargestStackLimit);
-      context.stack_limit = value;
-      return;
-    }
-    require(limit == cudaLimitPrintfFifoSize || limit == cudaLimitMallocHeapSize, cudaErrorUnsupportedLimit);
-    const bool is_heap = limit == cudaLimitMallocHeapSize;
-    require(value <= (is_heap ? context.device().info().memory_bytes : kLargestPrintfLimit), cudaErrorMemoryAllocation);
-    hsa::Services::Limits limits = context.device().services().limits();
-    (is_heap ? limits.heap_bytes : limits.printf_bytes) = value;
-    context.wait_until_idle();
-    require(!is_heap || !context.device().services().is_heap_in_use());
-    context.device().services().set_limits(limits);
-  });
+  return call([&] { current_context().set_limit(limit, value); });
 }
 
 cudaError_t cudaDeviceGetLimit(size_t* value, cudaLimit limit) {
-  return call([&] {
-    Context& context = current_context();
-    const hsa::Services::Limits limits = context.device().services().limits();
-    const size_t values[] = {context.stack_limit, limits.printf_bytes, limits.heap_bytes};
-    require(limit <= cudaLimitPersistingL2CacheSize);
-    require(static_cast<size_t>(limit) < std::size(values), cudaErrorUnsupportedLimit);
-    deref(value) = values[limit];
-  });
+  return answer(value, [&] { return current_context().limit(limit); });
 }
 
 // Shared memory and the cache are separate on AMD GPUs, and banks are four bytes wide. CUDA defines these calls as
@@ -121,17 +85,12 @@ cudaError_t cudaDeviceGetSharedMemConfig(cudaSharedMemConfig* config) {
 }
 
 cudaError_t cudaDeviceSynchronize() {
-  return call([] {
-    Context& context = runtime().context(current_device());
-    captures().forbid_on_this_thread();
-    context.wait_until_idle();
-    context.finish_waiting();
-  });
+  return call([] { synchronize(current_context_even_if_faulted()); });
 }
 
 cudaError_t cudaDeviceReset() {
   return call([] {
-    reset(runtime().context(current_device()));
+    end_context(runtime().primary_context(current_device()));
     last_error() = cudaSuccess;
   });
 }
@@ -140,31 +99,17 @@ cudaError_t cudaThreadSynchronize() { return cudaDeviceSynchronize(); }
 cudaError_t cudaThreadExit() { return cudaDeviceReset(); }
 
 cudaError_t cudaDeviceCanAccessPeer(int* can, int device, int peer) {
-  return call([&] { deref(can) = can_access(device, peer); });
+  return answer(can, can_access_peer, device, peer);
 }
 
 cudaError_t cudaDeviceGetP2PAttribute(int* value, cudaDeviceP2PAttr attribute, int device, int peer) {
-  return call([&] {
-    require(device != peer, cudaErrorInvalidDevice);
-    const bool is_access =
-        attribute == cudaDevP2PAttrAccessSupported || attribute == cudaDevP2PAttrCudaArrayAccessSupported;
-    deref(value) = can_access(device, peer) && is_access;
-  });
+  return answer(value, peer_attribute, attribute, device, peer);
 }
 
 cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned flags) {
-  return call([&] {
-    require(flags == 0);
-    require(can_access(current_device(), peer), cudaErrorPeerAccessUnsupported);
-    require(runtime().context(peer).gpu().set_shared_with(current_context().gpu(), true),
-            cudaErrorPeerAccessAlreadyEnabled);
-  });
+  return call([&] { enable_peer_access(current_context(), runtime().primary_context(peer), flags); });
 }
 
 cudaError_t cudaDeviceDisablePeerAccess(int peer) {
-  return call([&] {
-    current_context().wait_until_idle();
-    require(runtime().context(peer).gpu().set_shared_with(current_context().gpu(), false),
-            cudaErrorPeerAccessNotEnabled);
-  });
+  return call([&] { disable_peer_access(current_context(), runtime().primary_context(peer)); });
 }

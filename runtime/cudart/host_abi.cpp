@@ -4,10 +4,12 @@
 #include <array>
 
 #include "runtime/core/registry.h"
-#include "runtime/core/runtime.h"
+#include "runtime/core/thread_state.h"
 #include "runtime/core/work.h"
+#include "runtime/cudart/call.h"
 
 using namespace wavecc::core;
+using namespace wavecc::cudart;
 
 namespace {
 
@@ -26,6 +28,8 @@ struct ConfigurationStack {
 thread_local ConfigurationStack configurations;
 
 }  // namespace
+
+void __this_object_needs_the_cudart_of_wavecc__not_NVIDIAs() {}
 
 void __wavecc_register_bundle(const void* bundle) {
   call([&] { registry().add_bundle(bundle); });

@@ -1,200 +1,174 @@
-// The driver API: errors, devices and contexts. Every context on a GPU is a name for that GPU's one primary context.
-#include <cstdio>
-#include <vector>
-
+// The driver API: contexts, and each thread's stack of them.
+#include "runtime/core/context_lifetime.h"
+#include "runtime/core/peers.h"
+#include "runtime/core/stream_calls.h"
 #include "runtime/driver/call.h"
 
 using namespace wavecc::core;
+using namespace wavecc::driver_api;
 
 namespace {
 
-struct ContextName {
-  int device = 0;
-};
+// The version in which contexts took their present form.
+constexpr unsigned kContextVersion = 3020;
 
-using ContextNames = HandleTable<ContextName, cudaErrorDeviceUninitialized>;
+Context& given_or_current(CUcontext context) { return context != nullptr ? find_context(context) : current_context(); }
 
-thread_local std::vector<CUcontext> context_stack;
-
-CUcontext primary_context(int device) {
-  Context& context = runtime().context(device);
-  ContextNames::add_as(&context, std::make_shared<ContextName>(ContextName{device}));
-  return reinterpret_cast<CUcontext>(&context);
+Context& find_created_context(CUcontext handle) {
+  Context& context = find_context(handle);
+  require(!context.is_primary(), cudaErrorDeviceUninitialized);
+  return context;
 }
 
-void push(CUcontext context) {
-  current_device() = ContextNames::get(context)->device;
-  context_stack.push_back(context);
-}
-
-// The runtime API may have chosen another GPU since the context was pushed, or no context may have been.
-CUcontext current() {
-  if (!context_stack.empty() && ContextNames::get(context_stack.back())->device == current_device())
-    return context_stack.back();
-  return primary_context(current_device());
-}
-
-CUcontext pop() {
-  CUcontext popped = current();
-  if (!context_stack.empty()) context_stack.pop_back();
-  if (!context_stack.empty()) current_device() = ContextNames::get(context_stack.back())->device;
-  return popped;
-}
-
-cudaDeviceProp properties_of(CUdevice device) {
-  cudaDeviceProp properties;
-  require_success(cudaGetDeviceProperties(&properties, device));
-  return properties;
+// It stays on the stacks of other threads, and lower down on this one's.
+void pop_if_ended(const Context& context) {
+  if (!context.is_active() && top_context() == &context) pop_context();
 }
 
 }  // namespace
 
-CUresult cuInit(unsigned flags) {
-  if (flags != 0) return CUDA_ERROR_INVALID_VALUE;
-  const cudaError_t earlier = last_error();
-  const cudaError_t error = call(runtime);
-  last_error() = earlier;
-  return static_cast<CUresult>(error);
-}
-
-CUresult cuDriverGetVersion(int* version) {
-  if (version == nullptr) return CUDA_ERROR_INVALID_VALUE;
-  *version = CUDA_VERSION;
-  return CUDA_SUCCESS;
-}
-
-CUresult cuGetErrorName(CUresult error, const char** name) {
-  if (name == nullptr) return CUDA_ERROR_INVALID_VALUE;
-  *name = nullptr;
-#define __WAVECC_RESULT(result, number) \
-  if (error == (number)) *name = "CUDA_" #result;
-#include "wavecc/driver_results.def"
-  return *name ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
-}
-
-CUresult cuGetErrorString(CUresult error, const char** text) {
-  const CUresult result = cuGetErrorName(error, text);
-  if (result == CUDA_SUCCESS) *text = cudaGetErrorString(static_cast<cudaError_t>(error));
-  return result;
-}
-
-CUresult cuDeviceGetCount(int* count) {
-  return forward([&] { return cudaGetDeviceCount(count); });
-}
-
-CUresult cuDeviceGet(CUdevice* device, int ordinal) {
-  return driver_call([&] { deref(device) = runtime().context(ordinal).ordinal(); });
-}
-
-CUresult cuDeviceGetName(char* name, int length, CUdevice device) {
-  return driver_call([&] {
-    require(name != nullptr && length > 0);
-    std::snprintf(name, length, "%s", runtime().context(device).device().info().name.c_str());
-  });
-}
-
-CUresult cuDeviceGetUuid(CUuuid* uuid, CUdevice device) {
-  return driver_call([&] { deref(uuid) = properties_of(device).uuid; });
-}
-
-CUresult cuDeviceGetPCIBusId(char* text, int length, CUdevice device) {
-  return forward([&] { return cudaDeviceGetPCIBusId(text, length, device); });
-}
-
-CUresult cuDeviceTotalMem(size_t* bytes, CUdevice device) {
-  return driver_call([&] { deref(bytes) = properties_of(device).totalGlobalMem; });
-}
-
-CUresult cuDeviceGetAttribute(int* value, CUdevice_attribute attribute, CUdevice device) {
-  return forward([&] { return cudaDeviceGetAttribute(value, static_cast<cudaDeviceAttr>(attribute), device); });
-}
-
-CUresult cuDeviceComputeCapability(int* major, int* minor, CUdevice device) {
-  return driver_call([&] {
-    deref(major) = properties_of(device).major;
-    deref(minor) = properties_of(device).minor;
-  });
-}
-
-CUresult cuDeviceCanAccessPeer(int* can, CUdevice device, CUdevice peer) {
-  return forward([&] { return cudaDeviceCanAccessPeer(can, device, peer); });
-}
-
 CUresult cuDevicePrimaryCtxRetain(CUcontext* context, CUdevice device) {
-  return driver_call([&] { deref(context) = primary_context(device); });
-}
-
-// The runtime API holds the primary context too, for as long as the process lives.
-CUresult cuDevicePrimaryCtxRelease(CUdevice device) {
-  return driver_call([&] { runtime().context(device).wait_until_idle(); });
-}
-
-CUresult cuDevicePrimaryCtxReset(CUdevice device) {
-  return forward([&] {
-    const int earlier = std::exchange(current_device(), device);
-    const cudaError_t error = cudaDeviceReset();
-    current_device() = earlier;
-    return error;
+  return answer(context, [&] {
+    Context& primary = runtime().primary_context(device);
+    retain(primary);
+    return as<CUcontext>(&primary);
   });
 }
 
-CUresult cuCtxCreate(CUcontext* context, unsigned flags, CUdevice device) {
-  return driver_call([&] {
-    require_success(cudaInitDevice(device, flags, 1));
-    ContextNames::add(context, std::make_shared<ContextName>(ContextName{device}));
-    push(*context);
+CUresult cuDevicePrimaryCtxRelease_v2(CUdevice device) {
+  return call([&] { release(runtime().primary_context(device)); });
+}
+
+CUresult cuDevicePrimaryCtxReset_v2(CUdevice device) {
+  return call([&] { end_context(runtime().primary_context(device)); });
+}
+
+CUresult cuDevicePrimaryCtxSetFlags_v2(CUdevice device, unsigned flags) {
+  return call([&] { runtime().primary_context(device).set_flags(flags); });
+}
+
+CUresult cuDevicePrimaryCtxGetState(CUdevice device, unsigned* flags, int* is_active) {
+  return call([&] {
+    const Context& primary = runtime().primary_context(device);
+    deref(flags) = primary.flags();
+    deref(is_active) = primary.is_active();
   });
 }
 
-CUresult cuCtxDestroy(CUcontext context) {
-  return driver_call([&] {
-    Context& primary = runtime().context(ContextNames::get(context)->device);
-    primary.wait_until_idle();
-    primary.device().services().flush();
-    if (!context_stack.empty() && context_stack.back() == context) pop();
-    std::erase(context_stack, context);
-    ContextNames::take(context);
+CUresult cuCtxCreate_v2(CUcontext* context, unsigned flags, CUdevice device) {
+  return answer(context, [&] {
+    push_context(create_context(device, flags));
+    return as<CUcontext>(top_context());
   });
 }
 
-CUresult cuCtxPushCurrent(CUcontext context) {
-  return driver_call([&] { push(context); });
+CUresult cuCtxCreate_v3(CUcontext* context, CUexecAffinityParam* /*affinities*/, int count, unsigned flags,
+                        CUdevice device) {
+  return count != 0 ? CUDA_ERROR_UNSUPPORTED_EXEC_AFFINITY : cuCtxCreate_v2(context, flags, device);
 }
 
-CUresult cuCtxPopCurrent(CUcontext* context) {
-  return driver_call([&] { store_if_wanted(context, pop()); });
+CUresult cuCtxDestroy_v2(CUcontext handle) {
+  return call([&] {
+    Context& context = find_created_context(handle);
+    end_context(context);
+    pop_if_ended(context);
+  });
+}
+
+CUresult cuCtxAttach(CUcontext* context, unsigned flags) {
+  return answer(context, [&] {
+    require(flags == 0);
+    retain(current_context());
+    return as<CUcontext>(top_context());
+  });
+}
+
+CUresult cuCtxDetach(CUcontext handle) {
+  return call([&] {
+    Context& context = find_context(handle);
+    release(context);
+    pop_if_ended(context);
+  });
+}
+
+CUresult cuCtxPushCurrent_v2(CUcontext context) {
+  return call([&] { push_context(find_context(context)); });
+}
+
+CUresult cuCtxPopCurrent_v2(CUcontext* context) {
+  return call([&] { store_if_wanted(context, as<CUcontext>(&pop_context())); });
 }
 
 CUresult cuCtxSetCurrent(CUcontext context) {
-  return driver_call([&] {
-    if (context == nullptr) return void(pop());
-    push(context);
-    if (context_stack.size() > 1) context_stack.erase(context_stack.end() - 2);
+  return call([&] {
+    if (context != nullptr) return replace_top_context(find_context(context));
+    if (top_context() != nullptr) pop_context();
   });
 }
 
 CUresult cuCtxGetCurrent(CUcontext* context) {
-  return driver_call([&] { deref(context) = current(); });
+  return answer(context, [&] { return as<CUcontext>(top_context()); });
 }
 
 CUresult cuCtxGetDevice(CUdevice* device) {
-  return forward([&] { return cudaGetDevice(device); });
+  return answer(device, [&] { return current_context_even_if_faulted().ordinal(); });
 }
 
-CUresult cuCtxSynchronize() { return forward(cudaDeviceSynchronize); }
+CUresult cuCtxGetFlags(unsigned* flags) {
+  return answer(flags, [&] { return current_context().flags(); });
+}
+
+CUresult cuCtxSetFlags(unsigned flags) {
+  return call([&] { current_context().set_flags(flags); });
+}
+
+CUresult cuCtxGetId(CUcontext context, unsigned long long* id) {
+  return answer(id, [&] { return given_or_current(context).id(); });
+}
+
+CUresult cuCtxGetApiVersion(CUcontext context, unsigned* version) {
+  return answer(version, [&] {
+    given_or_current(context);
+    return kContextVersion;
+  });
+}
+
+CUresult cuCtxSynchronize() {
+  return call([&] { synchronize(current_context_even_if_faulted()); });
+}
 
 CUresult cuCtxSetLimit(CUlimit limit, size_t value) {
-  return forward([&] { return cudaDeviceSetLimit(static_cast<cudaLimit>(limit), value); });
+  return call([&] { current_context().set_limit(as<cudaLimit>(limit), value); });
 }
 
 CUresult cuCtxGetLimit(size_t* value, CUlimit limit) {
-  return forward([&] { return cudaDeviceGetLimit(value, static_cast<cudaLimit>(limit)); });
+  return answer(value, [&] { return current_context().limit(as<cudaLimit>(limit)); });
 }
 
+// As in the runtime API, these five have nothing to configure.
+
+CUresult cuCtxSetCacheConfig(CUfunc_cache config) {
+  return call([&] { current_context().cache_preference = as<cudaFuncCache>(config); });
+}
+
+CUresult cuCtxGetCacheConfig(CUfunc_cache* config) {
+  return answer(config, [&] { return as<CUfunc_cache>(current_context().cache_preference.load()); });
+}
+
+CUresult cuCtxSetSharedMemConfig(CUsharedconfig /*config*/) { return call(current_context); }
+
+CUresult cuCtxGetSharedMemConfig(CUsharedconfig* config) {
+  return answer(config, [&] { return CU_SHARED_MEM_CONFIG_FOUR_BYTE_BANK_SIZE; });
+}
+
+CUresult cuCtxResetPersistingL2Cache() { return call(current_context); }
+
+CUresult cuCtxGetStreamPriorityRange(int* least, int* greatest) { return call(report_priority_range, least, greatest); }
+
 CUresult cuCtxEnablePeerAccess(CUcontext peer, unsigned flags) {
-  return driver_call([&] { require_success(cudaDeviceEnablePeerAccess(ContextNames::get(peer)->device, flags)); });
+  return call([&] { enable_peer_access(current_context(), find_context(peer), flags); });
 }
 
 CUresult cuCtxDisablePeerAccess(CUcontext peer) {
-  return driver_call([&] { require_success(cudaDeviceDisablePeerAccess(ContextNames::get(peer)->device)); });
+  return call([&] { disable_peer_access(current_context(), find_context(peer)); });
 }

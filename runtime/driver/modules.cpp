@@ -1,143 +1,171 @@
-// The driver API: modules and their kernels.
+// The driver API: modules and libraries. A handle of either is a Program, and one of a kernel is a Function.
+#include <algorithm>
 #include <optional>
 #include <span>
 
 #include "runtime/core/registry.h"
-#include "runtime/core/work.h"
 #include "runtime/driver/call.h"
+#include "runtime/driver/jit_options.h"
 #include "support/file.h"
 #include "support/format.h"
 
-using namespace wavecc;
 using namespace wavecc::core;
+using namespace wavecc::driver_api;
 
 namespace {
 
-void load(CUmodule* module, std::span<const uint8_t> image) {
-  require(module != nullptr);
-  Program& program = registry().add_module({image.begin(), image.end()});
-  try {
-    program.on(current_context());
-  } catch (...) {
-    registry().remove_module(&program);
-    throw;
-  }
-  *module = reinterpret_cast<CUmodule>(&program);
+std::vector<uint8_t> image_in(const void* start) {
+  require(start != nullptr);
+  const std::span<const uint8_t> image = wavecc::hsa::image_at(start);
+  return {image.begin(), image.end()};
 }
 
-void launch(CUfunction function, const LaunchShape& shape, CUstream handle, void** arguments, void** extra) {
-  const std::shared_ptr<Stream> stream = find_stream(handle);
-  submit(*stream, make_launch(stream->context(), registry().find_function(function), shape, arguments, extra));
+std::vector<uint8_t> image_in_file(const char* path) {
+  const std::optional<std::string> file = wavecc::try_read_file(&deref(path));
+  require(file.has_value(), cudaErrorFileNotFound);
+  return {file->begin(), file->end()};
+}
+
+// What is wrong with the code shows now, and not at its first launch.
+Program& add_program(std::vector<uint8_t> image, Program::Kind kind, Context* home) {
+  Program& program = registry().add_program(std::move(image), kind, home);
+  try {
+    program.targets();
+    if (home != nullptr) program.on(*home);
+  } catch (...) {
+    registry().remove_program(program);
+    throw;
+  }
+  return program;
+}
+
+CUmodule add_module(std::vector<uint8_t> image) {
+  return as<CUmodule>(&add_program(std::move(image), Program::Kind::Module, &current_context()));
+}
+
+CUlibrary add_library(std::vector<uint8_t> image) {
+  return as<CUlibrary>(&add_program(std::move(image), Program::Kind::Library, nullptr));
+}
+
+void unload(const void* handle, Program::Kind kind) {
+  Program& program = registry().find_program(handle);
+  require(program.kind() == kind, cudaErrorNotPermitted);
+  registry().remove_program(program);
+}
+
+template <typename Handle>
+Handle find_kernel(const void* handle, const char* name) {
+  Program& program = registry().find_program(handle);
+  require(std::ranges::binary_search(program.kernel_names(), &deref(name)), cudaErrorSymbolNotFound);
+  return as<Handle>(&registry().publish(program.function(name)));
+}
+
+unsigned count_kernels(const void* handle) { return registry().find_program(handle).kernel_names().size(); }
+
+template <typename Handle>
+void list_kernels(Handle* kernels, unsigned room, const void* handle) {
+  require(kernels != nullptr);
+  Program& program = registry().find_program(handle);
+  const std::vector<std::string>& names = program.kernel_names();
+  for (size_t index = 0; index < std::min<size_t>(room, names.size()); ++index)
+    kernels[index] = as<Handle>(&registry().publish(program.function(names[index])));
+}
+
+Program::Variable find_variable(const void* handle, std::string_view name) {
+  Program& program = registry().find_program(handle);
+  Context& context = program.home() != nullptr ? *program.home() : current_context();
+  std::optional<Program::Variable> variable = program.find_variable(name, context);
+  // NVIDIA's compiler does not mangle the name of a static variable.
+  if (!variable) variable = program.find_variable(wavecc::formatted("_ZL{}{}", name.size(), name), context);
+  require(variable.has_value(), cudaErrorSymbolNotFound);
+  return *variable;
+}
+
+void report(const Program::Variable& variable, CUdeviceptr* pointer, size_t* size) {
+  store_if_wanted(pointer, address_of(variable.bytes.data()));
+  store_if_wanted(size, variable.bytes.size());
 }
 
 }  // namespace
 
 CUresult cuModuleLoad(CUmodule* module, const char* path) {
-  return driver_call([&] {
-    const std::optional<std::string> file = try_read_file(&deref(path));
-    require(file.has_value(), cudaErrorFileNotFound);
-    load(module, as_bytes(*file));
-  });
+  return answer(module, [&] { return add_module(image_in_file(path)); });
 }
 
 CUresult cuModuleLoadData(CUmodule* module, const void* image) {
-  return driver_call([&] {
-    require(image != nullptr);
-    load(module, hsa::image_at(image));
-  });
+  return answer(module, [&] { return add_module(image_in(image)); });
 }
 
 CUresult cuModuleLoadDataEx(CUmodule* module, const void* image, unsigned count, CUjit_option* options, void** values) {
-  if (count != 0 && (options == nullptr || values == nullptr)) return CUDA_ERROR_INVALID_VALUE;
-  for (unsigned index = 0; index < count; ++index) {
-    const bool is_log = options[index] == CU_JIT_INFO_LOG_BUFFER || options[index] == CU_JIT_ERROR_LOG_BUFFER;
-    if (is_log && values[index] != nullptr) *static_cast<char*>(values[index]) = '\0';
-  }
-  return cuModuleLoadData(module, image);
+  return answer(
+      module, [&] { return JitOptions(count, options, values).logging([&] { return add_module(image_in(image)); }); });
 }
 
 CUresult cuModuleLoadFatBinary(CUmodule* module, const void* image) { return cuModuleLoadData(module, image); }
 
-CUresult cuModuleUnload(CUmodule module) {
-  return driver_call([&] { registry().remove_module(module); });
+CUresult cuModuleUnload(CUmodule module) { return call(unload, module, Program::Kind::Module); }
+
+CUresult cuModuleGetLoadingMode(CUmoduleLoadingMode* mode) {
+  return answer(mode, [&] { return CU_MODULE_LAZY_LOADING; });
 }
 
 CUresult cuModuleGetFunction(CUfunction* function, CUmodule module, const char* name) {
-  return driver_call([&] {
-    Program& program = registry().find_module(module);
-    require(program.on(current_context()).find_kernel(&deref(name)) != nullptr, cudaErrorSymbolNotFound);
-    deref(function) = reinterpret_cast<CUfunction>(&registry().publish(program.function(name)));
+  return answer(function, find_kernel<CUfunction>, module, name);
+}
+
+CUresult cuModuleGetFunctionCount(unsigned* count, CUmodule module) { return answer(count, count_kernels, module); }
+
+CUresult cuModuleEnumerateFunctions(CUfunction* functions, unsigned count, CUmodule module) {
+  return call(list_kernels<CUfunction>, functions, count, module);
+}
+
+CUresult cuModuleGetGlobal_v2(CUdeviceptr* pointer, size_t* size, CUmodule module, const char* name) {
+  return call([&] { report(find_variable(module, &deref(name)), pointer, size); });
+}
+
+// The image is always copied, so a library's own options change nothing.
+CUresult cuLibraryLoadData(CUlibrary* library, const void* image, CUjit_option* jit_options, void** jit_values,
+                           unsigned jit_count, CUlibraryOption* /*options*/, void** /*values*/, unsigned /*count*/) {
+  return answer(library, [&] {
+    return JitOptions(jit_count, jit_options, jit_values).logging([&] { return add_library(image_in(image)); });
   });
 }
 
-CUresult cuModuleGetGlobal(CUdeviceptr* pointer, size_t* size, CUmodule module, const char* name) {
-  return driver_call([&] {
-    const hsa::Module& loaded = registry().find_module(module).on(current_context());
-    const std::string_view plain = &deref(name);
-    auto variable = loaded.find_variable(plain);
-    // NVIDIA's compiler does not mangle the name of a static variable.
-    if (!variable) variable = loaded.find_variable(formatted("_ZL{}{}", plain.size(), plain));
-    require(variable.has_value(), cudaErrorSymbolNotFound);
-    store_if_wanted(pointer, address_of(variable->data()));
-    store_if_wanted(size, variable->size());
+CUresult cuLibraryLoadFromFile(CUlibrary* library, const char* path, CUjit_option* jit_options, void** jit_values,
+                               unsigned jit_count, CUlibraryOption* /*options*/, void** /*values*/,
+                               unsigned /*count*/) {
+  return answer(library, [&] {
+    return JitOptions(jit_count, jit_options, jit_values).logging([&] { return add_library(image_in_file(path)); });
   });
 }
 
-CUresult cuLaunchKernel(CUfunction function, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned block_x,
-                        unsigned block_y, unsigned block_z, unsigned shared_bytes, CUstream stream, void** arguments,
-                        void** extra) {
-  return driver_call([&] {
-    launch(function, {{grid_x, grid_y, grid_z}, {block_x, block_y, block_z}, shared_bytes}, stream, arguments, extra);
+CUresult cuLibraryUnload(CUlibrary library) { return call(unload, library, Program::Kind::Library); }
+
+CUresult cuLibraryGetKernel(CUkernel* kernel, CUlibrary library, const char* name) {
+  return answer(kernel, find_kernel<CUkernel>, library, name);
+}
+
+CUresult cuLibraryGetKernelCount(unsigned* count, CUlibrary library) { return answer(count, count_kernels, library); }
+
+CUresult cuLibraryEnumerateKernels(CUkernel* kernels, unsigned count, CUlibrary library) {
+  return call(list_kernels<CUkernel>, kernels, count, library);
+}
+
+CUresult cuLibraryGetModule(CUmodule* module, CUlibrary library) {
+  return answer(module, [&] {
+    registry().find_program(library).on(current_context());
+    return as<CUmodule>(library);
   });
 }
 
-CUresult cuLaunchCooperativeKernel(CUfunction function, unsigned grid_x, unsigned grid_y, unsigned grid_z,
-                                   unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared_bytes,
-                                   CUstream stream, void** arguments) {
-  return forward([&] {
-    return cudaLaunchCooperativeKernel(function, {grid_x, grid_y, grid_z}, {block_x, block_y, block_z}, arguments,
-                                       shared_bytes, stream);
+CUresult cuLibraryGetGlobal(CUdeviceptr* pointer, size_t* size, CUlibrary library, const char* name) {
+  return call([&] { report(find_variable(library, &deref(name)), pointer, size); });
+}
+
+CUresult cuLibraryGetManaged(CUdeviceptr* pointer, size_t* size, CUlibrary library, const char* name) {
+  return call([&] {
+    const Program::Variable variable = find_variable(library, &deref(name));
+    require(variable.is_managed, cudaErrorSymbolNotFound);
+    report(variable, pointer, size);
   });
-}
-
-CUresult cuFuncGetAttribute(int* value, CUfunction_attribute attribute, CUfunction function) {
-  return driver_call([&] {
-    cudaFuncAttributes all;
-    require_success(cudaFuncGetAttributes(&all, function));
-    const int in_order[] = {all.maxThreadsPerBlock,
-                            static_cast<int>(all.sharedSizeBytes),
-                            static_cast<int>(all.constSizeBytes),
-                            static_cast<int>(all.localSizeBytes),
-                            all.numRegs,
-                            all.ptxVersion,
-                            all.binaryVersion,
-                            all.cacheModeCA,
-                            all.maxDynamicSharedSizeBytes,
-                            all.preferredShmemCarveout};
-    require(static_cast<size_t>(attribute) < std::size(in_order));
-    deref(value) = in_order[attribute];
-  });
-}
-
-CUresult cuFuncSetAttribute(CUfunction function, CUfunction_attribute attribute, int value) {
-  return forward([&] { return cudaFuncSetAttribute(function, static_cast<cudaFuncAttribute>(attribute), value); });
-}
-
-CUresult cuFuncSetCacheConfig(CUfunction function, CUfunc_cache config) {
-  return forward([&] { return cudaFuncSetCacheConfig(function, static_cast<cudaFuncCache>(config)); });
-}
-
-CUresult cuOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, CUfunction function, int block_size,
-                                                     size_t shared_bytes) {
-  return forward(
-      [&] { return cudaOccupancyMaxActiveBlocksPerMultiprocessor(blocks, function, block_size, shared_bytes); });
-}
-
-CUresult cuOccupancyMaxPotentialBlockSize(int* min_grid_size, int* block_size, CUfunction function,
-                                          CUoccupancyB2DSize shared_bytes_for, size_t shared_bytes,
-                                          int block_size_limit) {
-  auto need = [&](int threads) { return shared_bytes_for ? shared_bytes_for(threads) : shared_bytes; };
-  const auto ask = [](int threads, void* data) { return (*static_cast<decltype(need)*>(data))(threads); };
-  return forward(
-      [&] { return __wavecc_best_block_size(min_grid_size, block_size, function, ask, &need, block_size_limit); });
 }

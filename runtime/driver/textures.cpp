@@ -1,97 +1,166 @@
-// The driver API: arrays and texture objects.
+// The driver API: arrays, and texture and surface objects.
 #include <algorithm>
 
 #include "runtime/core/array.h"
 #include "runtime/driver/call.h"
 
 using namespace wavecc::core;
+using namespace wavecc::driver_api;
 
 namespace {
 
-cudaChannelFormatDesc channels_of(CUarray_format format, unsigned count) {
-  require(count == 1 || count == 2 || count == 4);
-  const auto repeated = [&](int bits, cudaChannelFormatKind kind) {
-    return cudaChannelFormatDesc{bits, count > 1 ? bits : 0, count > 2 ? bits : 0, count > 2 ? bits : 0, kind};
-  };
-  switch (format) {
-    case CU_AD_FORMAT_UNSIGNED_INT8:
-      return repeated(8, cudaChannelFormatKindUnsigned);
-    case CU_AD_FORMAT_UNSIGNED_INT16:
-      return repeated(16, cudaChannelFormatKindUnsigned);
-    case CU_AD_FORMAT_UNSIGNED_INT32:
-      return repeated(32, cudaChannelFormatKindUnsigned);
-    case CU_AD_FORMAT_SIGNED_INT8:
-      return repeated(8, cudaChannelFormatKindSigned);
-    case CU_AD_FORMAT_SIGNED_INT16:
-      return repeated(16, cudaChannelFormatKindSigned);
-    case CU_AD_FORMAT_SIGNED_INT32:
-      return repeated(32, cudaChannelFormatKindSigned);
-    case CU_AD_FORMAT_HALF:
-      return repeated(16, cudaChannelFormatKindFloat);
-    case CU_AD_FORMAT_FLOAT:
-      return repeated(32, cudaChannelFormatKindFloat);
-  }
-  fail(cudaErrorInvalidValue);
+struct Format {
+  CUarray_format name;
+  int bits;
+  cudaChannelFormatKind kind;
+};
+
+constexpr Format kFormats[] = {
+    {CU_AD_FORMAT_UNSIGNED_INT8, 8, cudaChannelFormatKindUnsigned},
+    {CU_AD_FORMAT_UNSIGNED_INT16, 16, cudaChannelFormatKindUnsigned},
+    {CU_AD_FORMAT_UNSIGNED_INT32, 32, cudaChannelFormatKindUnsigned},
+    {CU_AD_FORMAT_SIGNED_INT8, 8, cudaChannelFormatKindSigned},
+    {CU_AD_FORMAT_SIGNED_INT16, 16, cudaChannelFormatKindSigned},
+    {CU_AD_FORMAT_SIGNED_INT32, 32, cudaChannelFormatKindSigned},
+    {CU_AD_FORMAT_HALF, 16, cudaChannelFormatKindFloat},
+    {CU_AD_FORMAT_FLOAT, 32, cudaChannelFormatKindFloat},
+};
+
+cudaChannelFormatDesc channels_of(CUarray_format name, unsigned count) {
+  const Format* format = std::ranges::find(kFormats, name, &Format::name);
+  require(format != std::end(kFormats) && (count == 1 || count == 2 || count == 4));
+  const int bits = format->bits;
+  return {bits, count > 1 ? bits : 0, count > 2 ? bits : 0, count > 2 ? bits : 0, format->kind};
 }
 
-// Also gives the format of its texels.
-cudaResourceDesc translate(const CUDA_RESOURCE_DESC& given, cudaChannelFormatDesc& format) {
-  cudaResourceDesc resource = {static_cast<cudaResourceType>(given.resType), {}};
+CUarray_format format_of(const cudaChannelFormatDesc& channels) {
+  const Format* format = std::ranges::find_if(
+      kFormats, [&](const Format& each) { return each.bits == channels.x && each.kind == channels.f; });
+  require(format != std::end(kFormats));
+  return format->name;
+}
+
+cudaResourceDesc translate(const CUDA_RESOURCE_DESC& given) {
+  cudaResourceDesc resource = {as<cudaResourceType>(given.resType), {}};
   if (given.resType == CU_RESOURCE_TYPE_LINEAR) {
-    const auto& linear = given.res.linear;
-    format = channels_of(linear.format, linear.numChannels);
-    resource.res.linear = {pointer_at(linear.devPtr), format, linear.sizeInBytes};
+    const auto& [start, format, count, size] = given.res.linear;
+    resource.res.linear = {pointer_at(start), channels_of(format, count), size};
   } else if (given.resType == CU_RESOURCE_TYPE_PITCH2D) {
-    const auto& rows = given.res.pitch2D;
-    format = channels_of(rows.format, rows.numChannels);
-    resource.res.pitch2D = {pointer_at(rows.devPtr), format, rows.width, rows.height, rows.pitchInBytes};
+    const auto& [start, format, count, width, height, pitch] = given.res.pitch2D;
+    resource.res.pitch2D = {pointer_at(start), channels_of(format, count), width, height, pitch};
   } else {
-    format = Arrays::get(given.res.array.hArray)->format;
-    resource.res.array.array = reinterpret_cast<cudaArray_t>(given.res.array.hArray);
+    resource.res.array.array = as<cudaArray_t>(given.res.array.hArray);
   }
   return resource;
 }
 
+CUDA_RESOURCE_DESC resource_of(uint64_t object) {
+  const cudaResourceDesc kept = find_texture(object)->resource;
+  CUDA_RESOURCE_DESC resource = {as<CUresourcetype>(kept.resType), {}, 0};
+  if (kept.resType == cudaResourceTypeLinear) {
+    const auto& [start, channels, size] = kept.res.linear;
+    resource.res.linear = {address_of(start), format_of(channels), channel_count(channels), size};
+  } else if (kept.resType == cudaResourceTypePitch2D) {
+    const auto& [start, channels, width, height, pitch] = kept.res.pitch2D;
+    resource.res.pitch2D = {address_of(start), format_of(channels), channel_count(channels), width, height, pitch};
+  } else {
+    resource.res.array.hArray = as<CUarray>(kept.res.array.array);
+  }
+  return resource;
+}
+
+int channel_bits(const cudaResourceDesc& resource) {
+  if (resource.resType == cudaResourceTypeLinear) return resource.res.linear.desc.x;
+  if (resource.resType == cudaResourceTypePitch2D) return resource.res.pitch2D.desc.x;
+  return Arrays::get(resource.res.array.array)->format.x;
+}
+
 // Here narrow integers are read as floats unless a flag says otherwise.
-cudaTextureDesc translate(const CUDA_TEXTURE_DESC& given, const cudaChannelFormatDesc& format) {
+cudaTextureDesc translate(const CUDA_TEXTURE_DESC& given, int channel_bits) {
   cudaTextureDesc sampling = {};
   for (size_t axis = 0; axis < 3; ++axis)
     sampling.addressMode[axis] = static_cast<cudaTextureAddressMode>(given.addressMode[axis]);
   sampling.filterMode = static_cast<cudaTextureFilterMode>(given.filterMode);
-  if ((given.flags & CU_TRSF_READ_AS_INTEGER) == 0 && format.x < 32) sampling.readMode = cudaReadModeNormalizedFloat;
+  if ((given.flags & CU_TRSF_READ_AS_INTEGER) == 0 && channel_bits < 32)
+    sampling.readMode = cudaReadModeNormalizedFloat;
   sampling.normalizedCoords = (given.flags & CU_TRSF_NORMALIZED_COORDINATES) != 0;
   sampling.sRGB = (given.flags & CU_TRSF_SRGB) != 0;
   std::copy_n(given.borderColor, 4, sampling.borderColor);
   return sampling;
 }
 
+CUDA_TEXTURE_DESC sampling_of(uint64_t object) {
+  const cudaTextureDesc kept = find_texture(object)->sampling;
+  CUDA_TEXTURE_DESC sampling = {};
+  for (size_t axis = 0; axis < 3; ++axis) sampling.addressMode[axis] = as<CUaddress_mode>(kept.addressMode[axis]);
+  sampling.filterMode = as<CUfilter_mode>(kept.filterMode);
+  if (kept.readMode == cudaReadModeElementType) sampling.flags |= CU_TRSF_READ_AS_INTEGER;
+  if (kept.normalizedCoords != 0) sampling.flags |= CU_TRSF_NORMALIZED_COORDINATES;
+  std::copy_n(kept.borderColor, 4, sampling.borderColor);
+  return sampling;
+}
+
+CUDA_ARRAY3D_DESCRIPTOR shape_of(CUarray handle) {
+  const std::shared_ptr<Array> array = Arrays::get(handle);
+  const auto [width, height, depth] = array->extent;
+  return {width, height, depth, format_of(array->format), channel_count(array->format), array->flags};
+}
+
 }  // namespace
 
-CUresult cuArrayCreate(CUarray* array, const CUDA_ARRAY_DESCRIPTOR* shape) {
-  return driver_call([&] {
-    require(array != nullptr && shape != nullptr);
-    const cudaChannelFormatDesc format = channels_of(shape->Format, shape->NumChannels);
-    cudaArray_t created = nullptr;
-    require_success(cudaMallocArray(&created, &format, shape->Width, shape->Height));
-    *array = reinterpret_cast<CUarray>(created);
+CUresult cuArray3DCreate_v2(CUarray* array, const CUDA_ARRAY3D_DESCRIPTOR* shape) {
+  return call([&] {
+    require(array != nullptr);
+    const auto& [width, height, depth, format, count, flags] = deref(shape);
+    Arrays::add(array, create_array(channels_of(format, count), {width, height, depth}, flags));
   });
 }
 
-CUresult cuArrayDestroy(CUarray array) {
-  return forward([&] { return cudaFreeArray(reinterpret_cast<cudaArray_t>(array)); });
+CUresult cuArrayCreate_v2(CUarray* array, const CUDA_ARRAY_DESCRIPTOR* shape) {
+  if (shape == nullptr) return CUDA_ERROR_INVALID_VALUE;
+  const CUDA_ARRAY3D_DESCRIPTOR box = {shape->Width, shape->Height, 0, shape->Format, shape->NumChannels, 0};
+  return cuArray3DCreate_v2(array, &box);
 }
 
-CUresult cuTexObjectCreate(CUtexObject* texture, const CUDA_RESOURCE_DESC* given_resource,
-                           const CUDA_TEXTURE_DESC* given_sampling, const CUDA_RESOURCE_VIEW_DESC_st* view) {
-  return driver_call([&] {
+CUresult cuArray3DGetDescriptor_v2(CUDA_ARRAY3D_DESCRIPTOR* shape, CUarray array) {
+  return answer(shape, shape_of, array);
+}
+
+CUresult cuArrayGetDescriptor_v2(CUDA_ARRAY_DESCRIPTOR* shape, CUarray array) {
+  return call([&] {
+    const CUDA_ARRAY3D_DESCRIPTOR box = shape_of(array);
+    require(box.Depth == 0);
+    deref(shape) = {box.Width, box.Height, box.Format, box.NumChannels};
+  });
+}
+
+CUresult cuArrayDestroy(CUarray array) { return call(destroy_array, array); }
+
+CUresult cuTexObjectCreate(CUtexObject* texture, const CUDA_RESOURCE_DESC* given, const CUDA_TEXTURE_DESC* sampling,
+                           const CUDA_RESOURCE_VIEW_DESC* view) {
+  return answer(texture, [&] {
     require(view == nullptr, cudaErrorNotSupported);
-    cudaChannelFormatDesc format = {};
-    const cudaResourceDesc resource = translate(deref(given_resource), format);
-    const cudaTextureDesc sampling = translate(deref(given_sampling), format);
-    require_success(cudaCreateTextureObject(texture, &resource, &sampling, nullptr));
+    const cudaResourceDesc resource = translate(deref(given));
+    return create_texture(resource, translate(deref(sampling), channel_bits(resource)));
   });
 }
 
-CUresult cuTexObjectDestroy(CUtexObject texture) {
-  return forward([&] { return cudaDestroyTextureObject(texture); });
+CUresult cuTexObjectGetResourceDesc(CUDA_RESOURCE_DESC* resource, CUtexObject texture) {
+  return answer(resource, resource_of, texture);
 }
+
+CUresult cuTexObjectGetTextureDesc(CUDA_TEXTURE_DESC* sampling, CUtexObject texture) {
+  return answer(sampling, sampling_of, texture);
+}
+
+CUresult cuTexObjectDestroy(CUtexObject texture) { return call(destroy_texture, texture); }
+
+CUresult cuSurfObjectCreate(CUsurfObject* surface, const CUDA_RESOURCE_DESC* resource) {
+  return answer(surface, [&] { return create_surface(translate(deref(resource))); });
+}
+
+CUresult cuSurfObjectGetResourceDesc(CUDA_RESOURCE_DESC* resource, CUsurfObject surface) {
+  return answer(resource, resource_of, surface);
+}
+
+CUresult cuSurfObjectDestroy(CUsurfObject surface) { return call(destroy_texture, surface); }

@@ -6,6 +6,19 @@
 
 namespace wavecc::hsa {
 
+// ROCm 6's types and numbers for virtual memory, which older headers lack.
+struct VirtualMemoryHandle {
+  uint64_t handle;
+};
+
+struct VirtualMemoryAccess {
+  hsa_access_permission_t permission;
+  hsa_agent_t agent;
+};
+
+inline constexpr auto kHasVirtualMemory = static_cast<hsa_system_info_t>(0x205);
+inline constexpr auto kNoAccess = static_cast<hsa_access_permission_t>(0);
+
 struct Api {
 #define HSA_FUNCTION(name) decltype(&::hsa_##name) name = nullptr;  // NOLINT(bugprone-macro-parentheses): a member
 #define HSA_OPTIONAL_FUNCTION(name, ...) hsa_status_t (*name)(__VA_ARGS__) = nullptr;  // NOLINT: as above

@@ -37,6 +37,7 @@ class Device {
   hsa_agent_t agent() const { return agent_; }
   const isa::Target& target() const { return target_; }
   const DeviceInfo& info() const { return info_; }
+  hsa_amd_memory_pool_t memory_pool() const { return pool_; }
   Services& services() { return services_; }
 
   // Memory that only this GPU can reach; the host must use Platform::copy.

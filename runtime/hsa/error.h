@@ -8,7 +8,15 @@
 
 namespace wavecc::hsa {
 
-enum class ErrorKind : uint8_t { NoDevice, OutOfMemory, BadCodeObject, NoCodeForTarget, BadLaunch, Other };
+enum class ErrorKind : uint8_t {
+  NoDevice,
+  OutOfMemory,
+  BadCodeObject,
+  NoCodeForTarget,
+  BadLaunch,
+  NotSupported,
+  Other
+};
 
 // The message is a sentence for the user, and says what to do where something can be done.
 struct Error : std::runtime_error {

@@ -16,6 +16,10 @@ constexpr bool is_variant(std::string_view kernel) {
   return kernel.ends_with(kAnyShapeSuffix) || kernel.ends_with(kLargeSharedSuffix);
 }
 
+// The symbol of a __managed__ variable is a pointer to it. Code that has no host half also holds the variable's initial
+// value, under its name with this after it.
+inline constexpr std::string_view kManagedValueSuffix = ".managed";
+
 // A regular launch has a multiple of this many threads along x, and at most that many blocks.
 inline constexpr uint32_t kRegularRowThreads = 32;
 inline constexpr uint32_t kMaxRegularBlocks = 1U << 21;

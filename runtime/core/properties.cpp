@@ -1,19 +1,21 @@
-// The runtime API: what a device says about itself. It poses as compute capability 8.0, with a compute unit for each
-// multiprocessor, and claims only the features that wavecc has.
+// Fills in a device's properties, and reads its attributes from them.
+#include "runtime/core/properties.h"
+
 #include <algorithm>
 #include <climits>
 #include <cstdio>
-#include <cstdlib>
-#include <cstring>
+#include <optional>
 
 #include "runtime/core/array.h"
 #include "runtime/core/kernel_launch.h"
 #include "runtime/core/runtime.h"
+#include "runtime/hsa/bus_id.h"
+#include "runtime/hsa/virtual_memory.h"
 
-using namespace wavecc;
-using namespace wavecc::core;
-
+namespace wavecc::core {
 namespace {
+
+constexpr int kNoNumaNode = -1;
 
 void describe_identity(const hsa::DeviceInfo& info, cudaDeviceProp& p) {
   info.name.copy(p.name, sizeof p.name - 1);
@@ -49,27 +51,18 @@ void describe_limits(const isa::Target& target, cudaDeviceProp& p) {
   p.textureAlignment = p.surfaceAlignment = Pool::kAlignment;
   p.texturePitchAlignment = 32;
   p.maxTexture1DLinear = kMaxLinearTextureWidth;
-  p.maxTexture1D = p.maxSurface1D = p.maxTexture1DLayered[0] = kMaxTextureWidth;
-  for (int* sizes : {p.maxTexture2D, p.maxSurface2D, p.maxTexture2DLinear, p.maxTexture2DLayered}) {
+  p.maxTexture1D = p.maxSurface1D = p.maxTexture1DLayered[0] = p.maxSurface1DLayered[0] = kMaxTextureWidth;
+  for (int* sizes : {p.maxTexture2D, p.maxSurface2D, p.maxTexture2DLinear, p.maxTexture2DLayered, p.maxSurface2DLayered,
+                     p.maxTexture2DGather}) {
     sizes[0] = kMaxTextureWidth;
     sizes[1] = kMaxTextureHeight;
   }
   p.maxTexture2DLinear[2] = INT_MAX;
   p.maxTexture1DLayered[1] = p.maxTexture2DLayered[2] = kMaxTextureDepth;
-  std::fill_n(p.maxTexture3D, 3, kMaxTextureDepth);
-  std::fill_n(p.maxSurface3D, 3, kMaxTextureDepth);
-}
-
-cudaDeviceProp properties_of(int ordinal) {
-  const hsa::Device& device = runtime().context(ordinal).device();
-  cudaDeviceProp p = {};
-  describe_identity(device.info(), p);
-  describe_limits(device.target(), p);
-  p.asyncEngineCount = 2;
-  p.deviceOverlap = p.concurrentKernels = p.cooperativeLaunch = p.globalL1CacheSupported = p.localL1CacheSupported = 1;
-  p.unifiedAddressing = p.canMapHostMemory = p.hostRegisterSupported = p.memoryPoolsSupported = 1;
-  p.managedMemory = p.concurrentManagedAccess = p.directManagedMemAccessFromHost = 1;
-  return p;
+  p.maxSurface1DLayered[1] = p.maxSurface2DLayered[2] = kMaxTextureDepth;
+  p.maxTextureCubemap = p.maxTextureCubemapLayered[0] = kMaxTextureHeight;
+  p.maxTextureCubemapLayered[1] = kMaxTextureDepth / kCubeFaces;
+  for (int* sizes : {p.maxTexture3D, p.maxTexture3DAlt, p.maxSurface3D}) std::fill_n(sizes, 3, kMaxTextureDepth);
 }
 
 #define ATTRIBUTE(name, value) \
@@ -153,58 +146,73 @@ int attribute_of(const cudaDeviceProp& p, cudaDeviceAttr attribute) {
     ATTRIBUTE(MemoryPoolsSupported, p.memoryPoolsSupported);
     ATTRIBUTE(ClusterLaunch, p.clusterLaunch);
     ATTRIBUTE(IpcEventSupport, p.ipcEventSupported);
-    ATTRIBUTE(VirtualMemoryManagementSupported, 0);
-    ATTRIBUTE(GenericCompressionSupported, 0);
-    ATTRIBUTE(HandleTypePosixFileDescriptorSupported, 0);
-    ATTRIBUTE(MemoryPoolSupportedHandleTypes, 0);
-    case cudaDevAttrMax:
-      break;
+    ATTRIBUTE(CanTex2DGather, 1);
+    ATTRIBUTE(MaxTexture2DGatherWidth, p.maxTexture2DGather[0]);
+    ATTRIBUTE(MaxTexture2DGatherHeight, p.maxTexture2DGather[1]);
+    ATTRIBUTE(MaxTexture3DWidthAlt, p.maxTexture3DAlt[0]);
+    ATTRIBUTE(MaxTexture3DHeightAlt, p.maxTexture3DAlt[1]);
+    ATTRIBUTE(MaxTexture3DDepthAlt, p.maxTexture3DAlt[2]);
+    ATTRIBUTE(MaxTextureCubemapWidth, p.maxTextureCubemap);
+    ATTRIBUTE(MaxTextureCubemapLayeredWidth, p.maxTextureCubemapLayered[0]);
+    ATTRIBUTE(MaxTextureCubemapLayeredLayers, p.maxTextureCubemapLayered[1]);
+    ATTRIBUTE(MaxSurface1DWidth, p.maxSurface1D);
+    ATTRIBUTE(MaxSurface2DWidth, p.maxSurface2D[0]);
+    ATTRIBUTE(MaxSurface2DHeight, p.maxSurface2D[1]);
+    ATTRIBUTE(MaxSurface3DWidth, p.maxSurface3D[0]);
+    ATTRIBUTE(MaxSurface3DHeight, p.maxSurface3D[1]);
+    ATTRIBUTE(MaxSurface3DDepth, p.maxSurface3D[2]);
+    ATTRIBUTE(MaxSurface1DLayeredWidth, p.maxSurface1DLayered[0]);
+    ATTRIBUTE(MaxSurface1DLayeredLayers, p.maxSurface1DLayered[1]);
+    ATTRIBUTE(MaxSurface2DLayeredWidth, p.maxSurface2DLayered[0]);
+    ATTRIBUTE(MaxSurface2DLayeredHeight, p.maxSurface2DLayered[1]);
+    ATTRIBUTE(MaxSurface2DLayeredLayers, p.maxSurface2DLayered[2]);
+    ATTRIBUTE(MaxTexture2DLinearWidth, p.maxTexture2DLinear[0]);
+    ATTRIBUTE(MaxTexture2DLinearHeight, p.maxTexture2DLinear[1]);
+    ATTRIBUTE(MaxTexture2DLinearPitch, p.maxTexture2DLinear[2]);
+    ATTRIBUTE(CanUse64BitStreamMemOps, 1);
+    ATTRIBUTE(CanUseStreamWaitValueNor, 1);
+    ATTRIBUTE(MemSyncDomainCount, 1);
+    ATTRIBUTE(NumaId, kNoNumaNode);
+    ATTRIBUTE(HostNumaId, kNoNumaNode);
+    ATTRIBUTE(VirtualMemoryManagementSupported, hsa::has_virtual_memory(runtime().platform()));
+    default:
+      // The rest are features that wavecc lacks, and their limits.
+      require(attribute >= cudaDevAttrMaxThreadsPerBlock && attribute < cudaDevAttrMax);
+      return 0;
   }
-  fail(cudaErrorInvalidValue);
 }
 
 #undef ATTRIBUTE
 
 }  // namespace
 
-cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int device) {
-  return call([&] { deref(properties) = properties_of(device); });
+cudaDeviceProp properties_of(int ordinal) {
+  const hsa::Device& device = runtime().gpu(ordinal).device();
+  cudaDeviceProp p = {};
+  describe_identity(device.info(), p);
+  describe_limits(device.target(), p);
+  p.asyncEngineCount = 2;
+  p.deviceOverlap = p.concurrentKernels = p.cooperativeLaunch = p.globalL1CacheSupported = p.localL1CacheSupported = 1;
+  p.unifiedAddressing = p.canMapHostMemory = p.hostRegisterSupported = p.memoryPoolsSupported = 1;
+  p.managedMemory = p.concurrentManagedAccess = p.directManagedMemAccessFromHost = 1;
+  return p;
 }
 
-cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int device) {
-  return call([&] { deref(value) = attribute_of(properties_of(device), attribute); });
+int device_attribute(cudaDeviceAttr attribute, int device) { return attribute_of(properties_of(device), attribute); }
+
+void write_bus_id(char* text, int length, int device) {
+  const hsa::DeviceInfo& info = runtime().gpu(device).device().info();
+  require(text != nullptr && length > 0);
+  std::snprintf(text, length, "%04x:%02x:%02x.0", info.pci_domain, info.pci_bus, info.pci_device);
 }
 
-// All have the same capabilities, so only the size of their memory tells them apart.
-cudaError_t cudaChooseDevice(int* device, const cudaDeviceProp* wanted) {
-  return call([&] {
-    deref(device) = 0;
-    for (int ordinal = runtime().device_count() - 1; ordinal >= 0; --ordinal)
-      if (properties_of(ordinal).totalGlobalMem >= deref(wanted).totalGlobalMem) *device = ordinal;
-  });
+int device_with_bus_id(const char* text) {
+  const std::optional<hsa::BusId> wanted = hsa::parse_bus_id(&deref(text));
+  require(wanted.has_value());
+  for (int device = 0;; ++device) {
+    const hsa::DeviceInfo& info = runtime().gpu(device).device().info();
+    if (wanted == hsa::BusId{info.pci_domain, info.pci_bus, info.pci_device}) return device;
+  }
 }
 
-cudaError_t cudaDeviceGetPCIBusId(char* text, int length, int device) {
-  return call([&] {
-    const hsa::DeviceInfo& info = runtime().context(device).device().info();
-    require(text != nullptr && length > 0);
-    std::snprintf(text, length, "%04x:%02x:%02x.0", info.pci_domain, info.pci_bus, info.pci_device);
-  });
-}
-
-// The domain and the function may be left out.
-cudaError_t cudaDeviceGetByPCIBusId(int* device, const char* text) {
-  return call([&] {
-    std::vector<unsigned long> fields;
-    char* end = nullptr;
-    do {
-      fields.push_back(std::strtoul(end ? end + 1 : &deref(text), &end, 16));
-    } while (*end == ':');
-    if (fields.size() == 2) fields.insert(fields.begin(), 0);
-    require(fields.size() == 3);
-    for (deref(device) = 0;; ++*device) {
-      const hsa::DeviceInfo& info = runtime().context(*device).device().info();
-      if (fields == std::vector<unsigned long>{info.pci_domain, info.pci_bus, info.pci_device}) return;
-    }
-  });
-}
+}  // namespace wavecc::core
