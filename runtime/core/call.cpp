@@ -36,6 +36,8 @@ cudaError_t error_for(hsa::ErrorKind kind) {
       return cudaErrorLaunchOutOfResources;
     case hsa::ErrorKind::NotSupported:
       return cudaErrorNotSupported;
+    case hsa::ErrorKind::Faulted:
+      return cudaErrorIllegalAddress;
     case hsa::ErrorKind::Other:
       break;
   }

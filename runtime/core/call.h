@@ -3,6 +3,7 @@
 
 #include "cuda_runtime_api.h"
 #include "runtime/hsa/error.h"
+#include "runtime/hsa/process.h"
 
 namespace wavecc::core {
 
@@ -17,6 +18,9 @@ inline void require(bool condition, cudaError_t error = cudaErrorInvalidValue) {
 }
 
 inline void require_success(cudaError_t error) { require(error == cudaSuccess, error); }
+
+// Each API function starts with this.
+inline void require_own_process() { require(!hsa::is_forked_child(), cudaErrorInitializationError); }
 
 // What a pointer argument that must not be null points to.
 template <typename T>

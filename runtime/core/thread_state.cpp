@@ -19,6 +19,7 @@ struct StackEntry {
 
 struct ThreadState {
   ~ThreadState() {
+    if (hsa::is_forked_child()) return;
     for (const auto& [context_id, stream] : streams)
       Streams::remove_if([own = stream.lock()](const Stream& other) { return &other == own.get(); });
   }
