@@ -124,7 +124,7 @@ bool reaches(Gpu& gpu, const Place& place) {
   if (place.residence != Residence::Device) return place.residence == Residence::Pinned;
   if (place.device == &gpu.device()) return true;
   for (int ordinal = 0; ordinal < runtime().device_count(); ++ordinal) {
-    Gpu& owner = runtime().context(ordinal).gpu();
+    Gpu& owner = runtime().gpu(ordinal);
     if (&owner.device() == place.device) return owner.shares_with(gpu, place.start);
   }
   return false;

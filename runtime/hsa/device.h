@@ -37,6 +37,7 @@ class Device {
   // What its limits are those of. It differs only under HSA_OVERRIDE_GFX_VERSION.
   const isa::Target& chip() const { return chip_; }
   const DeviceInfo& info() const { return info_; }
+  hsa_amd_memory_pool_t memory_pool() const { return pool_; }
   Services& services() { return services_; }
 
   std::shared_ptr<Signal> new_signal(Signaller signaller) { return std::make_shared<Signal>(signals_, signaller); }
