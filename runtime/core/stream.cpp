@@ -43,9 +43,10 @@ Completion::Time Completion::wait() const {
   if (signal) signal->wait();
   gpu_.release_finished();
   const std::lock_guard lock(mutex_);
-  if (!time_ && signal && timing_ == Timing::Timed && gpu_.device().fault() == hsa::Fault::None)
-    time_ = signal->times().end;
-  return time_.value_or(Time());
+  if (*signal_ && timing_ == Timing::Timed && gpu_.device().fault() == hsa::Fault::None) time_ = signal->times().end;
+  // The kernel driver has events for only a few thousand signals.
+  signal_ = hsa::SignalPointer();
+  return time_;
 }
 
 Stream::Stream(Context& context, uint64_t id, unsigned flags, int priority)
@@ -227,6 +228,10 @@ void Stream::wait_for_gpu() {
   if (gpu_.device().fault() != hsa::Fault::None) {
     const std::lock_guard guard(mutex_);
     sequence_.wait();
+  } else if (end && lock.try_lock()) {
+    // Whoever else has the lock is adding work, and may be waiting for room.
+    sequence_.forget_what_has_ended();
+    lock.unlock();
   }
   gpu_.release_finished();
 }

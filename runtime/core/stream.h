@@ -47,8 +47,8 @@ class Completion {
   const Timing timing_;
   mutable std::mutex mutex_;
   mutable std::condition_variable has_signal_;
-  std::optional<hsa::SignalPointer> signal_;
-  mutable std::optional<Time> time_;  // ROCr recalibrates the clock, so that a second reading could differ.
+  mutable std::optional<hsa::SignalPointer> signal_;
+  mutable Time time_ = {};  // ROCr recalibrates the clock, so that a second reading could differ.
 };
 
 // All members may be called from any thread.

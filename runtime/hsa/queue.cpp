@@ -103,30 +103,51 @@ void Queue::stop() {
   if (!is_stopped_.exchange(true)) api_.queue_inactivate(queue_);
 }
 
-void Queue::launch(const Launch& launch, std::span<const SignalPointer> awaited) {
+Queue::Position Queue::launch(uint64_t client, const Launch& launch, std::span<const SignalPointer> awaited) {
   const std::string& name = launch.kernel->source->name;
   Dispatch dispatch = plan_dispatch(launch, device_.target());
   if (dispatch.needs_shared_pool) device_.services().lend_shared_pool(name, dispatch.words);
   const bool is_timed = !device_.platform().timing_path().empty() && !is_transfer_kernel(name);
 
   std::unique_lock lock(mutex_);
+  pass_to(client);
   if (!awaited.empty()) add_barriers(awaited, nullptr);
   const std::span<std::byte> arguments = arguments_.reserve(dispatch.argument_bytes);
   const SignalPointer signal = is_timed ? device_.new_signal(Signaller::Queue) : signal_if_due();
-  if (!make_room()) return;
+  if (!make_room()) return packets_;
   write_arguments(launch, dispatch, queue_, arguments);
   arguments_.flush(arguments);
   publish(packet_for(launch, dispatch, arguments.data()), kDispatchWord, signal);
+  const Position position = packets_;
   lock.unlock();
 
-  if (!is_timed) return;
-  signal->wait();
-  if (device_.fault() == Fault::None) append_time(device_.platform().timing_path(), name, signal->times());
+  if (is_timed) {
+    signal->wait();
+    if (device_.fault() == Fault::None) append_time(device_.platform().timing_path(), name, signal->times());
+  }
+  return position;
 }
 
-SignalPointer Queue::mark(std::span<const SignalPointer> awaited) {
-  const std::shared_ptr<Signal> signal = device_.new_signal(Signaller::Queue);
+SignalPointer Queue::signal_after(Position position) {
   const std::lock_guard lock(mutex_);
+  if (position <= passed_.packets) return nullptr;
+  const auto next = std::ranges::lower_bound(checkpoints_, position, {}, &Checkpoint::packets);
+  return next != checkpoints_.end() ? next->signal : add_mark({});
+}
+
+SignalPointer Queue::mark(uint64_t client, std::span<const SignalPointer> awaited) {
+  const std::lock_guard lock(mutex_);
+  pass_to(client);
+  return add_mark(awaited);
+}
+
+// Closes the last client's packets with a signal, if they have none.
+void Queue::pass_to(uint64_t client) {
+  if (std::exchange(last_client_, client) != client && last_checkpoint().packets != packets_) add_mark({});
+}
+
+SignalPointer Queue::add_mark(std::span<const SignalPointer> awaited) {
+  const std::shared_ptr<Signal> signal = device_.new_signal(Signaller::Queue);
   if (awaited.empty() && api_.queue_load_read_index_scacquire(queue_) == packets_) signal->expect_soon();
   add_barriers(awaited, signal);
   return signal;
@@ -146,7 +167,7 @@ void Queue::add_barriers(std::span<const SignalPointer> awaited, const SignalPoi
 }
 
 std::shared_ptr<Signal> Queue::signal_if_due() {
-  const Checkpoint& last = checkpoints_.empty() ? passed_ : checkpoints_.back();
+  const Checkpoint& last = last_checkpoint();
   const bool is_due = packets_ - last.packets >= queue_->size / kCheckpointsPerRing ||
                       arguments_.end() - last.argument_bytes >= ArgumentRing::kBytes / kCheckpointsPerRing;
   return is_due ? device_.new_signal(Signaller::Queue) : nullptr;

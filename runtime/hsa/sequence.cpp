@@ -36,8 +36,11 @@ Sequence::~Sequence() {
   }
 }
 
-// A fault stops a queue for good, and the sequence may outlive the reset that follows.
 Queue& Sequence::queue() {
+  // A sequence that shares its queue moves to the least used one as soon as its packets have run.
+  constexpr long kOwnersOfAnUnsharedQueue = 2;
+  if (queue_.use_count() > kOwnersOfAnUnsharedQueue) forget_what_has_ended();
+  // A fault stops a queue for good, and the sequence may outlive the reset that follows.
   if (!queue_ || queue_->is_stopped()) queue_ = device_.queues().acquire(use_);
   return *queue_;
 }
@@ -45,10 +48,9 @@ Queue& Sequence::queue() {
 void Sequence::launch(const Launch& launch) {
   if (device_.fault() != Fault::None) return;
   std::erase_if(awaited_, [](const SignalPointer& signal) { return signal->has_ended(); });
-  queue().launch(launch, awaited_);
+  unmarked_launch_ = queue().launch(id_, launch, awaited_);
   awaited_.clear();
   last_mark_ = nullptr;
-  has_unmarked_packets_ = true;
 }
 
 void Sequence::fill(const BoxFill& fill) {
@@ -62,7 +64,7 @@ void Sequence::fill(const BoxFill& fill) {
 bool Sequence::prefers_kernel(const BoxCopy& copy) const {
   const bool is_upload = copy.source.device == nullptr && copy.destination.device == &device_;
   const bool is_download = copy.source.device == &device_ && copy.destination.device != &device_;
-  return (!is_upload && !is_download) || (has_unmarked_packets_ && copy.extent.volume() <= kLargestCopyInQueue);
+  return (!is_upload && !is_download) || (unmarked_launch_ && copy.extent.volume() <= kLargestCopyInQueue);
 }
 
 bool Sequence::try_copy(const BoxCopy& copy) {
@@ -112,19 +114,26 @@ void Sequence::forget_what_has_ended() {
   if (last_mark_ && last_mark_->has_ended()) last_mark_ = nullptr;
   std::erase_if(awaited_, [](const SignalPointer& signal) { return signal->has_ended(); });
   while (!handovers_.empty() && handovers_.front().completion->has_ended()) handovers_.pop_front();
+  if (!unmarked_launch_ && !last_mark_) queue_ = nullptr;
 }
 
 SignalPointer Sequence::end() {
   forget_what_has_ended();
-  if (has_unmarked_packets_ || awaited_.size() + (last_mark_ ? 1 : 0) > 1) return mark();
+  if (awaited_.size() + (unmarked_launch_ || last_mark_ ? 1 : 0) > 1) return mark();
+  if (unmarked_launch_) {
+    if (device_.fault() != Fault::None || queue_->is_stopped()) return mark();
+    last_mark_ = queue_->signal_after(*unmarked_launch_);
+    unmarked_launch_.reset();
+    if (!last_mark_) queue_ = nullptr;
+  }
   return awaited_.empty() ? last_mark_ : awaited_.front();
 }
 
 SignalPointer Sequence::mark() {
   std::erase_if(awaited_, [](const SignalPointer& signal) { return signal->has_ended(); });
-  has_unmarked_packets_ = false;
   // After a fault it needs no packet: it ends when the queues have been stopped.
-  last_mark_ = device_.fault() == Fault::None ? queue().mark(awaited_) : device_.new_signal(Signaller::Queue);
+  last_mark_ = device_.fault() == Fault::None ? queue().mark(id_, awaited_) : device_.new_signal(Signaller::Queue);
+  unmarked_launch_.reset();
   awaited_.clear();
   return last_mark_;
 }

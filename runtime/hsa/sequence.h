@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <deque>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "runtime/hsa/box.h"
@@ -36,6 +37,8 @@ class Sequence {
   // The same, but never null, and its times say when the sequence got there.
   SignalPointer mark();
   void wait();
+  // Lets go of signals, and of the queue, that are no longer needed.
+  void forget_what_has_ended();
 
  private:
   // What ROCr has been given, and may still look at.
@@ -45,15 +48,14 @@ class Sequence {
   };
 
   Queue& queue();
-  void forget_what_has_ended();
   bool prefers_kernel(const BoxCopy& copy) const;
   void continue_after(Handover handover);
 
   Device& device_;
   const QueueUse use_;
   const uint64_t id_;
-  std::shared_ptr<Queue> queue_;
-  bool has_unmarked_packets_ = false;
+  std::shared_ptr<Queue> queue_;  // Only while it has work there, so that idle sequences make no others share.
+  std::optional<Queue::Position> unmarked_launch_;  // The latest, if `last_mark_` does not follow it.
   SignalPointer last_mark_;
   std::vector<SignalPointer> awaited_;  // What the next operation must wait for besides the queue.
   std::deque<Handover> handovers_;

@@ -74,6 +74,9 @@ class Streams(OnACard):
     def test_a_waiting_copy_holds_up_no_other(self) -> None:
         self.play("a_waiting_copy_holds_up_no_other")
 
+    def test_many_streams_share_few_queues(self) -> None:
+        self.play("many_streams_share_few_queues")
+
     def test_a_page_fault_is_for_good(self) -> None:
         self.assertIn("only a new process can", self.play("a_page_fault_is_for_good", "gfx1100,gfx906"))
 

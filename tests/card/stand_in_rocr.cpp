@@ -163,6 +163,7 @@ Result counted(Arguments... arguments) {
 
 template <auto kMember, const char* kName, typename Result, typename... Arguments>
 AnyFunction counted_like(Result (* /*function*/)(Arguments...)) {
+  if (state().api.*kMember == nullptr) return nullptr;
   return reinterpret_cast<AnyFunction>(counted<kMember, kName, Result, Arguments...>);
 }
 

@@ -84,6 +84,24 @@ void a_waiting_copy_holds_up_no_other() {
   CUDA(cudaStreamSynchronize(rig.first));
 }
 
+// There are eight queues. Streams with nothing to do have none, and one that shares can be waited for by itself.
+void many_streams_share_few_queues() {
+  const Rig rig;
+  cudaStream_t streams[24] = {};
+  for (cudaStream_t& stream : streams) {
+    CUDA(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
+    step<<<1, 1, 0, stream>>>(rig.device + (&stream - streams), 1);
+  }
+  for (int index = 0; index < 7; ++index) hold<<<1, 1, 0, streams[index]>>>(rig.flag);
+  for (int index = 7; index < 24; ++index) CUDA(cudaStreamSynchronize(streams[index]));
+  for (int index = 7; index < 24; ++index) {
+    CUDA(cudaMemsetAsync(rig.device, 0, sizeof(int), streams[index]));
+    CUDA(cudaStreamSynchronize(streams[index]));
+  }
+  rig.open();
+  CUDA(cudaDeviceSynchronize());
+}
+
 void a_page_fault_is_for_good() {
   const Rig rig;
   hold<<<1, 1, 0, rig.first>>>(rig.flag);
@@ -155,8 +173,8 @@ void a_forked_child_gets_errors_and_exits() {
 }  // namespace
 
 int main(int /*count*/, char** arguments) {
-  return run_scenario(arguments[1],
-                      {SCENARIO(everything_is_a_packet), SCENARIO(a_waiting_copy_holds_up_no_other),
-                       SCENARIO(a_page_fault_is_for_good), SCENARIO(a_page_fault_while_code_loads),
-                       SCENARIO(a_reset_recovers_from_a_trap), SCENARIO(a_forked_child_gets_errors_and_exits)});
+  return run_scenario(arguments[1], {SCENARIO(everything_is_a_packet), SCENARIO(a_waiting_copy_holds_up_no_other),
+                                     SCENARIO(many_streams_share_few_queues), SCENARIO(a_page_fault_is_for_good),
+                                     SCENARIO(a_page_fault_while_code_loads), SCENARIO(a_reset_recovers_from_a_trap),
+                                     SCENARIO(a_forked_child_gets_errors_and_exits)});
 }

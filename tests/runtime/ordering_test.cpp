@@ -135,6 +135,24 @@ TEST_F(Graphs, CaptureForksJoinsAndReplaysWithItsOwnMemory) {
   EXPECT_CUDA(cudaGraphExecDestroy(exec));
 }
 
+TEST_F(Graphs, ACopyFromMemoryThatHasBeenFreedIsAFault) {
+  constexpr size_t kBytes = 4 << 20;
+  void* device = nullptr;
+  void* pinned = nullptr;
+  cudaGraph_t graph = nullptr;
+  cudaGraphExec_t exec = nullptr;
+  cudaStream_t stream = new_stream();
+  ASSERT_CUDA(cudaMalloc(&device, kBytes));
+  ASSERT_CUDA(cudaMallocHost(&pinned, kBytes));
+  ASSERT_CUDA(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+  ASSERT_CUDA(cudaMemcpyAsync(pinned, device, kBytes, cudaMemcpyDefault, stream));
+  ASSERT_CUDA(cudaStreamEndCapture(stream, &graph));
+  ASSERT_CUDA(cudaGraphInstantiate(&exec, graph));
+  ASSERT_CUDA(cudaFree(device));
+  ASSERT_CUDA(cudaGraphLaunch(exec, stream));
+  EXPECT_EQ(cudaStreamSynchronize(stream), cudaErrorIllegalAddress);
+}
+
 TEST_F(Graphs, MisusedCapturesEndWithCudasErrors) {
   cudaStream_t origin = new_stream();
   cudaStream_t side = new_stream();

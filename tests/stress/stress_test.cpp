@@ -1,7 +1,8 @@
-// Eight threads make 100,000 launches while streams, events and allocations come and go. `make stress` runs this under
-// ThreadSanitizer and LeakSanitizer.
+// Eight threads make 100,000 launches and copies while streams, events and allocations come and go. `make stress` runs
+// this under ThreadSanitizer and LeakSanitizer.
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <random>
 #include <thread>
@@ -19,6 +20,7 @@ namespace {
 constexpr unsigned kThreads = 8;
 constexpr unsigned kRounds = 250;
 constexpr unsigned kLaunchesPerRound = 50;
+constexpr size_t kPinnedBytes = 128 << 10;
 
 void launch_and_count(CUfunction add, unsigned* total, cudaStream_t stream, std::mt19937& random, unsigned& expected) {
   for (unsigned launch = 0; launch < kLaunchesPerRound / 2; ++launch) {
@@ -27,6 +29,21 @@ void launch_and_count(CUfunction add, unsigned* total, cudaStream_t stream, std:
     ASSERT_CUDA(cudaLaunchKernel(add, 1, 1, arguments, 0, stream));
     expected += amount;
   }
+}
+
+// The total goes to the host and back: by an engine if the allocation is large, and through pageable memory.
+void copy_there_and_back(unsigned* total, size_t size, unsigned* pinned, cudaStream_t stream, std::mt19937& random) {
+  size = std::min(size, kPinnedBytes);
+  if (random() % 4 == 0) {
+    std::vector<std::byte> pageable(size);
+    ASSERT_CUDA(cudaMemcpyAsync(pageable.data(), total, size, cudaMemcpyDeviceToHost, stream));
+    ASSERT_CUDA(cudaMemsetAsync(total, 1, sizeof *total, stream));
+    ASSERT_CUDA(cudaMemcpyAsync(total, pageable.data(), size, cudaMemcpyHostToDevice, stream));
+    return;
+  }
+  ASSERT_CUDA(cudaMemcpyAsync(pinned, total, size, cudaMemcpyDeviceToHost, stream));
+  ASSERT_CUDA(cudaMemsetAsync(total, 1, sizeof *total, stream));
+  ASSERT_CUDA(cudaMemcpyAsync(total, pinned, size, cudaMemcpyHostToDevice, stream));
 }
 
 // Half of the launches go to a fresh stream, and the rest to one that must wait for it.
@@ -39,12 +56,13 @@ void run_round(CUfunction add, std::mt19937& random) {
   unsigned expected = 0;
   ASSERT_CUDA(cudaStreamCreateWithFlags(&first, random() % 2));
   ASSERT_CUDA(cudaEventCreate(&event));
-  ASSERT_CUDA(cudaMallocHost(&result, sizeof *result));
+  ASSERT_CUDA(cudaMallocHost(&result, kPinnedBytes));
   const size_t size = sizeof *total << random() % 21;
   const bool is_ordered = random() % 2 == 0;
   ASSERT_CUDA(is_ordered ? cudaMallocAsync(&total, size, first) : cudaMalloc(&total, size));
   ASSERT_CUDA(cudaMemsetAsync(total, 0, sizeof *total, first));
   launch_and_count(add, total, first, random, expected);
+  copy_there_and_back(total, size, result, first, random);
   ASSERT_CUDA(cudaEventRecord(event, first));
   ASSERT_CUDA(cudaStreamDestroy(first));
   ASSERT_CUDA(cudaStreamWaitEvent(second, event));

@@ -191,7 +191,7 @@ Pages::Pages(size_t size) {
   size = round_up(size, kPageSize) + kPageSize;
   void* start = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (start == MAP_FAILED) throw std::bad_alloc();
-  madvise(start, size, MADV_DONTFORK);  // As libhsakmt does.
+  if (running_system().options.machine == Machine::Faithful) madvise(start, size, MADV_DONTFORK);  // As libhsakmt does.
   start_ = {static_cast<std::byte*>(start), Unmap{size}};
 }
 

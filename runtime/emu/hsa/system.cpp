@@ -207,6 +207,7 @@ hsa::Api serve_hsa(ServiceOptions options) {
   add_transfer_functions(api);
   add_loader_functions(api);
 #define HSA_FUNCTION(name) WAVECC_ASSERT(api.name != nullptr);
+#define HSA_OPTIONAL_FUNCTION(name, ...)
 #include "runtime/hsa/api.def"
   return api;
 }

@@ -54,7 +54,7 @@ hsa_status_t submit_copy(Agent& agent, hsa_amd_copy_direction_t direction, const
     const std::optional<Fault> fault = copy_box(*agent.gpu, box);
     running.unlock();
     if (fault) raise_page_fault(agent, *fault);
-    return !fault;
+    return !fault || running_system().options.machine == Machine::Forgiving;
   };
   Engine& engine = direction == hsaHostToDevice ? agent.upload_engine : agent.download_engine;
   engine.submit({{dependencies.begin(), dependencies.end()}, copy, completion, box.extent.volume()});
