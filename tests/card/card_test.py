@@ -113,7 +113,8 @@ class Limits(OnACard):
         self.assertEqual(self.play("describe"), "integrated 0, 16 multiprocessors, 8192 MiB free")
         self.assertIn("integrated 1", self.play("describe", "gfx1103"))
         answers = f"{MEMORY_PROPERTIES}==2,{COOPERATING_COMPUTE_UNITS}=8,{AVAILABLE_MEMORY}=={3 << 20}"
-        self.assertEqual(self.play("describe", "gfx942", answers=answers), "integrated 1, 8 multiprocessors, 3 MiB free")
+        self.assertEqual(self.play("describe", "gfx942", answers=answers),
+                         "integrated 1, 8 multiprocessors, 3 MiB free")
 
 
 if __name__ == "__main__":
