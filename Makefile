@@ -19,20 +19,21 @@ objects = $(patsubst %.cpp,$(BUILD)/obj/%.o,$(call sources,$(1)))
 # Stages in the order data flows through them. The first group is all that the runtime shares with the compiler.
 BINARY_STAGES := support isa encode elf
 COMPILER_STAGES := lexer skim sema ir lower opt machine simt isel regalloc host explain driver
-RUNTIME_PARTS := emu hsa core cudart driver
+RUNTIME_PARTS := emu hsa core cudart driver nvml
 
 BINARY_OBJECTS := $(call objects,$(BINARY_STAGES:%=src/%))
 COMPILER_OBJECTS := $(call objects,$(COMPILER_STAGES:%=src/%))
-RUNTIME_OBJECTS := $(call objects,$(RUNTIME_PARTS:%=runtime/%))
+RUNTIME_OBJECTS := $(call objects,$(RUNTIME_PARTS:%=runtime/%) $(wildcard runtime/faces/*.cpp))
 LAUNCHER_OBJECTS := $(call objects,runtime/launcher)
 COMPILER_LIBRARY := $(BUILD)/obj/libcompiler.a
-RUNTIME_LIBRARY := $(BUILD)/lib/libcudart_static.a
+# With its internals, for our own tools and tests. make/libraries.mk makes what users link.
+RUNTIME_LIBRARY := $(BUILD)/obj/libruntime.a
 HEADERS := $(patsubst %,$(BUILD)/%,$(shell find include -type f 2>/dev/null))
 
 .PHONY: all headers clean
 .DELETE_ON_ERROR:
 .SECONDEXPANSION:
-all: $(BUILD)/bin/wavecc $(BUILD)/bin/waverun $(RUNTIME_LIBRARY) headers
+all: $(BUILD)/bin/wavecc $(BUILD)/bin/waverun headers
 
 headers: $(HEADERS)
 

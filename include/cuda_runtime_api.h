@@ -13,8 +13,10 @@
 #endif
 
 #ifdef __cplusplus
-#define __WAVECC_DEFAULT(value) = value
 extern "C" {
+#endif
+#if defined(__cplusplus) && !defined(__WAVECC_TRUE_NAMES__)
+#define __WAVECC_DEFAULT(value) = value
 #else
 #define __WAVECC_DEFAULT(value)
 #endif

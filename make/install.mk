@@ -5,10 +5,11 @@ VERSION = $(shell sed -n 's/.*kVersion = "\(.*\)";/\1/p' src/driver/version.h)
 INSTALLED = $(DESTDIR)$(PREFIX)
 
 # One archive holds all of these. Each is a linker script that names it, so that any linker's -lcudart works.
-RUNTIME_ALIASES := $(patsubst %,$(BUILD)/lib/lib%.a,cuda cudadevrt cudart nvToolsExt)
+RUNTIME_ALIASES := $(patsubst %,$(BUILD)/lib/lib%.a,cuda cudadevrt cudart culibos nvToolsExt nvidia-ml)
 NVCC_FOLDER := $(BUILD)/nvcc-bin
 
-all: $(RUNTIME_ALIASES) $(NVCC_FOLDER)/__nvcc_device_query $(BUILD)/share/man/man1/wavecc.1
+all: $(RUNTIME_ALIASES) $(NVCC_FOLDER)/__nvcc_device_query $(BUILD)/share/man/man1/wavecc.1 \
+     $(BUILD)/share/wavecc/wavecc.cmake
 
 $(RUNTIME_ALIASES):
 	@mkdir -p $(@D)
@@ -22,6 +23,8 @@ $(NVCC_FOLDER)/__nvcc_device_query: src/lexer/predefined.h
 	@chmod +x $@
 
 $(BUILD)/share/man/man1/wavecc.1: docs/wavecc.1
+$(BUILD)/share/wavecc/wavecc.cmake: tools/wavecc.cmake
+$(BUILD)/share/man/man1/wavecc.1 $(BUILD)/share/wavecc/wavecc.cmake:
 	@mkdir -p $(@D)
 	@cp $< $@
 
@@ -30,8 +33,9 @@ install: all
 	@$(MAKE) --no-print-directory install-built
 
 install-built:
-	mkdir -p "$(INSTALLED)"
-	cp -RP --remove-destination $(addprefix $(BUILD)/,bin include lib nvcc-bin share) "$(INSTALLED)/"
+	mkdir -p "$(INSTALLED)/lib"
+	cp -RP --remove-destination $(addprefix $(BUILD)/,bin include nvcc-bin share) "$(INSTALLED)/"
+	cp -RP --remove-destination $(BUILD)/lib/*.a $(BUILD)/lib/dynamic "$(INSTALLED)/lib/"
 	test -e "$(INSTALLED)/lib64" || ln -s lib "$(INSTALLED)/lib64"
 
 # The sources that git tracks, with nothing of this machine or this moment in the archive.

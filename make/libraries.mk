@@ -1,31 +1,58 @@
-# The libraries that CUDA programs link besides the runtime. cuBLAS is CUDA source, compiled by the wavecc just built.
+# The libraries that CUDA programs link. cuBLAS is CUDA source, compiled by the wavecc just built.
 BLAS_TARGETS ?= gfx1100,gfx1101,gfx1102,gfx1103,gfx1150,gfx1151,gfx900,gfx902,gfx90c,gfx906,gfx908,gfx90a,gfx942
 BLAS_OBJECTS := $(call objects,runtime/blas) $(patsubst %.cu,$(BUILD)/obj/%.o,$(wildcard runtime/blas/*.cu))
 NVRTC_OBJECTS := $(call objects,runtime/nvrtc)
-BLAS_LIBRARIES := $(BUILD)/lib/libcublas.a $(BUILD)/lib/libcublasLt.a
-SMALL_LIBRARIES := $(BUILD)/lib/libnvrtc.a $(BUILD)/lib/libnvidia-ml.a
-ARCHIVES := $(patsubst %,$(BUILD)/lib/libwavecc_%.a,blas nvrtc nvml)
+FACES := $(BUILD)/obj/runtime/faces
+SEALED := $(BUILD)/obj/sealed
+
+BLAS_SYMBOLS := ^cublas
+NVRTC_SYMBOLS := ^nvrtc
+API_SYMBOLS := ^(cu|nvml|__wavecc_|__this_object)
 
 .PHONY: blas
-blas: $(BLAS_LIBRARIES)
+blas: $(BUILD)/lib/libcublas.a $(BUILD)/lib/libcublasLt.a $(BUILD)/lib/libcublas_static.a $(BUILD)/lib/libcublasLt_static.a
+all: $(BUILD)/lib/libcudart_static.a $(BUILD)/lib/libnvrtc.a $(BUILD)/lib/libnvrtc_static.a
 # An unoptimised wavecc takes too long over cuBLAS to do it after every change.
-all: $(SMALL_LIBRARIES) $(if $(filter -O0,$(OPTIMISE)),,blas)
+all: $(if $(filter -O0,$(OPTIMISE)),,blas)
 
 # NVIDIA's libraries are shared ones, which link in any order and need nothing else named. So each of their names is a
 # linker script that brings our archive together with what it needs.
-$(BLAS_LIBRARIES): $(BUILD)/lib/libwavecc_blas.a
-$(BUILD)/lib/libnvrtc.a: $(BUILD)/lib/libwavecc_nvrtc.a
-$(BUILD)/lib/libnvidia-ml.a: $(BUILD)/lib/libwavecc_nvml.a
-$(BLAS_LIBRARIES) $(SMALL_LIBRARIES):
+$(BUILD)/lib/libcublas%a: $(BUILD)/lib/libwavecc_blas.a
+	@echo 'GROUP($(<F) libcudart.a)' > $@
+$(BUILD)/lib/libnvrtc%a: $(BUILD)/lib/libwavecc_nvrtc.a
 	@echo 'GROUP($(<F) libcudart.a)' > $@
 
-$(BUILD)/lib/libwavecc_blas.a: $(BLAS_OBJECTS)
-$(BUILD)/lib/libwavecc_nvrtc.a: $(NVRTC_OBJECTS) $(COMPILER_OBJECTS)
-$(BUILD)/lib/libwavecc_nvml.a: $(call objects,runtime/nvml)
-$(ARCHIVES):
+$(BUILD)/lib/libwavecc_blas.a: $(SEALED)/blas.o
+$(BUILD)/lib/libwavecc_nvrtc.a: $(SEALED)/nvrtc.o
+$(BUILD)/lib/libwavecc_blas.a $(BUILD)/lib/libwavecc_nvrtc.a:
 	@mkdir -p $(@D)
 	@rm -f $@
 	@$(AR) qcsD $@ $^
+
+# The linker's message for foreign_libraries.S is the name of its member.
+FOREIGN_MEMBER := NVIDIA's libraries cannot be linked with wavecc's runtime; use wavecc's, or wavecc.cmake.o
+$(BUILD)/lib/libcudart_static.a: $(addprefix $(SEALED)/,cudart.o driver.o nvml.o runtime.o) $(FACES)/earlier_objects.o \
+                                 $(FACES)/foreign_libraries.o
+	@mkdir -p $(@D)
+	@rm -f $@
+	@cp $(FACES)/foreign_libraries.o "$(SEALED)/$(FOREIGN_MEMBER)"
+	@$(AR) qcsD $@ $(filter-out %/foreign_libraries.o,$^) "$(SEALED)/$(FOREIGN_MEMBER)"
+
+$(SEALED)/blas.o: private SYMBOLS = $(BLAS_SYMBOLS)
+$(SEALED)/blas.o: $(BLAS_OBJECTS)
+$(SEALED)/nvrtc.o: private SYMBOLS = $(NVRTC_SYMBOLS)
+$(SEALED)/nvrtc.o: $(NVRTC_OBJECTS) $(COMPILER_OBJECTS) $(BINARY_OBJECTS)
+$(SEALED)/runtime.o: private SYMBOLS = ^__wavecc_find_entry$$
+$(SEALED)/runtime.o: $(RUNTIME_OBJECTS) $(BINARY_OBJECTS) $(FACES)/link_checks.o
+$(SEALED)/cudart.o $(SEALED)/driver.o $(SEALED)/nvml.o: private SYMBOLS = $(API_SYMBOLS)
+$(SEALED)/cudart.o $(SEALED)/driver.o $(SEALED)/nvml.o: $(SEALED)/%.o: $(FACES)/forwarders/%.o
+$(addprefix $(SEALED)/,blas.o nvrtc.o runtime.o cudart.o driver.o nvml.o): tools/seal
+	@mkdir -p $(@D)
+	@tools/seal $@ '$(SYMBOLS)' $(filter %.o,$^)
+
+$(BUILD)/obj/%.o: %.S
+	@mkdir -p $(@D)
+	@$(CXX) -c $< -o $@
 
 $(BUILD)/obj/runtime/blas/%.o: runtime/blas/%.cu $(wildcard runtime/blas/*.cuh) runtime/blas/operations.h \
                                $(BUILD)/bin/wavecc $(HEADERS) | headers

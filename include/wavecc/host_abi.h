@@ -59,6 +59,9 @@ unsigned __wavecc_push_configuration(unsigned grid_x, unsigned grid_y, unsigned 
 #endif
 void __wavecc_launch(const void* bundle, const char* name, void** arguments);
 
+/* The target of a GPU, such as "gfx1100", for NVRTC. Null if there is no such GPU, or none that can be used. */
+const char* __wavecc_device_target(int ordinal);
+
 /* Does nothing. Every unit calls it, so that a link with another runtime fails with this name for its message. */
 void __this_object_needs_the_cudart_of_wavecc__not_NVIDIAs(void);
 

@@ -18,6 +18,8 @@ __asm__(
     ".pushsection .wavecc.bundle,\"a\"\n.balign 8\n__wavecc_unit_bundle:\n.popsection\n"
     ".pushsection .data.rel.ro.wavecc,\"aw\"\n.balign 8\n__wavecc_unit:\n.quad __wavecc_unit\n.popsection");
 
+// A shared library exports none of this.
+#pragma GCC visibility push(hidden)
 namespace __wavecc {
 
 // The host's body for a function that exists only on the device.
@@ -100,5 +102,6 @@ inline void register_unit(const Unit& unit) {
 }
 
 }  // namespace __wavecc
+#pragma GCC visibility pop
 
 #include "host_lambda.h"

@@ -5,7 +5,8 @@
 #include "host_abi.h"
 
 // What stands between <<< and >>>.
-inline unsigned __wavecc_configure(dim3 grid, dim3 block, size_t sharedBytes = 0, cudaStream_t stream = nullptr) {
+__attribute__((visibility("hidden"))) inline unsigned __wavecc_configure(dim3 grid, dim3 block, size_t sharedBytes = 0,
+                                                                         cudaStream_t stream = nullptr) {
   return __wavecc_push_configuration(grid.x, grid.y, grid.z, block.x, block.y, block.z, sharedBytes, stream);
 }
 

@@ -77,6 +77,14 @@ cublasStatus_t cublasGetVersion(cublasHandle_t /*handle*/, int* version) {
   });
 }
 
+cublasStatus_t cublasGetProperty(libraryPropertyType property, int* value) {
+  constexpr int kParts[] = {CUBLAS_VER_MAJOR, CUBLAS_VER_MINOR, CUBLAS_VER_PATCH};
+  return call([&] {
+    require(value != nullptr && property <= PATCH_LEVEL);
+    *value = kParts[property];
+  });
+}
+
 cublasStatus_t cublasSetStream(cublasHandle_t handle, cudaStream_t stream) {
   return call(handle, [&] { handle->stream = stream; });
 }

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "runtime/core/registry.h"
+#include "runtime/core/runtime.h"
 #include "runtime/core/thread_state.h"
 #include "runtime/core/work.h"
 #include "runtime/cudart/call.h"
@@ -30,6 +31,14 @@ thread_local ConfigurationStack configurations;
 }  // namespace
 
 void __this_object_needs_the_cudart_of_wavecc__not_NVIDIAs() {}
+
+const char* __wavecc_device_target(int ordinal) {
+  try {
+    return runtime().gpu(ordinal).device().target().name.data();
+  } catch (...) {
+    return nullptr;
+  }
+}
 
 void __wavecc_register_bundle(const void* bundle) {
   call([&] { registry().add_bundle(bundle); });

@@ -65,8 +65,16 @@ void add_topology_cards(const SystemPaths& paths, std::vector<Card>& cards) {
     card.uuid = formatted("GPU-{:016x}", properties["unique_id"]);
     card.render_node = formatted("{}/renderD{}", paths.render_nodes, properties["drm_render_minor"]);
     card.compute_units = properties["simd_count"] / std::max<uint64_t>(1, properties["simd_per_cu"]);
-    for (const std::string& bank : entries_of(folder + "/mem_banks", ""))
-      card.memory_bytes += Properties(formatted("{}/mem_banks/{}/properties", folder, bank))["size_in_bytes"];
+    // The location is the bus, and then five bits of device and three of function.
+    const auto location = static_cast<uint32_t>(properties["location_id"]);
+    card.bus_id = {static_cast<uint32_t>(properties["domain"]), location >> 8, location >> 3 & 0x1f};
+    card.clock_mhz = properties["max_engine_clk_fcompute"];
+    for (const std::string& name : entries_of(folder + "/mem_banks", "")) {
+      const Properties bank(formatted("{}/mem_banks/{}/properties", folder, name));
+      card.memory_bytes += bank["size_in_bytes"];
+      card.memory_clock_mhz = std::max<uint32_t>(card.memory_clock_mhz, bank["mem_clk_max"]);
+      card.memory_bus_bits = std::max<uint32_t>(card.memory_bus_bits, bank["width"]);
+    }
     cards.push_back(card);
   }
 }

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "runtime/hsa/bus_id.h"
 #include "runtime/hsa/settings.h"
 
 namespace wavecc::hsa {
@@ -17,6 +18,10 @@ struct Card {
   std::string render_node = {};
   uint32_t compute_units = 0;
   uint64_t memory_bytes = 0;
+  BusId bus_id = {};
+  uint32_t clock_mhz = 0;  // The highest.
+  uint32_t memory_clock_mhz = 0;
+  uint32_t memory_bus_bits = 0;
   bool is_in_topology = false;  // The compute driver has accepted it.
 };
 

@@ -1,22 +1,29 @@
 // NVRTC's functions. A program object belongs to one thread at a time, and different ones share nothing.
+#define __WAVECC_TRUE_NAMES__
+
+#include <dlfcn.h>
+
 #include <algorithm>
 #include <cstring>
 #include <exception>
 #include <new>
 #include <optional>
+#include <utility>
 
 #include "cuda.h"
 #include "driver/in_memory.h"
 #include "nvrtc.h"
-#include "runtime/core/runtime.h"
 #include "support/file.h"
 #include "support/process.h"
+#include "wavecc/host_abi.h"
 
 using namespace wavecc;
 using Compiled = driver::InMemoryResult;
 
+// nvrtc.h defines it, in a program that includes that.
+extern "C" __attribute__((weak)) const char __wavecc_nvrtc_header[];
+
 struct _nvrtcProgram {
-  std::string installation_root;
   driver::InMemorySource source;
   std::optional<Compiled> compiled = {};
 };
@@ -43,22 +50,41 @@ std::vector<std::string> compiler_arguments(std::vector<std::string> options) {
     return option.starts_with("gfx") || option.find("=gfx") != std::string::npos;
   };
   if (std::any_of(options.begin(), options.end(), names_target)) return options;
-  try {
-    for (const auto& device : core::runtime().platform().devices())
-      options.push_back("-arch=" + std::string(device->target().name));
-  } catch (const hsa::Error&) {
-    options.emplace_back("-arch=native");
-  }
+  if (__wavecc_device_target(0) == nullptr) options.emplace_back("-arch=native");
+  for (int device = 0; const char* target = __wavecc_device_target(device); ++device)
+    options.push_back(std::string("-arch=") + target);
   return options;
 }
 
+// The folder above lib/dynamic, if we are the shared library. Otherwise the wavecc that the program was built against,
+// or failing that, the one on PATH. Empty if none is there.
+std::string find_installation() {
+  Dl_info library = {};
+  dladdr(&kArchitecture, &library);
+  const std::string places[] = {library.dli_fname ? std::string(folder_of(canonical_path(library.dli_fname))) : "",
+                                __wavecc_nvrtc_header ? __wavecc_nvrtc_header : "",
+                                find_program("wavecc").value_or("")};
+  for (const std::string& place : places) {
+    std::string root(folder_of(folder_of(canonical_path(place))));
+    if (!place.empty() && file_exists(root + "/include/wavecc/library.index")) return root;
+  }
+  return "";
+}
+
+const std::string& installation() {
+  static const std::string& root = *new std::string(find_installation());
+  return root;
+}
+
+// A library's path may be relative, so it is followed before the program can change its folder.
+__attribute__((constructor)) void find_installation_at_once() { installation(); }
+
 nvrtcResult compile(_nvrtcProgram& program, std::vector<std::string> options) {
-  if (program.installation_root.empty()) {
+  if (installation().empty()) {
     program.compiled = {.log = "error: wavecc's headers have moved; put its bin folder on PATH\n"};
     return NVRTC_ERROR_BUILTIN_OPERATION_FAILURE;
   }
-  program.compiled =
-      driver::compile_in_memory(program.source, compiler_arguments(std::move(options)), program.installation_root);
+  program.compiled = driver::compile_in_memory(program.source, compiler_arguments(std::move(options)), installation());
   if (program.compiled->status == Compiled::Status::compiled) return NVRTC_SUCCESS;
   return program.compiled->status == Compiled::Status::bad_option ? NVRTC_ERROR_INVALID_OPTION
                                                                   : NVRTC_ERROR_COMPILATION;
@@ -73,15 +99,6 @@ nvrtcResult guarded(const Body& body) noexcept {
   } catch (const std::exception&) {
     return NVRTC_ERROR_INTERNAL_ERROR;
   }
-}
-
-// Where the program was built against, or failing that, the wavecc on PATH. Empty if neither is there.
-std::string find_installation(const char* header) {
-  for (const std::string& file : {std::string(header), find_program("wavecc").value_or("")}) {
-    std::string root(folder_of(folder_of(canonical_path(file))));
-    if (!file.empty() && file_exists(root + "/include/wavecc/library.index")) return root;
-  }
-  return "";
 }
 
 bool has_all(const char* const* strings, int count) {
@@ -143,16 +160,15 @@ nvrtcResult nvrtcVersion(int* major, int* minor) {
 nvrtcResult nvrtcGetNumSupportedArchs(int* count) { return answer(count, 1); }
 nvrtcResult nvrtcGetSupportedArchs(int* architectures) { return answer(architectures, kArchitecture); }
 
-nvrtcResult __wavecc_create_program(const char* this_header, nvrtcProgram* program, const char* source,
-                                    const char* name, int header_count, const char* const* headers,
-                                    const char* const* header_names) {
+nvrtcResult nvrtcCreateProgram(nvrtcProgram* program, const char* source, const char* name, int header_count,
+                               const char* const* headers, const char* const* header_names) {
   if (program == nullptr) return NVRTC_ERROR_INVALID_PROGRAM;
   if (source == nullptr || !has_all(headers, header_count) || !has_all(header_names, header_count))
     return NVRTC_ERROR_INVALID_INPUT;
   return guarded([&] {
     driver::InMemorySource copy = {name && *name ? name : "default_program", source};
     for (int index = 0; index < header_count; ++index) copy.headers.push_back({header_names[index], headers[index]});
-    *program = new _nvrtcProgram{find_installation(this_header), std::move(copy)};
+    *program = new _nvrtcProgram{std::move(copy)};
     return NVRTC_SUCCESS;
   });
 }

@@ -85,6 +85,7 @@ hsa_status_t status_string(hsa_status_t status, const char** text) {
 hsa_status_t system_get_info(hsa_system_info_t attribute, void* value) {
   if (attribute == HSA_AMD_SYSTEM_INFO_SVM_SUPPORTED)
     return answer(value, running_system().options.has_shared_virtual_memory);
+  if (attribute == hsa::kHasVirtualMemory) return answer(value, true);
   if (attribute != HSA_SYSTEM_INFO_TIMESTAMP_FREQUENCY) return HSA_STATUS_ERROR_INVALID_ARGUMENT;
   return answer<uint64_t>(value, 1'000'000'000);
 }
@@ -202,6 +203,7 @@ hsa::Api serve_hsa(ServiceOptions options) {
   api.agent_get_info = agent_get_info;
   api.amd_register_system_event_handler = register_system_event_handler;
   add_memory_functions(api);
+  add_virtual_memory_functions(api);
   add_signal_functions(api);
   add_queue_functions(api);
   add_transfer_functions(api);

@@ -127,6 +127,7 @@ hsa_status_t answer(void* result, Value value) {
 
 // Each part enters its functions into the table.
 void add_memory_functions(hsa::Api& api);
+void add_virtual_memory_functions(hsa::Api& api);
 void add_signal_functions(hsa::Api& api);
 void add_queue_functions(hsa::Api& api);
 void add_transfer_functions(hsa::Api& api);

@@ -43,7 +43,13 @@ void MemoryView::lock() {
 // Ranges rarely overlap, so the nearest one below almost always settles it.
 const MemoryRange* MemoryView::search(uint64_t address, uint64_t bytes) {
   for (auto entry = map_.ranges_.upper_bound(address); entry != map_.ranges_.begin();) {
-    const MemoryRange& range = (--entry)->second;
+    MemoryRange range = (--entry)->second;
+    // Mappings of virtual memory follow one another, and an access may run across them.
+    while (range.contains(address, 1) && !range.contains(address, bytes)) {
+      const auto next = map_.ranges_.find(range.start + range.size);
+      if (next == map_.ranges_.end() || next->second.access != range.access || next->second.size == 0) break;
+      range.size += next->second.size;
+    }
     if (!range.contains(address, bytes)) continue;
     next_recent_ = (next_recent_ + 1) % recent_.size();
     return &(recent_[next_recent_] = range);

@@ -1,0 +1,9 @@
+// The symbols of the runtime API that only the shared library has.
+#include "runtime/faces/forwarders/forward.h"
+
+using namespace wavecc;
+
+#define ENTRY(...)
+#define FORMER(symbol, suffix, function, ...) FORWARD_FORMS(symbol, suffix, function)
+#define MISSING(symbol, suffix, ...) REFUSE_FORMS(cudaError_t, symbol, suffix)
+#include "runtime/faces/cudart.def"
