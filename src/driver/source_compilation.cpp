@@ -66,6 +66,7 @@ void SourceCompilation::compile_host_half() {
   host::RewrittenSource rewritten;
   auto compile = [&](std::vector<std::string> flags) {
     rewritten = host::rewrite_for_host(preprocessed, rewriting);
+    if (!rewritten.errors.empty()) throw StepFailed(rewritten.errors);
     write_file(text, rewritten.text);
     if (rewritten.needs_permissive_compiler) flags.emplace_back("-fpermissive");
     return HostCompiler(job_).compile_host_half(text, object, flags);

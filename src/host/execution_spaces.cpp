@@ -1,9 +1,11 @@
 #include "host/execution_spaces.h"
 
 #include <algorithm>
+#include <climits>
 #include <string>
 #include <vector>
 
+#include "host/evident_calls.h"
 #include "host/rewrite.h"
 #include "sema/classes/outline.h"
 #include "skim/tokens.h"
@@ -26,13 +28,6 @@ bool is_specialization(const Item& item) {
   return item.is_explicit_instantiation || (!item.headers.empty() && item.headers.back().parameters.empty());
 }
 
-// nvcc ignores the execution space of a function that is defaulted where it is first declared.
-bool is_defaulted(const Token* parameters) {
-  const Token* token = parameters;
-  while (!is_barrier(token) && !token->is_any_of(equal, left_brace)) token = skip_one(token);
-  return token->is(equal) && token[1].is(kw_default);
-}
-
 // The inside of the brace, so that a pragma's reach is right even for members, whose bodies are parsed late.
 void surround_body(HostText& text, const Token* brace, std::string_view treatment) {
   text.insert_lines_after(brace, push(treatment));
@@ -51,18 +46,26 @@ bool warns_of_other_calls(const HostText& text) {
 
 class CallGuard {
  public:
-  CallGuard(HostText& text, const DeclarationIndex& index)
-      : text_(text), index_(index), severity_(warns_of_other_calls(text) ? "warning" : "error") {}
+  CallGuard(HostText& text, std::span<const Declaration> declarations, const DeclarationIndex& index,
+            Diagnostics& diagnostics)
+      : text_(text),
+        index_(index),
+        evident_calls_(text, declarations, diagnostics),
+        severity_(warns_of_other_calls(text) ? "warning" : "error") {}
 
   void visit(const Declaration& function) {
     const Item& item = *function.item;
     const Token* parameters = item.parameters;
-    if (!parameters || item.has(kGlobal | kConstexpr) || text_.is_erased(item.name_token)) return;
+    if (!parameters || item.has(kGlobal) || text_.is_erased(item.name_token)) return;
     if (function.is_device_only()) {
       // nvcc lets host code destroy a temporary, such as a kernel's argument, whose destructor is the device's.
-      if (item.name != text_.special_names().destructor && !is_defaulted(parameters)) mark(function, parameters);
+      if (item.name != text_.special_names().destructor && !item.has(kConstexpr) && !is_defaulted(item))
+        mark(function, parameters);
     } else if (item.body && !text_.is_in_system_header(item.name_token) && must_not_call(function)) {
-      forbid_in(item);
+      const bool is_templated = function.is_templated || !function.outermost->headers.empty();
+      evident_calls_.refuse_in(item, is_templated);
+      // What depends on a template's parameters is left unchecked by nvcc in a function for both sides.
+      if (!item.has(kConstexpr) && !(is_templated && (function.spaces & kDevice) != 0)) forbid_in(item);
     }
   }
 
@@ -92,11 +95,11 @@ class CallGuard {
     return is_definition(&function) && std::all_of(others.begin(), others.end(), is_definition);
   }
 
-  // nvcc checks a __host__ __device__ function too, unless it is a template or a pragma says not to.
+  // nvcc checks a __host__ __device__ function too, unless a pragma says not to.
   bool must_not_call(const Declaration& function) const {
     const Item& item = *function.item;
-    if ((function.spaces & kDevice) != 0)
-      return !function.is_templated && function.outermost->headers.empty() && !text_.disables_space_checks();
+    if ((function.spaces & kDevice) != 0) return !text_.disables_space_checks();
+    if (item.has(kConstexpr) && text_.disables_space_checks()) return false;
     const std::vector<const Declaration*> others = index_.alike(function);
     if (item.qualifier && others.empty()) return false;
     return std::none_of(others.begin(), others.end(), [&](const Declaration* other) {
@@ -126,6 +129,7 @@ class CallGuard {
 
   HostText& text_;
   const DeclarationIndex& index_;
+  EvidentCalls evident_calls_;
   std::string_view severity_;
 };
 
@@ -149,11 +153,14 @@ void merge_execution_spaces(std::span<Declaration> declarations, const Declarati
   }
 }
 
-void forbid_device_calls(HostText& text, std::span<const Declaration> declarations, const DeclarationIndex& index) {
-  CallGuard guard(text, index);
+std::string forbid_device_calls(HostText& text, std::span<const Declaration> declarations,
+                                const DeclarationIndex& index) {
+  Diagnostics diagnostics(text.sources(), {.error_limit = UINT_MAX});
+  CallGuard guard(text, declarations, index, diagnostics);
   for (const Declaration& declaration : declarations) {
     if (declaration.item->kind == ItemKind::Declarator) guard.visit(declaration);
   }
+  return diagnostics.render();
 }
 
 }  // namespace wavecc::host

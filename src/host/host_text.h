@@ -35,6 +35,7 @@ class HostText {
 
   // Prepared for the skimmer's helpers. Empty if the brackets do not balance, which the host compiler will explain.
   std::span<const Token> tokens() const { return tokens_; }
+  const SourceManager& sources() const { return sources_; }
   Arena& arena() { return arena_; }
   skim::Skimmer& skimmer() { return skimmer_; }
   const skim::SpecialNames& special_names() const { return special_names_; }

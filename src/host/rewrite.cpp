@@ -73,7 +73,7 @@ class Rewriter {
       if (declaration.item->kind == ItemKind::Declarator) visit(declaration);
     }
     drop_unneeded_deduced_functions();
-    if (options_.forbids_device_calls) forbid_device_calls(text_, declarations_, index);
+    if (options_.forbids_device_calls) result_.errors = forbid_device_calls(text_, declarations_, index);
     result_.needs_permissive_compiler = follow_nvcc_leniency(text_, declarations_);
     rewrite_expressions(index);
 

@@ -16,6 +16,7 @@ inline constexpr std::string_view kDeviceCallComplaint = "host code cannot call 
 
 struct RewrittenSource {
   std::string text;
+  std::string errors;  // as they are shown; with any, the text is of no use
   std::vector<KernelSite> kernels;
   std::vector<LambdaSite> lambdas;              // every one that is marked __device__, in order
   LinesByFile lines;                            // of the files that hold those

@@ -47,6 +47,7 @@ Scalar FunctionLowering::value(const Expression& expression) {
     case ExpressionKind::Zero:
     case ExpressionKind::Uninitialized:
     case ExpressionKind::IsConstantEvaluated:
+    case ExpressionKind::IsConstant:
       return type->is_void() ? Scalar{} : ir_.null_of(type);
     case ExpressionKind::Throw:
       return value(expression.operand(0));

@@ -1,6 +1,7 @@
 #include "sema/context.h"
 
 #include "lexer/preprocessor.h"
+#include "sema/names/scope.h"
 
 namespace wavecc::sema {
 
@@ -16,6 +17,11 @@ const Token* Cursor::expect(TokenKind kind) {
   if (at(kind)) return token++;
   if (kind == TokenKind::identifier) throw Rejection(here(), "expected identifier").hard();
   throw Rejection(here(), "expected '{}'", spelling(kind)).hard();
+}
+
+const Token* Cursor::point() const {
+  const bool is_in_template = !scope || scope->is_instantiation || scope->kind == ScopeKind::TemplateParameters;
+  return is_in_template ? point_of_instantiation : token;
 }
 
 void Context::expect_semicolon(std::string_view after) {
@@ -36,7 +42,7 @@ void Context::assign_discriminator(Declaration& declaration) {
 
 Detour::Detour(Context& context, const Token* token, Scope* scope) : context_(context), saved_(context) {
   context.limits.check_stack(token ? token->location : SourceLocation());
-  static_cast<Cursor&>(context) = {.token = token, .scope = scope};
+  static_cast<Cursor&>(context) = {.token = token, .scope = scope, .point_of_instantiation = context.point()};
 }
 
 Nested::Nested(Context& context) : level_(context.nesting, context.nesting + 1) {

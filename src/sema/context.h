@@ -51,6 +51,8 @@ struct Context : Cursor, UnitIndex, UnnamedEntities {
 
   std::vector<Function*> failed_functions;  // whose errors have not been reported yet
   uint32_t next_serial = 0;
+  // Counts the substitutions that failed for a class that is defined further on. Such a failure must not be remembered.
+  uint32_t premature_uses = 0;
 };
 
 // Gives a variable another value until the end of the scope.

@@ -24,6 +24,9 @@ struct Cursor {
   // the answer chooses among overloads.
   bool is_substituting() const { return is_unevaluated && !user; }
 
+  // How far the unit would have been read by a compiler that goes from top to bottom ([temp.point]); null at its end.
+  const Token* point() const;
+
   const Token* token = nullptr;
   Scope* scope = nullptr;
   Function* user = nullptr;  // the function whose code this becomes part of
@@ -33,6 +36,9 @@ struct Cursor {
   // In a default argument: the outermost call that it is being read for, and the scope of that call.
   SourceLocation call_site = {};
   const Scope* calling_scope = nullptr;
+  // In an instantiation: the token outside all templates that has led to it, or null for the end of the unit.
+  const Token* point_of_instantiation = nullptr;
+  bool tests_validity = false;  // in a signature's expression or a requires-expression
   bool is_unevaluated = false;
   bool in_template_arguments = false;  // so that `>` ends an expression
   unsigned nesting = 0;

@@ -118,6 +118,7 @@ enum class ExpressionKind : uint8_t {
   Destroy,     // void: runs the destructor `function` on b (an unsigned long) elements from pointer a, last first
   Statement,   // ({ ... }): runs the Compound `statement`; a, if present, is the result, evaluated at the end inside it
   IsConstantEvaluated,  // bool
+  IsConstant,           // bool: whether the scalar a, which has no effects, is a constant; false at run time
   Throw,                // void: never constant, and at run time it is a, which ends the kernel
   // These exist only while an expression is being checked.
   BracedList,

@@ -526,9 +526,60 @@ class Mangler {
         return expressions(operands, "E");
       case TermKind::Trait:
         return vendor_expression(term.name->text(), operands);
+      case TermKind::New:
+        return new_term(term);
+      case TermKind::Delete:
+        put(term.is_global ? "gs" : "");
+        put(term.op == TokenKind::left_bracket ? "da" : "dl");
+        return expressions(operands);
+      case TermKind::Destruction:
+        put(term.op == TokenKind::dot ? "cldt" : "clpt");
+        expression(operands[1]);
+        wrapped_type("dn", term.type());
+        return put("E");
+      case TermKind::Requires:
+        put(term.index == 0 ? "rq" : "rQ");
+        for (const TemplateArgument& parameter : operands.first(term.index)) template_argument(parameter);
+        put(term.index == 0 ? "" : "_");
+        return expressions(operands.subspan(term.index), "E");
+      case TermKind::Requirement:
+        return requirement(term);
       case TermKind::Unparsed:
-        return vendor_expression("unparsed", operands);
+        return unparsed_term(term);
     }
+  }
+
+  void new_term(const Term& term) {
+    put(term.is_global ? "gsnw" : "nw");
+    expressions(term.operands.subspan(1, term.index), "_");
+    type(term.type());
+    if (term.op != TokenKind::end_of_file) put(term.op == TokenKind::left_brace ? "il" : "pi");
+    expressions(term.operands.subspan(1 + term.index), "E");
+  }
+
+  void requirement(const Term& term) {
+    put(term.op == TokenKind::kw_typename ? "T" : term.op == TokenKind::kw_requires ? "Q" : "X");
+    expression(term.operands[0]);
+    if (term.is_noexcept) put("N");
+    if (term.operands.size() == 1) return;
+    put("R");
+    const Term& constraint = term.operand(1);
+    if (constraint.kind != TermKind::Name || constraint.declarations.empty()) return this->term(constraint);
+    const Declaration& named = *constraint.declarations[0];
+    if (is_nested(named)) put("N");
+    prefix(named);
+    if (constraint.has_arguments) template_arguments(constraint.arguments);
+    if (is_nested(named)) put("E");
+  }
+
+  // A lambda is a literal of its closure type. What the ABI has no form for here is a vendor's expression, which is
+  // told from others by what it names.
+  void unparsed_term(const Term& term) {
+    if (term.form) return this->term(*term.form);
+    if (!term.first->is(TokenKind::left_bracket)) return vendor_expression("unparsed", term.operands);
+    put("LUlvE");
+    ordinal(lambda_count_++);
+    put("E");
   }
 
   void literal_term(const Expression& value) {
@@ -616,6 +667,7 @@ class Mangler {
   std::string out_;
   std::unordered_map<const void*, size_t> substitutions_;  // of declarations and types; null is never looked up
   size_t candidate_count_ = 0;
+  size_t lambda_count_ = 0;
   std::vector<const Type*> patterns_;
 };
 

@@ -54,8 +54,9 @@ Rejection SubstitutionFailure::worded() const {
   if (rejection) return *rejection;
   const std::string type_text = type ? to_string(type) : "";
   const std::string_view name_text = name ? name->text() : "";
+  const std::string other_text = other_type ? to_string(other_type) : "";
   std::string text;
-  append_format_arguments(text, message, fmt::make_format_args(type_text, name_text));
+  append_format_arguments(text, message, fmt::make_format_args(type_text, name_text, other_text));
   return Rejection(where, "{}", text);
 }
 

@@ -90,9 +90,10 @@ struct SubstitutionFailure {
   Rejection worded() const;
 
   SourceLocation where;
-  const char* message = nullptr;  // with {0} for the type and {1} for the name
+  const char* message = nullptr;  // with {0} for the type, {1} for the name and {2} for the other type
   const Type* type = nullptr;
   const Identifier* name = nullptr;
+  const Type* other_type = nullptr;
   std::optional<Rejection> rejection = {};  // in place of the above, from the checking of an expression
 };
 

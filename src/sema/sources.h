@@ -183,6 +183,7 @@ struct Specialized {
   Declaration* declaration = nullptr;  // null while it is being substituted, or if that failed
   const SubstitutionFailure* failure = nullptr;
   std::optional<bool> meets_constraints;
+  bool is_premature = false;  // it failed for want of a class that is defined later, so it is tried again
 };
 
 struct Signature;  // templates/signatures.h

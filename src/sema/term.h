@@ -39,8 +39,16 @@ enum class TermKind : uint8_t {
   LeftFold,       // ((a `op` b) `op` ...)
   RightFold,      // (a `op` (b `op` ...))
   Conversion,     // T, a: the latter converted as a template argument is
-  // What has a body or a grammar of its own, such as a lambda or a requires-expression. Its tokens are parsed when it
-  // is checked. `declarations` are the parameters that they name, and the operands are what those stand for.
+  New,            // new (a, ...) T(b, ...) or T{b, ...}, as `op` says; the first `index` operands after T place it
+  Delete,         // delete a, or delete[] a if `op` is a bracket
+  Destruction,    // a.~T() or a->~T(), as `op` says; T is the first operand
+  // These two occur only in a `form`.
+  Requires,  // requires (T, ...) { a; ... }, with `index` parameters
+  // As `op` says: `a;`, `typename T;`, `requires a;` or `{a} -> b;`. `arguments` are its obligations (see Pattern).
+  Requirement,
+  // What must be instantiated as a body is, by parsing its tokens: a lambda, a requires-expression, a constraint, or a
+  // rare form whose meaning only lookup can tell. `declarations` are the parameters that the tokens name, and the
+  // operands are what those stand for.
   Unparsed,
 };
 
@@ -54,6 +62,8 @@ struct Term {
   bool is_dependent = false;
   bool has_unexpanded_pack = false;
   bool has_arguments = false;  // a name is followed by <arguments>
+  bool is_global = false;      // new or delete follows ::
+  bool is_noexcept = false;    // a compound requirement says so
   uint32_t index = 0;
   TemplateArguments operands = {};
   TemplateArguments arguments = {};
@@ -62,6 +72,7 @@ struct Term {
   Declaration* qualifier = nullptr;
   std::span<Declaration* const> declarations = {};
   const Expression* literal = nullptr;
+  const Term* form = nullptr;  // of a requires-expression's tokens: the tree by which they are compared and mangled
 
   // Where it is written, which is no part of what it is.
   const Token* token = nullptr;  // its operator or last name, or else its first

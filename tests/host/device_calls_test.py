@@ -21,18 +21,16 @@ __device__ int Functor::outside() { return 1; }
 int Functor::unmarked() { return plain() + __popc(1); }
 __device__ int Functor::both() { return 3; }
 struct Constructed { __device__ Constructed() {} int x; };
+template <class T> __global__ void kernel(T) {}
+struct Abstract { __device__ virtual int dispatched() { return 1; } };
+__device__ int only_called() { return 1; }
 struct Destroyed { __device__ Destroyed() = default; __device__ ~Destroyed() {} int x; };
 """
 
-# Each line has one such call.
+# Each line has one such call. With its address taken, only the host compiler can tell what a name means.
 REFUSED = """int a() { return plain(); }
-int b() { return declared(1); }
-int c() { return templated(1); }
-int d() { return deduced(); }
 int e() { return overloaded(1); }
 int f() { return Functor()(); }
-int g() { return Functor().outside(); }
-int h() { return Functor().unmarked(); }
 void i(void* place) { new (place) Constructed; }
 void j() { __syncthreads(); }
 int k(int* p) { return atomicAdd(p, 1); }
@@ -42,23 +40,47 @@ struct N { N(); int x; }; N::N() : x(plain()) {}
 template <class T> int o(T) { return plain(); } template int o(int);
 struct P { __attribute__((used)) int f() { return plain(); } };
 """
+ADDRESSES = "auto first = &plain; auto second = &__syncthreads; using ::atomicAdd;"
+
+# Likewise, but the names have no other meaning.
+EVIDENT = """int b() { return declared(1); }
+int c() { return templated(1); }
+int d() { return deduced(); }
+int g() { return Functor().outside(); }
+int h() { return Functor().unmarked(); }
+int q(Abstract& object) { return object.dispatched(); }
+void r() { if (false) only_called(); }
+inline int s() { return only_called(); }
+constexpr int t(int x) { return x ? only_called() : 0; }
+template <class T> __host__ __device__ int u(T) { return only_called(); }
+void v() { kernel<<<1, 1>>>([] __host__ __device__() { return only_called(); }); }
+void w() { Destroyed variable; }
+void x(Destroyed* pointer) { pointer->~Destroyed(); }
+void y(Destroyed* pointer) { delete pointer; }
+template <class T> __host__ __device__ void z(T) { __syncwarp(); }
+"""
 
 ACCEPTED = """
+#include <cstdio>
+#include <string>
 template <class F> __host__ __device__ int either(F f) { return f(); }
-template int either(Functor);
 template <class T> struct Members {
   int before() { return 1; }
-  __host__ __device__ int between() { __syncthreads(); return plain(); }
+  __host__ __device__ int between() { return templated(T()); }
   int after() { return 2; }
 };
-template struct Members<int>;
+int unused() { return Members<int>().between() + Members<int>().before() + Members<int>().after(); }
+__device__ int shadowed() { return 1; }
+int local_meaning() { auto shadowed = [] { return 2; }; return shadowed() + sizeof(only_called()); }
+struct DeviceText { __device__ int length() const { return 0; } };
+size_t library_meaning(const std::string& text) { return text.length(); }
+void discarded() { if constexpr (false) only_called(); }
 struct Implicit { Constructed member; int x = plain(); };
 __device__ Constructed shadow;
 struct Virtual { __device__ virtual int f() { return 1; } __device__ virtual ~Virtual() {} };
-__global__ void kernel(Destroyed) {}
 int never_called() { return Implicit().x + either(Functor()); }
 int main() {
-  decltype(plain()) size = sizeof(templated(1.0)) + noexcept(deduced());
+  decltype(plain()) size = sizeof(templated(1.0)) + noexcept(plain());
   int (*volatile address)() = plain;
   kernel<<<1, 1>>>(Destroyed{});
   printf("%d %d %d %d", size, address != nullptr, overloaded(1.0f), Functor().both());
@@ -69,10 +91,11 @@ int main() {
 class DeviceCalls(ScratchTest):
     def check(self, *flags: str) -> None:
         self.write("device.h", DEVICE_CODE)
-        self.write("refused.cu", REFUSED)
-        errors = self.wavecc("-c", "refused.cu", "-include", "device.h", "--extended-lambda", *flags, status=1).stderr
-        lines = re.findall(r"^refused\.cu:(\d+):\d+: error: .*host code cannot call a __device__", errors, re.MULTILINE)
-        self.assertEqual({int(line) for line in lines}, set(range(1, REFUSED.count("\n") + 1)), errors)
+        for calls, rest in ((REFUSED, ADDRESSES), (EVIDENT, "")):
+            self.write("a.cu", calls + rest)
+            errors = self.wavecc("-c", "a.cu", "-include", "device.h", "--extended-lambda", *flags, status=1).stderr
+            lines = re.findall(r"^a\.cu:(\d+):\d+: error: .*host code cannot call a __device__", errors, re.MULTILINE)
+            self.assertEqual({int(line) for line in lines}, set(range(1, calls.count("\n") + 1)), errors)
 
         self.write("accepted.cu", ACCEPTED)
         result = self.wavecc("accepted.cu", "-include", "device.h", "-Xcompiler", "-Wall,-Wextra", "-run", *flags)

@@ -134,7 +134,7 @@ struct Solver {
 __host__ __device__ unsigned thread_number() { return threadIdx.x; }
 template <typename T>
 __host__ __device__ T from_first_lane(T value) {
-  __syncwarp();
+  __syncwarp(T(~0u));
   return __shfl_sync(~0u, value, 0);
 }
 template int from_first_lane(int);

@@ -41,6 +41,8 @@ template <int... Values> __global__ void value_pack() {}
 template <class T> __global__ void dependent(typename T::Element, typename outer::Holder<T>::Type*, outer::Holder<T>) {}
 template <template <class> class Outer, class T> __global__ void templates(Outer<T>, T) {}
 template <int (*Function)(int), float* Variable> __global__ void addresses() {}
+template <class T> __global__ void allocates(T* p, decltype(new T(1)), decltype(::new T{2}), decltype(new T)) {}
+template <class T> __global__ void destroys(T*, decltype(delete (T*)nullptr)*, decltype(((T*)nullptr)->~T())*) {}
 namespace outer {
 template <class T> static __global__ void static_template(T, Thing) {}
 }  // namespace outer
@@ -56,3 +58,5 @@ template __global__ void dependent<Box<int, 1>>(int, Box<int, 1>*, outer::Holder
 template __global__ void templates<outer::Holder, Named>(outer::Holder<Named>, Named);
 template __global__ void addresses<helper, &plain_variable>();
 template __global__ void outer::static_template<Colour>(Colour, outer::Thing);
+template __global__ void allocates<int>(int*, int*, int*, int*);
+template __global__ void destroys<int>(int*, void*, void*);

@@ -24,6 +24,8 @@ constexpr const char* kSurroundings[] = {
     "struct S { int n; __device__ S() : n(1) {} void print(std::ostream&) { std::cout << n; } };"
     "__device__ int value() { return S().n; }",
     "struct E : std::runtime_error {}; void g(const E&); __device__ int value() { return 1; }",
+    "typedef int V __attribute__((vector_size(8))); constexpr V v = {1, 2}; static_assert((v + v)[1] == 4);"
+    "__device__ int value() { return 1; }",
     "__device__ void unused() { not even C++; } __device__ int value() { return 1; }",
     "constexpr int checked(int x) { return x > 0 ? x : throw std::domain_error(\"x\"); }"
     "__device__ int value() { constexpr int n = checked(2); return n; }",

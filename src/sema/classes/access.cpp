@@ -21,12 +21,19 @@ bool mentions(const Item& item, std::string_view name) {
   return false;
 }
 
-// `friend T;` and `friend Alias;` name a class by another word.
-bool befriends_alias_of(Context& context, const Class& granting, const Item& item, const Declaration& user) {
-  const Token* name = item.begin;
-  while (name->is_any_of(TokenKind::kw_friend, TokenKind::kw_typename)) ++name;
-  if (item.name || !user.as<Class>() || !name->is_any_of(TokenKind::identifier, TokenKind::colon_colon)) return false;
-  const Detour detour(context, name, granting.source->scope);
+// `friend T;` and `friend Alias;` name a class by another word, and `friend class C<int>;` names only one that is
+// called C.
+bool befriends(Context& context, const Class& granting, const Item& item, const Declaration& user) {
+  if (item.is_function || !item.headers.empty() || !user.as<Class>()) return mentions(item, user.name);
+  const Token* first = item.begin;
+  while (first->is_any_of(TokenKind::kw_friend, TokenKind::kw_typename)) ++first;
+  const bool has_key = skim::is_class_key(first->kind);
+  if (has_key) ++first;
+  if (!first->is_any_of(TokenKind::identifier, TokenKind::colon_colon)) return mentions(item, user.name);
+  // After a class key, a plain name may be declared further on.
+  const Token* last = skim::skip_qualifier(first);
+  if (has_key && (last->text() != user.name || !last[1].is(TokenKind::less))) return last->text() == user.name;
+  const Detour detour(context, first, granting.source->scope);
   const Type* type = parse_name(context, Wanted::TypeOrNamespace).type;
   return type && type->record == &user;
 }
@@ -45,7 +52,7 @@ bool is_member_or_friend(Context& context, const Class& record) {
   return any_user(context, [&](const Declaration& user) {
     if (&user == &record) return true;
     return !user.as<Namespace>() && std::ranges::any_of(record.source->friend_items, [&](const Item* item) {
-      return mentions(*item, user.name) || befriends_alias_of(context, record, *item, user);
+      return befriends(context, record, *item, user);
     });
   });
 }

@@ -41,6 +41,8 @@ bool is_accessible_base(Context& context, Class& derived, const Class& base);
 void require_complete(Context& context, Class& record, SourceLocation where);
 // `use` words the error: "variable has", "field has".
 void require_complete(Context& context, const Type* type, SourceLocation where, std::string_view use);
+// Whether the class, though it has a definition, is still incomplete at the cursor's point.
+bool is_defined_later(const Context& context, const Class& record);
 bool is_derived_from(Context& context, Class& derived, const Class& base);
 // The steps from `derived` to its one `base`; throws if there are several such subobjects.
 std::span<const BaseClass> path_to_base(Context& context, Class& derived, const Class& base, SourceLocation where);
@@ -91,6 +93,16 @@ Class* current_closure(const Context& context);
 Function* closure_conversion(Context& context, Class& closure, const Type* pointer);
 // The item with a template header added for each `auto` parameter; itself if it has none.
 const Item* with_invented_parameters(Context& context, const Item* item, const Token* parameters);
+
+// representation.cpp: the types must be complete.
+
+bool is_standard_layout(const Type* type);
+bool has_unique_representations(Context& context, const Type* type);
+bool are_layout_compatible(Context& context, const Type* a, const Type* b);
+// The builtins behind std::is_pointer_interconvertible_with_class and std::is_corresponding_member.
+const Expression* test_first_member(Context& context, const Expression* pointer, SourceLocation where);
+const Expression* test_corresponding_members(Context& context, const Expression* first, const Expression* second,
+                                             SourceLocation where);
 
 // traits.cpp
 

@@ -251,6 +251,21 @@ void require_complete(Context& context, const Type* type, SourceLocation where, 
   if (element->is_class()) require_complete(context, *element->record, where);
 }
 
+bool is_defined_later(const Context& context, const Class& record) {
+  const Token* point = context.point();
+  auto follows_point = [&](const Class& each) {
+    const Item* definition = each.source->definition.item;
+    return definition && !skim::is_library_token(definition->body) && definition->body > point;
+  };
+  if (!point || skim::is_library_token(point) || !follows_point(record)) return false;
+  // The bodies in a class see the classes that are nested in it further on ([class.mem.general]).
+  for (const Class* outer = record.parent->as<Class>(); outer; outer = outer->parent->as<Class>()) {
+    const Item* definition = outer->source->definition.item;
+    if (definition && !follows_point(*outer) && point < definition->body->closer()) return false;
+  }
+  return true;
+}
+
 bool is_derived_from(Context& context, Class& derived, const Class& base) {
   if (&derived == &base || !has_members(context, derived) || derived.bases.empty()) return false;
   std::vector<Class*> bases;

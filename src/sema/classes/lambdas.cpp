@@ -125,9 +125,12 @@ class LambdaParser {
     const bool copies_object = context_.accept(star);
     if (context_.accept(kw_this)) return capture_this(copies_object, where);
     const bool by_reference = context_.accept(amp);
-    if (context_.at(ellipsis)) reject_unsupported(where, "a pack in an init-capture is");
+    if (context_.accept(ellipsis)) return parse_init_capture_pack(by_reference);
     const Token* name = context_.expect(identifier);
-    if (context_.token->is_any_of(equal, left_paren, left_brace)) return parse_init_capture(name, by_reference);
+    if (context_.token->is_any_of(equal, left_paren, left_brace)) {
+      declare(context_, *inner_, name->identifier, introducer_->closer(), parse_init_capture(name, by_reference));
+      return;
+    }
     const Found found = lookup_local(context_, context_.scope, query_for(name));
     Variable* variable = found.as<Variable>();
     if (const auto* binding = found.as<Binding>()) {
@@ -140,7 +143,18 @@ class LambdaParser {
     capture(*variable, by_reference, where);
   }
 
-  void parse_init_capture(const Token* name, bool by_reference) {
+  // [expr.prim.lambda.capture]: from the name in `...name = pattern`.
+  void parse_init_capture_pack(bool by_reference) {
+    const Token* name = context_.expect(identifier);
+    const Token* end = end_of_element(context_, context_.token, false);
+    auto* pack = context_.make_declaration<Binding>(name->identifier, name->location, context_.scope->owner);
+    if (!expand_pattern(context_, [&] { pack->pack.push_back(parse_init_capture(name, by_reference)); }))
+      throw Rejection(name->location, "pack expansion does not contain any unexpanded parameter packs").hard();
+    context_.token = end;
+    declare(context_, *inner_, name->identifier, introducer_->closer(), pack);
+  }
+
+  Variable* parse_init_capture(const Token* name, bool by_reference) {
     auto* variable = context_.make_declaration<Variable>(name->identifier, name->location, context_.scope->owner);
     const Type* declared = context_.builtin(TypeKind::Auto);
     const Initializer initializer = parse_initializer(context_);
@@ -148,7 +162,7 @@ class LambdaParser {
         context_, by_reference ? context_.types.lvalue_reference_to(declared) : declared, nullptr, initializer);
     closure_.add_capture(variable, variable->type, name->location);
     values_.push_back(initialize(context_, variable->type, initializer));
-    declare(context_, *inner_, name->identifier, introducer_->closer(), variable);
+    return variable;
   }
 
   void capture_this(bool copies_object, SourceLocation where) {

@@ -1,6 +1,5 @@
 // The builtins that <type_traits> rests on, and the noexcept operator.
 #include <algorithm>
-#include <climits>
 
 #include "lexer/preprocessor.h"
 #include "sema/classes/classes.h"
@@ -8,7 +7,6 @@
 #include "sema/declarations/declarations.h"
 #include "sema/expressions/expressions.h"
 #include "sema/expressions/overloads.h"
-#include "sema/layout.h"
 #include "sema/templates/templates.h"
 
 namespace wavecc::sema {
@@ -63,6 +61,17 @@ bool is_noexcept_on_host(Context& context, const Function& ours) {
   });
 }
 
+// A destructor that does not say may throw if that of a base or member may ([except.spec]).
+bool destroys_parts_without_throwing(Context& context, Class& record) {
+  require_complete(context, record, record.location);
+  auto is_safe = [&](const Type* part) {
+    Function* destructor = nontrivial_destructor(context, part);
+    return !destructor || is_noexcept(context, destructor);
+  };
+  return std::ranges::all_of(record.bases, [&](const BaseClass& base) { return is_safe(base.record->type); }) &&
+         std::ranges::all_of(record.fields, [&](const Field* field) { return is_safe(field->type); });
+}
+
 bool is_noexcept(Context& context, Function* function) {
   if (!function) return false;
   if (function->type->is_noexcept) return true;  // declared through a typedef
@@ -77,7 +86,9 @@ bool is_noexcept(Context& context, Function* function) {
     return function->function_kind == FunctionKind::Conversion || is_noexcept(context, source.forwards_to);
   if (!written && function->parent == context.global && context.is_built_in(function->location))
     return function->name.starts_with("__builtin_") || is_noexcept_on_host(context, *function);
-  if (!written) return function->function_kind == FunctionKind::Destructor;
+  if (!written)
+    return function->function_kind == FunctionKind::Destructor &&
+           destroys_parts_without_throwing(context, *function->owner());
   const Detour detour(context, written, source.declarations[0].scope);
   const Instantiating may_recurse(context, written->location);
   return parse_exception_specification(context);
@@ -142,37 +153,6 @@ bool is_trivial(const Question& question) {
          is_constructible({question.context, {&element, 1}, question.where}, Demand::Trivial);
 }
 
-// The class and each of its bases, as often as it is inherited.
-void list_subobjects(const Class& record, std::vector<const Class*>& all) {
-  all.push_back(&record);
-  for (const BaseClass& base : record.bases) list_subobjects(*base.record, all);
-}
-
-// [class.prop]
-bool is_standard_layout(const Type* type) {
-  type = type->without_arrays();
-  if (!type->is_class()) return type->is_scalar();
-  const Class& record = *type->record;
-  const std::vector<Entry*>& entries = record.source->field_entries;
-  const bool has_public_field = std::ranges::any_of(entries, [](auto* each) { return each->placed.item->is_public(); });
-  if (record.is_dynamic() || (has_public_field && record.source->has_private_field) ||
-      !std::ranges::all_of(record.bases, [](auto& base) { return is_standard_layout(base.record->type); }) ||
-      !std::ranges::all_of(record.fields, [](auto* field) { return is_standard_layout(field->type); }))
-    return false;
-  std::vector<const Class*> classes;
-  list_subobjects(record, classes);
-  const Class* first_field = record.fields.empty() ? nullptr : record.fields[0]->type->without_arrays()->record;
-  if (first_field) classes.push_back(first_field);
-  std::ranges::sort(classes);
-  if (std::ranges::adjacent_find(classes) != classes.end()) return false;
-  std::erase(classes, first_field);
-  // As in g++, a base whose fields take no room counts only against the class's own fields.
-  const auto has_fields = [&](const Class* each) {
-    return !each->fields.empty() && (!each->is_empty || !record.fields.empty());
-  };
-  return std::ranges::count_if(classes, has_fields) <= 1;
-}
-
 bool has_standard_layout(const Question& question) {
   question.record(true);
   return is_standard_layout(question.type());
@@ -186,26 +166,50 @@ bool is_base_of(const Question& question) {
   return base == derived || is_derived_from(question.context, *derived, *base);
 }
 
-// [meta.unary.prop]: every bit of the object takes part in its value.
-bool has_unique_representations(const Question& question) {
-  const Type* type = question.type()->without_arrays();
-  if (!type->is_class()) return type->is_scalar() && !type->is_floating() && !type->is_null_pointer();
-  const Class& record = *question.record(true);
-  Unit& unit = question.context.unit;
-  if (record.is_empty || !is_trivially_copyable(question.context, type)) return false;
-  const uint64_t all_bits = CHAR_BIT * size_of(unit, type);
-  uint64_t bits = 0;
-  auto add = [&](const Type* part, std::optional<uint32_t> width) {
-    const uint64_t own = width ? *width : CHAR_BIT * size_of(unit, part);
-    bits += own;
-    return (!record.is_union || own == all_bits) &&
-           (part->is_reference() || has_unique_representations({question.context, {&part, 1}, question.where}));
+bool is_unique(const Question& question) {
+  question.record(true);
+  return has_unique_representations(question.context, question.type());
+}
+
+bool is_layout_compatible(const Question& question) {
+  if (question.type()->unqualified == question.types[1]->unqualified) return true;
+  for (const Type* type : question.types) {
+    if (Class* record = type->without_arrays()->record) require_complete(question.context, *record, question.where);
+  }
+  return are_layout_compatible(question.context, question.type(), question.types[1]);
+}
+
+// Every base of a standard-layout class has its address ([basic.compound]).
+bool is_interconvertible_base(const Question& question) {
+  if (!is_base_of(question)) return false;
+  return question.type()->record == question.types[1]->record ||
+         has_standard_layout({question.context, question.types.subspan(1), question.where});
+}
+
+bool has_constexpr_constructor(Context& context, Class& record) {
+  return std::ranges::any_of(constructors_of(context, record, record.location), [&](Declaration* each) {
+    auto* function = each->as<Function>();
+    if (!function) return each->as<Template>()->source->item().has(skim::kConstexpr);
+    const Special special = classify_special(context, *function);
+    return function->is_constexpr && special != Special::CopyConstructor && special != Special::MoveConstructor;
+  });
+}
+
+// [basic.types.general]
+bool is_literal(const Question& question) {
+  Context& context = question.context;
+  Class* record = question.record(true);
+  if (!record) return !question.type()->is_function();
+  const Function* destructor = nontrivial_destructor(context, record->type);
+  auto is_literal_part = [&](const Type* part) {
+    return !part->is_volatile() && is_literal({context, {&part, 1}, question.where});
   };
-  return std::ranges::all_of(record.bases,
-                             [&](auto& base) { return base.record->is_empty || add(base.record->type, {}); }) &&
-         std::ranges::all_of(record.fields,
-                             [&](auto* field) { return field->is_padding() || add(field->type, field->bit_width); }) &&
-         (record.is_union || bits == all_bits);
+  auto is_literal_field = [&](const Field* field) { return is_literal_part(field->type); };
+  return (!destructor || (destructor->is_constexpr && context.preprocessor.standard() >= 20)) &&
+         !record->has_virtual_bases &&
+         (record->is_closure || is_aggregate(context, record->type) || has_constexpr_constructor(context, *record)) &&
+         std::ranges::all_of(record->bases, [&](auto& base) { return is_literal_part(base.record->type); }) &&
+         std::ranges::all_of(record->fields, is_literal_field);
 }
 
 // The old traits, which ask about one special member.
@@ -286,8 +290,9 @@ constexpr Trait kTraits[] = {
     {"__is_pod", 1, [](const Question& asked) { return is_trivial(asked) && has_standard_layout(asked); }},
     {"__is_trivial", 1, is_trivial},
     {"__is_standard_layout", 1, has_standard_layout},
-    {"__is_literal_type", 1,
-     [](const Question& asked) { return asked.type()->is_void() || is_destructible(asked, Demand::Trivial); }},
+    {"__is_layout_compatible", 2, is_layout_compatible},
+    {"__is_pointer_interconvertible_base_of", 2, is_interconvertible_base},
+    {"__is_literal_type", 1, is_literal},
     {"__is_trivially_copyable", 1,
      [](const Question& asked) { return is_trivially_copyable(asked.context, asked.type()); }},
     {"__has_virtual_destructor", 1,
@@ -307,7 +312,7 @@ constexpr Trait kTraits[] = {
     {"__has_nothrow_constructor", 1, with_demand<is_constructible, Demand::Nothrow>},
     {"__has_nothrow_copy", 1, copies<is_constructible, Demand::Nothrow>},
     {"__has_nothrow_assign", 1, copies<is_assignable, Demand::Nothrow>},
-    {"__has_unique_object_representations", 1, has_unique_representations},
+    {"__has_unique_object_representations", 1, is_unique},
     {"__reference_constructs_from_temporary", 2, binds_temporary<true>},
     {"__reference_converts_from_temporary", 2, binds_temporary<false>},
     {"__is_invocable", 0, with_demand<is_invocable, Demand::Valid>},

@@ -25,6 +25,15 @@ bool is_in_range(const Statement& label, const Type* type, Uint128 value) {
   return value - low <= extend_bits(label.high, 64, type->is_signed()) - low;
 }
 
+// A class with virtual bases is never part of a constant.
+std::optional<uint64_t> offset_of_base(Unit& unit, Class& derived, const Class& base) {
+  if (&derived == &base) return 0;
+  for (const PlacedBase& direct : layout_of(unit, derived).bases) {
+    if (const std::optional<uint64_t> rest = offset_of_base(unit, *direct.record, base)) return direct.offset + *rest;
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 Scalar Evaluator::call(const Expression& expression, const Scalar& result) {
@@ -42,16 +51,28 @@ Scalar Evaluator::call(const Expression& expression, const Scalar& result) {
     const Scalar pointer = value(expression.operand(1));
     frame.self = frame.self.advanced(static_cast<uint64_t>(pointer.bits >> 64));
     function = pointed_function(pointer);
-    if (function != nullptr && function->is_virtual) function = dispatch(*function, frame.self);
     first_argument = 2;
   } else if (function->has_this) {
     frame.self = value(expression.operand(0));
-    if (expression.is_virtual) function = dispatch(*function, frame.self);
   } else {
     first_argument = 0;
   }
-  return function != nullptr ? invoke(*function, evaluate_arguments(expression.operands.subspan(first_argument)), frame)
-                             : Scalar{};
+  if (function == nullptr) return {};
+  const bool is_virtual =
+      expression.is(ExpressionKind::MemberPointerCall) ? function->is_virtual : expression.is_virtual;
+  Function* overrider = is_virtual ? dispatch(*function, frame.self) : function;
+  if (overrider == nullptr) return {};
+  return as_result_of(*function, *overrider,
+                      invoke(*overrider, evaluate_arguments(expression.operands.subspan(first_argument)), frame));
+}
+
+// An overrider may return a pointer or reference to a derived class ([class.virtual]).
+Scalar Evaluator::as_result_of(const Function& called, const Function& overrider, const Scalar& result) {
+  const Type* given = overrider.result_type();
+  if (given->unqualified == called.result_type()->unqualified || !result.has_referent()) return result;
+  const std::optional<uint64_t> offset =
+      offset_of_base(unit_, *given->element->record, *called.result_type()->element->record);
+  return offset ? result.advanced(*offset) : fail("it converts to a virtual base");
 }
 
 Scalar Evaluator::call_assignment(const Expression& expression, const Scalar& result) {
@@ -60,7 +81,8 @@ Scalar Evaluator::call_assignment(const Expression& expression, const Scalar& re
   if (!expression.function->has_this) return invoke(*expression.function, {left, right}, {.result = result});
   Frame frame = {.self = left.address, .result = result};
   Function* function = expression.is_virtual ? dispatch(*expression.function, frame.self) : expression.function;
-  return function != nullptr ? invoke(*function, {right}, frame) : Scalar{};
+  return function != nullptr ? as_result_of(*expression.function, *function, invoke(*function, {right}, frame))
+                             : Scalar{};
 }
 
 Scalar Evaluator::call_builtin(const Expression& expression) {
@@ -89,7 +111,6 @@ Function* Evaluator::dispatch(Function& function, Scalar& self) {
     for (const VirtualTable& candidate : virtual_tables(unit_, record, {&record})) {
       if (candidate.pointer_offset != table.table_offset) continue;
       const VirtualSlot& slot = candidate.slots.at(virtual_function_slot(unit_, function));
-      if (slot.overrider->result_type() != function.result_type()) break;
       self = self.advanced(slot.offset);
       return slot.overrider;
     }

@@ -81,6 +81,8 @@ class Evaluator {
 
   // expression.cpp
   Scalar value(const Expression& expression);
+  bool is_manifestly_constant() const;
+  bool is_constant(const Expression& expression);
   Scalar cast(const Expression& expression);
   Scalar convert(const Scalar& number, const Type* from, const Type* to);
   Scalar cast_class(const Expression& expression, const Scalar& address);
@@ -103,6 +105,7 @@ class Evaluator {
   Scalar call(const Expression& expression, const Scalar& result = {});
   Scalar call_builtin(const Expression& expression);
   Function* dispatch(Function& function, Scalar& self);
+  Scalar as_result_of(const Function& called, const Function& overrider, const Scalar& result);
   Function* pointed_function(const Scalar& pointer);
   Arguments evaluate_arguments(std::span<const Expression* const> operands);
   Scalar call_assignment(const Expression& expression, const Scalar& result);

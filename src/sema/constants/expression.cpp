@@ -46,7 +46,9 @@ Scalar Evaluator::value(const Expression& expression) {
     case ExpressionKind::Uninitialized:
       return null_of(type);
     case ExpressionKind::IsConstantEvaluated:
-      return {1};
+      return {is_manifestly_constant()};
+    case ExpressionKind::IsConstant:
+      return {is_constant(expression.operand(0))};
     case ExpressionKind::This:
       return frame_.self.has_referent() ? frame_.self : fail("'this' is not a constant here");
     case ExpressionKind::MemberAddress:
@@ -98,6 +100,19 @@ Scalar Evaluator::value(const Expression& expression) {
       const Expression* chosen = chosen_operand(expression);
       return chosen != nullptr ? value(*chosen) : Scalar{};
   }
+}
+
+// [expr.const]. Any other local that is const may be worked out while compiling, but must not notice.
+bool Evaluator::is_manifestly_constant() const {
+  if (initializing_ == nullptr) return true;
+  const Variable& variable = initializing_->original != nullptr ? *initializing_->original : *initializing_;
+  return variable.storage == Storage::Static || variable.is_constexpr || variable.type->is_reference() ||
+         variable.type->is_integer_or_enumeration();
+}
+
+bool Evaluator::is_constant(const Expression& expression) {
+  full_value(expression);
+  return !std::exchange(has_failed_, false);
 }
 
 // Runs an expression that hands on one operand's result, as far as that operand.

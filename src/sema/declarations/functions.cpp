@@ -131,9 +131,10 @@ void find_templated_definition(Context& context, Function& function, const Place
   const Declarator declarator = parse_item(context, item);
   const FunctionSource& source = *function.source;
   if (declarator.type != source.declared_type || source.declarations.empty()) return;
-  const Placed first{source.declarations[0].item, source.declarations[0].scope};
-  if (!have_same_clause(context, first, {&item, declarator.parameter_scope ? declarator.parameter_scope : scope}))
-    return;
+  const Constraints declared{.trailing_clause = source.constraint, .parameter_scope = source.declarations[0].scope};
+  const Constraints defined{.trailing_clause = trailing_clause_of(item),
+                            .parameter_scope = declarator.parameter_scope ? declarator.parameter_scope : scope};
+  if (!have_same_constraints(context, declared, defined)) return;
   add_declaration(function, finish_declaration(context, item, declarator, function));
 }
 

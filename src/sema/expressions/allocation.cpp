@@ -75,21 +75,28 @@ NewSyntax parse_new_syntax(Context& context) {
         syntax.type = checked_array_of(context, syntax.type, bounds.back(), syntax.where);
     }
   }
-  if (!syntax.is_array && syntax.type->is_array()) {
-    syntax.is_array = true;
-    syntax.count = make_integer(context, context.types.size_type(), syntax.type->count, syntax.where);
-    syntax.type = syntax.type->element;
-  }
   if (context.at(left_paren) || context.at(left_brace)) syntax.initializer = parse_initializer(context);
   syntax.initializer.location = syntax.where;
-  syntax.type = deduce_declared_type(context, syntax.type, specifiers.deduced_template, syntax.initializer);
+  if (specifiers.deduced_template)
+    syntax.type = deduce_declared_type(context, syntax.type, specifiers.deduced_template, syntax.initializer);
+  return syntax;
+}
+
+// [expr.new]
+void settle_allocated_type(Context& context, NewSyntax& syntax) {
+  if (!syntax.is_array && syntax.type->is_array()) {
+    syntax.is_array = true;
+    if (syntax.type->count != Type::kUnknownBound)
+      syntax.count = make_integer(context, context.types.size_type(), syntax.type->count, syntax.where);
+    syntax.type = syntax.type->element;
+  }
+  syntax.type = deduce_declared_type(context, syntax.type, nullptr, syntax.initializer);
   if (syntax.type->is_reference())
     throw Rejection(syntax.where, "cannot allocate reference type '{}' with new", to_string(syntax.type));
   require_complete(context, syntax.type, syntax.where, "allocation of");
   if (syntax.type->is_class() && is_abstract(*syntax.type->record)) {
     throw Rejection(syntax.where, "allocating an object of abstract class type '{}'", to_string(syntax.type));
   }
-  return syntax;
 }
 
 // The written elements one by one, then the same initializer for all of the rest.
@@ -182,10 +189,8 @@ const Expression* delete_object(Context& context, const Allocation& allocation, 
   return named.finish(discard(context, result));
 }
 
-}  // namespace
-
-const Expression* parse_new(Context& context) {
-  const NewSyntax syntax = parse_new_syntax(context);
+const Expression* build_new(Context& context, NewSyntax syntax) {
+  settle_allocated_type(context, syntax);
   const SourceLocation where = syntax.where;
   const Rewriter rewriter(context, where);
   NamedValues named(context, where);
@@ -224,18 +229,33 @@ const Expression* parse_new(Context& context) {
       may_fail ? check_conditional(context, storage, result, make_zero(context, result->type, where), where) : result);
 }
 
+}  // namespace
+
+const Expression* parse_new(Context& context) { return build_new(context, parse_new_syntax(context)); }
+
+const Expression* check_new(Context& context, const Allocation& wanted, Expressions placement,
+                            const Initializer& initializer) {
+  return build_new(context, {wanted, placement, nullptr, initializer});
+}
+
 const Expression* parse_delete(Context& context) {
   const bool is_global = context.accept(colon_colon);
   const SourceLocation where = context.expect(kw_delete)->location;
   const bool is_array = context.at(left_bracket) && context.token[1].is(right_bracket);
   if (is_array) context.token += 2;
-  const Expression* operand = to_deleted_pointer(context, parse_cast_expression(context), where);
+  return check_delete(context, {nullptr, is_array, is_global, where}, parse_cast_expression(context));
+}
+
+const Expression* check_delete(Context& context, Allocation wanted, const Expression* operand) {
+  const SourceLocation where = wanted.where;
+  operand = to_deleted_pointer(context, operand, where);
   const Type* type = operand->type->element;
   if (!type->is_void()) require_complete(context, type, where, "deleting a pointer to an");
   NamedValues named(context, where);
   const Expression* pointer = named.add(operand);
-  const Allocation allocation{type, is_array || type->is_array(), is_global, where};
-  const Expression* deletion = (allocation.is_array ? delete_array : delete_object)(context, allocation, pointer);
+  wanted.type = type;
+  wanted.is_array |= type->is_array();
+  const Expression* deletion = (wanted.is_array ? delete_array : delete_object)(context, wanted, pointer);
   return named.finish(check_conditional(context, pointer, discard(context, deletion),
                                         make_zero(context, context.builtin(TypeKind::Void), where), where));
 }

@@ -22,7 +22,9 @@ const Expression* folded(Context& context, const Expression& reference) {
   if (!type->is_const() || type->is_volatile() || !variable.source || !variable.initializer) return nullptr;
   VariableSource& source = *variable.source;
   if (!std::exchange(source.is_folded, true)) {
-    const Expression& value = *variable.initializer;
+    // A local's initializer need not be manifestly constant, which only reading the local takes into account.
+    const Expression& value =
+        variable.original ? *make_cast(context, CastKind::Load, &reference, type->unqualified) : *variable.initializer;
     if (type->is_floating()) {
       if (const std::optional<double> number = evaluate_floating(context.unit, value)) {
         Expression* literal = make_prvalue(context, ExpressionKind::Floating, type, variable.location);

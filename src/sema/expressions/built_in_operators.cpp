@@ -39,11 +39,6 @@ constexpr Spelled kOperators[] = {
 
 bool is_shift(Operator op) { return op == Operator::ShiftLeft || op == Operator::ShiftRight; }
 
-Rejection invalid_operands(const Expression& left, const Expression& right, SourceLocation where) {
-  return Rejection(where, "invalid operands to binary expression ('{}' and '{}')", to_string(left.type),
-                   to_string(right.type));
-}
-
 Expression* make_operation(Context& context, ExpressionKind kind, Operator op, const Type* type, SourceLocation where,
                            std::initializer_list<const Expression*> operands) {
   Expression* operation = make_prvalue(context, kind, type, where, operands);
@@ -100,21 +95,18 @@ const Expression* pointer_arithmetic(Context& context, Operator op, const Expres
   if (a->is_pointer() && is_unscoped_or_integer(b)) return offset_pointer(context, op, left, right, where);
   if (op == Operator::Add && b->is_pointer() && is_unscoped_or_integer(a))
     return offset_pointer(context, op, right, left, where);
-  if (op == Operator::Add || !a->is_pointer() || !b->is_pointer() ||
-      a->element->unqualified != b->element->unqualified) {
-    throw invalid_operands(*left, *right, where);
-  }
+  if (op == Operator::Add || !a->is_pointer() || !b->is_pointer() || a->element->unqualified != b->element->unqualified)
+    return nullptr;
   require_sized_pointee(context, a, where);
   return make_prvalue(context, ExpressionKind::PointerDifference, context.types.difference_type(), where,
                       {as_bytes_if_void(context, left), as_bytes_if_void(context, right)});
 }
 
-// The type that arithmetic on these operands is done in.
-const Type* computation_type(Context& context, Operator op, const Expression& left, const Expression& right,
-                             SourceLocation where) {
+// The type that arithmetic on these operands is done in; null if there is none.
+const Type* computation_type(Context& context, Operator op, const Expression& left, const Expression& right) {
   const bool needs_integers = op >= Operator::Remainder && op <= Operator::BitXor;
   const auto fits = needs_integers ? is_unscoped_or_integer : is_unscoped_or_arithmetic;
-  if (!fits(left.type) || !fits(right.type)) throw invalid_operands(left, right, where);
+  if (!fits(left.type) || !fits(right.type)) return nullptr;
   const Type* promoted = promoted_type(context, left.type, bit_field_of(left));
   return is_shift(op)
              ? promoted
@@ -127,7 +119,8 @@ const Expression* right_operand(Context& context, Operator op, const Expression*
 
 const Expression* arithmetic(Context& context, Operator op, const Expression* left, const Expression* right,
                              SourceLocation where) {
-  const Type* type = computation_type(context, op, *left, *right, where);
+  const Type* type = computation_type(context, op, *left, *right);
+  if (!type) return nullptr;
   return make_operation(
       context, ExpressionKind::Binary, op, is_comparison(op) ? context.builtin(TypeKind::Bool) : type, where,
       {convert_arithmetic(context, decay(context, left), type), right_operand(context, op, right, type)});
@@ -137,8 +130,7 @@ const Expression* compare_others(Context& context, Operator op, const Expression
                                  SourceLocation where) {
   const bool is_enumeration = left->type == right->type && left->type->is_enumeration();
   const Type* type = is_enumeration ? left->type : composite_pointer_type(context, *left, *right);
-  if (!type || (op > Operator::NotEqual && (type->is_member_pointer() || type->is_null_pointer())))
-    throw invalid_operands(*left, *right, where);
+  if (!type || (op > Operator::NotEqual && (type->is_member_pointer() || type->is_null_pointer()))) return nullptr;
   return make_operation(context, ExpressionKind::Binary, op, context.builtin(TypeKind::Bool), where,
                         {convert_standard(context, left, type), convert_standard(context, right, type)});
 }
@@ -152,8 +144,8 @@ const Expression* modify(Context& context, ExpressionKind kind, Operator op, con
     require_complete(context, computation->element, where, "arithmetic on a pointer to an");
     right = to_offset(context, right);
   } else {
-    if (computation->is_enumeration()) throw invalid_operands(*target, *right, where);
-    computation = computation_type(context, op, *target, *right, where);
+    computation = computation->is_enumeration() ? nullptr : computation_type(context, op, *target, *right);
+    if (!computation) return nullptr;
     right = right_operand(context, op, right, computation);
   }
   const Expression* operands[] = {target, right};
@@ -169,9 +161,8 @@ const Expression* subscript(Context& context, const Expression* left, const Expr
   const bool index_is_first = is_unscoped_or_integer(left->type);
   if (index_is_first) std::swap(left, right);
   const Expression* pointer = decay(context, left);
-  if (!pointer->type->is_pointer() || pointer->type->element->is_void())
-    throw Rejection(where, "subscripted value is not an array or pointer");
-  if (!is_unscoped_or_integer(right->type)) throw Rejection(where, "array subscript is not an integer");
+  if (!pointer->type->is_pointer() || pointer->type->element->is_void() || !is_unscoped_or_integer(right->type))
+    return nullptr;
   NamedValues named(context, where);
   if (index_is_first && !right->is(ExpressionKind::Integer)) right = named.add(decay(context, right));
   const Expression* element =
@@ -185,9 +176,9 @@ const Expression* through_member_pointer(Context& context, bool is_arrow, const 
   if (is_arrow && decay(context, object)->type->is_pointer())
     object = make_dereference(context, decay(context, object));
   if (!pointer->type->is_member_pointer() || !is_reference_related(context, object->type, pointer->type->owner))
-    throw invalid_operands(*object, *right, where);
-  const Expression* operands[] = {to_base(context, materialize(context, object), *pointer->type->owner->record),
-                                  pointer};
+    return nullptr;
+  const Expression* operands[] = {
+      to_accessible_base(context, materialize(context, object), *pointer->type->owner->record), pointer};
   const Type* member = pointer->type->element;
   if (member->is_function()) {
     if (object->type->qualifiers & ~member->this_qualifiers)
@@ -220,8 +211,15 @@ const Expression* take_address(Context& context, const Expression* operand, Sour
 const Type* merge_qualifiers(TypeTable& types, const Type* a, const Type* b) {
   const Qualifiers both = a->qualifiers | b->qualifiers;
   if (a->unqualified == b->unqualified) return types.qualified(a, both);
-  const Type* element = a->is_pointer() && b->is_pointer() ? merge_qualifiers(types, a->element, b->element) : nullptr;
-  return element ? types.qualified(types.pointer_to(element), both | kConst) : nullptr;
+  const bool is_layer = (a->is_pointer() || a->is_member_pointer()) && a->kind == b->kind && a->owner == b->owner;
+  const Type* element = is_layer ? merge_qualifiers(types, a->element, b->element) : nullptr;
+  return element ? types.qualified(indirection_to(types, a->kind, element, a->owner), both | kConst) : nullptr;
+}
+
+// What the composite of two pointers to these points to ([expr.type]), conversions between classes aside.
+const Type* merge_pointees(TypeTable& types, const Type* a, const Type* b) {
+  if (a != b && a->is_function() && a->without_noexcept == b->without_noexcept) return a->without_noexcept;
+  return merge_qualifiers(types, a, b);
 }
 
 }  // namespace
@@ -248,15 +246,17 @@ const Type* composite_pointer_type(Context& context, const Expression& a, const 
   if (is_null_constant(b) && is_pointer_like(a.type)) return a.type;
   if (is_null_constant(a) && is_pointer_like(b.type)) return b.type;
   if (a.type->is_member_pointer() && b.type->is_member_pointer()) {
-    if (standard_rank(context, a, b.type) != Rank::Impossible) return b.type;
-    return standard_rank(context, b, a.type) != Rank::Impossible ? a.type : nullptr;
+    const Type* owner = is_reference_related(context, a.type->owner, b.type->owner)   ? a.type->owner
+                        : is_reference_related(context, b.type->owner, a.type->owner) ? b.type->owner
+                                                                                      : nullptr;
+    const Type* member = owner ? merge_pointees(types, a.type->element, b.type->element) : nullptr;
+    return member ? types.member_pointer(owner, member) : nullptr;
   }
   if (!a.type->is_pointer() || !b.type->is_pointer()) return nullptr;
   const Type* x = a.type->element;
   const Type* y = b.type->element;
-  if (const Type* merged = merge_qualifiers(types, x, y)) return types.pointer_to(merged);
-  if (x->is_function() || y->is_function())
-    return x->without_noexcept == y->without_noexcept ? types.pointer_to(x->without_noexcept) : nullptr;
+  if (const Type* merged = merge_pointees(types, x, y)) return types.pointer_to(merged);
+  if (x->is_function() || y->is_function()) return nullptr;
   const Type* general = x->is_void() || is_reference_related(context, y, x)   ? x
                         : y->is_void() || is_reference_related(context, x, y) ? y
                                                                               : nullptr;
@@ -264,22 +264,23 @@ const Type* composite_pointer_type(Context& context, const Expression& a, const 
 }
 
 const Expression* built_in_unary(Context& context, TokenKind op, const Expression* operand, SourceLocation where) {
+  if (const Expression* result = try_built_in_unary(context, op, operand, where)) return result;
+  const Type* type = decay(context, operand)->type;
+  if (op != star) throw Rejection(where, "invalid argument type '{}' to unary expression", to_string(type));
+  if (type->is_pointer()) throw Rejection(where, "indirection not permitted on operand of type '{}'", to_string(type));
+  throw Rejection(where, "indirection requires pointer operand ('{}' invalid)", to_string(type));
+}
+
+const Expression* try_built_in_unary(Context& context, TokenKind op, const Expression* operand, SourceLocation where) {
   if (op == amp) return take_address(context, operand, where);
   if (op == exclaim)
     return make_operation(context, ExpressionKind::Unary, Operator::Not, context.builtin(TypeKind::Bool), where,
                           {to_condition(context, operand)});
   const Expression* value = decay(context, operand);
-  if (op == star) {
-    if (!value->type->is_pointer())
-      throw Rejection(where, "indirection requires pointer operand ('{}' invalid)", to_string(value->type));
-    if (value->type->element->is_void())
-      throw Rejection(where, "indirection not permitted on operand of type '{}'", to_string(value->type));
-    return make_dereference(context, value);
-  }
+  if (op == star)
+    return value->type->is_pointer() && !value->type->element->is_void() ? make_dereference(context, value) : nullptr;
   if (op == plus && value->type->is_pointer()) return make_cast(context, CastKind::NoOp, value, value->type);
-  if (op == tilde ? !is_unscoped_or_integer(value->type) : !is_unscoped_or_arithmetic(value->type)) {
-    throw Rejection(where, "invalid argument type '{}' to unary expression", to_string(value->type));
-  }
+  if (op == tilde ? !is_unscoped_or_integer(value->type) : !is_unscoped_or_arithmetic(value->type)) return nullptr;
   value = convert_arithmetic(context, value, promoted_type(context, value->type, bit_field_of(*operand)));
   if (op == plus) return make_cast(context, CastKind::NoOp, value, value->type);
   if (value->is(ExpressionKind::Integer) && op == minus && value->type->integer_bits() <= 64)
@@ -302,6 +303,18 @@ const Expression* built_in_increment(Context& context, TokenKind op, const Expre
 
 const Expression* built_in_binary(Context& context, TokenKind op, const Expression* left, const Expression* right,
                                   SourceLocation where) {
+  if (const Expression* result = try_built_in_binary(context, op, left, right, where)) return result;
+  if (op == left_bracket) {
+    const Type* base = decay(context, is_unscoped_or_integer(left->type) ? right : left)->type;
+    if (base->is_pointer() && !base->element->is_void()) throw Rejection(where, "array subscript is not an integer");
+    throw Rejection(where, "subscripted value is not an array or pointer");
+  }
+  throw Rejection(where, "invalid operands to binary expression ('{}' and '{}')", to_string(decay(context, left)->type),
+                  to_string(decay(context, right)->type));
+}
+
+const Expression* try_built_in_binary(Context& context, TokenKind op, const Expression* left, const Expression* right,
+                                      SourceLocation where) {
   left = resolved(context, left);
   if (op == equal) {
     require_modifiable(*left, where);
@@ -325,7 +338,7 @@ const Expression* built_in_binary(Context& context, TokenKind op, const Expressi
     return arithmetic(context, operation, left, right, where);
   if (is_comparison(operation))
     return compare_others(context, operation, decay(context, left), decay(context, right), where);
-  if (operation != Operator::Add && operation != Operator::Subtract) throw invalid_operands(*left, *right, where);
+  if (operation != Operator::Add && operation != Operator::Subtract) return nullptr;
   return pointer_arithmetic(context, operation, decay(context, left), decay(context, right), where);
 }
 

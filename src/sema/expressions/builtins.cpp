@@ -75,12 +75,40 @@ const Expression* parse_is_constant_evaluated(Context& context, SourceLocation w
   return make_prvalue(context, ExpressionKind::IsConstantEvaluated, context.builtin(TypeKind::Bool), where);
 }
 
+// Whether evaluating it could change an object that exists already.
+bool may_have_effects(const Expression& expression) {
+  using enum ExpressionKind;
+  if (expression.is(Assign) || expression.is(CompoundAssign) || expression.is(PostfixAssign)) return true;
+  const bool calls = expression.is(Call) || expression.is(Construct) || expression.is(IndirectCall) ||
+                     expression.is(MemberPointerCall);
+  return std::ranges::any_of(expression.operands, [&](const Expression* operand) {
+    return may_have_effects(*operand) || (calls && !(operand->is_prvalue() && operand->type->is_arithmetic()));
+  });
+}
+
+// What is no constant by itself may be one in a constant call of the function around it.
 const Expression* parse_constant_test(Context& context, SourceLocation where) {
   const Expression* value = decay(context, parse_assignment(context));
-  const bool is_constant = value->type->is_floating()
-                               ? evaluate_floating(context.unit, *value).has_value()
-                               : value->type->is_integer_or_enumeration() && evaluate_integer(context.unit, *value);
-  return make_integer(context, context.builtin(TypeKind::Int), is_constant, where);
+  const Type* result = context.builtin(TypeKind::Int);
+  const bool is_string = value->is(ExpressionKind::Cast) && value->operand(0).is(ExpressionKind::String);
+  if ((!value->type->is_arithmetic() && !value->type->is_enumeration()) || may_have_effects(*value))
+    return make_integer(context, result, is_string || value->is(ExpressionKind::Zero), where);
+  if (value->type->is_floating() ? evaluate_floating(context.unit, *value).has_value()
+                                 : evaluate_integer(context.unit, *value).has_value())
+    return make_integer(context, result, 1, where);
+  return convert_arithmetic(
+      context, make_prvalue(context, ExpressionKind::IsConstant, context.builtin(TypeKind::Bool), where, {value}),
+      result);
+}
+
+const Expression* parse_first_member_test(Context& context, SourceLocation where) {
+  return test_first_member(context, decay(context, parse_assignment(context)), where);
+}
+
+const Expression* parse_corresponding_member_test(Context& context, SourceLocation where) {
+  const Expression* first = decay(context, parse_assignment(context));
+  context.expect(comma);
+  return test_corresponding_members(context, first, decay(context, parse_assignment(context)), where);
 }
 
 struct Builtin {
@@ -95,6 +123,8 @@ constexpr Builtin kBuiltins[] = {
     {"__builtin_launder", parse_launder},
     {"__builtin_is_constant_evaluated", parse_is_constant_evaluated},
     {"__builtin_constant_p", parse_constant_test},
+    {"__builtin_is_pointer_interconvertible_with_class", parse_first_member_test},
+    {"__builtin_is_corresponding_member", parse_corresponding_member_test},
 };
 
 }  // namespace
@@ -137,6 +167,12 @@ const Expression* query_type(Context& context, const Token* keyword, const Type*
   require_complete(
       context, type, where,
       keyword->is(kw_sizeof) ? "invalid application of 'sizeof' to an" : "invalid application of 'alignof' to an");
+  // This is how a template asks whether a class is complete. Anywhere else the host compiler gives the error.
+  if (const Class* record = type->without_arrays()->record;
+      record && context.tests_validity && is_defined_later(context, *record)) {
+    ++context.premature_uses;
+    throw Rejection(where, "invalid application of '{}' to an incomplete type '{}'", keyword->text(), to_string(type));
+  }
   const uint64_t value = keyword->is(kw_sizeof) ? size_of(context.unit, type)
                                                 : std::max(alignment_of(context.unit, type), declared_alignment);
   return make_integer(context, context.types.size_type(), value, where);

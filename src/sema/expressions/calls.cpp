@@ -14,6 +14,18 @@ namespace wavecc::sema {
 
 namespace {
 
+// Where g++ says that the call before the cursor is: at its opening parenthesis, or a constructor's closing bracket.
+SourceLocation place_of_call(const Cursor& caller, const Function& function, SourceLocation where) {
+  if (!caller.token || caller.tests_validity) return where;
+  const Token* close = caller.token - 1;
+  if (function.function_kind == FunctionKind::Constructor)
+    return close->is_any_of(TokenKind::right_paren, TokenKind::right_brace) ? close->location : where;
+  if (!close->is(TokenKind::right_paren)) return where;
+  const Token* open = close;
+  while (!open->is_opening_bracket() || open->closer() != close) --open;
+  return open->location;
+}
+
 const Expression* default_argument(Context& context, const Function& function, size_t index, SourceLocation where) {
   for (const FunctionDeclaration& declaration : function.source->declarations) {
     const Token* token =
@@ -24,7 +36,7 @@ const Expression* default_argument(Context& context, const Function& function, s
     const Cursor caller = context;
     Detour detour(context, token, scope);
     detour.keep_user();
-    context.call_site = caller.calling_scope ? caller.call_site : where;
+    context.call_site = caller.calling_scope ? caller.call_site : place_of_call(caller, function, where);
     context.calling_scope = caller.calling_scope ? caller.calling_scope : caller.scope;
     const Instantiating may_recurse(context, where);
     return copy_initialize(context, function.type->parameters[index], parse_initializer_clause(context));
@@ -75,8 +87,6 @@ bool is_overloaded(const Expression& callee) {
   return callee.is(ExpressionKind::Overloads) && !(callee.overloads->is_address && callee.overloads->qualifier);
 }
 
-enum class IfNoneFits : uint8_t { Throw, GiveNull };
-
 const Expression* call_overloads(Context& context, const Expression& callee, Expressions arguments,
                                  SourceLocation where, IfNoneFits outcome) {
   const OverloadSet& set = *callee.overloads;
@@ -122,7 +132,8 @@ const Expression* call_overloads(Context& context, const Expression& callee, Exp
   return build_call(context, function, object, arguments, where, set.qualifier != nullptr);
 }
 
-const Expression* call_object(Context& context, const Expression* object, Expressions arguments, SourceLocation where) {
+const Expression* call_object(Context& context, const Expression* object, Expressions arguments, SourceLocation where,
+                              IfNoneFits outcome) {
   Class& record = *object->type->record;
   const Found found =
       lookup_member(context, record, {context.names.of_operator(TokenKind::left_paren), nullptr, where});
@@ -135,6 +146,7 @@ const Expression* call_object(Context& context, const Expression* object, Expres
       return check_call(context, copy_initialize(context, result, object), arguments, where);
     }
   }
+  if (outcome == IfNoneFits::GiveNull) return nullptr;
   if (found.empty()) throw Rejection(where, "type '{}' does not provide a call operator", to_string(object->type));
   throw candidates.with_notes(Rejection(where, "{} call to object of type '{}'",
                                         candidates.any_viable() ? "ambiguous" : "no matching function for",
@@ -224,6 +236,7 @@ const Expression* build_call(Context& context, Function& function, const Express
 }
 
 const Expression* try_call(Context& context, const Expression* callee, Expressions arguments, SourceLocation where) {
+  if (callee->type->is_class()) return call_object(context, callee, arguments, where, IfNoneFits::GiveNull);
   if (!is_overloaded(*callee)) return check_call(context, callee, arguments, where);
   return call_overloads(context, *callee, arguments, where, IfNoneFits::GiveNull);
 }
@@ -235,7 +248,7 @@ const Expression* check_call(Context& context, const Expression* callee, Express
                            callee->operands, arguments, where);
   }
   callee = resolved(context, callee);
-  if (callee->type->is_class()) return call_object(context, callee, arguments, where);
+  if (callee->type->is_class()) return call_object(context, callee, arguments, where, IfNoneFits::Throw);
   const Expression* named = callee->is(ExpressionKind::AddressOf) ? callee->operands[0] : callee;
   if (named->is(ExpressionKind::Function)) return build_call(context, *named->function, nullptr, arguments, where);
   const Expression* pointer = decay(context, callee);

@@ -198,6 +198,8 @@ const Expression* check_functional_cast(Context& context, const Type* type, cons
       !initializer.arguments[0]->is(ExpressionKind::BracedList)) {
     return check_cast(context, left_paren, type, initializer.arguments[0], where);
   }
+  if (is_parenthesized && type->is_array() && context.is_substituting())
+    throw Rejection(where, "functional cast to array type '{}'", to_string(type));
   if (type->is_void() && initializer.arguments.size() > 1)
     throw Rejection(where, "excess elements in initializer of 'void'");
   if (type->is_void()) return make_zero(context, type, where);

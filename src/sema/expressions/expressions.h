@@ -6,6 +6,7 @@
 
 #include "sema/context.h"
 #include "sema/declarations/declarations.h"
+#include "sema/expressions/allocation_functions.h"
 #include "sema/expressions/build.h"
 #include "sema/names/lookup.h"
 
@@ -54,12 +55,15 @@ const Expression* refer_to_this(Context& context, SourceLocation where);
 bool is_local_constant(Context& context, Variable& variable);
 // After `.` or `->`.
 const Expression* parse_member_access(Context& context, const Expression* object, bool is_arrow);
+// object.~T(), which is not virtual if `qualifier` is written before it.
+const Expression* check_destructor_call(Context& context, const Expression* object, const Type* type,
+                                        const Declaration* qualifier, SourceLocation where);
 const Expression* make_overloads(Context& context, const OverloadSet& set, SourceLocation where);
 
 // calls.cpp
 
 const Expression* check_call(Context& context, const Expression* callee, Expressions arguments, SourceLocation where);
-// The same, but null if no function of an overload set can be called.
+// The same, but null if neither an overload set nor an object can be called so.
 const Expression* try_call(Context& context, const Expression* callee, Expressions arguments, SourceLocation where);
 // A call of a function that has been chosen; `object` is null unless it is called as a member.
 const Expression* build_call(Context& context, Function& function, const Expression* object, Expressions arguments,
@@ -80,6 +84,11 @@ const Expression* check_postfix(Context& context, TokenKind op, const Expression
 // Assignments, the comma, `.*`, `->*`, and `[` for a subscript are among them.
 const Expression* check_binary(Context& context, TokenKind op, const Expression* left, const Expression* right,
                                const Token* where);
+// The same three, but null if no operator takes operands of these types.
+const Expression* try_unary(Context& context, TokenKind op, const Expression* operand, const Token* where);
+const Expression* try_postfix(Context& context, TokenKind op, const Expression* operand, const Token* where);
+const Expression* try_binary(Context& context, TokenKind op, const Expression* left, const Expression* right,
+                             const Token* where);
 enum class Associativity : uint8_t { Left, Right };
 const Expression* check_fold(Context& context, const Token* op, Expressions operands, Associativity order);
 // Applies operator-> until there is a pointer.
@@ -92,6 +101,10 @@ const Expression* built_in_increment(Context& context, TokenKind op, const Expre
                                      SourceLocation where);
 const Expression* built_in_binary(Context& context, TokenKind op, const Expression* left, const Expression* right,
                                   SourceLocation where);
+// The same, but null if the operator does not take operands of these types.
+const Expression* try_built_in_unary(Context& context, TokenKind op, const Expression* operand, SourceLocation where);
+const Expression* try_built_in_binary(Context& context, TokenKind op, const Expression* left, const Expression* right,
+                                      SourceLocation where);
 Operator operator_of(TokenKind op);
 // `+` for `+=`; end_of_file for a token that is no compound assignment.
 TokenKind without_assignment(TokenKind op);
@@ -146,6 +159,11 @@ const Expression* check_functional_cast(Context& context, const Type* type, cons
 
 const Expression* parse_new(Context& context);
 const Expression* parse_delete(Context& context);
+// The type of `wanted` is the one that is written, which may be an array's or hold `auto`.
+const Expression* check_new(Context& context, const Allocation& wanted, Expressions placement,
+                            const Initializer& initializer);
+// The type of `wanted` is taken from the operand.
+const Expression* check_delete(Context& context, Allocation wanted, const Expression* operand);
 
 // builtins.cpp
 

@@ -145,9 +145,10 @@ const Expression* copy_initialize(Context& context, const Type* type, const Expr
 const Expression* direct_initialize(Context& context, const Type* type, Expressions arguments, SourceLocation where) {
   if (arguments.empty()) return value_initialize(context, type, where);
   if (type->is_class()) return construct(context, *type->record, arguments, true, where);
-  // [dcl.init.general]
-  if (type->is_array() && context.preprocessor.standard() >= 20 && !arguments[0]->type->is_array() &&
-      !arguments[0]->is(ExpressionKind::BracedList))
+  // [dcl.init.general]. g++ also takes a({1, 2}) for a{1, 2}, where the list cannot be meant for one element.
+  const bool lists_elements = type->is_array() && type->element->is_scalar() &&
+                              arguments[0]->is(ExpressionKind::BracedList) && arguments[0]->operands.size() > 1;
+  if (type->is_array() && context.preprocessor.standard() >= 20 && !arguments[0]->type->is_array() && !lists_elements)
     return initialize_aggregate(context, type, arguments, where);
   if (arguments.size() > 1)
     throw Rejection(arguments[1]->location, "excess elements in initializer of '{}'", to_string(type));

@@ -18,22 +18,13 @@ using Types = SmallVector<const Type*, 8>;
 
 bool may_overload(const Expression* operand) { return operand->type->is_class() || operand->type->is_enumeration(); }
 
-// Also by a using-declaration, which makes a base's member the class's own for overloading ([over.match.funcs]).
-const Class* class_that_declares(const Class& record, const Identifier* name) {
-  if (record.source->scope->find(name)) return &record;
-  for (const BaseClass& base : record.bases) {
-    if (const Class* found = class_that_declares(*base.record, name)) return found;
-  }
-  return nullptr;
-}
-
 // One use of an operator on operands of which some is a class or an enumeration.
 class OperatorCall {
  public:
   OperatorCall(Context& context, TokenKind op, Expressions operands, const Token* where)
       : context_(context), op_(op), operands_(operands), where_(where), candidates_(context, where->location) {}
 
-  // The call, or null if the built-in operator applies, to what operand() then gives.
+  // The call, or null if no function is chosen. Unless has_failed, the built-in operator then applies to operand().
   const Expression* resolve(bool is_postfix = false) {
     add_declared(op_, operands_, Rewriting::None);
     if (context_.preprocessor.standard() >= 20) add_rewritten();
@@ -48,7 +39,11 @@ class OperatorCall {
       candidates_.drop_reversed();
       best = candidates_.best();
     }
-    if (!best) throw failure();
+    has_failed_ = best == nullptr;
+    if (has_failed_) {
+      for (const Expression* each : operands_) refuse_gnu_vector(each->type, where_->location);
+      return nullptr;
+    }
     if (!best->function) {
       for (size_t index = 0; index < best->built_in.size(); ++index) {
         if (!operands_[index]->type->is_class()) continue;
@@ -71,6 +66,23 @@ class OperatorCall {
   }
 
   const Expression* operand(size_t index) const { return operands_[index]; }
+  bool has_failed() const { return has_failed_; }
+
+  Rejection failure() {
+    const SourceLocation where = where_->location;
+    const std::string first = to_string(operands_[0]->type);
+    const std::string_view spelled =
+        context_.names.of_operator(op_)->text().substr(std::string_view("operator").size());
+    if (candidates_.any_viable())
+      return candidates_.with_notes(Rejection(where, "use of overloaded operator '{}' is ambiguous", spelled));
+    if (op_ == equal || op_ == left_bracket)
+      return candidates_.with_notes(Rejection(where, "no viable overloaded '{}' for type '{}'", spelled, first));
+    if (operands_.size() == 1 || op_ == plus_plus || op_ == minus_minus) {
+      return candidates_.with_notes(Rejection(where, "invalid argument type '{}' to unary expression", first));
+    }
+    return candidates_.with_notes(Rejection(where, "invalid operands to binary expression ('{}' and '{}')", first,
+                                            to_string(operands_[1]->type)));
+  }
 
  private:
   // [over.match.oper]: a != b may mean !(a == b), a < b may mean (a <=> b) < 0, and either may have its operands
@@ -100,11 +112,9 @@ class OperatorCall {
     const Query query{context_.names.of_operator(op), where_, where_->location};
     if (Class* record = all[0]->type->record; record && (has_members(context_, *record) || op == equal)) {
       const Found members = lookup_member(context_, *record, query);
-      candidates_.add_all(members.declarations,
-                          {.object = all[0],
-                           .arguments = all.subspan(1),
-                           .rewriting = rewriting,
-                           .found_in = members.empty() ? nullptr : class_that_declares(*record, query.name)});
+      candidates_.add_all(
+          members.declarations,
+          {.object = all[0], .arguments = all.subspan(1), .rewriting = rewriting, .found_in = members.holder});
     }
     if (op == equal || op == left_bracket) return;
     Scope* scope = context_.scope;
@@ -164,7 +174,9 @@ class OperatorCall {
     if (is_unscoped_or_integer(left) && is_unscoped_or_integer(right)) return op_ != left_bracket && op_ != arrow_star;
     const Expression* second = operands_[1]->is_null_literal ? operands_[1] : make_placeholder(context_, right, where);
     const Expression* first = operands_[0]->is_null_literal ? operands_[0] : make_placeholder(context_, left, where);
-    return !substitution_failure([&] { built_in_binary(context_, op_, first, second, where); });
+    const Expression* result = nullptr;
+    substitution_failure([&] { result = try_built_in_binary(context_, op_, first, second, where); });
+    return result != nullptr;
   }
 
   void add_built_in(bool is_postfix) {
@@ -203,37 +215,14 @@ class OperatorCall {
     candidates_.add_built_in({parameters, operands_.size()}, operands_);
   }
 
-  Rejection failure() {
-    const SourceLocation where = where_->location;
-    const std::string first = to_string(operands_[0]->type);
-    const std::string_view spelled =
-        context_.names.of_operator(op_)->text().substr(std::string_view("operator").size());
-    if (candidates_.any_viable())
-      return candidates_.with_notes(Rejection(where, "use of overloaded operator '{}' is ambiguous", spelled));
-    if (op_ == equal || op_ == left_bracket)
-      return candidates_.with_notes(Rejection(where, "no viable overloaded '{}' for type '{}'", spelled, first));
-    if (operands_.size() == 1 || op_ == plus_plus || op_ == minus_minus) {
-      return candidates_.with_notes(Rejection(where, "invalid argument type '{}' to unary expression", first));
-    }
-    return candidates_.with_notes(Rejection(where, "invalid operands to binary expression ('{}' and '{}')", first,
-                                            to_string(operands_[1]->type)));
-  }
-
   Context& context_;
   TokenKind op_;
   SmallVector<const Expression*, 2> operands_;
   SmallVector<const Expression*, 2> reversed_;
   const Token* where_;
   Candidates candidates_;
+  bool has_failed_ = false;
 };
-
-const Expression* overloaded_or_built_in(Context& context, TokenKind op, const Expression* left,
-                                         const Expression* right, const Token* where) {
-  const Expression* operands[] = {left, right};
-  OperatorCall call(context, op, operands, where);
-  const Expression* overloaded = call.resolve();
-  return overloaded ? overloaded : built_in_binary(context, op, call.operand(0), call.operand(1), where->location);
-}
 
 // GNU's __real__ and __imag__, of the class that stands for a _Complex type.
 const Expression* part_of_complex(Context& context, TokenKind op, const Expression* operand, SourceLocation where) {
@@ -244,35 +233,76 @@ const Expression* part_of_complex(Context& context, TokenKind op, const Expressi
   return make_member(context, operand, *part, where);
 }
 
-}  // namespace
+const Expression* no_operator(OperatorCall& call, IfNoneFits outcome) {
+  if (outcome == IfNoneFits::Throw) throw call.failure();
+  return nullptr;
+}
 
-const Expression* check_unary(Context& context, TokenKind op, const Expression* operand, const Token* where) {
+const Expression* apply_unary(Context& context, TokenKind op, const Expression* operand, const Token* where,
+                              IfNoneFits outcome) {
   if (op == kw_real || op == kw_imag) return part_of_complex(context, op, operand, where->location);
   if (may_overload(operand)) {
     OperatorCall call(context, op, {&operand, 1}, where);
     if (const Expression* overloaded = call.resolve()) return overloaded;
+    if (call.has_failed()) return no_operator(call, outcome);
     operand = call.operand(0);
   }
   if (op == plus_plus || op == minus_minus) return built_in_increment(context, op, operand, false, where->location);
-  return built_in_unary(context, op, operand, where->location);
+  return (outcome == IfNoneFits::Throw ? built_in_unary : try_built_in_unary)(context, op, operand, where->location);
 }
 
-const Expression* check_postfix(Context& context, TokenKind op, const Expression* operand, const Token* where) {
+const Expression* apply_postfix(Context& context, TokenKind op, const Expression* operand, const Token* where,
+                                IfNoneFits outcome) {
   if (may_overload(operand)) {
     const Expression* operands[] = {operand, make_integer(context, context.builtin(TypeKind::Int), 0, where->location)};
     OperatorCall call(context, op, operands, where);
     if (const Expression* overloaded = call.resolve(true)) return overloaded;
+    if (call.has_failed()) return no_operator(call, outcome);
     operand = call.operand(0);
   }
   return built_in_increment(context, op, operand, true, where->location);
 }
 
+const Expression* apply_binary(Context& context, TokenKind op, const Expression* left, const Expression* right,
+                               const Token* where, IfNoneFits outcome) {
+  if (op == equal ? left->type->is_class() : op != dot_star && (may_overload(left) || may_overload(right))) {
+    const Expression* operands[] = {left, right};
+    OperatorCall call(context, op, operands, where);
+    if (const Expression* overloaded = call.resolve()) return overloaded;
+    if (call.has_failed()) return no_operator(call, outcome);
+    left = call.operand(0);
+    right = call.operand(1);
+  }
+  return (outcome == IfNoneFits::Throw ? built_in_binary : try_built_in_binary)(context, op, left, right,
+                                                                                where->location);
+}
+
+}  // namespace
+
+const Expression* check_unary(Context& context, TokenKind op, const Expression* operand, const Token* where) {
+  return apply_unary(context, op, operand, where, IfNoneFits::Throw);
+}
+
+const Expression* check_postfix(Context& context, TokenKind op, const Expression* operand, const Token* where) {
+  return apply_postfix(context, op, operand, where, IfNoneFits::Throw);
+}
+
 const Expression* check_binary(Context& context, TokenKind op, const Expression* left, const Expression* right,
                                const Token* where) {
-  const bool is_overloadable =
-      op == equal ? left->type->is_class() : op != dot_star && (may_overload(left) || may_overload(right));
-  if (!is_overloadable) return built_in_binary(context, op, left, right, where->location);
-  return overloaded_or_built_in(context, op, left, right, where);
+  return apply_binary(context, op, left, right, where, IfNoneFits::Throw);
+}
+
+const Expression* try_unary(Context& context, TokenKind op, const Expression* operand, const Token* where) {
+  return apply_unary(context, op, operand, where, IfNoneFits::GiveNull);
+}
+
+const Expression* try_postfix(Context& context, TokenKind op, const Expression* operand, const Token* where) {
+  return apply_postfix(context, op, operand, where, IfNoneFits::GiveNull);
+}
+
+const Expression* try_binary(Context& context, TokenKind op, const Expression* left, const Expression* right,
+                             const Token* where) {
+  return apply_binary(context, op, left, right, where, IfNoneFits::GiveNull);
 }
 
 // [temp.variadic] gives the value of an empty one.

@@ -37,6 +37,13 @@ bool is_ignored(Context& context, Function& function, const CallShape& call) {
   return (special == Special::MoveConstructor || special == Special::MoveAssignment) && is_deleted(context, function);
 }
 
+// The object rules a member template out before anything is substituted into it ([temp.deduct.call]).
+bool refuses_object(const Template& pattern, const Expression& object) {
+  if (!pattern.parent->as<Class>() || pattern.source->item().has(skim::kStatic)) return false;
+  return (object.type->is_const() && (pattern.pattern->this_qualifiers & kConst) == 0) ||
+         !accepts_category(*pattern.pattern, object);
+}
+
 // Between two that C++ cannot tell apart: the device's before the host's, a definition of the user's before the
 // library's, and that before a mere declaration of the user's.
 int preference(const Context& context, const Function& function) {
@@ -91,6 +98,8 @@ Conversion classify_result(Context& context, Function& function, const Type* to,
   }
   const Expression& result = *make_placeholder(context, function.result_type(), where);
   if (to->is_reference() && !is_reference_related(context, result.type, to->element)) return {};
+  // An explicit one must give a reference itself ([over.match.ref]); g++ lets it give a class.
+  if (to->is_reference() && function.source->is_explicit && result.is_prvalue() && !result.type->is_class()) return {};
   const Conversion conversion = classify(context, result, to, UserConversions::Forbidden);
   return function.source->is_explicit && conversion.rank != Rank::Exact ? Conversion() : conversion;
 }
@@ -108,6 +117,7 @@ void Candidates::check(Candidate& candidate, const CallShape& call, std::string*
   DeductionFailure failure;
   candidate.function = candidate.declaration->as<Function>();
   if (auto* pattern = candidate.declaration->as<Template>()) {
+    if (!why && call.object && refuses_object(*pattern, *call.object)) return;
     candidate.function = deduce_for_call(context_, *pattern, call, why ? &failure : nullptr);
     if (why && !candidate.function) *why = "template ignored: " + failure.reason;
   } else if (call.template_arguments) {

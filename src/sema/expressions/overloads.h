@@ -56,6 +56,9 @@ const Type* initializer_list_element(const Context& context, const Type* type);
 // How a comparison's candidate stands to the operator that is written ([over.match.oper]), from the best to the worst.
 enum class Rewriting : uint8_t { None, Rewritten, Reversed };
 
+// A template that is being substituted into wants no more than the answer, and throwing is slow.
+enum class IfNoneFits : uint8_t { Throw, GiveNull };
+
 struct Candidate {
   Declaration* declaration = nullptr;
   Function* function = nullptr;            // null for a built-in operator, or if deduction failed

@@ -147,18 +147,42 @@ const Expression* parse_function_name(Context& context) {
   return make_string(context, text, Encoding::plain, (context.token++)->location);
 }
 
+// A pointer to a std::source_location::__impl, whose fields libstdc++ and the compiler agree on.
+const Expression* make_source_location(Context& context, const SourcePosition& place, const Declaration& owner,
+                                       SourceLocation where) {
+  const Type* result = context.types.pointer_to(context.types.qualified(context.builtin(TypeKind::Void), kConst));
+  if (context.is_unevaluated) return make_placeholder(context, result, where);
+  Declaration* outer = lookup_standard(context, "source_location", where);
+  const Query query{context.names.intern("__impl"), nullptr, where};
+  const Class* record = outer && outer->as<Class>() ? lookup_qualified(context, *outer, query).as<Class>() : nullptr;
+  if (!record) throw Rejection(where, "'__builtin_source_location' needs <source_location>").hard();
+  const std::string function = owner.as<Function>() ? pretty_name(context, *owner.as<Function>()) : "";
+  const Type* number = context.builtin(TypeKind::UnsignedInt);
+  const Expression* fields[] = {make_string(context, std::string(place.path), Encoding::plain, where),
+                                make_string(context, function, Encoding::plain, where),
+                                make_integer(context, number, place.line, where),
+                                make_integer(context, number, place.column, where)};
+  const Expression* value = copy_initialize(context, record->type, make_braced_list(context, fields, where));
+  Variable& object = make_static_constant(context, "source_location", *context.global,
+                                          context.types.qualified(record->type, kConst), *value);
+  return copy_initialize(context, result, make_address(context, make_variable_reference(context, object, where)));
+}
+
 // __builtin_LINE() and its kin describe the call, if they stand in a default argument.
 const Expression* parse_place(Context& context) {
   const std::string_view word = context.token->text();
-  if (word != "__builtin_LINE" && word != "__builtin_FILE" && word != "__builtin_FUNCTION") return nullptr;
+  const bool is_whole = word == "__builtin_source_location";
+  if (!is_whole && word != "__builtin_LINE" && word != "__builtin_FILE" && word != "__builtin_FUNCTION") return nullptr;
   const SourceLocation here = (context.token++)->location;
   context.expect(left_paren);
   context.expect(right_paren);
   const Declaration* owner = (context.calling_scope ? context.calling_scope : context.scope)->owner;
   // In a member's initializer they describe whichever constructor uses it, and ours is checked once for all.
-  if (owner->as<Class>()) reject_unsupported(here, formatted("'{}' outside a member function is", word));
+  if (owner->as<Class>() && !(is_whole && context.is_unevaluated))
+    reject_unsupported(here, formatted("'{}' outside a member function is", word));
   const SourcePosition place =
       context.preprocessor.sources().position(context.calling_scope ? context.call_site : here);
+  if (is_whole) return make_source_location(context, place, *owner, here);
   if (word == "__builtin_LINE") return make_integer(context, context.builtin(TypeKind::Int), place.line, here);
   const std::string_view text = word == "__builtin_FILE" ? place.path : owner->as<Function>() ? owner->name : "";
   return decay(context, make_string(context, std::string(text), Encoding::plain, here));

@@ -146,21 +146,20 @@ const Expression* refer_to_value(Context& context, const Name& name) {
   throw Rejection(name.range(), "'{}' does not refer to a value", declaration.name);
 }
 
-const Expression* parse_destructor_call(Context& context, const Name& name, const Expression* object) {
-  const SourceLocation where = name.location();
-  context.expect(left_paren);
-  context.expect(right_paren);
-  if (!is_reference_related(context, object->type, name.special_type)) {
-    throw Rejection(where, "destructor type '{}' does not match the type '{}' of the object being destroyed",
-                    to_string(name.special_type), to_string(object->type));
-  }
-  if (!name.special_type->is_class()) return discard(context, object);
-  require_complete(context, *name.special_type->record, where);
-  return build_call(context, *find_destructor(context, *name.special_type->record), object, {}, where,
-                    name.qualifier != nullptr);
-}
-
 }  // namespace
+
+// [expr.prim.id.dtor]
+const Expression* check_destructor_call(Context& context, const Expression* object, const Type* type,
+                                        const Declaration* qualifier, SourceLocation where) {
+  if (!is_reference_related(context, object->type, type)) {
+    throw Rejection(where, "destructor type '{}' does not match the type '{}' of the object being destroyed",
+                    to_string(type), to_string(object->type));
+  }
+  if (type->is_scalar()) return discard(context, object);
+  if (!type->is_class()) throw Rejection(where, "type '{}' has no destructor", to_string(type));
+  require_complete(context, *type->record, where);
+  return build_call(context, *find_destructor(context, *type->record), object, {}, where, qualifier != nullptr);
+}
 
 const Expression* make_overloads(Context& context, const OverloadSet& set, SourceLocation where) {
   Expression* overloads = make_expression(context, ExpressionKind::Overloads, context.builtin(TypeKind::Unresolved),
@@ -245,7 +244,11 @@ const Expression* parse_member_access(Context& context, const Expression* object
     throw Rejection(op->location, "member reference base type '{}' is not a structure or union", to_string(type));
   }
   const Name name = parse_name(context, Wanted::Anything, type);
-  if (name.identifier == context.names.destructor) return parse_destructor_call(context, name, object);
+  if (name.identifier == context.names.destructor) {
+    context.expect(left_paren);
+    context.expect(right_paren);
+    return check_destructor_call(context, object, name.special_type, name.qualifier, name.location());
+  }
   if (!type->is_class()) throw Rejection(name.location(), "expected a destructor name");
   if (name.declarations.empty() && !name.special_type && !name.type) {
     throw Rejection(name.location(), "no member named '{}' in '{}'", name.identifier->text(),

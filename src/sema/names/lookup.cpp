@@ -302,7 +302,8 @@ Found lookup_qualified(Context& context, Declaration& qualifier, const Query& qu
 Found lookup_member(Context& context, Class& record, const Query& query) {
   require_members(context, record, query.location);
   Found found;
-  search_class(context, record, query, Bases::All, found);
+  const Class* holder = search_class(context, record, query, Bases::All, found);
+  found.holder = holder;
   return settle(context, found, query);
 }
 

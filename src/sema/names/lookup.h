@@ -39,6 +39,8 @@ struct Found {
   }
 
   SmallVector<Declaration*, 4> declarations;
+  // After lookup_member: the class or base that declares the name, be that by a using-declaration.
+  const Class* holder = nullptr;
 };
 
 Found lookup_unqualified(Context& context, Scope* scope, const Query& query);

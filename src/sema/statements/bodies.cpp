@@ -138,6 +138,7 @@ bool define_function(Context& context, Function& function) {
   if (source.progress != Progress::Pending) return source.progress == Progress::Done && function.body;
   const Instantiating instantiating(context, function.location);
   const Detour detour(context, nullptr, nullptr);
+  context.point_of_instantiation = nullptr;
   BodyState body;
   body.function = context.user = &function;
   context.body = &body;

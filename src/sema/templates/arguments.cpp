@@ -119,6 +119,12 @@ std::optional<TemplateArguments> try_complete_arguments(Context& context, const 
     return std::nullopt;
   };
   Binder binder(context, pattern);
+  // How many arguments an expansion gives is not known, so neither is which parameters take them.
+  auto flat_list = [&] {
+    std::vector<TemplateArgument> flat = flatten(binder.arguments());
+    for (const TemplateArgument& rest : settle_arguments(context, written)) flat.push_back(rest);
+    return context.types.keep(flat);
+  };
   while (!binder.is_done()) {
     bool is_bound = false;
     if (binder.parameter().is_pack) {
@@ -127,9 +133,7 @@ std::optional<TemplateArguments> try_complete_arguments(Context& context, const 
       if (!binder.has_default()) return refuse("too few template arguments for template '{1}'");
       is_bound = binder.bind_default();
     } else if (written[0].value.is_expansion) {
-      std::vector<TemplateArgument> flat = flatten(binder.arguments());
-      for (const TemplateArgument& rest : settle_arguments(context, written)) flat.push_back(rest);
-      return context.types.keep(flat);
+      return flat_list();
     } else {
       is_bound = binder.bind(written[0]);
       written = written.subspan(1);
@@ -138,9 +142,9 @@ std::optional<TemplateArguments> try_complete_arguments(Context& context, const 
     failure = binder.failure;
     return std::nullopt;
   }
-  if (!written.empty() && !written[0].value.is_expansion)
-    return refuse("too many template arguments for template '{1}'");
-  return context.arena.copy(binder.arguments());
+  if (written.empty()) return context.arena.copy(binder.arguments());
+  if (!written[0].value.is_expansion) return refuse("too many template arguments for template '{1}'");
+  return flat_list();
 }
 
 TemplateArguments complete_arguments(Context& context, const Template& pattern, WrittenArguments written,

@@ -64,13 +64,16 @@ bool are_equivalent(const Term* a, const Term* b) {
   if (!a || !b) return false;
   a = as_written(a);
   b = as_written(b);
+  if (a->form && b->form) return are_equivalent(a->form, b->form);
   if (a->kind != b->kind || a->op != b->op || a->name != b->name || a->index != b->index ||
-      a->has_arguments != b->has_arguments || !are_equivalent(a->operands, b->operands) ||
-      !are_equivalent(a->arguments, b->arguments)) {
+      a->is_global != b->is_global || a->is_noexcept != b->is_noexcept || a->has_arguments != b->has_arguments ||
+      !are_equivalent(a->operands, b->operands) || !are_equivalent(a->arguments, b->arguments)) {
     return false;
   }
   if (a->kind == TermKind::Literal) return are_same_literal(*a, *b);
-  if (a->kind == TermKind::Unparsed) return have_same_tokens(*a, *b);
+  // No two lambdas are equivalent, however they are spelled.
+  if (a->kind == TermKind::Unparsed)
+    return a->first->is(TokenKind::left_bracket) ? a->first == b->first : have_same_tokens(*a, *b);
   return a->kind != TermKind::Name || name_the_same(*a, *b);
 }
 

@@ -14,37 +14,6 @@ using enum TokenKind;
 
 namespace {
 
-const Term* unparsed_in(Context& context, Scope* scope, const Token* first, const Token* end) {
-  const Detour detour(context, first, scope);
-  return make_unparsed(context, first, end);
-}
-
-const Term* trailing_clause_of(Context& context, const Placed& placed) {
-  const Item& item = *placed.item;
-  auto ends = [&](const Token* token) { return skim::is_barrier(token) || token == item.body; };
-  const Token* first = item.name_token;
-  while (!ends(first) && !first->is(kw_requires)) first = skim::skip_one(first);
-  const Token* end = first;
-  while (!ends(end) && !end->is(equal)) end = skim::skip_one(end);
-  return first == end ? nullptr : unparsed_in(context, placed.scope, first, end);
-}
-
-// The type constraints and the requires-clause of its header, which tell apart templates that are otherwise the same.
-ArgumentList header_constraints_of(Context& context, const Template& pattern) {
-  const TemplateSource& source = *pattern.source;
-  ArgumentList constraints;
-  auto add = [&](const Token* first, const Token* end) {
-    constraints.push_back(TemplateArgument::of_term(unparsed_in(context, source.signature->scope, first, end)));
-  };
-  for (const skim::TemplateParameter& parameter : source.parameters()) {
-    const Token* name = parameter.constraint ? skim::skip_qualifier(parameter.constraint) : nullptr;
-    const Token* end = name && name[1].is(less) ? skim::skip_angles(name + 1) : nullptr;
-    name ? add(name, end ? end : name + 1) : constraints.push_back({});
-  }
-  if (source.header().constraint) add(source.header().constraint, source.item().begin);
-  return constraints;
-}
-
 // Makes a specialization's declarator. The parts are substituted in the order in which they are written, so that an
 // early failure keeps a later part from being instantiated ([temp.deduct.general]).
 class SignatureSubstitution {
@@ -208,30 +177,24 @@ bool have_same_signature(Context& context, const Template& a, const Template& b)
       !are_equivalent(x.signature->obligations, y.signature->obligations)) {
     return false;
   }
-  auto placed = [](const TemplateSource& source) {
-    Scope* parameters = source.signature->declarator.parameter_scope;
-    return Placed{&source.item(), parameters ? parameters : source.signature->scope};
-  };
-  return are_equivalent(header_constraints_of(context, a), header_constraints_of(context, b)) &&
-         have_same_clause(context, placed(x), placed(y));
-}
-
-bool have_same_clause(Context& context, const Placed& a, const Placed& b) {
-  return are_equivalent(trailing_clause_of(context, a), trailing_clause_of(context, b));
+  return have_same_constraints(context, constraints_of(context, a), constraints_of(context, b));
 }
 
 Function* try_specialize_function(Context& context, Template& pattern, TemplateArguments arguments,
                                   SubstitutionFailure& failure) {
   bool is_new = false;
   Specialized& known = find_specialization(context, pattern, arguments, is_new);
-  if (is_new) {
+  if (is_new || std::exchange(known.is_premature, false)) {
     const Instantiating instantiating(context, pattern.location);
+    const uint32_t premature_before = context.premature_uses;
+    known.failure = nullptr;
     try {
       known.declaration = make_specialization(context, pattern, known.arguments, failure);
     } catch (const Rejection& rejection) {
       failure.rejection = rejection;
     }
     if (!known.declaration) known.failure = context.arena.make<SubstitutionFailure>(failure);
+    known.is_premature = !known.declaration && context.premature_uses != premature_before;
   }
   if (known.declaration) return known.declaration->as<Function>();
   const SubstitutionFailure recursion{pattern.location, "the signature of '{1}' depends on itself", nullptr,

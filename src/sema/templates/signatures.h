@@ -17,8 +17,6 @@ struct Signature {
 void parse_signature(Context& context, Template& pattern);
 // Whether they are declarations of one template ([temp.over.link]).
 bool have_same_signature(Context& context, const Template& a, const Template& b);
-// Whether two trailing requires-clauses, each read in the scope of its function's parameters, are the same.
-bool have_same_clause(Context& context, const Placed& a, const Placed& b);
 
 // Null if substitution fails.
 Function* try_specialize_function(Context& context, Template& pattern, TemplateArguments arguments,

@@ -77,10 +77,12 @@ const Type* specialize_alias(Context& context, Template& alias, TemplateArgument
   Specialized& known = find_specialization(context, alias, arguments, is_new);
   if (known.failure) failure = *known.failure;
   if (known.failure || known.declaration) return known.failure ? nullptr : type_named_by(*known.declaration);
+  const uint32_t premature_before = context.premature_uses;
   const Type* type = substitute_alias(context, alias, known.arguments, where, failure);
   if (type)
     known.declaration = make_alias(context, alias.source->identifier, where->location, TemplateArgument::of_type(type));
-  if (!type) known.failure = context.arena.make<SubstitutionFailure>(failure);
+  if (!type && context.premature_uses == premature_before)
+    known.failure = context.arena.make<SubstitutionFailure>(failure);
   return type;
 }
 
@@ -136,11 +138,11 @@ void add_partial(Context& context, Template& pattern, Placed placed) {
     return TemplateArgument{.kind = ArgumentKind::Pack, .elements = context.types.keep(flatten(all))};
   });
   for (Template*& earlier : source.partials) {
-    const bool is_same = are_equivalent(arguments_of(*partial), arguments_of(*earlier)) &&
-                         are_equivalent(partial->source->pattern->obligations, earlier->source->pattern->obligations) &&
-                         !is_constrained(item->headers.back()) == !is_constrained(earlier->source->header());
-    const bool are_both_defined = kind == ItemKind::Declarator || (earlier->source->item().body && item->body);
-    if (!is_same || are_both_defined) continue;
+    if (kind == ItemKind::Declarator || (earlier->source->item().body && item->body)) continue;
+    if (!are_equivalent(arguments_of(*partial), arguments_of(*earlier)) ||
+        !are_equivalent(partial->source->pattern->obligations, earlier->source->pattern->obligations) ||
+        !have_same_constraints(context, constraints_of(context, *partial), constraints_of(context, *earlier)))
+      continue;
     if (item->body) earlier = partial;
     return;
   }
@@ -211,8 +213,8 @@ bool is_more_specialized(Context& context, const Template& a, const Template& b)
   if (!is_at_least_as_specialized(context, b, a)) return true;
   const bool a_is_narrower = is_at_least_as_specialized(context, a, b, true);
   if (a_is_narrower != is_at_least_as_specialized(context, b, a, true)) return a_is_narrower;
-  const Constraints of_a = {.header = x.header(), .scope = x.declarations[0].scope};
-  const Constraints of_b = {.header = y.header(), .scope = y.declarations[0].scope};
+  const Constraints of_a = constraints_of(context, a);
+  const Constraints of_b = constraints_of(context, b);
   if (is_more_constrained(context, of_a, of_b)) return true;
   if (is_more_constrained(context, of_b, of_a)) return false;
   auto ends_with_pack = [](const Template& partial) {

@@ -421,7 +421,17 @@ const Term* Substitution::term(const Term& pattern) {
   if (!append_all(pattern.arguments, arguments)) return nullptr;
   result.operands = operands;
   result.arguments = arguments;
+  if (pattern.form)
+    result.form = std::ranges::any_of(operands, &TemplateArgument::is_dependent) ? form(pattern) : nullptr;
   return keep_term(context_.arena, context_.types, result);
+}
+
+// A failure here only makes the requires-expression false ([expr.prim.req.general]), as its tokens will show.
+const Term* Substitution::form(const Term& pattern) {
+  const Override<std::vector<TemplateArgument>*> not_in_pattern(context_.obligations, nullptr);
+  const Term* result = nullptr;
+  substitution_failure([&] { result = term(*pattern.form); });
+  return result;
 }
 
 void add_obligation(Context& context, TemplateArgument argument) {

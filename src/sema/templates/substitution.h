@@ -60,6 +60,7 @@ class Substitution {
   const Type* computed_type(const Type& pattern);
   bool find_member(const Type* owner, const Identifier* name, Declarations& found);
   const Term* value_term(const Term& pattern);
+  const Term* form(const Term& pattern);
 
   Context& context_;
   TemplateArguments arguments_;

@@ -89,8 +89,8 @@ void find_template_definition(Context& context, Template& pattern);
 
 // constraints.cpp
 
-// Whether the requires-clauses and type constraints of a declaration hold, its parameters being bound in `scope`.
 bool is_constrained(const skim::TemplateHeader& header);
+// Whether the requires-clauses and type constraints of a declaration hold, its parameters being bound in `scope`.
 bool satisfies_header(Context& context, const skim::TemplateHeader& header, Scope* scope);
 // The item with each `Concept T`, which skims as a value parameter, made a constrained type parameter.
 const Item* with_type_constraints(Context& context, const Item* item, Scope* scope);
@@ -99,17 +99,30 @@ bool satisfies_concept(Context& context, Template& pattern, WrittenArguments wri
 const Expression* parse_requires_expression(Context& context);
 // The concept that the name at `first` means, or null.
 Template* find_concept(Context& context, const Token* first, Scope* scope);
+// The concept that the tokens apply to arguments, if they do nothing else.
+Template* find_applied_concept(Context& context, const Token* first, const Token* end);
+// Whether the tokens are a parenthesis around further constraints, rather than an atomic one ([temp.constr.normal]).
+bool is_nested_constraint(const Token* first, const Token* end);
+// The types that a parameter's type constraint applies to, if it is bound to `argument`.
+std::vector<TemplateArgument> constrained_types(Context& context, const skim::TemplateParameter& parameter,
+                                                const TemplateArgument& argument);
 // The token after one operand of && and ||. In a requires-clause that is a primary expression.
 const Token* end_of_constraint(const Token* token, bool is_clause);
 
-// subsumption.cpp
+// constraint_order.cpp
 
 struct Constraints {
   skim::TemplateHeader header = {};
+  Scope* scope = nullptr;  // the header's generic scope
   const Token* trailing_clause = nullptr;
-  Scope* scope = nullptr;
+  Scope* parameter_scope = nullptr;  // in which that is read
 };
 
+Constraints constraints_of(Context& context, const Template& pattern);
+// The constraint after the `requires` that follows a function's declarator, or null.
+const Token* trailing_clause_of(const Item& function);
+// Whether two declarations may be of one entity ([temp.over.link]).
+bool have_same_constraints(Context& context, const Constraints& a, const Constraints& b);
 bool is_more_constrained(Context& context, const Constraints& a, const Constraints& b);
 bool is_more_constrained(Context& context, const Function& a, const Function& b);
 

@@ -48,8 +48,8 @@ class TermChecker {
   }
 
  private:
-  std::nullptr_t fail(const Term& term, const char* message, const Type* type = nullptr) {
-    failure_ = {term.location(), message, type, term.name};
+  std::nullptr_t fail(const Term& term, const char* message, const Type* type = nullptr, const Type* other = nullptr) {
+    failure_ = {term.location(), message, type, term.name, other};
     return nullptr;
   }
 
@@ -66,20 +66,31 @@ class TermChecker {
     const SourceLocation where = term.location();
     switch (term.kind) {
       case TermKind::Prefix:
-        return check_unary(context_, term.op, all[0], term.token);
+        if (const Expression* result = try_unary(context_, term.op, all[0], term.token)) return result;
+        return fail(term, "invalid argument type '{0}' to unary expression", all[0]->type);
       case TermKind::Postfix:
-        return check_postfix(context_, term.op, all[0], term.token);
+        if (const Expression* result = try_postfix(context_, term.op, all[0], term.token)) return result;
+        return fail(term, "invalid argument type '{0}' to unary expression", all[0]->type);
       case TermKind::Binary:
-        return check_binary(context_, term.op, all[0], all[1], term.token);
+        if (const Expression* result = try_binary(context_, term.op, all[0], all[1], term.token)) return result;
+        return fail(term, "invalid operands to binary expression ('{0}' and '{2}')", all[0]->type, all[1]->type);
       case TermKind::Conditional:
         return check_conditional(context_, all[0], all[1], all[2], where);
       case TermKind::Call:
         if (const Expression* call = try_call(context_, all[0], all.subspan(1), where)) return call;
+        if (all[0]->type->is_class()) return fail(term, "no matching call to an object of type '{0}'", all[0]->type);
         return fail(term.operand(0), "no matching function for call to '{1}'");
       case TermKind::Cast:
         return check_cast(context_, term.op, term.type(), all[0], where);
       case TermKind::Construction:
-        return construction(term, all);
+        return check_functional_cast(context_, term.type(), initializer_of(term, all));
+      case TermKind::New:
+        return check_new(context_, {.type = term.type(), .is_global = term.is_global, .where = where},
+                         all.first(term.index), initializer_of(term, all.subspan(term.index)));
+      case TermKind::Delete:
+        return check_delete(context_, {nullptr, term.op == left_bracket, term.is_global, where}, all[0]);
+      case TermKind::Destruction:
+        return check_destructor_call(context_, object_of(term, all[0]), term.type(), nullptr, where);
       case TermKind::List:
         return make_braced_list(context_, all, where);
       case TermKind::Parenthesized:
@@ -95,12 +106,19 @@ class TermChecker {
     }
   }
 
-  const Expression* construction(const Term& term, Expressions arguments) {
-    const Expression* list = term.op == left_brace ? make_braced_list(context_, arguments, term.location()) : nullptr;
-    const Initializer initializer{.form = list ? Initializer::Form::Braced : Initializer::Form::Parenthesized,
-                                  .arguments = list ? Expressions(&list, 1) : arguments,
-                                  .location = term.location()};
-    return check_functional_cast(context_, term.type(), initializer);
+  Initializer initializer_of(const Term& term, Expressions arguments) {
+    using Form = Initializer::Form;
+    if (term.op != left_brace)
+      return {term.op == left_paren ? Form::Parenthesized : Form::None, arguments, term.location()};
+    Initializer list = copy_initializer(context_, make_braced_list(context_, arguments, term.location()));
+    list.form = Form::Braced;
+    return list;
+  }
+
+  // What stands before `.` or `->`.
+  const Expression* object_of(const Term& term, const Expression* operand) {
+    operand = resolved(context_, operand);
+    return term.op == arrow ? make_dereference(context_, check_arrow(context_, operand, term.token)) : operand;
   }
 
   // &C::field
@@ -149,8 +167,7 @@ class TermChecker {
   const Expression* member(const Term& term) {
     const Expression* object = check(term.operand(0));
     if (!object) return nullptr;
-    object = resolved(context_, object);
-    if (term.op == arrow) object = make_dereference(context_, check_arrow(context_, object, term.token));
+    object = object_of(term, object);
     Class* record = object->type->record;
     if (!record) return fail(term, "member reference base type '{0}' is not a structure or union", object->type);
     if (!has_members(context_, *record)) return fail(term, "use of incomplete type '{0}'", record->type);
@@ -188,6 +205,7 @@ Declaration* template_named_by(const Term& term) {
 const Expression* check_term(Context& context, const Term& term, Evaluation evaluation, SubstitutionFailure& failure) {
   const Detour detour(context, term.token, term.scope);
   context.is_unevaluated = evaluation == Evaluation::Unevaluated;
+  context.tests_validity = true;
   const Expression* checked = TermChecker(context, failure).check(term);
   return checked && evaluation == Evaluation::Unevaluated ? resolved(context, checked) : checked;
 }

@@ -45,6 +45,10 @@ const Token* skip_new(const Token* token) {
   return token;
 }
 
+class TermParser;
+std::optional<Pattern> try_parse(Context& context, const Token* first, const Token* end,
+                                 const Term* (TermParser::*rule)());
+
 class TermParser {
  public:
   explicit TermParser(Context& context) : context_(context), scope_(scope_for_terms(context)) {}
@@ -58,7 +62,25 @@ class TermParser {
     return left;
   }
 
-  const Term* conditional() { return conditional_tail(binary(kLogicalOr)); }
+  const Term* conditional() {
+    return context_.at(left_brace) ? initializer_clause() : conditional_tail(binary(kLogicalOr));
+  }
+
+  // [expr.prim.req], from the keyword through the closing brace.
+  const Term* requirements() {
+    const Token* keyword = context_.expect(kw_requires);
+    const Override angles(context_.in_template_arguments, false);
+    const Override inside(context_.scope, context_.scope);
+    ArgumentList operands;
+    if (context_.at(left_paren)) {
+      const Declarator declarator = parse_lambda_declarator(context_);
+      context_.scope = declarator.parameter_scope;
+      for (const Type* type : declarator.type->parameters) operands.push_back(parameter_as_argument(type));
+    }
+    const auto parameter_count = static_cast<uint32_t>(operands.size());
+    for (context_.expect(left_brace); !context_.accept(right_brace);) operands.push_back(of(requirement()));
+    return make({.kind = TermKind::Requires, .index = parameter_count}, keyword, operands);
+  }
 
  private:
   using Operands = std::initializer_list<TemplateArgument>;
@@ -158,16 +180,68 @@ class TermParser {
   const Term* unary() {
     const Token* first = context_.token;
     const Token* keyword = first->is(colon_colon) ? first + 1 : first;
-    if (keyword->is(kw_new)) return unparsed(first, skip_new(keyword + 1));
+    if (keyword->is(kw_new)) return allocation(first, keyword);
     if (keyword->is(kw_delete)) {
-      context_.token = keyword[1].is(left_bracket) ? skim::skip_one(keyword + 1) : keyword + 1;
-      return unparsed(first, cast_expression()->end);
+      const bool is_array = keyword[1].is(left_bracket);
+      context_.token = is_array ? skim::skip_one(keyword + 1) : keyword + 1;
+      const Term* operand = cast_expression();
+      return make(
+          {.kind = TermKind::Delete, .op = is_array ? left_bracket : end_of_file, .is_global = first != keyword}, first,
+          {of(operand)});
     }
     if (first->is_any_of(kw_sizeof, kw_alignof, kw_noexcept)) return query();
     if (!is_prefix_operator(first->kind)) return postfix(primary());
     ++context_.token;
     const Term* operand = cast_expression();
     return make({.kind = TermKind::Prefix, .op = first->kind}, first, {of(operand)});
+  }
+
+  // [expr.new]
+  const Term* allocation(const Token* first, const Token* keyword) {
+    context_.token = keyword + 1;
+    ArgumentList operands{TemplateArgument()};
+    if (context_.at(left_paren) && !at_parenthesized_type(context_)) list(operands);
+    const bool expands_placement = std::ranges::any_of(operands, &TemplateArgument::is_expansion);
+    const Type* type = context_.at(left_paren) ? parenthesized_type() : allocated_type();
+    if (!type || expands_placement) return unparsed(first, skip_new(keyword + 1));
+    operands[0] = of(type);
+    Term term{
+        .kind = TermKind::New, .is_global = first != keyword, .index = static_cast<uint32_t>(operands.size() - 1)};
+    if (context_.at(left_paren) || context_.at(left_brace)) {
+      term.op = context_.token->kind;
+      list(operands);
+    }
+    return make(term, first, operands);
+  }
+
+  // Null where no type could stand for it: a class template's name, or an array, whose first bound need be no constant.
+  const Type* allocated_type() {
+    const Specifiers specifiers = parse_specifiers(context_);
+    if (!specifiers.type) throw Rejection(context_.here(), "expected a type");
+    const Type* type = parse_declarator(context_, specifiers, DeclaratorKind::Conversion).type;
+    return specifiers.deduced_template || context_.at(left_bracket) ? nullptr : type;
+  }
+
+  const Term* requirement() {
+    const Token* first = context_.token;
+    std::vector<TemplateArgument> obligations;
+    const Override own(context_.obligations, &obligations);
+    Term term{.kind = TermKind::Requirement, .op = first->kind};
+    ArgumentList operands;
+    if (context_.at(kw_typename) && at_type_id(context_)) {
+      operands.push_back(of(parse_type_id(context_)));
+    } else if (context_.accept(left_brace)) {
+      operands.push_back(of(expression()));
+      context_.expect(right_brace);
+      term.is_noexcept = context_.accept(kw_noexcept);
+      if (context_.accept(arrow)) operands.push_back(of(named()));
+    } else {
+      if (!context_.accept(kw_requires)) term.op = semicolon;
+      operands.push_back(of(expression()));
+    }
+    context_.expect(semicolon);
+    term.arguments = obligations;
+    return make(term, first, operands);
   }
 
   const Term* query() {
@@ -228,6 +302,7 @@ class TermParser {
 
   const Term* member(const Term* object, TokenKind op) {
     const Token* const after_op = context_.token;
+    if (const Term* call = destruction(object, op)) return call;
     const bool has_keyword = context_.accept(kw_template);
     Term term{.kind = TermKind::Member, .op = op, .token = context_.token};
     if (context_.accept(kw_operator)) {
@@ -243,6 +318,20 @@ class TermParser {
         term.has_arguments ? values_of(parse_template_arguments(context_)) : std::vector<TemplateArgument>();
     term.arguments = arguments;
     return make(term, object->first, {of(object)});
+  }
+
+  // Null, unless it is `~T()` for a template parameter T, which no member of the object's class can hide.
+  const Term* destruction(const Term* object, TokenKind op) {
+    const Token* tilde_token = context_.token;
+    if (!context_.at(tilde) || !tilde_token[1].is(identifier) || !tilde_token[2].is(left_paren) ||
+        !tilde_token[3].is(right_paren))
+      return nullptr;
+    const Alias* alias = lookup_local(context_, context_.scope, query_for(tilde_token + 1)).as<Alias>();
+    const TemplateArgument type =
+        alias && alias->is_template_parameter ? value_of(context_, *alias, context_.here()) : TemplateArgument();
+    if (type.kind != ArgumentKind::Type) return nullptr;
+    context_.token = tilde_token[2].closer() + 1;
+    return make({.kind = TermKind::Destruction, .op = op, .token = tilde_token}, object->first, {type, of(object)});
   }
 
   static std::vector<TemplateArgument> values_of(WrittenArguments written) {
@@ -377,7 +466,11 @@ class TermParser {
     const Token* body = first;
     while (!skim::is_barrier(body) && !body->is(left_brace)) body = skim::skip_one(body);
     if (!body->is(left_brace)) throw Rejection(body->location, "expected '{{'").hard();
-    return unparsed(first, first->is(kw_requires) ? body->closer() + 1 : skip_postfix_operators(body->closer() + 1));
+    if (!first->is(kw_requires)) return unparsed(first, body->closer() + 1);
+    Term* term = context_.arena.make<Term>(*unparsed(first, body->closer() + 1));
+    const std::optional<Pattern> form = try_parse(context_, first, term->end, &TermParser::requirements);
+    if (form && form->value.has_unexpanded_pack() == term->has_unexpanded_pack) term->form = form->value.term;
+    return term;
   }
 
   const Term* primary() {
@@ -397,7 +490,27 @@ class TermParser {
   Scope* const scope_;
 };
 
+// The error is not lost: it comes again if the tokens are ever instantiated.
+std::optional<Pattern> try_parse(Context& context, const Token* first, const Token* end,
+                                 const Term* (TermParser::*rule)()) {
+  const size_t failed_before = context.failed_functions.size();
+  try {
+    const Pattern pattern = parse_pattern_at(context, first, context.scope, [&] {
+      TermParser parser(context);
+      return TemplateArgument::of_term((parser.*rule)());
+    });
+    if (pattern.value.term->end == end) return pattern;
+  } catch (const Rejection&) {
+    context.failed_functions.resize(failed_before);
+  }
+  return std::nullopt;
+}
+
 }  // namespace
+
+std::optional<Pattern> try_parse_term(Context& context, const Token* first, const Token* end) {
+  return try_parse(context, first, end, &TermParser::conditional);
+}
 
 const Term* parse_term(Context& context) { return TermParser(context).expression(); }
 

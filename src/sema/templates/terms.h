@@ -11,6 +11,9 @@ namespace wavecc::sema {
 const Term* parse_term(Context& context);
 // A conditional-expression, such as a template argument or an array's bound.
 const Term* parse_constant_term(Context& context);
+// The tokens as a pattern, in a dependent scope at the cursor. Nothing if they are invalid for all arguments, which is
+// an error only once they are instantiated.
+std::optional<Pattern> try_parse_term(Context& context, const Token* first, const Token* end);
 // A lone template parameter stands for itself, so that it can be deduced.
 TemplateArgument as_argument(const Term* term);
 
@@ -31,8 +34,8 @@ Declaration* template_named_by(const Term& term);
 
 enum class Evaluation : uint8_t { Constant, Unevaluated };
 
-// Of a term that is not dependent. Null if it names a member that is missing or calls what cannot be called. What else
-// may be wrong with an expression is thrown.
+// Of a term that is not dependent. Null if it names a member that is missing, or has a call or an operator that its
+// operands do not suit. What else may be wrong with an expression is thrown.
 const Expression* check_term(Context& context, const Term& term, Evaluation evaluation, SubstitutionFailure& failure);
 const Expression* check_term(Context& context, const Term& term, Evaluation evaluation);
 

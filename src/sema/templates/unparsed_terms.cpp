@@ -127,7 +127,8 @@ const Expression* parse_unparsed(Context& context, const Term& term) {
     declare(context, *context.scope, context.names.intern(original.name), nullptr,
             redeclare(context, original, term.operands[index]));
   }
-  const Expression* parsed = parse_cast_expression(context);
+  const bool is_primary = term.first->is_any_of(left_bracket, kw_requires) && term.end[-1].is(right_brace);
+  const Expression* parsed = is_primary ? parse_primary(context) : parse_cast_expression(context);
   if (context.token != term.end) reject_unsupported(term.location(), "this expression in a template's signature is");
   return parsed;
 }

@@ -114,3 +114,93 @@ template <class... Types> struct Typed {
 };
 
 CASE(values_of_a_pack_of_types) { log(Typed<>::With<>::count), log(Typed<int, char>::With<1, 'a'>::count); }
+
+template <class> struct OfOne {};
+template <class T, class = void, class... More> struct takes_more : std::false_type {};
+template <class T, class... More> struct takes_more<T, std::void_t<OfOne<T, More...>>, More...> : std::true_type {};
+template <class... Given> BOTH int still_to_deduce(OfOne<Given...>*) { return 1; }
+template <class...> BOTH int still_to_deduce(...) { return 0; }
+
+CASE(expansions_past_the_last_parameter) {
+  log(takes_more<int, void>::value), log(takes_more<int, void, char>::value);
+  log(still_to_deduce<int>(nullptr)), log(still_to_deduce((OfOne<int>*)nullptr));
+}
+
+template <class T> struct GivesExplicitly { explicit operator T(); };
+DETECTOR(reaches_member, decltype(std::declval<T>().*std::declval<U>()));
+DETECTOR(can_be_destroyed, decltype(std::declval<T&>().~T()));
+DETECTOR(can_be_deleted, decltype(delete std::declval<T>()));
+DETECTOR(can_be_placed, decltype(::new (std::declval<void*>()) T{std::declval<U>()}));
+DETECTOR(can_be_multiplied, decltype(std::declval<T>() * std::declval<U>()));
+DETECTOR(can_be_followed, decltype(*std::declval<T>()));
+DETECTOR(can_be_indexed, decltype(std::declval<T>()[std::declval<U>()]));
+DETECTOR(can_be_applied, decltype(std::declval<T>()(std::declval<U>())));
+struct Functor { BOTH int operator()(int) const { return 1; } };
+
+CASE(more_validity) {
+  log(can_be_made<int[2]>::value), log(can_be_made<Pair[2]>::value);
+  log(std::is_constructible_v<const int&, GivesExplicitly<int>>), log(std::is_constructible_v<int, GivesExplicitly<int>>);
+  log(std::is_constructible_v<const int&, GivesExplicitly<int&>>), log(std::is_constructible_v<int&&, GivesExplicitly<int>>);
+  log(reaches_member<Open, int Base::*>::value), log(reaches_member<Closed, int Base::*>::value);
+  log(can_be_destroyed<int>::value), log(can_be_destroyed<Immortal>::value), log(can_be_destroyed<int[2]>::value);
+  log(can_be_deleted<Pair*>::value), log(can_be_deleted<Immortal*>::value), log(can_be_deleted<int>::value);
+  log(can_be_placed<TakesInt, int>::value), log(can_be_placed<TakesInt, Pair>::value);
+  log(can_be_multiplied<int, float>::value), log(can_be_multiplied<int*, int>::value), log(can_be_multiplied<Pair>::value);
+  log(can_be_followed<int*>::value), log(can_be_followed<int>::value), log(can_be_followed<Pair>::value);
+  log(can_be_indexed<int*, int>::value), log(can_be_indexed<int*, float>::value), log(can_be_indexed<Pair, int>::value);
+  log(can_be_applied<Functor, int>::value), log(can_be_applied<Functor, Pair>::value), log(can_be_applied<Pair>::value);
+}
+
+template <class T> BOTH auto allocates(T value) -> decltype(new T(value), 1);
+template <class T> BOTH auto allocates(T value) -> decltype(new typename T::type, 1L);
+template <class U> BOTH auto allocates(U other) -> decltype(new (U)(other), 0x1) { return sizeof other; }
+template <class... Types> BOTH auto counts_pointers(int) -> decltype(sizeof(std::common_type_t<decltype(new Types)...>)) {
+  return sizeof...(Types);
+}
+
+CASE(allocation_in_signatures) { log(allocates('a')), log(counts_pointers<int, int>(0)); }
+
+template <class A, class B, class Wanted> constexpr bool kMeetIn = std::is_same_v<std::common_type_t<A, B>, Wanted>;
+
+CASE(composite_member_pointers) {
+  log(kMeetIn<const int Base::*, volatile int Open::*, const volatile int Open::*>);
+  log(kMeetIn<int (Open::*)(), int (Base::*)(), int (Open::*)()>);
+  log(kMeetIn<int Base::**, const int Base::**, const int Base::* const*>);
+}
+
+template <class T> struct Asker {
+  template <class U, class = void> struct Sees : std::false_type {};
+  template <class U> struct Sees<U, std::void_t<typename U::Secret>> : std::true_type {};
+};
+class Confiding {
+  friend struct Asker<int>;
+  using Secret = int;
+};
+
+CASE(friends_among_specializations) { log(Asker<int>::Sees<Confiding>::value), log(Asker<char>::Sees<Confiding>::value); }
+
+struct Throwing { BOTH ~Throwing() noexcept(false) {} };
+struct HoldsThrowing { BOTH ~HoldsThrowing() {} Throwing member; };
+struct Quiet { BOTH ~Quiet() {} Pair member; };
+struct Shaky { volatile int value; };
+
+CASE(properties_of_classes) {
+  log(noexcept(Throwing())), log(noexcept(HoldsThrowing())), log(noexcept(Quiet()));
+  log(std::is_nothrow_destructible_v<HoldsThrowing>), log(std::is_nothrow_destructible_v<Quiet>);
+  log(__is_literal_type(Pair)), log(__is_literal_type(TakesInt)), log(__is_literal_type(Shaky)), log(__is_literal_type(Quiet));
+}
+
+template <class T> BOTH constexpr auto is_complete(int) -> decltype(sizeof(T), true) { return true; }
+template <class T> BOTH constexpr bool is_complete(long) { return false; }
+struct Postponed;
+constexpr bool kBeforeDefinition = is_complete<Postponed>(0);
+struct Postponed {
+  BOTH static bool sees_nested() { return is_complete<Nested>(0); }
+  struct Nested {};
+};
+
+CASE(points_of_instantiation) { log(kBeforeDefinition), log(is_complete<Postponed>(0)), log(Postponed::sees_nested()); }
+
+BOTH constexpr int is_known(int value) { return __builtin_constant_p(value + 1); }
+
+CASE(constant_parameters) { log(std::integral_constant<int, is_known(3)>::value), log(is_known(seed)); }
