@@ -6,7 +6,9 @@ OPTIMISE ?= -O2
 # The emulator's speed rests on vectorised lane loops, so it is optimised even in a debug build.
 EMULATOR_OPTIMISE ?= -O2 -ftree-vectorize
 # Starting a dynamically linked C++ program takes longer than compiling a small kernel.
-COMPILER_LDFLAGS ?= -static
+# A static program would also sort all of its unwinding tables at its first exception, unless it is kept from
+# registering them; the linker's sorted table then serves.
+COMPILER_LDFLAGS ?= -static -Wl,--eh-frame-hdr,--wrap=__register_frame_info,--wrap=__deregister_frame_info
 WARNINGS := -Wall -Wextra $(if $(WERROR),-Werror)
 LANGUAGE := -std=c++20 -Isrc -I. -idirafter include
 COMMON_FLAGS := $(LANGUAGE) $(WARNINGS) -fPIC -fno-semantic-interposition -ffp-contract=off -fno-math-errno \

@@ -8,13 +8,18 @@ HOST_COMPILER := $(shell command -v g++)
 LISTED_HEADERS := cuda_runtime.h cuda.h cublas_v2.h cublasLt.h nvrtc.h nvtx3/nvToolsExtCudaRt.h \
                   $(notdir $(wildcard include/wavecc/std/*))
 PREPROCESS_LISTED = $(HOST_COMPILER) -D__CUDACC__ -isystem include $(LISTED_HEADERS:%=-include %) -x c++ /dev/null
+# g++'s answers to wavecc/probe.h under each of these are kept beside the index, and hold as long as that does.
+RECORDED_STANDARDS := gnu++17 c++14 c++17 c++20
 
 headers: $(LIBRARY_INDEX)
 
 # The folders are prerequisites so that removing a part rebuilds the index.
 $(LIBRARY_INDEX): $(LIBRARY_PARTS) $(shell find include/wavecc/device -type d 2>/dev/null) $(wildcard include/*.h) \
-                  $(HOST_COMPILER) make/library_index.mk
-	@mkdir -p $(@D)
+                  $(HOST_COMPILER) include/wavecc/probe.h make/library_index.mk
+	@mkdir -p $(@D)/answers
+	@for standard in $(RECORDED_STANDARDS); do \
+	   env -u CPATH -u CPLUS_INCLUDE_PATH -u GCC_EXEC_PREFIX -u COMPILER_PATH LC_ALL=C g++ -std=$$standard -E -P -w -dD -v \
+	       -x c++ include/wavecc/probe.h > $(@D)/answers/$$standard 2>&1 || rm $(@D)/answers/$$standard; done
 	@{ echo 'wavecc library index 1'; \
 	   { awk '$$1 == "//" && $$2 == "provides:" { \
 	            for (i = 3; i <= NF; i++) { \

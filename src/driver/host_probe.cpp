@@ -1,13 +1,16 @@
 #include "driver/host_probe.h"
 
 #include <algorithm>
+#include <array>
 #include <cstdlib>
 #include <map>
 #include <memory>
 #include <mutex>
+#include <set>
 #include <sstream>
 
 #include "driver/host_compiler.h"
+#include "lexer/library_index.h"
 #include "support/error.h"
 #include "support/file.h"
 #include "support/format.h"
@@ -24,9 +27,48 @@ std::optional<std::string_view> after(std::string_view line, std::string_view pr
   return line.starts_with(prefix) ? std::optional(line.substr(prefix.size())) : std::nullopt;
 }
 
+// What g++ said when wavecc was built (see make/library_index.mk), if it would say the same now. Starting it takes as
+// long as reading a sixth of the usual headers.
+std::optional<std::string> recorded_answers(const Job& job) {
+  const Options& options = job.options;
+  const auto is_set = [](const char* variable) { return std::getenv(variable) != nullptr; };
+  if (!has_usual_host(options) || !options.host_flags.empty() || !options.host_level.empty() ||
+      options.makes_shared_library ||
+      std::ranges::any_of(std::array{"CPATH", "CPLUS_INCLUDE_PATH", "GCC_EXEC_PREFIX", "COMPILER_PATH"}, is_set))
+    return std::nullopt;
+  const std::string_view flag = options.standard_flag;
+  const std::string name = formatted("wavecc/answers/{}", flag.empty() ? "gnu++17" : flag.substr(flag.find('=') + 1));
+  std::optional<std::string> record = try_read_file(join_path(job.include_folder(), name));
+  if (!record || !LibraryIndex(job.include_folder()).describes_this_host()) return std::nullopt;
+  constexpr std::string_view kMissing = "ignoring nonexistent directory \"";
+  for (size_t at = record->find(kMissing); at != std::string::npos; at = record->find(kMissing, at)) {
+    at += kMissing.size();
+    if (is_folder(record->substr(at, record->find('"', at) - at))) return std::nullopt;
+  }
+  return record;
+}
+
+// As g++ lists them before its own: each once, and ours last even if -I names it too.
+std::vector<std::string> folders_from_options(const Job& job) {
+  std::vector<std::string> folders;
+  std::set<std::string> seen{canonical_path(job.include_folder())};
+  for (const std::string& folder : job.options.include_folders) {
+    if (is_folder(folder) && seen.insert(canonical_path(folder)).second) folders.push_back(folder);
+  }
+  folders.push_back(job.include_folder());
+  return folders;
+}
+
 class ProbedHost final : public HostEnvironment {
  public:
-  explicit ProbedHost(Command command) : command_(std::move(command)) {
+  ProbedHost(Command command, const Job& job) : command_(std::move(command)) {
+    if (const std::optional<std::string> record = recorded_answers(job)) {
+      read_output(*record);
+      read_search_path(*record);
+      const std::vector<std::string> given = folders_from_options(job);
+      folders.insert(folders.begin(), given.begin(), given.end());
+      return;
+    }
     const CommandResult result = run({"-dD", "-v"});
     read_output(result.output);
     read_search_path(result.errors);
@@ -95,7 +137,7 @@ HostEnvironment* host_environment(const Job& job) {
   if (!file_exists(program) && !find_program(program)) return nullptr;
   const std::scoped_lock lock(mutex);
   std::unique_ptr<ProbedHost>& host = known[command.arguments];
-  if (!host) host = std::make_unique<ProbedHost>(std::move(command));
+  if (!host) host = std::make_unique<ProbedHost>(std::move(command), job);
   return host.get();
 }
 

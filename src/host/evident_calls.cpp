@@ -95,6 +95,7 @@ void EvidentCalls::drop_names_with_other_meanings(std::span<const Declaration> d
     const Item& item = *declaration.item;
     if (functions_.contains(item.name)) {
       declared.insert(item.name_token);
+      if (declaration.record) members_.insert(item.name);
       if (!is_device_function(declaration)) functions_.erase(item.name);
     }
     if (!classes_.contains(item.name)) continue;
@@ -114,10 +115,11 @@ void EvidentCalls::drop_names_with_other_meanings(std::span<const Declaration> d
   }
 }
 
+// In a template, the call of a member may depend on its object, and one with a name in its arguments on those.
 bool EvidentCalls::calls_device_function(const Token* name, bool is_templated) const {
   if (!functions_.contains(name->identifier)) return false;
   const Token* open = name + 1;
-  return !is_templated || !(name[-1].is_any_of(dot, arrow) || holds(open, identifier) || holds(open, kw_this));
+  return !is_templated || !(members_.contains(name->identifier) || name[-1].is_any_of(dot, arrow) || holds(open, identifier) || holds(open, kw_this));
 }
 
 // nvcc lets host code destroy a temporary, such as a kernel's argument, but no variable.

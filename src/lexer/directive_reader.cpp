@@ -169,7 +169,9 @@ int64_t DirectiveReader::answer(std::string_view question, std::string_view oper
 }
 
 std::vector<Token> DirectiveReader::read_line() {
+  constexpr size_t kTokensOfUsualLine = 16;
   std::vector<Token> tokens;
+  tokens.reserve(kTokensOfUsualLine);
   for (Token token = lexer().next_on_line(); !token.is(TokenKind::end_of_file); token = lexer().next_on_line()) {
     tokens.push_back(token);
   }

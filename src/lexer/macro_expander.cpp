@@ -1,5 +1,6 @@
 #include "lexer/macro_expander.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "lexer/lexer.h"
@@ -23,9 +24,8 @@ void copy_spacing(const Token& from, Token& to) {
 
 }  // namespace
 
-std::span<const Token> MacroExpander::Invocation::written(int parameter) const {
-  const Argument& argument = arguments[parameter];
-  return std::span(argument_tokens).subspan(argument.begin, argument.end - argument.begin);
+std::span<const Token> MacroExpander::Invocation::tokens_in(Range range) const {
+  return std::span(buffers.tokens).subspan(range.begin, range.end - range.begin);
 }
 
 MacroExpander::MacroExpander(TokenSource& source, SourceManager& sources, IdentifierTable& identifiers,
@@ -71,12 +71,17 @@ Token MacroExpander::next() {
   }
 }
 
-std::vector<Token> MacroExpander::expand_alone(std::span<const Token> tokens) {
+// `tokens` may lie in `out`.
+void MacroExpander::expand_into(std::span<const Token> tokens, std::vector<Token>& out) {
   stack_.emplace_back();
   push(tokens);
-  std::vector<Token> expanded;
-  for (Token token = next(); !token.is(TokenKind::end_of_file); token = next()) expanded.push_back(token);
+  for (Token token = next(); !token.is(TokenKind::end_of_file); token = next()) out.push_back(token);
   stack_.pop_back();
+}
+
+std::vector<Token> MacroExpander::expand_alone(std::span<const Token> tokens) {
+  std::vector<Token> expanded;
+  expand_into(tokens, expanded);
   return expanded;
 }
 
@@ -84,6 +89,7 @@ std::vector<Token> MacroExpander::expand_condition(std::span<const Token> tokens
   stack_.emplace_back();
   push(tokens);
   std::vector<Token> expanded;
+  expanded.reserve(tokens.size() + 1);
   auto copy_unexpanded = [&] { return expanded.emplace_back(next_unexpanded()).kind; };
   while (!expanded.emplace_back(next()).is(TokenKind::end_of_file)) {
     const std::string_view word = expanded.back().text();
@@ -109,19 +115,30 @@ bool MacroExpander::try_expand(Token& name, Macro& macro) {
     return false;
   }
   if (!macro.is_parsed) parse_macro(macro, identifiers_, arena_);
-  Invocation invocation{.macro = macro, .name = name};
-  if (macro.is_function_like) {
-    if (!next_is_left_paren()) return false;
-    if (!read_arguments(invocation)) return true;
-  }
+  if (macro.is_function_like && !next_is_left_paren()) return false;
+  if (buffers_in_use_ == kDeepestArguments)
+    throw InputError(formatted("macro arguments are nested more than {} deep", kDeepestArguments), name.location);
+  if (buffers_in_use_ == buffers_.size()) buffers_.emplace_back();
+  Buffers& buffers = buffers_[buffers_in_use_++];
+  buffers.tokens.clear();
+  buffers.arguments.clear();
+  buffers.replacement.clear();
+  Invocation invocation{macro, name, buffers};
+  if (!macro.is_function_like || read_arguments(invocation)) replace(invocation);
+  --buffers_in_use_;
+  return true;
+}
+
+void MacroExpander::replace(Invocation& invocation) {
+  Macro& macro = invocation.macro;
+  const Token& name = invocation.name;
   spend(1, name.location);
-  if (macro.body.empty()) return true;
+  if (macro.body.empty()) return;
 
   const SourceLocation first = macro.body.front().token.location;
   const uint32_t bytes = macro.body.back().token.location.offset - first.offset;
   invocation.body_start = sources_.add_expansion(name.identifier->text(), first, bytes, name.location);
-  std::vector<Token> replacement;
-  replacement.reserve(macro.body.size());
+  std::vector<Token>& replacement = invocation.buffers.replacement;
   substitute(invocation, macro.body, replacement);
   if (!replacement.empty()) replacement[0].flags &= ~kSpacingFlags;
 
@@ -129,12 +146,11 @@ bool MacroExpander::try_expand(Token& name, Macro& macro) {
   expanding_.push_back(&macro);
   stack_.push_back(kMarker);
   push(replacement);
-  return true;
 }
 
 bool MacroExpander::read_arguments(Invocation& invocation) {
   const Macro& macro = invocation.macro;
-  std::vector<Token>& tokens = invocation.argument_tokens;
+  std::vector<Token>& tokens = invocation.buffers.tokens;
   next_unexpanded();
   size_t begin = 0;
   for (int depth = 0; depth >= 0;) {
@@ -143,9 +159,9 @@ bool MacroExpander::read_arguments(Invocation& invocation) {
       throw InputError(formatted("unterminated use of macro '{}'", invocation.name.text()), invocation.name.location);
     }
     depth += token.is(TokenKind::left_paren) - token.is(TokenKind::right_paren);
-    const bool takes_the_rest = macro.is_variadic && invocation.arguments.size() + 1 == macro.parameter_count;
+    const bool takes_the_rest = macro.is_variadic && invocation.buffers.arguments.size() + 1 == macro.parameter_count;
     if (depth < 0 || (depth == 0 && token.is(TokenKind::comma) && !takes_the_rest)) {
-      invocation.arguments.push_back({.begin = std::exchange(begin, tokens.size()), .end = tokens.size()});
+      invocation.buffers.arguments.push_back({.written = {std::exchange(begin, tokens.size()), tokens.size()}});
     } else {
       token.flags &= ~Token::kStartsLine;
       tokens.push_back(token);
@@ -157,8 +173,8 @@ bool MacroExpander::read_arguments(Invocation& invocation) {
 
 bool MacroExpander::check_argument_count(Invocation& invocation) {
   const Macro& macro = invocation.macro;
-  std::vector<Argument>& arguments = invocation.arguments;
-  if (macro.parameter_count == 0 && arguments.size() == 1 && invocation.argument_tokens.empty()) return true;
+  std::vector<Argument>& arguments = invocation.buffers.arguments;
+  if (macro.parameter_count == 0 && arguments.size() == 1 && invocation.buffers.tokens.empty()) return true;
   if (macro.is_variadic && arguments.size() + 1 == macro.parameter_count) arguments.emplace_back();
   if (arguments.size() == macro.parameter_count) return true;
   diagnostics_
@@ -170,17 +186,17 @@ bool MacroExpander::check_argument_count(Invocation& invocation) {
 }
 
 std::span<const Token> MacroExpander::expanded_argument(Invocation& invocation, int parameter) {
-  Argument& argument = invocation.arguments[parameter];
-  if (!argument.is_expanded) {
-    if (++argument_depth_ > kDeepestArguments) {
-      throw InputError(formatted("macro arguments are nested more than {} deep", kDeepestArguments),
-                       invocation.name.location);
-    }
-    argument.expanded = expand_alone(invocation.written(parameter));
-    argument.is_expanded = true;
-    --argument_depth_;
+  Argument& argument = invocation.buffers.arguments[parameter];
+  if (!argument.expanded) {
+    const std::span<const Token> written = invocation.tokens_in(argument.written);
+    const auto names_macro = [&](const Token& token) { return token.is_word() && macro_named(token.identifier); };
+    std::vector<Token>& tokens = invocation.buffers.tokens;
+    const size_t begin = tokens.size();
+    const bool may_change = std::ranges::any_of(written, names_macro);
+    if (may_change) expand_into(written, tokens);
+    argument.expanded = may_change ? Range{begin, tokens.size()} : argument.written;
   }
-  return argument.expanded;
+  return invocation.tokens_in(*argument.expanded);
 }
 
 SourceLocation MacroExpander::locate(const Invocation& invocation, const Token& body_token) const {
@@ -240,7 +256,7 @@ size_t MacroExpander::substitute_operand(Invocation& invocation, std::span<const
   }
   is_pasted |= rest.size() > 1 && rest[1].token.is(TokenKind::hash_hash);
   const std::span<const Token> argument =
-      is_pasted ? invocation.written(first.parameter) : expanded_argument(invocation, first.parameter);
+      is_pasted ? invocation.tokens_in(invocation.buffers.arguments[first.parameter].written) : expanded_argument(invocation, first.parameter);
   out.insert(out.end(), argument.begin(), argument.end());
   return 1;
 }

@@ -2,6 +2,8 @@
 // beneath them lies a marker that ends the expansion, and until it is popped the macro cannot expand again.
 #pragma once
 
+#include <deque>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -45,27 +47,37 @@ class MacroExpander {
   std::vector<Token> expand_condition(std::span<const Token> tokens);
 
  private:
-  struct Argument {
+  // A range of Buffers::tokens.
+  struct Range {
     size_t begin = 0;
     size_t end = 0;
-    bool is_expanded = false;
-    std::vector<Token> expanded = {};
+  };
+  struct Argument {
+    Range written;
+    std::optional<Range> expanded = {};
+  };
+  // They are kept from one use of a macro for the next, since the system's headers have tens of thousands.
+  struct Buffers {
+    std::vector<Token> tokens;  // the arguments as they are written, and then as they are expanded
+    std::vector<Argument> arguments;
+    std::vector<Token> replacement;
   };
   // One use of a macro.
   struct Invocation {
-    std::span<const Token> written(int parameter) const;
+    std::span<const Token> tokens_in(Range range) const;
 
-    const Macro& macro;
+    Macro& macro;
     Token name;
+    Buffers& buffers;
     SourceLocation body_start = {};  // stands for the first token of the body in this expansion
-    std::vector<Token> argument_tokens = {};
-    std::vector<Argument> arguments = {};
   };
 
   Token next_unexpanded();
   bool next_is_left_paren();
   void end_expansion();
   bool try_expand(Token& name, Macro& macro);
+  void replace(Invocation& invocation);
+  void expand_into(std::span<const Token> tokens, std::vector<Token>& out);
   bool read_arguments(Invocation& invocation);
   bool check_argument_count(Invocation& invocation);
   std::span<const Token> expanded_argument(Invocation& invocation, int parameter);
@@ -86,7 +98,8 @@ class MacroExpander {
   std::vector<Token> stack_;
   std::vector<Macro*> expanding_;  // one for each marker on the stack
   uint8_t inherited_flags_ = 0;    // the spacing of a macro's name passes to the token that takes its place
-  unsigned argument_depth_ = 0;
+  std::deque<Buffers> buffers_;  // one for each use of a macro that is being replaced, innermost last
+  size_t buffers_in_use_ = 0;
   size_t most_tokens_;
   size_t tokens_spent_ = 0;
 };

@@ -35,6 +35,20 @@ uint32_t hash_text(std::string_view text) {
   return (hash ^ hash >> 32) * kMultiplier >> 32;
 }
 
+// Most names are so short that calling memcmp costs more than comparing them.
+bool is_same_text(std::string_view a, std::string_view b) {
+  const size_t size = a.size();
+  if (size != b.size()) return false;
+  auto ends_agree = [&]<typename Word>(Word) {
+    const size_t last = size - sizeof(Word);
+    return load<Word>(a.data()) == load<Word>(b.data()) && load<Word>(a.data() + last) == load<Word>(b.data() + last);
+  };
+  if (size > 2 * sizeof(uint64_t) || size < sizeof(uint16_t)) return size == 1 ? a[0] == b[0] : a == b;
+  return size >= sizeof(uint64_t)   ? ends_agree(uint64_t())
+         : size >= sizeof(uint32_t) ? ends_agree(uint32_t())
+                                    : ends_agree(uint16_t());
+}
+
 }  // namespace
 
 IdentifierTable::IdentifierTable() : slots_(kInitialSlots) {}
@@ -45,14 +59,14 @@ Identifier* IdentifierTable::intern(std::string_view text) {
   size_t position = hash & mask;
   for (; slots_[position].identifier; position = (position + 1) & mask) {
     const Slot& slot = slots_[position];
-    if (slot.hash == hash && slot.identifier->text() == text) return slot.identifier;
+    if (slot.hash == hash && is_same_text(slot.identifier->text(), text)) return slot.identifier;
   }
 
   void* storage = arena_.allocate(sizeof(Identifier) + text.size() + 1, alignof(Identifier));
   auto* identifier = new (storage) Identifier{.length = static_cast<uint32_t>(text.size()), .index = count_++};
   *std::copy(text.begin(), text.end(), reinterpret_cast<char*>(identifier + 1)) = '\0';
   slots_[position] = {identifier, hash};
-  if (count_ > slots_.size() / 4 * 3) grow();
+  if (count_ > slots_.size() / 2) grow();
   return identifier;
 }
 

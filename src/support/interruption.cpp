@@ -24,6 +24,16 @@ namespace {
 std::atomic<int> received_signal = 0;
 sem_t signal_has_come;
 std::mutex clean_up_mutex;
+// The thread is started only once there is something to clean up, as it would slow a small compilation.
+bool has_handlers = false;
+std::atomic<bool> has_thread = false;
+std::atomic<bool> is_held_off = false;  // by an Uninterrupted
+
+// A shell leaves its loop only if the command died of the signal.
+void die_of(int signal) {
+  std::signal(signal, SIG_DFL);
+  std::raise(signal);
+}
 
 // Never destroyed, as a signal may come while the process exits.
 std::set<std::string>& temporary_folders() {
@@ -73,20 +83,14 @@ void clean_up_after_signal() {
   const int signal = received_signal;
   end_descendants(signal);
   for (const std::string& folder : temporary_folders()) remove_folder(folder);
-  // A shell leaves its loop only if the command died of the signal.
-  std::signal(signal, SIG_DFL);
-  std::raise(signal);
+  die_of(signal);
 }
 
 }  // namespace
 
 void clean_up_when_interrupted() {
   ::sem_init(&signal_has_come, 0, 0);
-  try {
-    std::thread(clean_up_after_signal).detach();
-  } catch (const std::system_error&) {
-    return;  // With no thread to spare, the signals must at least keep their usual effect.
-  }
+  has_handlers = true;
   for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
     struct sigaction action = {};
     if (::sigaction(signal, nullptr, &action) != 0 || action.sa_handler == SIG_IGN) continue;
@@ -94,18 +98,39 @@ void clean_up_when_interrupted() {
     action.sa_handler = [](int received) {
       received_signal = received;
       ::sem_post(&signal_has_come);
+      if (!is_held_off && !has_thread) die_of(received);
     };
     ::sigaction(signal, &action, nullptr);
   }
 }
 
 Uninterrupted::Uninterrupted() : lock_(clean_up_mutex) {
+  is_held_off = true;
   if (received_signal == 0) return;
+  if (!has_thread) die_of(received_signal);
   lock_.unlock();
   for (;;) ::pause();
 }
 
-void Uninterrupted::remove_if_interrupted(const std::string& folder) { temporary_folders().insert(folder); }
+Uninterrupted::~Uninterrupted() {
+  is_held_off = false;
+  if (received_signal != 0 && !has_thread) die_of(received_signal);
+}
+
+void Uninterrupted::end_children_if_interrupted() {
+  if (!has_handlers || has_thread) return;
+  try {
+    std::thread(clean_up_after_signal).detach();
+    has_thread = true;
+  } catch (const std::system_error&) {
+    return;  // With no thread to spare, the signals at least keep their usual effect.
+  }
+}
+
+void Uninterrupted::remove_if_interrupted(const std::string& folder) {
+  end_children_if_interrupted();
+  temporary_folders().insert(folder);
+}
 
 void Uninterrupted::remove(const std::string& folder) {
   remove_folder(folder);

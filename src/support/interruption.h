@@ -15,7 +15,11 @@ void clean_up_when_interrupted();
 class Uninterrupted {
  public:
   Uninterrupted();
+  Uninterrupted(const Uninterrupted&) = delete;
+  ~Uninterrupted();
 
+  // To be called before a child is started.
+  void end_children_if_interrupted();
   void remove_if_interrupted(const std::string& folder);
   // Removes the folder now, with all that it holds.
   void remove(const std::string& folder);

@@ -75,7 +75,8 @@ CommandResult run_command(const Command& command) {
   pid_t child = 0;
   int failure = 0;
   {
-    const Uninterrupted until_started;
+    Uninterrupted until_started;
+    until_started.end_children_if_interrupted();
     failure = ::posix_spawnp(&child, arguments[0], &actions, nullptr, arguments.data(), environment.data());
   }
   ::posix_spawn_file_actions_destroy(&actions);

@@ -68,6 +68,8 @@ template <class T> struct Members {
   int before() { return 1; }
   __host__ __device__ int between() { return templated(T()); }
   int after() { return 2; }
+  __device__ int member() { return 3; }
+  int through_this() { return member(); }
 };
 int unused() { return Members<int>().between() + Members<int>().before() + Members<int>().after(); }
 __device__ int shadowed() { return 1; }
