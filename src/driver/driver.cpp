@@ -8,7 +8,6 @@
 #include <cstdio>
 #include <cstdlib>
 #include <filesystem>
-#include <fstream>
 #include <functional>
 #include <new>
 
@@ -39,8 +38,9 @@ bool is_source(const Input& input) {
 bool may_be_header(const std::string& path) {
   if (path == "-" || !std::filesystem::is_regular_file(path)) return false;
   char start[SARMAG] = {};
-  std::ifstream(path).read(start, sizeof start);
-  const std::string_view magic(start, sizeof start);
+  std::FILE* file = std::fopen(path.c_str(), "rb");  // a stream would first set up all of its locale
+  const std::string_view magic(start, file ? std::fread(start, 1, sizeof start, file) : 0);
+  if (file) std::fclose(file);
   return !magic.starts_with(ELFMAG) && magic != ARMAG;
 }
 

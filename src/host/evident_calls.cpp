@@ -119,7 +119,8 @@ void EvidentCalls::drop_names_with_other_meanings(std::span<const Declaration> d
 bool EvidentCalls::calls_device_function(const Token* name, bool is_templated) const {
   if (!functions_.contains(name->identifier)) return false;
   const Token* open = name + 1;
-  return !is_templated || !(members_.contains(name->identifier) || name[-1].is_any_of(dot, arrow) || holds(open, identifier) || holds(open, kw_this));
+  return !is_templated || !(members_.contains(name->identifier) || name[-1].is_any_of(dot, arrow) ||
+                            holds(open, identifier) || holds(open, kw_this));
 }
 
 // nvcc lets host code destroy a temporary, such as a kernel's argument, but no variable.

@@ -29,7 +29,7 @@ class EvidentCalls {
   const HostText& text_;
   Diagnostics& diagnostics_;
   Names functions_;  // of which every declaration is for the device only
-  Names members_;  // those of them that some class has
+  Names members_;    // those of them that some class has
   Names classes_;    // whose destructor is
 };
 

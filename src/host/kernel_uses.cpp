@@ -86,6 +86,9 @@ std::vector<KernelDefinition> find_kernel_definitions(std::span<const Token> tok
 }
 
 std::optional<std::vector<SpelledUse>> find_spelled_uses(std::span<const Token> tokens) {
+  tokens = from_first_kernel(tokens);
+  if (std::ranges::none_of(tokens, [](const Token& token) { return token.is(kw_template); }))
+    return std::vector<SpelledUse>();
   const SkimmedUnit unit(tokens);
   std::unordered_multimap<const Identifier*, const Item*> templates;
   std::unordered_set<const Token*> declared_names;

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cstring>
 
 #include "support/error.h"
 #include "support/file.h"
@@ -67,7 +68,8 @@ std::vector<std::string_view> LibraryIndex::values_of(std::string_view name) con
   auto line_after = [&](size_t line) { return mapping_.find('\n', line) + 1; };
   size_t low = kFirstLine.size();
   for (size_t high = mapping_.size(); low < high;) {
-    const size_t middle = mapping_.rfind('\n', (low + high) / 2 - 1) + 1;
+    const auto* line_end = static_cast<const char*>(::memrchr(mapping_.data(), '\n', (low + high) / 2));
+    const size_t middle = line_end + 1 - mapping_.data();
     if (name_at(middle) < name) {
       low = line_after(middle);
     } else {

@@ -256,7 +256,8 @@ size_t MacroExpander::substitute_operand(Invocation& invocation, std::span<const
   }
   is_pasted |= rest.size() > 1 && rest[1].token.is(TokenKind::hash_hash);
   const std::span<const Token> argument =
-      is_pasted ? invocation.tokens_in(invocation.buffers.arguments[first.parameter].written) : expanded_argument(invocation, first.parameter);
+      is_pasted ? invocation.tokens_in(invocation.buffers.arguments[first.parameter].written)
+                : expanded_argument(invocation, first.parameter);
   out.insert(out.end(), argument.begin(), argument.end());
   return 1;
 }

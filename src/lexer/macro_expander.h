@@ -98,7 +98,7 @@ class MacroExpander {
   std::vector<Token> stack_;
   std::vector<Macro*> expanding_;  // one for each marker on the stack
   uint8_t inherited_flags_ = 0;    // the spacing of a macro's name passes to the token that takes its place
-  std::deque<Buffers> buffers_;  // one for each use of a macro that is being replaced, innermost last
+  std::deque<Buffers> buffers_;    // one for each use of a macro that is being replaced, innermost last
   size_t buffers_in_use_ = 0;
   size_t most_tokens_;
   size_t tokens_spent_ = 0;

@@ -98,8 +98,10 @@ class Preprocessor::Implementation {
   // The library's parts always have our macros of the C library. The user has them unless the host's are read.
   void read_prelude(std::vector<Token>& tokens) {
     const MacroScope scope = options.headers == HeaderSet::host ? MacroScope::library : MacroScope::user;
+    first_word_of_prelude_ = identifiers.size();
     reader_.read(load_built_in("wavecc/c_macros.h"), scope, tokens);
     reader_.read(load_built_in("wavecc/prelude.h"), MacroScope::user, tokens);
+    end_of_prelude_words_ = identifiers.size();
   }
 
   void check_brief_headers_suffice() const {
@@ -107,12 +109,14 @@ class Preprocessor::Implementation {
   }
 
   // Whether the file has a word that would have been a macro after the headers that every .cu file gets. Those that
-  // our own headers define, and the library therefore sees, have the host's values.
+  // our own headers define, and the library therefore sees, have the host's values. The prelude's own words are
+  // no macros of the host's, as they must compile beside those.
   bool may_name_host_macro() const {
     if (!index_) return true;
     if (reader_.has_tested_unknown_name() && !index_->describes_this_host()) return true;
     return identifiers.any_of([&](const Identifier& word) {
-      return !word.macros[static_cast<size_t>(MacroScope::library)] && word.kind == TokenKind::identifier &&
+      const bool is_ours = word.index >= first_word_of_prelude_ && word.index < end_of_prelude_words_;
+      return !is_ours && !word.macros[static_cast<size_t>(MacroScope::library)] && word.kind == TokenKind::identifier &&
              index_->is_host_macro(word.text());
     });
   }
@@ -146,6 +150,8 @@ class Preprocessor::Implementation {
   DirectiveReader reader_;
   std::optional<LibraryIndex> index_;
   std::deque<std::vector<Token>> arrays_;
+  size_t first_word_of_prelude_ = 0;  // these two are indices of identifiers
+  size_t end_of_prelude_words_ = 0;
   std::vector<bool> looked_up_;  // by identifier
 };
 

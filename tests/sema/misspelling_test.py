@@ -16,8 +16,8 @@ KEYWORDS = set("""alignas alignof auto bool break case catch char class concept 
     true try typedef typename union unsigned using virtual void volatile while BOTH CASE
     __attribute__ __device__ __global__ __host__""".split())
 NO_NAME = "? ?"
-# Other people's libraries take too long to read some hundred times.
-LIBRARIES = {"eigen.cu", "glm.cu", "host_library.cu"}
+# Other people's libraries, and tables of thousands of specializations, take too long to read some hundred times.
+TOO_SLOW = {"eigen.cu", "glm.cu", "host_library.cu", "class_properties.cu", "validity.cu"}
 
 
 def last_mentions(text):
@@ -47,7 +47,7 @@ class Misspelling(ScratchTest):
                 yield f"{source.name}:{text.count(chr(10), 0, start) + 1}: {name}"
 
     def test_each_reached_name(self):
-        sources = [source for source in sorted(CASES.glob("*.cu")) if source.name not in LIBRARIES]
+        sources = [source for source in sorted(CASES.glob("*.cu")) if source.name not in TOO_SLOW]
         self.assertEqual([name for source in sources for name in self.swallowed_names(source)], [])
 
 

@@ -113,7 +113,7 @@ void add_virtual_functions(Context& context, Class& record) {
 }
 
 bool is_user_provided(const Item& item) {
-  const Token* token = item.name_token + 2;
+  const Token* token = item.parameters ? item.parameters : item.name_token;
   while (!item.body && !skim::is_barrier(token)) token = skim::skip_one(token);
   return item.body || !token[-1].is_any_of(kw_default, kw_delete);
 }

@@ -154,12 +154,22 @@ class Analysis {
   }
 
  private:
+  bool is_usable(Class& subobject, Function& member) const {
+    return !is_deleted(context_, member) && is_accessible(context_, subobject, member);
+  }
+
+  // A constructor may have to destroy what it has made ([class.default.ctor], [class.copy.ctor]).
+  bool may_undo(Class& subobject) const {
+    if (function_.function_kind != FunctionKind::Constructor || subobject.source->anonymous_field) return true;
+    return is_usable(subobject, *find_destructor(context_, subobject));
+  }
+
   void check_subobject(Class& subobject, Qualifiers qualifiers) {
     if (!function_.type->parameters.empty())
       qualifiers |= function_.type->parameters[0]->without_reference()->qualifiers;
     Function* chosen = select_special(context_, subobject, source_.special, qualifiers);
     if (chosen) source_.called_members.push_back(chosen);
-    if (!chosen || is_deleted(context_, *chosen)) {
+    if (!chosen || !is_usable(subobject, *chosen) || !may_undo(subobject)) {
       source_.is_deleted = true;
     } else if (!is_trivial(context_, *chosen)) {
       source_.is_trivial = false;
@@ -234,7 +244,9 @@ bool copies_trivially(Context& context, Class& record, std::initializer_list<Spe
       has_usable = true;
     }
   }
-  return (has_usable || uncopyable == Uncopyable::IsTrivial) && !nontrivial_destructor(context, record.type);
+  const Function* destructor = nontrivial_destructor(context, record.type);
+  if (uncopyable == Uncopyable::IsNotTrivial) return has_usable && !destructor;
+  return !destructor || (destructor->source->is_deleted && !destructor->is_virtual);
 }
 
 }  // namespace
@@ -309,7 +321,10 @@ Function* nontrivial_destructor(Context& context, const Type* type) {
 }
 
 void note_destruction(Context& context, const Type* type, SourceLocation where) {
-  if (Function* destructor = nontrivial_destructor(context, type)) note_use(context, *destructor, where);
+  if (Function* destructor = nontrivial_destructor(context, type)) return note_use(context, *destructor, where);
+  Class* record = type->without_arrays()->record;
+  if (record && record->source->has_hidden_members && context.is_substituting())
+    check_access(context, *record, *find_destructor(context, *record), where);
 }
 
 Function* inheriting_constructor(Context& context, Class& derived, Function& inherited) {
@@ -333,9 +348,14 @@ Function* inheriting_constructor(Context& context, Class& derived, Function& inh
 bool is_trivially_copyable(Context& context, const Type* type) {
   type = type->without_arrays();
   if (!type->is_class()) return type->is_scalar();
-  // [class.prop] wants one of them not to be deleted, but neither g++ nor clang does.
-  return copies_trivially(context, *type->record, {Special::CopyConstructor, Special::CopyAssignment},
-                          Uncopyable::IsTrivial);
+  // [class.prop] wants one of them not to be deleted, but neither g++ nor clang does. To g++, one that is deleted is
+  // still not trivial if that of a base or member is not.
+  Class& record = *type->record;
+  const auto is_plain = [&](const Type* part) { return part->is_reference() || is_trivially_copyable(context, part); };
+  return copies_trivially(context, record, {Special::CopyConstructor, Special::CopyAssignment},
+                          Uncopyable::IsTrivial) &&
+         std::ranges::all_of(record.bases, [&](const BaseClass& base) { return is_plain(base.record->type); }) &&
+         std::ranges::all_of(record.fields, [&](const Field* field) { return is_plain(field->type); });
 }
 
 bool is_trivial_for_calls(Context& context, const Type* type) {

@@ -120,6 +120,9 @@ bool meets(const Question& question, Demand demand, const Make& make) {
 bool is_destructible(const Question& question, Demand demand) {
   const Type* type = question.type();
   if (type->is_void() || type->is_function() || (type->is_array() && type->count == Type::kUnknownBound)) return false;
+  if (Class* record = question.record(true);
+      record && !is_accessible(question.context, *record, *find_destructor(question.context, *record)))
+    return false;
   Function* destructor = nontrivial_destructor(question.context, type);
   if (!destructor || demand == Demand::Trivial || is_deleted(question.context, *destructor)) return !destructor;
   return demand == Demand::Valid || is_noexcept(question.context, destructor);
@@ -143,14 +146,42 @@ bool is_assignable(const Question& question, Demand demand) {
 bool is_convertible(const Question& question, Demand demand) {
   const Type* to = question.types[1];
   if (to->is_void()) return question.type()->is_void();
+  if (to->is_class() && has_members(question.context, *to->record)) {
+    const Question about_target{question.context, question.types.subspan(1), question.where};
+    if (is_abstract(*about_target.record()) || !is_destructible(about_target, Demand::Valid)) return false;
+  }
   return !to->is_array() && !to->is_function() &&
          meets(question, demand, [&] { return copy_initialize(question.context, to, question.value(0)); });
 }
 
+// Whoever may call it.
+bool has_trivial_destructor(const Question& question) {
+  return !question.type()->is_void() && !question.type()->is_function() &&
+         !nontrivial_destructor(question.context, question.type());
+}
+
+// As g++ reads [class.prop], one that is deleted or private counts.
+bool has_trivial_default_constructor(Context& context, const Type* type) {
+  Class* record = type->without_arrays()->record;
+  if (!record) return true;
+  const auto is_not_user_provided = [&](Declaration* each) {
+    auto* function = each->as<Function>();
+    return function && function->parent == record && function->type->parameters.empty() &&
+           (function->source->is_defaulted || function->source->is_deleted);
+  };
+  const auto is_plain_field = [&](const Field* field) {
+    return !field->source->initializer && has_trivial_default_constructor(context, field->type);
+  };
+  const auto is_plain_base = [&](auto& base) { return has_trivial_default_constructor(context, base.record->type); };
+  return !record->is_dynamic() &&
+         std::ranges::any_of(constructors_of(context, *record, record->location), is_not_user_provided) &&
+         std::ranges::all_of(record->bases, is_plain_base) && std::ranges::all_of(record->fields, is_plain_field);
+}
+
 bool is_trivial(const Question& question) {
-  const Type* element = question.type()->without_arrays()->unqualified;
-  return is_trivially_copyable(question.context, element) &&
-         is_constructible({question.context, {&element, 1}, question.where}, Demand::Trivial);
+  question.record(true);
+  return is_trivially_copyable(question.context, question.type()) &&
+         has_trivial_default_constructor(question.context, question.type());
 }
 
 bool has_standard_layout(const Question& question) {
@@ -205,7 +236,8 @@ bool is_literal(const Question& question) {
     return !part->is_volatile() && is_literal({context, {&part, 1}, question.where});
   };
   auto is_literal_field = [&](const Field* field) { return is_literal_part(field->type); };
-  return (!destructor || (destructor->is_constexpr && context.preprocessor.standard() >= 20)) &&
+  return (!destructor || destructor->source->is_deleted ||
+          (destructor->is_constexpr && context.preprocessor.standard() >= 20)) &&
          !record->has_virtual_bases &&
          (record->is_closure || is_aggregate(context, record->type) || has_constexpr_constructor(context, *record)) &&
          std::ranges::all_of(record->bases, [&](auto& base) { return is_literal_part(base.record->type); }) &&
@@ -299,7 +331,7 @@ constexpr Trait kTraits[] = {
      [](const Question& asked) {
        return asked.record() && find_destructor(asked.context, *asked.record())->is_virtual;
      }},
-    {"__has_trivial_destructor", 1, with_demand<is_destructible, Demand::Trivial>},
+    {"__has_trivial_destructor", 1, has_trivial_destructor},
     {"__nv_is_extended_device_lambda_closure_type", 1,
      [](const Question& asked) { return is_extended_device_lambda(asked.type()); }},
     {"__nv_is_extended_host_device_lambda_closure_type", 1,

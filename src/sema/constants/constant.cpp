@@ -62,6 +62,12 @@ std::optional<int64_t> evaluate_integer(Unit& unit, const Expression& expression
   return static_cast<int64_t>(value->low());
 }
 
+bool overflows(Unit& unit, const Expression& expression) {
+  Evaluator evaluator(unit);
+  evaluator.evaluate(expression);
+  return evaluator.has_overflowed();
+}
+
 std::optional<double> evaluate_floating(Unit& unit, const Expression& expression, NotConstant* why) {
   const std::optional<Scalar> value = evaluate_number(unit, expression, why);
   if (!value) return std::nullopt;

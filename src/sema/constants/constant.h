@@ -23,6 +23,8 @@ struct NotConstant {
 
 // A prvalue of integer or enumeration type, extended to 64 bits as its type is.
 std::optional<int64_t> evaluate_integer(Unit& unit, const Expression& expression, NotConstant* why = nullptr);
+// Whether signed arithmetic overflows in a scalar prvalue. Like nvcc, the others let it wrap.
+bool overflows(Unit& unit, const Expression& expression);
 std::optional<double> evaluate_floating(Unit& unit, const Expression& expression, NotConstant* why = nullptr);
 // The whole function, static variable or member that a glvalue denotes or a prvalue (member) pointer points to; a null
 // pointer gives nullptr. For template arguments.

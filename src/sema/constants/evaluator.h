@@ -28,6 +28,7 @@ class Evaluator {
   const Constant& evaluate(Variable& variable);
 
   bool has_failed() const { return has_failed_; }
+  bool has_overflowed() const { return has_overflowed_; }
   const NotConstant& failure() const { return failure_; }
   Scalar fail(std::string reason);
 
@@ -129,6 +130,7 @@ class Evaluator {
   unsigned call_depth_ = 0;
   uint64_t steps_ = 0;
   bool has_failed_ = false;
+  bool has_overflowed_ = false;
   NotConstant failure_;
   SourceLocation location_;  // of the step in progress
 

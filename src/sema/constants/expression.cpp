@@ -30,6 +30,13 @@ bool has_virtual_step(std::span<const BaseClass> path) {
   return false;
 }
 
+// [expr.pre]. The operands and the result are extended to 128 bits, in which narrower arithmetic is exact.
+bool has_wrapped(Operator op, const Type* type, Uint128 left, Uint128 right, Uint128 result) {
+  if (!type->is_integer() || !type->is_signed()) return false;
+  if (op == Operator::Multiply) return left * right != result;
+  return op == Operator::Add ? left + right != result : op == Operator::Subtract && left - right != result;
+}
+
 }  // namespace
 
 Scalar Evaluator::value(const Expression& expression) {
@@ -211,7 +218,10 @@ Scalar Evaluator::apply(Operator op, const Type* type, const Scalar& left, const
   }
   if (left.referent != right.referent && !is_data_member_pointer(type)) return compare_addresses(op, left, right);
   const std::optional<Uint128> bits = fold_binary(op, type, left.bits, right.bits);
-  if (bits) return {*bits};
+  if (bits) {
+    has_overflowed_ |= has_wrapped(op, type, left.bits, right.bits, *bits);
+    return {*bits};
+  }
   return fail(op == Operator::Divide || op == Operator::Remainder ? "it divides by zero" : "the shift is negative");
 }
 

@@ -82,6 +82,23 @@ NewSyntax parse_new_syntax(Context& context) {
   return syntax;
 }
 
+// Whether default-initialization gives all of a const object a value ([dcl.init.general]).
+bool is_const_default_constructible(Context& context, const Type* type, SourceLocation where) {
+  Class* record = type->without_arrays()->record;
+  if (!record) return false;
+  const Expression* construction = default_initialize(context, record->type, where);
+  if (construction && construction->function && !construction->function->source->is_defaulted) return true;
+  auto has_value = [&](const Field* field) {
+    return field->is_padding() || has_default_initializer(*field) ||
+           is_const_default_constructible(context, field->type, where);
+  };
+  if (record->is_union) return record->fields.empty() || std::ranges::any_of(record->fields, has_value);
+  return std::ranges::all_of(record->fields, has_value) &&
+         std::ranges::all_of(record->bases, [&](const BaseClass& base) {
+           return is_const_default_constructible(context, base.record->type, where);
+         });
+}
+
 // [expr.new]
 void settle_allocated_type(Context& context, NewSyntax& syntax) {
   if (!syntax.is_array && syntax.type->is_array()) {
@@ -97,6 +114,10 @@ void settle_allocated_type(Context& context, NewSyntax& syntax) {
   if (syntax.type->is_class() && is_abstract(*syntax.type->record)) {
     throw Rejection(syntax.where, "allocating an object of abstract class type '{}'", to_string(syntax.type));
   }
+  if (syntax.is_array && context.is_substituting()) note_destruction(context, syntax.type, syntax.where);
+  if (syntax.type->is_const() && syntax.initializer.form == Initializer::Form::None &&
+      !is_const_default_constructible(context, syntax.type, syntax.where))
+    throw Rejection(syntax.where, "default initialization of an object of const type '{}'", to_string(syntax.type));
 }
 
 // The written elements one by one, then the same initializer for all of the rest.

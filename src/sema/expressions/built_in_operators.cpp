@@ -128,6 +128,9 @@ const Expression* arithmetic(Context& context, Operator op, const Expression* le
 
 const Expression* compare_others(Context& context, Operator op, const Expression* left, const Expression* right,
                                  SourceLocation where) {
+  // nvcc lets other code order a pointer and a null constant, which [expr.rel] does not.
+  if (op > Operator::NotEqual && context.is_substituting() && left->type->is_pointer() != right->type->is_pointer())
+    return nullptr;
   const bool is_enumeration = left->type == right->type && left->type->is_enumeration();
   const Type* type = is_enumeration ? left->type : composite_pointer_type(context, *left, *right);
   if (!type || (op > Operator::NotEqual && (type->is_member_pointer() || type->is_null_pointer()))) return nullptr;

@@ -196,6 +196,8 @@ std::vector<const Expression*> convert_arguments(Context& context, const Type* t
     converted.push_back(index < arguments.size() ? copy_initialize(context, parameters[index], arguments[index])
                                                  : default_argument(context, *function, index, where));
     note_destruction(context, parameters[index], where);
+    if (Class* record = parameters[index]->record; record && is_abstract(*record))
+      throw Rejection(where, "parameter type '{}' is an abstract class", qualified_name(*record));
   }
   for (size_t index = parameters.size(); index < arguments.size(); ++index)
     converted.push_back(promote_variadic(context, arguments[index]));

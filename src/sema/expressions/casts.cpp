@@ -31,6 +31,16 @@ bool drops_qualifiers(const Type* from, const Type* to) {
   return (from->qualifiers & ~to->qualifiers & ~kRestrict) != 0;
 }
 
+// What a cast makes must be able to exist by itself, and to be destroyed.
+void require_object(Context& context, const Type* type, SourceLocation where) {
+  if (type->is_class()) {
+    require_complete(context, type, where, "initialization of");
+    if (is_abstract(*type->record))
+      throw Rejection(where, "allocating an object of abstract class type '{}'", to_string(type));
+  }
+  if (context.is_substituting()) note_destruction(context, type, where);
+}
+
 class Caster {
  public:
   Caster(Context& context, const Type* type, const Expression* operand, bool is_c_style)
@@ -43,14 +53,21 @@ class Caster {
       if (!fits || bit_field_of(*operand_) || !are_similar(operand_->type, type_->element)) return nullptr;
       return to_reference(CastKind::NoOp, materialize(context_, operand_));
     }
-    const bool is_pointer = type_->is_pointer() || type_->is_member_pointer();
+    const bool is_pointer = (type_->is_pointer() || type_->is_member_pointer()) && !type_->element->is_function();
     if (!is_pointer || !are_similar(context_.types.decayed(operand_->type), type_)) return nullptr;
     return make_cast(context_, CastKind::NoOp, decay(context_, operand_), type_);
   }
 
   const Expression* as_static_cast() const {
     if (type_->is_void()) return discard(context_, operand_);
-    if (type_->is_class()) return direct_initialize(context_, type_, {&operand_, 1}, operand_->location);
+    if (type_->is_class()) {
+      require_object(context_, type_, operand_->location);
+      return direct_initialize(context_, type_, {&operand_, 1}, operand_->location);
+    }
+    // It may convert to a base that is not accessible ([expr.cast]).
+    if (is_c_style_ && type_->is_pointer() && type_->element->is_class() && operand_->type->is_pointer()) {
+      if (const Expression* related = between_related(decay(context_, operand_), type_->element)) return related;
+    }
     if (const Expression* related = type_->is_reference() ? between_related(operand_, type_->element) : nullptr)
       return related;
     if (classify(context_, *operand_, type_, UserConversions::ExplicitToo).is_possible() ||
@@ -82,9 +99,9 @@ class Caster {
     }
     const Expression* value = decay(context_, operand);
     const Type* from = value->type;
-    if (from == type_ && from->is_scalar()) return value;
+    if (from == type_ && from->is_scalar() && !from->is_floating() && !from->is_null_pointer()) return value;
     if (from->is_pointer() && type_->is_pointer()) {
-      return is_c_style_ || !drops_qualifiers(from->element, type_->element)
+      return is_c_style_ || type_->element->is_function() || !drops_qualifiers(from->element, type_->element)
                  ? make_cast(context_, CastKind::Reinterpret, value, type_)
                  : nullptr;
     }
@@ -92,10 +109,11 @@ class Caster {
       return from->element->is_function() == type_->element->is_function()
                  ? make_cast(context_, CastKind::Reinterpret, value, type_)
                  : nullptr;
-    if (from->is_null_pointer() && type_->is_integer())
-      return make_comma(context_, value, make_zero(context_, type_, value->location));
     // nvcc lets device code drop the high bits of an address, with a warning.
-    if (from->is_pointer() && type_->is_integer() && (type_->integer_bits() >= 64 || !context_.is_substituting())) {
+    const bool holds_address = type_->is_integer() && (type_->integer_bits() >= 64 || !context_.is_substituting());
+    if (from->is_null_pointer() && holds_address)
+      return make_comma(context_, value, make_zero(context_, type_, value->location));
+    if (from->is_pointer() && holds_address) {
       return convert_arithmetic(
           context_, make_cast(context_, CastKind::PointerToInteger, value, context_.types.size_type()), type_);
     }
@@ -200,15 +218,10 @@ const Expression* check_functional_cast(Context& context, const Type* type, cons
   }
   if (is_parenthesized && type->is_array() && context.is_substituting())
     throw Rejection(where, "functional cast to array type '{}'", to_string(type));
-  if (type->is_void() && initializer.arguments.size() > 1)
+  if (type->is_void() && (is_parenthesized ? initializer.arguments : initializer.arguments[0]->operands).size() > 0)
     throw Rejection(where, "excess elements in initializer of 'void'");
   if (type->is_void()) return make_zero(context, type, where);
-  if (type->is_class()) {
-    require_complete(context, type, where, "initialization of");
-    if (is_abstract(*type->record))
-      throw Rejection(where, "allocating an object of abstract class type '{}'", to_string(type));
-  }
-  if (context.is_substituting()) note_destruction(context, type, where);
+  require_object(context, type, where);
   Expression* result = copy_of(context, *initialize(context, type, initializer));
   result->is_null_literal = false;
   result->declared_type = type->is_class() ? type : nullptr;

@@ -114,6 +114,10 @@ Conversion classify_reference(Context& context, const Expression& from, const Ty
     if (conversion.is_possible() || !takes_temporary) return conversion;
     conversion = classify_value(context, from, referee->unqualified,
                                 user == UserConversions::ExplicitToo ? UserConversions::Implicit : user);
+    // What a conversion function gives is bound as it is, and no rvalue reference binds an lvalue ([dcl.init.ref]).
+    const Type* given = conversion.function ? conversion.function->result_type() : nullptr;
+    if (given && given->is(TypeKind::LvalueReference) && is_reference_related(context, given->element, referee))
+      return {};
   }
   conversion.to = referee;
   conversion.binds_reference = true;

@@ -94,7 +94,10 @@ const Expression* bind_reference(Context& context, const Type* type, const Expre
     if (converted) return bind_reference(context, type, converted, UserConversions::Forbidden);
     // The temporary is copy-initialized, whatever the form of the reference's own initializer ([dcl.init.ref]).
     if (user == UserConversions::ExplicitToo) user = UserConversions::Implicit;
-    if (takes_temporary)
+    // A conversion function may give an lvalue that must not be copied for this, which only a template's test is told.
+    const bool may_copy =
+        !from->type->is_class() || !context.is_substituting() || classify(context, *from, type, user).is_possible();
+    if (takes_temporary && may_copy)
       return with_type(context, materialize(context, initialize_object(context, referee->unqualified, from, user)),
                        referee);
   }

@@ -21,7 +21,16 @@ bool is_zero(const Expression& value) {
   return value.is(ExpressionKind::Zero);
 }
 
+bool holds_value(const Type* to, int64_t value, const Type* from) {
+  return static_cast<int64_t>(extend_to(to, value)) == value && (value >= 0 || to->is_signed() == from->is_signed());
+}
+
 bool holds_every_value(const Type* to, const Type* from) {
+  // Without a fixed type it has the values of the smallest bit-field that holds its enumerators ([dcl.enum]).
+  if (from->is_enumeration() && !from->enumeration->has_fixed_type && to->is_integer()) {
+    return std::ranges::all_of(from->enumeration->enumerators,
+                               [&](const Enumerator* each) { return holds_value(to, each->value, from); });
+  }
   if (from->is_enumeration()) from = from->enumeration->underlying;
   if (from->is_floating() || to->is_floating()) return from->is_floating() && to->kind >= from->kind;
   if (from->is_signed() && !to->is_signed()) return false;
@@ -30,15 +39,19 @@ bool holds_every_value(const Type* to, const Type* from) {
 
 bool narrows(Context& context, const Expression& from, const Type* to) {
   if (!to->is_arithmetic()) return false;
-  if (!is_unscoped_or_arithmetic(from.type)) return from.type->is_pointer();
+  if (from.type->is_class()) {
+    Function* function = find_user_conversion(context, from, to, UserConversions::Implicit).function;
+    return function && narrows(context, *build_call(context, *function, &from, {}, from.location), to);
+  }
+  const Type* source = context.types.decayed(from.type);
+  if (!is_unscoped_or_arithmetic(source)) return source->is_pointer() || source->is_member_pointer();
   if (holds_every_value(to, from.type) || bit_field_of(from)) return false;
   if (from.is(ExpressionKind::Uninitialized)) return true;
   const Expression& value = *decay(context, &from);
   if (from.type->is_floating()) return to->is_integer() || !evaluate_floating(context.unit, value);
   const std::optional<int64_t> number = evaluate_integer(context.unit, value);
   if (!number || to->is_floating()) return !number;
-  return static_cast<int64_t>(extend_to(to, *number)) != *number ||
-         (*number < 0 && to->is_signed() != from.type->is_signed());
+  return !holds_value(to, *number, from.type);
 }
 
 // nvcc only warns of narrowing, except where it rules out a template.
@@ -290,7 +303,9 @@ const Expression* list_initialize(Context& context, const Type* type, const Expr
   if (!only) throw Rejection(list.operand(1).location, "excess elements in scalar initializer");
   refuse_narrowing(context, *only, type);
   if (!is_direct) return copy_initialize(context, type, only);
-  if (type->is_enumeration() && type->enumeration->has_fixed_type && only->type->is_integer()) {
+  if (type->is_enumeration() && type->enumeration->has_fixed_type && only->type->unqualified != type &&
+      is_unscoped_or_integer(only->type)) {
+    refuse_narrowing(context, *only, type->enumeration->underlying);
     return convert_arithmetic(context, decay(context, only), type);
   }
   return direct_initialize(context, type, list.operands, list.location);

@@ -199,8 +199,14 @@ class OperatorCall {
         if (!is_valid(left, right)) continue;
         const bool compares_enumerations =
             left == right && left->is_enumeration() && (op_ == spaceship || is_comparison(operator_of(op_)));
-        const Type* parameters[] = {compares_enumerations ? left : promoted(left),
-                                    compares_enumerations ? right : promoted(right)};
+        // A pointer moves by a ptrdiff_t ([over.built]).
+        const bool has_pointer = left->without_reference()->is_pointer() || right->is_pointer();
+        auto parameter = [&](const Type* type) {
+          if (has_pointer && is_unscoped_or_integer(type) && op_ != spaceship && !is_comparison(operator_of(op_)))
+            return context_.types.difference_type();
+          return compares_enumerations ? type : promoted(type);
+        };
+        const Type* parameters[] = {parameter(left), parameter(right)};
         candidates_.add_built_in(parameters, operands_);
       }
     }

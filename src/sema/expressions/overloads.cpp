@@ -98,8 +98,9 @@ Conversion classify_result(Context& context, Function& function, const Type* to,
   }
   const Expression& result = *make_placeholder(context, function.result_type(), where);
   if (to->is_reference() && !is_reference_related(context, result.type, to->element)) return {};
-  // An explicit one must give a reference itself ([over.match.ref]); g++ lets it give a class.
-  if (to->is_reference() && function.source->is_explicit && result.is_prvalue() && !result.type->is_class()) return {};
+  // An explicit one must give that kind of reference itself ([over.match.ref]); g++ lets it give a class.
+  const Type* given = function.result_type();
+  if (to->is_reference() && function.source->is_explicit && given->kind != to->kind && !given->is_class()) return {};
   const Conversion conversion = classify(context, result, to, UserConversions::Forbidden);
   return function.source->is_explicit && conversion.rank != Rank::Exact ? Conversion() : conversion;
 }

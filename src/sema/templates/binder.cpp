@@ -1,5 +1,6 @@
 #include "sema/templates/binder.h"
 
+#include "sema/constants/constant.h"
 #include "sema/expressions/expressions.h"
 #include "sema/templates/templates.h"
 #include "sema/templates/terms.h"
@@ -122,6 +123,11 @@ std::optional<TemplateArgument> Binder::convert_value(const WrittenArgument& wri
       return TemplateArgument::of_integer(type, extend_to(type, value.value));
     expression = refer_to_argument(context_, value, written.location);
   }
+  // Overflow makes it no constant ([expr.const]), by which a signature may rule out a template.
+  const bool may_overflow = value.term && expression->is_prvalue() && !expression->operands.empty() &&
+                            expression->type->is_integer() && !expression->type->is_bool();
+  if (may_overflow && overflows(context_.unit, *expression))
+    return fail(written.location, "overflow in the constant expression for '{1}'");
   if (Template* deduced = patterns_of(source_, index()).deduced_template)
     type = deduce_class(context_, *deduced, copy_initializer(context_, expression));
   return evaluate_argument(context_, expression, type, written.location);

@@ -204,3 +204,17 @@ CASE(points_of_instantiation) { log(kBeforeDefinition), log(is_complete<Postpone
 BOTH constexpr int is_known(int value) { return __builtin_constant_p(value + 1); }
 
 CASE(constant_parameters) { log(std::integral_constant<int, is_known(3)>::value), log(is_known(seed)); }
+
+struct GivesLvalue { operator int&(); };
+struct Preset { int value = 1; };
+DETECTOR(can_be_allocated, decltype(new T));
+template <int A, int B> BOTH auto product(int) -> std::integral_constant<int, A * B> { return {}; }
+template <int, int> BOTH int product(long) { return -1; }
+
+CASE(rules_that_only_templates_notice) {
+  log(std::is_convertible_v<GivesLvalue, int&&>), log(std::is_convertible_v<GivesLvalue, const int&>);
+  log(std::is_convertible_v<GivesLvalue, long&&>), log(std::is_constructible_v<const int&, GivesExplicitly<int&&>>);
+  log(can_be_allocated<const int>::value), log(can_be_allocated<const Pair>::value), log(can_be_allocated<Pair>::value);
+  log(can_be_allocated<const Preset>::value), log(can_be_allocated<const Base>::value);
+  log(std::is_trivially_copyable_v<Immortal>), log(product<1000, 1000>(0)), log(product<100000, 100000>(0));
+}
