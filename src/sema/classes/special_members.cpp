@@ -212,11 +212,6 @@ void analyze(Context& context, Function& function) {
   Analysis(context, function).run();
 }
 
-bool is_satisfied(Context& context, const Function& function) {
-  const FunctionSource& source = *function.source;
-  return !source.constraint || satisfies_clause(context, source.constraint, source.declarations[0].scope);
-}
-
 // Of several special members that differ only in their constraints, the class has the most constrained that is
 // satisfied.
 bool is_eligible(Context& context, const Function& function, Declarations family) {

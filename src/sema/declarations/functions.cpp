@@ -90,8 +90,7 @@ std::string_view innermost_qualifier(const Item& item) {
 bool is_better_match(Context& context, const Function& function, const Function* earlier) {
   const FunctionSource& source = *function.source;
   if (!source.constraint) return earlier == nullptr;
-  return satisfies_clause(context, source.constraint, source.declarations[0].scope) &&
-         (!earlier || is_more_constrained(context, function, *earlier));
+  return is_satisfied(context, function) && (!earlier || is_more_constrained(context, function, *earlier));
 }
 
 Function* match_declared(Context& context, const Item& item, const Declarator& declarator, Declarations declarations) {

@@ -7,6 +7,7 @@
 #include "sema/expressions/expressions.h"
 #include "sema/expressions/overloads.h"
 #include "sema/expressions/precedence.h"
+#include "sema/templates/templates.h"
 
 namespace wavecc::sema {
 
@@ -157,7 +158,7 @@ class OperatorCall {
     for (const Declaration* declaration :
          record ? conversion_functions(context_, *record) : std::vector<Declaration*>()) {
       const auto* function = declaration->as<Function>();
-      if (function && !function->source->is_explicit)
+      if (function && !function->source->is_explicit && is_satisfied(context_, *function))
         add(function->result_type()->without_reference(), function->result_type()->is(TypeKind::LvalueReference));
     }
     if (const Function* conversion =

@@ -144,8 +144,7 @@ void Candidates::check(Candidate& candidate, const CallShape& call, std::string*
                             bound, bound == 1 ? "" : "s", count, count == 1 ? "was" : "were"));
   }
   if (source.is_explicit && !call.allows_explicit) return refuse("it is explicit");
-  if (source.constraint && !satisfies_clause(context_, source.constraint, source.declarations[0].scope))
-    return refuse("constraints not satisfied");
+  if (!is_satisfied(context_, function)) return refuse("constraints not satisfied");
   if (call.object) {
     candidate.conversions.push_back(classify_object(context_, *call.object, function, call.found_in));
     if (!candidate.conversions[0].is_possible()) {
@@ -331,6 +330,7 @@ Conversion find_user_conversion(Context& context, const Expression& from, const 
                                ? deduce_for_conversion(context, *declaration->as<Template>(), to)
                                : declaration->as<Function>();
       if (!function || (function->source->is_explicit && user != UserConversions::ExplicitToo)) continue;
+      if (!is_satisfied(context, *function)) continue;
       candidates.add_conversion(*function, from, classify_result(context, *function, to, from.location));
     }
   }
@@ -373,14 +373,18 @@ Function* select_by_type(Context& context, const OverloadSet& set, const Type* t
     if (auto* pattern = declaration->as<Template>()) {
       if (!to && !set.arguments) return nullptr;
       function = deduce_for_type(context, *pattern, set.arguments, wanted ? wanted->without_noexcept : nullptr);
-    } else if (function && to && contains_auto(function->result_type())) {
+    }
+    // [over.over]
+    if (!function || !is_satisfied(context, *function)) continue;
+    if (!function->primary && to && contains_auto(function->result_type())) {
       const Override unevaluated(context.is_unevaluated, true);
       note_use(context, *function, function->location);
     }
-    if (!function || (to && !matches_target(context, *function, to))) continue;
+    if (to && !matches_target(context, *function, to)) continue;
     if (best && !to && best->type != function->type) return nullptr;
     auto beats = [&](const Function& a, const Function& b) {
       if (!a.primary != !b.primary) return !a.primary;
+      if (!a.primary && (a.source->constraint || b.source->constraint)) return is_more_constrained(context, a, b);
       return (a.primary && is_more_specialized(context, a, b, SIZE_MAX)) ||
              preference(context, a) > preference(context, b);
     };
@@ -396,6 +400,8 @@ Function* select_by_type(Context& context, const OverloadSet& set, const Type* t
 
 const Expression* refer_to_selected(Context& context, const Expression& overloads, Function& function) {
   const OverloadSet& set = *overloads.overloads;
+  if (!is_satisfied(context, function))
+    throw Rejection(overloads.location, "the constraints of '{}' are not satisfied", function.name);
   if (!function.has_this) {
     const Expression* reference =
         after_object(context, set.object, make_function_reference(context, function, overloads.location));

@@ -145,6 +145,11 @@ bool satisfies_operands(Context& context, const Token* token, bool is_clause) {
   }
 }
 
+bool satisfies_clause(Context& context, const Token* clause, Scope* scope) {
+  const Detour detour(context, clause, scope);
+  return satisfies_operands(context, clause, true);
+}
+
 bool meets_requirement(Context& context) {
   if (context.accept(kw_requires)) return satisfies_operands(context, context.token, false);
   if (context.at(kw_typename) && at_type_id(context)) return parse_type_id(context) != nullptr;
@@ -247,9 +252,9 @@ bool satisfies_header(Context& context, const skim::TemplateHeader& header, Scop
   return !header.constraint || satisfies_clause(context, header.constraint, scope);
 }
 
-bool satisfies_clause(Context& context, const Token* clause, Scope* scope) {
-  const Detour detour(context, clause, scope);
-  return satisfies_operands(context, clause, true);
+bool is_satisfied(Context& context, const Function& function) {
+  const FunctionSource& source = *function.source;
+  return !source.constraint || satisfies_clause(context, source.constraint, source.declarations[0].scope);
 }
 
 bool satisfies_concept(Context& context, Template& pattern, WrittenArguments written, SourceLocation where) {

@@ -94,7 +94,8 @@ bool is_constrained(const skim::TemplateHeader& header);
 bool satisfies_header(Context& context, const skim::TemplateHeader& header, Scope* scope);
 // The item with each `Concept T`, which skims as a value parameter, made a constrained type parameter.
 const Item* with_type_constraints(Context& context, const Item* item, Scope* scope);
-bool satisfies_clause(Context& context, const Token* clause, Scope* scope);
+// Whether a function has no trailing requires-clause, or one that holds.
+bool is_satisfied(Context& context, const Function& function);
 bool satisfies_concept(Context& context, Template& pattern, WrittenArguments written, SourceLocation where);
 const Expression* parse_requires_expression(Context& context);
 // The concept that the name at `first` means, or null.

@@ -84,6 +84,23 @@ struct WithMember { int member; };
 
 CASE(requires_expressions_in_signatures) { log(in_signature(1)), log(in_signature(WithMember())); }
 
+template <class T> BOTH int by_size(T) requires (sizeof(T) == 4) { return 4; }
+template <class T> BOTH int by_size(T) requires (sizeof(T) != 4) { return 0; }
+template <class T> struct Optional {
+  BOTH static int ranked() { return 0; }
+  BOTH static int ranked() requires Integer<T> { return 1; }
+  BOTH static void only() requires Integer<T> {}
+  BOTH operator int() const requires Integer<T> { return 1; }
+};
+template <class T> concept HasOnly = requires { &T::only; };
+
+CASE(addresses_and_conversions) {
+  int (*const functions[])() = {&Optional<int>::ranked, &Optional<float>::ranked};
+  int (*const sized)(int) = by_size;
+  log(functions[seed % 2]()), log(sized(1)), log(HasOnly<Optional<int>>), log(HasOnly<Optional<float>>);
+  log(std::is_convertible_v<Optional<int>, int>), log(std::is_convertible_v<Optional<float>, int>);
+}
+
 template <class T> concept Complete = requires { sizeof(T); };
 struct Late;
 struct Never;
