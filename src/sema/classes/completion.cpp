@@ -113,7 +113,7 @@ void add_virtual_functions(Context& context, Class& record) {
 }
 
 bool is_user_provided(const Item& item) {
-  const Token* token = item.name_token + 2;
+  const Token* token = item.parameters ? item.parameters : item.name_token;
   while (!item.body && !skim::is_barrier(token)) token = skim::skip_one(token);
   return item.body || !token[-1].is_any_of(kw_default, kw_delete);
 }
@@ -249,6 +249,21 @@ void require_complete(Context& context, const Type* type, SourceLocation where, 
     throw Rejection(where, "{} incomplete type '{}'", use, to_string(type));
   }
   if (element->is_class()) require_complete(context, *element->record, where);
+}
+
+bool is_defined_later(const Context& context, const Class& record) {
+  const Token* point = context.point();
+  auto follows_point = [&](const Class& each) {
+    const Item* definition = each.source->definition.item;
+    return definition && !skim::is_library_token(definition->body) && definition->body > point;
+  };
+  if (!point || skim::is_library_token(point) || !follows_point(record)) return false;
+  // The bodies in a class see the classes that are nested in it further on ([class.mem.general]).
+  for (const Class* outer = record.parent->as<Class>(); outer; outer = outer->parent->as<Class>()) {
+    const Item* definition = outer->source->definition.item;
+    if (definition && !follows_point(*outer) && point < definition->body->closer()) return false;
+  }
+  return true;
 }
 
 bool is_derived_from(Context& context, Class& derived, const Class& base) {

@@ -28,6 +28,7 @@ class Evaluator {
   const Constant& evaluate(Variable& variable);
 
   bool has_failed() const { return has_failed_; }
+  bool has_overflowed() const { return has_overflowed_; }
   const NotConstant& failure() const { return failure_; }
   Scalar fail(std::string reason);
 
@@ -81,6 +82,8 @@ class Evaluator {
 
   // expression.cpp
   Scalar value(const Expression& expression);
+  bool is_manifestly_constant() const;
+  bool is_constant(const Expression& expression);
   Scalar cast(const Expression& expression);
   Scalar convert(const Scalar& number, const Type* from, const Type* to);
   Scalar cast_class(const Expression& expression, const Scalar& address);
@@ -103,6 +106,7 @@ class Evaluator {
   Scalar call(const Expression& expression, const Scalar& result = {});
   Scalar call_builtin(const Expression& expression);
   Function* dispatch(Function& function, Scalar& self);
+  Scalar as_result_of(const Function& called, const Function& overrider, const Scalar& result);
   Function* pointed_function(const Scalar& pointer);
   Arguments evaluate_arguments(std::span<const Expression* const> operands);
   Scalar call_assignment(const Expression& expression, const Scalar& result);
@@ -126,6 +130,7 @@ class Evaluator {
   unsigned call_depth_ = 0;
   uint64_t steps_ = 0;
   bool has_failed_ = false;
+  bool has_overflowed_ = false;
   NotConstant failure_;
   SourceLocation location_;  // of the step in progress
 

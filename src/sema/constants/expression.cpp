@@ -30,6 +30,13 @@ bool has_virtual_step(std::span<const BaseClass> path) {
   return false;
 }
 
+// [expr.pre]. The operands and the result are extended to 128 bits, in which narrower arithmetic is exact.
+bool has_wrapped(Operator op, const Type* type, Uint128 left, Uint128 right, Uint128 result) {
+  if (!type->is_integer() || !type->is_signed()) return false;
+  if (op == Operator::Multiply) return left * right != result;
+  return op == Operator::Add ? left + right != result : op == Operator::Subtract && left - right != result;
+}
+
 }  // namespace
 
 Scalar Evaluator::value(const Expression& expression) {
@@ -46,7 +53,9 @@ Scalar Evaluator::value(const Expression& expression) {
     case ExpressionKind::Uninitialized:
       return null_of(type);
     case ExpressionKind::IsConstantEvaluated:
-      return {1};
+      return {is_manifestly_constant()};
+    case ExpressionKind::IsConstant:
+      return {is_constant(expression.operand(0))};
     case ExpressionKind::This:
       return frame_.self.has_referent() ? frame_.self : fail("'this' is not a constant here");
     case ExpressionKind::MemberAddress:
@@ -98,6 +107,19 @@ Scalar Evaluator::value(const Expression& expression) {
       const Expression* chosen = chosen_operand(expression);
       return chosen != nullptr ? value(*chosen) : Scalar{};
   }
+}
+
+// [expr.const]. Any other local that is const may be worked out while compiling, but must not notice.
+bool Evaluator::is_manifestly_constant() const {
+  if (initializing_ == nullptr) return true;
+  const Variable& variable = initializing_->original != nullptr ? *initializing_->original : *initializing_;
+  return variable.storage == Storage::Static || variable.is_constexpr || variable.type->is_reference() ||
+         variable.type->is_integer_or_enumeration();
+}
+
+bool Evaluator::is_constant(const Expression& expression) {
+  full_value(expression);
+  return !std::exchange(has_failed_, false);
 }
 
 // Runs an expression that hands on one operand's result, as far as that operand.
@@ -196,7 +218,10 @@ Scalar Evaluator::apply(Operator op, const Type* type, const Scalar& left, const
   }
   if (left.referent != right.referent && !is_data_member_pointer(type)) return compare_addresses(op, left, right);
   const std::optional<Uint128> bits = fold_binary(op, type, left.bits, right.bits);
-  if (bits) return {*bits};
+  if (bits) {
+    has_overflowed_ |= has_wrapped(op, type, left.bits, right.bits, *bits);
+    return {*bits};
+  }
   return fail(op == Operator::Divide || op == Operator::Remainder ? "it divides by zero" : "the shift is negative");
 }
 
