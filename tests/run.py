@@ -15,11 +15,9 @@ from functools import partial
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
-from tools.programs import BUILD, ROOT, Failure, Program, all_programs, run, succeed  # noqa: E402
+from tools.programs import (ALL_TARGETS, BUILD, MAIN_TARGETS, ROOT, USUAL_TARGETS, Failure, Program,  # noqa: E402
+                            all_programs, run, succeed)
 
-USUAL_TARGETS = ["gfx1100", "gfx906", "gfx942"]
-MAIN_TARGETS = USUAL_TARGETS + ["gfx1151", "gfx900", "gfx90a"]
-ALL_TARGETS = MAIN_TARGETS + ["gfx1101", "gfx1102", "gfx1103", "gfx1150", "gfx902", "gfx90c", "gfx908"]
 CLANG_TARGETS = USUAL_TARGETS + ["gfx90a"]
 TARGETS = {"c/*": ALL_TARGETS, "bench/*": ALL_TARGETS, "reports/*": MAIN_TARGETS, "runtime/cublas_*": MAIN_TARGETS,
            "convergence/*": MAIN_TARGETS, "resources/*": MAIN_TARGETS}

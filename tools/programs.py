@@ -15,6 +15,10 @@ BUILD = ROOT / os.environ.get("WAVECC_BUILD", "build")
 WAVECC = BUILD / "bin/wavecc"
 CLANG_CUDA = ROOT / "bench/peer/clang-cuda"
 
+USUAL_TARGETS = ["gfx1100", "gfx906", "gfx942"]
+MAIN_TARGETS = USUAL_TARGETS + ["gfx1151", "gfx900", "gfx90a"]
+ALL_TARGETS = MAIN_TARGETS + ["gfx1101", "gfx1102", "gfx1103", "gfx1150", "gfx902", "gfx90c", "gfx908"]
+
 # LLVM 22 miscompiles this program when it optimises.
 CLANG_FLAGS = {"irreducible_goto": ["-O0"]}
 

@@ -1,10 +1,11 @@
 /* What the runtime and the device library share: the block behind printf, assert, malloc and grid-wide barriers, and
-   texture descriptors. It rests on plain memory and integer atomics alone, so it works through any HSA runtime.
-   Fields may be added at the end of a structure; any other change needs a new WAVECC_SERVICES_VERSION. */
+   texture descriptors. It rests on plain memory and on integer atomics in device memory, so it works through any HSA
+   runtime, and needs no PCIe atomics. Fields may only be added, at the end of a structure, with a new
+   WAVECC_SERVICES_VERSION; so the runtime serves the code objects of every earlier version. */
 #ifndef WAVECC_DEVICE_ABI_H
 #define WAVECC_DEVICE_ABI_H
 
-#define WAVECC_SERVICES_VERSION 1
+#define WAVECC_SERVICES_VERSION 2
 
 /* A code object that needs the services defines, with external C linkage,
        __device__ __wavecc_services_block* __wavecc_services;
@@ -17,17 +18,22 @@
      - for each argument in turn (a `*` width too), one word: an integer or pointer extended to 64 bits, or a double.
        For %s, in place of that word, the string with its terminator, padded to whole words.
    A writer advances `message_reserved` by compare-and-swap, unless that would take it more than `message_capacity`
-   beyond `message_consumed`: then it adds one to `messages_dropped` and gives up. It stores the header last, after a
-   system-wide fence. The host formats records in order when it synchronises, and zeroes them. */
+   beyond `message_consumed`: then it adds one to `messages_dropped`, sets that alert and gives up. It stores the header
+   last, after a system-wide fence. The host formats records in order when it synchronises, and zeroes them. */
 #define WAVECC_MESSAGE_STDOUT 1
 #define WAVECC_MESSAGE_STDERR 2
 
-/* There is one for each GPU. It and the ring are in coherent host memory, where only integer add, exchange and
-   compare-and-swap are atomic. */
+/* In host memory, so the host sees them without a copy, and after a fault too. A kernel only ever stores 1 in them. */
+struct __wavecc_services_alerts {
+  unsigned int assertion_failed;
+  unsigned int messages_dropped;
+};
+
+/* There is one for each GPU, in its own memory. The ring is in coherent host memory. */
 struct __wavecc_services_block {
   unsigned int version;
 
-  /* A failed assert writes its message, sets this to 1, fences system-wide and traps. */
+  /* A failed assert writes its message, sets its alert, fences system-wide and traps. Version 1 set this instead. */
   unsigned int assertion_failed;
 
   unsigned long long* messages;
@@ -44,6 +50,8 @@ struct __wavecc_services_block {
   /* Sixteen words of device memory, all zeros at the start of each cooperative launch. Those run one at a time. */
   unsigned int* grid_barrier;
   unsigned int is_cooperative; /* 1 while one runs. */
+
+  struct __wavecc_services_alerts* alerts; /* From version 2 on. */
 };
 
 /* A cudaTextureObject_t or cudaSurfaceObject_t is the device address of one of these, which never changes. Texel

@@ -41,6 +41,7 @@ struct Inspection {
 
 struct Options {
   bool check = false;           // Report what hardware would get silently wrong.
+  bool bus_has_atomics = true;  // Some slots, enclosures and virtual machines carry none at all.
   std::string stats_path = {};  // If not empty, each dispatch appends a JSON line to this file.
   uint32_t threads = 0;         // Host threads that run work-groups; 0 means one for each core.
   // When every wave only waits for global memory to change, the host has this long to change it.
@@ -53,6 +54,7 @@ struct Options {
 
 enum class Access : uint8_t {
   ReadWrite,
+  AcrossBus,  // The same, but it is the host's memory or another GPU's, so only some atomics work.
   ReadOnly,
   Code,  // Readable and executable. The bytes must not change while the range is registered.
 };

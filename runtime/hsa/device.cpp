@@ -38,6 +38,12 @@ Device::Device(const Platform& platform, hsa_agent_t agent)
   info_ = query_info(platform.session(), agent, pool_);
 }
 
+Buffer Device::allocate(size_t size) const {
+  Buffer buffer = platform_.allocate(pool_, size);
+  buffer.get_deleter().listing = local_memory_.list({buffer.get(), size});
+  return buffer;
+}
+
 bool Device::can_reach(const Device& peer) const {
   hsa_amd_memory_pool_access_t access = HSA_AMD_MEMORY_POOL_ACCESS_NEVER_ALLOWED;
   api().amd_agent_memory_pool_get_info(agent_, peer.pool_, HSA_AMD_AGENT_MEMORY_POOL_INFO_ACCESS, &access);
@@ -57,6 +63,7 @@ void Device::record_fault(Fault fault) {
 }
 
 void Device::reset() {
+  local_memory_.reset();
   services_.reset();
   fault_ = Fault::None;
 }

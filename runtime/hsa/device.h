@@ -38,9 +38,10 @@ class Device {
   const isa::Target& target() const { return target_; }
   const DeviceInfo& info() const { return info_; }
   Services& services() { return services_; }
+  LocalMemory& local_memory() const { return local_memory_; }
 
   // Memory that only this GPU can reach; the host must use Platform::copy.
-  Buffer allocate(size_t size) const { return platform_.allocate(pool_, size); }
+  Buffer allocate(size_t size) const;
   bool can_reach(const Device& peer) const;
   // From now on exactly this GPU and `peers` can reach one of its allocations.
   void share(const Buffer& buffer, std::span<const Device* const> peers) const;
@@ -57,8 +58,9 @@ class Device {
   const isa::Target& target_;
   hsa_amd_memory_pool_t pool_;
   DeviceInfo info_;
-  Services services_;
   std::atomic<Fault> fault_ = Fault::None;
+  mutable LocalMemory local_memory_{*this, pool_};
+  Services services_;
 };
 
 }  // namespace wavecc::hsa

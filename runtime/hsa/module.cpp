@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "elf/launch_protocol.h"
+#include "runtime/hsa/module_words.h"
 #include "support/format.h"
 
 namespace wavecc::hsa {
@@ -40,11 +41,8 @@ Module::Module(Device& device, std::shared_ptr<const elf::CodeObject> code)
     if (error.kind == ErrorKind::Other) error.kind = ErrorKind::BadCodeObject;
     throw;
   }
-  const std::optional<std::span<std::byte>> services = find_variable(WAVECC_SERVICES_SYMBOL);
-  if (services && services->size() == sizeof(void*)) {
-    const void* block = device.services().block();
-    device.platform().copy(services->data(), static_cast<const void*>(&block), sizeof block);
-  }
+  listing_ = device.local_memory().list(image());
+  write_module_words(*this, device);
 }
 
 void Module::load() {

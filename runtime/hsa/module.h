@@ -56,6 +56,7 @@ class Module {
   std::shared_ptr<const elf::CodeObject> code_;
   Handles handles_;
   std::byte* base_ = nullptr;
+  LocalListing listing_;
   std::unordered_map<std::string_view, Kernel> kernels_;
 };
 

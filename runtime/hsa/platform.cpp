@@ -26,6 +26,7 @@ std::unique_ptr<Session> start_emulator(const Settings& settings, const std::vec
   for (size_t index : visible_devices(settings.rocr_visible_devices, no_uuids))
     options.targets.push_back(targets[index]);
   options.gpu.check = settings.check;
+  options.gpu.bus_has_atomics = settings.emulates_bus_atomics;
   options.gpu.stats_path = settings.stats_path;
   options.gpu.inspection = settings.inspection;
   options.gpu.terminal = isatty(STDERR_FILENO) != 0 ? stderr : nullptr;

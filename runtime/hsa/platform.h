@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "runtime/hsa/local_memory.h"
 #include "runtime/hsa/session.h"
 #include "runtime/hsa/settings.h"
 
@@ -16,7 +17,11 @@ class Device;
 
 struct FreeMemory {
   const Api* api = nullptr;
-  void operator()(std::byte* start) const { api->amd_memory_pool_free(start); }
+  LocalListing listing = nullptr;  // of a GPU's own memory
+  void operator()(std::byte* start) {
+    listing.reset();
+    api->amd_memory_pool_free(start);
+  }
 };
 
 // A page-aligned allocation from an HSA memory pool.

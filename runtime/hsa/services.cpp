@@ -6,6 +6,7 @@
 #include <cstdio>
 #include <cstring>
 #include <new>
+#include <utility>
 #include <vector>
 
 #include "runtime/hsa/device.h"
@@ -18,38 +19,55 @@ constexpr size_t kGridBarrierBytes = 16 * sizeof(uint32_t);
 // CUDA's buffer holds only the arguments, and ours the format too.
 constexpr size_t kRingBytesPerPrintfByte = 8;
 
+constexpr unsigned kKindShift = 32;
+
+uint64_t length_of(uint64_t header, uint64_t capacity) {
+  return std::clamp<uint64_t>(static_cast<uint32_t>(header), 1, capacity);
+}
+
 }  // namespace
+
+// The host cannot touch device memory, so a field is changed in `copy_` and then sent. Its neighbours may be in use.
+#define WAVECC_FIELD(name) offsetof(__wavecc_services_block, name), sizeof copy_.name
+
+void Services::send(size_t offset, size_t bytes) const {
+  device_.platform().copy(block_.get() + offset, reinterpret_cast<const std::byte*>(&copy_) + offset, bytes);
+}
 
 __wavecc_services_block* Services::block() {
   const std::lock_guard lock(mutex_);
   if (!block_) {
-    block_ = device_.platform().allocate_host(sizeof(__wavecc_services_block));
-    new (block_.get()) __wavecc_services_block();
-    shared()->version = WAVECC_SERVICES_VERSION;
-  }
-  if (!grid_barrier_) {
+    allocate_messages();
+    copy_.version = WAVECC_SERVICES_VERSION;
     grid_barrier_ = device_.allocate(kGridBarrierBytes);
-    shared()->grid_barrier = reinterpret_cast<unsigned*>(grid_barrier_.get());
+    copy_.grid_barrier = reinterpret_cast<unsigned*>(grid_barrier_.get());
+    allocate_heap();
+    Buffer block = device_.allocate(sizeof copy_);
+    device_.platform().copy(block.get(), &copy_, sizeof copy_);
+    block_ = std::move(block);
   }
-  if (!messages_) allocate_messages();
-  if (!heap_) allocate_heap();
-  return shared();
+  return reinterpret_cast<__wavecc_services_block*>(block_.get());
 }
 
 void Services::allocate_messages() {
   const size_t bytes = std::bit_ceil(std::max<size_t>(limits_.printf_bytes, 4096)) * kRingBytesPerPrintfByte;
-  messages_ = device_.platform().allocate_host(bytes);
-  std::memset(messages_.get(), 0, bytes);
-  shared()->messages = reinterpret_cast<unsigned long long*>(messages_.get());
-  shared()->message_capacity = bytes / sizeof(uint64_t);
-  shared()->message_consumed = shared()->message_reserved;
+  Buffer messages = device_.platform().allocate_host(bytes);
+  std::memset(messages.get(), 0, bytes);
+  Buffer alerts = device_.platform().allocate_host(sizeof(__wavecc_services_alerts));
+  const std::lock_guard lock(ring_mutex_);
+  messages_ = std::move(messages);
+  alerts_ = std::move(alerts);
+  copy_.alerts = new (alerts_.get()) __wavecc_services_alerts();
+  copy_.messages = reinterpret_cast<unsigned long long*>(messages_.get());
+  copy_.message_capacity = bytes / sizeof(uint64_t);
 }
 
 void Services::allocate_heap() {
-  heap_ = device_.allocate(limits_.heap_bytes);
-  device_.platform().fill(heap_.get(), 0, limits_.heap_bytes);
-  shared()->heap = reinterpret_cast<unsigned char*>(heap_.get());
-  shared()->heap_bytes = limits_.heap_bytes;
+  Buffer heap = device_.allocate(limits_.heap_bytes);
+  device_.platform().fill(heap.get(), 0, limits_.heap_bytes);
+  heap_ = std::move(heap);
+  copy_.heap = reinterpret_cast<unsigned char*>(heap_.get());
+  copy_.heap_bytes = limits_.heap_bytes;
 }
 
 Services::Limits Services::limits() const {
@@ -71,41 +89,85 @@ void Services::set_limits(Limits limits) {
   const std::lock_guard lock(mutex_);
   const Limits old = limits_;
   limits_ = limits;
-  if (messages_ && limits.printf_bytes != old.printf_bytes) allocate_messages();
-  if (heap_ && limits.heap_bytes != old.heap_bytes) allocate_heap();
+  if (!block_) return;
+  copy_.message_reserved = copy_.message_consumed;
+  if (limits.printf_bytes != old.printf_bytes) {
+    allocate_messages();
+    send(0, sizeof copy_);
+  }
+  if (limits.heap_bytes != old.heap_bytes) {
+    allocate_heap();
+    send(0, sizeof copy_);
+  }
 }
 
 void Services::reset() {
   const std::lock_guard lock(mutex_);
   limits_ = {};
-  for (Buffer* buffer : {&block_, &messages_, &heap_, &grid_barrier_, &shared_pool_}) buffer->reset();
+  for (Buffer* buffer : {&block_, &heap_, &grid_barrier_, &shared_pool_}) buffer->reset();
+  const std::lock_guard ring_lock(ring_mutex_);
+  messages_.reset();
+  alerts_.reset();
+  copy_ = {};
+  has_printed_error_ = false;
 }
 
+// With nothing to print it makes no copy. Nor does it after a fault, when the GPU may never finish one.
 void Services::flush() {
   const std::lock_guard lock(mutex_);
-  if (!messages_) return;
-  __wavecc_services_block& ring = *shared();
-  const uint64_t mask = ring.message_capacity - 1;
+  if (!block_) return;
+  const uint64_t start = copy_.message_consumed;
+  print_messages();
+  const bool has_dropped = __atomic_exchange_n(&copy_.alerts->messages_dropped, 0, __ATOMIC_ACQUIRE) != 0;
+  if (device_.fault() != Fault::None) {
+    if (has_dropped) tell_user("messages from device printf were lost; raise cudaLimitPrintfFifoSize");
+  } else if (has_dropped || copy_.message_consumed != start) {
+    send(WAVECC_FIELD(message_consumed));
+    report_dropped_messages();
+  }
+}
+
+void Services::print_messages() {
+  const std::lock_guard lock(ring_mutex_);
+  unsigned long long* const ring = copy_.messages;
+  unsigned long long& position = copy_.message_consumed;
+  const uint64_t mask = copy_.message_capacity - 1;
   std::vector<uint64_t> words;
-  uint64_t position = ring.message_consumed;
-  while (const uint64_t header = __atomic_load_n(&ring.messages[position & mask], __ATOMIC_ACQUIRE)) {
-    words.resize(std::clamp<uint64_t>(header & 0xffffffff, 1, ring.message_capacity));
-    for (uint64_t& word : words) {
-      word = ring.messages[position & mask];
-      ring.messages[position++ & mask] = 0;
-    }
-    __atomic_store_n(&ring.message_consumed, position, __ATOMIC_RELEASE);
+  while (const uint64_t header = __atomic_load_n(&ring[position & mask], __ATOMIC_ACQUIRE)) {
+    words.resize(length_of(header, copy_.message_capacity));
+    for (uint64_t& word : words) word = std::exchange(ring[position++ & mask], 0);
+    const bool is_error = header >> kKindShift == WAVECC_MESSAGE_STDERR;
+    has_printed_error_ |= is_error;
     const std::string text = format_message(std::span(words).subspan(1));
-    std::fwrite(text.data(), 1, text.size(), header >> 32 == WAVECC_MESSAGE_STDERR ? stderr : stdout);
+    std::fwrite(text.data(), 1, text.size(), is_error ? stderr : stdout);
   }
   if (!words.empty()) std::fflush(stdout);
-  if (const uint64_t dropped = __atomic_exchange_n(&ring.messages_dropped, 0, __ATOMIC_RELAXED))
+}
+
+// The count only grows, so a kernel that is still running can go on adding to it.
+void Services::report_dropped_messages() {
+  const uint64_t reported = copy_.messages_dropped;
+  device_.platform().copy(&copy_.messages_dropped, block_.get() + offsetof(__wavecc_services_block, messages_dropped),
+                          sizeof copy_.messages_dropped);
+  if (const uint64_t dropped = copy_.messages_dropped - reported)
     tell_user(formatted("{} messages from device printf were lost; raise cudaLimitPrintfFifoSize", dropped));
 }
 
+bool Services::holds_error_message() const {
+  const uint64_t capacity = copy_.message_capacity;
+  for (uint64_t position = copy_.message_consumed; position - copy_.message_consumed < capacity;) {
+    const uint64_t header = __atomic_load_n(&copy_.messages[position & (capacity - 1)], __ATOMIC_ACQUIRE);
+    if (header == 0 || header >> kKindShift == WAVECC_MESSAGE_STDERR) return header != 0;
+    position += length_of(header, capacity);
+  }
+  return false;
+}
+
+// Code objects of version 1 raise no alert, but only an assertion writes to stderr.
 bool Services::has_failed_assertion() const {
-  const std::lock_guard lock(mutex_);
-  return block_ && __atomic_load_n(&shared()->assertion_failed, __ATOMIC_ACQUIRE) != 0;
+  const std::lock_guard lock(ring_mutex_);
+  return alerts_ && (__atomic_load_n(&copy_.alerts->assertion_failed, __ATOMIC_ACQUIRE) != 0 || has_printed_error_ ||
+                    holds_error_message());
 }
 
 void Services::lend_shared_pool(const std::string& kernel, elf::LaunchWords& words) {
@@ -128,9 +190,12 @@ void Services::lend_shared_pool(const std::string& kernel, elf::LaunchWords& wor
 
 void Services::set_cooperative(bool is_cooperative) {
   const std::lock_guard lock(mutex_);
-  if (!grid_barrier_) return;
+  if (!block_ || device_.fault() != Fault::None) return;
   if (is_cooperative) device_.platform().fill(grid_barrier_.get(), 0, kGridBarrierBytes);
-  __atomic_store_n(&shared()->is_cooperative, is_cooperative, __ATOMIC_RELEASE);
+  copy_.is_cooperative = is_cooperative ? 1 : 0;
+  send(WAVECC_FIELD(is_cooperative));
 }
+
+#undef WAVECC_FIELD
 
 }  // namespace wavecc::hsa

@@ -24,6 +24,7 @@ class Services {
 
   explicit Services(const Device& device) : device_(device) {}
 
+  // In device memory.
   __wavecc_services_block* block();
   Limits limits() const;
   // No kernel may be running for these two. A heap whose size changes starts afresh, so it must not be in use.
@@ -42,14 +43,23 @@ class Services {
   void set_cooperative(bool is_cooperative);
 
  private:
-  __wavecc_services_block* shared() const { return reinterpret_cast<__wavecc_services_block*>(block_.get()); }
   void allocate_messages();
   void allocate_heap();
+  void send(size_t offset, size_t bytes) const;
+  void print_messages();
+  void report_dropped_messages();
+  bool holds_error_message() const;
 
   const Device& device_;
   mutable std::mutex mutex_;
+  // Taken second, to change the alerts or the ring. It is never held during a copy, which may end only once a fault has
+  // been recorded, and recording one asks about assertions.
+  mutable std::mutex ring_mutex_;
   Limits limits_;
   Buffer block_;
+  __wavecc_services_block copy_ = {};  // What the host last wrote to the block, or read from it.
+  bool has_printed_error_ = false;
+  Buffer alerts_;
   Buffer messages_;
   Buffer heap_;
   Buffer grid_barrier_;

@@ -456,6 +456,7 @@ Facts ValueFacts::derive(const Instruction& instruction, Value self) const {
       case Op::Load:
         return of_load(instruction.width, bits);
       case Op::FirstLane:
+      case Op::LastLane:
         return operand(0);
       case Op::ThreadId:
       case Op::BlockSize:

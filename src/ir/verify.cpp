@@ -38,11 +38,15 @@ class TypeChecker {
     switch (op) {
       case Op::Phi:
       case Op::FirstLane:
+      case Op::LastLane:
         return type_ != Type::Void && all_are(type_);
       case Op::Select:
         return has_signature(type_, {Type::I1, type_, type_});
       case Op::SignExtendBits:
         return has_signature(Type::I32, {Type::I32}) && instruction_.immediate - 1 < 32;
+      case Op::ActiveInWave:
+      case Op::RankInWave:
+        return type_ == Type::I32;
       case Op::IsWholeWave:
       case Op::IsStackFull:
         return type_ == Type::I1;

@@ -120,11 +120,7 @@ Operand Selector::select_mask_logic(const ir::Instruction& instruction) {
 
 Operand Selector::select_condition(Value value) {
   const ir::Instruction& instruction = function_[value];
-  if (instruction.op == Op::IsWholeWave) {
-    const M equal = out_.for_wave({M::s_cmp_eq_u32, M::s_cmp_eq_u64});
-    return compare_to_mask({M::none, equal, out_.exec(), out_.constant_mask(true)});
-  }
-  if (instruction.op == Op::AnyInWave) {
+  if (instruction.op == Op::AnyInWave || instruction.op == Op::IsWholeWave) {
     const bool is_negated = set_scc(value);
     return out_.mask_op(kMaskSelect, out_.constant_mask(!is_negated), out_.constant_mask(is_negated));
   }
@@ -153,6 +149,10 @@ bool Selector::set_scc(Value value) {
     return condition.is_negated;
   }
   // In a later block, EXEC may hold other lanes.
+  if (instruction.op == Op::IsWholeWave && instruction.block == block_) {
+    out_.salu_to({}, out_.for_wave({M::s_cmp_eq_u32, M::s_cmp_eq_u64}), out_.exec(), out_.constant_mask(true));
+    return condition.is_negated;
+  }
   if (instruction.op == Op::AnyInWave && instruction.block == block_) {
     out_.mask_op(kMaskAnd, mask(instruction.operands[0]), out_.exec());
     return condition.is_negated;

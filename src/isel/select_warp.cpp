@@ -24,11 +24,24 @@ uint64_t partner_fields(unsigned pattern, unsigned lanes, unsigned bits) {
 
 }  // namespace
 
+Operand Selector::count_lanes_below(Operand low_lanes, Operand high_lanes) {
+  const Operand low = out_.valu(M::v_mbcnt_lo_u32_b32, {low_lanes, constant(0)});
+  return target_.wave_size == kWarpSize ? low : out_.valu(M::v_mbcnt_hi_u32_b32, {high_lanes, low});
+}
+
 Operand Selector::wave_lane() {
-  return out_.reuse(kWaveLane, {}, OperandKind::Vector, [&] {
-    const Operand low = out_.valu(M::v_mbcnt_lo_u32_b32, {constant(UINT32_MAX), constant(0)});
-    return target_.wave_size == kWarpSize ? low : out_.valu(M::v_mbcnt_hi_u32_b32, {constant(UINT32_MAX), low});
-  });
+  return out_.reuse(kWaveLane, {}, OperandKind::Vector,
+                    [&] { return count_lanes_below(constant(UINT32_MAX), constant(UINT32_MAX)); });
+}
+
+Words Selector::select_last_lane(Value value) {
+  const Operand idle_above = out_.salu(out_.for_wave({M::s_clz_i32_u32, M::s_clz_i32_u64}), out_.exec());
+  const Operand lane = out_.salu(M::s_sub_i32, constant(target_.wave_size - 1), idle_above);
+  Words result = words(value);
+  for (Operand& part : result) {
+    if (part.is_vector()) part = out_.append({.op = M::v_readlane_b32, .dst = {out_.sgprs()}, .src = {part, lane}}).dst[0];
+  }
+  return result;
 }
 
 Operand Selector::select_ballot(Value condition) {
@@ -130,6 +143,12 @@ Words Selector::select_warp(const ir::Instruction& instruction) {
       return select_matrix(instruction);
     case Op::FirstLane:
       return words_of(out_.gather(OperandKind::Scalar, words(instruction.operands[0])));
+    case Op::LastLane:
+      return select_last_lane(instruction.operands[0]);
+    case Op::ActiveInWave:
+      return {out_.salu(out_.for_wave({M::s_bcnt1_i32_b32, M::s_bcnt1_i32_b64}), out_.exec())};
+    case Op::RankInWave:
+      return {count_lanes_below(machine::named(isa::kExec), machine::named(isa::kExec + 1))};
     case Op::WarpBarrier:
       // The threads have met already, so this only keeps memory accesses from being moved across it.
       out_.append({.kind = machine::Kind::Ordering, .flags = machine::kOrdered});

@@ -173,6 +173,8 @@ class Selector {
   Words select_warp(const ir::Instruction& instruction);
   Words select_matrix(const ir::Instruction& instruction);
   Operand wave_lane();
+  Operand count_lanes_below(Operand low_lanes, Operand high_lanes);
+  Words select_last_lane(Value value);
   Operand select_ballot(Value condition);
   Operand select_shuffle(Value value, Value lane);
   Operand exchange_lanes(Operand value, unsigned pattern);

@@ -1,7 +1,10 @@
 // The passes that look at more than one function.
 #pragma once
 
+#include <cstddef>
 #include <functional>
+#include <span>
+#include <string_view>
 #include <vector>
 
 #include "opt/passes.h"
@@ -18,5 +21,11 @@ void remove_dead_symbols(Module& module);
 
 // By function: whether a kernel or a host-visible variable refers to it, directly or not.
 std::vector<uint8_t> find_live_functions(const Module& module);
+
+// Makes clock64() count at the shader clock's rate on targets that have no such counter.
+void scale_shader_clocks(Module& module, const isa::Target& target);
+
+// The index of one of the variables of elf/load_protocol.h. It is added, holding `unset`, if it is not there yet.
+uint32_t runtime_variable(Module& module, std::string_view name, std::span<const std::byte> unset);
 
 }  // namespace wavecc::opt

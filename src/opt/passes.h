@@ -58,6 +58,6 @@ bool mark_unclobbered_loads(Function& function, const Context& context);
 bool expand_bulk_accesses(Function& function, const Context& context);
 bool expand_division(Function& function, const Context& context);
 bool expand_wide_operations(Function& function, const Context& context);
-bool expand_atomics(Function& function, const Context& context);
+bool expand_private_atomics(Function& function, const Context& context);
 
 }  // namespace wavecc::opt

@@ -40,7 +40,7 @@ constexpr Pass kPasses[] = {
     {"address-spaces", infer_address_spaces},
     {"rotate", rotate_loops},
     {"redundant-accesses", remove_redundant_accesses},
-    {"expand-atomics", expand_atomics},
+    {"expand-atomics", expand_private_atomics},
     {"expand-division", expand_division},
     {"expand-wide", expand_wide_operations},
     {"fuse", fuse_multiply_adds},
@@ -95,6 +95,7 @@ class Pipeline {
     });
     remove_dead_symbols(module_);
     report("dead-symbols", nullptr);
+    scale_shader_clocks(module_, context_.target);
   }
 
  private:
@@ -177,7 +178,7 @@ class Pipeline {
     changed |= run(function, remove_redundant_accesses);
     changed |= run(function, merge_arm_stores);
     if (changed) clean(function);
-    changed = run(function, expand_atomics);
+    changed = run(function, expand_private_atomics);
     changed |= run(function, expand_division);
     changed |= run(function, expand_wide_operations);
     if (changed) clean(function);
@@ -207,7 +208,7 @@ class Pipeline {
   }
 
   void legalise(Function& function) const {
-    for (const PassFunction pass : {expand_bulk_accesses, infer_address_spaces, expand_atomics, expand_division,
+    for (const PassFunction pass : {expand_bulk_accesses, infer_address_spaces, expand_private_atomics, expand_division,
                                     expand_wide_operations, narrow_addresses, fuse_multiply_adds})
       run(function, pass);
     clean(function);

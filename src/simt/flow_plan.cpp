@@ -26,6 +26,7 @@ bool differs_by_lane(const ir::Instruction& instruction, unsigned wave_size) {
   switch (instruction.op) {
     case Op::ThreadId:
     case Op::LaneId:
+    case Op::RankInWave:
     case Op::Matrix:
     case Op::Call:
     case Op::Parameter:
@@ -112,7 +113,7 @@ uint64_t FlowPlan::find_varying_bits(Value value) const {
     return groups_->varying_bits(value, operands);
   }
   if (differs_by_lane(instruction, wave_size_)) return kAllBitsVary;
-  if (op == Op::Ballot || op == Op::FirstLane || op == Op::AnyInWave) return 0;
+  if (op == Op::Ballot || op == Op::FirstLane || op == Op::LastLane || op == Op::AnyInWave) return 0;
   if (op == Op::Shuffle) return is_divergent(instruction.operands[0], instruction.block) ? kAllBitsVary : 0;
   auto differs = [&](Value operand) { return is_divergent(operand, instruction.block); };
   return std::ranges::any_of(instruction.operands, differs) ? kAllBitsVary : 0;

@@ -49,6 +49,7 @@ uint64_t LaneGroups::derive(const ir::Instruction& instruction, std::span<const 
     case Op::ReduceSync:
       return is_within_warp ? all_or_none(operands.front()) : kAllBitsVary;
     case Op::FirstLane:
+    case Op::LastLane:
     case Op::AnyInWave:
       return 0;
     case Op::MatchSync:

@@ -8,6 +8,7 @@
 #include "elf/launch_protocol.h"
 #include "ir/queries.h"
 #include "simt/calls.h"
+#include "simt/wave_atomics.h"
 #include "simt/writer.h"
 
 namespace wavecc::simt {
@@ -72,21 +73,6 @@ Value write_return(Writer& out, Value value, const Instruction&) {
   return value;
 }
 
-// Not every target adds floats in global memory, and one that does may flush denormals, which LDS keeps.
-Value write_float_add(Writer& out, const Instruction& atomic) {
-  const Type bits = atomic.type == Type::F32 ? Type::I32 : Type::I64;
-  State seen{out.constant(bits, 0)};
-  out.repeat(seen, [&] {
-    const Value expected = seen[0];
-    const Value sum = out.binary(Op::FloatAdd, out.convert(Op::Bitcast, atomic.type, expected), atomic.operands[1]);
-    seen[0] =
-        out.memory(Op::AtomicCompareExchange, bits, {atomic.operands[0], expected, out.convert(Op::Bitcast, bits, sum)},
-                   ir::access_of(atomic), atomic.immediate);
-    return out.compare(Op::NotEqual, seen[0], expected);
-  });
-  return out.convert(Op::Bitcast, atomic.type, seen[0]);
-}
-
 // A merged access, whose second half lies `immediate` bytes after its first.
 Value write_halves(Writer& out, const Instruction& access) {
   const Type whole = ir::accessed_type(out.function(), access);
@@ -113,7 +99,8 @@ Value write_access(Writer& out, Value memory, Instruction access) {
   }
   address = offset_by(out, memory, address);
   access.space = AddressSpace::Global;
-  if (access.op == Op::AtomicFloatAdd) return write_float_add(out, access);
+  // Not every target adds floats in global memory, and one that does may flush denormals, which LDS keeps.
+  if (access.op == Op::AtomicFloatAdd) return write_exchanges(out, access);
   if (access.immediate != 0 && !ir::has_property(access.op, ir::kAtomic)) return write_halves(out, access);
   return out.insert(access);
 }

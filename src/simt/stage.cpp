@@ -8,6 +8,7 @@
 #include "ir/call_graph.h"
 #include "ir/cfg.h"
 #include "opt/module_passes.h"
+#include "simt/atomics.h"
 #include "simt/calls.h"
 #include "simt/collectives.h"
 #include "simt/flags.h"
@@ -46,6 +47,7 @@ class Stage {
     expand_named_barriers(module_);
     for_each_function(structure_control_flow);
     choose_forms();
+    lower_atomics(module_, target_);
     add_large_shared_variants();
     if (!forms_.empty() || has_variants_) opt::remove_dead_symbols(module_);
     guard_recursion();

@@ -48,6 +48,22 @@ void Writer::when(Value condition, const std::function<void()>& body) {
   when(condition, none, body);
 }
 
+Value Writer::either(Value condition, const std::function<Value()>& if_true, const std::function<Value()>& if_false) {
+  const BlockId true_arm = create_block();
+  const BlockId false_arm = create_block();
+  const BlockId join = create_block();
+  branch(condition, true_arm, false_arm);
+  auto write_arm = [&](BlockId arm, const std::function<Value()>& write) {
+    start(arm);
+    const Value result = write();
+    const Arrival arrival{block(), {result}};
+    jump(join);
+    return arrival;
+  };
+  const Arrival arrivals[] = {write_arm(true_arm, if_true), write_arm(false_arm, if_false)};
+  return merge(join, arrivals)[0];
+}
+
 void Writer::repeat(State& state, const std::function<Value()>& body) {
   const BlockId header = create_block();
   const BlockId latch = create_block();

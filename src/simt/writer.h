@@ -29,6 +29,9 @@ class Writer : public ir::Builder {
   // if (condition) body();
   void when(ir::Value condition, State& state, const std::function<void()>& body);
   void when(ir::Value condition, const std::function<void()>& body);
+  // condition ? if_true() : if_false()
+  ir::Value either(ir::Value condition, const std::function<ir::Value()>& if_true,
+                   const std::function<ir::Value()>& if_false);
   // do {} while (body());
   void repeat(State& state, const std::function<ir::Value()>& body);
 

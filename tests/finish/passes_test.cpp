@@ -32,6 +32,22 @@ void check(const Case& example, void (*pass)(AllocatedFunction&, const isa::Targ
             testing::function_text(testing::parse_function(after, target), target));
 }
 
+TEST(Vgprs, GoBackEarlyOnlyIfTheyLimitOccupancyAndThereIsNoScratch) {
+  const isa::Target& target = *isa::find_target("gfx1100");
+  const auto gives_back = [&](unsigned vgprs, unsigned has_scratch) {
+    AllocatedFunction kernel = testing::parse_function("global_store_b32 v0, v1, s[0:1]\ns_endpgm", target);
+    kernel.is_kernel = true;
+    kernel.metadata.vgpr_count = vgprs;
+    kernel.descriptor.enable_private_segment = has_scratch;
+    release_vgprs_early(kernel, target);
+    const std::vector<isa::Instruction>& code = kernel.blocks.back().instructions;
+    return code[code.size() - 2].op == isa::Op::s_sendmsg;
+  };
+  EXPECT_TRUE(gives_back(97, 0));
+  EXPECT_FALSE(gives_back(96, 0));
+  EXPECT_FALSE(gives_back(97, 1));
+}
+
 TEST(Waits, AreCountedAndPlacedBeforeTheFirstUse) {
   const Case cases[] = {
       {"loads finish in order", "gfx1100", R"(
@@ -147,6 +163,15 @@ TEST(Hazards, GetTheirWaitStatesOnGfx9) {
         +s_nop 7
         +s_nop 2
         v_mov_b32 v2, v5)"},
+      {"a double multiply-add after a double matrix", "gfx942", R"(
+        v_mfma_f64_16x16x4_f64 v[8:15], v[0:1], v[2:3], 0
+        +s_nop 1
+        v_fma_f64 v[4:5], v[0:1], v[0:1], v[0:1])"},
+      {"a double matrix hides a result from a store", "gfx90a", R"(
+        v_mov_b32 v4, 0
+        v_mfma_f64_16x16x4f64 v[8:15], v[0:1], v[2:3], 0
+        +s_nop 0
+        global_store_b32 v5, v4, s[0:1])"},
       {"accumulator moves", "gfx908",
        "v_mov_b32 v0, 0\n+s_nop 1\nv_accvgpr_write_b32 a0, v0\n+s_nop 2\nv_accvgpr_read_b32 v1, a0"},
       {"replayed loads", "gfx900", R"(

@@ -12,7 +12,11 @@ __device__ inline void __wavecc_sync_grid() {
     unsigned *arrivals = __wavecc_services->grid_barrier, *generation = arrivals + 1;
     const unsigned last = gridDim.x * gridDim.y * gridDim.z - 1, current = __wavecc_atomic_load(generation);
     __threadfence();
-    if (atomicInc(arrivals, last) == last) atomicAdd(generation, 1u);
+    if (atomicAdd(arrivals, 1u) == last) {
+      atomicExch(arrivals, 0u);
+      __threadfence();
+      atomicAdd(generation, 1u);
+    }
     while (__wavecc_atomic_load(generation) == current) __nanosleep(64);
   }
   __syncthreads();

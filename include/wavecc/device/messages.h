@@ -2,6 +2,11 @@
 // printf and assert, which leave records in a ring that the host formats. device_abi.h describes it.
 __device__ unsigned long long __wavecc_system_load(const unsigned long long* address) __WAVECC_OP("atomic_load", 2);
 
+// Null under a runtime that is too old to have them.
+__device__ inline volatile __wavecc_services_alerts* __wavecc_alerts() {
+  return __wavecc_services != nullptr && __wavecc_services->version >= 2 ? __wavecc_services->alerts : nullptr;
+}
+
 // Lays a record out, once without a ring to measure it and once more to store it.
 struct __wavecc_message {
   volatile unsigned long long* ring;
@@ -61,14 +66,15 @@ struct __wavecc_message {
 // Finds room for a record, or counts it as dropped.
 __device__ inline bool __wavecc_reserve_message(unsigned long long words, unsigned long long& start) {
   __wavecc_services_block* services = __wavecc_services;
-  start = __wavecc_system_load(&services->message_reserved);
+  start = __wavecc_atomic_load(&services->message_reserved);
   while ((long long)(start + words - __wavecc_system_load(&services->message_consumed)) <=
          (long long)services->message_capacity) {
     const unsigned long long assumed = start;
-    start = atomicCAS_system(&services->message_reserved, assumed, assumed + words);
+    start = atomicCAS(&services->message_reserved, assumed, assumed + words);
     if (start == assumed) return true;
   }
-  atomicAdd_system(&services->messages_dropped, 1ull);
+  atomicAdd(&services->messages_dropped, 1ull);
+  if (auto* alerts = __wavecc_alerts()) alerts->messages_dropped = 1;
   return false;
 }
 
@@ -116,7 +122,7 @@ __device__ __noinline__ inline void __wavecc_report_assertion(const char* condit
       threadIdx.y,         threadIdx.z, (unsigned long)condition};
   __wavecc_print(__wavecc_standard_error, "%s:%u: %s: block: [%u,%u,%u], thread: [%u,%u,%u] Assertion `%s` failed.\n",
                  words, 10);
-  if (__wavecc_services != nullptr) *(volatile unsigned*)&__wavecc_services->assertion_failed = 1;
+  if (auto* alerts = __wavecc_alerts()) alerts->assertion_failed = 1;
   __threadfence_system();
 }
 

@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "runtime/emu/check/bus_atomics.h"
 #include "runtime/emu/check/coherence.h"
 #include "runtime/emu/check/hazards.h"
 #include "runtime/emu/check/lds_races.h"
@@ -46,6 +47,8 @@ class GroupChecker final : public Observer {
   void on_access(const Wave& wave, const Step& step, const MemoryAccess& access) override {
     const WaitCheck& waits = waits_[wave.index];
     if (access.space == Space::Global || access.space == Space::Constant) coherence_.check(wave, step, access, waits);
+    if (access.space == Space::Global && access.transfer == Transfer::Atomic)
+      check_bus_atomic(wave, step, access, findings_);
     if (access.space == Space::Lds && races_) races_->check(wave, step, access, waits.issued(kLgkm));
     if (access.space == Space::Global && races_) races_->note_global_access(wave, step, access, waits.finished(kLgkm));
   }

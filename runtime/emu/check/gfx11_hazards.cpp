@@ -20,7 +20,12 @@ class Gfx11Hazards final : public HazardCheck {
     const isa::Instruction& instruction = step.instruction;
     if (deallocation_ != nullptr && step.info->is_vector())
       report(wave, step, "the wave gave its VGPRs back at", *deallocation_);
-    if (instruction.op == Op::s_sendmsg && step.unit == Unit::Hint) deallocation_ = &step;
+    if (step.info->format == isa::Format::SCRATCH && step.info->has(isa::kStore)) scratch_store_ = &step;
+    if (step.counters.waits_until[kVs] == 0) scratch_store_ = nullptr;
+    if (instruction.op == Op::s_sendmsg && step.unit == Unit::Hint) {
+      deallocation_ = &step;
+      if (scratch_store_ != nullptr) report(wave, step, "the wave's scratch goes with its VGPRs, before", *scratch_store_);
+    }
     const bool drains = instruction.op == Op::s_waitcnt_depctr && isa::depctr_valu_results(instruction.immediate) == 0;
     if (drains || step.unit == Unit::Vmem || step.unit == Unit::Lds) transcendentals_ = {};
     if (step.unit != Unit::Valu) return;
@@ -73,6 +78,7 @@ class Gfx11Hazards final : public HazardCheck {
   const Step* exec_compare_ = nullptr;  // if the latest VALU instruction was one
   const Step* matrix_ = nullptr;
   const Step* deallocation_ = nullptr;
+  const Step* scratch_store_ = nullptr;  // that may not be done
 };
 
 }  // namespace

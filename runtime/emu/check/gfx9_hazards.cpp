@@ -52,6 +52,7 @@ class Gfx9Hazards final : public HazardCheck {
 
     clock_ += step.instruction.op == Op::s_nop ? (step.instruction.immediate & 15) + 1 : 1;
     for (const RegisterUse& use : step.writes) std::fill_n(&writes_[use.first], use.count, Event{&step, clock_});
+    if (step.info->has(isa::kMatrix) && step.info->src[0] == isa::Type::F64) double_matrix_ = {&step, clock_};
     if (holds_store_data(step)) wide_stores_ = {Event{&step, clock_}, wide_stores_[0]};
   }
 
@@ -105,6 +106,8 @@ class Gfx9Hazards final : public HazardCheck {
         require(matrix_latency(writer), write, "reading an MFMA's result");
       return;
     }
+    if (target_.instruction_set == InstructionSet::Gfx90a && is_memory(*step_) && double_matrix_.clock > write.clock)
+      require(2, write, "a memory access behind an f64 MFMA");
     if (step_->info->has(isa::kMatrix))
       require(use.first >= kFirstAgpr && target_.instruction_set == InstructionSet::Gfx908 ? 1 : 2, write,
               "an MFMA's source");
@@ -130,6 +133,9 @@ class Gfx9Hazards final : public HazardCheck {
   }
 
   void check_valu() const {
+    const Op op = step_->instruction.op;
+    if ((op == Op::v_fma_f64 || op == Op::v_fmac_f64) && is_recent(double_matrix_))
+      require(2, double_matrix_, "an f64 multiply-add");
     for (const unsigned number : {isa::kExec, isa::kExec + 1}) {
       const Event& write = writes_[number];
       if (!is_recent(write) || !is_valu(*write.step)) continue;
@@ -206,6 +212,7 @@ class Gfx9Hazards final : public HazardCheck {
   std::array<Event, kRegisterCount> writes_ = {};
   std::array<Event, 2> wide_stores_ = {};
   Event register_set_;
+  Event double_matrix_;
   std::vector<const Step*> run_;
 };
 

@@ -27,8 +27,10 @@ bool map_exactly_to(const System& system, const void* start, Region& region, std
   if (agents.contains(nullptr)) return false;
   if (region.pool != nullptr) agents.insert(region.pool->owner);
   std::erase_if(region.mappings, [&](const auto& mapping) { return !agents.contains(mapping.first); });
-  for (const Agent* agent : agents)
-    if (agent->gpu) region.mappings.try_emplace(agent, *agent->gpu, start, region.size);
+  for (const Agent* agent : agents) {
+    const Access access = region.pool != nullptr && region.pool->owner == agent ? Access::ReadWrite : Access::AcrossBus;
+    if (agent->gpu) region.mappings.try_emplace(agent, *agent->gpu, start, region.size, access);
+  }
   return true;
 }
 
@@ -168,11 +170,17 @@ hsa_status_t copy(void* destination, const void* source, size_t size) {
 
 }  // namespace
 
+// As with ROCr, whose small allocations are cut from such blocks, a GPU's memory starts at a multiple of 2 MiB.
 Pages::Pages(size_t size) {
+  constexpr size_t kHugePageSize = size_t{2} << 20;
   size = round_up(size, kPageSize) + kPageSize;
-  void* start = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  if (start == MAP_FAILED) throw std::bad_alloc();
-  start_ = {static_cast<std::byte*>(start), Unmap{size}};
+  void* room = mmap(nullptr, size + kHugePageSize, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (room == MAP_FAILED) throw std::bad_alloc();
+  const size_t before = -reinterpret_cast<uintptr_t>(room) % kHugePageSize;
+  std::byte* start = static_cast<std::byte*>(room) + before;
+  if (before != 0) munmap(room, before);
+  munmap(start + size, kHugePageSize - before);
+  start_ = {start, Unmap{size}};
 }
 
 void Pages::Unmap::operator()(std::byte* start) const { munmap(start, size); }

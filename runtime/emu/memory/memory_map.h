@@ -18,6 +18,7 @@ struct MemoryRange {
   uint64_t size = 0;
   Access access = Access::ReadWrite;
 
+  bool is_writable() const { return access == Access::ReadWrite || access == Access::AcrossBus; }
   bool contains(uint64_t address, uint64_t bytes) const { return bytes <= size && address - start <= size - bytes; }
 };
 

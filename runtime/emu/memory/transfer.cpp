@@ -197,7 +197,7 @@ void access_global(Wave& wave, const Step& step, uint64_t lanes, const LaneAddre
   for (uint64_t unchecked = lanes; unchecked != 0;) {
     const unsigned lane = first_lane(unchecked);
     const MemoryRange* range = wave.memory->find(addresses[lane], bytes);
-    if (range != nullptr && (transfer == Transfer::Load || range->access == Access::ReadWrite)) [[likely]] {
+    if (range != nullptr && (transfer == Transfer::Load || range->is_writable())) [[likely]] {
       unchecked = lanes_outside(wave, unchecked, addresses, range->start, range->size, bytes);
       continue;
     }

@@ -11,6 +11,7 @@ namespace wavecc::machine {
 FinishedProgram finish(AllocatedProgram program, const isa::Target& target, const FinishOptions& options) {
   for (AllocatedFunction& function : program.functions) {
     if (target.features.dual_issue && options.pairs_instructions) pair_instructions(function, target);
+    if (target.is_gfx11()) release_vgprs_early(function, target);
     insert_waits(function, target);
     resolve_hazards(function, target);
     if (target.is_gfx11() && options.adds_issue_hints) insert_issue_hints(function);

@@ -13,6 +13,8 @@ namespace wavecc::machine {
 
 // Joins independent VALU instructions into VOPD pairs.
 void pair_instructions(AllocatedFunction& function, const isa::Target& target);
+// GFX11: lets a kernel's waves give their VGPRs back before their last stores are done.
+void release_vgprs_early(AllocatedFunction& kernel, const isa::Target& target);
 // Waits for each memory result before its register is used. Of the waits already there, keeps those that do something.
 void insert_waits(AllocatedFunction& function, const isa::Target& target);
 // Separates the instructions that the hardware does not keep apart itself.

@@ -108,10 +108,18 @@ class Rules {
   }
 
   void after_matrix(const UnitRanges& written, bool touches_result) {
+    if (first_row_.src[0] == Type::F64) after_double_matrix();
     if (only_accumulates(written)) return need(first_row_.passes == 2 ? 2 : 0, true);
     const bool overwrites_addend = writes_of(second_).overlaps(units_of(first_.src[2]));
     need(first_row_.src[0] == Type::F64 ? kMostWaitStatesAfterMatrix : first_row_.passes + 3U,
          touches_result || overwrites_addend);
+  }
+
+  // Whatever the registers (LLVM's checkMAIVALUHazards). On gfx90a it also makes the hardware forget the two wait states
+  // that it owes between a VALU write before it and a memory read after it; it is itself one of them.
+  void after_double_matrix() {
+    need(2, second_.op == Op::v_fma_f64 || second_.op == Op::v_fmac_f64);
+    need(1, target_.instruction_set == InstructionSet::Gfx90a && !second_row_.is_valu());
   }
 
   void around_accumulator_moves(bool reads_result) {
