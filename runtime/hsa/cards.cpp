@@ -12,6 +12,7 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "isa/target_version.h"
 #include "support/file.h"
 #include "support/format.h"
 
@@ -49,11 +50,6 @@ class Properties {
   std::string text_;
 };
 
-// The kernel writes major * 10000 + minor * 100 + stepping, and the name has the last two in hexadecimal.
-std::string target_name(uint64_t version) {
-  return version == 0 ? "" : formatted("gfx{}{:x}{:x}", version / 10000, version / 100 % 100, version % 100);
-}
-
 void add_topology_cards(const SystemPaths& paths, std::vector<Card>& cards) {
   for (const std::string& node : entries_of(paths.topology, "")) {
     const std::string folder = join_path(paths.topology, node);
@@ -61,7 +57,8 @@ void add_topology_cards(const SystemPaths& paths, std::vector<Card>& cards) {
     if (properties["simd_count"] == 0) continue;
     Card card;
     card.is_in_topology = true;
-    card.target_name = target_name(properties["gfx_target_version"]);
+    card.target_name = isa::name_of_version(properties["gfx_target_version"]);
+    card.posed_name = isa::overriding_name(node);
     card.uuid = formatted("GPU-{:016x}", properties["unique_id"]);
     card.render_node = formatted("{}/renderD{}", paths.render_nodes, properties["drm_render_minor"]);
     card.compute_units = properties["simd_count"] / std::max<uint64_t>(1, properties["simd_per_cu"]);
@@ -99,13 +96,28 @@ void ask_libdrm(void* library, Card& card) {
   if (initialize(file, &major, &minor, &device) == 0) {
     if (const char* name = marketing_name(device)) card.name = name;
     amdgpu_gpu_info gpu = {};
-    if (card.compute_units == 0 && query_gpu(device, &gpu) == 0) card.compute_units = gpu.cu_active_number;
+    if (query_gpu(device, &gpu) == 0) {
+      if (card.compute_units == 0) card.compute_units = gpu.cu_active_number;
+      card.family = gpu.family_id;
+    }
     amdgpu_heap_info heap = {};
     if (card.memory_bytes == 0 && query_heap(device, AMDGPU_GEM_DOMAIN_VRAM, 0, &heap) == 0)
       card.memory_bytes = heap.heap_size;
     deinitialize(device);
   }
   close(file);
+}
+
+std::string missing_target(const Card& card) {
+  // Vega, Raven, and the three of GFX11. Older headers lack the later AMDGPU_FAMILY_ constants.
+  constexpr uint32_t kFamiliesWithTargets[] = {141, 142, 145, 148, 150};
+  if (!card.rocr_name().empty()) {
+    if (isa::find_target(card.rocr_name()) != nullptr) return "";
+    return formatted("wavecc does not compile for {}{}", card.rocr_name(),
+                     card.rocr_name() == card.target_name ? "" : ", which HSA_OVERRIDE_GFX_VERSION asks for");
+  }
+  const bool may_have_target = card.family == 0 || std::ranges::count(kFamiliesWithTargets, card.family) != 0;
+  return may_have_target ? "" : "wavecc does not compile for its generation";
 }
 
 std::string obstacle_at_device_file(const std::string& path, std::string_view if_absent) {
@@ -128,9 +140,18 @@ std::vector<Card> find_cards(const SystemPaths& paths) {
   return cards;
 }
 
+std::string why_no_card_serves(std::span<const Card> cards) {
+  std::string reasons;
+  for (const Card& card : cards) {
+    const std::string reason = missing_target(card);
+    if (reason.empty()) return "";
+    append_formatted(reasons, "{}{}: {}", reasons.empty() ? "" : "; ", short_description(card), reason);
+  }
+  return cards.empty() ? "no AMD GPU found" : reasons;
+}
+
 std::string obstacle_before_rocr(const Card& card, const SystemPaths& paths) {
-  if (!card.target_name.empty() && isa::find_target(card.target_name) == nullptr)
-    return formatted("wavecc does not compile for {}", card.target_name);
+  if (std::string reason = missing_target(card); !reason.empty()) return reason;
   std::string obstacle = obstacle_at_device_file(
       paths.kfd, "load the amdgpu driver with compute support, or give the container --device=/dev/kfd");
   if (obstacle.empty()) obstacle = obstacle_at_device_file(card.render_node, "give the container --device=/dev/dri");

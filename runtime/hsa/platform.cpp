@@ -77,7 +77,8 @@ Platform::~Platform() = default;
 void Platform::start_session(const Settings& settings, std::span<const isa::Target* const> targets) {
   const std::vector<Card> cards =
       settings.backend == Backend::Emulator ? std::vector<Card>() : find_cards(settings.paths);
-  is_emulated_ = settings.backend != Backend::Rocr && cards.empty();
+  const std::string why_emulated = why_no_card_serves(cards);
+  is_emulated_ = settings.backend != Backend::Rocr && !why_emulated.empty();
   if (!is_emulated_) {
     session_ = start_rocr(settings, cards);
     timing_path_ = settings.stats_path;
@@ -87,7 +88,7 @@ void Platform::start_session(const Settings& settings, std::span<const isa::Targ
   std::vector<const isa::Target*> emulated = settings.emulated_targets;
   if (emulated.empty()) emulated.push_back(&target_to_emulate(settings, targets));
   if (settings.backend == Backend::Automatic)
-    tell_user(formatted("no AMD GPU found; emulating {} (WAVECC_DEVICE=emu hides this line)", emulated[0]->name));
+    tell_user(formatted("{}; emulating {} (WAVECC_DEVICE=emu hides this line)", why_emulated, emulated[0]->name));
   session_ = start_emulator(settings, emulated);
 }
 

@@ -143,7 +143,7 @@ RocrSearch find_rocr(const SystemPaths& paths, std::span<const Card> cards) {
 std::string obstacle(const Card& card, const SystemPaths& paths, const RocrSearch& rocr) {
   std::string text = obstacle_before_rocr(card, paths);
   if (!text.empty()) return text;
-  const bool is_known = std::find(rocr.targets.begin(), rocr.targets.end(), card.target_name) != rocr.targets.end();
+  const bool is_known = std::find(rocr.targets.begin(), rocr.targets.end(), card.rocr_name()) != rocr.targets.end();
   if (is_known || (card.target_name.empty() && rocr.session)) return "";
   if (rocr.session) {
     text = formatted("{} does not offer it; ", rocr.session->origin());

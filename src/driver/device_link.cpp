@@ -82,7 +82,7 @@ std::vector<const isa::Target*> common_targets(const RecordCollector& records, s
   std::vector<const isa::Target*> targets;
   for (const isa::Target& target : isa::all_targets()) {
     auto has_code = [&](const std::string& unit) { return records.code_of(unit).contains(target.name); };
-    if (std::all_of(units.begin(), units.end(), has_code)) targets.push_back(&target);
+    if (std::all_of(units.begin(), units.end(), has_code)) targets.push_back(suited_to_machine(&target));
   }
   if (targets.empty()) throw InputError("the objects have no target in common; compile them with the same -arch");
   return targets;

@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <utility>
 
+#include "driver/machine_targets.h"
 #include "driver/option_table.h"
 #include "support/error.h"
 #include "support/file.h"
@@ -27,29 +28,14 @@ const isa::Target* require_target(std::string_view name) {
   throw InputError(formatted("unknown target '{}'; the targets are {}native and sm_NN", name, known));
 }
 
-// The kernel gives each GPU's version as major * 10000 + minor * 100 + stepping.
-Targets targets_of_this_machine() {
-  constexpr std::string_view kKey = "gfx_target_version ";
-  Targets targets;
-  for (int node = 0;; ++node) {
-    const std::string folder = formatted("/sys/class/kfd/kfd/topology/nodes/{}", node);
-    if (!is_folder(folder)) return targets;
-    const std::string properties = try_read_file(folder + "/properties").value_or("");
-    const size_t key = properties.find(kKey);
-    const unsigned long version =
-        key == properties.npos ? 0 : std::strtoul(&properties[key + kKey.size()], nullptr, 10);
-    add_target(targets,
-               isa::find_target(formatted("gfx{}{:x}{:x}", version / 10000, version / 100 % 100, version % 100)));
-  }
-}
-
 Targets default_targets() {
   const char* variable = std::getenv("WAVECC_ARCH");
   Targets targets;
   for (const std::string& name : split_words(variable ? variable : "", ",; ")) {
     if (name != "native") add_target(targets, require_target(name));
   }
-  if (targets.empty()) targets = targets_of_this_machine();
+  if (!targets.empty()) return targets;
+  for (const isa::Target* target : targets_of_machine()) add_target(targets, target);
   if (targets.empty()) targets.push_back(require_target(kFallbackTarget));
   return targets;
 }
@@ -66,7 +52,9 @@ Targets choose_targets(std::span<const std::string> names) {
   for (const std::string& name : names) {
     if (!means_default(name)) add_target(targets, require_target(name));
   }
-  return targets.empty() ? default_targets() : targets;
+  if (targets.empty()) targets = default_targets();
+  for (const isa::Target*& target : targets) target = suited_to_machine(target);
+  return targets;
 }
 
 bool belongs_to_nvidia(const std::string& folder) {

@@ -139,6 +139,16 @@ TEST_F(PlantedFaults, Gfx11Hazards) {
   });
 }
 
+TEST_F(PlantedFaults, ScratchGoesWithTheVgprs) {
+  const auto complaint = [](const std::string& wait) {
+    const KernelSource kernel = {"scratch_store_b32 off, v0, off|" + wait + "|s_sendmsg sendmsg(MSG_DEALLOC_VGPRS)",
+                                 {"private_segment_fixed_size 4", "enable_private_segment 1"}};
+    return Rig("gfx1100", kernel, {.check = true}).complaint();
+  };
+  EXPECT_EQ(complaint("s_waitcnt_vscnt null, 0"), "");
+  EXPECT_NE(complaint("s_nop 0").find("scratch goes with its VGPRs"), std::string::npos);
+}
+
 // LLVM's assembler refuses these, so they are spelled as words.
 TEST_F(PlantedFaults, IllegalOperands) {
   expect_caught({

@@ -92,6 +92,18 @@ TEST_F(Devices, WithNoAmdCardTheEmulatorIsTakenAndSaysSo) {
   EXPECT_THAT(open_platform(), HasSubstr("the kernel shows none"));
 }
 
+TEST_F(Devices, ACardWithNoTargetLeavesTheWorkToTheEmulator) {
+  add_card(1, 100306);
+  ::testing::internal::CaptureStderr();
+  EXPECT_EQ(open_platform(), "emulated gfx1100");
+  EXPECT_THAT(::testing::internal::GetCapturedStderr(), HasSubstr("does not compile for gfx1036; emulating gfx1100"));
+  setenv("HSA_OVERRIDE_GFX_VERSION_1", "11.0.0", 1);
+  EXPECT_THAT(open_platform(), HasSubstr("is not installed"));
+  unsetenv("HSA_OVERRIDE_GFX_VERSION_1");
+  settings_.backend = hsa::Backend::Rocr;
+  EXPECT_THAT(open_platform(), HasSubstr("does not compile for gfx1036"));
+}
+
 TEST_F(Devices, ACardIsListedWithoutRocrAndIsNotPassedOverForTheEmulator) {
   add_card(1, 90010);
   build_library("mock_libdrm.c", "drm.so");
