@@ -9,6 +9,7 @@
 #include <set>
 
 #include "driver/device_compilation.h"
+#include "driver/machine_targets.h"
 #include "driver/option_table.h"
 #include "host/bundle.h"
 #include "support/error.h"
