@@ -2,14 +2,12 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
-#include <span>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "elf/metadata.h"
 #include "ir/ir.h"
+#include "ir/pass_runner.h"
 #include "isa/target.h"
 #include "simt/stage.h"
 #include "support/source_manager.h"
@@ -19,11 +17,9 @@ namespace wavecc::driver {
 struct BackEndOptions {
   unsigned max_registers = 0;  // VGPRs a thread may have; 0 leaves it to the launch bounds
   bool wants_listing = false;
-  bool verifies_ir = false;
+  bool waits_after_each_access = false;
   const SourceManager* line_info = nullptr;  // if set, the code object gets line tables
-  unsigned threads = 1;                      // functions to work on at once; it must be 1 with `after_pass`
-  // Called after each pass, with its name and a way to get the code as text. May be empty.
-  std::function<void(std::string_view pass, const std::function<std::string()>& text)> after_pass = {};
+  unsigned threads = 1;                      // functions to work on at once
 };
 
 struct BackEndResult {
@@ -34,9 +30,10 @@ struct BackEndResult {
 };
 
 // `module` is what opt::optimise left. Throws InputError for what the target cannot hold.
-BackEndResult run_back_end(ir::Module& module, const isa::Target& target, const BackEndOptions& options);
+BackEndResult run_back_end(ir::Module& module, const isa::Target& target, ir::PassRunner& passes,
+                           const BackEndOptions& options);
 
-// The names that `after_pass` may be given.
-std::span<const std::string_view> back_end_pass_names();
+// The VGPRs that code for blocks of this size may use.
+unsigned vgpr_limit(const isa::Target& target, unsigned block_threads, unsigned max_registers);
 
 }  // namespace wavecc::driver

@@ -4,11 +4,13 @@
 #include <utility>
 
 #include "driver/host_probe.h"
+#include "driver/single_passes.h"
 #include "ir/link.h"
 #include "ir/parse.h"
 #include "ir/print.h"
 #include "ir/verify.h"
 #include "lower/lower.h"
+#include "machine/text.h"
 #include "opt/pipeline.h"
 #include "sema/unit.h"
 #include "support/error.h"
@@ -123,7 +125,11 @@ void DeviceCompilation::preprocess(const std::string& path, std::string text, st
 
 void DeviceCompilation::read_ir(const std::string& path, std::string_view text) {
   path_ = path;
-  attempt([&] { module_ = ir::parse(text); });
+  attempt([&] {
+    if (!machine::is_text(text)) return void(module_ = ir::parse(text));
+    if (options_.single_passes.empty()) throw InputError("machine IR is read only by --run-passes");
+    machine_functions_ = machine::parse(text, target_);
+  });
 }
 
 void DeviceCompilation::link_ir(const std::vector<std::string_view>& texts) {
@@ -168,10 +174,20 @@ void DeviceCompilation::check_and_lower(const host::HostHalf* host_half,
   if (host_half) registrations_ = host::list_registrations(*host_half, kernels, unit, module_);
 }
 
+ir::PassControl DeviceCompilation::pass_control() {
+  ir::PassControl control{options_.skipped_passes, options_.stop_after, options_.verifies_ir};
+  if (options_.times_passes || !options_.print_after.empty()) {
+    control.after_pass = [this](ir::Pass pass, const ir::PassSubject& subject) {
+      after_pass(info(pass).name, [&] { return subject.text(); });
+    };
+  }
+  return control;
+}
+
 // The targets share the processors. A small module is compiled sooner than a thread is started.
 unsigned DeviceCompilation::threads_for_functions() const {
   constexpr size_t kValuesWorthAThread = 2000;
-  if (options_.verifies_ir || options_.times_passes || !options_.print_after.empty()) return 1;
+  if (passes_.is_watching()) return 1;
   size_t values = 0;
   for (const ir::Function& function : module_.functions) values += function.value_count();
   const size_t share = (options_.threads == 0 ? processor_count() : options_.threads) / job_.targets.size();
@@ -181,37 +197,34 @@ unsigned DeviceCompilation::threads_for_functions() const {
 void DeviceCompilation::optimise() {
   // Where there is no host code for -O to apply to, -O0 can only be meant for the kernels.
   const bool is_unoptimised = options_.device_debug || (options_.goal > Goal::object && options_.host_level == "0");
-  opt::Options options{.level = is_unoptimised ? 0 : options_.device_level,
-                       .verify = options_.verifies_ir,
-                       .threads = threads_for_functions()};
-  if (options_.times_passes || !options_.print_after.empty()) {
-    options.after_pass = [&](std::string_view pass, const ir::Module& module, const ir::Function* function) {
-      after_pass(pass, [&] { return function ? ir::print(module, *function) : ir::print(module); });
-    };
-  }
-  attempt([&] { opt::optimise(module_, target_, options); });
+  const opt::Options options{.level = is_unoptimised ? 0 : options_.device_level, .threads = threads_for_functions()};
+  attempt([&] { opt::optimise(module_, target_, passes_, options); });
+}
+
+std::string DeviceCompilation::run_single_passes() {
+  std::string text;
+  attempt([&] {
+    text = driver::run_single_passes(options_.single_passes, module_, std::move(machine_functions_), target_,
+                                     options_.max_registers, passes_);
+  });
+  return text;
 }
 
 BackEndResult DeviceCompilation::generate_code() {
   BackEndOptions options;
   options.max_registers = options_.max_registers;
   options.threads = threads_for_functions();
-  options.verifies_ir = options_.verifies_ir;
+  options.waits_after_each_access = options_.waits_after_each_access;
   options.wants_listing = options_.goal == Goal::listing;
   if (options_.wants_line_info || options_.device_debug) options.line_info = &reading_->sources;
-  if (options_.times_passes || !options_.print_after.empty()) {
-    options.after_pass = [&](std::string_view pass, const std::function<std::string()>& text) {
-      after_pass(pass, text);
-    };
-  }
   BackEndResult result;
-  attempt([&] { result = run_back_end(module_, target_, options); });
+  attempt([&] { result = run_back_end(module_, target_, passes_, options); });
   if (options_.prints_resource_usage) report_ += describe_resource_usage(result, reading_->sources, target_);
   return result;
 }
 
 std::string DeviceCompilation::report() const {
-  std::string text = report_;
+  std::string text = report_ + passes_.describe_stop();
   for (const std::string& name : options_.print_after) {
     if (name != "all" && !printed_passes_.contains(name))
       append_formatted(text, "wavecc: warning: no pass named '{}' ran; --time-passes lists those that do\n", name);

@@ -15,6 +15,7 @@
 #include "host/hand_over.h"
 #include "ir/ir.h"
 #include "lexer/preprocessor.h"
+#include "machine/machine_ir.h"
 #include "support/diagnostics.h"
 
 namespace wavecc::driver {
@@ -42,6 +43,8 @@ class DeviceCompilation {
   void lower(const host::HostHalf* host_half, const std::function<ExtraSymbols(sema::Unit&)>& find_extra = {});
   void optimise();
   BackEndResult generate_code();
+  // In place of those two, for --run-passes.
+  std::string run_single_passes();
 
   const isa::Target& target() const { return target_; }
   TokenArray tokens() const { return tokens_; }
@@ -70,6 +73,7 @@ class DeviceCompilation {
   void read_source(HeaderSet headers);
   void read_with_full_headers();
   void check_and_lower(const host::HostHalf* host_half, const std::function<ExtraSymbols(sema::Unit&)>& find_extra);
+  ir::PassControl pass_control();
   unsigned threads_for_functions() const;
   void after_pass(std::string_view pass, const std::function<std::string()>& text);
 
@@ -83,6 +87,8 @@ class DeviceCompilation {
   std::unique_ptr<Reading> reading_;
   TokenArray tokens_;
   ir::Module module_;
+  std::vector<machine::Function> machine_functions_;  // if the input was machine IR
+  ir::PassRunner passes_{pass_control()};
   std::vector<host::Registration> registrations_;
   PassTimer timer_;
   std::string report_;

@@ -115,6 +115,7 @@ class Driver {
     if (options_.goal == Goal::target_list) {
       for (const isa::Target& target : isa::all_targets()) append_formatted(text, "{}\n", target.name);
     }
+    if (options_.goal == Goal::pass_list) text = describe_passes();
     write_file("-", text);
   }
 

@@ -66,6 +66,23 @@ void compile_relocatable(Options& options, Value value) {
   aim_for<Goal::object>(options, value);
 }
 
+ir::Pass to_pass(Value name) {
+  const std::optional<ir::Pass> pass = ir::find_pass(name);
+  if (!pass) throw InputError(formatted("there is no pass '{}'; --list-passes names them", name));
+  return *pass;
+}
+
+void skip_pass(Options& options, Value name) {
+  options.skipped_passes.push_back(to_pass(name));
+  if (info(options.skipped_passes.back()).need == ir::PassInfo::Need::Required)
+    throw InputError(formatted("the code would not be right without '{}'", name));
+}
+
+void run_pass(Options& options, Value name) {
+  options.single_passes.push_back(to_pass(name));
+  aim_for<Goal::ir>(options, name);
+}
+
 void set_language(Options& options, Value value) {
   require_one_of(value, {"cu", "cuda", "c", "c++", "ir"});
   options.language = value;
@@ -214,6 +231,11 @@ constexpr OptionSpec kOptions[] = {
     {"print-after", "print-after", list, append<&Options::print_after>, "PASS", "print the code after a pass, after lower, or after all"},
     {"time-passes", "time-passes", none, set<&Options::times_passes>, "", "print the time that each pass takes"},
     {"verify-ir", "verify-ir", none, set<&Options::verifies_ir>, "", "check the IR after each pass"},
+    {"list-passes", "list-passes", none, aim_for<Goal::pass_list>, "", "print the passes"},
+    {"skip-passes", "skip-passes", list, skip_pass, "PASS", "leave these passes out"},
+    {"stop-after", "stop-after", one, [](Options& o, Value v) { o.stop_after = to_number(v); }, "N", "run only the first N optional passes, and name the last"},
+    {"run-passes", "run-passes", list, run_pass, "PASS", "run only these passes, and write what they leave as text"},
+    {"wait-after-accesses", "wait-after-accesses", none, set<&Options::waits_after_each_access>, "", "wait for each memory access at once"},
     {"keep", "save-temps", none, set<&Options::keeps_intermediates>, "", "keep the host half's intermediate files"},
     {"keep-dir", "keep-dir", one, assign<&Options::intermediates_folder>, "FOLDER", "where -keep puts them"},
     {"t", "threads", one, [](Options& o, Value v) { o.threads = to_number(v); }, "N", "compile this many targets and kernels at once; 0 uses every processor"},

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "ir/pass_runner.h"
 #include "lexer/preprocessor.h"
 #include "lower/lower.h"
 #include "support/diagnostics.h"
@@ -27,6 +28,7 @@ enum class Goal : uint8_t {
   version,
   help,
   target_list,
+  pass_list,
 };
 
 enum class InputKind : uint8_t {
@@ -98,7 +100,11 @@ struct Options {
   bool prints_resource_usage = false;
   bool times_passes = false;
   bool verifies_ir = false;
+  bool waits_after_each_access = false;
   std::vector<std::string> print_after;
+  std::vector<ir::Pass> skipped_passes;
+  std::vector<ir::Pass> single_passes;
+  std::optional<uint64_t> stop_after;
 };
 
 // `arguments` leave out the program's name. Throws InputError.

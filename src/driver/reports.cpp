@@ -70,6 +70,15 @@ std::string PassTimer::report(std::string_view title) const {
   return text;
 }
 
+std::string describe_passes() {
+  std::string text;
+  for (const ir::PassInfo& pass : ir::all_passes()) {
+    const bool is_optional = pass.need == ir::PassInfo::Need::Optional;
+    append_formatted(text, "{:20}{:10}{}\n", pass.name, is_optional ? "optional" : "required", pass.purpose);
+  }
+  return text;
+}
+
 std::string describe_resource_usage(const BackEndResult& result, const SourceManager& sources,
                                     const isa::Target& target) {
   constexpr std::string_view kLimits[] = {"the most there can be", "limited by VGPRs", "limited by SGPRs",

@@ -31,6 +31,9 @@ class PassTimer {
   std::vector<Row> rows_;
 };
 
+// A line for each.
+std::string describe_passes();
+
 std::string describe_resource_usage(const BackEndResult& result, const SourceManager& sources,
                                     const isa::Target& target);
 

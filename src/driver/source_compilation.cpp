@@ -42,7 +42,9 @@ const std::string& SourceCompilation::host_text() {
   const std::string path =
       source_.path == "-" ? workspace_.write("stdin", ".cu", "#line 1 \"<stdin>\"\n" + normalise_source_text(text_))
                           : source_.path;
+  host_timer_.restart();
   host_text_ = HostCompiler(job_).preprocess_cuda(path);
+  host_timer_.finish("host compiler: preprocess");
   for (const host::IncludedFile& file : host::files_named_in(*host_text_)) workspace_.inputs().add(file.path);
   return *host_text_;
 }
@@ -65,10 +67,14 @@ void SourceCompilation::compile_host_half() {
   host::RewriteOptions rewriting{options_.standard, options_.extended_lambdas};
   host::RewrittenSource rewritten;
   auto compile = [&](std::vector<std::string> flags) {
+    host_timer_.restart();
     rewritten = host::rewrite_for_host(preprocessed, rewriting);
     write_file(text, rewritten.text);
+    host_timer_.finish("rewrite");
     if (rewritten.needs_permissive_compiler) flags.emplace_back("-fpermissive");
-    return HostCompiler(job_).compile_host_half(text, object, flags);
+    CommandResult result = HostCompiler(job_).compile_host_half(text, object, flags);
+    host_timer_.finish("host compiler: compile");
+    return result;
   };
   CommandResult result = compile({});
   // g++ blames a host function for the calls of whatever it inlines there, though that may be allowed to make them.
@@ -97,6 +103,7 @@ void SourceCompilation::compile_for_each_target(const std::function<std::string(
   });
   std::string messages = devices_[0].warnings();
   for (const DeviceCompilation& device : devices_) messages += device.report();
+  if (options_.times_passes && host_text_) messages += host_timer_.report(source_.path + " for the host");
   print_formatted(stderr, "{}", messages);
 }
 
@@ -118,6 +125,10 @@ std::string SourceCompilation::compile_device_code() {
   const Goal goal = options_.goal;
   if (devices_.size() > 1 && goal != Goal::bundle) {
     throw InputError("this output holds code for one target; name one with -arch, or use -fatbin for several");
+  }
+  if (!options_.single_passes.empty()) {
+    compile_for_each_target(&DeviceCompilation::run_single_passes);
+    return std::move(results_[0]);
   }
   use_optimised_code([&](DeviceCompilation& device) {
     if (goal == Goal::ir) return ir::print(device.module());

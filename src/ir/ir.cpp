@@ -1,12 +1,13 @@
 #include "ir/ir.h"
 
+#include "ir/queries.h"
 #include "support/error.h"
 
 namespace wavecc::ir {
 
 Value Function::leaf(Op op, Type type, uint64_t immediate) {
   WAVECC_ASSERT(has_property(op, kLeaf));
-  if (op == Op::Constant && word_count(type) == 1) immediate &= type == Type::I1 ? 1 : UINT32_MAX;
+  if (op == Op::Constant && word_count(type) == 1) immediate &= all_ones(type);
   for (auto [entry, end] = leaves.equal_range(immediate); entry != end; ++entry) {
     const Instruction& known = (*this)[entry->second];
     if (known.op == op && known.type == type) return entry->second;

@@ -375,7 +375,8 @@ Module parse(std::string_view text) {
   const size_t space = kTextHeader.find(' ');
   if (!in.next_line() || !in.accept(kTextHeader.substr(0, space))) in.fail("this is not wavecc's IR");
   const bool is_version_1 = in.accept("1");
-  if (!is_version_1 && !in.accept(kTextHeader.substr(space + 1)))
+  // Version 3 only adds to version 2.
+  if (!is_version_1 && !in.accept("2") && !in.accept(kTextHeader.substr(space + 1)))
     in.fail("this IR was written by another version of wavecc");
   Module module;
   const SymbolTable symbols = declare_symbols(in, module);

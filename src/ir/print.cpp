@@ -178,6 +178,7 @@ class Printer {
   void print_constant(Type type, uint64_t bits) {
     append_formatted(out_, "{} ", name_of(type));
     if (is_integer(type)) return append_formatted(out_, "{}", sign_extend(bits, bit_count(type)));
+    if (type == Type::F16) return append_formatted(out_, "{:#x}", bits);
     if (!is_float(type)) return append_formatted(out_, "{}", bits);
     const double number =
         type == Type::F32 ? std::bit_cast<float>(static_cast<uint32_t>(bits)) : std::bit_cast<double>(bits);

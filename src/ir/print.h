@@ -10,7 +10,7 @@
 namespace wavecc::ir {
 
 // The first line of every module's text.
-inline constexpr std::string_view kTextHeader = "wavecc-ir 2";
+inline constexpr std::string_view kTextHeader = "wavecc-ir 3";
 
 std::string print(const Module& module);
 

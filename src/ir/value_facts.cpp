@@ -453,6 +453,8 @@ Facts ValueFacts::derive(const Instruction& instruction, Value self) const {
       case Op::Extract:
       case Op::Bitcast:
         return of_conversion(instruction, function_[instruction.operands[0]].type, operand(0), bits);
+      case Op::BitsOfHalf:
+        return of_load(Width::Unsigned16, bits);
       case Op::Load:
         return of_load(instruction.width, bits);
       case Op::FirstLane:

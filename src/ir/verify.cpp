@@ -12,6 +12,12 @@
 namespace wavecc::ir {
 namespace {
 
+bool is_wide_float(Type type) { return type == Type::F32 || type == Type::F64; }
+
+bool takes_halves(Op op) {
+  return op <= Op::FloatMultiply || op == Op::FusedMultiplyAdd || op == Op::FloatNegate || op == Op::FloatAbsolute;
+}
+
 // Checks one instruction's types against the rules in opcodes.def.
 class TypeChecker {
  public:
@@ -24,7 +30,7 @@ class TypeChecker {
     if (is_shift(op)) return is_integer(type_) && operand(0) == type_ && operand(1) == Type::I32;
     if (is_comparison(op)) {
       const bool is_right_kind =
-          is_integer_comparison(op) ? is_integer(operand(0)) || operand(0) == Type::Ptr : is_float(operand(0));
+          is_integer_comparison(op) ? is_integer(operand(0)) || operand(0) == Type::Ptr : is_wide_float(operand(0));
       return type_ == Type::I1 && operand(0) == operand(1) && is_right_kind;
     }
     if (op == Op::And || op == Op::Or || op == Op::Xor)
@@ -33,7 +39,7 @@ class TypeChecker {
         (op >= Op::ThreadId && op <= Op::LaneId) || op == Op::Shuffle)
       return type_ == Type::I32 && all_are(type_) && instruction_.immediate <= 2;
     if (op >= Op::Add && op <= Op::UnsignedMaximum) return is_integer(type_) && all_are(type_);
-    if (op >= Op::FloatAdd && op <= Op::RoundToEven) return is_float(type_) && all_are(type_);
+    if (op >= Op::FloatAdd && op <= Op::RoundToEven) return all_are(type_) && (type_ == Type::F16 ? takes_halves(op) : is_float(type_));
     if (op >= Op::ZeroExtend && op <= Op::Concatenate) return is_good_conversion();
     switch (op) {
       case Op::Phi:
@@ -124,7 +130,7 @@ class TypeChecker {
   bool is_good_conversion() const {
     if (instruction_.op == Op::Concatenate) {
       unsigned words = 0;
-      for (const Value part : instruction_.operands) words += word_count(function_[part].type);
+      for (const Value part : instruction_.operands) words += function_[part].type == Type::F16 ? UINT8_MAX : word_count(function_[part].type);
       return words == word_count(type_) && words > 0;
     }
     const Type from = operand(0);
@@ -137,16 +143,20 @@ class TypeChecker {
         return has_signature(Type::I32, {Type::I64});
       case Op::Bitcast:
         return bit_count(from) == bit_count(type_);
+      case Op::HalfFromBits:
+        return has_signature(Type::F16, {Type::I32});
+      case Op::BitsOfHalf:
+        return has_signature(Type::I32, {Type::F16});
       case Op::FloatConvert:
-        return is_float(from) && is_float(type_) && from != type_;
+        return is_float(from) && is_float(type_) && (from == Type::F32) != (type_ == Type::F32);
       case Op::SignedToFloat:
       case Op::UnsignedToFloat:
-        return is_integer(from) && is_float(type_);
+        return is_integer(from) && is_wide_float(type_);
       case Op::Extract:
         return bit_count(type_) >= 32 && word_count(type_) < word_count(from) &&
                instruction_.immediate <= word_count(from) - word_count(type_);
       default:
-        return is_float(from) && is_integer(type_);
+        return is_wide_float(from) && is_integer(type_);
     }
   }
 

@@ -49,6 +49,7 @@ machine::Function Selector::run() {
   for (ir::BlockId block = 0; block < function_.blocks.size(); ++block) select_block(block);
   for (const OpenPhi& phi : open_phis_) complete_phi(phi.value, function_[phi.value].block, phi.first_phi);
   out_.finish();
+  places_.finish();
   return std::move(result_);
 }
 
@@ -125,6 +126,9 @@ Words Selector::select(Value value) {
       return {};
     case Op::Call:
       return select_call(instruction);
+    case Op::BitsOfHalf:  // what lies above an F16 in its register may be anything
+      return {bitwise(Op::And, word(instruction.operands[0]), constant(UINT16_MAX))};
+    case Op::HalfFromBits:
     case Op::ZeroExtend:
     case Op::SignExtend:
     case Op::Truncate:

@@ -19,17 +19,18 @@ struct FloatOp {
   Op op;
   M single;
   M twice;  // for doubles
+  M half = M::none;
 };
 
 constexpr FloatOp kFloatOps[] = {
-    {Op::FloatAdd, M::v_add_f32, M::v_add_f64},        {Op::FloatSubtract, M::v_add_f32, M::v_add_f64},
-    {Op::FloatMultiply, M::v_mul_f32, M::v_mul_f64},   {Op::FusedMultiplyAdd, M::v_fma_f32, M::v_fma_f64},
+    {Op::FloatAdd, M::v_add_f32, M::v_add_f64, M::v_add_f16},        {Op::FloatSubtract, M::v_add_f32, M::v_add_f64, M::v_add_f16},
+    {Op::FloatMultiply, M::v_mul_f32, M::v_mul_f64, M::v_mul_f16},   {Op::FusedMultiplyAdd, M::v_fma_f32, M::v_fma_f64, M::v_fma_f16},
     {Op::FloatMinimum, M::v_min_f32, M::v_min_f64},    {Op::FloatMaximum, M::v_max_f32, M::v_max_f64},
     {Op::Floor, M::v_floor_f32, M::v_floor_f64},       {Op::Ceiling, M::v_ceil_f32, M::v_ceil_f64},
     {Op::RoundToZero, M::v_trunc_f32, M::v_trunc_f64}, {Op::RoundToEven, M::v_rndne_f32, M::v_rndne_f64},
 };
 
-isa::Type operand_type(Type type) { return type == Type::F64 ? isa::Type::F64 : isa::Type::F32; }
+isa::Type operand_type(Type type) { return type == Type::F64 ? isa::Type::F64 : type == Type::F32 ? isa::Type::F32 : isa::Type::F16; }
 
 bool is_nan(const ir::Instruction& number) {
   if (number.type == Type::F32) return (number.immediate & INT32_MAX) > 0x7f800000;
@@ -88,6 +89,35 @@ Source Selector::quiet_source(Value value) {
   return source;
 }
 
+// v_fma_mix_f32 converts any of its sources from either half of a register: op_sel_hi says which sources are halves,
+// and op_sel which half. It saves nothing if a conversion has other uses, and unlike v_fma_f32 it is never dual-issued.
+Operand Selector::fuse_mixed_precision(const ir::Instruction& fma) {
+  auto half_in = [&](Value operand) {
+    const ir::Instruction* conversion = foldable(operand, Op::FloatConvert);
+    const ir::Instruction* bits = conversion != nullptr ? match(conversion->operands[0], Op::HalfFromBits) : nullptr;
+    return bits != nullptr && !constant_of(bits->operands[0]) ? bits->operands[0] : Value{};
+  };
+  const bool has_constant = std::ranges::any_of(fma.operands, [&](Value operand) { return constant_of(operand).has_value(); });
+  if (!isa::is_available(M::v_fma_mix_f32, target_) || has_constant ||
+      std::ranges::none_of(fma.operands, [&](Value operand) { return static_cast<bool>(half_in(operand)); }))
+    return {};
+  Sources sources;
+  uint8_t halves = 0;
+  uint8_t high_halves = 0;
+  for (size_t slot = 0; slot < fma.operands.size(); ++slot) {
+    const Value bits = half_in(fma.operands[slot]);
+    const ir::Instruction* shift = bits ? match(bits, Op::ShiftRightLogical) : nullptr;
+    const bool is_high = shift != nullptr && constant_of(shift->operands[1]) == 16U;
+    sources.push_back(word(is_high ? shift->operands[0] : bits ? bits : fma.operands[slot]));
+    halves |= (bits ? 1 : 0) << slot;
+    high_halves |= (is_high ? 1 : 0) << slot;
+  }
+  machine::Instruction& mixed = out_.valu_to(out_.vgprs(), M::v_fma_mix_f32, sources);
+  mixed.op_sel_hi = halves;
+  mixed.op_sel = high_halves;
+  return mixed.dst[0];
+}
+
 Words Selector::select_float(const ir::Instruction& instruction) {
   const Op op = instruction.op;
   const Value first = instruction.operands[0];
@@ -95,8 +125,9 @@ Words Selector::select_float(const ir::Instruction& instruction) {
   const bool is_rough = !is_double && instruction.has(ir::kApproximate);
   if (op == Op::FloatNegate || op == Op::FloatAbsolute) {
     Words result = words(first);
-    result.back() = op == Op::FloatNegate ? bitwise(Op::Xor, result.back(), constant(1U << 31))
-                                          : bitwise(Op::And, result.back(), constant(INT32_MAX));
+    const uint32_t sign = 1U << (ir::bit_count(instruction.type) - 1) % 32;
+    result.back() = op == Op::FloatNegate ? bitwise(Op::Xor, result.back(), constant(sign))
+                                          : bitwise(Op::And, result.back(), constant(sign - 1));
     return result;
   }
   if (op == Op::SquareRoot) {
@@ -104,6 +135,9 @@ Words Selector::select_float(const ir::Instruction& instruction) {
     const Operand value = out_.in_registers(OperandKind::Vector, words(first));
     return words_of(is_double ? square_root_f64(out_, value)
                               : square_root_f32(out_, value, module_.flush_f32_denormals));
+  }
+  if (op == Op::FusedMultiplyAdd && instruction.type == Type::F32) {
+    if (const Operand mixed = fuse_mixed_precision(instruction); !mixed.is_none()) return {mixed};
   }
 
   Sources sources;
@@ -120,7 +154,7 @@ Words Selector::select_float(const ir::Instruction& instruction) {
   if (op == Op::FloatSubtract) sources[1] = -sources[1];
   const FloatOp* row = std::ranges::find(kFloatOps, op, &FloatOp::op);
   WAVECC_ASSERT(row != std::end(kFloatOps));
-  M chosen = is_double ? row->twice : row->single;
+  M chosen = is_double ? row->twice : instruction.type == Type::F32 ? row->single : row->half;
   // A subtraction needs no modifier, so it keeps the short encoding.
   if (chosen == M::v_add_f32 && sources[0].neg != sources[1].neg) {
     if (sources[0].neg) std::swap(sources[0], sources[1]);
@@ -138,7 +172,8 @@ Words Selector::select_conversion(Value value) {
   const bool from_double = function_[operand].type == Type::F64;
   switch (instruction.op) {
     case Op::FloatConvert:
-      WAVECC_ASSERT(to_double != from_double);
+      if (!to_double && !from_double)
+        return {out_.valu(instruction.type == Type::F16 ? M::v_cvt_f16_f32 : M::v_cvt_f32_f16, {float_source(operand)})};
       return words_of(out_.valu(to_double ? M::v_cvt_f64_f32 : M::v_cvt_f32_f64, {float_source(operand)}));
     case Op::SignedToFloat:
       return words_of(out_.valu(to_double ? M::v_cvt_f64_i32 : M::v_cvt_f32_i32, {word(operand)}));
@@ -170,15 +205,12 @@ Words Selector::select_machine(Value value) {
   for (size_t slot = 0; slot < instruction.operands.size(); ++slot) {
     const Value operand = instruction.operands[slot];
     const Type type = function_[operand].type;
-    const auto raw_half = raw_halves_.find(operand.index);
     require(type == Type::I1 ? info.src[slot] == isa::Type::Mask
                              : ir::word_count(type) == isa::dwords_of(info.src[slot], target_));
     if (type == Type::I1) {
       sources.push_back(mask(operand));
     } else if (ir::is_float(type) && info.src[slot] == operand_type(type) && info.format != isa::Format::VOP3P) {
       sources.push_back(float_source(operand));
-    } else if (isa::is_16_bit(info.src[slot]) && raw_half != raw_halves_.end()) {
-      sources.push_back(raw_half->second);
     } else {
       sources.push_back(out_.source(words(operand), info.src[slot]));
     }
@@ -188,7 +220,6 @@ Words Selector::select_machine(Value value) {
                                        : ir::word_count(instruction.type) == result.count);
   if (instruction.type == Type::I1) return {result};
   if (!isa::is_16_bit(info.dst[0])) return words_of(result);
-  raw_halves_[value.index] = result;
   return {bitwise(Op::And, result, constant(0xffff))};
 }
 

@@ -80,7 +80,11 @@ void Selector::access_memory(const ir::Instruction& access, const MemoryOps& ops
                    .src = {address.vector, data, second_data.is_none() ? address.scalar : second_data},
                    .offset = address.offset});
   if (is_plain(access)) {
-    if (access.op == Op::Load && never_changes(access)) instruction.flags = machine::kUnchanging;
+    if (access.op == Op::Load && never_changes(access)) {
+      instruction.flags = machine::kUnchanging;
+    } else {
+      instruction.reference = places_.reference_for(access);
+    }
     return;
   }
   instruction.flags = machine::kOrdered;
@@ -119,7 +123,8 @@ Words Selector::access_two_addresses(const ir::Instruction& access, const Words&
   machine::Instruction instruction{.op = kOps[!data.empty()][half == 2][unit != size],
                                    .src = {address.vector},
                                    .offset1 = static_cast<uint8_t>((address.offset + distance) / unit),
-                                   .offset = address.offset / unit};
+                                   .offset = address.offset / unit,
+                                   .reference = places_.reference_for(access)};
   if (data.empty()) instruction.dst[0] = out_.vgprs(2 * half);
   for (size_t word = 0; word < data.size(); word += half) {
     instruction.src[1 + word / half] =
@@ -176,6 +181,7 @@ void Selector::select_store(const ir::Instruction& store) {
     const ir::Instruction* extended = match(stored, Op::SignExtendBits);
     if (masked != nullptr && (constant_of(masked->operands[1]).value_or(0) & kept) == kept)
       stored = masked->operands[0];
+    if (const ir::Instruction* half = match(stored, Op::BitsOfHalf)) stored = half->operands[0];
     if (extended != nullptr && kept >> extended->immediate == 0) stored = extended->operands[0];
   }
   const Words data = words(stored);

@@ -13,6 +13,7 @@
 #include "ir/value_facts.h"
 #include "isel/emitter.h"
 #include "isel/exec_masks.h"
+#include "isel/memory_places.h"
 #include "isel/module_layout.h"
 #include "simt/flow_plan.h"
 
@@ -127,6 +128,7 @@ class Selector {
 
   // select_float.cpp
   Words select_float(const ir::Instruction& instruction);
+  Operand fuse_mixed_precision(const ir::Instruction& fma);
   Words select_conversion(Value value);
   Words select_machine(Value value);
   Source float_source(Value value);
@@ -190,11 +192,11 @@ class Selector {
   machine::Function result_;
   Emitter out_;
   ExecMasks masks_;
+  MemoryPlaces places_{module_, function_, result_.places};
   ir::BlockId block_ = 0;
 
   std::vector<Words> words_;                           // by value
   std::unordered_map<uint32_t, Words> escaped_words_;  // by value, for those that leave a divergent loop
-  std::unordered_map<uint32_t, Operand> raw_halves_;   // by value: a 16-bit result with anything above it
   std::vector<bool> is_fused_;  // by value: it absorbed an operand, so folding it too would save nothing
   struct OpenPhi {
     Value value;

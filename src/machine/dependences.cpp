@@ -8,6 +8,34 @@
 
 namespace wavecc::machine {
 
+std::vector<std::span<Instruction>> regions_of(Block& block, const Function& function) {
+  constexpr ptrdiff_t kShortestWorthOrdering = 3;
+  auto is_fixed = [&](Operand operand) { return operand.is_temp() && function.temps[operand.value].is_fixed(); };
+  std::vector<std::span<Instruction>> regions;
+  auto start = block.instructions.begin();
+  for (auto end = start; end != block.instructions.end(); ++end) {
+    // These copies stay where they are, so that the fixed registers are held no longer than need be.
+    const bool moves_arguments = is_fixed(end->src[0]) || (end->dst[0].is_vector() && is_fixed(end->dst[0]));
+    if (!end->has(kOrdered) && end->kind != Kind::Input && !moves_arguments) continue;
+    if (end - start >= kShortestWorthOrdering) regions.emplace_back(start, end);
+    if (end->kind == Kind::LogicalEnd) break;
+    start = end + 1;
+  }
+  return regions;
+}
+
+std::vector<int> count_uses(const Function& function) {
+  std::vector<int> uses(function.temps.size());
+  for (const Block& block : function.blocks) {
+    for (const Instruction& instruction : block.instructions) for_each_temp(instruction.src, [&](TempId temp) { ++uses[temp]; });
+    for (const Phi& phi : block.phis) {
+      for (const PhiSource& source : phi.sources)
+        if (source.value.is_temp()) ++uses[source.value.value];
+    }
+  }
+  return uses;
+}
+
 bool is_load(const Instruction& instruction) {
   return instruction.has_op_flag(isa::kLoad) || (instruction.kind == Kind::Machine && instruction.has(kUnchanging));
 }
@@ -52,20 +80,31 @@ void Dependences::depend(uint32_t from, uint32_t to, unsigned latency) {
   ++units[to].unmet;
 }
 
+// The latest that the load must follow.
+uint32_t Dependences::last_store_before(const MemoryState& memory, const Instruction& load) const {
+  constexpr ptrdiff_t kMostStoresPassed = 32;
+  for (auto store = memory.stores.rbegin(); store != memory.stores.rend(); ++store) {
+    if (load.reference == 0 || store->reference == 0 || store - memory.stores.rbegin() == kMostStoresPassed ||
+        function_.places[load.reference - 1].may_overlap(function_.places[store->reference - 1]))
+      return store->unit;
+  }
+  return kNone;
+}
+
+// A load may go above the stores that cannot change what it reads. No store goes above a load, which would gain little.
 void Dependences::order_memory(const Instruction& access, uint32_t unit) {
-  const bool stores = access.has_op_flag(isa::kStore);
   for (unsigned kind = 0; kind < memories_.size(); ++kind) {
     if ((memory_of(access) >> kind & 1) == 0) continue;
     MemoryState& memory = memories_[kind];
-    // An unchanging load may go above earlier stores, but a later store may still overwrite what it reads.
-    if (!access.has(kUnchanging)) depend(memory.last_store, unit, 0);
-    if (!stores) {
+    if (!access.has_op_flag(isa::kStore)) {
+      if (!access.has(kUnchanging)) depend(last_store_before(memory, access), unit, 0);
       memory.loads_since.push_back(unit);
       continue;
     }
+    if (!memory.stores.empty()) depend(memory.stores.back().unit, unit, 0);
     for (const uint32_t load : memory.loads_since) depend(load, unit, 0);
     memory.loads_since.clear();
-    memory.last_store = unit;
+    memory.stores.push_back({unit, access.reference});
   }
 }
 

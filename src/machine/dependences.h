@@ -15,6 +15,11 @@ unsigned result_latency(const Instruction& instruction, const isa::Target& targe
 // Whether its result comes back through a memory counter.
 bool is_load(const Instruction& instruction);
 
+// The runs of a block's instructions within which they may be reordered.
+std::vector<std::span<Instruction>> regions_of(Block& block, const Function& function);
+// By temporary, phis included.
+std::vector<int> count_uses(const Function& function);
+
 // Instructions that move as one: usually a single one, but SCC and fixed registers must not be disturbed between the
 // instruction that sets them and those that read them.
 struct Unit {
@@ -35,8 +40,10 @@ class Dependences {
   Dependences(const Function& function, const isa::Target& target)
       : function_(function), target_(target), producers_(function.temps.size()) {}
 
-  // No instruction of `region` is kOrdered.
   void build(std::span<const Instruction> region);
+  std::span<const Instruction> instructions_of(uint32_t unit, std::span<const Instruction> region) const {
+    return region.subspan(units[unit].first, units[unit].end - units[unit].first);
+  }
 
   std::vector<Unit> units;  // in their original order
   std::vector<Edge> edges;
@@ -47,13 +54,19 @@ class Dependences {
     uint32_t unit = kNone;
     uint32_t latency = 0;
   };
+  struct Access {
+    uint32_t unit;
+    uint32_t reference;
+  };
+  // Stores keep their order, so following one is following all those before it.
   struct MemoryState {
-    uint32_t last_store = kNone;
-    std::vector<uint32_t> loads_since;
+    std::vector<Access> stores;
+    std::vector<uint32_t> loads_since;  // the last of them
   };
 
   void form_units(std::span<const Instruction> region);
   void depend(uint32_t from, uint32_t to, unsigned latency);
+  uint32_t last_store_before(const MemoryState& memory, const Instruction& load) const;
   void order_memory(const Instruction& access, uint32_t unit);
 
   const Function& function_;

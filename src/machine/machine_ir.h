@@ -101,7 +101,7 @@ struct Instruction {
   uint8_t offset1 = 0;
   uint16_t immediate = 0;
   int32_t offset = 0;
-  uint32_t reference = 0;
+  uint32_t reference = 0;  // a Kind::Address's symbol; or one more than an access's index in Function::places
   SourceLocation location = {};
 
   bool has(InstructionFlag flag) const { return (flags & flag) != 0; }
@@ -174,6 +174,23 @@ struct KernelInputs {
   unsigned user_sgprs = 0;
 };
 
+inline constexpr uint32_t kMostObjects = 64;
+
+// What is known of the bytes that one thread's access touches.
+struct MemoryPlace {
+  uint32_t object = 0;
+  uint64_t may_be = UINT64_MAX;  // a bit for each object that may be the same memory
+  uint32_t base = 0;             // accesses with the same base differ only by their offsets
+  int64_t offset = 0;
+  uint32_t bytes = 0;
+
+  bool may_overlap(const MemoryPlace& other) const {
+    if (base != other.base) return (may_be >> other.object & 1) != 0;
+    const uint64_t distance = static_cast<uint64_t>(other.offset) - static_cast<uint64_t>(offset);
+    return distance < bytes || -distance < other.bytes;
+  }
+};
+
 struct Function {
   std::string name;
   SourceLocation location;
@@ -183,6 +200,7 @@ struct Function {
   KernelInputs inputs;
   std::vector<Block> blocks;  // in their final order; only a loop's back edge leads to an earlier one
   std::vector<Temp> temps;
+  std::vector<MemoryPlace> places;
 
   Operand make_temps(OperandKind kind, unsigned count = 1) {
     const auto start = static_cast<TempId>(temps.size());
@@ -209,7 +227,5 @@ inline unsigned tuple_alignment(bool is_vector, unsigned size, const isa::Target
   if (is_vector) return target.features.aligned_vgpr_tuples ? 2 : 1;
   return size == 2 ? 2 : 4;
 }
-
-std::string to_text(const Function& function);
 
 }  // namespace wavecc::machine

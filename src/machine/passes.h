@@ -15,6 +15,9 @@ void fold_lane_moves(Function& function, const isa::Target& target);
 // Does two f32 additions, multiplications or multiply-adds with one instruction, where the target can.
 void pack_float_operations(Function& function, const isa::Target& target);
 
+// Reorders the blocks that would spill, or cost many waves, so that fewer values are live.
+void lower_pressure(Function& function, const isa::Target& target, unsigned vgpr_limit);
+
 // Starts loads early and fills stalls, with only the registers that cost no occupancy.
 void schedule(Function& function, const isa::Target& target, unsigned vgpr_limit);
 

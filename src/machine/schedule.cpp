@@ -16,28 +16,12 @@ using Registers = std::array<int, 2>;  // SGPRs, VGPRs
 constexpr size_t kCandidatesConsidered = 24;
 constexpr int kMostRegistersAhead = 64;
 
-// These copies stay where they are, so that the fixed registers are held no longer than need be.
-bool moves_arguments(const Instruction& instruction, const Function& function) {
-  auto is_fixed = [&](Operand operand) { return operand.is_temp() && function.temps[operand.value].is_fixed(); };
-  return is_fixed(instruction.src[0]) || (instruction.dst[0].is_vector() && is_fixed(instruction.dst[0]));
-}
-
 class Scheduler {
  public:
   Scheduler(const Function& function, const isa::Target& target)
-      : function_(function), graph_(function, target), uses_left_(function.temps.size()) {
-    for (const Block& block : function.blocks) {
-      for (const Instruction& instruction : block.instructions) count_uses(instruction, +1);
-      for (const Phi& phi : block.phis) {
-        for (const PhiSource& source : phi.sources) {
-          if (source.value.is_temp()) ++uses_left_[source.value.value];
-        }
-      }
-    }
-  }
+      : function_(function), graph_(function, target), uses_left_(machine::count_uses(function)) {}
 
   void schedule(std::span<Instruction> region, Registers allowance) {
-    if (region.size() < 3) return;
     region_ = region;
     allowance_ = allowance;
     graph_.build(region);
@@ -57,7 +41,7 @@ class Scheduler {
   };
 
   std::span<const Instruction> instructions_of(uint32_t unit) const {
-    return region_.subspan(graph_.units[unit].first, graph_.units[unit].end - graph_.units[unit].first);
+    return graph_.instructions_of(unit, region_);
   }
 
   void count_uses(const Instruction& instruction, int change) {
@@ -196,14 +180,8 @@ void schedule(Function& function, const isa::Target& target, unsigned vgpr_limit
     Registers allowance = {};
     for (const size_t file : {0, 1})
       allowance[file] = std::clamp(budget[file] - pressure[index][file], 0, kMostRegistersAhead);
-    std::vector<Instruction>& instructions = function.blocks[index].instructions;
-    auto start = instructions.begin();
-    for (auto end = start; end != instructions.end(); ++end) {
-      if (!end->has(kOrdered) && end->kind != Kind::Input && !moves_arguments(*end, function)) continue;
-      scheduler.schedule({start, end}, allowance);
-      if (end->kind == Kind::LogicalEnd) break;
-      start = end + 1;
-    }
+    for (const std::span<Instruction> region : regions_of(function.blocks[index], function))
+      scheduler.schedule(region, allowance);
   }
 }
 

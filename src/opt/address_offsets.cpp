@@ -32,8 +32,8 @@ struct TermsLess {
 
 class OffsetExposer {
  public:
-  OffsetExposer(Function& function, const Module& module)
-      : function_(function), facts_(function, &module), dominators_(function), builder_(function) {}
+  OffsetExposer(Function& function, const Context& context)
+      : function_(function), facts_(function, &context.module), dominators_(context.analyses.dominators()), builder_(function) {}
 
   bool run() {
     std::vector<Value> body;
@@ -165,7 +165,7 @@ class OffsetExposer {
   Function& function_;
   ValueFacts facts_;
   UniformityGuess uniformity_{function_};
-  Dominators dominators_;
+  const Dominators& dominators_;
   Builder builder_;
   std::map<SmallVector<Term, 6>, Anchor, TermsLess> anchors_;
   bool changed_ = false;
@@ -174,7 +174,7 @@ class OffsetExposer {
 }  // namespace
 
 bool expose_address_offsets(Function& function, const Context& context) {
-  return OffsetExposer(function, context.module).run();
+  return OffsetExposer(function, context).run();
 }
 
 }  // namespace wavecc::opt

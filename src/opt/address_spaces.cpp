@@ -92,7 +92,7 @@ class AddressNarrower {
 }  // namespace
 
 bool infer_address_spaces(Function& function, const Context& context) {
-  const AliasAnalysis aliases(function, context.module);
+  const AliasAnalysis& aliases = context.analyses.aliases();
   bool changed = false;
   bool asks_space = false;
   for (const Block& block : function.blocks) {

@@ -106,6 +106,8 @@ std::optional<uint64_t> fold_unary(const Instruction& instruction, Type from, ui
     case Op::Truncate:
     case Op::SegmentOffset:
     case Op::Bitcast:
+    case Op::HalfFromBits:
+    case Op::BitsOfHalf:
       return a;
     case Op::Extract:
       return a >> 32 * instruction.immediate;
@@ -142,6 +144,7 @@ std::optional<double> float_result(Op op, Type type, double a, double b, double 
     case Op::FloatDivide:
       return a / b;
     case Op::FusedMultiplyAdd:
+      if (type == Type::F16) return std::nullopt;
       if (type == Type::F64) return std::fma(a, b, c);
       return std::fma(static_cast<float>(a), static_cast<float>(b), static_cast<float>(c));
     case Op::SquareRoot:
@@ -199,6 +202,29 @@ std::optional<uint64_t> fold_float(const Module& module, const Instruction& inst
   return bits_of_float(instruction.type, *result);
 }
 
+// IEEE 754's binary16.
+constexpr unsigned kHalfFractionBits = 10;
+constexpr uint64_t kHalfSign = 0x8000;
+constexpr uint64_t kHalfInfinity = 0x7c00;
+constexpr int kHalfLeastExponent = -24;  // of a denormal's last bit
+
+double half_of_bits(uint64_t bits) {
+  const uint64_t magnitude = bits & ~kHalfSign;
+  const int steps = std::max(static_cast<int>(magnitude >> kHalfFractionBits) - 1, 0);
+  double number = std::ldexp(static_cast<double>(magnitude - (uint64_t{1} << kHalfFractionBits) * steps), kHalfLeastExponent + steps);
+  if (magnitude >= kHalfInfinity) number = magnitude == kHalfInfinity ? HUGE_VAL : std::nan("");
+  return (bits & kHalfSign) != 0 ? -number : number;
+}
+
+// For any number but a NaN. A significand that rounds up to the next power of two carries into the exponent.
+uint64_t bits_of_half(double number) {
+  constexpr double kBeyondLargest = 65536;
+  const double magnitude = std::min(std::abs(number), kBeyondLargest);
+  const int last_bit = magnitude == 0 ? kHalfLeastExponent : std::max(std::ilogb(magnitude) - int{kHalfFractionBits}, kHalfLeastExponent);
+  const auto significand = static_cast<uint64_t>(std::nearbyint(std::ldexp(magnitude, -last_bit)));
+  return (std::signbit(number) ? kHalfSign : 0) | ((uint64_t{1} << kHalfFractionBits) * (last_bit - kHalfLeastExponent) + significand);
+}
+
 }  // namespace
 
 std::optional<uint64_t> fold(const Module& module, const Function& function, const Instruction& instruction,
@@ -215,10 +241,12 @@ std::optional<uint64_t> fold(const Module& module, const Function& function, con
 }
 
 double float_of_bits(Type type, uint64_t bits) {
+  if (type == Type::F16) return half_of_bits(bits);
   return type == Type::F32 ? std::bit_cast<float>(static_cast<uint32_t>(bits)) : std::bit_cast<double>(bits);
 }
 
 uint64_t bits_of_float(Type type, double number) {
+  if (type == Type::F16) return bits_of_half(number);
   return type == Type::F32 ? std::bit_cast<uint32_t>(static_cast<float>(number)) : std::bit_cast<uint64_t>(number);
 }
 

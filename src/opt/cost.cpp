@@ -14,6 +14,8 @@ unsigned cost_of(const Function& function, const Instruction& instruction) {
     case Op::SlotEnd:
     case Op::Jump:
     case Op::Bitcast:
+    case Op::HalfFromBits:
+    case Op::BitsOfHalf:
     case Op::Truncate:
     case Op::Extract:
     case Op::Concatenate:

@@ -196,8 +196,8 @@ class Divider {
 bool expand_division(Function& function, const Context& context) {
   auto is_wanted = [](const Instruction& instruction) { return is_division(instruction.op); };
   if (!contains(function, is_wanted)) return false;
-  const ValueFacts facts(function, &context.module);
-  const Dominators dominators(function);
+  const ValueFacts& facts = context.analyses.facts();
+  const Dominators& dominators = context.analyses.dominators();
   // Value numbering cannot share what has branches in it, so a quotient and its remainder are paired here.
   std::map<std::tuple<Value, Value, bool>, std::pair<BlockId, Division>> done;
   return expand_instructions(function, is_wanted, [&](Builder& builder, Value, const Instruction& instruction) {

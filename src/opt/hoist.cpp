@@ -18,12 +18,13 @@ constexpr size_t kMaxWriters = 256;
 
 class Hoister {
  public:
-  Hoister(Function& function, const Module& module)
+  Hoister(Function& function, const Context& context)
       : function_(function),
-        module_(module),
-        dominators_(function),
-        loops_(function, dominators_),
+        module_(context.module),
+        dominators_(context.analyses.dominators()),
+        loops_(context.analyses.loops()),
         builder_(function),
+        aliases_(context.analyses.aliases()),
         invariant_in_(function.value_count(), kNoLoop) {}
 
   bool run() {
@@ -116,10 +117,10 @@ class Hoister {
 
   Function& function_;
   const Module& module_;
-  Dominators dominators_;
-  LoopForest loops_;
+  const Dominators& dominators_;
+  const LoopForest& loops_;
   Builder builder_;
-  AliasAnalysis aliases_{function_, module_};
+  const AliasAnalysis& aliases_;
   std::vector<LoopId> invariant_in_;
   std::vector<uint8_t> is_address_ = find_addresses();
   std::vector<Value> writers_;
@@ -133,7 +134,7 @@ class Hoister {
 
 bool hoist_invariants(Function& function, const Context& context) {
   canonicalise_loops(function, context);
-  return Hoister(function, context.module).run();
+  return Hoister(function, context).run();
 }
 
 }  // namespace wavecc::opt

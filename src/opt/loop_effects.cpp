@@ -30,11 +30,11 @@ std::vector<Edge> exits_of(const Function& function, const LoopForest& loops, Lo
 
 class StoreSinker {
  public:
-  StoreSinker(Function& function, const Module& module)
+  StoreSinker(Function& function, const Context& context)
       : function_(function),
-        dominators_(function),
-        loops_(function, dominators_),
-        aliases_(function, module),
+        dominators_(context.analyses.dominators()),
+        loops_(context.analyses.loops()),
+        aliases_(context.analyses.aliases()),
         builder_(function) {}
 
   bool run() {
@@ -103,9 +103,9 @@ class StoreSinker {
   }
 
   Function& function_;
-  Dominators dominators_;
-  LoopForest loops_;
-  AliasAnalysis aliases_;
+  const Dominators& dominators_;
+  const LoopForest& loops_;
+  const AliasAnalysis& aliases_;
   Builder builder_;
 };
 
@@ -113,7 +113,7 @@ class StoreSinker {
 
 bool sink_stores(Function& function, const Context& context) {
   canonicalise_loops(function, context);
-  if (!StoreSinker(function, context.module).run()) return false;
+  if (!StoreSinker(function, context).run()) return false;
   remove_unreachable_blocks(function);
   promote_stack_slots(function, context);
   return true;
@@ -122,7 +122,7 @@ bool sink_stores(Function& function, const Context& context) {
 // C++ lets us assume that a loop with no side effects ends. One with no way out at all is left to spin.
 bool remove_idle_loops(Function& function, const Context& context) {
   canonicalise_loops(function, context);
-  const LoopForest loops(function, Dominators(function));
+  const LoopForest& loops = context.analyses.loops();
   std::vector<uint8_t> is_needed(loops.size());
   for (BlockId block = 0; block < function.blocks.size(); ++block) {
     for (const Value value : function.blocks[block].body) {

@@ -60,7 +60,7 @@ bool canonicalise_loops(Function& function, const Context&) {
 // once the loop is entered, so its loads can be hoisted.
 bool rotate_loops(Function& function, const Context& context) {
   const bool changed = canonicalise_loops(function, context);
-  const LoopForest loops(function, Dominators(function));
+  const LoopForest& loops = context.analyses.loops();
   std::vector<uint32_t> region_of(function.blocks.size(), kNoRegion);
   std::vector<LoopId> chosen;
   for (LoopId id = 0; id < loops.size(); ++id) {

@@ -43,8 +43,8 @@ struct Run {
 
 class AccessMerger {
  public:
-  AccessMerger(Function& function, const Module& module)
-      : function_(function), module_(module), aliases_(function, module), builder_(function) {}
+  AccessMerger(Function& function, const Context& context)
+      : function_(function), module_(context.module), aliases_(context.analyses.aliases()), builder_(function) {}
 
   bool run() {
     bool changed = false;
@@ -235,7 +235,7 @@ class AccessMerger {
 
   Function& function_;
   const Module& module_;
-  AliasAnalysis aliases_;
+  const AliasAnalysis& aliases_;
   std::optional<ValueFacts> facts_;
   Builder builder_;
   Replacements replacements_;
@@ -245,6 +245,6 @@ class AccessMerger {
 
 }  // namespace
 
-bool merge_accesses(Function& function, const Context& context) { return AccessMerger(function, context.module).run(); }
+bool merge_accesses(Function& function, const Context& context) { return AccessMerger(function, context).run(); }
 
 }  // namespace wavecc::opt

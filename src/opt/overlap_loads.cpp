@@ -34,8 +34,8 @@ struct Guard {
 
 class LoadOverlapper {
  public:
-  LoadOverlapper(Function& function, const Module& module)
-      : function_(function), aliases_(function, module), uniformity_(function), builder_(function) {}
+  LoadOverlapper(Function& function, const Context& context)
+      : function_(function), aliases_(context.analyses.aliases()), uniformity_(function), builder_(function) {}
 
   bool run() {
     bool changed = false;
@@ -226,7 +226,7 @@ class LoadOverlapper {
   }
 
   Function& function_;
-  AliasAnalysis aliases_;
+  const AliasAnalysis& aliases_;
   UniformityGuess uniformity_;
   Builder builder_;
   std::unordered_map<uint32_t, Guard> predicates_;  // by store
@@ -238,7 +238,7 @@ class LoadOverlapper {
 }  // namespace
 
 bool overlap_guarded_loads(Function& function, const Context& context) {
-  return function.blocks.size() > 2 && LoadOverlapper(function, context.module).run();
+  return function.blocks.size() > 2 && LoadOverlapper(function, context).run();
 }
 
 }  // namespace wavecc::opt

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "ir/ir.h"
+#include "opt/analyses.h"
 
 namespace wavecc::isa {
 struct Target;
@@ -12,9 +13,14 @@ namespace wavecc::opt {
 
 using namespace ir;
 
+// For the passes over one function.
 struct Context {
+  Context(const Module& whole, const Function& function, const isa::Target& gpu)
+      : module(whole), target(gpu), analyses(whole, function) {}
+
   const Module& module;
   const isa::Target& target;
+  mutable Analyses analyses;
 };
 
 // Values and control flow.

@@ -1,7 +1,6 @@
 #include "opt/pipeline.h"
 
 #include <algorithm>
-#include <array>
 
 #include "ir/cfg.h"
 #include "ir/queries.h"
@@ -9,223 +8,201 @@
 #include "opt/expansion.h"
 #include "opt/module_passes.h"
 #include "opt/passes.h"
+#include "support/error.h"
 #include "support/threads.h"
 
 namespace wavecc::opt {
 namespace {
-
-using PassFunction = bool (*)(Function&, const Context&);
-
-struct Pass {
-  std::string_view name;
-  PassFunction run;
-};
-
-constexpr Pass kPasses[] = {
-    {"reducible", make_reducible},
-    {"inline", nullptr},
-    {"constants-in-place", read_constants_in_place},
-    {"promote", promote_stack_slots},
-    {"load-choices", load_before_choosing},
-    {"simplify", simplify},
-    {"dead-code", remove_dead_code},
-    {"control-flow", simplify_control_flow},
-    {"if-convert", convert_branches_to_selects},
-    {"dead-symbols", nullptr},
-    {"unroll", unroll_loops_fully},
-    {"split-slots", split_off_unindexed},
-    {"index-by-selects", index_slots_by_selects},
-    {"share-slots", share_stack_slots},
-    {"expand-copies", expand_bulk_accesses},
-    {"address-spaces", infer_address_spaces},
-    {"rotate", rotate_loops},
-    {"redundant-accesses", remove_redundant_accesses},
-    {"expand-atomics", expand_private_atomics},
-    {"expand-division", expand_division},
-    {"expand-wide", expand_wide_operations},
-    {"fuse", fuse_multiply_adds},
-    {"hoist", hoist_invariants},
-    {"sink-stores", sink_stores},
-    {"idle-loops", remove_idle_loops},
-    {"reduce-strength", reduce_strength},
-    {"unroll-partly", unroll_loops_partly},
-    {"narrow-addresses", narrow_addresses},
-    {"address-offsets", expose_address_offsets},
-    {"merge-accesses", merge_accesses},
-    {"merge-arm-stores", merge_arm_stores},
-    {"sink", sink_into_arms},
-    {"overlap-loads", overlap_guarded_loads},
-    {"loop-form", canonicalise_loops},
-    {"unclobbered", mark_unclobbered_loads},
-};
-
-constexpr auto kPassNames = [] {
-  std::array<std::string_view, std::size(kPasses)> names;
-  std::ranges::transform(kPasses, names.begin(), &Pass::name);
-  return names;
-}();
 
 // Each round of these can only reveal work for the next, so the limits cost no more than missed chances.
 constexpr int kMaxPromotionRounds = 6;
 constexpr int kMaxUnrollRounds = 8;
 constexpr uint32_t kSharedAlignment = 16;
 
-class Pipeline {
+using FunctionPass = bool (*)(Function&, const Context&);
+
+FunctionPass body_of(Pass pass) {
+  // clang-format off
+  switch (pass) {
+    case Pass::Reducible:         return make_reducible;
+    case Pass::ConstantsInPlace:  return read_constants_in_place;
+    case Pass::LoadChoices:       return load_before_choosing;
+    case Pass::Promote:           return promote_stack_slots;
+    case Pass::Simplify:          return simplify;
+    case Pass::DeadCode:          return remove_dead_code;
+    case Pass::ControlFlow:       return simplify_control_flow;
+    case Pass::IfConvert:         return convert_branches_to_selects;
+    case Pass::Unroll:            return unroll_loops_fully;
+    case Pass::SplitSlots:        return split_off_unindexed;
+    case Pass::IndexBySelects:    return index_slots_by_selects;
+    case Pass::ShareSlots:        return share_stack_slots;
+    case Pass::ExpandCopies:      return expand_bulk_accesses;
+    case Pass::AddressSpaces:     return infer_address_spaces;
+    case Pass::Rotate:            return rotate_loops;
+    case Pass::RedundantAccesses: return remove_redundant_accesses;
+    case Pass::MergeArmStores:    return merge_arm_stores;
+    case Pass::ExpandAtomics:     return expand_private_atomics;
+    case Pass::ExpandDivision:    return expand_division;
+    case Pass::ExpandWide:        return expand_wide_operations;
+    case Pass::Hoist:             return hoist_invariants;
+    case Pass::SinkStores:        return sink_stores;
+    case Pass::IdleLoops:         return remove_idle_loops;
+    case Pass::UnrollPartly:      return unroll_loops_partly;
+    case Pass::NarrowAddresses:   return narrow_addresses;
+    case Pass::AddressOffsets:    return expose_address_offsets;
+    case Pass::Fuse:              return fuse_multiply_adds;
+    case Pass::ReduceStrength:    return reduce_strength;
+    case Pass::MergeAccesses:     return merge_accesses;
+    case Pass::Sink:              return sink_into_arms;
+    case Pass::OverlapLoads:      return overlap_guarded_loads;
+    case Pass::LoopForm:          return canonicalise_loops;
+    case Pass::Unclobbered:       return mark_unclobbered_loads;
+    default:                      WAVECC_UNREACHABLE("not a pass over a function of IR");
+  }
+  // clang-format on
+}
+
+// The order of the passes over one function.
+class FunctionPipeline {
  public:
-  Pipeline(Module& module, const isa::Target& target, const Options& options)
-      : module_(module), context_{module, target}, options_(options) {}
+  FunctionPipeline(const Module& module, Function& function, const isa::Target& target, PassRunner& passes)
+      : function_(function), context_(module, function, target), subject_(module, &function), passes_(passes) {}
 
-  void run() {
-    if (options_.verify) verify(module_);
-    align_shared_variables();
-    inline_calls(
-        module_,
-        [&](Function& function) {
-          remove_unreachable_blocks(function);
-          run(function, make_reducible);
-        },
-        [&](Function& function) {
-          report("inline", &function);
-          tidy(function);
-        });
-    for_each_live_function([&](Function& function) {
-      if (options_.level > 0) unroll_and_promote(function);
-      if (run(function, share_stack_slots)) clean(function);
-      options_.level == 0 ? legalise(function) : optimise_and_legalise(function);
-    });
-    remove_dead_symbols(module_);
-    report("dead-symbols", nullptr);
-    scale_shader_clocks(module_, context_.target);
-  }
-
- private:
-  // After inlining, no pass looks at another function.
-  void for_each_live_function(const std::function<void(Function&)>& work) {
-    const std::vector<uint8_t> is_live = find_live_functions(module_);
-    for_each_in_parallel(is_live.size(), options_.threads, [&](size_t index) {
-      if (is_live[index] && module_.functions[index].is_defined()) work(module_.functions[index]);
-    });
-  }
-
-  // Wide shared accesses need their natural alignment. Scalars gain nothing by it, so they are left to pack.
-  void align_shared_variables() {
-    for (Global& global : module_.globals) {
-      if (global.space == AddressSpace::Shared && (global.is_dynamic_shared || global.size % kSharedAlignment == 0))
-        global.alignment = std::max(global.alignment, kSharedAlignment);
-    }
-  }
-
-  void report(std::string_view pass, const Function* function) const {
-    if (options_.verify) function ? verify(module_, *function) : verify(module_);
-    if (options_.after_pass) options_.after_pass(pass, module_, function);
-  }
-
-  bool run(Function& function, PassFunction pass) const {
-    const bool changed = pass(function, context_);
-    if (options_.verify || options_.after_pass) report(std::ranges::find(kPasses, pass, &Pass::run)->name, &function);
-    return changed;
-  }
-
-  void clean(Function& function) const {
-    run(function, simplify);
-    run(function, remove_dead_code);
-    run(function, simplify_control_flow);
-  }
-
-  bool promote(Function& function) const {
-    if (function.stack_slots.empty()) return false;
-    bool changed = run(function, read_constants_in_place);
-    changed |= run(function, promote_stack_slots);
+  bool run(Pass pass) {
+    const bool changed = passes_.run(pass, subject_, [&] { return body_of(pass)(function_, context_); });
+    if (changed && info(pass).keeps != PassInfo::Keeps::Values) context_.analyses.forget_values();
     return changed;
   }
 
   // A slot can be promoted once the slots that held its address have been, and its indices have been folded.
-  void tidy(Function& function) const {
-    promote(function);
-    clean(function);
-    for (int round = 0; round < kMaxPromotionRounds; ++round) {
-      if (!promote(function) && !run(function, load_before_choosing)) break;
-      clean(function);
-    }
-    if (options_.level > 0 && function.blocks.size() > 1 && run(function, convert_branches_to_selects)) clean(function);
+  void tidy(unsigned level) {
+    promote();
+    clean();
+    for (int round = 0; round < kMaxPromotionRounds && (promote() || run(Pass::LoadChoices)); ++round) clean();
+    if (level > 0 && function_.blocks.size() > 1 && run(Pass::IfConvert)) clean();
     auto is_indirect_call = [&](const Instruction& call) {
-      return call.op == Op::Call && function[call.operands[0]].op != Op::FunctionAddress;
+      return call.op == Op::Call && function_[call.operands[0]].op != Op::FunctionAddress;
     };
-    if (contains(function, is_indirect_call) && run(function, remove_redundant_accesses)) clean(function);
+    if (contains(function_, is_indirect_call) && run(Pass::RedundantAccesses)) clean();
   }
 
-  static bool has_loops(const Function& function) {
-    for (BlockId block = 0; block < function.blocks.size(); ++block)
-      for (const BlockId successor : function.blocks[block].successors)
+  void finish(unsigned level) {
+    if (level > 0) unroll_and_promote(level);
+    if (run(Pass::ShareSlots)) clean();
+    level == 0 ? legalise() : optimise_and_legalise();
+  }
+
+ private:
+  // Runs them all, and gives whether any changed something.
+  bool run(std::initializer_list<Pass> passes) {
+    bool changed = false;
+    for (const Pass pass : passes) changed |= run(pass);
+    return changed;
+  }
+
+  void clean() { run({Pass::Simplify, Pass::DeadCode, Pass::ControlFlow}); }
+  bool promote() { return !function_.stack_slots.empty() && run({Pass::ConstantsInPlace, Pass::Promote}); }
+
+  bool has_loops() const {
+    for (BlockId block = 0; block < function_.blocks.size(); ++block)
+      for (const BlockId successor : function_.blocks[block].successors)
         if (successor <= block) return true;
     return false;
   }
 
-  void unroll_and_promote(Function& function) const {
-    for (int round = 0; round < kMaxUnrollRounds && has_loops(function) && run(function, unroll_loops_fully); ++round) {
-      run(function, simplify_control_flow);
-      tidy(function);
+  void unroll_and_promote(unsigned level) {
+    for (int round = 0; round < kMaxUnrollRounds && has_loops() && run(Pass::Unroll); ++round) {
+      run(Pass::ControlFlow);
+      tidy(level);
     }
-    if (function.stack_slots.empty()) return;
-    if (run(function, split_off_unindexed)) tidy(function);
-    if (run(function, index_slots_by_selects)) tidy(function);
+    if (function_.stack_slots.empty()) return;
+    if (run(Pass::SplitSlots)) tidy(level);
+    if (run(Pass::IndexBySelects)) tidy(level);
   }
 
-  void optimise_and_legalise(Function& function) const {
-    bool changed = run(function, expand_bulk_accesses);
-    run(function, infer_address_spaces);
-    if (has_loops(function)) changed |= run(function, rotate_loops);
-    changed |= run(function, remove_redundant_accesses);
-    changed |= run(function, merge_arm_stores);
-    if (changed) clean(function);
-    changed = run(function, expand_private_atomics);
-    changed |= run(function, expand_division);
-    changed |= run(function, expand_wide_operations);
-    if (changed) clean(function);
-    if (has_loops(function)) {
-      run(function, hoist_invariants);
-      changed = run(function, sink_stores);
-      changed |= run(function, remove_idle_loops);
-      if (changed) clean(function);
-      if (run(function, unroll_loops_partly)) clean(function);
+  void optimise_and_legalise() {
+    bool changed = run(Pass::ExpandCopies);
+    run(Pass::AddressSpaces);
+    if (has_loops()) changed |= run(Pass::Rotate);
+    if (run({Pass::RedundantAccesses, Pass::MergeArmStores}) || changed) clean();
+    if (run({Pass::ExpandAtomics, Pass::ExpandDivision, Pass::ExpandWide})) clean();
+    if (has_loops()) {
+      run(Pass::Hoist);
+      if (run({Pass::SinkStores, Pass::IdleLoops})) clean();
+      if (run(Pass::UnrollPartly)) clean();
     }
-    if (run(function, narrow_addresses)) run(function, simplify);
-    run(function, expose_address_offsets);
-    run(function, simplify);
-    run(function, remove_dead_code);
-    run(function, remove_redundant_accesses);
-    run(function, fuse_multiply_adds);
-    if (has_loops(function)) {
-      run(function, hoist_invariants);
-      run(function, reduce_strength);
-    }
-    run(function, merge_accesses);
-    clean(function);
-    run(function, sink_into_arms);
-    run(function, overlap_guarded_loads);
-    run(function, canonicalise_loops);
-    run(function, mark_unclobbered_loads);
+    if (run(Pass::NarrowAddresses)) run(Pass::Simplify);
+    run({Pass::AddressOffsets, Pass::Simplify, Pass::DeadCode, Pass::RedundantAccesses, Pass::Fuse});
+    if (has_loops()) run({Pass::Hoist, Pass::ReduceStrength});
+    run(Pass::MergeAccesses);
+    clean();
+    run({Pass::Sink, Pass::OverlapLoads, Pass::LoopForm, Pass::Unclobbered});
   }
 
-  void legalise(Function& function) const {
-    for (const PassFunction pass : {expand_bulk_accesses, infer_address_spaces, expand_private_atomics, expand_division,
-                                    expand_wide_operations, narrow_addresses, fuse_multiply_adds})
-      run(function, pass);
-    clean(function);
-    run(function, canonicalise_loops);
+  void legalise() {
+    run({Pass::ExpandCopies, Pass::AddressSpaces, Pass::ExpandAtomics, Pass::ExpandDivision, Pass::ExpandWide,
+         Pass::NarrowAddresses, Pass::Fuse});
+    clean();
+    run(Pass::LoopForm);
   }
 
-  Module& module_;
+  Function& function_;
   const Context context_;
-  const Options& options_;
+  const IrSubject subject_;
+  PassRunner& passes_;
 };
+
+// Wide shared accesses need their natural alignment. Scalars gain nothing by it, so they are left to pack.
+void align_shared_variables(Module& module) {
+  for (Global& global : module.globals) {
+    if (global.space == AddressSpace::Shared && (global.is_dynamic_shared || global.size % kSharedAlignment == 0))
+      global.alignment = std::max(global.alignment, kSharedAlignment);
+  }
+}
+
+// The other passes that it needs are run in between, so it is reported for each function that it has worked on.
+void inline_and_tidy(Module& module, const isa::Target& target, PassRunner& passes, unsigned level) {
+  inline_calls(
+      module,
+      [&](Function& function) {
+        remove_unreachable_blocks(function);
+        FunctionPipeline(module, function, target, passes).run(Pass::Reducible);
+      },
+      [&](Function& function) {
+        passes.run(Pass::Inline, IrSubject(module, &function), [] {});
+        FunctionPipeline(module, function, target, passes).tidy(level);
+      });
+}
 
 }  // namespace
 
-void optimise(Module& module, const isa::Target& target, const Options& options) {
-  Pipeline(module, target, options).run();
+void optimise(Module& module, const isa::Target& target, PassRunner& passes, const Options& options) {
+  if (passes.verifies()) verify(module);
+  align_shared_variables(module);
+  inline_and_tidy(module, target, passes, options.level);
+  // After inlining, no pass looks at another function.
+  const std::vector<uint8_t> is_live = find_live_functions(module);
+  for_each_in_parallel(is_live.size(), passes.is_watching() ? 1 : options.threads, [&](size_t index) {
+    if (is_live[index] && module.functions[index].is_defined())
+      FunctionPipeline(module, module.functions[index], target, passes).finish(options.level);
+  });
+  run_alone(Pass::DeadSymbols, module, target, passes);
+  run_alone(Pass::ScaleClocks, module, target, passes);
 }
 
-std::span<const std::string_view> pass_names() { return kPassNames; }
+void run_alone(Pass pass, Module& module, const isa::Target& target, PassRunner& passes) {
+  if (pass == Pass::Inline) return inline_and_tidy(module, target, passes, 0);
+  if (info(pass).level == PassInfo::Level::Module) {
+    WAVECC_ASSERT(pass == Pass::DeadSymbols || pass == Pass::ScaleClocks);
+    passes.run(pass, IrSubject(module),
+               [&] { pass == Pass::DeadSymbols ? remove_dead_symbols(module) : scale_shader_clocks(module, target); });
+    return;
+  }
+  for (Function& function : module.functions) {
+    if (!function.is_defined()) continue;
+    remove_unreachable_blocks(function);
+    FunctionPipeline(module, function, target, passes).run(pass);
+  }
+}
 
 }  // namespace wavecc::opt

@@ -1,11 +1,8 @@
 // The optimiser's entry. Whatever the level, it leaves IR that is legal for the back end (docs/ir.md).
 #pragma once
 
-#include <functional>
-#include <span>
-#include <string_view>
-
 #include "ir/ir.h"
+#include "ir/pass_runner.h"
 
 namespace wavecc::isa {
 struct Target;
@@ -15,17 +12,14 @@ namespace wavecc::opt {
 
 struct Options {
   unsigned level = 3;    // 0 inlines, promotes locals and legalises; anything higher runs every pass
-  bool verify = false;   // check the IR after every pass
-  unsigned threads = 1;  // functions to work on at once; it must be 1 with `verify` or `after_pass`
-  // Called after each pass with the function it ran on, or null after a pass over the whole module.
-  std::function<void(std::string_view pass, const ir::Module& module, const ir::Function* function)> after_pass{};
+  unsigned threads = 1;  // functions to work on at once
 };
 
 // Keeps kernels, host-visible variables and what they reach; functions and variables are renumbered.
 // Throws InputError for a program that cannot be compiled.
-void optimise(ir::Module& module, const isa::Target& target, const Options& options = {});
+void optimise(ir::Module& module, const isa::Target& target, ir::PassRunner& passes, const Options& options = {});
 
-// The names that `after_pass` may be given.
-std::span<const std::string_view> pass_names();
+// Runs one of the optimiser's passes by itself, over the module or over each function.
+void run_alone(ir::Pass pass, ir::Module& module, const isa::Target& target, ir::PassRunner& passes);
 
 }  // namespace wavecc::opt

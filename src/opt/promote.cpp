@@ -25,11 +25,11 @@ struct Piece {
 
 class Promoter {
  public:
-  Promoter(Function& function, const SlotUses& uses)
+  Promoter(Function& function, const Context& context, const SlotUses& uses)
       : function_(function),
         uses_(uses),
         builder_(function),
-        dominators_(function),
+        dominators_(context.analyses.dominators()),
         new_phis_(function.blocks.size()) {}
 
   bool run() {
@@ -236,7 +236,7 @@ class Promoter {
   Function& function_;
   const SlotUses& uses_;
   Builder builder_;
-  Dominators dominators_;
+  const Dominators& dominators_;
   Replacements replacements_;
   std::vector<uint32_t> slot_starts_;
   std::vector<uint32_t> piece_at_;  // by byte, valid where an access starts or ends
@@ -248,12 +248,12 @@ class Promoter {
 
 }  // namespace
 
-bool promote_stack_slots(Function& function, const Context&) {
+bool promote_stack_slots(Function& function, const Context& context) {
   if (function.stack_slots.empty()) return false;
   SlotUses uses(function);
   const bool has_split = split_slot_copies(function, uses);
   if (has_split) uses = SlotUses(function);
-  return Promoter(function, uses).run() || has_split;
+  return Promoter(function, context, uses).run() || has_split;
 }
 
 }  // namespace wavecc::opt

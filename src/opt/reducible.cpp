@@ -144,7 +144,7 @@ void demote_phis(Function& function) {
 }  // namespace
 
 bool make_reducible(Function& function, const Context& context) {
-  if (function.blocks.size() < 3 || LoopForest(function, Dominators(function)).is_reducible()) return false;
+  if (function.blocks.size() < 3 || context.analyses.loops().is_reducible()) return false;
   demote_phis(function);
   std::vector<uint32_t> own_region(function.blocks.size());
   std::iota(own_region.begin(), own_region.end(), 0);

@@ -24,10 +24,10 @@ struct Content {
 
 class AccessRemover {
  public:
-  AccessRemover(Function& function, const Module& module)
+  AccessRemover(Function& function, const Context& context)
       : function_(function),
-        aliases_(function, module),
-        dominators_(function),
+        aliases_(context.analyses.aliases()),
+        dominators_(context.analyses.dominators()),
         builder_(function),
         contents_at_end_(function.blocks.size()),
         writers_(function.blocks.size()),
@@ -134,8 +134,8 @@ class AccessRemover {
   }
 
   Function& function_;
-  AliasAnalysis aliases_;
-  Dominators dominators_;
+  const AliasAnalysis& aliases_;
+  const Dominators& dominators_;
   Builder builder_;
   Replacements replacements_;
   std::vector<Content> contents_;
@@ -148,7 +148,7 @@ class AccessRemover {
 }  // namespace
 
 bool remove_redundant_accesses(Function& function, const Context& context) {
-  return AccessRemover(function, context.module).run();
+  return AccessRemover(function, context).run();
 }
 
 }  // namespace wavecc::opt

@@ -17,7 +17,7 @@ Value Simplifier::simplify_float_arithmetic(const Node& n) {
   const Node left = node(n.a);
   auto is_number = [&](Value value, double number) { return is(value, bits_of_float(n.type, number)); };
   // Where denormals flush, even multiplying by one does something.
-  const bool keeps_operand = n.type == Type::F64 || !module_.flush_f32_denormals;
+  const bool keeps_operand = n.type != Type::F32 || !module_.flush_f32_denormals;
   switch (n.op) {
     case Op::FloatNegate:
       return left.op == Op::FloatNegate ? left.a : Value{};
@@ -63,6 +63,7 @@ Value Simplifier::simplify_float_conversion(const Node& n) {
     if (facts.fits_unsigned(32)) return make(Op::UnsignedToFloat, n.type, {make_low_word(n.a)});
     return n.op == Op::SignedToFloat && facts.fits_signed(32) ? make(n.op, n.type, {make_low_word(n.a)}) : Value{};
   }
+  if (n.type == Type::F16) return narrow_to_half(source);
   if (n.op != Op::FloatConvert || n.type != Type::F32) return {};
   if (const Value single = as_single(n.a)) return single;
   // A double holds over twice a float's digits, so for these operations rounding twice is the same as rounding once.

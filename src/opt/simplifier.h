@@ -112,6 +112,11 @@ class Simplifier {
   Value simplify_float_comparison(const Node& n);
   Value as_single(Value value);
 
+  Value simplify_machine(Value value);
+  Value simplify_half_bits(const Node& n);
+  Value narrow_to_half(const Node& single);
+  Value as_half(Value single);
+
   // A condition has this truth in the blocks that `block` dominates.
   struct Truth {
     BlockId block = kNoBlock;
@@ -120,7 +125,7 @@ class Simplifier {
 
   Function& function_;
   const Module& module_;
-  Dominators dominators_;
+  const Dominators& dominators_;
   ValueFacts facts_;
   Replacements replacements_;
   std::vector<Value> table_;  // open addressing

@@ -41,7 +41,7 @@ bool are_same(const Instruction& x, const Instruction& y) {
 Simplifier::Simplifier(Function& function, const Context& context)
     : function_(function),
       module_(context.module),
-      dominators_(function),
+      dominators_(context.analyses.dominators()),
       facts_(function, &module_, ValueFacts::Incremental{}),
       table_(std::bit_ceil(2 * function.value_count() + 16)),
       is_dead_(function.blocks.size()),
@@ -206,6 +206,11 @@ Value Simplifier::apply_rules(Value value) {
       return simplify_extract(n);
     case Op::Concatenate:
       return simplify_concatenation(value);
+    case Op::Machine:
+      return simplify_machine(value);
+    case Op::HalfFromBits:
+    case Op::BitsOfHalf:
+      return simplify_half_bits(n);
     default:
       return {};
   }

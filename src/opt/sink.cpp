@@ -14,10 +14,10 @@ constexpr int kMaxLevels = 16;
 
 class Sinker {
  public:
-  explicit Sinker(Function& function)
+  Sinker(Function& function, const Context& context)
       : function_(function),
-        dominators_(function),
-        loops_(function, dominators_),
+        dominators_(context.analyses.dominators()),
+        loops_(context.analyses.loops()),
         users_(function.value_count(), kNoBlock) {}
 
   bool run() {
@@ -71,13 +71,13 @@ class Sinker {
   }
 
   Function& function_;
-  Dominators dominators_;
-  LoopForest loops_;
+  const Dominators& dominators_;
+  const LoopForest& loops_;
   std::vector<BlockId> users_;  // the nearest block that dominates all of a value's uses
 };
 
 }  // namespace
 
-bool sink_into_arms(Function& function, const Context&) { return function.blocks.size() > 1 && Sinker(function).run(); }
+bool sink_into_arms(Function& function, const Context& context) { return function.blocks.size() > 1 && Sinker(function, context).run(); }
 
 }  // namespace wavecc::opt

@@ -24,11 +24,11 @@ constexpr int kMaxDepth = 8;
 
 class StrengthReducer {
  public:
-  StrengthReducer(Function& function, const Module& module)
+  StrengthReducer(Function& function, const Context& context)
       : function_(function),
-        dominators_(function),
-        loops_(function, dominators_),
-        facts_(function, &module),
+        dominators_(context.analyses.dominators()),
+        loops_(context.analyses.loops()),
+        facts_(function, &context.module),
         uniformity_(function),
         builder_(function) {}
 
@@ -177,8 +177,8 @@ class StrengthReducer {
   }
 
   Function& function_;
-  Dominators dominators_;
-  LoopForest loops_;
+  const Dominators& dominators_;
+  const LoopForest& loops_;
   ValueFacts facts_;
   UniformityGuess uniformity_;
   Builder builder_;
@@ -191,7 +191,7 @@ class StrengthReducer {
 
 bool reduce_strength(Function& function, const Context& context) {
   canonicalise_loops(function, context);
-  return StrengthReducer(function, context.module).run();
+  return StrengthReducer(function, context).run();
 }
 
 }  // namespace wavecc::opt

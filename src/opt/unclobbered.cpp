@@ -42,8 +42,8 @@ struct Effects {
 
 bool mark_unclobbered_loads(Function& function, const Context& context) {
   if (!function.is_kernel) return false;
-  const AliasAnalysis aliases(function, context.module);
-  const LoopForest loops(function, Dominators(function));
+  const AliasAnalysis& aliases = context.analyses.aliases();
+  const LoopForest& loops = context.analyses.loops();
   auto add_block_to = [&](Effects& effects, BlockId block) {
     for (const Value value : function.blocks[block].body) effects.add(aliases, function[value]);
   };

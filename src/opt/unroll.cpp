@@ -96,8 +96,8 @@ class Unroller {
   Unroller(Function& function, const Context& context)
       : function_(function),
         context_(context),
-        dominators_(function),
-        loops_(function, dominators_),
+        dominators_(context.analyses.dominators()),
+        loops_(context.analyses.loops()),
         peeler_(function),
         region_of_(function.blocks.size(), kNoRegion) {}
 
@@ -107,8 +107,8 @@ class Unroller {
 
   Function& function_;
   const Context& context_;
-  Dominators dominators_;
-  LoopForest loops_;
+  const Dominators& dominators_;
+  const LoopForest& loops_;
   Peeler peeler_;
   std::vector<uint32_t> region_of_;
 };

@@ -107,7 +107,7 @@ class AtomicLowerer {
     expand_in_order(function_, computes_in_memory, [&](Writer& out, Value value, const Instruction& atomic) {
       return write(out, atomic, lowerings_.at(value.index));
     });
-    opt::remove_dead_code(function_, {module_, target_});
+    opt::remove_dead_code(function_, {module_, function_, target_});
   }
 
  private:

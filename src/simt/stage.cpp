@@ -98,7 +98,7 @@ class Stage {
     for_each_in_parallel(module_.functions.size(), threads_, [&](size_t index) {
       if (index < count && (waits.of_function(index) & kAnyWait) == 0) return;
       lower_syncs_in_lockstep(module_.functions[index]);
-      opt::remove_dead_code(module_.functions[index], {module_, target_});
+      opt::remove_dead_code(module_.functions[index], {module_, module_.functions[index], target_});
     });
   }
 

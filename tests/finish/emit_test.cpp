@@ -83,7 +83,8 @@ using Emission = LlvmToolsTest;
 TEST_F(Emission, ListingAndCodeObjectAgreeOnEveryTarget) {
   for (const isa::Target& target : isa::all_targets()) {
     SCOPED_TRACE(target.name);
-    const machine::FinishedProgram finished = finish(program_with_data(target), target, {.wants_listing = true});
+    ir::PassRunner passes;
+    const machine::FinishedProgram finished = finish(program_with_data(target), target, passes, {.wants_listing = true});
     const elf::CodeObject ours = elf::read_code_object(finished.code_object);
     EXPECT_EQ(ours.kernels[1].entry_address % elf::kKernelEntryAlignment, 0U);
     expect_variables_load(ours);
@@ -105,7 +106,8 @@ TEST_F(Emission, LlvmReadsTheMetadataAndTheLineTable) {
   program.functions = {make_kernel("kernel", "s_mov_b32 s0, 1000\ns_mov_b32 s1, 0\ns_endpgm", target)};
   program.functions[0].blocks[0].instructions[0].location = file.location_at(15);
   program.functions[0].blocks[0].instructions[2].location = file.location_at(6);
-  const machine::FinishedProgram finished = finish(program, target, {.wants_listing = true, .line_info = &sources});
+  ir::PassRunner passes;
+  const machine::FinishedProgram finished = finish(program, target, passes, {.wants_listing = true, .line_info = &sources});
 
   for (const elf::CodeObject& object :
        {elf::read_code_object(finished.code_object), assemble_with_llvm(finished.listing, target),

@@ -17,7 +17,7 @@ using testing::ThrowsMessage;
 
 Module parse_body(const std::string& text) { return parse(std::string(kTextHeader) + "\n" + text); }
 
-constexpr const char* kEverything = R"(wavecc-ir 2
+constexpr const char* kEverything = R"(wavecc-ir 3
 flush_f32_denormals
 variable @"odd name\0a" internal constant size 24 align 8 immutable bytes 01ff pointer 8 @helper 0 pointer 16 @tile -4
 variable @tile shareable shared size 0 align 16 dynamic
@@ -68,7 +68,7 @@ TEST(TextForm, SurvivesBeingCutShortAnywhere) {
 }
 
 TEST(TextForm, RefusesOtherVersions) {
-  EXPECT_THAT([] { parse("wavecc-ir 3\n"); }, ThrowsMessage<InputError>(HasSubstr("another version")));
+  EXPECT_THAT([] { parse("wavecc-ir 4\n"); }, ThrowsMessage<InputError>(HasSubstr("another version")));
 }
 
 // The shuffle in the arm is among the lanes that take it, and the last among all that entered.
@@ -87,7 +87,7 @@ b2:
   return %all
 }
 )")),
-            R"(wavecc-ir 2
+            R"(wavecc-ir 3
 
 function @f(i32): i32 external {
 b0:
@@ -121,7 +121,7 @@ b2:
   return %right
 }
 )")),
-            R"(wavecc-ir 2
+            R"(wavecc-ir 3
 
 function @f(i32): i32 external {
 b0:

@@ -52,7 +52,8 @@ Module optimised(const std::string& text, unsigned level) {
   std::smatch target;
   const bool names_target = std::regex_search(text, target, std::regex("; target: (\\w+)"));
   Module module = parse(text);
-  optimise(module, *isa::find_target(names_target ? target.str(1) : "gfx1100"), {.level = level, .verify = true});
+  PassRunner passes({.verifies = true});
+  optimise(module, *isa::find_target(names_target ? target.str(1) : "gfx1100"), passes, {.level = level});
   for (const Function& function : module.functions) expect_legal(function);
   return module;
 }
@@ -111,10 +112,11 @@ size_t work_to_inline_chain(unsigned length) {
                     length);
   Module module = parse(text);
   size_t work = 0;
-  auto count = [&](std::string_view, const Module&, const Function* function) {
+  PassRunner passes({.after_pass = [&](Pass, const PassSubject& subject) {
+    const Function* function = static_cast<const IrSubject&>(subject).function;
     work += function ? function->value_count() : 0;
-  };
-  optimise(module, *isa::find_target("gfx1100"), {.after_pass = count});
+  }});
+  optimise(module, *isa::find_target("gfx1100"), passes);
   EXPECT_EQ(module.functions.size(), 1U);
   return work;
 }

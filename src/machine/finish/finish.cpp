@@ -1,24 +1,68 @@
 // The pipeline after register allocation.
 #include "machine/finish/finish.h"
 
+#include <utility>
+
 #include "elf/code_object_writer.h"
+#include "isa/immediates.h"
 #include "machine/finish/passes.h"
+#include "machine/text.h"
 
 namespace wavecc::machine {
+namespace {
+
+using ir::Pass;
+
+// One function, or with none the listing. The encoder verifies both.
+class FinishSubject final : public ir::PassSubject {
+ public:
+  FinishSubject(const AllocatedProgram& program, const AllocatedFunction* function, const isa::Target& target)
+      : program_(program), function_(function), target_(target) {}
+
+  std::string_view name() const override { return function_ != nullptr ? std::string_view(function_->name) : "the program"; }
+  std::string text() const override {
+    return function_ != nullptr ? to_text(function_->name, function_->blocks, target_) : print_listing(program_, target_, nullptr);
+  }
+  void verify() const override {}
+
+ private:
+  const AllocatedProgram& program_;
+  const AllocatedFunction* function_;
+  const isa::Target& target_;
+};
+
+// insert_waits keeps the parts of these that wait for something.
+void wait_after_each_access(AllocatedFunction& function, const isa::Target& target) {
+  for (AllocatedBlock& block : function.blocks) {
+    for (const isa::Instruction& instruction : std::exchange(block.instructions, {})) {
+      block.instructions.push_back(instruction);
+      if (!isa::info(instruction.op).has(isa::kLoad | isa::kStore | isa::kAtomic)) continue;
+      block.instructions.push_back(isa::make_immediate(isa::Op::s_waitcnt, isa::pack_wait_counts({.vm = 0, .lgkm = 0}, target)));
+      if (target.features.separate_store_counter) block.instructions.push_back({.op = isa::Op::s_waitcnt_vscnt});
+    }
+  }
+}
+
+}  // namespace
 
 // Each pass only adds instructions to what the one before it left, apart from pairing, which therefore comes first.
 // Adding instructions can break no wait and bring no hazard closer.
-FinishedProgram finish(AllocatedProgram program, const isa::Target& target, const FinishOptions& options) {
+FinishedProgram finish(AllocatedProgram program, const isa::Target& target, ir::PassRunner& passes,
+                       const FinishOptions& options) {
   for (AllocatedFunction& function : program.functions) {
-    if (target.features.dual_issue && options.pairs_instructions) pair_instructions(function, target);
-    if (target.is_gfx11()) release_vgprs_early(function, target);
-    insert_waits(function, target);
-    resolve_hazards(function, target);
-    if (target.is_gfx11() && options.adds_issue_hints) insert_issue_hints(function);
+    const FinishSubject subject(program, &function, target);
+    if (target.features.dual_issue) passes.run(Pass::Pair, subject, [&] { pair_instructions(function, target); });
+    if (target.is_gfx11()) passes.run(Pass::ReleaseVgprs, subject, [&] { release_vgprs_early(function, target); });
+    if (options.waits_after_each_access) wait_after_each_access(function, target);
+    passes.run(Pass::Waits, subject, [&] { insert_waits(function, target); });
+    passes.run(Pass::Hazards, subject, [&] { resolve_hazards(function, target); });
+    if (target.is_gfx11()) passes.run(Pass::IssueHints, subject, [&] { insert_issue_hints(function); });
   }
   FinishedProgram result;
-  result.code_object = elf::write_code_object(emit_program(program, target, options.line_info));
-  if (options.wants_listing) result.listing = print_listing(program, target, options.line_info);
+  passes.run(Pass::Finish, FinishSubject(program, nullptr, target), [&] {
+    result.code_object = elf::write_code_object(emit_program(program, target, options.line_info));
+    if (options.wants_listing) result.listing = print_listing(program, target, options.line_info);
+  });
   return result;
 }
 

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "ir/pass_runner.h"
 #include "isa/target.h"
 #include "machine/allocated_program.h"
 #include "support/source_manager.h"
@@ -13,8 +14,7 @@ namespace wavecc::machine {
 
 struct FinishOptions {
   bool wants_listing = false;
-  bool pairs_instructions = true;  // VOPD
-  bool adds_issue_hints = true;    // s_clause and s_delay_alu
+  bool waits_after_each_access = false;  // slow, but it rules the counted waits out as the cause of a wrong result
   // If set, the code object gets DWARF line tables and the listing gets .loc directives.
   const SourceManager* line_info = nullptr;
 };
@@ -24,6 +24,6 @@ struct FinishedProgram {
   std::string listing;  // in LLVM's syntax; empty unless asked for
 };
 
-FinishedProgram finish(AllocatedProgram program, const isa::Target& target, const FinishOptions& options = {});
+FinishedProgram finish(AllocatedProgram program, const isa::Target& target, ir::PassRunner& passes, const FinishOptions& options = {});
 
 }  // namespace wavecc::machine
