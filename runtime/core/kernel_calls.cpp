@@ -108,7 +108,7 @@ void choose_block_size(int* min_grid_size, int* block_size, const void* kernel,
     best_blocks = blocks;
     *block_size = threads;
   }
-  deref(min_grid_size) = best_blocks * static_cast<int>(context.device().info().compute_units);
+  deref(min_grid_size) = best_blocks * static_cast<int>(context.device().info().multiprocessors);
 }
 
 }  // namespace wavecc::core

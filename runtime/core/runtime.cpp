@@ -21,6 +21,7 @@ std::atomic<bool> has_begun_to_exit = false;
 
 // Kernels still running would use memory that static destructors free, and the checker has yet to judge them.
 void finish_process(int status, void* /*unused*/) {
+  if (hsa::is_forked_child()) return;
   Runtime& instance = *started_runtime;
   has_begun_to_exit = true;
   if (!Stream::is_on_stream_thread()) instance.wait_until_idle();
@@ -52,7 +53,9 @@ struct Start {
 
 Runtime::Runtime(const hsa::Settings& settings, std::span<const isa::Target* const> targets)
     : platform_(settings, targets),
-      host_pool_([this](size_t size) { return platform_.allocate_host(size); }, platform_.wants_exact_allocations()) {
+      host_pool_([this](size_t size) { return platform_.allocate_host(size); }, platform_.wants_exact_allocations()),
+      managed_pool_([this](size_t size) { return platform_.allocate_managed(size); },
+                    platform_.wants_exact_allocations()) {
   for (const std::unique_ptr<hsa::Device>& device : platform_.devices()) {
     gpus_.push_back(std::make_unique<Gpu>(*device, device_count()));
     primary_contexts_.push_back(std::make_unique<Context>(*gpus_.back(), Context::Kind::Primary));
@@ -96,7 +99,8 @@ void Runtime::wait_until_idle() const {
 Allocation Runtime::allocate(Context& context, MemoryKind kind, size_t size, unsigned flags) {
   Allocation allocation = {nullptr, size, kind, context.ordinal(), flags, {}, owner_of(kind, context)};
   if (size == 0) return allocation;
-  allocation.block = (allocation.is_on_device() ? context.pool() : host_pool_).allocate(size);
+  Pool& on_host = kind == MemoryKind::Managed ? managed_pool_ : host_pool_;
+  allocation.block = (allocation.is_on_device() ? context.pool() : on_host).allocate(size);
   allocation.start = allocation.block.get();
   require(memory_.add(allocation), cudaErrorMemoryAllocation);
   return allocation;
@@ -119,6 +123,6 @@ Runtime& runtime() {
 
 Runtime* runtime_if_started() { return started_runtime; }
 
-bool is_exiting() { return has_begun_to_exit; }
+bool is_waiting_to_exit() { return has_begun_to_exit; }
 
 }  // namespace wavecc::core

@@ -38,6 +38,7 @@ class Runtime {
  private:
   hsa::Platform platform_;
   Pool host_pool_;
+  Pool managed_pool_;
   std::vector<std::unique_ptr<Gpu>> gpus_;
   std::vector<std::unique_ptr<Context>> primary_contexts_;
   mutable std::mutex created_contexts_mutex_;
@@ -51,6 +52,6 @@ Runtime& runtime();
 Runtime* runtime_if_started();
 
 // Whether the process has begun to exit, and is waiting for its streams.
-bool is_exiting();
+bool is_waiting_to_exit();
 
 }  // namespace wavecc::core

@@ -2,6 +2,7 @@
 #include "runtime/core/stream_memory.h"
 
 #include <chrono>
+#include <cstring>
 #include <thread>
 
 #include "runtime/core/capture.h"
@@ -38,7 +39,8 @@ void write_word(cudaStream_t handle, void* address, uint64_t value, size_t size)
   const std::shared_ptr<Stream> stream = find_stream(handle);
   check_word(address, size);
   Copy copy = make_copy(address, &value, size, cudaMemcpyDefault);
-  take_snapshot(copy);
+  stage(stream->gpu(), copy, &Copy::source);
+  std::memcpy(copy.source.start, &value, size);
   submit(*stream, std::move(copy));
 }
 
@@ -51,7 +53,7 @@ void wait_for_word(cudaStream_t handle, const void* address, uint64_t value, siz
   stream->run(
       [=, read = make_copy(word.get(), address, size, cudaMemcpyDefault), &device = stream->context().device()] {
         // After a fault, and at exit, nobody may be left to write the word.
-        while (device.fault() == hsa::Fault::None && !is_exiting()) {
+        while (device.fault() == hsa::Fault::None && !is_waiting_to_exit()) {
           perform(read);
           if (passes(*word, value, size, test)) return;
           std::this_thread::sleep_for(kPollingInterval);

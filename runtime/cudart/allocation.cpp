@@ -76,7 +76,7 @@ cudaError_t cudaMemAdvise_v2(const void* pointer, size_t size, cudaMemoryAdvise 
 }
 
 cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t size, int device, cudaStream_t stream) {
-  return call(prefetch, pointer, size, device, stream);
+  return call(prefetch_managed, pointer, size, device, stream);
 }
 
 cudaError_t cudaMemPrefetchAsync_v2(const void* pointer, size_t size, cudaMemLocation location, unsigned flags,

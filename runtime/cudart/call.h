@@ -15,6 +15,7 @@ inline cudaError_t& last_error() {
 template <typename Function, typename... Arguments>
 cudaError_t call(const Function& function, Arguments&&... arguments) noexcept {
   try {
+    core::require_own_process();
     function(arguments...);
     return cudaSuccess;
   } catch (...) {

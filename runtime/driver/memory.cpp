@@ -155,7 +155,7 @@ CUresult cuMemAdvise_v2(CUdeviceptr address, size_t size, CUmem_advise advice, C
 }
 
 CUresult cuMemPrefetchAsync(CUdeviceptr address, size_t size, CUdevice device, CUstream stream) {
-  return call(prefetch, pointer_at(address), size, device, stream);
+  return call(prefetch_managed, pointer_at(address), size, device, stream);
 }
 
 CUresult cuMemPrefetchAsync_v2(CUdeviceptr address, size_t size, CUmemLocation location, unsigned flags,

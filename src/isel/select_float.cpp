@@ -1,6 +1,7 @@
 // Floating-point operations, conversions, and the instructions that the device library names directly.
 #include <algorithm>
 
+#include "ir/queries.h"
 #include "isel/exact_float.h"
 #include "isel/selector.h"
 #include "support/error.h"
