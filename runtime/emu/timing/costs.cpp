@@ -49,21 +49,42 @@ unsigned keep_distinct(std::array<uint64_t, kSize>& values, unsigned count) {
 
 }  // namespace
 
+// Each is of one card: Vega 64, MI50, MI100, a die of MI250X, MI300X and RX 7900 XTX.
 Machine machine_of(const isa::Target& target) {
-  constexpr unsigned kKibibyte = 1024;
+  constexpr double kKibibyte = 1 << 10;
+  constexpr double kMebibyte = 1 << 20;
+  constexpr unsigned kDramLatencyOfGfx9 = 570;
+  auto gfx9 = [&](double units, double l2_mebibytes, double dram_bytes_per_clock) {
+    return Machine{.caches = {{{16 * kKibibyte, 125}, {l2_mebibytes * kMebibyte / units, 240}}},
+                   .dram_latency = kDramLatencyOfGfx9,
+                   .dram_bytes_per_clock = dram_bytes_per_clock};
+  };
   switch (target.instruction_set) {
     case InstructionSet::Gfx900:
-      return {4, 4, 1, 1, 64, 32 * kKibibyte, 4.9};
+      return gfx9(64, 4, 4.9);
     case InstructionSet::Gfx906:
-      return {4, 4, 1, 1, 64, 32 * kKibibyte, 9.9};
+      return gfx9(60, 4, 9.9);
     case InstructionSet::Gfx908:
-      return {4, 4, 1, 1, 64, 32 * kKibibyte, 6.8};
+      return gfx9(120, 8, 6.8);
     case InstructionSet::Gfx90a:
-      return {4, 4, 1, 1, 64, 32 * kKibibyte, 8.8};
-    case InstructionSet::Gfx942:
-      return {4, 4, 1, 1, 128, 64 * kKibibyte, 8.3};
+      return gfx9(110, 8, 8.8);
+    case InstructionSet::Gfx942: {
+      Machine machine = gfx9(304, 32, 8.3);
+      machine.line_bytes = 128;
+      machine.instruction_cache_bytes *= 2;
+      machine.caches.front().bytes *= 2;
+      machine.caches.back() = {256 * kMebibyte / 304, kDramLatencyOfGfx9};
+      return machine;
+    }
     default:
-      return {1, 2, 4, 2, 128, 32 * kKibibyte, 8.0};
+      return {.issue_clocks = 1,
+              .scalar_latency = 2,
+              .scalar_units = 4,
+              .memory_ports = 2,
+              .line_bytes = 128,
+              .caches = {{{2 * 32 * kKibibyte, 73}, {6 * kMebibyte / 48, 210}, {96 * kMebibyte / 48, 400}}},
+              .dram_latency = 551,
+              .dram_bytes_per_clock = 8.0};
   }
 }
 
@@ -105,24 +126,25 @@ PortCost lds_cost(const MemoryAccess& access) {
   return cost;
 }
 
-PortCost vector_cache_cost(const MemoryAccess& access, const Machine& machine, unsigned wave_size) {
-  std::array<uint64_t, size_t{5} * kMaxLanes> lines;
-  unsigned count = 0;
+Lines::Lines(const MemoryAccess& access, const Machine& machine, unsigned wave_size) {
   for_each_lane(access.lanes, [&](unsigned lane) {
     const uint64_t start = access.address[lane];
     for (uint64_t dword = start / 4; dword * 4 < start + access.bytes; ++dword) {
       // Scratch interleaves the lanes' dwords.
-      const uint64_t line =
-          (access.space == Space::Scratch ? dword * wave_size + lane : dword) * 4 / machine.line_bytes;
-      if (count == 0 || lines[count - 1] != line) lines[count++] = line;
+      const uint64_t line = (access.space == Space::Scratch ? dword * wave_size + lane : dword) * 4 >> std::countr_zero(machine.line_bytes);
+      if (count_ == 0 || lines_[count_ - 1] != line) lines_[count_++] = line;
     }
   });
+  count_ = keep_distinct(lines_, count_);
+}
+
+PortCost vector_cache_cost(const MemoryAccess& access, const Lines& lines, const Machine& machine) {
   const auto lanes = static_cast<unsigned>(std::popcount(access.lanes));
   const unsigned ideal = std::max((lanes * std::max(access.bytes, 4U) + machine.line_bytes - 1) / machine.line_bytes,
                                   machine.issue_clocks);
   // Atomics are done one lane at a time.
   if (access.transfer == Transfer::Atomic) return {std::max(lanes, ideal), std::max(lanes, ideal)};
-  return {std::max(keep_distinct(lines, count), ideal), ideal};
+  return {std::max(static_cast<unsigned>(lines.all().size()), ideal), ideal};
 }
 
 }  // namespace wavecc::emu

@@ -4,8 +4,10 @@
 #include <cstdint>
 #include <mutex>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "runtime/emu/launch.h"
+#include "runtime/emu/timing/caches.h"
 #include "runtime/emu/timing/wave_clock.h"
 
 namespace wavecc::emu {
@@ -34,9 +36,16 @@ class CycleModel {
 
  private:
   class GroupClock;
-  // The 64-byte lines that were touched: a bit for each, by 4 KiB page.
-  using Footprint = std::unordered_map<uint64_t, uint64_t>;
 
+  // The clocks of a group that has the GPU to itself.
+  struct Alone {
+    double clocks = 0;  // if every line that it touches first comes from DRAM
+    double spare = 0;   // how many fewer if other groups have had them all
+  };
+
+  std::array<double, kCacheLevels> cache_sharers() const;
+  double clocks_of(const Alone& group) const;
+  double dram_lines() const;
   double round_time(uint64_t groups) const;
 
   const Launch& launch_;
@@ -45,9 +54,13 @@ class CycleModel {
 
   std::mutex mutex_;
   Demands demands_ = {};
-  uint64_t group_clocks_ = 0;  // summed over groups, each as if alone
-  uint64_t longest_group_ = 0;
-  Footprint footprint_;
+  Traffic traffic_;
+  Alone all_groups_;  // summed
+  Alone longest_group_;
+  std::unordered_map<uint64_t, uint64_t> footprint_;  // a bit for each line that was touched, 64 to an entry
+  uint64_t footprint_lines_ = 0;
+  std::unordered_set<uint64_t> code_lines_;
+  std::unordered_map<uint64_t, uint64_t> atomics_;  // by address: how many lanes have updated it
   std::unordered_map<const Step*, InstructionProfile> profile_;
 };
 

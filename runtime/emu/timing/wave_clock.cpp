@@ -2,6 +2,7 @@
 #include "runtime/emu/timing/wave_clock.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "isa/immediates.h"
 
@@ -16,32 +17,26 @@ WaveClock::WaveClock(const isa::Target& target, const Machine& machine)
 
 void WaveClock::wait_until(uint64_t time) { now_ = std::max(now_, time); }
 
-void WaveClock::advance(const Step& step, unsigned lds_clocks, unsigned cache_clocks) {
+void WaveClock::advance(const Step& step, const MemoryWork& work) {
   fetch(step);
+  if (later_delay_ != 0 && delay_skips_-- == 0) obey_delay(std::exchange(later_delay_, 0));
   if (step.unit == Unit::Hint) return run_hint(step);
-  for (const RegisterUse& use : step.reads)
-    for (unsigned number = use.first; number < use.end(); ++number) wait_until(ready_at_[number]);
-  if (step.info->has(isa::kReadsScc)) wait_until(ready_at_[isa::kScc]);
-  if (step.info->is_vector()) wait_until(ready_at_[isa::kExec]);
+  wait_for_operands(step);
 
   // The result of a load is waited for by counter, not by register.
   uint64_t ready = 0;
   if (step.unit == Unit::Valu) {
-    const ValuCost cost = valu_cost(step, target_);
-    if (cost.has_own_pipe) wait_until(occupy(kValuPipe, 1));
-    wait_until(occupy(cost.has_own_pipe ? kTranscendentalPipe : kValuPipe, cost.busy));
-    ready = now_ + cost.latency;
-    valu_drained_ = std::max(valu_drained_, ready);
+    ready = run_valu(step);
   } else if (step.unit == Unit::Salu) {
     occupy(kScalarPipe, 1);
-    ready = now_ + machine_.scalar_latency;
+    ready = salu_ready_ = now_ + machine_.scalar_latency;
   } else {
-    const uint64_t finish = run_memory(step, lds_clocks, cache_clocks);
+    const Finish finish = {run_memory(step, work), work.fetch.spare};
     for (unsigned counter = 0; counter < kWaitCounterCount; ++counter) {
       if (!step.counters.increments(counter)) continue;
       Queue& queue = queues_[counter];
-      const uint64_t previous = queue.finish[queue.count % kRemembered];
-      queue.finish[++queue.count % kRemembered] = std::max(previous, finish);
+      const Finish previous = queue.finish[queue.count % kRemembered];
+      queue.finish[++queue.count % kRemembered] = previous.time > finish.time ? previous : finish;
     }
   }
   for (const RegisterUse& use : step.writes) std::fill_n(&ready_at_[use.first], use.count, ready);
@@ -49,14 +44,45 @@ void WaveClock::advance(const Step& step, unsigned lds_clocks, unsigned cache_cl
   now_ += machine_.issue_clocks;
 }
 
-// The first fetch of a line is free, because some other wave has paid for it. One that evicts another line is not.
+// GFX11 issues a VALU instruction without looking at its operands, and one that then has to wait holds up every wave of
+// the SIMD. s_delay_alu makes only its own wave wait (RDNA3 ISA guide, "ALU Instruction Software Scheduling").
+void WaveClock::wait_for_operands(const Step& step) {
+  if (step.info->has(isa::kReadsScc)) wait_until(ready_at_[isa::kScc]);
+  if (step.info->is_vector()) wait_until(ready_at_[isa::kExec]);
+  const uint64_t issued = std::max(now_, free_at_[kValuPipe]);
+  for (const RegisterUse& use : step.reads)
+    for (unsigned number = use.first; number < use.end(); ++number) wait_until(ready_at_[number]);
+  if (target_.is_gfx11() && step.unit == Unit::Valu && now_ > issued) demands_[kValuPipe] += now_ - issued;
+}
+
+// Returns when its result is ready.
+uint64_t WaveClock::run_valu(const Step& step) {
+  const ValuCost cost = valu_cost(step, target_);
+  if (target_.is_gfx11() && cost.busy == 1) occupy(kValuPipe, banks_.read(step, std::max(now_, free_at_[kValuPipe])));
+  if (cost.has_own_pipe) wait_until(occupy(kValuPipe, 1));
+  wait_until(occupy(cost.has_own_pipe ? kTranscendentalPipe : kValuPipe, cost.busy));
+  const uint64_t ready = now_ + cost.latency;
+  valu_drained_ = std::max(valu_drained_, ready);
+  (step.info->has(isa::kTranscendental) ? recent_transcendental_ : recent_valu_).add(ready);
+  return ready;
+}
+
+// Waves share the cache, so the first fetch of a line is charged to the dispatch. One that evicts a line is the wave's.
 void WaveClock::fetch(const Step& step) {
   if (step.address != next_address_ && next_address_ != 0) now_ += Machine::kJumpLatency;
   next_address_ = step.next_address();
   const uint64_t line = step.address / Machine::kInstructionLineBytes;
   uint64_t& cached = cached_code_[line & (cached_code_.size() - 1)];
-  if (cached != line && cached != 0) now_ += Machine::kInstructionMissLatency;
-  cached = line;
+  if (cached == line) return;
+  if (std::exchange(cached, line) == 0) return fetched_code_.push_back(line);
+  now_ += machine_.instruction_miss_latency();
+}
+
+void WaveClock::obey_delay(unsigned dependence) {
+  if (dependence > isa::kDelaySalu) return wait_until(salu_ready_);
+  if (dependence == isa::kDelaySalu) return wait_until(recent_valu_.back(1));  // FMA_ACCUM_CYCLE_1
+  if (dependence > isa::kDelayTrans) return wait_until(recent_transcendental_.back(dependence - isa::kDelayTrans));
+  if (dependence > isa::kDelayValu) wait_until(recent_valu_.back(dependence - isa::kDelayValu));
 }
 
 void WaveClock::run_hint(const Step& step) {
@@ -64,10 +90,19 @@ void WaveClock::run_hint(const Step& step) {
   for (unsigned counter = 0; counter < kWaitCounterCount; ++counter) {
     const Queue& queue = queues_[counter];
     const unsigned left = step.counters.waits_until[counter];
-    if (left != kNoWait && left < queue.count) wait_until(queue.finish[(queue.count - left) % kRemembered]);
+    if (left == kNoWait || left >= queue.count) continue;
+    const Finish& finish = queue.finish[(queue.count - left) % kRemembered];
+    spare_ += std::min<uint64_t>(finish.spare, finish.time - std::min(finish.time, now_));
+    wait_until(finish.time);
   }
   if (instruction.op == Op::s_waitcnt_depctr && isa::depctr_valu_results(instruction.immediate) == 0)
     wait_until(valu_drained_);
+  if (instruction.op == Op::s_delay_alu) {
+    // As isa::pack_delay lays them out.
+    obey_delay(instruction.immediate & 0xf);
+    delay_skips_ = instruction.immediate >> 4 & 0x7;
+    later_delay_ = instruction.immediate >> 7 & 0xf;
+  }
   if (instruction.op == Op::s_delay_alu || instruction.op == Op::s_clause) return;
   now_ += machine_.issue_clocks * (instruction.op == Op::s_nop ? (instruction.immediate & 15) + 1 : 1);
 }
@@ -81,14 +116,17 @@ uint64_t WaveClock::occupy(Resource resource, unsigned clocks) {
 }
 
 // Returns when the access finishes.
-uint64_t WaveClock::run_memory(const Step& step, unsigned lds_clocks, unsigned cache_clocks) {
-  if (step.unit == Unit::Smem) return occupy(kScalarPipe, 1) + Machine::kScalarLoadLatency;
+uint64_t WaveClock::run_memory(const Step& step, const MemoryWork& work) {
+  if (step.unit == Unit::Smem) return occupy(kScalarPipe, 1) + std::max(work.fetch.latency, Machine::kScalarLoadLatency);
   // A permutation goes through the LDS without touching it.
-  if (step.unit == Unit::Lds) lds_clocks = std::max(lds_clocks, target_.lane_mask_dwords());
+  const unsigned lds_clocks = std::max(work.lds.clocks, step.unit == Unit::Lds ? target_.lane_mask_dwords() : 0);
   uint64_t finish = now_;
   if (lds_clocks != 0) finish = occupy(kLdsPort, lds_clocks) + lds_clocks + Machine::kLdsLatency;
-  if (cache_clocks != 0) finish = occupy(kCachePort, cache_clocks) + cache_clocks + Machine::kVectorMemoryLatency;
-  return finish;
+  if (work.cache.clocks == 0) return finish;
+  uint64_t sent = occupy(kCachePort, work.cache.clocks) + work.cache.clocks;
+  const unsigned l2_clocks = work.fetch.l2_lines * machine_.line_bytes / Machine::kL2BytesPerClock;
+  if (l2_clocks != 0) sent = std::max(sent, occupy(kL2Port, l2_clocks) + l2_clocks);
+  return sent + work.fetch.latency;
 }
 
 }  // namespace wavecc::emu
