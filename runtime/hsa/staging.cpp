@@ -91,11 +91,11 @@ void Staging::copy(const BoxCopy& copy) {
 std::shared_ptr<std::byte> Staging::borrow() {
   const std::lock_guard lock(mutex_);
   if (spare_.empty()) spare_.push_back(platform_.allocate_host(2 * kHalfBytes));
-  Buffer buffer = std::move(spare_.back());
+  const auto buffer = std::make_shared<Buffer>(std::move(spare_.back()));
   spare_.pop_back();
-  return {buffer.release(), [this, free = buffer.get_deleter()](std::byte* start) {
+  return {buffer->get(), [this, buffer](std::byte*) {
             const std::lock_guard guard(mutex_);
-            spare_.emplace_back(start, free);
+            spare_.push_back(std::move(*buffer));
           }};
 }
 

@@ -34,6 +34,12 @@ PhysicalMemory::PhysicalMemory(const Device& device, size_t size) : device_(devi
 VirtualMapping::VirtualMapping(std::byte* start, size_t size, const PhysicalMemory& memory)
     : session_(memory.device().platform().session()), start_(start), size_(size) {
   session_.check(session_.api().amd_vmem_map(start, size, 0, memory.handle(), 0), "map virtual memory");
+  listing_ = memory.device().local_memory().list({start, size});
+}
+
+VirtualMapping::~VirtualMapping() {
+  listing_.reset();
+  session_.api().amd_vmem_unmap(start_, size_);
 }
 
 void VirtualMapping::set_access(const Device& device, hsa_access_permission_t permission) const {

@@ -46,7 +46,7 @@ class PhysicalMemory {
 class VirtualMapping {
  public:
   VirtualMapping(std::byte* start, size_t size, const PhysicalMemory& memory);
-  ~VirtualMapping() { session_.api().amd_vmem_unmap(start_, size_); }
+  ~VirtualMapping();
   VirtualMapping(const VirtualMapping&) = delete;
   VirtualMapping& operator=(const VirtualMapping&) = delete;
 
@@ -56,6 +56,7 @@ class VirtualMapping {
   const Session& session_;
   std::byte* start_;
   size_t size_;
+  LocalListing listing_;
 };
 
 }  // namespace wavecc::hsa
