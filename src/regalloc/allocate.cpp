@@ -1,6 +1,7 @@
 #include "regalloc/allocate.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "regalloc/assign.h"
 #include "regalloc/coalesce.h"
@@ -18,23 +19,26 @@ namespace {
                    function.location);
 }
 
-// Tuples can leave the free registers too scattered to use. The pressure is then lowered until they fit.
+// Tuples can leave the free registers too scattered to use. Spilling then starts afresh with a lower limit.
 void allocate_file(machine::Function& function, bool of_vectors, unsigned limit, const isa::Target& target,
                    Allocation& allocation) {
-  unsigned& slot_count = of_vectors ? allocation.vector_slots : allocation.scalar_slots;
+  constexpr unsigned kFirstStepShare = 32;
+  const Groups groups = coalesce(function, of_vectors, target);
+  const unsigned peak = peak_pressure(groups);
   unsigned pressure_limit = of_vectors ? limit : limit - (machine::kReservedSgprEnd - machine::kFramePointer);
-  Groups groups = coalesce(function, of_vectors, target);
-  while (true) {
-    const unsigned peak = peak_pressure(groups);
-    const bool may_spill = peak > pressure_limit || function.makes_calls;
-    if (may_spill && spill(function, groups, pressure_limit, slot_count)) {
-      groups = coalesce(function, of_vectors, target);
-      continue;
-    }
+  if (peak <= pressure_limit && !function.makes_calls) {
     if (assign_registers(function, groups, of_vectors, limit, target, allocation.registers)) return;
+    pressure_limit = peak - 1;
+  }
+  for (unsigned step = 1 + pressure_limit / kFirstStepShare;; step += step / 2 + 1) {
+    machine::Function spilled = function;
+    (of_vectors ? allocation.vector_slots : allocation.scalar_slots) = spill(spilled, groups, pressure_limit);
+    if (assign_registers(spilled, coalesce(spilled, of_vectors, target), of_vectors, limit, target, allocation.registers)) {
+      function = std::move(spilled);
+      return;
+    }
     if (pressure_limit == 0) fail_for_registers(function, of_vectors);
-    pressure_limit = std::min(pressure_limit, peak);
-    pressure_limit -= std::min(pressure_limit, 1 + pressure_limit / 32);
+    pressure_limit -= std::min(pressure_limit, step);
   }
 }
 

@@ -47,6 +47,9 @@ class Assigner {
 
   bool run() {
     read_constraints();
+    for (TempId temp = 0; temp < function_.temps.size(); ++temp) {
+      if (function_.temps[temp].is_vector == of_vectors_) registers_[temp] = 0;
+    }
     for (const Bundle& bundle : ordered_bundles()) {
       if (!place(bundle)) return false;
     }

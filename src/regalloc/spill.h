@@ -9,8 +9,7 @@ namespace wavecc::regalloc {
 unsigned peak_pressure(const Groups& groups);
 
 // Spills every group that is live across a call, and the cheapest of the others until no more than `limit` are live
-// anywhere. A spilled value is stored where it is defined and loaded where it is used; a constant is made again.
-// `slot_count` grows by the slots taken. Returns whether anything changed, in which case `groups` is out of date.
-bool spill(machine::Function& function, const Groups& groups, unsigned limit, unsigned& slot_count);
+// anywhere. A constant is made again instead. Returns how many slots that takes, and leaves `groups` out of date.
+unsigned spill(machine::Function& function, const Groups& groups, unsigned limit);
 
 }  // namespace wavecc::regalloc
