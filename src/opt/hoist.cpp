@@ -31,6 +31,7 @@ class Hoister {
     for (id_ = loops_.size(); id_-- > 0;) hoist_from_loop();
     return changed_;
   }
+  bool has_made_selects() const { return has_made_selects_; }
 
  private:
   void hoist_from_loop() {
@@ -49,7 +50,8 @@ class Hoister {
     for (const BlockId block : loop.blocks) {
       if (loops_.loop_of(block) != id_) continue;
       for (const Value value : function_.blocks[block].body) {
-        if (!is_invariant(function_[value])) continue;
+        if (function_[value].op == Op::Phi) hoist_choice(value);
+        if (function_[value].block != block || !is_invariant(function_[value])) continue;
         invariant_in_[value.index] = id_;
         if (!is_free(value)) hoist(value);
       }
@@ -69,9 +71,39 @@ class Hoister {
 
   bool is_invariant(const Instruction& instruction) {
     if (!has_property(instruction.op, kPure) && instruction.op != Op::Load) return false;
-    for (const Value operand : instruction.operands)
-      if (invariant_in_[operand.index] != id_ && loops_.contains(id_, function_[operand].block)) return false;
-    return instruction.op != Op::Load || can_hoist_load(instruction);
+    return has_invariant_operands(instruction) && (instruction.op != Op::Load || can_hoist_load(instruction));
+  }
+
+  bool has_invariant_operands(const Instruction& instruction) const {
+    return std::ranges::all_of(instruction.operands, [&](Value operand) {
+      return invariant_in_[operand.index] == id_ || !loops_.contains(id_, function_[operand].block);
+    });
+  }
+
+  // Whether the edge from `from` to `join` is reached only by way of the edge from `fork` to `arm`.
+  bool lies_behind(BlockId from, BlockId join, BlockId fork, BlockId arm) const {
+    if (arm == join) return from == fork;
+    return function_.blocks[arm].predecessors.size() == 1 && dominators_.dominates(arm, from);
+  }
+
+  // Where a branch goes the same way on every trip, a phi of invariants at its end is a select.
+  void hoist_choice(Value value) {
+    Instruction& phi = function_[value];
+    if (phi.operands.size() != 2 || loops_.is_header(phi.block) || !has_invariant_operands(phi)) return;
+    const BlockId fork = dominators_.parent(phi.block);
+    const SmallVector<BlockId, 2>& arms = function_.blocks[fork].successors;
+    const Instruction& branch = function_[function_.blocks[fork].body.back()];
+    if (branch.op != Op::Branch || !has_invariant_operands(branch)) return;
+    const auto& from = function_.blocks[phi.block].predecessors;
+    for (const size_t if_true : {0, 1}) {
+      const size_t if_false = 1 - if_true;
+      if (!lies_behind(from[if_true], phi.block, fork, arms[0]) || !lies_behind(from[if_false], phi.block, fork, arms[1]))
+        continue;
+      phi.op = Op::Select;
+      phi.operands = {branch.operands[0], Value(phi.operands[if_true]), Value(phi.operands[if_false])};
+      has_made_selects_ = true;
+      return hoist(value);
+    }
   }
 
   bool can_hoist_load(const Instruction& load) {
@@ -128,13 +160,18 @@ class Hoister {
   BlockId always_run_ = kNoBlock;  // every trip runs this block and those that dominate it
   unsigned loaded_words_ = 0;
   bool changed_ = false;
+  bool has_made_selects_ = false;
 };
 
 }  // namespace
 
 bool hoist_invariants(Function& function, const Context& context) {
   canonicalise_loops(function, context);
-  return Hoister(function, context).run();
+  Hoister hoister(function, context);
+  const bool changed = hoister.run();
+  // What was known of a phi rested on the edges that led to it.
+  if (hoister.has_made_selects()) context.analyses.forget_values();
+  return changed;
 }
 
 }  // namespace wavecc::opt

@@ -6,6 +6,7 @@
 
 #include "ir/loops.h"
 #include "ir/queries.h"
+#include "opt/addresses.h"
 #include "opt/alias.h"
 #include "opt/expansion.h"
 
@@ -40,12 +41,12 @@ class StoreSinker {
   bool run() {
     bool changed = false;
     for (LoopId loop = 0; loop < loops_.size(); ++loop) {
-      const std::vector<Value> accesses = loops_[loop].is_innermost ? plain_accesses(loop) : std::vector<Value>();
+      const std::vector<Value> accesses = plain_accesses(loop);
       const std::vector<Edge> exits = accesses.empty() ? std::vector<Edge>() : exits_of(function_, loops_, loop);
       if (exits.size() != 1) continue;
       std::vector<Value> stores;
       for (const Value access : accesses) {
-        auto is_same = [&](Value store) { return function_[store].operands[0] == function_[access].operands[0]; };
+        auto is_same = [&](Value store) { return starts_alike(store, access); };
         if (stores.size() < kMaxPromoted && can_sink(loop, access, accesses, exits[0].from) &&
             std::ranges::none_of(stores, is_same))
           stores.push_back(access);
@@ -59,6 +60,18 @@ class StoreSinker {
   }
 
  private:
+  bool starts_alike(Value first, Value second) const {
+    const OffsetAddress x = split_offset(function_, function_[first].operands[0]);
+    const OffsetAddress y = split_offset(function_, function_[second].operands[0]);
+    return x.base == y.base && x.offset == y.offset;
+  }
+
+  // What has been sunk out of an enclosing loop.
+  bool is_in_new_slot(const Instruction& access) const {
+    const Instruction& address = function_[access.operands[0]];
+    return address.op == Op::StackAddress && address.immediate >= first_new_slot_;
+  }
+
   // None if the loop does anything else with memory.
   std::vector<Value> plain_accesses(LoopId loop) const {
     std::vector<Value> accesses;
@@ -67,7 +80,7 @@ class StoreSinker {
         const Instruction& access = function_[value];
         if (!has_property(access.op, kReads) && !has_property(access.op, kWrites)) continue;
         if (!is_access(access.op) || is_ordered_access(access) || accesses.size() == kMaxAccesses) return {};
-        accesses.push_back(value);
+        if (!is_in_new_slot(access)) accesses.push_back(value);
       }
     }
     return accesses;
@@ -76,13 +89,12 @@ class StoreSinker {
   // The store must run before the loop can end, or sinking it would add a write that other threads could see.
   bool can_sink(LoopId loop, Value value, const std::vector<Value>& accesses, BlockId exiting) const {
     const Instruction& store = function_[value];
-    if (store.op != Op::Store || loops_.contains(loop, function_[store.operands[0]].block) ||
-        !dominators_.dominates(store.block, exiting))
-      return false;
+    if (store.op != Op::Store || !dominators_.dominates(store.block, exiting)) return false;
     const Location location = aliases_.location_of(store);
+    if (loops_.contains(loop, function_[location.base].block)) return false;
     return std::ranges::all_of(accesses, [&](Value other) {
       const Location touched = aliases_.location_of(function_[other]);
-      return function_[other].operands[0] == store.operands[0] ? touched.size == location.size
+      return starts_alike(other, value) ? touched.size == location.size
                                                                : !aliases_.may_overlap(location, touched);
     });
   }
@@ -90,16 +102,19 @@ class StoreSinker {
   void sink(LoopId loop, Value value, const std::vector<Value>& accesses, BlockId after) {
     const Instruction store = function_[value];
     const Type type = accessed_type(function_, store);
-    const Value address = store.operands[0];
+    const auto [base, offset] = split_offset(function_, store.operands[0]);
     const Value slot = builder_.create_stack_slot(accessed_bytes(function_, store), 1);
     const Access in_slot{.width = store.width};
     builder_.set_location(store.location);
     builder_.insert_before_terminator(loops_[loop].preheader);
+    const Value address =
+        builder_.type_of(base) == Type::Ptr ? builder_.pointer_add(base, offset) : builder_.binary(Op::Add, base, offset);
     builder_.store(slot, builder_.load(type, address, access_of(store)), in_slot);
     builder_.insert_before_terminator(after);
     builder_.store(address, builder_.load(type, slot, in_slot), access_of(store));
     for (const Value access : accesses)
-      if (function_[access].operands[0] == address) function_[access].operands[0] = slot;
+      if (access != value && starts_alike(access, value)) function_[access].operands[0] = slot;
+    function_[value].operands[0] = slot;
   }
 
   Function& function_;
@@ -107,6 +122,7 @@ class StoreSinker {
   const LoopForest& loops_;
   const AliasAnalysis& aliases_;
   Builder builder_;
+  const size_t first_new_slot_ = function_.stack_slots.size();
 };
 
 }  // namespace

@@ -118,6 +118,8 @@ class FunctionPipeline {
     if (function_.stack_slots.empty()) return;
     if (run(Pass::SplitSlots)) tidy(level);
     if (run(Pass::IndexBySelects)) tidy(level);
+    // An array that is no longer read must go before it comes to share a slot with one that is.
+    if (!function_.stack_slots.empty() && run(Pass::RedundantAccesses)) clean();
   }
 
   void optimise_and_legalise() {
@@ -127,7 +129,7 @@ class FunctionPipeline {
     if (run({Pass::RedundantAccesses, Pass::MergeArmStores}) || changed) clean();
     if (run({Pass::ExpandAtomics, Pass::ExpandDivision, Pass::ExpandWide})) clean();
     if (has_loops()) {
-      run(Pass::Hoist);
+      if (run(Pass::Hoist)) run(Pass::ControlFlow);
       if (run({Pass::SinkStores, Pass::IdleLoops})) clean();
       if (run(Pass::UnrollPartly)) clean();
     }

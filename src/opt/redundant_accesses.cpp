@@ -1,4 +1,4 @@
-// Removes loads of what is already in a register, and stores that are overwritten before anything can see them.
+// Removes loads of what is already in a register, and stores that nothing can see.
 #include <algorithm>
 #include <utility>
 #include <vector>
@@ -7,6 +7,7 @@
 #include "ir/queries.h"
 #include "opt/alias.h"
 #include "opt/expansion.h"
+#include "opt/slot_uses.h"
 
 namespace wavecc::opt {
 namespace {
@@ -145,10 +146,28 @@ class AccessRemover {
   bool changed_ = false;
 };
 
+bool remove_writes_to_unread_slots(Function& function) {
+  if (function.stack_slots.empty()) return false;
+  const SlotUses uses(function);
+  bool changed = false;
+  for (Block& block : function.blocks) {
+    changed |= 0 != std::erase_if(block.body, [&](Value value) {
+      const Instruction& access = function[value];
+      if (access.op != Op::Store && !is_bulk_access(access.op)) return false;
+      const SlotPointer target = uses.pointer(access.operands[0]);
+      if (!target || uses[target.slot].escapes || uses[target.slot].is_read) return false;
+      function[value].block = kNoBlock;
+      return true;
+    });
+  }
+  return changed;
+}
+
 }  // namespace
 
 bool remove_redundant_accesses(Function& function, const Context& context) {
-  return AccessRemover(function, context).run();
+  const bool changed = AccessRemover(function, context).run();
+  return remove_writes_to_unread_slots(function) || changed;
 }
 
 }  // namespace wavecc::opt

@@ -54,6 +54,8 @@ void SlotUses::record_access(const Function& function, Value value, size_t opera
   if (access.op != Op::Load && operand == 0) {
     ++use.writes;
     use.last_write = value;
+  } else {
+    use.is_read = true;
   }
   const int64_t slot_size = function.stack_slots[pointer.slot].size;
   const uint64_t size =

@@ -22,6 +22,7 @@ struct SlotUse {
   bool escapes = false;  // it is used other than by plain accesses that can be seen here
   uint32_t indexed_accesses = 0;
   bool has_awkward_access = false;  // a copy or fill of unknown extent, or an access across the slot's end
+  bool is_read = false;
   uint32_t writes = 0;
   Value last_write;
 

@@ -1,6 +1,7 @@
 // Unrolls loops: wholly where the trip count is small and known, otherwise by a factor.
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <vector>
 
 #include "ir/builder.h"
@@ -20,6 +21,7 @@ constexpr size_t kRequestedBudget = 100'000;
 constexpr size_t kSlotBudget = 10000;   // unrolling may take an array out of scratch memory
 constexpr size_t kSharedBudget = 1600;  // or turn shared addresses into offsets
 constexpr size_t kPlainBudget = 800;
+constexpr size_t kNestBudget = 5000;  // or make the trip counts of inner loops constant, for those unrolled as well
 constexpr size_t kInexactBudget = 100;  // the copies keep their tests, so little is gained
 constexpr size_t kPartialBudget = 200;
 constexpr size_t kFunctionBudget = 400'000;
@@ -84,6 +86,17 @@ LoopContents survey(const Module& module, const Function& function, const LoopFo
   return contents;
 }
 
+// As in a triangular nest.
+bool sets_inner_trip_count(const Function& function, const LoopForest& loops, LoopId id) {
+  return std::ranges::any_of(loops[id].blocks, [&](BlockId block) {
+    const LoopId inner = loops.loop_of(block);
+    const Instruction& last = function[terminator(function, block)];
+    return inner != id && last.op == Op::Branch &&
+           !std::ranges::all_of(function.blocks[block].successors, [&](BlockId next) { return loops.contains(inner, next); }) &&
+           is_made_of_counters(function, loops, id, last.operands[0]);
+  });
+}
+
 // Of a branch with one successor in the loop and one outside, the former or the latter.
 BlockId successor_of(const Function& function, const LoopForest& loops, LoopId id, BlockId block, bool is_inside) {
   const SmallVector<BlockId, 2>& successors = function.blocks[block].successors;
@@ -142,7 +155,11 @@ class FullUnroller : Unroller {
     const LoopContents contents = survey(context_.module, function_, loops_, id);
     size_t budget = contents.indexes_slot ? kSlotBudget : contents.indexes_shared ? kSharedBudget : kPlainBudget;
     size_t limit = contents.indexes_slot ? kMaxTrips : kMaxPlainTrips;
-    if (!loops_[id].is_innermost && !contents.indexes_slot) budget = kInexactBudget;
+    if (!loops_[id].is_innermost && !contents.indexes_slot) {
+      // Its inner loops are taken to go round half as often as it does.
+      const auto nest_trips = static_cast<size_t>(std::sqrt(2 * kNestBudget / contents.cost));
+      budget = sets_inner_trip_count(function_, loops_, id) ? nest_trips * contents.cost : kInexactBudget;
+    }
     limit = std::min(limit, budget / contents.cost);
     // A factor is only a hint, and matters less than keeping an array in registers.
     if (request == 1 || (request != 0 && !contents.indexes_slot)) limit = 0;

@@ -1,11 +1,8 @@
 // provides: __wavecc_scaled_exp acosh asinh atanh cosh exp exp10 exp2 expm1 sinh tanh
 // Exponentials and hyperbolic functions of doubles.
 
-// e^x = (1 + result) * 2^exponent, for an x below 2^20 in size.
-__device__ inline __wavecc_wide __wavecc_reduced_expm1(__wavecc_wide x, int& exponent) {
-  const double whole = rint(x.high * 1.4426950408889634);
-  const double rest = __fma_rn(whole, -0.6931471805599453, x.high);
-  const double correction = __fma_rn(whole, -2.3190468138462996e-17, x.low);
+// (e^rest - 1 - rest) / rest^2, for a rest up to log(2) / 2 in size.
+__device__ inline double __wavecc_exp_series(double rest) {
   double series = __fma_rn(rest, 2.0875328606689944e-09, 2.5109008209776404e-08);
   series = __fma_rn(rest, series, 2.755740272395209e-07);
   series = __fma_rn(rest, series, 2.7557244297228987e-06);
@@ -15,7 +12,15 @@ __device__ inline __wavecc_wide __wavecc_reduced_expm1(__wavecc_wide x, int& exp
   series = __fma_rn(rest, series, 0.008333333333321667);
   series = __fma_rn(rest, series, 0.04166666666666651);
   series = __fma_rn(rest, series, 0.16666666666666677);
-  const double tail = rest * rest * __fma_rn(rest, series, 0.5);
+  return __fma_rn(rest, series, 0.5);
+}
+
+// e^x = (1 + result) * 2^exponent, for an x below 2^20 in size.
+__device__ inline __wavecc_wide __wavecc_reduced_expm1(__wavecc_wide x, int& exponent) {
+  const double whole = rint(x.high * 1.4426950408889634);
+  const double rest = __fma_rn(whole, -0.6931471805599453, x.high);
+  const double correction = __fma_rn(whole, -2.3190468138462996e-17, x.low);
+  const double tail = rest * rest * __wavecc_exp_series(rest);
   exponent = (int)whole;
   return {rest, __fma_rn(correction, 1.0 + rest + tail, tail)};
 }
@@ -36,7 +41,13 @@ __device__ inline __wavecc_wide __wavecc_wide_expm1(double x) {
   return __wavecc_exact_sum(power, -1.0) + __wavecc_ordered_sum(power * rest.high, power * rest.low);
 }
 
-__device__ inline double exp(double x) { return __wavecc_scaled_exp({x, 0.0}, 1.0); }
+// With no factor and no low part, plain sums stay within one unit in the last place.
+__device__ inline double exp(double x) {
+  const double whole = rint(x * 1.4426950408889634);
+  const double rest = __fma_rn(whole, -2.3190468138462996e-17, __fma_rn(whole, -0.6931471805599453, x));
+  const double result = __wavecc_scale(__fma_rn(rest, __fma_rn(rest, __wavecc_exp_series(rest), 1.0), 1.0), (int)whole);
+  return fabs(x) > 1000.0 ? (__double2hiint(x) < 0 ? 0.0 : __builtin_inf()) : result;
+}
 __device__ inline double exp2(double x) {
   return __wavecc_scaled_exp(__wavecc_wide{x, 0.0} * __wavecc_wide{0.6931471805599453, 2.3190468138462996e-17}, 1.0);
 }
