@@ -28,6 +28,12 @@ Device::Device(const Platform& platform, hsa_agent_t agent, std::span<const Card
 
 Device::~Device() { wait_until_halted(); }
 
+Buffer Device::allocate(size_t size) const {
+  Buffer buffer = platform_.allocate(pool_, size);
+  buffer.get_deleter().listing = local_memory_.list({buffer.get(), size});
+  return buffer;
+}
+
 bool Device::is_reachable_by(hsa_amd_memory_pool_t pool, hsa_agent_t agent) const {
   hsa_amd_memory_pool_access_t access = HSA_AMD_MEMORY_POOL_ACCESS_NEVER_ALLOWED;
   api().amd_agent_memory_pool_get_info(agent, pool, HSA_AMD_AGENT_MEMORY_POOL_INFO_ACCESS, &access);
@@ -95,6 +101,7 @@ void Device::reset() {
   if (platform_.is_emulated() && fault_ == Fault::IllegalAddress)
     tell_user("the emulator recovers from an illegal address; a card would need a new process");
   queues_->trim();
+  local_memory_.reset();
   services_.reset();
   const std::lock_guard lock(halt_mutex_);
   if (!has_faulted || is_lost_) return;

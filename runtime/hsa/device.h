@@ -39,6 +39,7 @@ class Device {
   const DeviceInfo& info() const { return info_; }
   hsa_amd_memory_pool_t memory_pool() const { return pool_; }
   Services& services() { return services_; }
+  LocalMemory& local_memory() const { return local_memory_; }
 
   std::shared_ptr<Signal> new_signal(Signaller signaller) { return std::make_shared<Signal>(signals_, signaller); }
   QueueSet& queues() { return *queues_; }
@@ -47,7 +48,7 @@ class Device {
   TransferKernels& transfer_kernels() { return *transfer_kernels_; }
 
   // Memory that only this GPU can reach; the host must use Platform::copy.
-  Buffer allocate(size_t size) const { return platform_.allocate(pool_, size); }
+  Buffer allocate(size_t size) const;
   // The same, but mapped for the host too. Null if the host cannot see all of the GPU's memory, or there is none left.
   Buffer allocate_for_host_writes(size_t size) const;
   // What this process could still allocate, if ROCr can tell.
@@ -87,6 +88,7 @@ class Device {
   std::thread halter_;
 
   SignalPool signals_;
+  mutable LocalMemory local_memory_{*this, pool_};
   Services services_;
   std::unique_ptr<TransferKernels> transfer_kernels_;
   std::unique_ptr<CopyEngine> upload_engine_;

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "runtime/hsa/local_memory.h"
 #include "runtime/hsa/session.h"
 #include "runtime/hsa/settings.h"
 
@@ -20,7 +21,11 @@ struct Place;
 struct FreeMemory {
   const Api* api = nullptr;
   std::function<void(std::byte*)> instead = {};  // For memory that is not just a pool's.
-  void operator()(std::byte* start) const { instead ? instead(start) : void(api->amd_memory_pool_free(start)); }
+  LocalListing listing = nullptr;  // of a GPU's own memory
+  void operator()(std::byte* start) {
+    listing.reset();
+    instead ? instead(start) : void(api->amd_memory_pool_free(start));
+  }
 };
 
 // A page-aligned allocation from an HSA memory pool.

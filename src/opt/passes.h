@@ -3,6 +3,7 @@
 #pragma once
 
 #include "ir/ir.h"
+#include "opt/analyses.h"
 
 namespace wavecc::isa {
 struct Target;
@@ -12,9 +13,14 @@ namespace wavecc::opt {
 
 using namespace ir;
 
+// For the passes over one function.
 struct Context {
+  Context(const Module& whole, const Function& function, const isa::Target& gpu)
+      : module(whole), target(gpu), analyses(whole, function) {}
+
   const Module& module;
   const isa::Target& target;
+  mutable Analyses analyses;
 };
 
 // Values and control flow.
@@ -58,6 +64,6 @@ bool mark_unclobbered_loads(Function& function, const Context& context);
 bool expand_bulk_accesses(Function& function, const Context& context);
 bool expand_division(Function& function, const Context& context);
 bool expand_wide_operations(Function& function, const Context& context);
-bool expand_atomics(Function& function, const Context& context);
+bool expand_private_atomics(Function& function, const Context& context);
 
 }  // namespace wavecc::opt

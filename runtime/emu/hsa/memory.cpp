@@ -27,8 +27,10 @@ bool map_exactly_to(const System& system, const void* start, Region& region, std
   if (agents.contains(nullptr)) return false;
   if (region.pool != nullptr) agents.insert(region.pool->owner);
   std::erase_if(region.mappings, [&](const auto& mapping) { return !agents.contains(mapping.first); });
-  for (const Agent* agent : agents)
-    if (agent->gpu) region.mappings.try_emplace(agent, *agent->gpu, start, region.size);
+  for (const Agent* agent : agents) {
+    const Access access = region.pool != nullptr && region.pool->owner == agent ? Access::ReadWrite : Access::AcrossBus;
+    if (agent->gpu) region.mappings.try_emplace(agent, *agent->gpu, start, region.size, access);
+  }
   return true;
 }
 
@@ -187,12 +189,18 @@ bool is_shared_virtual_memory(const void* start, size_t size) {
          static_cast<const std::byte*>(start) + size <= region->first + region->second.size;
 }
 
+// As with ROCr, whose small allocations are cut from such blocks, a GPU's memory starts at a multiple of 2 MiB.
 Pages::Pages(size_t size) {
+  constexpr size_t kHugePageSize = size_t{2} << 20;
   size = round_up(size, kPageSize) + kPageSize;
-  void* start = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  if (start == MAP_FAILED) throw std::bad_alloc();
+  void* room = mmap(nullptr, size + kHugePageSize, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (room == MAP_FAILED) throw std::bad_alloc();
+  const size_t before = -reinterpret_cast<uintptr_t>(room) % kHugePageSize;
+  std::byte* start = static_cast<std::byte*>(room) + before;
+  if (before != 0) munmap(room, before);
+  munmap(start + size, kHugePageSize - before);
   if (running_system().options.machine == Machine::Faithful) madvise(start, size, MADV_DONTFORK);  // As libhsakmt does.
-  start_ = {static_cast<std::byte*>(start), Unmap{size}};
+  start_ = {start, Unmap{size}};
 }
 
 void Pages::Unmap::operator()(std::byte* start) const { munmap(start, size); }
