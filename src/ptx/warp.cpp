@@ -1,12 +1,8 @@
 // PTX's shuffles, votes, barriers and traps.
-#include <cstdint>
-#include <span>
-#include <string_view>
+#include "ir/queries.h"
+#include "ptx/rules.h"
 
-#include "lower/ptx/instruction.h"
-#include "lower/ptx/translator.h"
-
-namespace wavecc::lower::ptx {
+namespace wavecc::ptx {
 namespace {
 
 using ir::Op;
@@ -20,9 +16,8 @@ Value ballot_among(Emitter& ir, Value members, Value condition) {
 void shuffle(Instruction& in) {
   Emitter& ir = in.ir();
   const bool has_mask = in.take("sync");
-  in.take("b32");
-  const std::string_view mode = in.take_any({"up", "down", "bfly", "idx"});
-  if (mode.empty()) in.fail_unsupported();
+  in.require("b32");
+  const std::string_view mode = in.require_any({"up", "down", "bfly", "idx"});
   const Value lane = ir.emit(Op::LaneId, ir::Type::I32);
   const Value step = in.read(2, kU32.with_bits(5));
   const Value control = in.read(3, kU32);
@@ -41,17 +36,13 @@ void shuffle(Instruction& in) {
   const Value from = ir.select(is_valid, source, lane);
   const Value result = has_mask ? ir.emit(Op::ShuffleSync, ir::Type::I32, {in.read(4, kU32), value, from})
                                 : ir.emit(Op::Shuffle, ir::Type::I32, {value, from});
-  const Operand& target = in.operand(0);
-  if (target.kind != Operand::Kind::Pair) return in.write(result, kU32);
-  in.write(target.elements[0], result, kU32);
-  in.write(target.elements[1], is_valid, kPredicate);
+  in.write_with_predicate(result, kU32, is_valid);
 }
 
 void vote(Instruction& in) {
   Emitter& ir = in.ir();
-  const DataType type = in.take_type();
-  const std::string_view mode = in.take_any({"ballot", "any", "all", "uni"});
-  if (mode.empty() || (mode == "ballot") == type.is_predicate()) in.fail_unsupported();
+  const std::string_view mode = in.require_any({"ballot", "any", "all", "uni"});
+  in.require(mode == "ballot" ? "b32" : "pred");
   const bool has_mask = in.take("sync");
   const auto ballot = [&](Value condition) {
     return has_mask ? ballot_among(ir, in.read(2, kU32), condition) : ir.emit(Op::Ballot, ir::Type::I32, {condition});
@@ -64,15 +55,15 @@ void vote(Instruction& in) {
 }
 
 void active_mask(Instruction& in) {
-  in.take("b32");
+  in.require("b32");
   in.write(in.ir().emit(Op::Ballot, ir::Type::I32, {in.ir().boolean(true)}), kU32);
 }
 
 void match(Instruction& in) {
   Emitter& ir = in.ir();
-  const DataType type = in.take_type();
-  const std::string_view mode = in.take_any({"any", "all"});
-  if (mode.empty() || !in.take("sync") || type.bits < 32) in.fail_unsupported();
+  const DataType type = in.take_type("b32 b64");
+  const std::string_view mode = in.require_any({"any", "all"});
+  in.require("sync");
   const Value value = in.read(1, kU32.with_bits(type.bits));
   const Value members = in.read(2, kU32);
   Value peers = members;
@@ -83,11 +74,7 @@ void match(Instruction& in) {
   if (mode == "any") return in.write(peers, kU32);
   const Value present = ballot_among(ir, members, ir.boolean(true));
   const Value are_same = ir.compare(Op::Equal, peers, present);
-  const Value result = ir.select(are_same, present, ir.i32(0));
-  const Operand& target = in.operand(0);
-  if (target.kind != Operand::Kind::Pair) return in.write(result, kU32);
-  in.write(target.elements[0], result, kU32);
-  in.write(target.elements[1], are_same, kPredicate);
+  in.write_with_predicate(ir.select(are_same, present, ir.i32(0)), kU32, are_same);
 }
 
 ir::Reduction take_reduction(Instruction& in, DataType type) {
@@ -102,8 +89,8 @@ ir::Reduction take_reduction(Instruction& in, DataType type) {
 }
 
 void reduce(Instruction& in) {
-  const DataType type = in.take_type();
-  if (!in.take("sync") || type.bits != 32 || type.is_float()) in.fail_unsupported();
+  const DataType type = in.take_type("u32 s32 b32");
+  in.require("sync");
   const auto reduction = static_cast<uint64_t>(take_reduction(in, type));
   in.write(in.ir().emit(Op::ReduceSync, ir::Type::I32, {in.read(2, kU32), in.read(1, type)}, reduction), type);
 }
@@ -111,9 +98,8 @@ void reduce(Instruction& in) {
 // bar.red has a result before the id, and a predicate after the count.
 void reducing_barrier(Instruction& in, uint64_t mode) {
   Emitter& ir = in.ir();
-  const DataType type = in.take_type();
-  const std::string_view operation = in.take_any({"popc", "and", "or"});
-  if (operation.empty() || (operation == "popc") == type.is_predicate()) in.fail_unsupported();
+  const std::string_view operation = in.require_any({"popc", "and", "or"});
+  const DataType type = in.take_type(operation == "popc" ? "u32" : "pred");
   const bool has_count = in.operand_count() > 3;
   const Value id = in.read(1, kU32);
   const Value count = has_count ? in.read(2, kU32) : ir.i32(0);
@@ -127,7 +113,7 @@ void reducing_barrier(Instruction& in, uint64_t mode) {
 void barrier(Instruction& in) {
   Emitter& ir = in.ir();
   if (in.take("warp")) {
-    if (!in.take("sync")) in.fail_unsupported();
+    in.require("sync");
     ir.emit(Op::WarpSync, ir::Type::Void, {in.read(0, kU32)});
     return;
   }
@@ -137,27 +123,51 @@ void barrier(Instruction& in) {
   if (in.take("arrive")) {
     mode |= ir::kOnlyArrives;
     if (in.operand_count() < 2) in.fail("needs a count of threads");
-  } else if (!in.take("sync")) {
-    in.fail_unsupported();
+  } else {
+    in.require("sync");
   }
   const Value id = in.read(0, kU32);
   const Value count = in.operand_count() > 1 ? in.read(1, kU32) : ir.i32(0);
+  // This is __syncthreads.
+  if (ir::is_constant(ir.function(), id, 0) && in.operand_count() == 1) {
+    ir.emit(Op::Barrier, ir::Type::Void);
+    return;
+  }
   ir.emit(Op::NamedBarrier, ir::Type::I32, {id, count, ir.boolean(false)}, mode);
 }
 
 void trap(Instruction& in) { in.ir().emit(Op::Trap, ir::Type::Void); }
 
+// Compilers put one after each trap, where it cannot be reached.
+void exit_thread(Instruction& in) {
+  Emitter& ir = in.ir();
+  const std::vector<Value>& before = ir.function().blocks[ir.block()].body;
+  if (!ir.function().is_kernel && (before.empty() || ir.function()[before.back()].op != Op::Trap)) {
+    ir.emit(Op::Exit, ir::Type::Void);
+    return;
+  }
+  ir.function().is_kernel ? ir.return_value() : ir.unreachable();
+  ir.append_to(ir.create_block());
+}
+
+// Only a profiler could see it.
+void count_event(Instruction& in) {
+  in.take("mask");
+  in.read_constant(0);
+}
+
+// Any duration from nothing to twice the one asked for is allowed.
 void sleep(Instruction& in) {
-  in.take("u32");
+  in.read(0, in.take_type("u32"));
   in.ir().emit(Op::Sleep, ir::Type::Void);
 }
 
 constexpr Rule kRules[] = {
     {"shfl", shuffle}, {"vote", vote},       {"match", match}, {"redux", reduce}, {"activemask", active_mask},
-    {"bar", barrier},  {"barrier", barrier}, {"trap", trap},   {"brkpt", trap},   {"nanosleep", sleep}};
+    {"bar", barrier},  {"barrier", barrier}, {"trap", trap},   {"brkpt", trap},   {"nanosleep", sleep}, {"exit", exit_thread}, {"pmevent", count_event}};
 
 }  // namespace
 
 std::span<const Rule> warp_rules() { return kRules; }
 
-}  // namespace wavecc::lower::ptx
+}  // namespace wavecc::ptx

@@ -9,11 +9,10 @@
 #include <utility>
 
 #include "isa/opcode.h"
-#include "lower/ptx/instruction.h"
-#include "lower/ptx/translator.h"
+#include "ptx/rules.h"
 #include "support/format.h"
 
-namespace wavecc::lower::ptx {
+namespace wavecc::ptx {
 namespace {
 
 bool is_native_opcode(std::string_view word) {
@@ -76,4 +75,4 @@ bool translate_native(Instruction& in) {
   return true;
 }
 
-}  // namespace wavecc::lower::ptx
+}  // namespace wavecc::ptx

@@ -1,0 +1,60 @@
+// Exit, and the carry flag. Both belong to the thread and not to a function, so they are expanded after inlining.
+#include <algorithm>
+
+#include "ir/call_graph.h"
+#include "opt/expansion.h"
+#include "opt/module_passes.h"
+#include "support/error.h"
+
+namespace wavecc::opt {
+namespace {
+
+bool uses_carry(const Instruction& instruction) { return instruction.op == Op::ReadCarry || instruction.op == Op::WriteCarry; }
+bool is_exit(const Instruction& instruction) { return instruction.op == Op::Exit; }
+
+bool passes_carry(const Function& function) {
+  const auto first = std::ranges::find_if(function.instructions, uses_carry);
+  if (first == function.instructions.end()) return false;
+  return first->op == Op::ReadCarry || std::find_if(function.instructions.rbegin(), function.instructions.rend(), uses_carry)->op == Op::WriteCarry;
+}
+
+}  // namespace
+
+void mark_for_inlining(Module& module) {
+  std::vector<uint8_t> exits(module.functions.size());
+  for (size_t index = 0; index < exits.size(); ++index) {
+    Function& function = module.functions[index];
+    exits[index] = !function.is_kernel && contains(function, is_exit) ? 1 : 0;
+    if (function.inlining == Inlining::Default && passes_carry(function)) function.inlining = Inlining::Always;
+  }
+  if (std::ranges::count(exits, 1) == 0) return;
+  const CallGraph calls(module);
+  for (const uint32_t index : calls.callees_first()) {
+    for (const uint32_t callee : calls.callees(index)) exits[index] |= exits[callee];
+    if (exits[index] != 0) module.functions[index].inlining = Inlining::Always;
+  }
+}
+
+bool expand_thread_state(Function& function, const Context&) {
+  auto is_wanted = [](const Instruction& instruction) { return is_exit(instruction) || uses_carry(instruction); };
+  if (!contains(function, is_wanted)) return false;
+  const bool sets_carry = contains(function, [](const Instruction& each) { return each.op == Op::WriteCarry; });
+  const Value flag = Builder(function).create_stack_slot(4, 4);
+  return expand_instructions(function, is_wanted, [&](Builder& builder, Value, const Instruction& instruction) {
+    if (instruction.op == Op::ReadCarry) {
+      if (!sets_carry) throw InputError("this instruction reads a carry, but none with .cc in the function sets it", instruction.location);
+      return builder.compare(Op::NotEqual, builder.load(Type::I32, flag, {4}), 0);
+    }
+    if (instruction.op == Op::WriteCarry) {
+      builder.store(flag, builder.convert(Op::ZeroExtend, Type::I32, instruction.operands[0]), {4});
+      return Value{};
+    }
+    if (!function.is_kernel)
+      throw InputError("'exit' is not supported in a function that is recursive or called through a pointer", instruction.location);
+    builder.return_value();
+    builder.append_to(builder.create_block());
+    return Value{};
+  });
+}
+
+}  // namespace wavecc::opt

@@ -1,0 +1,71 @@
+// PTX's special registers.
+#include <utility>
+
+#include "ir/value_facts.h"
+#include "ptx/rules.h"
+#include "support/format.h"
+
+namespace wavecc::ptx {
+namespace {
+
+using ir::Op;
+using ir::Value;
+
+constexpr uint64_t kNanosecondsPerTick = 10;
+constexpr uint32_t kWarpsPerMultiprocessor = 64;
+constexpr uint64_t kConstantRate = 1;
+
+constexpr std::pair<std::string_view, Op> kLaunchRegisters[] = {
+    {"%tid", Op::ThreadId}, {"%ntid", Op::BlockSize}, {"%ctaid", Op::BlockId}, {"%nctaid", Op::GridSize}};
+
+// Each is this pattern shifted left by the lane's number, or the complement of that.
+struct LaneMask {
+  std::string_view name;
+  uint32_t pattern;
+  bool is_complemented = false;
+};
+constexpr LaneMask kLaneMasks[] = {{"%lanemask_eq", 1},
+                                   {"%lanemask_ge", UINT32_MAX},
+                                   {"%lanemask_gt", UINT32_MAX - 1},
+                                   {.name = "%lanemask_lt", .pattern = UINT32_MAX, .is_complemented = true},
+                                   {.name = "%lanemask_le", .pattern = UINT32_MAX - 1, .is_complemented = true}};
+
+Value warp_in_block(Emitter& ir) {
+  Value thread = ir.i32(0);
+  for (uint64_t axis = 3; axis-- != 0;) {
+    thread = ir.binary(Op::Multiply, thread, ir.emit(Op::BlockSize, ir::Type::I32, {}, axis));
+    thread = ir.binary(Op::Add, thread, ir.emit(Op::ThreadId, ir::Type::I32, {}, axis));
+  }
+  return ir.binary(Op::UnsignedDivide, thread, ir::kWarpSize);
+}
+
+Value read_scalar(Emitter& ir, std::string_view name) {
+  if (name == "%laneid") return ir.emit(Op::LaneId, ir::Type::I32);
+  if (name == "%warpid") return warp_in_block(ir);
+  if (name == "%nwarpid") return ir.i32(kWarpsPerMultiprocessor);
+  if (name == "%clock" || name == "%clock64") return ir.emit(Op::Clock, ir::Type::I64);
+  if (name == "%clock_hi") return ir.word(read_scalar(ir, "%clock64"), 1);
+  if (name == "%globaltimer" || name == "%globaltimer_lo")
+    return ir.binary(Op::Multiply, ir.emit(Op::Clock, ir::Type::I64, {}, kConstantRate), kNanosecondsPerTick);
+  if (name == "%globaltimer_hi") return ir.word(read_scalar(ir, "%globaltimer"), 1);
+  for (const LaneMask& mask : kLaneMasks) {
+    if (mask.name != name) continue;
+    const Value shifted = ir.binary(Op::ShiftLeft, ir.i32(mask.pattern), ir.emit(Op::LaneId, ir::Type::I32));
+    return mask.is_complemented ? ir.bitwise_not(shifted) : shifted;
+  }
+  return {};
+}
+
+}  // namespace
+
+Value read_special_register(Instruction& in, const Operand& source) {
+  const size_t dimension = source.selector.size() == 1 ? std::string_view("xyz").find(source.selector) : SIZE_MAX;
+  Value value = source.selector.empty() ? read_scalar(in.ir(), source.name) : Value{};
+  for (const auto& [spelling, op] : kLaunchRegisters)
+    if (spelling == source.name && dimension < 3) value = in.ir().emit(op, ir::Type::I32, {}, dimension);
+  if (!value || source.kind != Operand::Kind::Name || source.bits != 0)
+    in.fail(formatted("names '{}', which is neither declared nor a special register that is supported", source.name));
+  return value;
+}
+
+}  // namespace wavecc::ptx
