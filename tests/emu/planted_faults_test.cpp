@@ -112,6 +112,10 @@ TEST_F(PlantedFaults, Gfx9WaitStates) {
       {"gfx90a", "overwriting a dot", dot + "v_mov_b32 v2, 0"},
       {"gfx90a", "MFMA's source", "v_mov_b32 v2, 0|s_nop {1/0}|v_mfma_f32_16x16x4f32 v[4:7], v2, v2, 0"},
       {"gfx90a", "MFMA's result", "v_mfma_f32_16x16x4f32 v[4:7], v2, v2, 0|s_nop 7|s_nop {2/1}|v_mov_b32 v3, v7"},
+      {"gfx90a", "behind an f64 MFMA",
+       "v_mov_b32 v2, 0|v_mfma_f64_16x16x4f64 v[8:15], v[4:5], v[4:5], 0|{s_nop 0}|global_store_dword v1, v2, s[0:1]"},
+      {"gfx942", "f64 multiply-add",
+       "v_mfma_f64_16x16x4_f64 v[8:15], v[4:5], v[4:5], 0|s_nop {1/0}|v_fma_f64 v[2:3], v[4:5], v[4:5], v[4:5]"},
       {"gfx942", "wide store", "global_store_dwordx4 v1, v[4:7], s[0:1]|s_nop {1/0}|v_mov_b32 v6, 0"},
       {"gfx942", "VALU read of an SGPR", "v_cmp_eq_u32 vcc, v0, v1|s_nop {1/0}|v_cndmask_b32 v2, 0, v0, vcc"},
       {"gfx942", "new EXEC", "v_cmpx_eq_u32 vcc, v0, v0|s_nop {3/2}|v_readlane_b32 s4, v0, 0"},
@@ -133,6 +137,16 @@ TEST_F(PlantedFaults, Gfx11Hazards) {
       {"gfx1151", "must repeat", "v_mov_b32 v16, {0/v0}|" + wmma + "v[8:15], v[16:23], v[16:23], 0"},
       {"gfx1151", "gave its VGPRs back", "{s_nop 0/s_sendmsg sendmsg(MSG_DEALLOC_VGPRS)}|v_mov_b32 v2, 0"},
   });
+}
+
+TEST_F(PlantedFaults, ScratchGoesWithTheVgprs) {
+  const auto complaint = [](const std::string& wait) {
+    const KernelSource kernel = {"scratch_store_b32 off, v0, off|" + wait + "|s_sendmsg sendmsg(MSG_DEALLOC_VGPRS)",
+                                 {"private_segment_fixed_size 4", "enable_private_segment 1"}};
+    return Rig("gfx1100", kernel, {.check = true}).complaint();
+  };
+  EXPECT_EQ(complaint("s_waitcnt_vscnt null, 0"), "");
+  EXPECT_NE(complaint("s_nop 0").find("scratch goes with its VGPRs"), std::string::npos);
 }
 
 // LLVM's assembler refuses these, so they are spelled as words.
