@@ -47,6 +47,7 @@ enum class LaunchWord : uint8_t {
   SharedPoolSlots,  // this and the next two give the memory that stands in for LDS when a block needs too much
   SharedPoolLow,
   SharedPoolHigh,
+  DynamicSharedBytes,
 };
 
 enum OpProperty : uint16_t {

@@ -4,6 +4,7 @@
 
 #include "ir/dominators.h"
 #include "ir/print.h"
+#include "ir/products.h"
 #include "ir/queries.h"
 #include "isa/opcode.h"
 #include "support/error.h"
@@ -44,9 +45,17 @@ class TypeChecker {
         return has_signature(type_, {Type::I1, type_, type_});
       case Op::SignExtendBits:
         return has_signature(Type::I32, {Type::I32}) && instruction_.immediate - 1 < 32;
+      case Op::DynamicSharedBytes:
       case Op::ActiveInWave:
       case Op::RankInWave:
         return type_ == Type::I32;
+      case Op::WarpProduct:
+      case Op::LoadTile:
+      case Op::QuadProduct:
+        return is_good_matrix_operation(function_, instruction_);
+      case Op::Aperture:
+        return type_ == Type::I32 && instruction_.immediate - static_cast<uint64_t>(AddressSpace::Shared) < 2;
+      case Op::ReadCarry:
       case Op::IsWholeWave:
       case Op::IsStackFull:
         return type_ == Type::I1;
@@ -80,7 +89,7 @@ class TypeChecker {
         return type_ == Type::I32 && all_are(type_) && instruction_.immediate <= static_cast<uint64_t>(Reduction::Xor);
       case Op::LaunchWord:
         return type_ == Type::I32 && function_.is_kernel &&
-               instruction_.immediate <= static_cast<uint64_t>(LaunchWord::SharedPoolHigh);
+               instruction_.immediate <= static_cast<uint64_t>(LaunchWord::DynamicSharedBytes);
       case Op::SlotBegin:
       case Op::SlotEnd:
         return type_ == Type::Void && instruction_.immediate < function_.stack_slots.size();
@@ -88,6 +97,7 @@ class TypeChecker {
         return type_ == Type::I64;
       case Op::Call:
         return is_good_call();
+      case Op::WriteCarry:
       case Op::Branch:
         return has_signature(Type::Void, {Type::I1});
       case Op::Return:

@@ -1,4 +1,5 @@
 // Operations across a warp's lanes, and those on the wave itself. A 64-lane wave holds two warps.
+#include "ir/queries.h"
 #include "isel/selector.h"
 #include "support/error.h"
 
@@ -20,6 +21,17 @@ uint64_t partner_fields(unsigned pattern, unsigned lanes, unsigned bits) {
   uint64_t fields = 0;
   for (unsigned lane = 0; lane < lanes; ++lane) fields |= uint64_t{lane ^ pattern} << lane * bits;
   return fields;
+}
+
+// n, if `lane` is (lane_id & ~3) | n: the nth of the lane's own group of four.
+std::optional<unsigned> quad_member(const ir::Function& function, Value lane) {
+  constexpr uint64_t kWithinQuad = 3;
+  const bool adds = function[lane].op == Op::Or || function[lane].op == Op::Add;
+  const uint64_t member = adds ? ir::constant_bits(function, function[lane].operands[1]).value_or(UINT64_MAX) : 0;
+  const ir::Instruction& first = function[adds ? function[lane].operands[0] : lane];
+  if (member > kWithinQuad || first.op != Op::And || function[first.operands[0]].op != Op::LaneId) return std::nullopt;
+  const uint64_t kept = ir::constant_bits(function, first.operands[1]).value_or(0) % kWarpSize;
+  return kept == kWarpSize - 1 - kWithinQuad ? std::optional<unsigned>(member) : std::nullopt;
 }
 
 }  // namespace
@@ -106,6 +118,11 @@ Operand Selector::select_shuffle(Value value, Value lane) {
                                    [&] { return shift(Op::ShiftLeft, wave_lane(), constant(2)); });
     return permute(own, source, 4 * distance);
   }
+  if (const std::optional<unsigned> member = quad_member(function_, lane)) {
+    constexpr unsigned kInEachField = 0x55;  // of quad_perm
+    const auto control = static_cast<uint16_t>(*member * kInEachField);
+    return out_.append({.flags = machine::kDpp, .op = M::v_mov_b32, .dst = {out_.vgprs()}, .src = {source}, .immediate = control}).dst[0];
+  }
   Operand index = word(lane);
   if (target_.wave_size == kWarpSize && !index.is_vector()) {
     if (index.is_constant()) index = constant(index.value % kWarpSize);
@@ -139,6 +156,8 @@ Words Selector::select_warp(const ir::Instruction& instruction) {
       return {select_ballot(instruction.operands[0])};
     case Op::Shuffle:
       return {select_shuffle(instruction.operands[0], instruction.operands[1])};
+    case Op::Aperture:
+      return {aperture(static_cast<ir::AddressSpace>(instruction.immediate))};
     case Op::Matrix:
       return select_matrix(instruction);
     case Op::FirstLane:

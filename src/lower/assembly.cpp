@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "lower/function_lowering.h"
-#include "lower/ptx/translator.h"
+#include "ptx/inline_assembly.h"
 #include "sema/constants/constant.h"
 #include "sema/layout.h"
 #include "support/error.h"
@@ -52,20 +52,39 @@ unsigned register_bits(sema::Unit& unit, const sema::AsmOperand& operand) {
   return bits;
 }
 
-void fill_register(Emitter& ir, const ptx::Register& target, Value value, const sema::Type* type) {
-  const ir::Type held = ir::word_count(ir.type_of(value)) == 2 ? ir::Type::I64 : ir::Type::I32;
-  if (ir.type_of(value) != held) value = ir.convert(type->is_bool() ? Op::ZeroExtend : Op::Bitcast, held, value);
-  const bool is_signed = type->is_integer_or_enumeration() && type->is_signed();
-  ptx::write_register(ir, target, ptx::resize(ir, value, ptx::kU32.with_bits(std::max(target.bits, 32U)), is_signed));
+ptx::Symbol create_register(Emitter& ir, unsigned bits) { return ptx::make_register(ir, ptx::kU32.with_bits(bits)); }
+
+void fill_register(Emitter& ir, const ptx::Symbol& target, Value value, const sema::Type* type) {
+  const bool is_long = target.type.bits == 64;
+  if (type->is_bool()) value = ir.convert(Op::ZeroExtend, ir::Type::I32, value);
+  if (is_long != (ir::word_count(ir.type_of(value)) == 2)) {
+    if (!type->is_integer_or_enumeration()) throw InputError("this asm operand is not the size of its output", ir.location());
+    const Op extend = type->is_signed() ? Op::SignExtend : Op::ZeroExtend;
+    value = ir.convert(is_long ? extend : Op::Truncate, ptx::integer_type(target.type.bits), value);
+  }
+  ptx::write_register(ir, target, value);
 }
 
-Value drain_register(Emitter& ir, const ptx::Register& source, const sema::Type* type) {
-  const Value bits = ptx::read_register(ir, source);
+Value drain_register(Emitter& ir, const ptx::Symbol& source, const sema::Type* type) {
+  Value bits = ptx::read_register(ir, source);
+  if (source.type.bits == 16) bits = ir.binary(Op::And, bits, UINT16_MAX);
   if (type->is_bool()) return ir.compare(Op::NotEqual, bits, 0);
   const ir::Type wanted = value_type(type);
-  if (wanted == ir::Type::I32) return ptx::resize(ir, bits, ptx::kU32, false);
-  return wanted == ir::Type::I64 ? bits : ir.convert(Op::Bitcast, wanted, bits);
+  if (wanted == ir.type_of(bits)) return bits;
+  return ir.convert(wanted == ir::Type::I32 ? Op::Truncate : Op::Bitcast, wanted, bits);
 }
+
+class UnitSurroundings : public ptx::Surroundings {
+ public:
+  UnitSurroundings(Symbols& symbols, SourceLocation use) : symbols_(symbols), use_(use) {}
+
+  uint32_t routine(std::string_view name) override { return symbols_.function({&symbols_.routine(name)}, use_); }
+  uint32_t add_variable(ir::Global variable) override { return symbols_.add_global(std::move(variable)); }
+
+ private:
+  Symbols& symbols_;
+  SourceLocation use_;
+};
 
 }  // namespace
 
@@ -75,7 +94,7 @@ void FunctionLowering::lower_assembly(const sema::AsmStatement& assembly) {
   std::vector<Address> outputs;
   for (const sema::AsmOperand& output : assembly.outputs) {
     const sema::Type* type = output.value->type;
-    operands.push_back({output.name, ptx::create_register(ir_, register_bits(unit_, output))});
+    operands.push_back({output.name, create_register(ir_, register_bits(unit_, output))});
     outputs.push_back(place(*output.value));
     if (output.constraint.starts_with('+'))
       fill_register(ir_, operands.back().home, ir_.read(outputs.back(), type).low, type);
@@ -86,13 +105,13 @@ void FunctionLowering::lower_assembly(const sema::AsmStatement& assembly) {
       const std::optional<int64_t> constant =
           source.type->is_integer_or_enumeration() ? evaluate_integer(unit_, source) : std::nullopt;
       if (!constant) throw InputError("this asm operand must be an integer constant", source.location);
-      operands.push_back({input.name, {.bits = 64, .constant = static_cast<uint64_t>(*constant)}});
+      operands.push_back({.name = input.name, .constant = constant});
       continue;
     }
     const std::optional<size_t> tied = tied_output(input);
     const bool is_tied = tied && *tied < outputs.size() && source.type->is_scalar();
     operands.push_back(
-        {input.name, is_tied ? operands[*tied].home : ptx::create_register(ir_, register_bits(unit_, input))});
+        {input.name, is_tied ? operands[*tied].home : create_register(ir_, register_bits(unit_, input))});
     fill_register(ir_, operands.back().home, value(source).low, source.type);
   }
   const Located located(*this, assembly.text_location);
@@ -100,7 +119,12 @@ void FunctionLowering::lower_assembly(const sema::AsmStatement& assembly) {
       std::find(assembly.clobbers.begin(), assembly.clobbers.end(), "memory") != assembly.clobbers.end();
   // An empty statement that clobbers memory asks only that accesses stay on their own sides of it.
   if (clobbers_memory && assembly.text.empty()) ir_.emit(Op::WarpBarrier, ir::Type::Void);
-  ptx::translate(ir_, assembly_registers_, assembly.text, operands, assembly.is_volatile);
+  UnitSurroundings surroundings(symbols_, assembly.text_location);
+  const Options& options = ir_.options();
+  const ptx::Options ptx_options = {options.target, options.contract, options.flush_denormals};
+  ptx::Emitter emitter(ir_, surroundings, ptx_options);
+  assembly_.translate(emitter, assembly.text, operands, assembly.is_volatile ? ptx::Volatility::Volatile : ptx::Volatility::Plain);
+  ir_.append_to(emitter.block());
   for (size_t index = 0; index < outputs.size(); ++index) {
     const sema::Type* type = assembly.outputs[index].value->type;
     ir_.write(outputs[index], type, {drain_register(ir_, operands[index].home, type)});

@@ -10,8 +10,8 @@
 #include <vector>
 
 #include "lower/emitter.h"
-#include "lower/ptx/instruction.h"
 #include "lower/symbols.h"
+#include "ptx/inline_assembly.h"
 #include "sema/expression.h"
 #include "sema/layout_vtable.h"
 #include "sema/statement.h"
@@ -218,7 +218,7 @@ class FunctionLowering {
   std::set<size_t> marked_slots_;  // those that have a SlotBegin
   JumpTarget break_target_;
   JumpTarget continue_target_;
-  ptx::Registers assembly_registers_;
+  ptx::InlineAssembly assembly_;
 };
 
 }  // namespace wavecc::lower

@@ -18,7 +18,15 @@ ir::Module lower(sema::Unit& unit, const Options& options, const ExtraRoots& ext
   };
   for (sema::Variable* variable : unit.device_variables()) add_variable(*variable);
   for (sema::Variable* variable : extra.variables) add_variable(*variable);
-  return symbols.finish();
+  std::vector<uint32_t> routines(extra.routines.size());
+  for (size_t index = 0; index < routines.size(); ++index)
+    routines[index] = symbols.function({&symbols.routine(extra.routines[index])}, {});
+  ir::Module module = symbols.finish();
+  for (size_t index = 0; index < routines.size(); ++index) {
+    module.functions[routines[index]].name = extra.routines[index];
+    module.functions[routines[index]].linkage = ir::Linkage::Shareable;
+  }
+  return module;
 }
 
 }  // namespace wavecc::lower

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <span>
+#include <string>
 
 #include "ir/ir.h"
 
@@ -31,6 +32,8 @@ struct Options {
 struct ExtraRoots {
   std::span<sema::Function* const> kernels = {};
   std::span<sema::Variable* const> variables = {};
+  // Functions of the device library, to be exported under these plain names.
+  std::span<const std::string> routines = {};
 };
 
 // Symbols are named by sema::mangled_name. Errors go to the unit's diagnostics, and the module is then of no use.

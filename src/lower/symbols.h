@@ -49,6 +49,9 @@ class Symbols {
   uint32_t variable(sema::Variable& variable, SourceLocation use);
   uint32_t string(std::string_view bytes, const sema::Type* type);
   const std::vector<TablePointer>& virtual_tables(sema::Class& record, sema::Placement placement, SourceLocation use);
+  uint32_t add_global(ir::Global global);
+  // The device library's one function of this name.
+  sema::Function& routine(std::string_view name) const;
   uint32_t alignment_of_global(uint32_t index) const { return module_.globals[index].alignment; }
 
   // Defines everything that has been asked for, and whatever that asks for in turn.
@@ -67,7 +70,6 @@ class Symbols {
 
   std::string unique_name(const std::string& name);
   void define_function(uint32_t index);
-  uint32_t add_global(ir::Global global);
   const sema::Constant* initial_value(sema::Variable& variable, SourceLocation use);
   uint32_t object(const sema::Constant& object, SourceLocation use);
   void define_object(PendingObject pending);

@@ -16,6 +16,9 @@ namespace wavecc::opt {
 void inline_calls(Module& module, const std::function<void(Function&)>& prepare,
                   const std::function<void(Function&)>& tidy);
 
+// Asks for the functions to be inlined that expand_thread_state could not deal with.
+void mark_for_inlining(Module& module);
+
 // Keeps kernels, host-visible variables and what they refer to. Throws InputError if any of that has no definition.
 void remove_dead_symbols(Module& module);
 

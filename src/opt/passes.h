@@ -53,8 +53,11 @@ bool merge_arm_stores(Function& function, const Context& context);
 bool overlap_guarded_loads(Function& function, const Context& context);
 bool merge_accesses(Function& function, const Context& context);
 bool mark_unclobbered_loads(Function& function, const Context& context);
+bool recover_pointers(Function& function, const Context& context);
 
 // What the back end has no instructions for.
+bool expand_thread_state(Function& function, const Context& context);
+bool expand_warp_products(Function& function, const Context& context);
 bool expand_bulk_accesses(Function& function, const Context& context);
 bool expand_division(Function& function, const Context& context);
 bool expand_wide_operations(Function& function, const Context& context);

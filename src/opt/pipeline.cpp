@@ -31,6 +31,9 @@ constexpr Pass kPasses[] = {
     {"dead-code", remove_dead_code},
     {"control-flow", simplify_control_flow},
     {"if-convert", convert_branches_to_selects},
+    {"recover-pointers", recover_pointers},
+    {"expand-thread-state", expand_thread_state},
+    {"expand-products", expand_warp_products},
     {"dead-symbols", nullptr},
     {"unroll", unroll_loops_fully},
     {"split-slots", split_off_unindexed},
@@ -78,6 +81,7 @@ class Pipeline {
   void run() {
     if (options_.verify) verify(module_);
     align_shared_variables();
+    mark_for_inlining(module_);
     inline_calls(
         module_,
         [&](Function& function) {
@@ -89,6 +93,7 @@ class Pipeline {
           tidy(function);
         });
     for_each_live_function([&](Function& function) {
+      if (run(function, expand_thread_state)) tidy(function);
       if (options_.level > 0) unroll_and_promote(function);
       if (run(function, share_stack_slots)) clean(function);
       options_.level == 0 ? legalise(function) : optimise_and_legalise(function);
@@ -143,6 +148,7 @@ class Pipeline {
   void tidy(Function& function) const {
     promote(function);
     clean(function);
+    if (options_.has_integer_addresses && run(function, recover_pointers)) clean(function);
     for (int round = 0; round < kMaxPromotionRounds; ++round) {
       if (!promote(function) && !run(function, load_before_choosing)) break;
       clean(function);
@@ -178,7 +184,8 @@ class Pipeline {
     changed |= run(function, remove_redundant_accesses);
     changed |= run(function, merge_arm_stores);
     if (changed) clean(function);
-    changed = run(function, expand_private_atomics);
+    changed = run(function, expand_warp_products);
+    changed |= run(function, expand_private_atomics);
     changed |= run(function, expand_division);
     changed |= run(function, expand_wide_operations);
     if (changed) clean(function);
@@ -208,7 +215,7 @@ class Pipeline {
   }
 
   void legalise(Function& function) const {
-    for (const PassFunction pass : {expand_bulk_accesses, infer_address_spaces, expand_private_atomics, expand_division,
+    for (const PassFunction pass : {expand_bulk_accesses, infer_address_spaces, expand_warp_products, expand_private_atomics, expand_division,
                                     expand_wide_operations, narrow_addresses, fuse_multiply_adds})
       run(function, pass);
     clean(function);

@@ -16,6 +16,7 @@ namespace wavecc::opt {
 struct Options {
   unsigned level = 3;    // 0 inlines, promotes locals and legalises; anything higher runs every pass
   bool verify = false;   // check the IR after every pass
+  bool has_integer_addresses = false;  // as PTX has, which are worth turning back into pointers
   unsigned threads = 1;  // functions to work on at once; it must be 1 with `verify` or `after_pass`
   // Called after each pass with the function it ran on, or null after a pass over the whole module.
   std::function<void(std::string_view pass, const ir::Module& module, const ir::Function* function)> after_pass{};

@@ -1,4 +1,5 @@
-// Exit, and the carry flag. Both belong to the thread and not to a function, so they are expanded after inlining.
+// Expands what belongs to the thread and not to a function, once inlining has brought it together: the carry flag, the
+// size of dynamic shared memory, and Exit.
 #include <algorithm>
 
 #include "ir/call_graph.h"
@@ -10,7 +11,7 @@ namespace wavecc::opt {
 namespace {
 
 bool uses_carry(const Instruction& instruction) { return instruction.op == Op::ReadCarry || instruction.op == Op::WriteCarry; }
-bool is_exit(const Instruction& instruction) { return instruction.op == Op::Exit; }
+bool needs_kernel(const Instruction& instruction) { return instruction.op == Op::Exit || instruction.op == Op::DynamicSharedBytes; }
 
 bool passes_carry(const Function& function) {
   const auto first = std::ranges::find_if(function.instructions, uses_carry);
@@ -21,22 +22,22 @@ bool passes_carry(const Function& function) {
 }  // namespace
 
 void mark_for_inlining(Module& module) {
-  std::vector<uint8_t> exits(module.functions.size());
-  for (size_t index = 0; index < exits.size(); ++index) {
+  std::vector<uint8_t> is_needed(module.functions.size());
+  for (size_t index = 0; index < is_needed.size(); ++index) {
     Function& function = module.functions[index];
-    exits[index] = !function.is_kernel && contains(function, is_exit) ? 1 : 0;
+    is_needed[index] = !function.is_kernel && contains(function, needs_kernel) ? 1 : 0;
     if (function.inlining == Inlining::Default && passes_carry(function)) function.inlining = Inlining::Always;
   }
-  if (std::ranges::count(exits, 1) == 0) return;
+  if (std::ranges::count(is_needed, 1) == 0) return;
   const CallGraph calls(module);
   for (const uint32_t index : calls.callees_first()) {
-    for (const uint32_t callee : calls.callees(index)) exits[index] |= exits[callee];
-    if (exits[index] != 0) module.functions[index].inlining = Inlining::Always;
+    for (const uint32_t callee : calls.callees(index)) is_needed[index] |= is_needed[callee];
+    if (is_needed[index] != 0) module.functions[index].inlining = Inlining::Always;
   }
 }
 
 bool expand_thread_state(Function& function, const Context&) {
-  auto is_wanted = [](const Instruction& instruction) { return is_exit(instruction) || uses_carry(instruction); };
+  auto is_wanted = [](const Instruction& instruction) { return needs_kernel(instruction) || uses_carry(instruction); };
   if (!contains(function, is_wanted)) return false;
   const bool sets_carry = contains(function, [](const Instruction& each) { return each.op == Op::WriteCarry; });
   const Value flag = Builder(function).create_stack_slot(4, 4);
@@ -50,7 +51,8 @@ bool expand_thread_state(Function& function, const Context&) {
       return Value{};
     }
     if (!function.is_kernel)
-      throw InputError("'exit' is not supported in a function that is recursive or called through a pointer", instruction.location);
+      throw InputError("this instruction is not supported in a function that is recursive or called through a pointer", instruction.location);
+    if (instruction.op == Op::DynamicSharedBytes) return builder.emit(Op::LaunchWord, Type::I32, {}, static_cast<uint64_t>(LaunchWord::DynamicSharedBytes));
     builder.return_value();
     builder.append_to(builder.create_block());
     return Value{};

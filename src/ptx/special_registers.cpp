@@ -43,6 +43,7 @@ Value read_scalar(Emitter& ir, std::string_view name) {
   if (name == "%laneid") return ir.emit(Op::LaneId, ir::Type::I32);
   if (name == "%warpid") return warp_in_block(ir);
   if (name == "%nwarpid") return ir.i32(kWarpsPerMultiprocessor);
+  if (name == "%dynamic_smem_size") return ir.emit(Op::DynamicSharedBytes, ir::Type::I32);
   if (name == "%clock" || name == "%clock64") return ir.emit(Op::Clock, ir::Type::I64);
   if (name == "%clock_hi") return ir.word(read_scalar(ir, "%clock64"), 1);
   if (name == "%globaltimer" || name == "%globaltimer_lo")

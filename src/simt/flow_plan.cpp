@@ -28,6 +28,7 @@ bool differs_by_lane(const ir::Instruction& instruction, unsigned wave_size) {
     case Op::LaneId:
     case Op::RankInWave:
     case Op::Matrix:
+    case Op::QuadProduct:
     case Op::Call:
     case Op::Parameter:
       return true;

@@ -54,6 +54,7 @@ uint64_t LaneGroups::derive(const ir::Instruction& instruction, std::span<const 
       return 0;
     case Op::MatchSync:
     case Op::Matrix:
+    case Op::QuadProduct:
     case Op::Call:
       return kAllBitsVary;
     case Op::Load:

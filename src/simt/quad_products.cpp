@@ -4,7 +4,6 @@
 
 #include "ir/products.h"
 #include "isa/opcode.h"
-#include "opt/expansion.h"
 #include "simt/flow_plan.h"
 #include "simt/writer.h"
 
@@ -41,7 +40,7 @@ Value write_dots(Writer& out, const isa::Target& target, const ir::Instruction& 
 
 void expand_quad_products(ir::Function& function, const isa::Target& target) {
   auto is_wanted = [](const ir::Instruction& instruction) { return instruction.op == Op::QuadProduct; };
-  if (!opt::contains(function, is_wanted)) return;
+  if (!contains(function, is_wanted)) return;
   const FlowPlan plan(function, target.wave_size);
   auto has_finished = [&](ir::BlockId block) { return plan[block].gathering == Gathering::Discard; };
   const bool has_mfma = function.is_kernel && target.accumulators == isa::Accumulators::Unified;

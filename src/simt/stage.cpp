@@ -16,6 +16,7 @@
 #include "simt/large_shared.h"
 #include "simt/named_barriers.h"
 #include "simt/prepare_calls.h"
+#include "simt/quad_products.h"
 #include "simt/structure.h"
 #include "support/threads.h"
 
@@ -51,6 +52,7 @@ class Stage {
     add_large_shared_variants();
     if (!forms_.empty() || has_variants_) opt::remove_dead_symbols(module_);
     guard_recursion();
+    for_each_function([&](ir::Function& function) { expand_quad_products(function, target_); });
     prepare_calls(module_);
     return std::move(forms_);
   }

@@ -1,4 +1,4 @@
-// provides: __assert_fail printf
+// provides: __assert_fail __wavecc_message __wavecc_print printf
 // printf and assert, which leave records in a ring that the host formats. device_abi.h describes it.
 __device__ unsigned long long __wavecc_system_load(const unsigned long long* address) __WAVECC_OP("atomic_load", 2);
 

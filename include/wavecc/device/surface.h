@@ -1,5 +1,5 @@
-// provides: surf1DLayeredread surf1DLayeredwrite surf1Dread surf1Dwrite surf2DLayeredread surf2DLayeredwrite surf2Dread
-// provides: surf2Dwrite surf3Dread surf3Dwrite
+// provides: __wavecc_surface_element surf1DLayeredread surf1DLayeredwrite surf1Dread surf1Dwrite surf2DLayeredread
+// provides: surf2DLayeredwrite surf2Dread surf2Dwrite surf3Dread surf3Dwrite
 // Surface objects. Layers lie along z.
 #include "../read_into.h"
 
