@@ -8,8 +8,10 @@
 #include "ir/parse.h"
 #include "ir/print.h"
 #include "ir/verify.h"
+#include "lexer/predefined.h"
 #include "lower/lower.h"
 #include "opt/pipeline.h"
+#include "ptx/module.h"
 #include "sema/unit.h"
 #include "support/error.h"
 #include "support/threads.h"
@@ -72,6 +74,10 @@ PreprocessorOptions DeviceCompilation::preprocessor_options(HeaderSet headers) c
                              .standard = options_.standard,
                              .headers = headers,
                              .host = headers == HeaderSet::host ? host_environment(job_) : nullptr};
+  if (const int capability = job_.capabilities().back(); capability != kComputeCapability) {
+    result.macros.insert(result.macros.begin(), {formatted("__CUDA_ARCH__={}0", capability)});
+    result.macros.insert(result.macros.begin(), {"__CUDA_ARCH__", true});
+  }
   if (!result.host) add_what_the_host_would(result, options_);
   if (headers == HeaderSet::brief) result.macros.emplace_back().text = "__WAVECC_BRIEF_HEADERS__";
   result.macros.push_back({formatted("__{}__", target_.name)});
@@ -136,6 +142,41 @@ void DeviceCompilation::link_ir(const std::vector<std::string_view>& texts) {
   });
 }
 
+void DeviceCompilation::read_modules(const std::vector<ModuleSource>& sources) {
+  WAVECC_ASSERT(!sources.empty());
+  path_ = sources[0].name;
+  attempt([&] {
+    std::vector<ir::Module> modules;
+    std::set<std::string> routines;
+    for (const ModuleSource& source : sources) {
+      if (source.text.starts_with(kIrMark)) {
+        modules.push_back(ir::parse(source.text));
+        continue;
+      }
+      SourceManager& files = reading_->sources;
+      const SourceFile& file = files.add_file(files.keep(source.name), files.keep(std::string(source.text)));
+      ptx::Translation translation = ptx::translate_module({file.text, file.start}, {&target_, options_.lowering.contract});
+      modules.push_back(std::move(translation.module));
+      routines.insert(translation.routines.begin(), translation.routines.end());
+      has_ptx_ = true;
+    }
+    // PTX says of each instruction whether it flushes.
+    const bool flushes = std::ranges::all_of(modules, &ir::Module::flush_f32_denormals);
+    if (!routines.empty()) modules.push_back(lower_routines({routines.begin(), routines.end()}));
+    module_ = ir::link(std::move(modules));
+    module_.flush_f32_denormals = flushes;
+    after_pass("lower", [&] { return ir::print(module_); });
+    if (options_.verifies_ir) ir::verify(module_);
+  });
+}
+
+ir::Module DeviceCompilation::lower_routines(const std::vector<std::string>& names) {
+  if (job_.root.empty()) throw InputError(formatted("this needs '{}' from wavecc's headers; put its bin folder on PATH", names[0]));
+  read_source(HeaderSet::own);
+  sema::Unit unit(tokens_, *reading_->preprocessor, reading_->diagnostics);
+  return lower::lower(unit, {.target = &target_}, {.routines = names});
+}
+
 void DeviceCompilation::lower(const host::HostHalf* host_half,
                               const std::function<ExtraSymbols(sema::Unit&)>& find_extra) {
   attempt([&] {
@@ -183,6 +224,7 @@ void DeviceCompilation::optimise() {
   const bool is_unoptimised = options_.device_debug || (options_.goal > Goal::object && options_.host_level == "0");
   opt::Options options{.level = is_unoptimised ? 0 : options_.device_level,
                        .verify = options_.verifies_ir,
+                       .has_integer_addresses = has_ptx_,
                        .threads = threads_for_functions()};
   if (options_.times_passes || !options_.print_after.empty()) {
     options.after_pass = [&](std::string_view pass, const ir::Module& module, const ir::Function* function) {

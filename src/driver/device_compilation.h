@@ -25,6 +25,13 @@ struct ExtraSymbols {
   std::vector<sema::Variable*> variables;
 };
 
+// PTX, or IR text.
+struct ModuleSource {
+  std::string name;
+  std::string_view text;
+};
+inline constexpr std::string_view kIrMark = "wavecc-ir ";
+
 // A step that fails throws StepFailed, with the diagnostics. It needs a large stack: see support/threads.h.
 class DeviceCompilation {
  public:
@@ -33,9 +40,10 @@ class DeviceCompilation {
 
   DeviceCompilation(const Job& job, const isa::Target& target, HostHeaders host_headers = HostHeaders::used);
 
-  // Start with one of these three.
+  // Start with one of these four.
   void preprocess(const std::string& path, std::string text, std::vector<MemoryHeader> headers = {});
   void read_ir(const std::string& path, std::string_view text);
+  void read_modules(const std::vector<ModuleSource>& sources);
   void link_ir(const std::vector<std::string_view>& texts);
 
   // After preprocess. With the host's half, also instantiates the kernels that it uses, and lists its registrations.
@@ -70,6 +78,7 @@ class DeviceCompilation {
   void read_source(HeaderSet headers);
   void read_with_full_headers();
   void check_and_lower(const host::HostHalf* host_half, const std::function<ExtraSymbols(sema::Unit&)>& find_extra);
+  ir::Module lower_routines(const std::vector<std::string>& names);
   unsigned threads_for_functions() const;
   void after_pass(std::string_view pass, const std::function<std::string()>& text);
 
@@ -83,6 +92,7 @@ class DeviceCompilation {
   std::unique_ptr<Reading> reading_;
   TokenArray tokens_;
   ir::Module module_;
+  bool has_ptx_ = false;
   std::vector<host::Registration> registrations_;
   PassTimer timer_;
   std::string report_;

@@ -30,7 +30,7 @@
 namespace wavecc::driver {
 namespace {
 
-bool has_device_code(const Input& input) { return input.kind == InputKind::cuda || input.kind == InputKind::ir; }
+bool has_device_code(const Input& input) { return input.kind == InputKind::cuda || input.kind == InputKind::ptx || input.kind == InputKind::ir; }
 bool is_source(const Input& input) {
   return has_device_code(input) || input.kind == InputKind::c || input.kind == InputKind::cxx;
 }
@@ -58,6 +58,7 @@ std::string_view extension_for(Goal goal) {
   switch (goal) {
     case Goal::code_object: return ".hsaco";
     case Goal::bundle: return ".fatbin";
+    case Goal::module_text: return ".ptx";
     case Goal::listing: return ".s";
     default: return ".o";
   }

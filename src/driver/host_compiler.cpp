@@ -138,7 +138,7 @@ void HostCompiler::assemble(const std::string& assembly, const std::string& outp
 Arguments HostCompiler::plain_command(const Input& source, std::span<const std::string> flags) const {
   Arguments arguments = compile_flags(source.kind == InputKind::cxx);
   for (const std::string_view macro : cuda_compiler_macros()) {
-    if (!starts_with_any(macro, {"__CUDACC__", "__CUDA_ARCH"})) arguments.push_back(formatted("-D{}", macro));
+    if (!macro.starts_with("__CUDACC__")) arguments.push_back(formatted("-D{}", macro));
   }
   add_preprocessor_flags(arguments, options_.macros);
   add_all(arguments, flags);

@@ -6,7 +6,9 @@
 #include "driver/device_compilation.h"
 #include "driver/job.h"
 #include "driver/options.h"
+#include "elf/module_text.h"
 #include "host/bundle.h"
+#include "ir/print.h"
 #include "sema/constants/constant.h"
 #include "sema/mangle.h"
 #include "support/error.h"
@@ -52,35 +54,43 @@ ExtraSymbols resolve_names(sema::Unit& unit, const InMemorySource& source, std::
   return symbols;
 }
 
-void compile(const Job& job, const InMemorySource& source, InMemoryResult& result) {
-  const std::string text = with_name_variables(source);
-  std::vector<std::vector<uint8_t>> code_objects(job.targets.size());
+// `read` takes each target's compilation as far as its IR. Relocatable code stays that.
+void compile(const Job& job, InMemoryResult& result, const std::function<void(DeviceCompilation&)>& read) {
+  const bool is_relocatable = job.options.lowering.is_relocatable;
+  std::vector<std::string> codes(job.targets.size());
   std::vector<host::BundleEntry> entries;
   for (const isa::Target* target : job.targets) {
     DeviceCompilation device(job, *target, DeviceCompilation::HostHeaders::never_used);
-    device.preprocess(source.name, text, source.headers);
-    device.lower(nullptr, [&](sema::Unit& unit) { return resolve_names(unit, source, result.lowered_names); });
-    device.optimise();
-    code_objects[entries.size()] = device.generate_code().code_object;
+    read(device);
+    if (!is_relocatable) device.optimise();
+    codes[entries.size()] = is_relocatable ? ir::print(device.module()) : std::string(as_text(device.generate_code().code_object));
     result.log += (entries.empty() ? device.warnings() : "") + device.report();
-    entries.push_back({target->name, as_text(code_objects[entries.size()])});
+    entries.push_back({target->name, codes[entries.size()]});
   }
-  result.code = entries.size() == 1 ? std::string(entries[0].bytes) : host::write_bundle(entries);
+  const std::string bundle = host::write_bundle(entries);
+  result.code = entries.size() == 1 && !is_relocatable ? codes[0] : bundle;
+  result.text = elf::write_module_text(bundle);
 }
 
-}  // namespace
+ModuleSource source_for(const LinkInput& input, const isa::Target& target) {
+  const std::vector<host::BundleEntry> entries = host::read_bundle(input.bytes);
+  if (entries.empty()) return {input.name, input.bytes};
+  const auto entry = std::ranges::find(entries, target.name, &host::BundleEntry::target);
+  if (entry == entries.end() || !entry->bytes.starts_with(kIrMark))
+    throw InputError(formatted("'{}' has no relocatable code for {}; compile it with -rdc=true", input.name, target.name));
+  return {input.name, entry->bytes};
+}
 
-InMemoryResult compile_in_memory(const InMemorySource& source, const std::vector<std::string>& arguments,
-                                 const std::string& root) {
+InMemoryResult run_job(const std::vector<std::string>& arguments, const std::string& root,
+                       const std::function<void(DeviceCompilation&, InMemoryResult&)>& read) {
   InMemoryResult result{.status = InMemoryResult::Status::bad_option};
   try {
     Options options = parse_options(arguments);
     if (!options.inputs.empty()) throw InputError(formatted("unknown option '{}'", options.inputs[0].path));
     options.goal = Goal::code_object;
-    options.lowering.is_relocatable = false;
     const Job job(std::move(options), root);
     result.status = InMemoryResult::Status::failed;
-    run_on_large_stack([&] { compile(job, source, result); });
+    run_on_large_stack([&] { compile(job, result, [&](DeviceCompilation& device) { read(device, result); }); });
     result.status = InMemoryResult::Status::compiled;
   } catch (const StepFailed& failure) {
     result.log += failure.what();
@@ -88,6 +98,25 @@ InMemoryResult compile_in_memory(const InMemorySource& source, const std::vector
     append_formatted(result.log, "wavecc: error: {}\n", error.what());
   }
   return result;
+}
+
+}  // namespace
+
+InMemoryResult compile_in_memory(const InMemorySource& source, const std::vector<std::string>& arguments,
+                                 const std::string& root) {
+  return run_job(arguments, root, [&](DeviceCompilation& device, InMemoryResult& result) {
+    device.preprocess(source.name, with_name_variables(source), source.headers);
+    device.lower(nullptr, [&](sema::Unit& unit) { return resolve_names(unit, source, result.lowered_names); });
+  });
+}
+
+InMemoryResult link_in_memory(const std::vector<LinkInput>& inputs, const std::vector<std::string>& arguments,
+                              const std::string& root) {
+  return run_job(arguments, root, [&](DeviceCompilation& device, InMemoryResult&) {
+    std::vector<ModuleSource> sources(inputs.size());
+    std::ranges::transform(inputs, sources.begin(), [&](const LinkInput& input) { return source_for(input, device.target()); });
+    device.read_modules(sources);
+  });
 }
 
 }  // namespace wavecc::driver

@@ -22,11 +22,22 @@ struct InMemoryResult {
   Status status = Status::failed;
   std::string log = {};
   std::string code = {};                        // a code object, or a bundle if there are several targets
+  std::string text = {};                        // the same as text (elf/module_text.h)
   std::vector<std::string> lowered_names = {};  // the symbol for each name expression
 };
 
 // `arguments` are the command line's options, and `root` holds our include folder. May be called from any thread.
 InMemoryResult compile_in_memory(const InMemorySource& source, const std::vector<std::string>& arguments,
                                  const std::string& root);
+
+// PTX, or a bundle of relocatable code.
+struct LinkInput {
+  std::string name;
+  std::string bytes;
+};
+
+// Likewise. `root` may be empty; PTX needs it only for what the device library does, such as printf.
+InMemoryResult link_in_memory(const std::vector<LinkInput>& inputs, const std::vector<std::string>& arguments,
+                              const std::string& root);
 
 }  // namespace wavecc::driver

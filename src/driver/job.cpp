@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <set>
 #include <utility>
 
 #include "driver/machine_targets.h"
 #include "driver/option_table.h"
+#include "lexer/predefined.h"
 #include "support/error.h"
 #include "support/file.h"
 #include "support/format.h"
@@ -77,6 +79,18 @@ Job::Job(Options given, std::string installation_root)
 std::string Job::include_folder() const { return join_path(root, "include"); }
 std::string Job::library_folder() const { return join_path(root, "lib"); }
 
+std::vector<int> Job::capabilities() const {
+  std::set<int> named;
+  for (const std::string& name : options.virtual_architectures) {
+    if (!means_default(name)) continue;
+    const size_t separator = name.find('_');
+    const long number = separator == name.npos ? 0 : std::strtol(&name[separator + 1], nullptr, 10);
+    named.insert(number > 0 && number < kComputeCapability ? static_cast<int>(number) : kComputeCapability);
+  }
+  if (named.empty()) return {kComputeCapability};
+  return {named.begin(), named.end()};
+}
+
 std::vector<MacroOption> Job::macros() const {
   const std::pair<bool, const char*> conditional[] = {
       {options.extended_lambdas, "__CUDACC_EXTENDED_LAMBDA__"},
@@ -86,6 +100,9 @@ std::vector<MacroOption> Job::macros() const {
       {options.fast_math, "__USE_FAST_MATH__"},
   };
   std::vector<MacroOption> macros;
+  macros.push_back({"__CUDA_ARCH_LIST__="});
+  for (const int capability : capabilities()) append_formatted(macros.back().text, "{}0,", capability);
+  macros.back().text.pop_back();
   for (const auto& [is_wanted, name] : conditional) {
     if (is_wanted) macros.push_back({name});
   }

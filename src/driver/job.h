@@ -17,6 +17,8 @@ struct Job {
 
   std::string include_folder() const;
   std::string library_folder() const;
+  // The compute capabilities that the program is told it is compiled for, ascending. The device pass is for the last.
+  std::vector<int> capabilities() const;
   // The macros of both passes, then the user's.
   std::vector<MacroOption> macros() const;
 

@@ -67,7 +67,7 @@ void compile_relocatable(Options& options, Value value) {
 }
 
 void set_language(Options& options, Value value) {
-  require_one_of(value, {"cu", "cuda", "c", "c++", "ir"});
+  require_one_of(value, {"cu", "cuda", "c", "c++", "ptx", "ir"});
   options.language = value;
 }
 
@@ -83,11 +83,21 @@ void set_level(Options& options, Value value) {
   options.host_level = value.empty() ? "1" : value;
 }
 
+void add_architecture(Options& options, Value value) {
+  options.architectures.push_back(value);
+  options.virtual_architectures.push_back(value);
+}
+
 // arch=compute_80,code=[sm_80,compute_80]
 void add_generated_code(Options& options, Value value) {
+  bool is_virtual = false;
   for (const std::string& word : split_words(value, ",=[]")) {
-    if (word == "arch" || word == "code") continue;
-    for (const std::string& name : split_words(word, ",\"")) options.architectures.push_back(name);
+    if (word == "arch" || word == "code") {
+      is_virtual = word == "arch";
+      continue;
+    }
+    for (const std::string& name : split_words(word, ",\""))
+      is_virtual ? add_architecture(options, name) : options.architectures.push_back(name);
   }
 }
 
@@ -137,10 +147,6 @@ void ignore_warnings(Options& options, Value) {
   options.host_flags.emplace_back("-w");
 }
 
-void refuse_ptx(Options&, Value) {
-  throw InputError("AMD GPUs have no PTX; use -cubin or -fatbin for a loadable module, or -S for assembly");
-}
-
 // clang-format off
 constexpr OptionSpec kOptions[] = {
     {"o", "output-file", one, assign<&Options::output>, "FILE", "where the result goes; - is the standard output"},
@@ -156,13 +162,13 @@ constexpr OptionSpec kOptions[] = {
     {"run-args", "run-args", list, append<&Options::run_arguments>, "ARGUMENT", "for -run"},
     {"cubin", "genco", none, aim_for<Goal::code_object>, "", "compile the kernels alone, to a code object"},
     {"fatbin", "fatbin", none, aim_for<Goal::bundle>, "", "likewise, with a code object for each target"},
+    {"ptx", "ptx", none, aim_for<Goal::module_text>, "", "likewise, as text that cuModuleLoadData takes"},
     {"S", "assembly", none, aim_for<Goal::listing>, "", "write the kernels' assembly"},
     {"emit-ir", "emit-ir", none, aim_for<Goal::ir>, "", "write the optimised IR"},
     {"E", "preprocess", none, aim_for<Goal::preprocessed>, "", "write the source as the device pass sees it"},
-    {"ptx", "ptx", none, refuse_ptx},
-    {"x", "x", one, set_language, "LANGUAGE", "treat the sources as cu, c, c++ or ir"},
+    {"x", "x", one, set_language, "LANGUAGE", "treat the sources as cu, c, c++, ptx or ir"},
 
-    {"arch", "gpu-architecture", list, append<&Options::architectures>, "TARGET", "gfx1100, gfx906...; native and sm_NN mean the default"},
+    {"arch", "gpu-architecture", list, add_architecture, "TARGET", "gfx1100, gfx906...; native and sm_NN mean the default"},
     {"offload-arch", "offload-arch", list, append<&Options::architectures>},
     {"code", "gpu-code", one, add_generated_code},
     {"gencode", "generate-code", one, add_generated_code},

@@ -78,6 +78,7 @@ InputKind kind_of_file(const std::string& path, std::string_view language) {
   if (is_one_of({".o", ".obj", ".a", ".lo"})) return InputKind::object;
   if (extension == ".so" || file_name_of(path).find(".so.") != path.npos) return InputKind::linker_argument;
   if (language.empty() ? extension == ".cu" : language.starts_with("cu")) return InputKind::cuda;
+  if (language.empty() ? extension == ".ptx" : language == "ptx") return InputKind::ptx;
   if (language.empty() ? extension == ".ir" : language == "ir") return InputKind::ir;
   if (language.empty() ? extension == ".c" : language == "c") return InputKind::c;
   if (language == "c++" || is_one_of({".cpp", ".cc", ".cxx", ".c++", ".C"})) return InputKind::cxx;

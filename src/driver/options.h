@@ -20,6 +20,7 @@ enum class Goal : uint8_t {
   object,
   code_object,
   bundle,
+  module_text,
   listing,
   ir,
   preprocessed,
@@ -32,6 +33,7 @@ enum class Goal : uint8_t {
 enum class InputKind : uint8_t {
   unknown,
   cuda,
+  ptx,
   ir,
   c,
   cxx,
@@ -61,6 +63,7 @@ struct Options {
   std::string output_folder;
   std::string language;  // -x
   std::vector<std::string> architectures;
+  std::vector<std::string> virtual_architectures;  // those of them that decide __CUDA_ARCH__
 
   std::vector<std::string> include_folders;
   std::vector<std::string> system_include_folders;

@@ -5,13 +5,13 @@
 #include <utility>
 
 #include "driver/device_link.h"
+#include "elf/module_text.h"
 #include "host/bundle.h"
 #include "host/kernel_uses.h"
 #include "host/rewrite.h"
 #include "ir/print.h"
 #include "lexer/lexer.h"
 #include "lexer/literal.h"
-#include "lexer/predefined.h"
 #include "support/error.h"
 #include "support/file.h"
 #include "support/hash.h"
@@ -28,9 +28,13 @@ SourceCompilation::SourceCompilation(const Job& job, Workspace& workspace, Input
   for (const isa::Target* target : job.targets) devices_.emplace_back(job, *target);
   for_each_in_parallel(devices_.size(), options_.threads, [&](size_t i) {
     if (source_.kind == InputKind::ir) return devices_[i].read_ir(source_.path, text_);
+    if (source_.kind == InputKind::ptx) {
+      if (!elf::is_module_text(text_)) devices_[i].read_modules({{source_.path, text_}});
+      return;
+    }
     devices_[i].preprocess(source_.path == "-" ? "<stdin>" : source_.path, text_);
   });
-  if (source_.kind == InputKind::ir) return;
+  if (source_.kind != InputKind::cuda) return;
   for (const DeviceCompilation& device : devices_) {
     for (const std::string& path : device.files_read()) workspace_.inputs().add(path);
   }
@@ -89,7 +93,7 @@ void SourceCompilation::compile_for_each_target(const std::function<std::string(
     DeviceCompilation& device = devices_[i];
     // CMake reads the default architecture from this line.
     if (options_.is_verbose) {
-      print_formatted(stderr, "#$ device code of {} as -arch compute_{} for {}\n", source_.path, kComputeCapability,
+      print_formatted(stderr, "#$ device code of {} as -arch compute_{} for {}\n", source_.path, job_.capabilities().back(),
                       device.target().name);
     }
     if (source_.kind == InputKind::cuda) device.lower(host_half_ ? &*host_half_ : nullptr);
@@ -114,16 +118,34 @@ void SourceCompilation::use_optimised_code(const std::function<std::string(Devic
   });
 }
 
+// Build scripts go from -ptx on to -cubin or -fatbin.
+std::string SourceCompilation::unpack_module_text() const {
+  std::string packed = elf::read_module_text(text_);
+  if (options_.goal == Goal::bundle) return packed;
+  for (const host::BundleEntry& entry : host::read_bundle(packed)) {
+    if (options_.goal == Goal::code_object && entry.target == devices_[0].target().name && !entry.bytes.starts_with(kIrMark))
+      return std::string(entry.bytes);
+  }
+  throw InputError(formatted("'{}' was written by wavecc -ptx, and does not hold what is asked for; start from its source", source_.path));
+}
+
 std::string SourceCompilation::compile_device_code() {
   const Goal goal = options_.goal;
-  if (devices_.size() > 1 && goal != Goal::bundle) {
+  if (devices_.size() > 1 && goal != Goal::bundle && goal != Goal::module_text) {
     throw InputError("this output holds code for one target; name one with -arch, or use -fatbin for several");
+  }
+  if (source_.kind == InputKind::ptx && elf::is_module_text(text_)) return unpack_module_text();
+  if (goal == Goal::module_text && options_.lowering.is_relocatable) {
+    if (needs_host_half()) compile_host_half();
+    compile_for_each_target([](DeviceCompilation& device) { return ir::print(device.module()); });
+    return elf::write_module_text(bundle());
   }
   use_optimised_code([&](DeviceCompilation& device) {
     if (goal == Goal::ir) return ir::print(device.module());
     BackEndResult code = device.generate_code();
     return goal == Goal::listing ? std::move(code.listing) : std::string(as_text(code.code_object));
   });
+  if (goal == Goal::module_text) return elf::write_module_text(bundle());
   return goal == Goal::bundle ? bundle() : std::move(results_[0]);
 }
 
@@ -156,7 +178,7 @@ void SourceCompilation::embed_relocatable_code() {
 }
 
 void SourceCompilation::compile_object(const std::string& output) {
-  if (source_.kind == InputKind::ir) {
+  if (source_.kind != InputKind::cuda) {
     throw InputError(formatted("'{}' has no host code; use --genco, -fatbin, -S or --emit-ir", source_.path));
   }
   compile_host_half();
@@ -166,7 +188,7 @@ void SourceCompilation::compile_object(const std::string& output) {
 
 // ccache takes this text to stand for everything that the object file depends on, so the host pass must show in it.
 std::string SourceCompilation::preprocessed_text() {
-  if (source_.kind == InputKind::ir) return text_;
+  if (source_.kind != InputKind::cuda) return text_;
   std::string text = print_tokens(devices_[0].tokens(), devices_[0].sources());
   print_formatted(stderr, "{}", devices_[0].warnings());
   if (options_.device_pass_only) return text;
@@ -183,7 +205,7 @@ std::string SourceCompilation::preprocessed_text() {
 
 std::vector<host::IncludedFile> SourceCompilation::dependencies() {
   std::vector<host::IncludedFile> files{{source_.path}};
-  if (source_.kind == InputKind::ir) return files;
+  if (source_.kind != InputKind::cuda) return files;
   if (host_text_ || !options_.device_pass_only) {
     const std::vector<host::IncludedFile> on_host = host::files_named_in(host_text());
     files.insert(files.end(), on_host.begin(), on_host.end());

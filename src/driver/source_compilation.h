@@ -37,6 +37,7 @@ class SourceCompilation {
   void compile_host_half();
   void compile_for_each_target(const std::function<std::string(DeviceCompilation&)>& finish);
   std::string bundle() const;
+  std::string unpack_module_text() const;
   std::string unit_name() const;
   void embed_finished_code();
   void embed_relocatable_code();

@@ -24,4 +24,21 @@ std::string write_bundle(std::span<const BundleEntry> entries) {
   return bundle;
 }
 
+std::vector<BundleEntry> read_bundle(std::string_view bytes) {
+  __wavecc_bundle header;
+  __wavecc_bundle_entry entry;
+  if (bytes.size() < sizeof(header) || !bytes.starts_with(WAVECC_BUNDLE_MAGIC)) return {};
+  std::memcpy(&header, bytes.data(), sizeof(header));
+  if (header.version != WAVECC_BUNDLE_VERSION || header.entry_count > (bytes.size() - sizeof(header)) / sizeof(entry))
+    throw InputError("the bundle is damaged, or was written by a later version of wavecc");
+  std::vector<BundleEntry> entries(header.entry_count);
+  for (size_t i = 0; i < entries.size(); ++i) {
+    const std::string_view record = bytes.substr(sizeof(header) + i * sizeof(entry));
+    std::memcpy(&entry, record.data(), sizeof(entry));
+    if (entry.offset > bytes.size() || entry.size > bytes.size() - entry.offset) throw InputError("the bundle is cut short");
+    entries[i] = {record.substr(0, strnlen(entry.target, sizeof(entry.target))), bytes.substr(entry.offset, entry.size)};
+  }
+  return entries;
+}
+
 }  // namespace wavecc::host

@@ -4,6 +4,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace wavecc::host {
 
@@ -13,5 +14,7 @@ struct BundleEntry {
 };
 
 std::string write_bundle(std::span<const BundleEntry> entries);
+// Empty if `bytes` are no bundle. Throws InputError for a damaged one.
+std::vector<BundleEntry> read_bundle(std::string_view bytes);
 
 }  // namespace wavecc::host

@@ -17,7 +17,6 @@ constexpr std::string_view kCudaCompilerMacros[] = {
     "__CUDACC_VER_BUILD__=0",
     "__CUDA_API_VER_MAJOR__=12",
     "__CUDA_API_VER_MINOR__=4",
-    "__CUDA_ARCH_LIST__=800",
 };
 
 constexpr std::string_view kDeviceMacros = "__CUDA_ARCH__ 800\nCUDA_DOUBLE_MATH_FUNCTIONS 1\n";

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "ir/products.h"
+#include "ir/queries.h"
 #include "opt/addresses.h"
 #include "opt/expansion.h"
 

@@ -6,6 +6,7 @@
 #include <map>
 
 #include "ir/products.h"
+#include "ir/queries.h"
 #include "isa/opcode.h"
 #include "isa/target.h"
 #include "opt/expansion.h"

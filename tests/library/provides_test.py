@@ -18,6 +18,7 @@ PREFIX = "// provides: "
 TOKEN = re.compile(r'"(?:\\.|[^"\\])*"|\'(?:\\.|[^\'\\])*\'|operator \w+(?:\[\])?|[\w.]+|::|\S')
 CONFIGURATIONS = (["-D__GFX11__"], ["-D__GFX9__", "-D__gfx900__", "-D__USE_FAST_MATH__"])
 NAMED_BY_THE_COMPILER = {"__wavecc_gnu_complex", "__wavecc_gnu_vector"}
+NAMED_BY_PTX = "__wavecc_ptx_"
 NOT_NAMES = {"__attribute__", "alignas", "decltype", "__is_class", "static_assert"}
 
 
@@ -82,7 +83,8 @@ def expected_lists() -> dict[Path, list[str]]:
     for part, variants in parts.items():
         elsewhere = set().union(*(names for header, names in used.items() if header != part))
         declared = set().union(*map(declared_names, variants))
-        lists[part] = sorted(name for name in declared if not name.startswith("__wavecc") or name in elsewhere)
+        own = {name for name in declared if name.startswith("__wavecc") and not name.startswith(NAMED_BY_PTX)}
+        lists[part] = sorted(declared - (own - elsewhere))
     return lists
 
 

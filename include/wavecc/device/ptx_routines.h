@@ -1,10 +1,15 @@
-// provides:
+// provides: __wavecc_ptx_add_half __wavecc_ptx_add_halves __wavecc_ptx_assertfail __wavecc_ptx_exchange_half_word
+// provides: __wavecc_ptx_free __wavecc_ptx_malloc __wavecc_ptx_surface_element __wavecc_ptx_texture_1d_float
+// provides: __wavecc_ptx_texture_1d_int __wavecc_ptx_texture_2d_float __wavecc_ptx_texture_2d_int
+// provides: __wavecc_ptx_texture_3d_float __wavecc_ptx_texture_3d_int __wavecc_ptx_texture_cube_float
+// provides: __wavecc_ptx_texture_cube_int __wavecc_ptx_texture_fetch_float __wavecc_ptx_texture_fetch_int
+// provides: __wavecc_ptx_texture_gather_float __wavecc_ptx_texture_gather_int __wavecc_ptx_vprintf
 // What PTX's larger instructions and its system calls are made of. src/ptx calls these by name, and passes every
 // scalar as a word or two.
 
 // Replaces the half-word at `address` by what `change` makes of it, and gives the old one.
 template <class Change>
-__device__ unsigned __wavecc_ptx_update_half_word(char* address, Change change) {
+__device__ unsigned __wavecc_update_half_word(char* address, Change change) {
   const unsigned offset = (unsigned long)address & 2, shift = 8 * offset;
   unsigned *word = (unsigned*)(address - offset), seen = *(volatile unsigned*)word, assumed, old;
   do {
@@ -14,19 +19,19 @@ __device__ unsigned __wavecc_ptx_update_half_word(char* address, Change change) 
   return old;
 }
 
-__device__ unsigned __wavecc_ptx_sum_of_halves(unsigned, unsigned) __WAVECC_OP("v_pk_add_f16");
+__device__ unsigned __wavecc_sum_of_halves(unsigned, unsigned) __WAVECC_OP("v_pk_add_f16");
 
 __device__ inline unsigned __wavecc_ptx_exchange_half_word(char* address, unsigned expected, unsigned value) {
-  return __wavecc_ptx_update_half_word(address, [=](unsigned old) { return old == expected ? value : old; });
+  return __wavecc_update_half_word(address, [=](unsigned old) { return old == expected ? value : old; });
 }
 __device__ inline unsigned __wavecc_ptx_add_half(char* address, unsigned value) {
-  return __wavecc_ptx_update_half_word(address, [=](unsigned old) { return __wavecc_ptx_sum_of_halves(old, value); });
+  return __wavecc_update_half_word(address, [=](unsigned old) { return __wavecc_sum_of_halves(old, value); });
 }
 __device__ inline unsigned __wavecc_ptx_add_halves(unsigned* address, unsigned value) {
   unsigned seen = *(volatile unsigned*)address, assumed;
   do {
     assumed = seen;
-    seen = atomicCAS(address, assumed, __wavecc_ptx_sum_of_halves(assumed, value));
+    seen = atomicCAS(address, assumed, __wavecc_sum_of_halves(assumed, value));
   } while (seen != assumed);
   return seen;
 }
@@ -81,13 +86,13 @@ __WAVECC_PTX_TEXTURES(float)
 __WAVECC_PTX_TEXTURES(int)
 
 template <int Bytes>
-struct __wavecc_ptx_bytes {
+struct __wavecc_bytes {
   char bytes[Bytes];
 };
 __device__ inline void* __wavecc_ptx_surface_element(unsigned long object, int x, int y, int z, int bytes, int boundary) {
-  if (bytes == 1) return __wavecc_surface_element<__wavecc_ptx_bytes<1>>(object, x, y, z, boundary);
-  if (bytes == 2) return __wavecc_surface_element<__wavecc_ptx_bytes<2>>(object, x, y, z, boundary);
-  if (bytes == 4) return __wavecc_surface_element<__wavecc_ptx_bytes<4>>(object, x, y, z, boundary);
-  if (bytes == 8) return __wavecc_surface_element<__wavecc_ptx_bytes<8>>(object, x, y, z, boundary);
-  return __wavecc_surface_element<__wavecc_ptx_bytes<16>>(object, x, y, z, boundary);
+  if (bytes == 1) return __wavecc_surface_element<__wavecc_bytes<1>>(object, x, y, z, boundary);
+  if (bytes == 2) return __wavecc_surface_element<__wavecc_bytes<2>>(object, x, y, z, boundary);
+  if (bytes == 4) return __wavecc_surface_element<__wavecc_bytes<4>>(object, x, y, z, boundary);
+  if (bytes == 8) return __wavecc_surface_element<__wavecc_bytes<8>>(object, x, y, z, boundary);
+  return __wavecc_surface_element<__wavecc_bytes<16>>(object, x, y, z, boundary);
 }
