@@ -1,7 +1,6 @@
 // Checks the flags of allocations, and hands them to the runtime's pools.
 #include "runtime/core/allocation.h"
 
-#include <algorithm>
 #include <optional>
 
 #include "runtime/core/capture.h"
@@ -29,11 +28,12 @@ void release(void* pointer, std::initializer_list<MemoryKind> kinds, cudaError_t
   current_context().finish_waiting();
 }
 
-// Managed memory stays in host memory, where every GPU reaches it coherently. So advice about it is only checked.
-void check_managed_range(const void* pointer, size_t size, int device) {
+// Every GPU reaches managed memory coherently wherever it is, and only a prefetch moves it. So advice is only checked.
+Allocation check_managed_range(const void* pointer, size_t size, int device) {
   if (device != cudaCpuDeviceId) runtime().gpu(device);
   const Allocation allocation = find_host_allocation(pointer);
   require(allocation.is_managed() && size <= allocation.size - allocation.offset_of(pointer));
+  return allocation;
 }
 
 int device_at(cudaMemLocation location) {
@@ -87,12 +87,10 @@ void* device_address_of(void* host_pointer, unsigned flags) {
   return find_host_allocation(host_pointer).device_address(host_pointer);
 }
 
-// What other processes hold is not counted.
 void report_memory(size_t* available, size_t* total) {
   Context& context = current_context();
-  const size_t capacity = context.device().info().memory_bytes;
-  store_if_wanted(total, capacity);
-  store_if_wanted(available, capacity - std::min(capacity, context.pool().reserved_bytes()));
+  store_if_wanted(total, context.device().info().memory_bytes);
+  store_if_wanted(available, context.gpu().available_bytes());
 }
 
 void advise(const void* pointer, size_t size, cudaMemoryAdvise advice, int device) {
@@ -103,14 +101,15 @@ void advise_at(const void* pointer, size_t size, cudaMemoryAdvise advice, cudaMe
   advise(pointer, size, advice, device_at(location));
 }
 
-void prefetch(const void* pointer, size_t size, int device, cudaStream_t stream) {
-  find_stream(stream);
-  check_managed_range(pointer, size, device);
+void prefetch_managed(const void* pointer, size_t size, int device, cudaStream_t stream) {
+  const std::shared_ptr<Stream> found = find_stream(stream);
+  const Allocation allocation = check_managed_range(pointer, size, device);
+  prefetch(*found, allocation, {static_cast<const std::byte*>(pointer), size}, device == cudaCpuDeviceId ? nullptr : &runtime().gpu(device).device());
 }
 
 void prefetch_to(const void* pointer, size_t size, cudaMemLocation location, unsigned flags, cudaStream_t stream) {
   require(flags == 0 && location.type != cudaMemLocationTypeInvalid);
-  prefetch(pointer, size, device_at(location), stream);
+  prefetch_managed(pointer, size, device_at(location), stream);
 }
 
 void attach_to_stream(cudaStream_t stream, void* pointer, size_t size, unsigned flags) {

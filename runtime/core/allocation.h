@@ -28,7 +28,7 @@ void report_memory(size_t* available, size_t* total);
 // A device is a GPU's ordinal, or cudaCpuDeviceId.
 void advise(const void* pointer, size_t size, cudaMemoryAdvise advice, int device);
 void advise_at(const void* pointer, size_t size, cudaMemoryAdvise advice, cudaMemLocation location);
-void prefetch(const void* pointer, size_t size, int device, cudaStream_t stream);
+void prefetch_managed(const void* pointer, size_t size, int device, cudaStream_t stream);
 void prefetch_to(const void* pointer, size_t size, cudaMemLocation location, unsigned flags, cudaStream_t stream);
 void attach_to_stream(cudaStream_t stream, void* pointer, size_t size, unsigned flags);
 

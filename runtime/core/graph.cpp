@@ -120,8 +120,7 @@ void ExecutableGraph::enqueue_in(Stream& stream) const {
       kernel->launch.kernel = &kernel->function->on(stream.context());
     enqueue(stream, std::move(work));
   }
-  // The task does nothing but keep them until the launch is over.
-  if (!user_objects_.empty()) stream.run([objects = user_objects_] {});
+  for (const std::shared_ptr<UserObject>& object : user_objects_) stream.keep(object);
 }
 
 void ExecutableGraph::launch(const std::shared_ptr<Stream>& stream) {

@@ -90,7 +90,9 @@ cudaError_t cudaDeviceSynchronize() {
 
 cudaError_t cudaDeviceReset() {
   return call([] {
-    end_context(runtime().primary_context(current_device()));
+    Context& primary = runtime().primary_context(current_device());
+    end_context(primary);
+    primary.require_healthy();  // A page fault on a card outlasts the reset.
     last_error() = cudaSuccess;
   });
 }

@@ -34,6 +34,7 @@ template <typename Function, typename... Arguments>
 CUresult call_at_any_time(const Function& function, Arguments&&... arguments) noexcept {
   const core::InStyle style({.starts_primary_context = false, .default_stream = core::call_style().default_stream});
   try {
+    core::require_own_process();
     function(arguments...);
     return CUDA_SUCCESS;
   } catch (...) {

@@ -106,7 +106,7 @@ bool is_good_matrix_operation(const Function& function, const Instruction& instr
 SmallVector<Value, 2> unpack_floats(Builder& builder, PackedFactor factor) {
   auto as_float = [&](Value bits) { return builder.convert(Op::Bitcast, Type::F32, bits); };
   auto widened = [&](Value half) {
-    return builder.emit(Op::Machine, Type::F32, {half}, static_cast<uint64_t>(isa::Op::v_cvt_f32_f16));
+    return builder.convert(Op::FloatConvert, Type::F32, builder.convert(Op::HalfFromBits, Type::F16, half));
   };
   if (factor.element == Element::F32) return {as_float(factor.word)};
   if (factor.element == Element::F16) return {widened(factor.word), widened(builder.binary(Op::ShiftRightLogical, factor.word, 16))};

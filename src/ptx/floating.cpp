@@ -88,10 +88,13 @@ Value directed(Emitter& ir, std::string_view operation, Rounding rounding, Opera
 Value half_arithmetic(Emitter& ir, Op op, DataType type, Operands x) {
   using enum isa::Op;
   SmallVector<Value, 3> operands(x);
-  if (op == Op::FloatSubtract) operands[1] = ir.binary(Op::Xor, x[1], type.is_pair ? 0x80008000 : 0x8000);
-  const isa::Op single = op == Op::FusedMultiplyAdd ? v_fma_f16 : op == Op::FloatMultiply ? v_mul_f16 : v_add_f16;
-  const isa::Op pair = op == Op::FusedMultiplyAdd ? v_pk_fma_f16 : op == Op::FloatMultiply ? v_pk_mul_f16 : v_pk_add_f16;
-  return apply(ir, Op::Machine, operands, 0, static_cast<uint64_t>(type.is_pair ? pair : single));
+  if (!type.is_pair) {
+    for (Value& operand : operands) operand = ir.convert(Op::HalfFromBits, ir::Type::F16, operand);
+    return ir.convert(Op::BitsOfHalf, ir::Type::I32, apply(ir, op, operands));
+  }
+  if (op == Op::FloatSubtract) operands[1] = ir.binary(Op::Xor, x[1], 0x80008000);
+  const isa::Op packed = op == Op::FusedMultiplyAdd ? v_pk_fma_f16 : op == Op::FloatMultiply ? v_pk_mul_f16 : v_pk_add_f16;
+  return apply(ir, Op::Machine, operands, 0, static_cast<uint64_t>(packed));
 }
 
 // A float holds the product exactly, but not the sum.

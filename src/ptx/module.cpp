@@ -177,6 +177,7 @@ class ModuleTranslator : Surroundings {
     function.location = source.location;
     function.linkage = source.linkage;
     function.is_kernel = source.is_kernel;
+    function.has_integer_addresses = true;
     function.max_block_threads = source.max_block_threads.value_or(function.max_block_threads);
     return function;
   }

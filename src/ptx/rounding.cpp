@@ -45,7 +45,7 @@ Value Emitter::rectify(Value value) {
 }
 
 Value Emitter::widen(Value value, DataType type) {
-  if (type == kF16) return machine(isa::Op::v_cvt_f32_f16, ir::Type::F32, {value});
+  if (type == kF16) return convert(Op::FloatConvert, ir::Type::F32, convert(Op::HalfFromBits, ir::Type::F16, value));
   return type == kBF16 ? as(ir::Type::F32, binary(Op::ShiftLeft, value, 16)) : value;
 }
 
@@ -69,7 +69,7 @@ Value Emitter::round_to(Value value, DataType to, Rounding rounding) {
   if (type_of(value) == to.held_as()) return value;
   if (to == kF64) return convert(Op::FloatConvert, ir::Type::F64, value);
   if (to.is_half()) value = round_to(value, kF32, Rounding::Odd);
-  const Value nearest = to == kF16    ? machine(isa::Op::v_cvt_f16_f32, ir::Type::I32, {value})
+  const Value nearest = to == kF16    ? convert(Op::BitsOfHalf, ir::Type::I32, convert(Op::FloatConvert, ir::Type::F16, value))
                         : to == kBF16 ? nearest_brain_float(*this, value)
                                       : convert(Op::FloatConvert, ir::Type::F32, value);
   if (rounding == Rounding::Nearest) return nearest;
