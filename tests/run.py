@@ -20,7 +20,7 @@ from tools.programs import (ALL_TARGETS, BUILD, MAIN_TARGETS, ROOT, USUAL_TARGET
 
 CLANG_TARGETS = USUAL_TARGETS + ["gfx90a"]
 TARGETS = {"c/*": ALL_TARGETS, "bench/*": ALL_TARGETS, "reports/*": MAIN_TARGETS, "runtime/cublas_*": MAIN_TARGETS,
-           "convergence/*": MAIN_TARGETS, "resources/*": MAIN_TARGETS}
+           "convergence/*": MAIN_TARGETS, "resources/*": MAIN_TARGETS, "ptx/*": MAIN_TARGETS}
 CLANG_GROUPS = ("c", "bench")
 
 SUITE_SECONDS = 1200

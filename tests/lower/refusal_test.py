@@ -22,7 +22,7 @@ REFUSED = [
     ("constexpr int* gone() { int n = 1; return &n; }" + KERNEL.format("static_assert(*gone());"), "lifetime"),
     (KERNEL.format("static_assert(1 / 0);"), "divides by zero"),
     (KERNEL.format('asm("wgmma.fence.sync.aligned;");'), "'wgmma.fence.sync.aligned' is not supported"),
-    (KERNEL.format('asm("add.rz.f32 %0, %0, %0;" : "+f"(*(float*)p));'), "not supported with '.rz'"),
+    (KERNEL.format('asm("min.xorsign.abs.f32 %0, %0, %0;" : "+f"(*(float*)p));'), "with '.xorsign'"),
     (KERNEL.format('asm("addc.u32 %0, %0, 1;" : "+r"(*p));'), "reads a carry"),
     (KERNEL.format('asm("mov.u32 %0, %%envreg3;" : "=r"(*p));'), "'%envreg3'"),
     (KERNEL.format('asm("add.u32 %0, %0;" : "+r"(*p));'), "too few operands"),
