@@ -106,7 +106,7 @@ class Conversion {
  private:
   Value prepared(Value value) const {
     value = ir_.widen(value, from_);
-    if (flushes_ && from_ != kF16) value = ir_.flush_denormal(value, from_ == kF64 ? kF64 : kF32);
+    if (flushes_ && from_ != kF16 && !to_.is_half()) value = ir_.flush_denormal(value, from_ == kF64 ? kF64 : kF32);
     if (to_whole_.empty() || (to_whole_ == "rzi" && !to_.is_float())) return value;
     return ir_.unary(to_whole_ == "rni"   ? Op::RoundToEven
                      : to_whole_ == "rzi" ? Op::RoundToZero

@@ -1,4 +1,5 @@
 // PTX's floating arithmetic, on floats, doubles, halves and pairs of halves.
+#include <array>
 #include <functional>
 #include <limits>
 #include <numbers>
@@ -84,6 +85,18 @@ Value directed(Emitter& ir, std::string_view operation, Rounding rounding, Opera
   return ir.call_routine(name, ir.type_of(x[0]), x);
 }
 
+// .ftz flushes what would be tiny if rounded to full precision, although as a denormal it may round up to the least
+// normal number. Twice the result tells which.
+Value directed(Emitter& ir, const Form& form, std::string_view operation, Rounding rounding, Operands x) {
+  const Value result = directed(ir, operation, rounding, x);
+  if (!form.flushes || form.type != kF32 || (operation != "mul" && operation != "div" && operation != "fma")) return result;
+  SmallVector<Value, 3> doubled(x);
+  for (size_t index = 0; index < x.size(); index += 2) doubled[index] = ir.binary(Op::FloatAdd, x[index], x[index]);
+  const Value size = ir.unary(Op::FloatAbsolute, directed(ir, operation, rounding, doubled));
+  const Value is_tiny = ir.compare(Op::FloatLess, size, ir.f32(2 * kLeastNormal));
+  return ir.select(is_tiny, ir.binary(Op::FloatMultiply, result, 0), result);
+}
+
 // `type` is a half or a pair of them.
 Value half_arithmetic(Emitter& ir, Op op, DataType type, Operands x) {
   using enum isa::Op;
@@ -125,7 +138,7 @@ void arithmetic(Instruction& in) {
   const std::optional<Rounding> rounding = in.take_rounding();
   elementwise(in, form, kArity, [&](Operands x) {
     if (rounding.value_or(Rounding::Nearest) != Rounding::Nearest)
-      return directed(ir, kIsFused ? "fma" : in.opcode(), *rounding, x);
+      return directed(ir, form, kIsFused ? "fma" : in.opcode(), *rounding, x);
     return apply(ir, Operation, x, !rounding && !kIsFused && ir.options().contract ? ir::kContractible : 0);
   });
 }
@@ -158,13 +171,14 @@ void divide_or_root(Instruction& in) {
   const Rounding rounding = accuracy.empty() ? in.take_rounding().value_or(Rounding::Nearest) : Rounding::Nearest;
   const bool is_approximate = !accuracy.empty() && form.type == kF32;
   elementwise(in, form, in.opcode() == "div" ? 2 : 1, [&](Operands x) {
-    if (rounding != Rounding::Nearest) return directed(ir, in.opcode(), rounding, x);
     if (in.opcode() == "sqrt") {
+      if (rounding != Rounding::Nearest) return directed(ir, "sqrt", rounding, x);
       if (!is_approximate || form.flushes) return ir.unary(Op::SquareRoot, x[0], is_approximate ? ir::kApproximate : 0);
       const Value is_tiny = is_below(ir, x[0], kLeastNormal);
       return scaled_if(ir, is_tiny, machine(ir, isa::Op::v_sqrt_f32, scaled_if(ir, is_tiny, x[0], 0x1p32F)), 0x1p-16F);
     }
     const Value dividend = x.size() == 2 ? x[0] : ir.real(form.type.held_as(), 1);
+    if (rounding != Rounding::Nearest) return directed(ir, form, "div", rounding, std::array{dividend, x.back()});
     if (is_approximate && (!form.flushes || accuracy == "full")) return quotient_over_full_range(ir, dividend, x.back());
     return ir.binary(Op::FloatDivide, dividend, x.back(), is_approximate ? ir::kApproximate : 0);
   });

@@ -96,7 +96,7 @@ Value replace_part(Emitter& ir, Value word, Part part, Value value) {
 void scalar(Instruction& in) {
   Emitter& ir = in.ir();
   const bool compares = in.opcode() == "vset";
-  const DataType result_type = compares ? kU32 : in.take_type(kWordTypes);
+  const DataType result_type = compares ? in.next_type().value_or(kU32) : in.take_type(kWordTypes);
   const Value left = read_part(in, 1, in.take_type(kWordTypes));
   const Value right = read_part(in, 2, in.take_type(kWordTypes));
   Value result = Operator(in, in.opcode().substr(1))(left, right);
@@ -105,7 +105,8 @@ void scalar(Instruction& in) {
   if (target.bits < 32) {
     result = replace_part(ir, in.read(3, kU32), target, result);
   } else if (const std::string_view then = in.take_any({"add", "min", "max"}); !then.empty()) {
-    result = Operator(in, then)(result, widened(ir, in.read(3, result_type), result_type));
+    const Value word = widened(ir, ir.resize(result, result_type), result_type);
+    result = Operator(in, then)(word, widened(ir, in.read(3, result_type), result_type));
   }
   in.write(without_marks(in.operand(0)), ir.resize(result, kU32), kU32);
 }
