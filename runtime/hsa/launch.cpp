@@ -128,6 +128,7 @@ Dispatch plan_dispatch(const Launch& launch, const isa::Target& target) {
   const elf::Kernel& kernel = *dispatch.kernel->source;
   dispatch.argument_bytes = std::max({kernel.descriptor.kernarg_size, kernel.metadata.kernarg_segment_size,
                                       static_cast<uint32_t>(launch.parameters.size())});
+  dispatch.words.dynamic_shared_bytes = launch.dynamic_shared_bytes;
   plan_stacks(dispatch, launch.stack_bytes, target);
   return dispatch;
 }

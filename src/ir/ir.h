@@ -47,6 +47,7 @@ enum class LaunchWord : uint8_t {
   SharedPoolSlots,  // this and the next two give the memory that stands in for LDS when a block needs too much
   SharedPoolLow,
   SharedPoolHigh,
+  DynamicSharedBytes,
 };
 
 enum OpProperty : uint16_t {
@@ -159,6 +160,7 @@ struct Function {
   Linkage linkage = Linkage::Internal;
   Inlining inlining = Inlining::Default;
   bool is_library = false;   // defined in our own headers; like locations, this is not in the text form
+  bool has_integer_addresses = false;  // as PTX has, which are worth turning back into pointers; nor is this
   Type result = Type::Void;  // aggregates go in and out through pointers
   std::vector<Type> parameters;
 

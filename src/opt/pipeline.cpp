@@ -32,6 +32,8 @@ FunctionPass body_of(Pass pass) {
     case Pass::DeadCode:          return remove_dead_code;
     case Pass::ControlFlow:       return simplify_control_flow;
     case Pass::IfConvert:         return convert_branches_to_selects;
+    case Pass::RecoverPointers:   return recover_pointers;
+    case Pass::ExpandThreadState: return expand_thread_state;
     case Pass::Unroll:            return unroll_loops_fully;
     case Pass::SplitSlots:        return split_off_unindexed;
     case Pass::IndexBySelects:    return index_slots_by_selects;
@@ -41,6 +43,7 @@ FunctionPass body_of(Pass pass) {
     case Pass::Rotate:            return rotate_loops;
     case Pass::RedundantAccesses: return remove_redundant_accesses;
     case Pass::MergeArmStores:    return merge_arm_stores;
+    case Pass::ExpandProducts:    return expand_warp_products;
     case Pass::ExpandAtomics:     return expand_private_atomics;
     case Pass::ExpandDivision:    return expand_division;
     case Pass::ExpandWide:        return expand_wide_operations;
@@ -78,6 +81,7 @@ class FunctionPipeline {
   void tidy(unsigned level) {
     promote();
     clean();
+    if (function_.has_integer_addresses && run(Pass::RecoverPointers)) clean();
     for (int round = 0; round < kMaxPromotionRounds && (promote() || run(Pass::LoadChoices)); ++round) clean();
     if (level > 0 && function_.blocks.size() > 1 && run(Pass::IfConvert)) clean();
     auto is_indirect_call = [&](const Instruction& call) {
@@ -87,6 +91,7 @@ class FunctionPipeline {
   }
 
   void finish(unsigned level) {
+    if (run(Pass::ExpandThreadState)) tidy(level);
     if (level > 0) unroll_and_promote(level);
     if (run(Pass::ShareSlots)) clean();
     level == 0 ? legalise() : optimise_and_legalise();
@@ -127,7 +132,7 @@ class FunctionPipeline {
     run(Pass::AddressSpaces);
     if (has_loops()) changed |= run(Pass::Rotate);
     if (run({Pass::RedundantAccesses, Pass::MergeArmStores}) || changed) clean();
-    if (run({Pass::ExpandAtomics, Pass::ExpandDivision, Pass::ExpandWide})) clean();
+    if (run({Pass::ExpandProducts, Pass::ExpandAtomics, Pass::ExpandDivision, Pass::ExpandWide})) clean();
     if (has_loops()) {
       if (run(Pass::Hoist)) run(Pass::ControlFlow);
       if (run({Pass::SinkStores, Pass::IdleLoops})) clean();
@@ -142,7 +147,7 @@ class FunctionPipeline {
   }
 
   void legalise() {
-    run({Pass::ExpandCopies, Pass::AddressSpaces, Pass::ExpandAtomics, Pass::ExpandDivision, Pass::ExpandWide,
+    run({Pass::ExpandCopies, Pass::AddressSpaces, Pass::ExpandProducts, Pass::ExpandAtomics, Pass::ExpandDivision, Pass::ExpandWide,
          Pass::NarrowAddresses, Pass::Fuse});
     clean();
     run(Pass::LoopForm);
@@ -164,6 +169,7 @@ void align_shared_variables(Module& module) {
 
 // The other passes that it needs are run in between, so it is reported for each function that it has worked on.
 void inline_and_tidy(Module& module, const isa::Target& target, PassRunner& passes, unsigned level) {
+  mark_for_inlining(module);
   inline_calls(
       module,
       [&](Function& function) {
