@@ -25,6 +25,7 @@ typedef struct CUarray_st* CUarray;
 
 #include "wavecc/driver_api_types.h"
 #include "wavecc/driver_graph_types.h"
+#include "wavecc/installation.h"
 
 /* The runtime's own sources define each version of a function under its true name. */
 #ifndef __WAVECC_TRUE_NAMES__

@@ -1,10 +1,12 @@
 /* NVRTC: compiling CUDA source at run time, with wavecc in the program's own process. Link with -lnvrtc.
-   The "PTX" and the "CUBIN" are the same bytes, AMD machine code for cuModuleLoadData, and not text. */
+   The "CUBIN" is AMD machine code, and the "PTX" is text of wavecc's own. cuModuleLoadData takes both. */
 #ifndef __NVRTC_H__
 #define __NVRTC_H__
 #ifndef __WAVECC_BRIEF_HEADERS__
 
 #include <stdlib.h>
+
+#include "wavecc/installation.h"
 
 typedef enum {
   NVRTC_SUCCESS,
@@ -43,12 +45,6 @@ nvrtcResult nvrtcGetPTXSize(nvrtcProgram program, size_t* size);
 nvrtcResult nvrtcGetPTX(nvrtcProgram program, char* code);
 nvrtcResult nvrtcGetCUBINSize(nvrtcProgram program, size_t* size);
 nvrtcResult nvrtcGetCUBIN(nvrtcProgram program, char* code);
-
-/* The compiler needs the device library, which is beside this file. A static NVRTC has no other way to find it. */
-#ifndef __WAVECC_TRUE_NAMES__
-extern const char __wavecc_nvrtc_header[];
-__attribute__((weak, visibility("hidden"))) const char __wavecc_nvrtc_header[] = __FILE__;
-#endif
 
 #ifdef __cplusplus
 }

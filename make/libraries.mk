@@ -60,5 +60,8 @@ $(BUILD)/obj/runtime/blas/%.o: runtime/blas/%.cu $(wildcard runtime/blas/*.cuh) 
 	@echo "compile $<"
 	@$(BUILD)/bin/wavecc -arch=$(BLAS_TARGETS) -O2 -I. -Xcompiler -fPIC -c $< -o $@
 
+# NVRTC finds the device library's index beside the headers that its caller saw.
+$(BUILD)/obj/tests/libraries/%.o: private COMMON_FLAGS += -I$(abspath $(BUILD))/include
+$(call objects,tests/libraries): | headers
 $(BUILD)/tests/libraries: $(BLAS_OBJECTS) $(NVRTC_OBJECTS)
 $(BUILD)/tests/libraries: private COMMON_LDFLAGS += $(COMPILER_LIBRARY) $(RUNTIME_LIBRARY)

@@ -30,7 +30,7 @@ $(DYNAMIC)/libcudart.so.12: private EXPORTS = cuda*; __wavecc_*; __this_object*;
 $(DYNAMIC)/libcudart.so.12: $(FACES)/forwarders/cudart.o $(FACES)/forwarders/cudart_shared.o $(SHARED_RUNTIME)
 $(DYNAMIC)/libnvidia-ml.so.1: private EXPORTS = nvml*;
 $(DYNAMIC)/libnvidia-ml.so.1: $(FACES)/forwarders/nvml.o $(SHARED_RUNTIME)
-$(DYNAMIC)/libnvrtc.so.12: private EXPORTS = nvrtc*;
+$(DYNAMIC)/libnvrtc.so.12: private EXPORTS = nvrtc*; __wavecc_jit_*;
 $(DYNAMIC)/libnvrtc.so.12: $(NVRTC_OBJECTS) $(COMPILER_LIBRARY) $(SEALED)/cudart.o $(SHARED_RUNTIME)
 $(DYNAMIC)/libcublas.so.12: private EXPORTS = cublas[!L]*;
 $(DYNAMIC)/libcublasLt.so.12: private EXPORTS = cublasLt*;

@@ -30,6 +30,10 @@ cudaError_t error_for(hsa::ErrorKind kind) {
       return cudaErrorMemoryAllocation;
     case hsa::ErrorKind::BadCodeObject:
       return cudaErrorInvalidKernelImage;
+    case hsa::ErrorKind::BadPtx:
+      return cudaErrorInvalidPtx;
+    case hsa::ErrorKind::NoCompiler:
+      return cudaErrorJitCompilerNotFound;
     case hsa::ErrorKind::NoCodeForTarget:
       return cudaErrorNoKernelImageForDevice;
     case hsa::ErrorKind::BadLaunch:

@@ -43,6 +43,7 @@ constexpr ErrorText kErrors[] = {
     ERROR(DeviceAlreadyInUse, "the device is in exclusive use"),
     ERROR(PeerAccessUnsupported, "peer access is not supported between these two devices"),
     ERROR(InvalidPtx, "PTX cannot be compiled"),
+    ERROR(JitCompilerNotFound, "the compiler for PTX cannot be found"),
     ERROR(UnsupportedPtxVersion, "unsupported PTX version"),
     ERROR(InvalidSource, "invalid kernel source"),
     ERROR(FileNotFound, "file not found"),

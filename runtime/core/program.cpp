@@ -12,6 +12,7 @@ namespace wavecc::core {
 namespace {
 
 std::unique_ptr<hsa::Module> load(const hsa::Image& image, Context& context) {
+  runtime().platform().tell_if_emulating();
   auto module = std::make_unique<hsa::Module>(context.device(), image.code_for(context.device()));
   const std::span<std::byte> bytes = module->image();
   const Block unowned(Block(), bytes.data());

@@ -99,6 +99,7 @@ void Runtime::wait_until_idle() const {
 Allocation Runtime::allocate(Context& context, MemoryKind kind, size_t size, unsigned flags) {
   Allocation allocation = {nullptr, size, kind, context.ordinal(), flags, {}, owner_of(kind, context)};
   if (size == 0) return allocation;
+  platform_.tell_if_emulating();
   Pool& on_host = kind == MemoryKind::Managed ? managed_pool_ : host_pool_;
   allocation.block = (allocation.is_on_device() ? context.pool() : on_host).allocate(size);
   allocation.start = allocation.block.get();

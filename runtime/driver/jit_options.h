@@ -1,4 +1,4 @@
-// The options of the driver API's loaders. Code objects are already compiled, so only the logs have any effect.
+// The options of the driver API's loaders. Only the logs have any effect.
 #pragma once
 
 #include <cstddef>

@@ -5,8 +5,8 @@
 
 #include "runtime/core/registry.h"
 #include "runtime/driver/call.h"
+#include "runtime/driver/jit.h"
 #include "runtime/driver/jit_options.h"
-#include "support/file.h"
 #include "support/format.h"
 
 using namespace wavecc::core;
@@ -14,17 +14,9 @@ using namespace wavecc::driver_api;
 
 namespace {
 
-std::vector<uint8_t> image_in(const void* start) {
-  require(start != nullptr);
-  const std::span<const uint8_t> image = wavecc::hsa::image_at(start);
-  return {image.begin(), image.end()};
-}
+std::vector<uint8_t> image_in(const void* start) { return finish_image({{input_at(start)}}); }
 
-std::vector<uint8_t> image_in_file(const char* path) {
-  const std::optional<std::string> file = wavecc::try_read_file(&deref(path));
-  require(file.has_value(), cudaErrorFileNotFound);
-  return {file->begin(), file->end()};
-}
+std::vector<uint8_t> image_in_file(const char* path) { return finish_image({{input_in_file(path)}}); }
 
 // What is wrong with the code shows now, and not at its first launch.
 Program& add_program(std::vector<uint8_t> image, Program::Kind kind, Context* home) {

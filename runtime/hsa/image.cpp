@@ -1,6 +1,8 @@
 // Picks a GPU's code object out of a bundle.
 #include "runtime/hsa/image.h"
 
+#include <elf.h>
+
 #include <algorithm>
 #include <cstring>
 #include <string_view>
@@ -15,6 +17,8 @@ namespace {
 bool starts_as_bundle(const void* start) {
   return std::strncmp(static_cast<const char*>(start), WAVECC_BUNDLE_MAGIC, sizeof WAVECC_BUNDLE_MAGIC) == 0;
 }
+
+bool starts_as_elf(const void* start) { return std::strncmp(static_cast<const char*>(start), ELFMAG, SELFMAG) == 0; }
 
 template <typename Record>
 Record read_record(std::span<const uint8_t> bytes, size_t offset) {
@@ -60,6 +64,10 @@ void Image::read_bundle(std::span<const uint8_t> bytes) {
   }
 }
 
+bool Image::is_relocatable() const {
+  return !files_.empty() && files_.front().size() >= SELFMAG && !starts_as_elf(files_.front().data());
+}
+
 std::shared_ptr<const elf::CodeObject> Image::first_code() const {
   if (files_.empty()) throw Error(ErrorKind::NoCodeForTarget, "the bundle has no code for a target known here");
   return parse(files_.front());
@@ -71,13 +79,15 @@ std::shared_ptr<const elf::CodeObject> Image::code_for(const Device& device) con
   return parse(files_[found - targets_.begin()]);
 }
 
+bool starts_as_image(const void* start) { return starts_as_bundle(start) || starts_as_elf(start); }
+
 std::span<const uint8_t> image_at(const void* start) {
   const auto* bytes = static_cast<const uint8_t*>(start);
   if (starts_as_bundle(start)) return {bytes, read_record<__wavecc_bundle>({bytes, sizeof(__wavecc_bundle)}, 0).size};
   if (const size_t size = elf::elf_file_size(start)) return {bytes, size};
   throw Error(
       ErrorKind::BadCodeObject,
-      "this is not an AMD code object; PTX and NVIDIA's binaries cannot run, so compile the source with wavecc");
+      "this is not an AMD code object; NVIDIA's binaries cannot run, so compile the source with wavecc");
 }
 
 }  // namespace wavecc::hsa

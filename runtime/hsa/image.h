@@ -16,6 +16,8 @@ class Image {
   explicit Image(std::span<const uint8_t> bytes);
 
   const std::vector<const isa::Target*>& targets() const { return targets_; }
+  // A bundle from -rdc=true holds IR, which must be linked before it is loaded.
+  bool is_relocatable() const;
   std::shared_ptr<const elf::CodeObject> first_code() const;
   std::shared_ptr<const elf::CodeObject> code_for(const Device& device) const;
 
@@ -25,6 +27,9 @@ class Image {
   std::vector<const isa::Target*> targets_;
   std::vector<std::span<const uint8_t>> files_;
 };
+
+// It reads no further than a text's terminator.
+bool starts_as_image(const void* start);
 
 // The bytes of the image at `start`, for interfaces that pass no size.
 std::span<const uint8_t> image_at(const void* start);

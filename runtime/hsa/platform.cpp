@@ -101,8 +101,12 @@ void Platform::start_session(const Settings& settings, std::span<const isa::Targ
   std::vector<const isa::Target*> emulated = settings.emulated_targets;
   if (emulated.empty()) emulated.push_back(&target_to_emulate(settings, targets));
   if (settings.backend == Backend::Automatic)
-    tell_user(formatted("{}; emulating {} (WAVECC_DEVICE=emu hides this line)", why_emulated, emulated[0]->name));
+    notice_ = formatted("{}; emulating {} (WAVECC_DEVICE=emu hides this line)", why_emulated, emulated[0]->name);
   session_ = start_emulator(settings, emulated);
+}
+
+void Platform::tell_if_emulating() const {
+  if (!notice_.empty() && !has_told_.exchange(true)) tell_user(notice_);
 }
 
 void Platform::find_devices(const Settings& settings) {

@@ -1,6 +1,7 @@
 // The GPUs that this process may use, and the host memory that they share.
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <functional>
 #include <memory>
@@ -43,6 +44,9 @@ class Platform {
   const Settings& settings() const { return settings_; }
   hsa_agent_t cpu_agent() const { return cpu_agent_; }
   bool is_emulated() const { return is_emulated_; }
+  // Says, once, why the emulator was chosen unasked. It waits for real work: build systems run programs that only ask
+  // about the devices, and parse all that those print.
+  void tell_if_emulating() const;
   // The emulator is checking accesses, and can see the ends of allocations only if they are not pooled.
   bool wants_exact_allocations() const { return is_emulated_ && settings_.check; }
   // Where launches on a real GPU append their times; empty if nowhere. The emulator keeps its own statistics.
@@ -78,6 +82,8 @@ class Platform {
   const Settings settings_;
   std::unique_ptr<Session> session_;
   bool is_emulated_ = false;
+  std::string notice_;
+  mutable std::atomic<bool> has_told_ = false;
   bool can_move_pages_ = false;
   std::string timing_path_;
   hsa_amd_memory_pool_t coherent_pool_ = {};

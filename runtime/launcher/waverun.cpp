@@ -133,6 +133,7 @@ std::string launch_kernel(const hsa::Image& image, const Options& options, const
 
   std::string coverage;
   const hsa::Platform platform(with_inspection(settings, options, coverage), image.targets());
+  platform.tell_if_emulating();
   hsa::Device& device = *platform.devices().front();
   const hsa::Module module(device, image.code_for(device));
   const elf::Kernel& kernel = find_kernel(module.code(), named.name);

@@ -1,8 +1,6 @@
 // NVRTC's functions. A program object belongs to one thread at a time, and different ones share nothing.
 #define __WAVECC_TRUE_NAMES__
 
-#include <dlfcn.h>
-
 #include <algorithm>
 #include <cstring>
 #include <exception>
@@ -13,15 +11,12 @@
 #include "cuda.h"
 #include "driver/in_memory.h"
 #include "nvrtc.h"
-#include "support/file.h"
-#include "support/process.h"
+#include "runtime/nvrtc/jit_abi.h"
+#include "support/installation.h"
 #include "wavecc/host_abi.h"
 
 using namespace wavecc;
 using Compiled = driver::InMemoryResult;
-
-// nvrtc.h defines it, in a program that includes that.
-extern "C" __attribute__((weak)) const char __wavecc_nvrtc_header[];
 
 struct _nvrtcProgram {
   driver::InMemorySource source;
@@ -54,21 +49,6 @@ std::vector<std::string> compiler_arguments(std::vector<std::string> options) {
   for (int device = 0; const char* target = __wavecc_device_target(device); ++device)
     options.push_back(std::string("-arch=") + target);
   return options;
-}
-
-// The folder above lib/dynamic, if we are the shared library. Otherwise the wavecc that the program was built against,
-// or failing that, the one on PATH. Empty if none is there.
-std::string find_installation() {
-  Dl_info library = {};
-  dladdr(&kArchitecture, &library);
-  const std::string places[] = {library.dli_fname ? std::string(folder_of(canonical_path(library.dli_fname))) : "",
-                                __wavecc_nvrtc_header ? __wavecc_nvrtc_header : "",
-                                find_program("wavecc").value_or("")};
-  for (const std::string& place : places) {
-    std::string root(folder_of(folder_of(canonical_path(place))));
-    if (!place.empty() && file_exists(root + "/include/wavecc/library.index")) return root;
-  }
-  return "";
 }
 
 const std::string& installation() {
@@ -114,7 +94,7 @@ nvrtcResult with_output(nvrtcProgram program, std::string Compiled::* member, co
   if (result == nullptr) return NVRTC_ERROR_INVALID_INPUT;
   const std::string none;
   const std::string& output = program->compiled ? *program->compiled.*member : none;
-  if (output.empty() && member == &Compiled::code) return NVRTC_ERROR_INVALID_PROGRAM;
+  if (output.empty() && member != &Compiled::log) return NVRTC_ERROR_INVALID_PROGRAM;
   action(output.c_str(), output.size() + 1);
   return NVRTC_SUCCESS;
 }
@@ -212,5 +192,13 @@ nvrtcResult nvrtcGetProgramLogSize(nvrtcProgram program, size_t* size) {
 nvrtcResult nvrtcGetProgramLog(nvrtcProgram program, char* log) { return get_bytes(program, &Compiled::log, log); }
 nvrtcResult nvrtcGetCUBINSize(nvrtcProgram program, size_t* size) { return get_size(program, &Compiled::code, size); }
 nvrtcResult nvrtcGetCUBIN(nvrtcProgram program, char* code) { return get_bytes(program, &Compiled::code, code); }
-nvrtcResult nvrtcGetPTXSize(nvrtcProgram program, size_t* size) { return nvrtcGetCUBINSize(program, size); }
-nvrtcResult nvrtcGetPTX(nvrtcProgram program, char* code) { return nvrtcGetCUBIN(program, code); }
+nvrtcResult nvrtcGetPTXSize(nvrtcProgram program, size_t* size) { return get_size(program, &Compiled::text, size); }
+nvrtcResult nvrtcGetPTX(nvrtcProgram program, char* code) { return get_bytes(program, &Compiled::text, code); }
+
+void wavecc::__wavecc_jit_1(const JitInput* inputs, size_t count, JitReceiver receive, void* receiver) {
+  std::vector<driver::LinkInput> copies;
+  copies.reserve(count);
+  for (const JitInput& input : std::span(inputs, count)) copies.push_back({input.name, {input.bytes, input.size}});
+  const Compiled result = driver::link_in_memory(copies, compiler_arguments({}), installation());
+  receive(receiver, result.code.data(), result.code.size(), result.log.c_str());
+}

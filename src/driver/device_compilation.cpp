@@ -196,7 +196,8 @@ void DeviceCompilation::lower(const host::HostHalf* host_half,
 
 void DeviceCompilation::check_and_lower(const host::HostHalf* host_half,
                                         const std::function<ExtraSymbols(sema::Unit&)>& find_extra) {
-  sema::Unit unit(tokens_, *reading_->preprocessor, reading_->diagnostics);
+  sema::Unit unit(tokens_, *reading_->preprocessor, reading_->diagnostics, {},
+                  options_.defaults_to_device ? sema::ExecutionSpace::Device : sema::ExecutionSpace::Host);
   timer_.finish("index declarations");
   auto [kernels, variables] = find_extra ? find_extra(unit) : ExtraSymbols();
   if (host_half) {
@@ -207,6 +208,7 @@ void DeviceCompilation::check_and_lower(const host::HostHalf* host_half,
 
   lower::Options lowering = options_.lowering;
   lowering.target = &target_;
+  lowering.stands_alone = options_.goal > Goal::object;
   module_ = lower::lower(unit, lowering, {.kernels = kernels, .variables = variables});
   reading_->diagnostics.stop_if_errors();
   after_pass("lower", [&] { return ir::print(module_); });

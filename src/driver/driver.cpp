@@ -53,10 +53,10 @@ std::string version_text() {
       kVersion, kCudaRelease, kCudaVersion);
 }
 
-std::string_view extension_for(Goal goal) {
+std::string_view extension_for(const Options& options) {
   // clang-format off
-  switch (goal) {
-    case Goal::code_object: return ".hsaco";
+  switch (options.goal) {
+    case Goal::code_object: return options.names_output_cubin ? ".cubin" : ".hsaco";
     case Goal::bundle: return ".fatbin";
     case Goal::module_text: return ".ptx";
     case Goal::listing: return ".s";
@@ -133,6 +133,8 @@ class Driver {
         throw InputError(formatted("'{}' has no device code; use -x cu if it is CUDA", input.path));
       }
     }
+    if (options_.defaults_to_device && options_.goal <= Goal::object)
+      throw InputError("-default-device leaves no host code; it is for NVRTC and --genco");
     if (files == 0) throw InputError("no input files; --help lists the options");
     if (files > 1 && options_.goal >= Goal::object && !options_.output.empty()) {
       throw InputError("-o names one output, but there are several sources");
@@ -182,7 +184,7 @@ class Driver {
   std::string output_for(const Input& input) const {
     if (!options_.output.empty()) return options_.output;
     if (options_.goal >= Goal::ir) return "-";
-    return join_path(options_.output_folder, formatted("{}{}", stem_of(input.path), extension_for(options_.goal)));
+    return join_path(options_.output_folder, formatted("{}{}", stem_of(input.path), extension_for(options_)));
   }
 
   // Another program writes a temporary file, which replaces `output` only if all goes well.

@@ -159,7 +159,7 @@ void HostCompiler::add_library(Arguments& arguments, const std::string& name) co
     return std::find(names.begin(), names.end(), name) != names.end();
   };
   // Our runtime holds all of these.
-  if (is_one_of({"cudart", "cudart_static", "cudadevrt", "cuda", "culibos", "nvToolsExt"})) {
+  if (is_one_of({"cudart", "cudart_static", "cudadevrt", "cuda", "culibos", "nvToolsExt", "nvidia-ml"})) {
     if (!options_.links_runtime) arguments.emplace_back("-lcudart_static");
     return;
   }

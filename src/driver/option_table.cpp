@@ -66,6 +66,11 @@ void compile_relocatable(Options& options, Value value) {
   aim_for<Goal::object>(options, value);
 }
 
+void compile_to_cubin(Options& options, Value value) {
+  options.names_output_cubin = true;
+  aim_for<Goal::code_object>(options, value);
+}
+
 ir::Pass to_pass(Value name) {
   const std::optional<ir::Pass> pass = ir::find_pass(name);
   if (!pass) throw InputError(formatted("there is no pass '{}'; --list-passes names them", name));
@@ -177,7 +182,8 @@ constexpr OptionSpec kOptions[] = {
     {"shared", "shared", none, set<&Options::makes_shared_library>, "", "make a shared library"},
     {"run", "run", none, set<&Options::runs_program>, "", "run the program after building it"},
     {"run-args", "run-args", list, append<&Options::run_arguments>, "ARGUMENT", "for -run"},
-    {"cubin", "genco", none, aim_for<Goal::code_object>, "", "compile the kernels alone, to a code object"},
+    {"genco", "genco", none, aim_for<Goal::code_object>, "", "compile the kernels alone, to a code object, NAME.hsaco"},
+    {"cubin", "cubin", none, compile_to_cubin, "", "likewise, to NAME.cubin"},
     {"fatbin", "fatbin", none, aim_for<Goal::bundle>, "", "likewise, with a code object for each target"},
     {"ptx", "ptx", none, aim_for<Goal::module_text>, "", "likewise, as text that cuModuleLoadData takes"},
     {"S", "assembly", none, aim_for<Goal::listing>, "", "write the kernels' assembly"},
@@ -198,6 +204,7 @@ constexpr OptionSpec kOptions[] = {
     {"std", "std", one, set_standard, "c++NN", "c++11, c++14, c++17 (the default) or c++20"},
     {"extended-lambda", "expt-extended-lambda", none, set<&Options::extended_lambdas>, "", "allow __device__ lambdas in host code"},
     {"expt-relaxed-constexpr", "expt-relaxed-constexpr", none, set<&Options::relaxed_constexpr>},
+    {"default-device", "device-as-default-execution-space", none, set<&Options::defaults_to_device>},
     {"rdc", "relocatable-device-code", one, [](Options& o, Value v) { o.lowering.is_relocatable = to_bool(v); }, "BOOL", "let device code call across files"},
     {"default-stream", "default-stream", one, set_default_stream, "KIND", "legacy or per-thread"},
 

@@ -75,12 +75,14 @@ struct Options {
   std::string standard_flag;  // for the host compiler; empty if none was given
   DependencyOptions dependencies;
   DiagnosticOptions diagnostics;
+  bool names_output_cubin = false;
   bool device_pass_only = false;  // --genco together with -E or -M
 
   lower::Options lowering;
   bool fast_math = false;
   bool extended_lambdas = false;
   bool relaxed_constexpr = false;
+  bool defaults_to_device = false;
   bool device_debug = false;
   bool wants_line_info = false;
   unsigned device_level = 3;

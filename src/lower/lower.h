@@ -26,6 +26,8 @@ struct Options {
   bool precise_square_root = true;      // -prec-sqrt
   // -rdc: device functions are exported, and what this unit does not define is left for the device linker.
   bool is_relocatable = false;
+  // No host half will define the __managed__ variables, so the module holds their initial values.
+  bool stands_alone = false;
 };
 
 // What the host uses besides Unit::kernels and Unit::device_variables: specializations of templates.

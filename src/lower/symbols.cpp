@@ -5,6 +5,7 @@
 #include <string>
 #include <utility>
 
+#include "elf/launch_protocol.h"
 #include "lower/function_lowering.h"
 #include "sema/constants/constant.h"
 #include "sema/layout.h"
@@ -131,9 +132,11 @@ const sema::Constant* Symbols::initial_value(sema::Variable& variable, SourceLoc
   if (is_static && !unit_.require_definition(variable)) return nullptr;
   if (is_static && variable.space == MemorySpace::Shared) return nullptr;
   if (is_static && variable.space == MemorySpace::Managed && !variable.is_extern) {
-    if (variable.parent->kind == sema::DeclarationKind::Namespace) return nullptr;
-    diagnostics.error(variable.location, "a __managed__ variable is supported only at namespace scope");
-    return nullptr;
+    if (variable.parent->kind != sema::DeclarationKind::Namespace) {
+      diagnostics.error(variable.location, "a __managed__ variable is supported only at namespace scope");
+      return nullptr;
+    }
+    if (!options_.stands_alone) return nullptr;
   }
   if (variable.is_extern && variable.initializer == nullptr) {
     if (options_.is_relocatable && variable.space != MemorySpace::Host) return nullptr;
@@ -176,12 +179,22 @@ uint32_t Symbols::variable(sema::Variable& variable, SourceLocation use) {
   } else if (space == MemorySpace::Constant || global.is_immutable) {
     global.space = ir::AddressSpace::Constant;
   }
-  if (space == MemorySpace::Managed) global.size = global.alignment = sema::kPointerBytes;
   if (space != MemorySpace::Host && space != MemorySpace::Shared) {
     global.is_defined = !variable.is_extern || value != nullptr;
     global.is_host_visible = global.is_defined && variable.parent->kind == sema::DeclarationKind::Namespace;
     const bool is_shared_by_files = global.is_host_visible || (options_.is_relocatable && !global.is_immutable);
     if (is_shared_by_files) global.linkage = linkage_of(variable, global.name);
+  }
+  if (space == MemorySpace::Managed) {
+    global.space = ir::AddressSpace::Global;
+    global.is_immutable = false;
+    if (options_.stands_alone && global.is_defined) {
+      ir::Global initial = global;
+      initial.name += elf::kManagedValueSuffix;
+      const uint32_t place = add_global(std::move(initial));
+      if (value != nullptr) pending_objects_.push_back({place, std::exchange(value, nullptr)});
+    }
+    global.size = global.alignment = sema::kPointerBytes;
   }
   const uint32_t index = add_global(std::move(global));
   global_indices_.emplace(&variable, index);

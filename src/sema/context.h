@@ -28,6 +28,11 @@ struct Context : Cursor, UnitIndex, UnnamedEntities {
   const Type* builtin(TypeKind kind) const { return types.builtin(kind); }
   FileOrigin origin_of(SourceLocation location) const;
   bool is_built_in(SourceLocation location) const { return origin_of(location) == FileOrigin::built_in; }
+  // NVRTC's -default-device: whether what is declared there, with no execution space, is the device's.
+  bool defaults_to_device(SourceLocation location) const {
+    return default_space == ExecutionSpace::Device && !is_built_in(location);
+  }
+  ExecutionSpace default_space = ExecutionSpace::Host;
 
   template <typename T>
   T* make_declaration(const Identifier* name, SourceLocation location, Declaration* parent) {

@@ -140,8 +140,10 @@ TemplateArguments adopt_arguments(Context& context, const Template& pattern, Tem
 
 }  // namespace
 
-Unit::Unit(std::span<const Token> tokens, Preprocessor& preprocessor, Diagnostics& diagnostics, EvaluationBudget budget)
+Unit::Unit(std::span<const Token> tokens, Preprocessor& preprocessor, Diagnostics& diagnostics, EvaluationBudget budget,
+           ExecutionSpace default_space)
     : evaluation_budget_(budget), context_(std::make_unique<Context>(*this, preprocessor, diagnostics)) {
+  context_->default_space = default_space;
   index_unit(*context_, tokens);
 }
 
@@ -170,6 +172,7 @@ std::vector<Variable*> Unit::device_variables() {
     if (item.has(skim::kGlobal | skim::kHost | skim::kShared) || item.is_explicit_instantiation) return false;
     return !item.is_function || (!item.body && has_parenthesized_initializer(item));
   });
+  std::erase_if(variables, [](const Variable* variable) { return variable->space == MemorySpace::Host; });
   variables.insert(variables.end(), specialized_variables_.begin(), specialized_variables_.end());
   return variables;
 }

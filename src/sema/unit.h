@@ -33,8 +33,9 @@ struct EvaluationBudget {
 class Unit {
  public:
   // `tokens` is the preprocessed unit; `preprocessor` supplies the parts of the device library as they are needed.
+  // `default_space` is that of the user's functions and variables that name none.
   Unit(std::span<const Token> tokens, Preprocessor& preprocessor, Diagnostics& diagnostics,
-       EvaluationBudget budget = {});
+       EvaluationBudget budget = {}, ExecutionSpace default_space = ExecutionSpace::Host);
   ~Unit();
 
   TypeTable& types();

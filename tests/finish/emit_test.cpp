@@ -141,7 +141,8 @@ TEST(LongBranches, HopToTheirTargets) {
   }
   AllocatedProgram program;
   program.functions = {make_kernel("kernel", code + "end:\ns_endpgm", target)};
-  const elf::CodeObject object = elf::read_code_object(finish(program, target).code_object);
+  ir::PassRunner passes;
+  const elf::CodeObject object = elf::read_code_object(finish(program, target, passes).code_object);
 
   std::map<uint64_t, explain::CodeLine> lines;
   for (const explain::CodeLine& line :

@@ -9,6 +9,7 @@
 #include "runtime/hsa/device.h"
 #include "runtime/launcher/device_report.h"
 #include "runtime/launcher/waverun.h"
+#include "runtime/nvml/gpus.h"
 #include "support/file.h"
 #include "support/format.h"
 #include "tests/common/llvm_tools.h"
@@ -70,6 +71,7 @@ class Devices : public ::testing::Test {
   std::string open_platform() const {
     try {
       const hsa::Platform platform(settings_, {});
+      platform.tell_if_emulating();
       std::string text = platform.is_emulated() ? "emulated" : "real";
       for (const auto& device : platform.devices()) append_formatted(text, " {}", device->target().name);
       return text;
@@ -81,6 +83,18 @@ class Devices : public ::testing::Test {
   TemporaryFolder root_;
   hsa::Settings settings_;
 };
+
+TEST_F(Devices, NvmlReadsTheKernelsFilesWithoutRocr) {
+  add_card(1, 110000);
+  put("drm/renderD128/device/mem_info_vram_used", "4096\n");
+  put("drm/renderD128/device/hwmon/hwmon3/temp1_input", "51000\n");
+  const std::vector<nvml::Gpu> gpus = nvml::find_gpus(settings_);
+  ASSERT_EQ(gpus.size(), 1);
+  EXPECT_EQ(gpus[0].card.memory_bytes, 25769803776);
+  EXPECT_EQ(gpus[0].used_bytes(), 4096);
+  EXPECT_EQ(gpus[0].sensor("temp1_input"), 51000);
+  EXPECT_EQ(gpus[0].sensor("pwm1"), std::nullopt);
+}
 
 TEST_F(Devices, WithNoAmdCardTheEmulatorIsTakenAndSaysSo) {
   add_render_node(1, "0x10de\n");

@@ -21,6 +21,14 @@ class Layering(unittest.TestCase):
                 included = set(re.findall(r'^#include "(\w+)/', source.read_text(), re.M))
                 self.assertEqual(included & forbidden, set(), source)
 
+    def test_the_runtime_has_layers_too(self):
+        faces = {"cudart", "driver", "faces", "nvml", "nvrtc", "blas"}
+        for layer, forbidden in {"hsa": {"core", *faces}, "core": {"emu", *faces}, "cudart": faces - {"cudart"},
+                                 "driver": {"cudart", "faces"}}.items():
+            for source in (ROOT / "runtime" / layer).iterdir():
+                included = set(re.findall(r'^#include "runtime/(\w+)/', source.read_text(), re.M))
+                self.assertEqual(included & forbidden, set(), source)
+
     def test_every_link_in_the_docs_leads_to_a_file(self):
         for page in [ROOT / "README.md", *(ROOT / "docs").rglob("*.md")]:
             prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(), flags=re.S)

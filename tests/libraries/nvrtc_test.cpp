@@ -1,10 +1,10 @@
 // Compiling strings at run time, and launching the results.
 #include <gmock/gmock.h>
 
-#include <cstdlib>
 #include <thread>
 
 #include "cuda.h"
+#include "cuda_runtime_api.h"
 #include "nvrtc.h"
 
 namespace wavecc {
@@ -14,12 +14,9 @@ using ::testing::HasSubstr;
 
 class Program {
  public:
-  // This file's nvrtc.h is the source tree's, which has no index of the device library beside it.
   explicit Program(const std::string& source, const char* header = "") {
-    const char* build = std::getenv("WAVECC_BUILD");
-    const std::string installed = std::string(build ? build : "build") + "/include/nvrtc.h";
     const char* header_name = "given.h";
-    EXPECT_EQ(__wavecc_create_program(installed.c_str(), &handle, source.c_str(), "text.cu", 1, &header, &header_name),
+    EXPECT_EQ(nvrtcCreateProgram(&handle, source.c_str(), "text.cu", 1, &header, &header_name),
               NVRTC_SUCCESS);
   }
   ~Program() { nvrtcDestroyProgram(&handle); }
@@ -39,7 +36,7 @@ class Program {
     CUdeviceptr out = 0;
     void* arguments[] = {&out};
     int result = -1;
-    EXPECT_EQ(cuInit(0), CUDA_SUCCESS);
+    EXPECT_EQ(cudaFree(nullptr), cudaSuccess);
     EXPECT_EQ(cuModuleLoadData(&module, fetch(nvrtcGetPTXSize, nvrtcGetPTX).data()), CUDA_SUCCESS);
     EXPECT_EQ(cuModuleGetFunction(&function, module, kernel), CUDA_SUCCESS);
     EXPECT_EQ(cuMemAlloc(&out, sizeof result), CUDA_SUCCESS);
@@ -53,7 +50,7 @@ class Program {
   size_t size_of(const char* variable) const {
     CUmodule module = nullptr;
     size_t size = 0;
-    EXPECT_EQ(cuInit(0), CUDA_SUCCESS);
+    EXPECT_EQ(cudaFree(nullptr), cudaSuccess);
     EXPECT_EQ(cuModuleLoadData(&module, fetch(nvrtcGetPTXSize, nvrtcGetPTX).data()), CUDA_SUCCESS);
     EXPECT_EQ(cuModuleGetGlobal(nullptr, &size, module, variable), CUDA_SUCCESS);
     EXPECT_EQ(cuModuleUnload(module), CUDA_SUCCESS);

@@ -245,6 +245,9 @@ FunctionDeclaration finish_declaration(Context& context, const Item& item, const
     parse_attributes(context, attributes);
   }
   apply_attributes(function, attributes);
+  if (function.space == ExecutionSpace::Host && !attributes.has(skim::kHost) &&
+      context.defaults_to_device(function.location))
+    function.space = ExecutionSpace::Device;
   if (function.space == ExecutionSpace::Kernel && function.has_this)
     throw Rejection(item.name_token->location, "a kernel cannot be a non-static member function");
   declaration.launch_bounds = attributes.launch_bounds;

@@ -216,7 +216,9 @@ Variable* make_static_variable(Context& context, const Item& item, const Declara
   const bool is_member = home.kind == ScopeKind::Class;
   variable->storage = Storage::Static;
   variable->parent = home.owner;
-  if (!space_of(attributes)) variable->space = variable->builtin.name.empty() ? MemorySpace::Host : MemorySpace::Device;
+  const bool is_devices = !variable->builtin.name.empty() ||
+                          (context.defaults_to_device(variable->location) && !variable->type->is_const());
+  if (!space_of(attributes)) variable->space = is_devices ? MemorySpace::Device : MemorySpace::Host;
   variable->is_inline = attributes.has(skim::kInline) || (is_member && variable->is_constexpr);
   const bool is_private_constant = variable->type->is_const() && !attributes.has(skim::kExtern | skim::kInline);
   variable->has_internal_linkage =

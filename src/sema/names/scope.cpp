@@ -55,10 +55,12 @@ Scope* open_namespaces(Context& context, Scope* scope, const Item& item) {
   return scope;
 }
 
-bool may_be_root(const Item& item) {
+bool may_be_root(const Context& context, const Item& item) {
   using namespace skim;
   const bool declares = item.kind == ItemKind::Declarator || item.kind == ItemKind::Malformed;
-  return declares && item.has(kGlobal | kDevice | kConstant | kManaged) && !item.has(kTypedef);
+  if (!declares || item.has(kTypedef)) return false;
+  return item.has(kGlobal | kDevice | kConstant | kManaged) ||
+         (!item.has(kHost) && context.defaults_to_device(item.begin->location));
 }
 
 void index_namespace(Context& context, Scope& scope, const Token* first, bool has_c_linkage, unsigned depth) {
@@ -69,7 +71,7 @@ void index_namespace(Context& context, Scope& scope, const Token* first, bool ha
       Entry* entry = index_item(context, scope, item);
       if (item.kind == ItemKind::StaticAssert && context.origin_of(item.begin->location) == FileOrigin::user)
         context.assertions.push_back({&item, &scope});
-      if (may_be_root(item) && !skim::is_library_token(first)) context.roots.push_back({entry, {&item, &scope}});
+      if (may_be_root(context, item) && !skim::is_library_token(first)) context.roots.push_back({entry, {&item, &scope}});
       continue;
     }
     Scope* inner = item.kind == ItemKind::Namespace ? open_namespaces(context, &scope, item) : &scope;
