@@ -48,7 +48,7 @@ KERNELS = [
 def build(source: Path, flags: tuple[str, ...], folder: Path) -> Path:
     output = folder / "kernel.hsaco"
     if source.suffix == ".s":
-        succeed(["clang-22", "-target", "amdgcn-amd-amdhsa", f"-mcpu={TARGET}", "-c", source, "-o", folder / "kernel.o"])
+        succeed(["clang-22", "--target=amdgcn-amd-amdhsa", f"-mcpu={TARGET}", "-c", source, "-o", folder / "kernel.o"])
         succeed(["ld.lld-22", "-shared", folder / "kernel.o", "-o", output])
         return output
     # The host code follows the kernel, whose closing brace is the first to start a line.

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Runs clang's PTX of the benchmarks and of group c, checks the outputs, and compares its cycles with ours from source."""
+"""Runs clang's PTX of the benchmarks and of group c, checks the outputs, and compares cycles with the source's."""
 from __future__ import annotations
 
 import argparse

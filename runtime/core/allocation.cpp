@@ -104,7 +104,8 @@ void advise_at(const void* pointer, size_t size, cudaMemoryAdvise advice, cudaMe
 void prefetch_managed(const void* pointer, size_t size, int device, cudaStream_t stream) {
   const std::shared_ptr<Stream> found = find_stream(stream);
   const Allocation allocation = check_managed_range(pointer, size, device);
-  prefetch(*found, allocation, {static_cast<const std::byte*>(pointer), size}, device == cudaCpuDeviceId ? nullptr : &runtime().gpu(device).device());
+  prefetch(*found, allocation, {static_cast<const std::byte*>(pointer), size},
+           device == cudaCpuDeviceId ? nullptr : &runtime().gpu(device).device());
 }
 
 void prefetch_to(const void* pointer, size_t size, cudaMemLocation location, unsigned flags, cudaStream_t stream) {

@@ -52,7 +52,8 @@ decltype(&__wavecc_jit_1) find_compiler() {
   void* library = root.empty() ? nullptr : dlopen((root + "/lib/dynamic/libnvrtc.so.12").c_str(), RTLD_NOW);
   void* entry = library != nullptr ? dlsym(library, "__wavecc_jit_1") : nullptr;
   if (entry == nullptr)
-    throw Error(ErrorKind::NoCompiler, "PTX needs wavecc's lib/dynamic/libnvrtc.so.12; put wavecc's bin folder on PATH");
+    throw Error(ErrorKind::NoCompiler,
+                "PTX needs wavecc's lib/dynamic/libnvrtc.so.12; put wavecc's bin folder on PATH");
   return reinterpret_cast<decltype(&__wavecc_jit_1)>(entry);
 }
 

@@ -21,8 +21,8 @@ LoaderInput input_in_file(const char* path);
 // Throws unless it is one of those kinds.
 void check_kind(const LoaderInput& input);
 
-// Finished code must come alone. PTX and relocatable code are compiled, by the installation's libnvrtc.so.12: a compiler
-// in the runtime would weigh on every program's link.
+// Finished code must come alone. PTX and relocatable code are compiled, by the installation's libnvrtc.so.12: a
+// compiler in the runtime would weigh on every program's link.
 std::vector<uint8_t> finish_image(std::span<const LoaderInput> inputs);
 
 }  // namespace wavecc::driver_api

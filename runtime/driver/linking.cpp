@@ -33,7 +33,8 @@ CUresult cuLinkCreate_v2(unsigned count, CUjit_option* options, void** values, C
 
 CUresult cuLinkAddData_v2(CUlinkState link, CUjitInputType /*type*/, void* data, size_t size, const char* name,
                           unsigned /*count*/, CUjit_option* /*options*/, void** /*values*/) {
-  return call([&] { add_input(link, {name != nullptr ? name : "<module>", {&deref(static_cast<const char*>(data)), size}}); });
+  return call(
+      [&] { add_input(link, {name != nullptr ? name : "<module>", {&deref(static_cast<const char*>(data)), size}}); });
 }
 
 CUresult cuLinkAddFile_v2(CUlinkState link, CUjitInputType /*type*/, const char* path, unsigned /*count*/,

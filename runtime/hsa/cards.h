@@ -33,7 +33,8 @@ struct Card {
 // Those in the compute driver's topology come first, in its order, which is ROCr's.
 std::vector<Card> find_cards(const SystemPaths& paths);
 
-// Empty if wavecc may have a target for one of the cards. Otherwise no setting would help, and the emulator may step in.
+// Empty if wavecc may have a target for one of the cards. Otherwise no setting would help, and the emulator may step
+// in.
 std::string why_no_card_serves(std::span<const Card> cards);
 
 // Why this process cannot use the card whichever ROCr it has, and the cure. Empty if nothing is in the way.

@@ -8,7 +8,18 @@
 
 namespace wavecc::hsa {
 
-enum class ErrorKind : uint8_t { NoDevice, OutOfMemory, BadCodeObject, BadPtx, NoCompiler, NoCodeForTarget, BadLaunch, Faulted, NotSupported, Other };
+enum class ErrorKind : uint8_t {
+  NoDevice,
+  OutOfMemory,
+  BadCodeObject,
+  BadPtx,
+  NoCompiler,
+  NoCodeForTarget,
+  BadLaunch,
+  Faulted,
+  NotSupported,
+  Other
+};
 
 // The message is a sentence for the user, and says what to do where something can be done.
 struct Error : std::runtime_error {

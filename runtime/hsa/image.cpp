@@ -85,9 +85,8 @@ std::span<const uint8_t> image_at(const void* start) {
   const auto* bytes = static_cast<const uint8_t*>(start);
   if (starts_as_bundle(start)) return {bytes, read_record<__wavecc_bundle>({bytes, sizeof(__wavecc_bundle)}, 0).size};
   if (const size_t size = elf::elf_file_size(start)) return {bytes, size};
-  throw Error(
-      ErrorKind::BadCodeObject,
-      "this is not an AMD code object; NVIDIA's binaries cannot run, so compile the source with wavecc");
+  throw Error(ErrorKind::BadCodeObject,
+              "this is not an AMD code object; NVIDIA's binaries cannot run, so compile the source with wavecc");
 }
 
 }  // namespace wavecc::hsa

@@ -4,6 +4,7 @@
 #include <hsa/amd_hsa_queue.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cstring>
 #include <string_view>
 
@@ -129,6 +130,9 @@ Dispatch plan_dispatch(const Launch& launch, const isa::Target& target) {
   dispatch.argument_bytes = std::max({kernel.descriptor.kernarg_size, kernel.metadata.kernarg_segment_size,
                                       static_cast<uint32_t>(launch.parameters.size())});
   dispatch.words.dynamic_shared_bytes = launch.dynamic_shared_bytes;
+  dispatch.words.total_shared_bytes = shared_bytes;
+  static std::atomic<uint32_t> launches = 0;
+  dispatch.words.launch_number = ++launches;
   plan_stacks(dispatch, launch.stack_bytes, target);
   return dispatch;
 }

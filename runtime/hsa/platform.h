@@ -22,7 +22,7 @@ struct Place;
 struct FreeMemory {
   const Api* api = nullptr;
   std::function<void(std::byte*)> instead = {};  // For memory that is not just a pool's.
-  LocalListing listing = nullptr;  // of a GPU's own memory
+  LocalListing listing = nullptr;                // of a GPU's own memory
   void operator()(std::byte* start) {
     listing.reset();
     instead ? instead(start) : void(api->amd_memory_pool_free(start));

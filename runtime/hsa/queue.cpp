@@ -106,6 +106,7 @@ void Queue::stop() {
 Queue::Position Queue::launch(uint64_t client, const Launch& launch, std::span<const SignalPointer> awaited) {
   const std::string& name = launch.kernel->source->name;
   Dispatch dispatch = plan_dispatch(launch, device_.target());
+  dispatch.words.multiprocessors = device_.info().multiprocessors;
   if (dispatch.needs_shared_pool) device_.services().lend_shared_pool(name, dispatch.words);
   const bool is_timed = !device_.platform().timing_path().empty() && !is_transfer_kernel(name);
 

@@ -167,7 +167,7 @@ bool Services::holds_error_message() const {
 bool Services::has_failed_assertion() const {
   const std::lock_guard lock(ring_mutex_);
   return alerts_ && (__atomic_load_n(&copy_.alerts->assertion_failed, __ATOMIC_ACQUIRE) != 0 || has_printed_error_ ||
-                    holds_error_message());
+                     holds_error_message());
 }
 
 void Services::lend_shared_pool(const std::string& kernel, elf::LaunchWords& words) {

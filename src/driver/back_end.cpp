@@ -13,8 +13,14 @@ namespace {
 
 class BackEnd {
  public:
-  BackEnd(ir::Module& module, const isa::Target& target, ir::PassRunner& passes, const BackEndOptions& options, simt::GeneralForms forms)
-      : module_(module), target_(target), passes_(passes), options_(options), forms_(std::move(forms)), layout_(module, target) {
+  BackEnd(ir::Module& module, const isa::Target& target, ir::PassRunner& passes, const BackEndOptions& options,
+          simt::GeneralForms forms)
+      : module_(module),
+        target_(target),
+        passes_(passes),
+        options_(options),
+        forms_(std::move(forms)),
+        layout_(module, target) {
     for (const ir::Function& function : module.functions) {
       if (function.is_kernel && !layout_.calls().callees(layout_.index_of(function)).empty())
         callee_threads_ = std::max(callee_threads_, function.max_block_threads);
@@ -47,8 +53,10 @@ class BackEnd {
     for (const machine::AllocatedFunction& function : program.functions) {
       if (function.is_kernel) result.kernels.push_back(function.metadata);
     }
-    machine::FinishedProgram finished = machine::finish(
-        std::move(program), target_, passes_, {.wants_listing = options_.wants_listing, .waits_after_each_access = options_.waits_after_each_access, .line_info = options_.line_info});
+    machine::FinishedProgram finished = machine::finish(std::move(program), target_, passes_,
+                                                        {.wants_listing = options_.wants_listing,
+                                                         .waits_after_each_access = options_.waits_after_each_access,
+                                                         .line_info = options_.line_info});
     result.code_object = std::move(finished.code_object);
     result.listing = std::move(finished.listing);
     return result;

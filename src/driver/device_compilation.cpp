@@ -161,7 +161,8 @@ void DeviceCompilation::read_modules(const std::vector<ModuleSource>& sources) {
       }
       SourceManager& files = reading_->sources;
       const SourceFile& file = files.add_file(files.keep(source.name), files.keep(std::string(source.text)));
-      ptx::Translation translation = ptx::translate_module({file.text, file.start}, {&target_, options_.lowering.contract});
+      ptx::Translation translation =
+          ptx::translate_module({file.text, file.start}, {&target_, options_.lowering.contract});
       modules.push_back(std::move(translation.module));
       routines.insert(translation.routines.begin(), translation.routines.end());
     }
@@ -176,7 +177,8 @@ void DeviceCompilation::read_modules(const std::vector<ModuleSource>& sources) {
 }
 
 ir::Module DeviceCompilation::lower_routines(const std::vector<std::string>& names) {
-  if (job_.root.empty()) throw InputError(formatted("this needs '{}' from wavecc's headers; put its bin folder on PATH", names[0]));
+  if (job_.root.empty())
+    throw InputError(formatted("this needs '{}' from wavecc's headers; put its bin folder on PATH", names[0]));
   read_source(HeaderSet::own);
   sema::Unit unit(tokens_, *reading_->preprocessor, reading_->diagnostics);
   return lower::lower(unit, {.target = &target_}, {.routines = names});

@@ -29,7 +29,9 @@
 namespace wavecc::driver {
 namespace {
 
-bool has_device_code(const Input& input) { return input.kind == InputKind::cuda || input.kind == InputKind::ptx || input.kind == InputKind::ir; }
+bool has_device_code(const Input& input) {
+  return input.kind == InputKind::cuda || input.kind == InputKind::ptx || input.kind == InputKind::ir;
+}
 bool is_source(const Input& input) {
   return has_device_code(input) || input.kind == InputKind::c || input.kind == InputKind::cxx;
 }

@@ -26,7 +26,8 @@ void FunctionBackEnd::run(Pass pass) {
   const bool is_in_turn = pass <= Pass::Allocate ? !allocation_
                           : pass == Pass::Place  ? allocation_ && !placed_
                                                  : placed_.has_value();
-  if (!is_in_turn) throw InputError(formatted("'{}' cannot run at this stage; --list-passes gives the order", info(pass).name));
+  if (!is_in_turn)
+    throw InputError(formatted("'{}' cannot run at this stage; --list-passes gives the order", info(pass).name));
   passes_.run(pass, *this, [&] { transform(pass); });
 }
 
@@ -69,7 +70,8 @@ void FunctionBackEnd::verify() const {
   if (placed_) return;
   std::string fault = machine::find_fault(function_, target_);
   const std::string written = text();
-  if (fault.empty() && machine::to_text(machine::parse(written, target_).front()) != written) fault = "its text reads back as another";
+  if (fault.empty() && machine::to_text(machine::parse(written, target_).front()) != written)
+    fault = "its text reads back as another";
   if (!fault.empty()) throw InternalError(formatted("malformed machine IR: {}, in\n{}", fault, written));
 }
 

@@ -63,7 +63,8 @@ void compile(const Job& job, InMemoryResult& result, const std::function<void(De
     DeviceCompilation device(job, *target, DeviceCompilation::HostHeaders::never_used);
     read(device);
     if (!is_relocatable) device.optimise();
-    codes[entries.size()] = is_relocatable ? ir::print(device.module()) : std::string(as_text(device.generate_code().code_object));
+    codes[entries.size()] =
+        is_relocatable ? ir::print(device.module()) : std::string(as_text(device.generate_code().code_object));
     result.log += (entries.empty() ? device.warnings() : "") + device.report();
     entries.push_back({target->name, codes[entries.size()]});
   }
@@ -77,7 +78,8 @@ ModuleSource source_for(const LinkInput& input, const isa::Target& target) {
   if (entries.empty()) return {input.name, input.bytes};
   const auto entry = std::ranges::find(entries, target.name, &host::BundleEntry::target);
   if (entry == entries.end() || !entry->bytes.starts_with(kIrMark))
-    throw InputError(formatted("'{}' has no relocatable code for {}; compile it with -rdc=true", input.name, target.name));
+    throw InputError(
+        formatted("'{}' has no relocatable code for {}; compile it with -rdc=true", input.name, target.name));
   return {input.name, entry->bytes};
 }
 
@@ -114,7 +116,8 @@ InMemoryResult link_in_memory(const std::vector<LinkInput>& inputs, const std::v
                               const std::string& root) {
   return run_job(arguments, root, [&](DeviceCompilation& device, InMemoryResult&) {
     std::vector<ModuleSource> sources(inputs.size());
-    std::ranges::transform(inputs, sources.begin(), [&](const LinkInput& input) { return source_for(input, device.target()); });
+    std::ranges::transform(inputs, sources.begin(),
+                           [&](const LinkInput& input) { return source_for(input, device.target()); });
     device.read_modules(sources);
   });
 }

@@ -12,7 +12,8 @@
 namespace wavecc::driver {
 
 // The input is the module, unless there are machine functions. Gives the text of what the last pass left.
-std::string run_single_passes(std::span<const ir::Pass> list, ir::Module& module, std::vector<machine::Function> functions,
-                              const isa::Target& target, unsigned max_registers, ir::PassRunner& passes);
+std::string run_single_passes(std::span<const ir::Pass> list, ir::Module& module,
+                              std::vector<machine::Function> functions, const isa::Target& target,
+                              unsigned max_registers, ir::PassRunner& passes);
 
 }  // namespace wavecc::driver

@@ -100,8 +100,8 @@ void SourceCompilation::compile_for_each_target(const std::function<std::string(
     DeviceCompilation& device = devices_[i];
     // CMake reads the default architecture from this line.
     if (options_.is_verbose) {
-      print_formatted(stderr, "#$ device code of {} as -arch compute_{} for {}\n", source_.path, job_.capabilities().back(),
-                      device.target().name);
+      print_formatted(stderr, "#$ device code of {} as -arch compute_{} for {}\n", source_.path,
+                      job_.capabilities().back(), device.target().name);
     }
     if (source_.kind == InputKind::cuda) device.lower(host_half_ ? &*host_half_ : nullptr);
     results_[i] = finish(device);
@@ -131,10 +131,12 @@ std::string SourceCompilation::unpack_module_text() const {
   std::string packed = elf::read_module_text(text_);
   if (options_.goal == Goal::bundle) return packed;
   for (const host::BundleEntry& entry : host::read_bundle(packed)) {
-    if (options_.goal == Goal::code_object && entry.target == devices_[0].target().name && !entry.bytes.starts_with(kIrMark))
+    if (options_.goal == Goal::code_object && entry.target == devices_[0].target().name &&
+        !entry.bytes.starts_with(kIrMark))
       return std::string(entry.bytes);
   }
-  throw InputError(formatted("'{}' was written by wavecc -ptx, and does not hold what is asked for; start from its source", source_.path));
+  throw InputError(formatted(
+      "'{}' was written by wavecc -ptx, and does not hold what is asked for; start from its source", source_.path));
 }
 
 std::string SourceCompilation::compile_device_code() {

@@ -50,7 +50,7 @@ class SourceCompilation {
   std::deque<DeviceCompilation> devices_;  // one for each target
   std::vector<std::string> results_;       // likewise
   PassTimer host_timer_;
-  std::optional<std::string> host_text_;   // preprocessed
+  std::optional<std::string> host_text_;  // preprocessed
   std::optional<host::HostHalf> host_half_;
   std::optional<host::ObjectFile> host_object_;
 };

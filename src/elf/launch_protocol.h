@@ -36,7 +36,9 @@ struct LaunchWords {
   uint32_t shared_pool_slots = 0;
   uint64_t shared_pool = 0;
   uint32_t dynamic_shared_bytes = 0;
-  uint32_t unused = 0;
+  uint32_t total_shared_bytes = 0;
+  uint32_t multiprocessors = 0;
+  uint32_t launch_number = 0;
 };
 // Where they lie among the hidden arguments: in a stretch that code object version 5 leaves unused.
 inline constexpr uint32_t kHiddenLaunchWords = 128;

@@ -16,7 +16,9 @@ constexpr std::string_view kBlanks = " \t\r\n";
 constexpr unsigned kDigitBits = 6;
 constexpr size_t kBytesPerLine = 75;
 
-std::string_view trimmed(std::string_view text) { return text.substr(std::min(text.find_first_not_of(kBlanks), text.size())); }
+std::string_view trimmed(std::string_view text) {
+  return text.substr(std::min(text.find_first_not_of(kBlanks), text.size()));
+}
 
 }  // namespace
 
@@ -26,7 +28,8 @@ std::string write_module_text(std::string_view bundle) {
     if (start % kBytesPerLine == 0) text += '\n';
     const std::string_view bytes = bundle.substr(start, 3);
     uint32_t group = 0;
-    for (size_t index = 0; index < 3; ++index) group = group << 8 | (index < bytes.size() ? static_cast<uint8_t>(bytes[index]) : 0);
+    for (size_t index = 0; index < 3; ++index)
+      group = group << 8 | (index < bytes.size() ? static_cast<uint8_t>(bytes[index]) : 0);
     for (size_t index = 0; index < 4; ++index)
       text += index <= bytes.size() ? kDigits[(group >> (3 - index) * kDigitBits) % kDigits.size()] : '=';
   }
@@ -38,7 +41,8 @@ bool is_module_text(std::string_view text) { return trimmed(text).starts_with(kM
 std::string read_module_text(std::string_view text) {
   WAVECC_ASSERT(is_module_text(text));
   text = trimmed(text).substr(kMark.size());
-  if (text.substr(0, text.find_first_of(kBlanks)) != kVersion) throw InputError("this module was written by a later version of wavecc");
+  if (text.substr(0, text.find_first_of(kBlanks)) != kVersion)
+    throw InputError("this module was written by a later version of wavecc");
   std::string bundle;
   uint32_t group = 0;
   unsigned bits = 0;

@@ -35,8 +35,10 @@ std::vector<BundleEntry> read_bundle(std::string_view bytes) {
   for (size_t i = 0; i < entries.size(); ++i) {
     const std::string_view record = bytes.substr(sizeof(header) + i * sizeof(entry));
     std::memcpy(&entry, record.data(), sizeof(entry));
-    if (entry.offset > bytes.size() || entry.size > bytes.size() - entry.offset) throw InputError("the bundle is cut short");
-    entries[i] = {record.substr(0, strnlen(entry.target, sizeof(entry.target))), bytes.substr(entry.offset, entry.size)};
+    if (entry.offset > bytes.size() || entry.size > bytes.size() - entry.offset)
+      throw InputError("the bundle is cut short");
+    entries[i] = {record.substr(0, strnlen(entry.target, sizeof(entry.target))),
+                  bytes.substr(entry.offset, entry.size)};
   }
   return entries;
 }

@@ -48,6 +48,9 @@ enum class LaunchWord : uint8_t {
   SharedPoolLow,
   SharedPoolHigh,
   DynamicSharedBytes,
+  TotalSharedBytes,
+  Multiprocessors,
+  LaunchNumber,
 };
 
 enum OpProperty : uint16_t {
@@ -159,9 +162,9 @@ struct Function {
   SourceLocation location;
   Linkage linkage = Linkage::Internal;
   Inlining inlining = Inlining::Default;
-  bool is_library = false;   // defined in our own headers; like locations, this is not in the text form
+  bool is_library = false;             // defined in our own headers; like locations, this is not in the text form
   bool has_integer_addresses = false;  // as PTX has, which are worth turning back into pointers; nor is this
-  Type result = Type::Void;  // aggregates go in and out through pointers
+  Type result = Type::Void;            // aggregates go in and out through pointers
   std::vector<Type> parameters;
 
   bool is_kernel = false;

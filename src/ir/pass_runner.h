@@ -57,7 +57,9 @@ class IrSubject final : public PassSubject {
  public:
   explicit IrSubject(const Module& whole, const Function* one = nullptr) : module(whole), function(one) {}
 
-  std::string_view name() const override { return function != nullptr ? std::string_view(function->name) : "the module"; }
+  std::string_view name() const override {
+    return function != nullptr ? std::string_view(function->name) : "the module";
+  }
   std::string text() const override;
   void verify() const override;
 

@@ -82,7 +82,9 @@ uint64_t ProductShape::encode() const {
 }
 
 std::optional<ProductShape> ProductShape::decode(uint64_t immediate) {
-  auto field = [&](unsigned index) { return static_cast<unsigned>(immediate >> index * kFieldBits & low_bits(kFieldBits)); };
+  auto field = [&](unsigned index) {
+    return static_cast<unsigned>(immediate >> index * kFieldBits & low_bits(kFieldBits));
+  };
   const ProductShape shape = {field(0), field(1), static_cast<Element>(field(2)), static_cast<Element>(field(3))};
   auto is_integer = [](Element element) { return element >= Element::S8 && element <= Element::U4; };
   const bool do_agree = shape.left == shape.right || (is_integer(shape.left) && is_integer(shape.right) &&
@@ -109,8 +111,10 @@ SmallVector<Value, 2> unpack_floats(Builder& builder, PackedFactor factor) {
     return builder.convert(Op::FloatConvert, Type::F32, builder.convert(Op::HalfFromBits, Type::F16, half));
   };
   if (factor.element == Element::F32) return {as_float(factor.word)};
-  if (factor.element == Element::F16) return {widened(factor.word), widened(builder.binary(Op::ShiftRightLogical, factor.word, 16))};
-  return {as_float(builder.binary(Op::ShiftLeft, factor.word, 16)), as_float(builder.binary(Op::And, factor.word, ~low_bits(16)))};
+  if (factor.element == Element::F16)
+    return {widened(factor.word), widened(builder.binary(Op::ShiftRightLogical, factor.word, 16))};
+  return {as_float(builder.binary(Op::ShiftLeft, factor.word, 16)),
+          as_float(builder.binary(Op::And, factor.word, ~low_bits(16)))};
 }
 
 Value write_dot_product(Builder& builder, const isa::Target& target, PackedFactor left, PackedFactor right, Value sum) {

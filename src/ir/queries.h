@@ -9,7 +9,9 @@
 namespace wavecc::ir {
 
 constexpr bool is_integer(Type type) { return type == Type::I32 || type == Type::I64; }
-constexpr unsigned bit_count(Type type) { return type == Type::I1 ? 1 : type == Type::F16 ? 16 : 32 * word_count(type); }
+constexpr unsigned bit_count(Type type) {
+  return type == Type::I1 ? 1 : type == Type::F16 ? 16 : 32 * word_count(type);
+}
 constexpr uint64_t low_bits(unsigned count) { return count >= 64 ? UINT64_MAX : (uint64_t{1} << count) - 1; }
 constexpr uint64_t all_ones(Type type) { return low_bits(bit_count(type)); }
 constexpr int64_t sign_extend(uint64_t bits, unsigned count) {

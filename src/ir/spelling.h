@@ -5,7 +5,7 @@
 
 namespace wavecc::ir {
 
-inline constexpr std::string_view kTypeNames[] = {"void", "i1",     "i32",    "i64",    "f16", "f32",    "f64",
+inline constexpr std::string_view kTypeNames[] = {"void", "i1",     "i32",    "i64",    "f16",    "f32",    "f64",
                                                   "ptr",  "words2", "words3", "words4", "words8", "words16"};
 inline constexpr std::string_view kSpaceNames[] = {"generic", "global", "constant", "shared", "private"};
 inline constexpr std::string_view kWidthNames[] = {"whole", "u8", "s8", "u16", "s16"};

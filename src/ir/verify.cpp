@@ -40,7 +40,8 @@ class TypeChecker {
         (op >= Op::ThreadId && op <= Op::LaneId) || op == Op::Shuffle)
       return type_ == Type::I32 && all_are(type_) && instruction_.immediate <= 2;
     if (op >= Op::Add && op <= Op::UnsignedMaximum) return is_integer(type_) && all_are(type_);
-    if (op >= Op::FloatAdd && op <= Op::RoundToEven) return all_are(type_) && (type_ == Type::F16 ? takes_halves(op) : is_float(type_));
+    if (op >= Op::FloatAdd && op <= Op::RoundToEven)
+      return all_are(type_) && (type_ == Type::F16 ? takes_halves(op) : is_float(type_));
     if (op >= Op::ZeroExtend && op <= Op::Concatenate) return is_good_conversion();
     switch (op) {
       case Op::Phi:
@@ -51,7 +52,6 @@ class TypeChecker {
         return has_signature(type_, {Type::I1, type_, type_});
       case Op::SignExtendBits:
         return has_signature(Type::I32, {Type::I32}) && instruction_.immediate - 1 < 32;
-      case Op::DynamicSharedBytes:
       case Op::ActiveInWave:
       case Op::RankInWave:
         return type_ == Type::I32;
@@ -94,8 +94,9 @@ class TypeChecker {
       case Op::ReduceSync:
         return type_ == Type::I32 && all_are(type_) && instruction_.immediate <= static_cast<uint64_t>(Reduction::Xor);
       case Op::LaunchWord:
-        return type_ == Type::I32 && function_.is_kernel &&
-               instruction_.immediate <= static_cast<uint64_t>(LaunchWord::DynamicSharedBytes);
+      case Op::KernelsWord:
+        return type_ == Type::I32 && (function_.is_kernel || instruction_.op == Op::KernelsWord) &&
+               instruction_.immediate <= static_cast<uint64_t>(LaunchWord::LaunchNumber);
       case Op::SlotBegin:
       case Op::SlotEnd:
         return type_ == Type::Void && instruction_.immediate < function_.stack_slots.size();
@@ -140,7 +141,8 @@ class TypeChecker {
   bool is_good_conversion() const {
     if (instruction_.op == Op::Concatenate) {
       unsigned words = 0;
-      for (const Value part : instruction_.operands) words += function_[part].type == Type::F16 ? UINT8_MAX : word_count(function_[part].type);
+      for (const Value part : instruction_.operands)
+        words += function_[part].type == Type::F16 ? UINT8_MAX : word_count(function_[part].type);
       return words == word_count(type_) && words > 0;
     }
     const Type from = operand(0);

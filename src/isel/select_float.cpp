@@ -24,14 +24,21 @@ struct FloatOp {
 };
 
 constexpr FloatOp kFloatOps[] = {
-    {Op::FloatAdd, M::v_add_f32, M::v_add_f64, M::v_add_f16},        {Op::FloatSubtract, M::v_add_f32, M::v_add_f64, M::v_add_f16},
-    {Op::FloatMultiply, M::v_mul_f32, M::v_mul_f64, M::v_mul_f16},   {Op::FusedMultiplyAdd, M::v_fma_f32, M::v_fma_f64, M::v_fma_f16},
-    {Op::FloatMinimum, M::v_min_f32, M::v_min_f64},    {Op::FloatMaximum, M::v_max_f32, M::v_max_f64},
-    {Op::Floor, M::v_floor_f32, M::v_floor_f64},       {Op::Ceiling, M::v_ceil_f32, M::v_ceil_f64},
-    {Op::RoundToZero, M::v_trunc_f32, M::v_trunc_f64}, {Op::RoundToEven, M::v_rndne_f32, M::v_rndne_f64},
+    {Op::FloatAdd, M::v_add_f32, M::v_add_f64, M::v_add_f16},
+    {Op::FloatSubtract, M::v_add_f32, M::v_add_f64, M::v_add_f16},
+    {Op::FloatMultiply, M::v_mul_f32, M::v_mul_f64, M::v_mul_f16},
+    {Op::FusedMultiplyAdd, M::v_fma_f32, M::v_fma_f64, M::v_fma_f16},
+    {Op::FloatMinimum, M::v_min_f32, M::v_min_f64},
+    {Op::FloatMaximum, M::v_max_f32, M::v_max_f64},
+    {Op::Floor, M::v_floor_f32, M::v_floor_f64},
+    {Op::Ceiling, M::v_ceil_f32, M::v_ceil_f64},
+    {Op::RoundToZero, M::v_trunc_f32, M::v_trunc_f64},
+    {Op::RoundToEven, M::v_rndne_f32, M::v_rndne_f64},
 };
 
-isa::Type operand_type(Type type) { return type == Type::F64 ? isa::Type::F64 : type == Type::F32 ? isa::Type::F32 : isa::Type::F16; }
+isa::Type operand_type(Type type) {
+  return type == Type::F64 ? isa::Type::F64 : type == Type::F32 ? isa::Type::F32 : isa::Type::F16;
+}
 
 bool is_nan(const ir::Instruction& number) {
   if (number.type == Type::F32) return (number.immediate & INT32_MAX) > 0x7f800000;
@@ -98,7 +105,8 @@ Operand Selector::fuse_mixed_precision(const ir::Instruction& fma) {
     const ir::Instruction* bits = conversion != nullptr ? match(conversion->operands[0], Op::HalfFromBits) : nullptr;
     return bits != nullptr && !constant_of(bits->operands[0]) ? bits->operands[0] : Value{};
   };
-  const bool has_constant = std::ranges::any_of(fma.operands, [&](Value operand) { return constant_of(operand).has_value(); });
+  const bool has_constant =
+      std::ranges::any_of(fma.operands, [&](Value operand) { return constant_of(operand).has_value(); });
   if (!isa::is_available(M::v_fma_mix_f32, target_) || has_constant ||
       std::ranges::none_of(fma.operands, [&](Value operand) { return static_cast<bool>(half_in(operand)); }))
     return {};
@@ -174,7 +182,8 @@ Words Selector::select_conversion(Value value) {
   switch (instruction.op) {
     case Op::FloatConvert:
       if (!to_double && !from_double)
-        return {out_.valu(instruction.type == Type::F16 ? M::v_cvt_f16_f32 : M::v_cvt_f32_f16, {float_source(operand)})};
+        return {
+            out_.valu(instruction.type == Type::F16 ? M::v_cvt_f16_f32 : M::v_cvt_f32_f16, {float_source(operand)})};
       return words_of(out_.valu(to_double ? M::v_cvt_f64_f32 : M::v_cvt_f32_f64, {float_source(operand)}));
     case Op::SignedToFloat:
       return words_of(out_.valu(to_double ? M::v_cvt_f64_i32 : M::v_cvt_f32_i32, {word(operand)}));

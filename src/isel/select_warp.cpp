@@ -51,7 +51,8 @@ Words Selector::select_last_lane(Value value) {
   const Operand lane = out_.salu(M::s_sub_i32, constant(target_.wave_size - 1), idle_above);
   Words result = words(value);
   for (Operand& part : result) {
-    if (part.is_vector()) part = out_.append({.op = M::v_readlane_b32, .dst = {out_.sgprs()}, .src = {part, lane}}).dst[0];
+    if (part.is_vector())
+      part = out_.append({.op = M::v_readlane_b32, .dst = {out_.sgprs()}, .src = {part, lane}}).dst[0];
   }
   return result;
 }
@@ -121,7 +122,10 @@ Operand Selector::select_shuffle(Value value, Value lane) {
   if (const std::optional<unsigned> member = quad_member(function_, lane)) {
     constexpr unsigned kInEachField = 0x55;  // of quad_perm
     const auto control = static_cast<uint16_t>(*member * kInEachField);
-    return out_.append({.flags = machine::kDpp, .op = M::v_mov_b32, .dst = {out_.vgprs()}, .src = {source}, .immediate = control}).dst[0];
+    return out_
+        .append(
+            {.flags = machine::kDpp, .op = M::v_mov_b32, .dst = {out_.vgprs()}, .src = {source}, .immediate = control})
+        .dst[0];
   }
   Operand index = word(lane);
   if (target_.wave_size == kWarpSize && !index.is_vector()) {

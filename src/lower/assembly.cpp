@@ -58,7 +58,8 @@ void fill_register(Emitter& ir, const ptx::Symbol& target, Value value, const se
   const bool is_long = target.type.bits == 64;
   if (type->is_bool()) value = ir.convert(Op::ZeroExtend, ir::Type::I32, value);
   if (is_long != (ir::word_count(ir.type_of(value)) == 2)) {
-    if (!type->is_integer_or_enumeration()) throw InputError("this asm operand is not the size of its output", ir.location());
+    if (!type->is_integer_or_enumeration())
+      throw InputError("this asm operand is not the size of its output", ir.location());
     const Op extend = type->is_signed() ? Op::SignExtend : Op::ZeroExtend;
     value = ir.convert(is_long ? extend : Op::Truncate, ptx::integer_type(target.type.bits), value);
   }
@@ -123,7 +124,8 @@ void FunctionLowering::lower_assembly(const sema::AsmStatement& assembly) {
   const Options& options = ir_.options();
   const ptx::Options ptx_options = {options.target, options.contract, options.flush_denormals};
   ptx::Emitter emitter(ir_, surroundings, ptx_options);
-  assembly_.translate(emitter, assembly.text, operands, assembly.is_volatile ? ptx::Volatility::Volatile : ptx::Volatility::Plain);
+  assembly_.translate(emitter, assembly.text, operands,
+                      assembly.is_volatile ? ptx::Volatility::Volatile : ptx::Volatility::Plain);
   ir_.append_to(emitter.block());
   for (size_t index = 0; index < outputs.size(); ++index) {
     const sema::Type* type = assembly.outputs[index].value->type;

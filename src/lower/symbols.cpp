@@ -94,7 +94,8 @@ void Symbols::export_function(sema::Function& function) {
 sema::Function& Symbols::routine(std::string_view name) const {
   sema::Declaration* found = unit_.find_member(unit_.global_namespace(), name, {});
   sema::Function* function = found ? found->as<sema::Function>() : nullptr;
-  if (!function) throw InputError(formatted("PTX needs the device library's '{}', which is missing or overloaded", name));
+  if (!function)
+    throw InputError(formatted("PTX needs the device library's '{}', which is missing or overloaded", name));
   return *function;
 }
 

@@ -27,7 +27,8 @@ std::vector<std::span<Instruction>> regions_of(Block& block, const Function& fun
 std::vector<int> count_uses(const Function& function) {
   std::vector<int> uses(function.temps.size());
   for (const Block& block : function.blocks) {
-    for (const Instruction& instruction : block.instructions) for_each_temp(instruction.src, [&](TempId temp) { ++uses[temp]; });
+    for (const Instruction& instruction : block.instructions)
+      for_each_temp(instruction.src, [&](TempId temp) { ++uses[temp]; });
     for (const Phi& phi : block.phis) {
       for (const PhiSource& source : phi.sources)
         if (source.value.is_temp()) ++uses[source.value.value];

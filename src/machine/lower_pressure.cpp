@@ -57,7 +57,8 @@ class Delayer {
     int growth = 0;
     for (const Instruction& instruction : graph_.instructions_of(unit, region_)) {
       for_each_temp(instruction.dst, [&](TempId temp) { growth -= function_.temps[temp].is_vector && is_live_[temp]; });
-      for_each_temp(instruction.src, [&](TempId temp) { growth += function_.temps[temp].is_vector && !is_live_[temp]; });
+      for_each_temp(instruction.src,
+                    [&](TempId temp) { growth += function_.temps[temp].is_vector && !is_live_[temp]; });
     }
     return growth;
   }
@@ -125,8 +126,8 @@ class Delayer {
 
   const Function& function_;
   Dependences graph_;
-  std::vector<int> uses_;      // by temporary
-  std::vector<bool> is_live_;  // by temporary, for those that the region names
+  std::vector<int> uses_;         // by temporary
+  std::vector<bool> is_live_;     // by temporary, for those that the region names
   std::vector<bool> feeds_load_;  // by unit
   std::span<const Instruction> region_;
 };

@@ -39,9 +39,10 @@ class Line {
   Number to_number(std::string_view digits) const {
     const bool is_hexadecimal = digits.starts_with("0x");
     Number number = 0;
-    const auto [end, error] =
-        std::from_chars(digits.data() + (is_hexadecimal ? 2 : 0), digits.data() + digits.size(), number, is_hexadecimal ? 16 : 10);
-    if (error != std::errc() || end != digits.data() + digits.size()) fail(formatted("'{}' is not a fitting number", digits));
+    const auto [end, error] = std::from_chars(digits.data() + (is_hexadecimal ? 2 : 0), digits.data() + digits.size(),
+                                              number, is_hexadecimal ? 16 : 10);
+    if (error != std::errc() || end != digits.data() + digits.size())
+      fail(formatted("'{}' is not a fitting number", digits));
     return number;
   }
 
@@ -94,9 +95,11 @@ class FunctionReader {
     line.read_rest([&] {
       return line.accept_field("locals", function_.local_bytes) || line.accept_field("user_sgprs", inputs.user_sgprs) ||
              line.accept_field("thread_ids", inputs.thread_id_dimensions) ||
-             line.accept_flag("block_y", inputs.has_block_id[1]) || line.accept_flag("block_z", inputs.has_block_id[2]) ||
+             line.accept_flag("block_y", inputs.has_block_id[1]) ||
+             line.accept_flag("block_z", inputs.has_block_id[2]) ||
              line.accept_flag("hidden", inputs.has_hidden_arguments) ||
-             line.accept_flag("launch_words", inputs.has_launch_words) || line.accept_flag("calls", function_.makes_calls);
+             line.accept_flag("launch_words", inputs.has_launch_words) ||
+             line.accept_flag("calls", function_.makes_calls);
     });
   }
 
@@ -161,14 +164,16 @@ class FunctionReader {
     if (line.accept("null")) return named(isa::kNull);
     if (line.accept("exec") || line.accept("exec_lo")) return named(isa::kExec, word == "exec" ? 2 : 1);
     if (word.starts_with("%s") || word.starts_with("%v"))
-      return declared(to_registers(line, word[1] == 'v' ? OperandKind::Vector : OperandKind::Scalar, line.take().substr(2)));
+      return declared(
+          to_registers(line, word[1] == 'v' ? OperandKind::Vector : OperandKind::Scalar, line.take().substr(2)));
     if (word.starts_with('s') && word.find_first_of("[0123456789") == 1)
       return to_registers(line, OperandKind::Named, line.take().substr(1));
     if (word.find_first_of("0123456789") != 0) return std::nullopt;
     const bool is_high = word.ends_with(".high");
     const bool is_wide = is_high || word.ends_with(".wide");
     const auto bits = line.to_number<uint32_t>(line.take().substr(0, is_wide ? word.find('.') : word.size()));
-    return Operand{is_high ? OperandKind::HighConstant : OperandKind::Constant, static_cast<uint8_t>(is_wide ? 2 : 1), bits};
+    return Operand{is_high ? OperandKind::HighConstant : OperandKind::Constant, static_cast<uint8_t>(is_wide ? 2 : 1),
+                   bits};
   }
 
   Operand read_temps(Line& line) {
@@ -251,7 +256,8 @@ class FunctionReader {
     read_operands(line, instruction.src);
     line.read_rest([&] {
       bool is_taken = false;
-      for_each_field(instruction, [&](std::string_view name, auto& value, auto) { is_taken |= line.accept_field(name, value); });
+      for_each_field(instruction,
+                     [&](std::string_view name, auto& value, auto) { is_taken |= line.accept_field(name, value); });
       for (size_t bit = 0; bit < std::size(kFlagNames); ++bit) {
         if (!line.accept(kFlagNames[bit])) continue;
         instruction.flags |= 1U << bit;

@@ -108,7 +108,8 @@ void append_block(std::string& out, const Block& block) {
   for (const Phi& phi : block.phis) {
     append_formatted(out, "  {} = phi", to_text(phi.dst));
     for (const PhiSource& source : phi.sources)
-      append_formatted(out, "{} b{} {}", &source == phi.sources.begin() ? "" : ",", source.block, to_text(source.value));
+      append_formatted(out, "{} b{} {}", &source == phi.sources.begin() ? "" : ",", source.block,
+                       to_text(source.value));
     out += '\n';
   }
   for (const Instruction& instruction : block.instructions) append_instruction(out, instruction);
@@ -136,7 +137,8 @@ std::string to_text(std::string_view name, const std::vector<AllocatedBlock>& bl
     for (const isa::Instruction& instruction : blocks[index].instructions) {
       std::string symbolic;
       if (instruction.reference != isa::kNoReference)
-        symbolic = formatted("{}{}", isa::info(instruction.op).has(isa::kBranch) ? ".L" : "symbol", instruction.reference);
+        symbolic =
+            formatted("{}{}", isa::info(instruction.op).has(isa::kBranch) ? ".L" : "symbol", instruction.reference);
       out += "  ";
       encode::append_instruction(out, instruction, target, symbolic);
       out += '\n';

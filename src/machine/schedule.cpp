@@ -40,9 +40,7 @@ class Scheduler {
     bool is_issued = false;
   };
 
-  std::span<const Instruction> instructions_of(uint32_t unit) const {
-    return graph_.instructions_of(unit, region_);
-  }
+  std::span<const Instruction> instructions_of(uint32_t unit) const { return graph_.instructions_of(unit, region_); }
 
   void count_uses(const Instruction& instruction, int change) {
     for_each_temp(instruction.src, [&](TempId temp) { uses_left_[temp] += change; });

@@ -14,8 +14,10 @@ inline constexpr std::string_view kTextFormat = "wavecc-mir";
 inline constexpr unsigned kTextVersion = 1;
 
 // Each table follows its enumeration. A Kind::Machine instruction goes by its opcode.
-inline constexpr std::string_view kKindNames[] = {"", "copy", "input", "logical_end", "ordering", "address", "call", "return"};
-inline constexpr std::string_view kFlagNames[] = {"ordered", "unchanging", "dpp", "keeps_sources", "may_overwrite_addend"};
+inline constexpr std::string_view kKindNames[] = {"",         "copy",    "input", "logical_end",
+                                                  "ordering", "address", "call",  "return"};
+inline constexpr std::string_view kFlagNames[] = {"ordered", "unchanging", "dpp", "keeps_sources",
+                                                  "may_overwrite_addend"};
 
 // The numbers that an instruction has beside its operands, each written as NAME:NUMBER unless it has its default.
 template <typename SomeInstruction, typename Visit>

@@ -30,7 +30,8 @@ class Verifier {
         if (const Fault fault = check_phi(phi)) return formatted("a phi of b{} {}", block_, fault);
       is_scc_set_ = has_ended_ = false;
       for (size_t index = 0; index < block.instructions.size(); ++index)
-        if (const Fault fault = check(block.instructions[index])) return formatted("instruction {} of b{} {}", index, block_, fault);
+        if (const Fault fault = check(block.instructions[index]))
+          return formatted("instruction {} of b{} {}", index, block_, fault);
       if (branches_on_scc(block) && !is_scc_set_) return formatted("b{} branches on SCC without setting it", block_);
     }
     return find_undefined_use();
@@ -47,7 +48,8 @@ class Verifier {
         return "leads to a block that does not list it";
     }
     for (const BlockIndex from : block.linear_predecessors) {
-      if (from >= function_.blocks.size() || (function_.blocks[from].taken != block_ && function_.blocks[from].next != block_))
+      if (from >= function_.blocks.size() ||
+          (function_.blocks[from].taken != block_ && function_.blocks[from].next != block_))
         return "lists a block from which the wave cannot come";
     }
     for (const BlockIndex from : block.logical_predecessors)
@@ -60,7 +62,8 @@ class Verifier {
     if (operand.count == 0 || operand.value + operand.count > function_.temps.size()) return "names no temporary";
     const Temp& first = function_.temps[operand.value];
     if (first.is_vector != operand.is_vector()) return "names a temporary of the other register file";
-    if (operand.value + operand.count > first.tuple_start + first.tuple_size) return "has an operand that is not in one tuple";
+    if (operand.value + operand.count > first.tuple_start + first.tuple_size)
+      return "has an operand that is not in one tuple";
     return nullptr;
   }
 
@@ -92,7 +95,8 @@ class Verifier {
     if (!std::ranges::is_permutation(phi.sources, predecessors, {}, &PhiSource::block))
       return "must have one source for each predecessor";
     for (const PhiSource& source : phi.sources) {
-      if (source.value.count != 1 || (phi.dst.is_scalar() && source.value.is_vector())) return "has a source that it cannot copy";
+      if (source.value.count != 1 || (phi.dst.is_scalar() && source.value.is_vector()))
+        return "has a source that it cannot copy";
       if (const Fault fault = check_shape(source.value)) return fault;
       if (source.value.is_temp()) uses_from_above_.emplace_back(source.value.value, source.block);
     }
@@ -104,7 +108,8 @@ class Verifier {
     const Operand from = instruction.src[0];
     switch (instruction.kind) {
       case Kind::Copy:
-        return to.count == 1 && from.count == 1 && (to.is_vector() || !from.is_vector()) ? nullptr : "is no possible copy";
+        return to.count == 1 && from.count == 1 && (to.is_vector() || !from.is_vector()) ? nullptr
+                                                                                         : "is no possible copy";
       case Kind::Input:
         return block_ == 0 && to.is_temp() && function_.temps[to.value].is_fixed() ? nullptr : "is no possible input";
       case Kind::LogicalEnd:
@@ -132,7 +137,8 @@ class Verifier {
     for (size_t slot = 0; slot + 1 < instruction.src.size(); ++slot) {
       const Operand source = instruction.src[slot];
       if (source.is_none() != (row.src[slot] == isa::Type::None)) return "has the wrong number of sources";
-      if (source.is_temp() && source.count != isa::dwords_of(row.src[slot], target_)) return "has a source of the wrong width";
+      if (source.is_temp() && source.count != isa::dwords_of(row.src[slot], target_))
+        return "has a source of the wrong width";
     }
     return nullptr;
   }
@@ -184,6 +190,8 @@ class Verifier {
 
 }  // namespace
 
-std::string find_fault(const Function& function, const isa::Target& target) { return Verifier(function, target).find_fault(); }
+std::string find_fault(const Function& function, const isa::Target& target) {
+  return Verifier(function, target).find_fault();
+}
 
 }  // namespace wavecc::machine

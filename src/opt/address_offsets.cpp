@@ -33,7 +33,10 @@ struct TermsLess {
 class OffsetExposer {
  public:
   OffsetExposer(Function& function, const Context& context)
-      : function_(function), facts_(function, &context.module), dominators_(context.analyses.dominators()), builder_(function) {}
+      : function_(function),
+        facts_(function, &context.module),
+        dominators_(context.analyses.dominators()),
+        builder_(function) {}
 
   bool run() {
     std::vector<Value> body;

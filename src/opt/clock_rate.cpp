@@ -21,7 +21,8 @@ void scale_shader_clocks(Module& module, const isa::Target& target) {
   constexpr uint32_t kUsualRatio = elf::clock_ratio(elf::kUsualClockMhz);
   for (Function& function : module.functions) {
     if (!contains(function, reads_shader_clock)) continue;
-    const uint32_t variable = runtime_variable(module, elf::kClockRatioSymbol, std::as_bytes(std::span(&kUsualRatio, 1)));
+    const uint32_t variable =
+        runtime_variable(module, elf::kClockRatioSymbol, std::as_bytes(std::span(&kUsualRatio, 1)));
     expand_instructions(function, reads_shader_clock, [&](Builder& b, Value, const Instruction&) {
       const Value ratio = b.load(Type::I32, b.global_address(variable),
                                  {.alignment = sizeof kUsualRatio, .space = AddressSpace::Constant});

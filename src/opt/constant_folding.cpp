@@ -211,7 +211,8 @@ constexpr int kHalfLeastExponent = -24;  // of a denormal's last bit
 double half_of_bits(uint64_t bits) {
   const uint64_t magnitude = bits & ~kHalfSign;
   const int steps = std::max(static_cast<int>(magnitude >> kHalfFractionBits) - 1, 0);
-  double number = std::ldexp(static_cast<double>(magnitude - (uint64_t{1} << kHalfFractionBits) * steps), kHalfLeastExponent + steps);
+  double number = std::ldexp(static_cast<double>(magnitude - (uint64_t{1} << kHalfFractionBits) * steps),
+                             kHalfLeastExponent + steps);
   if (magnitude >= kHalfInfinity) number = magnitude == kHalfInfinity ? HUGE_VAL : std::nan("");
   return (bits & kHalfSign) != 0 ? -number : number;
 }
@@ -220,9 +221,11 @@ double half_of_bits(uint64_t bits) {
 uint64_t bits_of_half(double number) {
   constexpr double kBeyondLargest = 65536;
   const double magnitude = std::min(std::abs(number), kBeyondLargest);
-  const int last_bit = magnitude == 0 ? kHalfLeastExponent : std::max(std::ilogb(magnitude) - int{kHalfFractionBits}, kHalfLeastExponent);
+  const int last_bit = magnitude == 0 ? kHalfLeastExponent
+                                      : std::max(std::ilogb(magnitude) - int{kHalfFractionBits}, kHalfLeastExponent);
   const auto significand = static_cast<uint64_t>(std::nearbyint(std::ldexp(magnitude, -last_bit)));
-  return (std::signbit(number) ? kHalfSign : 0) | ((uint64_t{1} << kHalfFractionBits) * (last_bit - kHalfLeastExponent) + significand);
+  return (std::signbit(number) ? kHalfSign : 0) |
+         ((uint64_t{1} << kHalfFractionBits) * (last_bit - kHalfLeastExponent) + significand);
 }
 
 }  // namespace

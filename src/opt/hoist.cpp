@@ -97,7 +97,8 @@ class Hoister {
     const auto& from = function_.blocks[phi.block].predecessors;
     for (const size_t if_true : {0, 1}) {
       const size_t if_false = 1 - if_true;
-      if (!lies_behind(from[if_true], phi.block, fork, arms[0]) || !lies_behind(from[if_false], phi.block, fork, arms[1]))
+      if (!lies_behind(from[if_true], phi.block, fork, arms[0]) ||
+          !lies_behind(from[if_false], phi.block, fork, arms[1]))
         continue;
       phi.op = Op::Select;
       phi.operands = {branch.operands[0], Value(phi.operands[if_true]), Value(phi.operands[if_false])};

@@ -94,8 +94,7 @@ class StoreSinker {
     if (loops_.contains(loop, function_[location.base].block)) return false;
     return std::ranges::all_of(accesses, [&](Value other) {
       const Location touched = aliases_.location_of(function_[other]);
-      return starts_alike(other, value) ? touched.size == location.size
-                                                               : !aliases_.may_overlap(location, touched);
+      return starts_alike(other, value) ? touched.size == location.size : !aliases_.may_overlap(location, touched);
     });
   }
 
@@ -107,8 +106,8 @@ class StoreSinker {
     const Access in_slot{.width = store.width};
     builder_.set_location(store.location);
     builder_.insert_before_terminator(loops_[loop].preheader);
-    const Value address =
-        builder_.type_of(base) == Type::Ptr ? builder_.pointer_add(base, offset) : builder_.binary(Op::Add, base, offset);
+    const Value address = builder_.type_of(base) == Type::Ptr ? builder_.pointer_add(base, offset)
+                                                              : builder_.binary(Op::Add, base, offset);
     builder_.store(slot, builder_.load(type, address, access_of(store)), in_slot);
     builder_.insert_before_terminator(after);
     builder_.store(address, builder_.load(type, slot, in_slot), access_of(store));

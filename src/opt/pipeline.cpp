@@ -147,8 +147,8 @@ class FunctionPipeline {
   }
 
   void legalise() {
-    run({Pass::ExpandCopies, Pass::AddressSpaces, Pass::ExpandProducts, Pass::ExpandAtomics, Pass::ExpandDivision, Pass::ExpandWide,
-         Pass::NarrowAddresses, Pass::Fuse});
+    run({Pass::ExpandCopies, Pass::AddressSpaces, Pass::ExpandProducts, Pass::ExpandAtomics, Pass::ExpandDivision,
+         Pass::ExpandWide, Pass::NarrowAddresses, Pass::Fuse});
     clean();
     run(Pass::LoopForm);
   }

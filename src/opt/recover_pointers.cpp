@@ -61,11 +61,14 @@ class PointerRecovery {
     if (instruction.op == Op::Bitcast && function_[operands[0]].type == Type::Ptr) return Kind::Generic;
     if (instruction.op == Op::Phi || instruction.op == Op::Select) {
       Kind kind = Kind::Unset;
-      for (const Value operand : operands.subspan(instruction.op == Op::Select ? 1 : 0)) kind = joined(kind, kind_of(operand));
+      for (const Value operand : operands.subspan(instruction.op == Op::Select ? 1 : 0))
+        kind = joined(kind, kind_of(operand));
       return kind;
     }
     if (!has_property(instruction.op, kPure)) return Kind::Number;
-    auto is_derived = [&](Value operand) { return kind_of(operand) > Kind::Number || function_[operand].type == Type::Ptr; };
+    auto is_derived = [&](Value operand) {
+      return kind_of(operand) > Kind::Number || function_[operand].type == Type::Ptr;
+    };
     const auto derived = std::ranges::find_if(operands, is_derived);
     if (derived == operands.end()) return Kind::Number;
     const Kind kind = kind_of(*derived);
@@ -85,12 +88,15 @@ class PointerRecovery {
     }
   }
 
-  Value twin_of(Value value) { return kind_of(value) == Kind::Unset ? builder_.undefined(Type::Ptr) : twins_[value.index]; }
+  Value twin_of(Value value) {
+    return kind_of(value) == Kind::Unset ? builder_.undefined(Type::Ptr) : twins_[value.index];
+  }
 
   Value build_twin(const Instruction& integer) {
     const Value first = integer.operands[0];
     if (integer.op == Op::Phi) return builder_.phi(integer.block, Type::Ptr);
-    if (integer.op == Op::Select) return builder_.select(first, twin_of(integer.operands[1]), twin_of(integer.operands[2]));
+    if (integer.op == Op::Select)
+      return builder_.select(first, twin_of(integer.operands[1]), twin_of(integer.operands[2]));
     if (integer.operands.size() == 1) return function_[first].type == Type::Ptr ? first : twin_of(first);
     const size_t base = is_address(kind_of(first)) ? 0 : 1;
     Value step = integer.operands[1 - base];
@@ -105,8 +111,10 @@ class PointerRecovery {
     for (size_t side = 0; sum.op == Op::Add && side < 2; ++side) {
       const Value offset = sum.operands[1 - side];
       const Op op = function_[offset].op;
-      const bool is_offset = op == Op::Constant || op == Op::ZeroExtend || op == Op::SignExtend || op == Op::Multiply || op == Op::ShiftLeft;
-      if (is_offset && kind_of(offset) == Kind::Number) return builder_.pointer_add(with_offsets_apart(sum.operands[side]), offset);
+      const bool is_offset = op == Op::Constant || op == Op::ZeroExtend || op == Op::SignExtend || op == Op::Multiply ||
+                             op == Op::ShiftLeft;
+      if (is_offset && kind_of(offset) == Kind::Number)
+        return builder_.pointer_add(with_offsets_apart(sum.operands[side]), offset);
     }
     return builder_.convert(Op::Bitcast, Type::Ptr, address);
   }
@@ -124,8 +132,10 @@ class PointerRecovery {
       if (kind_of(value) == Kind::Generic && instruction.op != Op::Bitcast)
         replacements_.replace(value, builder_.convert(Op::Bitcast, Type::I64, twins_[value.index]));
     } else if (instruction.type == Type::Ptr && instruction.op == Op::Concatenate) {
-      if (operand == Kind::Segment && function_[instruction.operands.back()].op == Op::Aperture) replacements_.replace(value, twins_[first.index]);
-    } else if (instruction.type == Type::Ptr && instruction.op == Op::Bitcast && operand != Kind::Generic && function_[first].op == Op::Add) {
+      if (operand == Kind::Segment && function_[instruction.operands.back()].op == Op::Aperture)
+        replacements_.replace(value, twins_[first.index]);
+    } else if (instruction.type == Type::Ptr && instruction.op == Op::Bitcast && operand != Kind::Generic &&
+               function_[first].op == Op::Add) {
       replacements_.replace(value, with_offsets_apart(first));
     }
   }

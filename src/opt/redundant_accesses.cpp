@@ -152,13 +152,13 @@ bool remove_writes_to_unread_slots(Function& function) {
   bool changed = false;
   for (Block& block : function.blocks) {
     changed |= 0 != std::erase_if(block.body, [&](Value value) {
-      const Instruction& access = function[value];
-      if (access.op != Op::Store && !is_bulk_access(access.op)) return false;
-      const SlotPointer target = uses.pointer(access.operands[0]);
-      if (!target || uses[target.slot].escapes || uses[target.slot].is_read) return false;
-      function[value].block = kNoBlock;
-      return true;
-    });
+                 const Instruction& access = function[value];
+                 if (access.op != Op::Store && !is_bulk_access(access.op)) return false;
+                 const SlotPointer target = uses.pointer(access.operands[0]);
+                 if (!target || uses[target.slot].escapes || uses[target.slot].is_read) return false;
+                 function[value].block = kNoBlock;
+                 return true;
+               });
   }
   return changed;
 }

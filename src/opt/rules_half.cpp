@@ -43,7 +43,8 @@ Value Simplifier::simplify_half_bits(const Node& n) {
   const Node bits = node(n.a);
   if (bits.op == Op::BitsOfHalf) return bits.a;
   if (constant_of(bits, Op::Xor) == kSign) return make(Op::FloatNegate, Type::F16, {make(n.op, n.type, {bits.a})});
-  if (constant_of(bits, Op::And) == kSign - 1) return make(Op::FloatAbsolute, Type::F16, {make(n.op, n.type, {bits.a})});
+  if (constant_of(bits, Op::And) == kSign - 1)
+    return make(Op::FloatAbsolute, Type::F16, {make(n.op, n.type, {bits.a})});
   const Value plainer = without_unused_bits(n.a, all_ones(Type::F16));
   return plainer != n.a ? make(n.op, n.type, {plainer}) : Value{};
 }

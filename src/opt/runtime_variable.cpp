@@ -7,7 +7,8 @@
 namespace wavecc::opt {
 
 uint32_t runtime_variable(Module& module, std::string_view name, std::span<const std::byte> unset) {
-  const auto index = static_cast<uint32_t>(std::ranges::find(module.globals, name, &Global::name) - module.globals.begin());
+  const auto index =
+      static_cast<uint32_t>(std::ranges::find(module.globals, name, &Global::name) - module.globals.begin());
   if (index < module.globals.size()) return index;
   Global& variable = module.globals.emplace_back();
   variable.name = name;

@@ -78,6 +78,8 @@ class Sinker {
 
 }  // namespace
 
-bool sink_into_arms(Function& function, const Context& context) { return function.blocks.size() > 1 && Sinker(function, context).run(); }
+bool sink_into_arms(Function& function, const Context& context) {
+  return function.blocks.size() > 1 && Sinker(function, context).run();
+}
 
 }  // namespace wavecc::opt

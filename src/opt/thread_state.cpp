@@ -1,5 +1,5 @@
 // Expands what belongs to the thread and not to a function, once inlining has brought it together: the carry flag, the
-// size of dynamic shared memory, and Exit.
+// launch's words, and Exit.
 #include <algorithm>
 
 #include "ir/call_graph.h"
@@ -10,13 +10,18 @@
 namespace wavecc::opt {
 namespace {
 
-bool uses_carry(const Instruction& instruction) { return instruction.op == Op::ReadCarry || instruction.op == Op::WriteCarry; }
-bool needs_kernel(const Instruction& instruction) { return instruction.op == Op::Exit || instruction.op == Op::DynamicSharedBytes; }
+bool uses_carry(const Instruction& instruction) {
+  return instruction.op == Op::ReadCarry || instruction.op == Op::WriteCarry;
+}
+bool needs_kernel(const Instruction& instruction) {
+  return instruction.op == Op::Exit || instruction.op == Op::KernelsWord;
+}
 
 bool passes_carry(const Function& function) {
   const auto first = std::ranges::find_if(function.instructions, uses_carry);
   if (first == function.instructions.end()) return false;
-  return first->op == Op::ReadCarry || std::find_if(function.instructions.rbegin(), function.instructions.rend(), uses_carry)->op == Op::WriteCarry;
+  return first->op == Op::ReadCarry ||
+         std::find_if(function.instructions.rbegin(), function.instructions.rend(), uses_carry)->op == Op::WriteCarry;
 }
 
 }  // namespace
@@ -43,7 +48,9 @@ bool expand_thread_state(Function& function, const Context&) {
   const Value flag = Builder(function).create_stack_slot(4, 4);
   return expand_instructions(function, is_wanted, [&](Builder& builder, Value, const Instruction& instruction) {
     if (instruction.op == Op::ReadCarry) {
-      if (!sets_carry) throw InputError("this instruction reads a carry, but none with .cc in the function sets it", instruction.location);
+      if (!sets_carry)
+        throw InputError("this instruction reads a carry, but none with .cc in the function sets it",
+                         instruction.location);
       return builder.compare(Op::NotEqual, builder.load(Type::I32, flag, {4}), 0);
     }
     if (instruction.op == Op::WriteCarry) {
@@ -51,8 +58,9 @@ bool expand_thread_state(Function& function, const Context&) {
       return Value{};
     }
     if (!function.is_kernel)
-      throw InputError("this instruction is not supported in a function that is recursive or called through a pointer", instruction.location);
-    if (instruction.op == Op::DynamicSharedBytes) return builder.emit(Op::LaunchWord, Type::I32, {}, static_cast<uint64_t>(LaunchWord::DynamicSharedBytes));
+      throw InputError("this instruction is not supported in a function that is recursive or called through a pointer",
+                       instruction.location);
+    if (instruction.op == Op::KernelsWord) return builder.emit(Op::LaunchWord, Type::I32, {}, instruction.immediate);
     builder.return_value();
     builder.append_to(builder.create_block());
     return Value{};

@@ -62,12 +62,14 @@ Value TileReader::shuffle(Value value, Value lane) {
 
 Value TileReader::load(const Instruction& load_tile) {
   const auto [base, offset] = split_offset(builder_.function(), load_tile.operands[0]);
-  const Source source = {base, static_cast<uint32_t>(offset), static_cast<uint32_t>(load_tile.immediate & kTileNumberBits) * kTileLines};
+  const Source source = {base, static_cast<uint32_t>(offset),
+                         static_cast<uint32_t>(load_tile.immediate & kTileNumberBits) * kTileLines};
   auto load_from = [&](Lines lines, Value index, Width width) {
     const uint32_t bytes = width == Width::Whole ? 4 : 2;
     const Value row = shuffle(base, compute(Op::Or, line_of(lines), builder_.i32(source.first_lane)));
     const Value within = compute(Op::Add, row, compute(Op::Multiply, index, builder_.i32(bytes)));
-    return builder_.load(Type::I32, builder_.binary(Op::Add, within, source.offset), {bytes, width, AddressSpace::Shared});
+    return builder_.load(Type::I32, builder_.binary(Op::Add, within, source.offset),
+                         {bytes, width, AddressSpace::Shared});
   };
   if ((load_tile.immediate & kTransposedTile) == 0) {
     const Value tile = load_from(Lines::Row, lane_bits(0, 2), Width::Whole);
@@ -87,9 +89,11 @@ TileReader::Line TileReader::load_line(Value line, const Choice& choice) {
     return choose(options, choice.shift);
   };
   const uint32_t common = sources_.at(choice.tiles[0]).offset;
-  const Value lane = compute(Op::Or, line, chosen([&](const Source& source) { return builder_.i32(source.first_lane); }));
+  const Value lane =
+      compute(Op::Or, line, chosen([&](const Source& source) { return builder_.i32(source.first_lane); }));
   const Value base = chosen([&](const Source& source) { return shuffle(source.base, lane); });
-  const Value start = compute(Op::Add, base, chosen([&](const Source& source) { return builder_.i32(source.offset - common); }));
+  const Value start =
+      compute(Op::Add, base, chosen([&](const Source& source) { return builder_.i32(source.offset - common); }));
   Line words;
   for (uint32_t word = 0; word < kLineWords; ++word) {
     words[word] = builder_.load(Type::I32, builder_.binary(Op::Add, start, common + 4 * word),
@@ -106,11 +110,13 @@ TileReader::Line TileReader::read(Lines lines, const Choice& choice) {
   if (words[0]) return words;
   if (std::ranges::all_of(choice.tiles, [&](Value tile) { return sources_.contains(tile); }))
     return words = load_line(line_of(lines), choice);
-  const Value first_lane = lines == Lines::Row ? compute(Op::And, builder_.emit(Op::LaneId, Type::I32), builder_.i32(~(kLineWords - 1)))
-                                               : compute(Op::Multiply, line_of(lines), builder_.i32(kLineWords));
+  const Value first_lane = lines == Lines::Row
+                               ? compute(Op::And, builder_.emit(Op::LaneId, Type::I32), builder_.i32(~(kLineWords - 1)))
+                               : compute(Op::Multiply, line_of(lines), builder_.i32(kLineWords));
   for (uint32_t word = 0; word < kLineWords; ++word) {
     SmallVector<Value, 4> options;
-    for (const Value tile : choice.tiles) options.push_back(shuffle(tile, compute(Op::Or, first_lane, builder_.i32(word))));
+    for (const Value tile : choice.tiles)
+      options.push_back(shuffle(tile, compute(Op::Or, first_lane, builder_.i32(word))));
     words[word] = choose(options, choice.shift);
   }
   return words;

@@ -21,7 +21,7 @@ constexpr size_t kRequestedBudget = 100'000;
 constexpr size_t kSlotBudget = 10000;   // unrolling may take an array out of scratch memory
 constexpr size_t kSharedBudget = 1600;  // or turn shared addresses into offsets
 constexpr size_t kPlainBudget = 800;
-constexpr size_t kNestBudget = 5000;  // or make the trip counts of inner loops constant, for those unrolled as well
+constexpr size_t kNestBudget = 5000;    // or make the trip counts of inner loops constant, for those unrolled as well
 constexpr size_t kInexactBudget = 100;  // the copies keep their tests, so little is gained
 constexpr size_t kPartialBudget = 200;
 constexpr size_t kFunctionBudget = 400'000;
@@ -92,7 +92,8 @@ bool sets_inner_trip_count(const Function& function, const LoopForest& loops, Lo
     const LoopId inner = loops.loop_of(block);
     const Instruction& last = function[terminator(function, block)];
     return inner != id && last.op == Op::Branch &&
-           !std::ranges::all_of(function.blocks[block].successors, [&](BlockId next) { return loops.contains(inner, next); }) &&
+           !std::ranges::all_of(function.blocks[block].successors,
+                                [&](BlockId next) { return loops.contains(inner, next); }) &&
            is_made_of_counters(function, loops, id, last.operands[0]);
   });
 }

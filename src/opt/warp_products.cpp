@@ -35,8 +35,13 @@ Method method_for(const ProductShape& shape, const isa::Target& target) {
 class ProductExpander {
  public:
   ProductExpander(Function& function, const isa::Target& target)
-      : function_(function), target_(target), builder_(function), reader_(builder_), native_(builder_),
-        levels_(function.value_count()), is_waiting_(function.value_count()) {}
+      : function_(function),
+        target_(target),
+        builder_(function),
+        reader_(builder_),
+        native_(builder_),
+        levels_(function.value_count()),
+        is_waiting_(function.value_count()) {}
 
   void run() {
     for (BlockId block = 0; block < function_.blocks.size(); ++block) {
@@ -52,8 +57,10 @@ class ProductExpander {
 
  private:
   static bool may_change_shared_memory(const Instruction& instruction) {
-    const bool is_elsewhere = instruction.op == Op::Store && instruction.space != AddressSpace::Shared && instruction.space != AddressSpace::Generic;
-    return instruction.op != Op::LoadTile && !is_elsewhere && (has_side_effects(instruction) || instruction.op == Op::Call);
+    const bool is_elsewhere = instruction.op == Op::Store && instruction.space != AddressSpace::Shared &&
+                              instruction.space != AddressSpace::Generic;
+    return instruction.op != Op::LoadTile && !is_elsewhere &&
+           (has_side_effects(instruction) || instruction.op == Op::Call);
   }
 
   // Products of one level do not depend on each other.
@@ -89,7 +96,8 @@ class ProductExpander {
     if (method == Method::Dots) return write(value);
     auto shared_factor = [&](Value product) {
       const std::span<const Value> operands = function_[product].operands;
-      return method == Method::Wmma ? operands.first(shape.right_operand(0)) : operands.subspan(shape.right_operand(0), shape.depth_tiles);
+      return method == Method::Wmma ? operands.first(shape.right_operand(0))
+                                    : operands.subspan(shape.right_operand(0), shape.depth_tiles);
     };
     std::erase_if(unpaired_, [&](Value product) { return is_waiting_[product.index] == 0; });
     const auto partner = std::ranges::find_if(unpaired_, [&](Value other) {
@@ -106,7 +114,8 @@ class ProductExpander {
   }
 
   void write_operands(Value value) {
-    for (size_t index = 0; index < function_[value].operands.size(); ++index) write_if_waiting(function_[value].operands[index]);
+    for (size_t index = 0; index < function_[value].operands.size(); ++index)
+      write_if_waiting(function_[value].operands[index]);
     replacements_.resolve_operands(function_[value]);
   }
 
@@ -123,7 +132,8 @@ class ProductExpander {
     if (instruction.op == Op::LoadTile) {
       gather();
       replacements_.replace(value, reader_.load(instruction));
-    } else if (sums != sums_.end() && builder_.type_of(sums->second[0]) == instruction.type && word_count(instruction.type) == 1) {
+    } else if (sums != sums_.end() && builder_.type_of(sums->second[0]) == instruction.type &&
+               word_count(instruction.type) == 1) {
       replacements_.replace(value, sums->second[instruction.immediate]);
     } else {
       builder_.place(value);
@@ -147,12 +157,16 @@ class ProductExpander {
     builder_.set_location(function_[values[0]].location);
     gather();
     std::vector<Product> products(values.size());
-    std::ranges::transform(values, products.begin(), [&](Value value) { return Product{shape_of(value), function_[value].operands}; });
+    std::ranges::transform(values, products.begin(),
+                           [&](Value value) { return Product{shape_of(value), function_[value].operands}; });
     const ProductShape shape = products[0].shape;
     const Method method = method_for(shape, target_);
-    method == Method::Dots ? write_dots(products[0]) : method == Method::Wmma ? write_wmma(products) : write_quads(products);
+    method == Method::Dots   ? write_dots(products[0])
+    : method == Method::Wmma ? write_wmma(products)
+                             : write_quads(products);
     for (size_t index = 0; index < values.size(); ++index) {
-      const SmallVector<Value, 3> sums(std::span<const Value>(products[index].operands).subspan(shape.addend_operand(0)));
+      const SmallVector<Value, 3> sums(
+          std::span<const Value>(products[index].operands).subspan(shape.addend_operand(0)));
       const Value whole = builder_.insert({.op = Op::Concatenate, .type = shape.result(), .operands = sums});
       sums_[whole] = sums;
       replacements_.replace(values[index], whole);
@@ -184,8 +198,10 @@ class ProductExpander {
     Instruction left = {.op = Op::Concatenate, .type = Type::Words8};
     Instruction right = left;
     for (unsigned depth = 0; depth < shape.depth_tiles; ++depth) {
-      left.operands.append(reader_.read(Lines::WmmaRow, {{products[0].left(0, depth), products[0].left(1, depth)}, kChoosingBit}));
-      right.operands.append(reader_.read(Lines::WmmaColumn, {{products[0].right(depth), products.back().right(depth)}, kChoosingBit}));
+      left.operands.append(
+          reader_.read(Lines::WmmaRow, {{products[0].left(0, depth), products[0].left(1, depth)}, kChoosingBit}));
+      right.operands.append(
+          reader_.read(Lines::WmmaColumn, {{products[0].right(depth), products.back().right(depth)}, kChoosingBit}));
     }
     left.operands.resize(kFactorWords, builder_.i32(0));
     right.operands.resize(kFactorWords, builder_.i32(0));
@@ -195,8 +211,11 @@ class ProductExpander {
     };
     WmmaSums::Sums sums;
     for_each_sum([&](Value sum, size_t place) { sums[place] = sum; });
-    const isa::Op op = shape.left == Element::F16 ? isa::Op::v_wmma_f32_16x16x16_f16 : isa::Op::v_wmma_f32_16x16x16_bf16;
-    sums = native_.from_native(builder_.emit(Op::Matrix, Type::Words8, {builder_.insert(left), builder_.insert(right), native_.to_native(sums)}, static_cast<uint64_t>(op)));
+    const isa::Op op =
+        shape.left == Element::F16 ? isa::Op::v_wmma_f32_16x16x16_f16 : isa::Op::v_wmma_f32_16x16x16_bf16;
+    sums = native_.from_native(builder_.emit(Op::Matrix, Type::Words8,
+                                             {builder_.insert(left), builder_.insert(right), native_.to_native(sums)},
+                                             static_cast<uint64_t>(op)));
     for_each_sum([&](Value& sum, size_t place) { sum = sums[place]; });
   }
 
@@ -223,15 +242,20 @@ class ProductExpander {
     for (unsigned column = 0; column < 2; ++column) {
       const bool is_pair = products.size() == 2;
       const Value zero = builder_.f32(0);
-      sums[column] = builder_.emit(Op::Concatenate, Type::Words4, {first.sum(0, column), first.sum(1, column), is_pair ? last.sum(0, column) : zero, is_pair ? last.sum(1, column) : zero});
+      sums[column] = builder_.emit(Op::Concatenate, Type::Words4,
+                                   {first.sum(0, column), first.sum(1, column), is_pair ? last.sum(0, column) : zero,
+                                    is_pair ? last.sum(1, column) : zero});
     }
     for (unsigned depth = 0; depth < shape.depth_tiles; ++depth) {
-      const TileReader::Choice rows = {{first.left(0, depth), first.left(1, depth), last.left(0, depth), last.left(1, depth)}};
+      const TileReader::Choice rows = {
+          {first.left(0, depth), first.left(1, depth), last.left(0, depth), last.left(1, depth)}};
       const SmallVector<Value, 8> left = slices_of(reader_.read(Lines::Row, rows), shape.left);
-      const SmallVector<Value, 8> right[] = {slices_of(read_column(first, 0, depth), shape.right), slices_of(read_column(first, 1, depth), shape.right)};
+      const SmallVector<Value, 8> right[] = {slices_of(read_column(first, 0, depth), shape.right),
+                                             slices_of(read_column(first, 1, depth), shape.right)};
       for (size_t slice = 0; slice < left.size(); ++slice)
         for (unsigned column = 0; column < 2; ++column)
-          sums[column] = builder_.emit(Op::QuadProduct, Type::Words4, {left[slice], right[column][slice], sums[column]});
+          sums[column] =
+              builder_.emit(Op::QuadProduct, Type::Words4, {left[slice], right[column][slice], sums[column]});
     }
     for (size_t row = 0; row < 2 * products.size(); ++row)
       for (unsigned column = 0; column < 2; ++column)
@@ -255,7 +279,8 @@ class ProductExpander {
 }  // namespace
 
 bool expand_warp_products(Function& function, const Context& context) {
-  if (!contains(function, [](const Instruction& each) { return each.op == Op::WarpProduct || each.op == Op::LoadTile; }))
+  if (!contains(function,
+                [](const Instruction& each) { return each.op == Op::WarpProduct || each.op == Op::LoadTile; }))
     return false;
   canonicalise_loops(function, context);
   ProductExpander(function, context.target).run();

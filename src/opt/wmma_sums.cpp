@@ -42,7 +42,8 @@ Value WmmaSums::joined(const Sums& sums) {
 
 WmmaSums::Sums WmmaSums::parted(Value native) {
   Sums sums;
-  for (unsigned index = 0; index < sums.size(); ++index) sums[index] = builder_.emit(Op::Extract, Type::F32, {native}, index);
+  for (unsigned index = 0; index < sums.size(); ++index)
+    sums[index] = builder_.emit(Op::Extract, Type::F32, {native}, index);
   return sums;
 }
 
@@ -80,13 +81,17 @@ bool WmmaSums::runs_on_every_trip(BlockId block) const {
   const LoopId loop = loops_.loop_of(block);
   if (loop == kNoLoop || loops_[loop].preheader == kNoBlock || loops_[loop].latch == kNoBlock) return false;
   const BlockId exiting = only_exit(loop).first;
-  return exiting != kNoBlock && dominators_.dominates(block, exiting) && dominators_.dominates(block, loops_[loop].latch);
+  return exiting != kNoBlock && dominators_.dominates(block, exiting) &&
+         dominators_.dominates(block, loops_[loop].latch);
 }
 
 Value WmmaSums::to_native(const Sums& sums) {
   const LoopId loop = loops_.loop_of(builder_.block());
-  auto is_carried = [&](Value sum) { return !sum || (function_[sum].op == Op::Phi && function_[sum].block == loops_[loop].header); };
-  if (loop == kNoLoop || !std::ranges::all_of(sums, is_carried) || !runs_on_every_trip(builder_.block())) return convert(sums);
+  auto is_carried = [&](Value sum) {
+    return !sum || (function_[sum].op == Op::Phi && function_[sum].block == loops_[loop].header);
+  };
+  if (loop == kNoLoop || !std::ranges::all_of(sums, is_carried) || !runs_on_every_trip(builder_.block()))
+    return convert(sums);
   Carried carried = {loop, sums, {}};
   for (Value& phi : carried.native_phis) phi = builder_.phi(loops_[loop].header, Type::F32);
   carried_.push_back(carried);
@@ -100,10 +105,12 @@ void WmmaSums::complete(const Carried& carried) {
     for (Value& sum : incoming) sum = sum ? incoming_value(function_, sum, from) : sum;
     builder_.insert_before_terminator(from);
     auto is_constant = [&](Value sum) { return !sum || function_[sum].op == Op::Constant; };
-    const bool is_zero = std::ranges::all_of(incoming, [&](Value sum) { return is_constant(sum) && (!sum || function_[sum].immediate == 0); });
+    const bool is_zero = std::ranges::all_of(
+        incoming, [&](Value sum) { return is_constant(sum) && (!sum || function_[sum].immediate == 0); });
     if (!is_zero && !find_native(incoming)) gather_warp(builder_);
     const Sums native = parted(convert(incoming));
-    for (unsigned index = 0; index < native.size(); ++index) function_[carried.native_phis[index]].operands.push_back(native[index]);
+    for (unsigned index = 0; index < native.size(); ++index)
+      function_[carried.native_phis[index]].operands.push_back(native[index]);
   }
 }
 

@@ -2,8 +2,9 @@
 // chain of products, and round a loop. Those that end up unused are dead code.
 //
 // Two products of 16 rows by 8 columns make one WMMA. Give a sum the bits (upper rows, row % 8, product, column).
-// NVIDIA's lane is (row % 8, column / 2), and its register (upper rows, product, column % 2). With the factors' lines in
-// the right order, WMMA's layout differs only in that the low bits of the register change places with those of the row.
+// NVIDIA's lane is (row % 8, column / 2), and its register (upper rows, product, column % 2). With the factors' lines
+// in the right order, WMMA's layout differs only in that the low bits of the register change places with those of the
+// row.
 #pragma once
 
 #include <array>

@@ -36,7 +36,8 @@ Value arrive(Emitter& ir, Value barrier, Value decrement) {
                               barrier_access(ir::kAcquire | ir::kRelease), kBlockScope);
   const Value left = ir.binary(Op::Subtract, old, decrement);
   ir.when(ir.compare(Op::Equal, ir.binary(Op::And, left, ir::low_bits(kCountBits)), 0), [&] {
-    const Value expected = ir.binary(Op::And, ir.binary(Op::ShiftRightLogical, left, kCountBits), ir::low_bits(kCountBits));
+    const Value expected =
+        ir.binary(Op::And, ir.binary(Op::ShiftRightLogical, left, kCountBits), ir::low_bits(kCountBits));
     ir.memory(Op::AtomicAdd, ir::Type::I64, {barrier, ir.binary(Op::Or, expected, uint64_t{1} << kPhaseBit)},
               barrier_access(ir::kRelease), kBlockScope);
   });
@@ -57,7 +58,8 @@ void memory_barrier(Instruction& in) {
   Emitter& ir = in.ir();
   in.require("b64");
   in.take("cta");
-  const std::string_view action = in.require_any({"init", "inval", "arrive", "arrive_drop", "test_wait", "pending_count"});
+  const std::string_view action =
+      in.require_any({"init", "inval", "arrive", "arrive_drop", "test_wait", "pending_count"});
   if (action == "test_wait") return test_phase(in);
   if (action == "pending_count") return in.write(ir.resize(in.read(1, kU64), kU32.with_bits(kCountBits)), kU32);
   if (action == "init" || action == "inval") {
@@ -86,7 +88,8 @@ void copy_with_zeros(Emitter& ir, Address to, Address from, unsigned bytes, Valu
     }
   });
   for (unsigned offset = 0; offset < bytes; offset += 4)
-    ir.store(ir.offset_by(to.value, offset), ir.load(ir::Type::I32, word_held(offset), {4}), word_access(offset, to.space));
+    ir.store(ir.offset_by(to.value, offset), ir.load(ir::Type::I32, word_held(offset), {4}),
+             word_access(offset, to.space));
 
   const Value odd_bytes = ir.binary(Op::And, wanted, bytes - 1);
   ir.when(ir.compare(Op::NotEqual, odd_bytes, 0), [&] {
@@ -96,7 +99,8 @@ void copy_with_zeros(Emitter& ir, Address to, Address from, unsigned bytes, Valu
     ir.continue_in(loop);
     const Value index = ir.phi(loop, ir::Type::I32, {ir.i32(0)});
     auto byte_of = [&](Value start) {
-      return ir.type_of(start) == ir::Type::Ptr ? ir.pointer_add(start, ir.resize(index, kU64)) : ir.binary(Op::Add, start, index);
+      return ir.type_of(start) == ir::Type::Ptr ? ir.pointer_add(start, ir.resize(index, kU64))
+                                                : ir.binary(Op::Add, start, index);
     };
     const Value byte = ir.load(ir::Type::I32, byte_of(from.value), {1, ir::Width::Unsigned8, from.space});
     ir.store(byte_of(to.value), byte, {1, ir::Width::Unsigned8, to.space});

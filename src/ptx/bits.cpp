@@ -206,9 +206,11 @@ void permute_bytes(Instruction& in) {
   const Value parts[] = {ir.element(nibbles, 0, kU32.with_bits(4)), ir.element(nibbles, 1, kU32.with_bits(4)),
                          ir.element(nibbles, 2, kU32.with_bits(4)), ir.element(nibbles, 3, kU32.with_bits(4))};
   const Value selectors = ir.pack(parts, 8);
-  const Value bytes = ir.machine(isa::Op::v_perm_b32, ir::Type::I32, {high, low, ir.binary(Op::And, selectors, 7 * kEachByte)});
+  const Value bytes =
+      ir.machine(isa::Op::v_perm_b32, ir::Type::I32, {high, low, ir.binary(Op::And, selectors, 7 * kEachByte)});
   auto spread_bit = [&](Value word, unsigned bit) {
-    return ir.binary(Op::Multiply, ir.binary(Op::And, ir.binary(Op::ShiftRightLogical, word, bit), kEachByte), UINT8_MAX);
+    return ir.binary(Op::Multiply, ir.binary(Op::And, ir.binary(Op::ShiftRightLogical, word, bit), kEachByte),
+                     UINT8_MAX);
   };
   in.write(blend(ir, spread_bit(selectors, 3), spread_bit(bytes, 7), bytes), kU32);
 }

@@ -31,8 +31,10 @@ const Rule* find_rule(const Instruction& instruction) {
   static const RuleIndex kFloating = index_of({floating_rules()});
   static const RuleIndex kAll =
       index_of({integer_rules(), video_rules(), bit_rules(), conversion_rules(), comparison_rules(), memory_rules(),
-                asynchronous_rules(), warp_rules(), matrix_rules(), image_rules(), call_rules(), floating_rules()});
-  const bool is_floating = instruction.next_type().value_or(kU32).is_float() && kFloating.contains(instruction.opcode());
+                asynchronous_rules(), warp_rules(), matrix_rules(), image_rules(), call_rules(), stack_rules(),
+                floating_rules()});
+  const bool is_floating =
+      instruction.next_type().value_or(kU32).is_float() && kFloating.contains(instruction.opcode());
   const RuleIndex& index = is_floating ? kFloating : kAll;
   const auto found = index.find(instruction.opcode());
   return found == index.end() ? nullptr : found->second;
@@ -169,11 +171,14 @@ Symbol& declare(Scope& scope, const Variable& variable) {
                                                       .space = variable.space,
                                                       .type = variable.type,
                                                       .vector_size = variable.vector_size,
-                                                      .is_array = variable.is_array};
+                                                      .is_array = variable.is_array,
+                                                      .is_managed = variable.is_managed};
 }
 
 ir::Global make_global(const Variable& variable) {
-  auto fail = [&](std::string_view why) { throw InputError(formatted("'{}' {}", variable.name, why), variable.location); };
+  auto fail = [&](std::string_view why) {
+    throw InputError(formatted("'{}' {}", variable.name, why), variable.location);
+  };
   const bool is_shared = variable.space == Space::Shared;
   if (is_shared && variable.bytes > kMaxSharedBytes) fail("is too large for shared memory");
   ir::Global global;
@@ -215,6 +220,7 @@ Symbol& declare_local(Emitter& ir, Scope& scope, const Variable& variable) {
   }
   if (std::ranges::any_of(variable.initialisers, [](const Initialiser& each) { return !each.value.is_number(); }))
     throw InputError("only a variable at module scope can be initialised with an address", variable.location);
+  if (variable.is_managed) throw InputError("a managed variable must be at module scope", variable.location);
   symbol.index = ir.surroundings().add_variable(make_global(variable));
   return symbol;
 }

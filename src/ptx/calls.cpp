@@ -56,7 +56,8 @@ void call(Instruction& in) {
   auto type_of = [&](Value value) { return ir.type_of(value); };
   if (is_direct && (callee->result != result || !std::ranges::equal(arguments, callee->parameters, {}, type_of)))
     in.fail(formatted("does not match the declaration of '{}'", target.name));
-  const Value given = ir.call(result, ir.as(ir::Type::Ptr, is_direct ? callee->pointer(ir) : in.read(target, kU64)), arguments);
+  const Value given =
+      ir.call(result, ir.as(ir::Type::Ptr, is_direct ? callee->pointer(ir) : in.read(target, kU64)), arguments);
   if (result != ir::Type::Void) write_register(ir, find_argument(in, results[0]), given);
 }
 

@@ -27,7 +27,8 @@ Value compare_floats(Emitter& ir, std::string_view relation, Value left, Value r
   const bool is_unordered = relation.ends_with('u') || relation == "nan";
   if (relation[0] == 'l' || relation[0] == 'g') {
     if ((relation[0] == 'g') != is_unordered) std::swap(left, right);
-    const Value holds = ir.compare((relation[1] == 't') != is_unordered ? Op::FloatLess : Op::FloatLessEqual, left, right);
+    const Value holds =
+        ir.compare((relation[1] == 't') != is_unordered ? Op::FloatLess : Op::FloatLessEqual, left, right);
     return is_unordered ? ir.bitwise_not(holds) : holds;
   }
   const Op op = relation == "num" || relation == "nan" ? Op::FloatLessEqual : Op::FloatLess;
@@ -41,7 +42,8 @@ std::pair<Value, Value> compare(Instruction& in, DataType type) {
   Emitter& ir = in.ir();
   const bool flushes = type.is_float() && in.take("ftz");
   const std::string_view relation =
-      type.is_float()    ? in.require_any({"eq", "ne", "lt", "le", "gt", "ge", "equ", "neu", "ltu", "leu", "gtu", "geu", "num", "nan"})
+      type.is_float()
+          ? in.require_any({"eq", "ne", "lt", "le", "gt", "ge", "equ", "neu", "ltu", "leu", "gtu", "geu", "num", "nan"})
       : type.is_signed() ? in.require_any({"eq", "ne", "lt", "le", "gt", "ge"})
                          : in.require_any({"eq", "ne", "lt", "le", "gt", "ge", "lo", "ls", "hi", "hs"});
   auto read = [&](size_t index, unsigned lane) {
@@ -52,7 +54,8 @@ std::pair<Value, Value> compare(Instruction& in, DataType type) {
   auto holds = [&](unsigned lane) {
     const Value left = read(1, lane);
     const Value right = read(2, lane);
-    return type.is_float() ? compare_floats(ir, relation, left, right) : compare_integers(ir, relation, left, right, type);
+    return type.is_float() ? compare_floats(ir, relation, left, right)
+                           : compare_integers(ir, relation, left, right, type);
   };
   const Value first = holds(0);
   const Value second = type.is_pair ? holds(1) : ir.bitwise_not(first);

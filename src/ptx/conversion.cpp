@@ -27,7 +27,8 @@ unsigned count_parts(Instruction& in, size_t index, DataType whole) {
 void move(Instruction& in) {
   Emitter& ir = in.ir();
   const DataType type = in.take_type("b32 u32 s32 f32 b64 u64 s64 f64 pred b16 u16 s16 b8 u8 s8");
-  if (const unsigned size = in.take_vector_size(); size > 1) return in.write_vector(in.read_vector(1, size, type), type);
+  if (const unsigned size = in.take_vector_size(); size > 1)
+    return in.write_vector(in.read_vector(1, size, type), type);
   const unsigned sources = count_parts(in, 1, type);
   const DataType source_type = type.with_bits(type.bits / sources);
   const std::vector<Value> parts = in.read_vector(1, sources, source_type);
@@ -73,7 +74,8 @@ void convert_to_tensor_float(Instruction& in) {
   const Value bits = in.read(1, kU32);
   const Value size = ir.binary(Op::And, bits, INT32_MAX);
   const Value rounded = ir.binary(Op::Add, bits, kUnit / 2);
-  Value result = ir.binary(Op::And, ir.select(ir.compare(Op::UnsignedLess, size, kInfinity), rounded, bits), ~(kUnit - 1));
+  Value result =
+      ir.binary(Op::And, ir.select(ir.compare(Op::UnsignedLess, size, kInfinity), rounded, bits), ~(kUnit - 1));
   if (in.take("satfinite")) {
     const Value is_infinite = ir.compare(Op::Equal, ir.binary(Op::And, result, INT32_MAX), kInfinity);
     result = ir.select(is_infinite, ir.binary(Op::Subtract, result, kUnit), result);
@@ -97,7 +99,8 @@ class Conversion {
 
   Value of_operand(size_t index) const {
     const Value value = in_.read(index, from_);
-    if (from_.is_float()) return to_.is_float() ? finish(ir_.round_to(prepared(value), to_, rounding_)) : to_integer(value);
+    if (from_.is_float())
+      return to_.is_float() ? finish(ir_.round_to(prepared(value), to_, rounding_)) : to_integer(value);
     if (to_.is_float()) return finish(ir_.integer_to_real(value, from_, to_, rounding_));
     const Value limited = saturates_ ? clamp(ir_, value, from_, to_) : value;
     return ir_.resize(limited, to_.bits == 64 ? from_.with_bits(64) : to_);
@@ -119,7 +122,8 @@ class Conversion {
   Value to_integer(Value source) const {
     const Value value = prepared(source);
     const DataType whole = to_.with_bits(std::max(to_.bits, 32U));
-    const Value converted = ir_.convert(to_.is_signed() ? Op::FloatToSigned : Op::FloatToUnsigned, whole.held_as(), value);
+    const Value converted =
+        ir_.convert(to_.is_signed() ? Op::FloatToSigned : Op::FloatToUnsigned, whole.held_as(), value);
     const Value result = clamp(ir_, converted, whole, to_);
     if (from_ != kF64 && to_.bits != 64) return result;
     return ir_.select(ir_.is_nan(value), ir_.constant(whole.held_as(), uint64_t{1} << (to_.bits - 1)), result);
@@ -133,7 +137,8 @@ class Conversion {
     }
     if (!stays_finite_) return result;
     const uint32_t infinity = to_ == kF16 ? 0x7c00 : 0x7f80;
-    return ir_.binary(Op::Subtract, result, ir_.number(ir_.compare(Op::Equal, ir_.binary(Op::And, result, INT16_MAX), infinity)));
+    return ir_.binary(Op::Subtract, result,
+                      ir_.number(ir_.compare(Op::Equal, ir_.binary(Op::And, result, INT16_MAX), infinity)));
   }
 
   Instruction& in_;

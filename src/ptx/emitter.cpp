@@ -36,7 +36,8 @@ Value Emitter::pack(std::span<const Value> parts, unsigned bits) {
     return emit(Op::Concatenate, ir::Type::I64, {pack(parts.first(half), bits), pack(parts.subspan(half), bits)});
   }
   Value whole = placed(parts[0], 0, bits);
-  for (size_t index = 1; index < parts.size(); ++index) whole = binary(Op::Or, whole, placed(parts[index], index, bits));
+  for (size_t index = 1; index < parts.size(); ++index)
+    whole = binary(Op::Or, whole, placed(parts[index], index, bits));
   return whole;
 }
 

@@ -60,7 +60,9 @@ class Emitter : public ir::Builder {
   }
 
   // Integers.
-  Value as(ir::Type type, Value value) { return type_of(value) == type ? value : convert(ir::Op::Bitcast, type, value); }
+  Value as(ir::Type type, Value value) {
+    return type_of(value) == type ? value : convert(ir::Op::Bitcast, type, value);
+  }
   Value bits_of(Value value) { return as(integer_type(32 * ir::word_count(type_of(value))), value); }
   Value number(Value condition) { return convert(ir::Op::ZeroExtend, ir::Type::I32, condition); }
   Value word(Value value, unsigned index) { return emit(ir::Op::Extract, ir::Type::I32, {value}, index); }
@@ -77,7 +79,9 @@ class Emitter : public ir::Builder {
   Value clamp_to(Value value, DataType type);
 
   // Floating values, in rounding.cpp. A half is its bits.
-  Value real(ir::Type type, double value) { return type == ir::Type::F64 ? f64(value) : f32(static_cast<float>(value)); }
+  Value real(ir::Type type, double value) {
+    return type == ir::Type::F64 ? f64(value) : f32(static_cast<float>(value));
+  }
   Value is_nan(Value value) { return compare(ir::Op::FloatNotEqual, value, value); }
   Value flush_denormal(Value value, DataType type);
   Value saturate(Value value);

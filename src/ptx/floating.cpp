@@ -59,7 +59,8 @@ void elementwise(Instruction& in, const Form& form, size_t arity, const std::fun
 }
 
 // The same, but halves are computed as floats.
-void elementwise_widened(Instruction& in, const Form& form, size_t arity, const std::function<Value(Operands)>& compute) {
+void elementwise_widened(Instruction& in, const Form& form, size_t arity,
+                         const std::function<Value(Operands)>& compute) {
   const DataType element = form.type.element();
   elementwise(in, form, arity, [&](Operands narrow) {
     SmallVector<Value, 3> wide;
@@ -76,20 +77,12 @@ Value apply(Emitter& ir, Op op, Operands x, uint8_t flags = 0, uint64_t immediat
                     .operands = SmallVector<Value, 3>(x)});
 }
 
-// The device library has each of these under CUDA's name for it, such as __fadd_rz.
-Value directed(Emitter& ir, std::string_view operation, Rounding rounding, Operands x) {
-  const bool is_double = ir.type_of(x[0]) == ir::Type::F64;
-  const std::string_view suffix = rounding == Rounding::Zero ? "rz" : rounding == Rounding::Down ? "rd" : "ru";
-  const std::string name = operation == "fma" ? formatted("__fma{}_{}", is_double ? "" : "f", suffix)
-                                              : formatted("__{}{}_{}", is_double ? 'd' : 'f', operation, suffix);
-  return ir.call_routine(name, ir.type_of(x[0]), x);
-}
-
 // .ftz flushes what would be tiny if rounded to full precision, although as a denormal it may round up to the least
 // normal number. Twice the result tells which.
-Value directed(Emitter& ir, const Form& form, std::string_view operation, Rounding rounding, Operands x) {
+Value directed_as(Emitter& ir, const Form& form, std::string_view operation, Rounding rounding, Operands x) {
   const Value result = directed(ir, operation, rounding, x);
-  if (!form.flushes || form.type != kF32 || (operation != "mul" && operation != "div" && operation != "fma")) return result;
+  if (!form.flushes || form.type != kF32 || (operation != "mul" && operation != "div" && operation != "fma"))
+    return result;
   SmallVector<Value, 3> doubled(x);
   for (size_t index = 0; index < x.size(); index += 2) doubled[index] = ir.binary(Op::FloatAdd, x[index], x[index]);
   const Value size = ir.unary(Op::FloatAbsolute, directed(ir, operation, rounding, doubled));
@@ -106,7 +99,9 @@ Value half_arithmetic(Emitter& ir, Op op, DataType type, Operands x) {
     return ir.convert(Op::BitsOfHalf, ir::Type::I32, apply(ir, op, operands));
   }
   if (op == Op::FloatSubtract) operands[1] = ir.binary(Op::Xor, x[1], 0x80008000);
-  const isa::Op packed = op == Op::FusedMultiplyAdd ? v_pk_fma_f16 : op == Op::FloatMultiply ? v_pk_mul_f16 : v_pk_add_f16;
+  const isa::Op packed = op == Op::FusedMultiplyAdd ? v_pk_fma_f16
+                         : op == Op::FloatMultiply  ? v_pk_mul_f16
+                                                    : v_pk_add_f16;
   return apply(ir, Op::Machine, operands, 0, static_cast<uint64_t>(packed));
 }
 
@@ -138,7 +133,7 @@ void arithmetic(Instruction& in) {
   const std::optional<Rounding> rounding = in.take_rounding();
   elementwise(in, form, kArity, [&](Operands x) {
     if (rounding.value_or(Rounding::Nearest) != Rounding::Nearest)
-      return directed(ir, form, kIsFused ? "fma" : in.opcode(), *rounding, x);
+      return directed_as(ir, form, kIsFused ? "fma" : in.opcode(), *rounding, x);
     return apply(ir, Operation, x, !rounding && !kIsFused && ir.options().contract ? ir::kContractible : 0);
   });
 }
@@ -178,8 +173,9 @@ void divide_or_root(Instruction& in) {
       return scaled_if(ir, is_tiny, machine(ir, isa::Op::v_sqrt_f32, scaled_if(ir, is_tiny, x[0], 0x1p32F)), 0x1p-16F);
     }
     const Value dividend = x.size() == 2 ? x[0] : ir.real(form.type.held_as(), 1);
-    if (rounding != Rounding::Nearest) return directed(ir, form, "div", rounding, std::array{dividend, x.back()});
-    if (is_approximate && (!form.flushes || accuracy == "full")) return quotient_over_full_range(ir, dividend, x.back());
+    if (rounding != Rounding::Nearest) return directed_as(ir, form, "div", rounding, std::array{dividend, x.back()});
+    if (is_approximate && (!form.flushes || accuracy == "full"))
+      return quotient_over_full_range(ir, dividend, x.back());
     return ir.binary(Op::FloatDivide, dividend, x.back(), is_approximate ? ir::kApproximate : 0);
   });
 }
@@ -221,7 +217,8 @@ void copy_sign(Instruction& in) {
 void test_property(Instruction& in) {
   Emitter& ir = in.ir();
   const DataType type = in.take_type(kRealTypes);
-  const std::string_view property = in.require_any({"finite", "infinite", "number", "notanumber", "normal", "subnormal"});
+  const std::string_view property =
+      in.require_any({"finite", "infinite", "number", "notanumber", "normal", "subnormal"});
   const uint64_t least_normal = uint64_t{1} << (type == kF64 ? 52 : 23);
   const uint64_t infinity = ir::low_bits(type.bits - 1) & ~(least_normal - 1);
   const Value size = ir.binary(Op::And, ir.bits_of(in.read(1, type)), ir::low_bits(type.bits - 1));
@@ -310,6 +307,15 @@ constexpr Rule kRules[] = {
 };
 
 }  // namespace
+
+// The device library has each of these under CUDA's name for it, such as __fadd_rz.
+Value directed(Emitter& ir, std::string_view operation, Rounding rounding, std::span<const Value> x) {
+  const bool is_double = ir.type_of(x[0]) == ir::Type::F64;
+  const std::string_view suffix = rounding == Rounding::Zero ? "rz" : rounding == Rounding::Down ? "rd" : "ru";
+  const std::string name = operation == "fma" ? formatted("__fma{}_{}", is_double ? "" : "f", suffix)
+                                              : formatted("__{}{}_{}", is_double ? 'd' : 'f', operation, suffix);
+  return ir.call_routine(name, ir.type_of(x[0]), x);
+}
 
 std::span<const Rule> floating_rules() { return kRules; }
 

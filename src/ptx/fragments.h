@@ -52,6 +52,7 @@ void multiply_fragments(Instruction& in, const MatrixShape& shape, const Product
 // Waits for the rest of the warp, which must run the same instruction, and gives `value` as it is in `lane`.
 ir::Value read_lane(Emitter& ir, ir::Value value, ir::Value lane);
 
+void multiply_sparse(Instruction& in, const ProductTypes& types);
 void wmma(Instruction& in);
 
 }  // namespace wavecc::ptx

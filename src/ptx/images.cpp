@@ -20,7 +20,8 @@ struct Place {
 // A layer's number comes first, and three coordinates are padded to four.
 Place read_place(Instruction& in, size_t index, std::string_view geometry, DataType type) {
   const Operand& image = in.operand(index);
-  if (image.kind != Operand::Kind::Image || image.elements.size() != 2) in.fail("needs a handle and coordinates in brackets");
+  if (image.kind != Operand::Kind::Image || image.elements.size() != 2)
+    in.fail("needs a handle and coordinates in brackets");
   const size_t first = geometry.starts_with('a') ? 1 : 0;
   const size_t axes = geometry.ends_with("cube") ? 3 : geometry[first] - '0';
   const Operand& given = image.elements[1];
@@ -32,49 +33,140 @@ Place read_place(Instruction& in, size_t index, std::string_view geometry, DataT
   return place;
 }
 
+// Hands words to the device library.
+Value in_memory(Emitter& ir, std::span<const Value> words) {
+  const Value slot = ir.create_stack_slot(4 * words.size(), 4);
+  for (size_t index = 0; index < words.size(); ++index)
+    ir.store(ir.pointer_add(slot, static_cast<int64_t>(4 * index)), ir.bits_of(words[index]), {4});
+  return slot;
+}
+
+void write_texel(Instruction& in, Value texel, DataType type) {
+  Emitter& ir = in.ir();
+  SmallVector<Value, kChannels> channels;
+  for (int64_t channel = 0; channel < kChannels; ++channel) {
+    const Value word =
+        ir.load(type.is_float() ? ir::Type::F32 : ir::Type::I32, ir.pointer_add(texel, 4 * channel), {4});
+    channels.push_back(type.is_half() ? ir.round_to(word, kF16, Rounding::Zero) : word);
+  }
+  if (type.is_pair) channels = {ir.pack(std::span(channels).first(2), 16), ir.pack(std::span(channels).last(2), 16)};
+  // The predicate says that the texture is resident, and no texture here is sparse.
+  const bool has_predicate = in.operand(0).kind == Operand::Kind::Pair;
+  if (has_predicate) in.write(in.operand(0).elements[1], ir.boolean(true), kPredicate);
+  const std::vector<Operand> targets =
+      in.parts(has_predicate ? in.operand(0).elements[0] : in.operand(0), channels.size());
+  for (size_t index = 0; index < targets.size(); ++index) in.write(targets[index], channels[index], type);
+}
+
 void sample(Instruction& in) {
   Emitter& ir = in.ir();
   const bool gathers = in.opcode() == "tld4";
   const std::string_view geometry =
-      gathers ? in.require_any({"2d"}) : in.require_any({"1d", "2d", "3d", "a1d", "a2d", "cube", "acube"});
-  in.require("v4");
-  const DataType type = in.take_type("f32 u32 s32");
-  const DataType coordinate = in.take_type(geometry == "1d" ? "f32 s32" : "f32");
-  Place place = read_place(in, 1, geometry, coordinate);
-  if (gathers) place.layer = ir.i32(std::string_view("rgba").find(in.require_any({"r", "g", "b", "a"})));
-  const std::string_view shape = gathers ? "gather" : coordinate == kS32 ? "fetch" : geometry.substr(geometry.starts_with('a') ? 1 : 0);
-  const Value texel = ir.create_stack_slot(4 * kChannels, 4 * kChannels);
-  const Value arguments[] = {texel, place.handle, ir.bits_of(place.axes[0]), ir.bits_of(place.axes[1]), ir.bits_of(place.axes[2]), place.layer};
-  ir.call_routine(formatted("__wavecc_ptx_texture_{}_{}", shape, type == kF32 ? "float" : "int"), ir::Type::Void, arguments);
-  SmallVector<Value, kChannels> channels;
-  for (int64_t channel = 0; channel < kChannels; ++channel)
-    channels.push_back(ir.load(type.held_as(), ir.pointer_add(texel, 4 * channel), {4}));
-  in.write_vector(channels, type);
+      gathers ? in.require_any({"2d", "a2d"}) : in.require_any({"1d", "2d", "3d", "a1d", "a2d", "cube", "acube"});
+  const bool is_cube = geometry.ends_with("cube");
+  const DataType type = in.take_type(gathers ? "f32 u32 s32" : "f32 u32 s32 f16 f16x2");
+  in.require(type.is_pair ? "v2" : "v4");
+  const DataType coordinate = in.take_type(gathers || is_cube ? "f32" : "f32 s32");
+  const Place place = read_place(in, 1, geometry, coordinate);
+
+  // No texture here has mipmaps, so a level or the gradients that choose one change nothing.
+  const std::string_view level = gathers ? "" : in.take_any({"base", "level", "grad"});
+  const size_t next = level == "grad" ? 4 : level == "level" ? 3 : 2;
+  in.operand(next - 1);
+  std::vector<Value> offsets;
+  if (!is_cube && next < in.operand_count() && in.operand(next).kind == Operand::Kind::Vector)
+    offsets = in.read_vector(next, in.operand(next).elements.size(), kS32);
+  offsets.resize(std::size(place.axes), ir.i32(0));
+  const size_t channel = gathers ? std::string_view("rgba").find(in.require_any({"r", "g", "b", "a"})) : 0;
+
+  const Value words[] = {place.axes[0], place.axes[1], place.axes[2], place.layer,
+                         offsets[0],    offsets[1],    offsets[2],    ir.i32(channel)};
+  const std::string_view shape = gathers              ? "gather"
+                                 : coordinate == kS32 ? "fetch"
+                                                      : geometry.substr(geometry.starts_with('a') ? 1 : 0);
+  const Value arguments[] = {ir.create_stack_slot(4 * kChannels, 4 * kChannels), place.handle, in_memory(ir, words)};
+  ir.call_routine(formatted("__wavecc_ptx_texture_{}_{}", shape, type.is_float() ? "float" : "int"), ir::Type::Void,
+                  arguments);
+  write_texel(in, arguments[0], type);
 }
 
-// A pointer to the element, which is null outside a surface whose mode is .zero.
-Value find_element(Instruction& in, size_t index, unsigned bytes) {
+// CUDA's objects answer only about their sizes.
+void query(Instruction& in) {
   Emitter& ir = in.ir();
-  in.require("b");
+  in.require("b32");
+  if (in.take("level")) in.operand(2);
+  const std::string_view size = in.require_any({"width", "height", "depth"});
+  const Operand& image = in.operand(1);
+  if (image.kind != Operand::Kind::Address) in.fail("needs a handle in brackets");
+  const Value arguments[] = {in.read(image.elements[0], kU64), ir.i32(size == "width" ? 0 : size == "height" ? 1 : 2)};
+  in.write(ir.call_routine("__wavecc_ptx_image_extent", ir::Type::I32, arguments), kU32);
+}
+
+struct Element {
+  Value handle;
+  Value pointer;  // null outside a surface whose mode is .zero
+};
+
+// With .b the first coordinate counts bytes, and with .p texels.
+Element find_element(Instruction& in, size_t index, unsigned bytes) {
+  Emitter& ir = in.ir();
   in.take_any({"ca", "cg", "cs", "cv", "wb", "wt"});
   const std::string_view geometry = in.require_any({"1d", "2d", "3d", "a1d", "a2d"});
   const std::string_view mode = in.require_any({"zero", "clamp", "trap"});
   const Place place = read_place(in, index, geometry, kS32);
-  const Value arguments[] = {place.handle, place.axes[0], place.axes[1], geometry == "3d" ? place.axes[2] : place.layer,
-                             ir.i32(bytes), ir.i32(mode == "zero" ? 0 : mode == "clamp" ? 1 : 2)};
-  return ir.call_routine("__wavecc_ptx_surface_element", ir::Type::Ptr, arguments);
+  const bool counts_texels = in.require_any({"b", "p"}) == "p";
+  const Value size =
+      counts_texels ? ir.call_routine("__wavecc_ptx_texel_bytes", ir::Type::I32, {{place.handle}}) : ir.i32(bytes);
+  const Value x = counts_texels ? ir.binary(Op::Multiply, place.axes[0], size) : place.axes[0];
+  const Value arguments[] = {place.handle,  x,
+                             place.axes[1], geometry == "3d" ? place.axes[2] : place.layer,
+                             size,          ir.i32(mode == "zero" ? 0 : mode == "clamp" ? 1 : 2)};
+  return {place.handle, ir.call_routine("__wavecc_ptx_surface_element", ir::Type::Ptr, arguments)};
+}
+
+void store_formatted(Instruction& in) {
+  Emitter& ir = in.ir();
+  const std::vector<Value> words = in.read_vector(1, in.take_vector_size(), in.take_type("b32"));
+  const auto [handle, pointer] = find_element(in, 0, 0);
+  const Value arguments[] = {handle, pointer, in_memory(ir, words), ir.i32(words.size())};
+  ir.call_routine("__wavecc_ptx_store_texel", ir::Type::Void, arguments);
+}
+
+void reduce_on_surface(Instruction& in) {
+  Emitter& ir = in.ir();
+  const std::string_view name = in.require_any({"add", "min", "max", "and", "or"});
+  const bool orders = name == "min" || name == "max";
+  // With .p, the surface's format would decide whether the order is signed.
+  const DataType type = in.take_type(orders ? "u32 s32 u64 s64" : name == "add" ? "u32 s32 u64 b32" : "b32");
+  const Op least = type.is_signed() ? Op::AtomicSignedMinimum : Op::AtomicUnsignedMinimum;
+  const Op greatest = type.is_signed() ? Op::AtomicSignedMaximum : Op::AtomicUnsignedMaximum;
+  const Op op = orders          ? (name == "min" ? least : greatest)
+                : name == "add" ? Op::AtomicAdd
+                : name == "and" ? Op::AtomicAnd
+                                : Op::AtomicOr;
+  const Value element = find_element(in, 0, type.bytes()).pointer;
+  const Value value = in.read_vector(1, 1, type)[0];
+  ir.when(ir.compare(Op::NotEqual, element, ir.null_pointer()), [&] {
+    ir.memory(op, type.held_as(), {element, value}, {.alignment = type.bytes(), .space = ir::AddressSpace::Global},
+              static_cast<uint64_t>(ir::Scope::Device));
+  });
 }
 
 void access_surface(Instruction& in) {
   Emitter& ir = in.ir();
   const bool loads = in.opcode() == "suld";
+  if (!loads && in.has("p")) return store_formatted(in);
+  if (!in.has("b")) in.fail("needs .b");
   const DataType type = in.take_type("b8 b16 b32 b64");
   const unsigned count = in.take_vector_size();
   if (count * type.bytes() > 16) in.fail("cannot move more than 16 bytes");
-  const Value element = find_element(in, loads ? 1 : 0, count * type.bytes());
-  const ir::Width width = type.bits == 8 ? ir::Width::Unsigned8 : type.bits == 16 ? ir::Width::Unsigned16 : ir::Width::Whole;
+  const Value element = find_element(in, loads ? 1 : 0, count * type.bytes()).pointer;
+  const ir::Width width = type.bits == 8    ? ir::Width::Unsigned8
+                          : type.bits == 16 ? ir::Width::Unsigned16
+                                            : ir::Width::Whole;
   const ir::Access access = {type.bytes(), width, ir::AddressSpace::Global};
-  std::vector<Value> values = loads ? std::vector(count, ir.constant(type.held_as(), 0)) : in.read_vector(1, count, type);
+  std::vector<Value> values =
+      loads ? std::vector(count, ir.constant(type.held_as(), 0)) : in.read_vector(1, count, type);
   if (loads) in.write_vector(values, type);
   ir.when(ir.compare(Op::NotEqual, element, ir.null_pointer()), [&] {
     for (unsigned index = 0; index < count; ++index) {
@@ -89,7 +181,9 @@ void access_surface(Instruction& in) {
   });
 }
 
-constexpr Rule kRules[] = {{"tex", sample}, {"tld4", sample}, {"suld", access_surface}, {"sust", access_surface}};
+constexpr Rule kRules[] = {
+    {"tex", sample}, {"tld4", sample}, {"suld", access_surface}, {"sust", access_surface}, {"sured", reduce_on_surface},
+    {"txq", query},  {"suq", query}};
 
 }  // namespace
 

@@ -43,7 +43,15 @@ std::optional<uint64_t> bits_of_number(const Operand& number, DataType type) {
 }
 
 Instruction::Instruction(Emitter& emitter, Names& names, const Operation& operation, Volatility volatility)
-    : ir_(emitter), names_(names), operation_(operation), volatility_(volatility), modifiers_(operation.modifiers) {}
+    : ir_(emitter), names_(names), operation_(operation), volatility_(volatility), modifiers_(operation.modifiers) {
+  // A register of 128 bits is held as a vector of two. That serves for all but an access that must be atomic.
+  const bool only_moves = opcode() == "mov" || opcode() == "ld" || opcode() == "ldu" || opcode() == "st";
+  if (only_moves && take("b128")) {
+    if (!take_any({"relaxed", "acquire", "release"}).empty()) fail("is not supported: no access of 128 bits is atomic");
+    modifiers_.push_back("v2");
+    modifiers_.push_back("b64");
+  }
+}
 
 void Instruction::fail(std::string_view why) const {
   std::string spelling(opcode());
@@ -55,6 +63,8 @@ void Instruction::check_all_used() const {
   if (!modifiers_.empty()) fail(formatted("is not supported with '.{}'", modifiers_[0]));
   if (operands_used_ < operand_count()) fail("has too many operands");
 }
+
+bool Instruction::has(std::string_view modifier) const { return std::ranges::count(modifiers_, modifier) != 0; }
 
 bool Instruction::take(std::string_view modifier) {
   const auto* const found = std::ranges::find(modifiers_, modifier);
@@ -108,7 +118,10 @@ Space Instruction::take_space() {
 std::optional<Rounding> Instruction::take_rounding() {
   const std::string_view mode = take_any({"rn", "rz", "rm", "rp"});
   if (mode.empty()) return std::nullopt;
-  return mode == "rn" ? Rounding::Nearest : mode == "rz" ? Rounding::Zero : mode == "rm" ? Rounding::Down : Rounding::Up;
+  return mode == "rn"   ? Rounding::Nearest
+         : mode == "rz" ? Rounding::Zero
+         : mode == "rm" ? Rounding::Down
+                        : Rounding::Up;
 }
 
 unsigned Instruction::take_vector_size() { return take("v2") ? 2 : take("v4") ? 4 : 1; }
@@ -163,7 +176,8 @@ Value Instruction::read_bits(const Operand& source, DataType type) {
     return source.bits == 0 ? bits : ir_.binary(Op::Add, bits, source.bits);
   }
   const Value pointer = address_of(source, *symbol);
-  if (is_segment(symbol->space) || (symbol->space == Space::Parameter && !symbol->is_kernel_argument)) return ir_.segment_offset(pointer);
+  if (is_segment(symbol->space) || (symbol->space == Space::Parameter && !symbol->is_kernel_argument))
+    return ir_.segment_offset(pointer);
   if (type.bits != 64) fail(formatted("needs 64 bits for the address of '{}'", source.name));
   return ir_.bits_of(pointer);
 }
@@ -216,7 +230,8 @@ Address Instruction::read_address(size_t index, Space space) {
   }
   const bool is_pointer = ir_.type_of(result.value) == ir::Type::Ptr;
   for (const Operand& term : terms.subspan(1))
-    result.value = ir_.binary(is_pointer ? Op::PointerAdd : Op::Add, result.value, read(term, is_pointer ? kU64 : kU32));
+    result.value =
+        ir_.binary(is_pointer ? Op::PointerAdd : Op::Add, result.value, read(term, is_pointer ? kU64 : kU32));
   return result;
 }
 

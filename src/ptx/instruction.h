@@ -44,6 +44,7 @@ class Instruction {
 
   // Each modifier must be taken and each operand used, so that none is ignored by mistake.
   void check_all_used() const;
+  bool has(std::string_view modifier) const;
   bool take(std::string_view modifier);
   // The first of these that the instruction has, or nothing.
   std::string_view take_any(std::initializer_list<std::string_view> modifiers);
@@ -58,6 +59,7 @@ class Instruction {
 
   size_t operand_count() const { return operation_.operands.size(); }
   const Operand& operand(size_t index);
+  Names& names() const { return names_; }
   const Symbol* find(std::string_view name) const { return names_.find(name, ir_); }
   // The `count` parts of a vector in braces, or of a vector register.
   std::vector<Operand> parts(const Operand& vector, size_t count) const;

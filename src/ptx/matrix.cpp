@@ -9,9 +9,9 @@ using ir::Op;
 using ir::Value;
 
 constexpr MatrixShape kShapes[] = {
-    {"m16n8k16", 16, 8, 16, 16}, {"m16n8k8", 16, 8, 8, 16},    {"m16n8k8", 16, 8, 8, 32},     {"m16n8k4", 16, 8, 4, 32},
-    {"m8n8k4", 8, 8, 4, 64},     {"m8n8k16", 8, 8, 16, 8},     {"m16n8k16", 16, 8, 16, 8},    {"m16n8k32", 16, 8, 32, 8},
-    {"m8n8k32", 8, 8, 32, 4},    {"m16n8k32", 16, 8, 32, 4},   {"m16n8k64", 16, 8, 64, 4},    {"m8n8k128", 8, 8, 128, 1},
+    {"m16n8k16", 16, 8, 16, 16},  {"m16n8k8", 16, 8, 8, 16},    {"m16n8k8", 16, 8, 8, 32},  {"m16n8k4", 16, 8, 4, 32},
+    {"m8n8k4", 8, 8, 4, 64},      {"m8n8k16", 8, 8, 16, 8},     {"m16n8k16", 16, 8, 16, 8}, {"m16n8k32", 16, 8, 32, 8},
+    {"m8n8k32", 8, 8, 32, 4},     {"m16n8k32", 16, 8, 32, 4},   {"m16n8k64", 16, 8, 64, 4}, {"m8n8k128", 8, 8, 128, 1},
     {"m16n8k128", 16, 8, 128, 1}, {"m16n8k256", 16, 8, 256, 1},
 };
 
@@ -28,16 +28,20 @@ class QuadPairs {
   // Of the sum that is `index` in this lane.
   Value row(unsigned index, DataType type) const {
     const Value upper = ir_.binary(Op::ShiftRightLogical, ir_.binary(Op::And, lane_, 16), 2);
-    return ir_.binary(Op::Or, upper, type == kF16 ? ir_.binary(Op::And, lane_, 3) : ir_.binary(Op::Or, ir_.binary(Op::And, lane_, 1), index & 2));
+    return ir_.binary(
+        Op::Or, upper,
+        type == kF16 ? ir_.binary(Op::And, lane_, 3) : ir_.binary(Op::Or, ir_.binary(Op::And, lane_, 1), index & 2));
   }
   Value column(unsigned index, DataType type) const {
     return type == kF16 ? ir_.i32(index) : ir_.binary(Op::Or, ir_.binary(Op::And, lane_, 2), index & 5);
   }
 
   // A lane holds either one whole line, or four lines at one depth.
-  Value factor(std::span<const Value> words, std::string_view order, std::string_view by_lines, Value line, unsigned depth) const {
+  Value factor(std::span<const Value> words, std::string_view order, std::string_view by_lines, Value line,
+               unsigned depth) const {
     const Value low = ir_.binary(Op::And, line, 3);
-    return order == by_lines ? half(words, holder(line, low), ir_.i32(depth)) : half(words, holder(line, ir_.i32(depth)), low);
+    return order == by_lines ? half(words, holder(line, low), ir_.i32(depth))
+                             : half(words, holder(line, ir_.i32(depth)), low);
   }
   Value half_sum(std::span<const Value> words, Value row, Value column) const {
     return half(words, holder(row, ir_.binary(Op::And, row, 3)), column);
@@ -69,7 +73,8 @@ void multiply_in_quad_pairs(Instruction& in, const ProductTypes& types) {
   const std::string_view left_order = in.require_any({"row", "col"});
   const std::string_view right_order = in.require_any({"row", "col"});
   const bool widens = types.result == kF32 && types.addend == kF16;
-  if (types.right != kF16 || !(widens || (types.result == types.addend && (types.result == kF32 || types.result == kF16))))
+  if (types.right != kF16 ||
+      !(widens || (types.result == types.addend && (types.result == kF32 || types.result == kF16))))
     in.fail("has types that do not go together");
   const std::vector<Value> left = in.read_vector(1, 2, kU32);
   const std::vector<Value> right = in.read_vector(2, 2, kU32);
@@ -90,13 +95,14 @@ void multiply_in_quad_pairs(Instruction& in, const ProductTypes& types) {
 
 void multiply(Instruction& in) {
   take_warp_modifiers(in);
-  if (!in.take_any({"sp", "sp::ordered_metadata"}).empty()) in.fail("is not supported: the matrices must be dense");
-  const ProductTypes types = {in.take_type(kSumTypes), in.take_type(kFactorTypes), in.take_type(kFactorTypes), in.take_type(kSumTypes)};
+  const ProductTypes types = {in.take_type(kSumTypes), in.take_type(kFactorTypes), in.take_type(kFactorTypes),
+                              in.take_type(kSumTypes)};
+  if (!in.take_any({"sp", "sp::ordered_metadata"}).empty()) return multiply_sparse(in, types);
   if (types.left == kF16 && in.take("m8n8k4")) return multiply_in_quad_pairs(in, types);
   const MatrixShape& shape = take_shape(in, kShapes, types.left.bits);
   if (in.require_any({"row", "col"}) != "row" || !in.take("col")) in.fail("needs .row.col");
-  if (types.left == kF64) in.take("rn");
-  const std::vector<Value> left = in.read_vector(1, size_t{shape.row_tiles()} * shape.depth_tiles(), word_type(types.left));
+  const std::vector<Value> left =
+      in.read_vector(1, size_t{shape.row_tiles()} * shape.depth_tiles(), word_type(types.left));
   multiply_fragments(in, shape, types, left, in.read_vector(2, shape.depth_tiles(), word_type(types.left)));
 }
 
@@ -116,7 +122,8 @@ void load_tiles(Instruction& in) {
   Value address = in.read_address(1, space).value;
   if (ir.type_of(address) == ir::Type::Ptr) address = ir.segment_offset(address);
   SmallVector<Value, 4> tiles;
-  for (unsigned tile = 0; tile < count; ++tile) tiles.push_back(ir.emit(Op::LoadTile, ir::Type::I32, {address}, tile | order));
+  for (unsigned tile = 0; tile < count; ++tile)
+    tiles.push_back(ir.emit(Op::LoadTile, ir::Type::I32, {address}, tile | order));
   in.write_vector(tiles, kU32);
 }
 
@@ -130,8 +137,9 @@ void transpose_tile(Instruction& in) {
   const Value first_row = ir.binary(Op::ShiftLeft, ir.binary(Op::And, lane, 3), 3);
   const Value source = ir.binary(Op::Or, first_row, ir.binary(Op::ShiftRightLogical, lane, 3));
   const Value shift = ir.binary(Op::ShiftLeft, ir.binary(Op::And, lane, kTileWords), 2);
-  const Value halves[] = {ir.binary(Op::ShiftRightLogical, read_lane(ir, tile, source), shift),
-                          ir.binary(Op::ShiftRightLogical, read_lane(ir, tile, ir.binary(Op::Or, source, kTileWords)), shift)};
+  const Value halves[] = {
+      ir.binary(Op::ShiftRightLogical, read_lane(ir, tile, source), shift),
+      ir.binary(Op::ShiftRightLogical, read_lane(ir, tile, ir.binary(Op::Or, source, kTileWords)), shift)};
   in.write(ir.pack(halves, 16), kU32);
 }
 

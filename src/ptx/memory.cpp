@@ -15,7 +15,9 @@ constexpr std::string_view kAccessTypes = "b32 u32 s32 f32 b64 u64 s64 f64 b16 u
 
 uint64_t take_scope(Instruction& in) {
   const std::string_view scope = in.take_any({"cta", "gpu", "gl", "sys"});
-  return static_cast<uint64_t>(scope == "cta" ? ir::Scope::Block : scope == "sys" ? ir::Scope::System : ir::Scope::Device);
+  return static_cast<uint64_t>(scope == "cta"   ? ir::Scope::Block
+                               : scope == "sys" ? ir::Scope::System
+                                                : ir::Scope::Device);
 }
 
 ir::Width width_of(DataType type) {
@@ -217,21 +219,28 @@ void test_space(Instruction& in) {
 }
 
 constexpr Rule kRules[] = {
-    {"ld", load},          {"ldu", load},
-    {"st", store},         {"atom", atomic},
-    {"red", atomic},       {"membar", fence},
-    {"fence", fence},      {"prefetch", advise},
-    {"prefetchu", advise}, {"applypriority", advise},
-    {"discard", advise},   {"createpolicy", create_policy},
-    {"cvta", convert_address}, {"isspacep", test_space},
+    {"ld", load},
+    {"ldu", load},
+    {"st", store},
+    {"atom", atomic},
+    {"red", atomic},
+    {"membar", fence},
+    {"fence", fence},
+    {"prefetch", advise},
+    {"prefetchu", advise},
+    {"applypriority", advise},
+    {"discard", advise},
+    {"createpolicy", create_policy},
+    {"cvta", convert_address},
+    {"isspacep", test_space},
 };
 
 }  // namespace
 
 bool take_cache_hints(Instruction& in) {
-  while (!in.take_any({"L1::evict_normal", "L1::evict_unchanged", "L1::evict_first", "L1::evict_last", "L1::no_allocate",
-                       "L2::evict_normal", "L2::evict_unchanged", "L2::evict_first", "L2::evict_last", "L2::64B",
-                       "L2::128B", "L2::256B"})
+  while (!in.take_any({"L1::evict_normal", "L1::evict_unchanged", "L1::evict_first", "L1::evict_last",
+                       "L1::no_allocate", "L2::evict_normal", "L2::evict_unchanged", "L2::evict_first",
+                       "L2::evict_last", "L2::64B", "L2::128B", "L2::256B"})
               .empty())
     continue;
   return in.take("L2::cache_hint");

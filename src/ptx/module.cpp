@@ -5,6 +5,7 @@
 #include <set>
 #include <utility>
 
+#include "elf/launch_protocol.h"
 #include "ptx/body.h"
 #include "ptx/calls.h"
 #include "support/error.h"
@@ -40,7 +41,8 @@ std::set<std::string_view> find_pointer_parameters(const Function& kernel) {
     for (const Operand& operand : operands)
       if (is_global && operand.kind == Operand::Kind::Address) note_use(operand.elements[0].name);
     if (is_global && operation.opcode == "cvta") note_use(operands[1].name);
-    if (operation.opcode == "ld" && operation.modifiers.contains("param") && operands[1].kind == Operand::Kind::Address) {
+    if (operation.opcode == "ld" && operation.modifiers.contains("param") &&
+        operands[1].kind == Operand::Kind::Address) {
       held[operands[0].name] = operands[1].elements[0].name;
     } else {
       held.erase(operands[0].name);
@@ -51,7 +53,8 @@ std::set<std::string_view> find_pointer_parameters(const Function& kernel) {
 
 // Whether the module was compiled with -ftz=true, so that the hardware's mode can do the flushing.
 bool flushes_throughout(const Module& module) {
-  constexpr std::string_view kArithmetic[] = {"add", "sub", "mul", "fma", "mad", "div", "rcp", "sqrt", "min", "max", "setp"};
+  constexpr std::string_view kArithmetic[] = {"add", "sub",  "mul", "fma", "mad", "div",
+                                              "rcp", "sqrt", "min", "max", "setp"};
   size_t flushing = 0;
   size_t keeping = 0;
   for (const Function& function : module.functions) {
@@ -137,8 +140,20 @@ class ModuleTranslator : Surroundings {
 
   void declare_alias(const Alias& alias) {
     const auto target = scope_.symbols.find(alias.target);
-    if (target == scope_.symbols.end()) throw InputError(formatted("'{}' is no function", alias.target), alias.location);
+    if (target == scope_.symbols.end())
+      throw InputError(formatted("'{}' is no function", alias.target), alias.location);
     scope_.symbols[std::string(alias.name)] = target->second;
+  }
+
+  // The runtime finds the variable a place, and fills the pointer in (elf/launch_protocol.h).
+  ir::Global pointer_to_managed(ir::Global variable) {
+    ir::Global pointer = variable;
+    pointer.bytes.clear();
+    pointer.size = pointer.alignment = sizeof(uint64_t);
+    pointer.is_host_visible = variable.is_host_visible = variable.is_defined;
+    variable.name += elf::kManagedValueSuffix;
+    if (variable.is_defined) globals().push_back(std::move(variable));
+    return pointer;
   }
 
   void declare_variable(const Variable& variable) {
@@ -147,13 +162,15 @@ class ModuleTranslator : Surroundings {
     ir::Global global = make_global(variable);
     // The host may ask for any of them by name, but for those that compilers make up.
     global.is_host_visible = variable.space != Space::Shared && global.is_defined && !variable.name.starts_with('$');
+    if (variable.is_managed) global = pointer_to_managed(std::move(global));
     const auto known = scope_.symbols.find(variable.name);
     if (known == scope_.symbols.end() && !kernels_.contains(variable.name)) {
       declare(scope_, variable).index = globals().size();
       return globals().push_back(std::move(global));
     }
     if (known == scope_.symbols.end() || known->second.kind != Symbol::Kind::Variable ||
-        known->second.space != variable.space || (!variable.is_extern && globals()[known->second.index].is_defined))
+        known->second.space != variable.space || known->second.is_managed != variable.is_managed ||
+        (!variable.is_extern && globals()[known->second.index].is_defined))
       fail_redeclared(variable.name, variable.location);
     if (!variable.is_extern) globals()[known->second.index] = std::move(global);
   }
@@ -163,8 +180,9 @@ class ModuleTranslator : Surroundings {
       if (value.is_number()) continue;
       const auto found = scope_.symbols.find(value.name);
       if (found == scope_.symbols.end() || found->second.space == Space::Shared || variable.type.bits != 64 ||
-          value.kind != Operand::Kind::Name || variable.is_extern)
-        throw InputError(formatted("the address of '{}' cannot be an initial value here", value.name), variable.location);
+          value.kind != Operand::Kind::Name || variable.is_extern || variable.is_managed || found->second.is_managed)
+        throw InputError(formatted("the address of '{}' cannot be an initial value here", value.name),
+                         variable.location);
       const Symbol& target = found->second;
       globals()[scope_.symbols.find(variable.name)->second.index].pointers.push_back(
           {offset, target.kind == Symbol::Kind::Function, target.index, static_cast<int64_t>(value.bits)});
@@ -189,11 +207,13 @@ class ModuleTranslator : Surroundings {
       const uint64_t offset = (end + parameter.alignment - 1) / parameter.alignment * parameter.alignment;
       end = offset + parameter.bytes;
       if (parameter.space != Space::Parameter || parameter.bytes == 0 || end > kMaxArgumentBytes)
-        throw InputError(formatted("a kernel takes .param variables, of up to {} bytes in all", kMaxArgumentBytes), parameter.location);
+        throw InputError(formatted("a kernel takes .param variables, of up to {} bytes in all", kMaxArgumentBytes),
+                         parameter.location);
       Symbol& symbol = declare(scope, parameter);
       symbol.address = ir.pointer_add(ir.kernel_arguments(), static_cast<int64_t>(offset));
       symbol.is_kernel_argument = true;
-      symbol.is_pointer = passed_type(parameter) == ir::Type::I64 && (parameter.is_pointer || pointers.contains(parameter.name));
+      symbol.is_pointer =
+          passed_type(parameter) == ir::Type::I64 && (parameter.is_pointer || pointers.contains(parameter.name));
       ir.function().kernel_arguments.push_back({.name = std::string(parameter.name),
                                                 .offset = static_cast<uint32_t>(offset),
                                                 .size = static_cast<uint32_t>(parameter.bytes),
@@ -206,7 +226,8 @@ class ModuleTranslator : Surroundings {
   static const Symbol* receive_parameters(Emitter& ir, Scope& scope, const Function& source) {
     uint32_t next = 0;
     auto declare_checked = [&](const Variable& variable) -> Symbol& {
-      const bool is_scalar_register = variable.space == Space::Register && variable.vector_size == 1 && !variable.numbered;
+      const bool is_scalar_register =
+          variable.space == Space::Register && variable.vector_size == 1 && !variable.numbered;
       if (variable.space != Space::Parameter && !is_scalar_register)
         throw InputError("a function takes .param variables and scalar registers", variable.location);
       return declare_local(ir, scope, variable);
@@ -252,7 +273,8 @@ class ModuleTranslator : Surroundings {
       result = *value;
     }
     auto write_return = [&] {
-      ir.return_value(result ? ir.load(function.result, result->address, {4 * ir::word_count(function.result)}) : Value{});
+      ir.return_value(result ? ir.load(function.result, result->address, {4 * ir::word_count(function.result)})
+                             : Value{});
     };
     translate_statements(ir, names, source.body, Volatility::Plain, write_return);
     write_return();

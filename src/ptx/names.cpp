@@ -24,14 +24,13 @@ const Scope::Family* find_family(const Scope& scope, std::string_view name) {
 
 ir::Value Symbol::pointer(ir::Builder& ir) const {
   if (address) return address;
+  if (is_managed) return ir.load(ir::Type::Ptr, ir.global_address(index), {sizeof(uint64_t)});
   return kind == Kind::Function ? ir.function_address(index) : ir.global_address(index);
 }
 
 Symbol make_register(ir::Builder& ir, DataType type, unsigned vector_size) {
   const unsigned bytes = component_bytes(type);
-  return {.type = type,
-          .vector_size = vector_size,
-          .address = ir.create_stack_slot(bytes * vector_size, bytes)};
+  return {.type = type, .vector_size = vector_size, .address = ir.create_stack_slot(bytes * vector_size, bytes)};
 }
 
 ir::Value read_register(ir::Builder& ir, const Symbol& source, unsigned component) {

@@ -21,10 +21,11 @@ struct Symbol {
   DataType type = {};
   unsigned vector_size = 1;
   bool is_array = false;
+  bool is_managed = false;  // the module's variable is a pointer to it
   bool is_kernel_argument = false;
-  bool is_pointer = false;  // a kernel's argument that holds an address
-  ir::Value address = {};  // in the current function
-  uint32_t index = 0;      // without an address: among the module's variables or functions
+  bool is_pointer = false;           // a kernel's argument that holds an address
+  ir::Value address = {};            // in the current function
+  uint32_t index = 0;                // without an address: among the module's variables or functions
   ir::Type result = ir::Type::Void;  // this and the next are a function's
   std::vector<ir::Type> parameters = {};
 
@@ -54,6 +55,8 @@ struct Names {
 
   const Scope* module = nullptr;
   std::vector<Scope> scopes;  // the innermost last
+  ir::Value stack_top = {};   // the slot that holds alloca's pointer, once the function has needed it
+  ir::Value stack_room = {};
 
   const Symbol* find(std::string_view name, ir::Builder& ir);
 };

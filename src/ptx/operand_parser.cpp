@@ -15,7 +15,7 @@ constexpr unsigned kMaxNesting = 200;
 
 // As in C. A lone '|' also parts two results, but those are never numbers.
 constexpr std::pair<std::string_view, int> kPrecedences[] = {
-    {"||", 1}, {"&&", 2}, {"|", 3},  {"^", 4},  {"&", 5}, {"==", 6}, {"!=", 6}, {"<", 7}, {">", 7},
+    {"||", 1}, {"&&", 2}, {"|", 3},  {"^", 4},  {"&", 5}, {"==", 6}, {"!=", 6}, {"<", 7},  {">", 7},
     {"<=", 7}, {">=", 7}, {"<<", 8}, {">>", 8}, {"+", 9}, {"-", 9},  {"*", 10}, {"/", 10}, {"%", 10}};
 constexpr int kProductPrecedence = 10;
 

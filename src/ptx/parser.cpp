@@ -158,6 +158,14 @@ class Parser {
         if (!result.is_pointer) result.alignment = bytes;
       } else if (word.text == "v2" || word.text == "v4") {
         result.vector_size = word.text == "v2" ? 2 : 4;
+      } else if (word.text == "b128" && !type && result.vector_size == 1) {
+        type = kU64;
+        result.vector_size = 2;
+      } else if (word.text == "attribute" && *space == Space::Global) {
+        in_.expect("(");
+        if (!in_.accept_dotted("managed")) fail("the only attribute that is supported is .managed");
+        in_.expect(")");
+        result.is_managed = true;
       } else if (word.text == "ptr" || (result.is_pointer && word.text == "global")) {
         result.is_pointer = true;
       } else {
@@ -201,26 +209,27 @@ class Parser {
     if (!in_.accept("=")) return variable;
     if (variable.space != Space::Global && variable.space != Space::Constant)
       fail("only .global and .const variables can have initial values");
-    variable.bytes = std::max(variable.bytes, initialiser(variable, sizes, 0));
+    variable.bytes = std::max(variable.bytes, initialiser(variable, sizes));
     return variable;
   }
 
-  // Gives the offset of its end.
-  uint64_t initialiser(Variable& variable, std::span<const uint64_t> sizes, uint64_t offset) {
+  // Gives the size that the outermost list implies. ptxas packs the values end to end, even where an inner list is
+  // short.
+  uint64_t initialiser(Variable& variable, std::span<const uint64_t> sizes) {
     if (sizes.size() == 1) {
-      variable.initialisers.push_back({offset, initial_value()});
-      return offset + sizes[0];
+      variable.initialisers.push_back({variable.initialisers.size() * sizes[0], initial_value()});
+      return sizes[0];
     }
     in_.expect("{");
     if (sizes[1] == 0) fail("only the first dimension may lack its size");
-    uint64_t next = offset;
+    uint64_t bytes = 0;
     for (bool has_more = !in_.is_at("}"); has_more; has_more = in_.accept(",")) {
-      if (next - offset >= (sizes[0] == 0 ? kMaxVariableBytes : sizes[0])) fail("there are too many initial values");
-      initialiser(variable, sizes.subspan(1), next);
-      next += sizes[1];
+      if (bytes >= (sizes[0] == 0 ? kMaxVariableBytes : sizes[0])) fail("there are too many initial values");
+      initialiser(variable, sizes.subspan(1));
+      bytes += sizes[1];
     }
     in_.expect("}");
-    return next;
+    return bytes;
   }
 
   // A variable that can be named here has the same address in its own space as in the generic one.

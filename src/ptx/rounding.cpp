@@ -53,7 +53,9 @@ Value Emitter::widen(Value value, DataType type) {
 Value Emitter::redirect(Value nearest, DataType type, Value is_too_high, Value is_too_low, Rounding rounding) {
   const Value bits = bits_of(nearest);
   const Value is_negative = compare(Op::NotEqual, binary(Op::And, bits, uint64_t{1} << (type.bits - 1)), 0);
-  auto one_if = [&](Value condition) { return resize(number(condition), kU32.with_bits(ir::bit_count(type_of(bits)))); };
+  auto one_if = [&](Value condition) {
+    return resize(number(condition), kU32.with_bits(ir::bit_count(type_of(bits))));
+  };
   auto step = [&](Value is_wrong, Value goes_outwards) {
     const Value one = one_if(is_wrong);
     return binary(Op::Add, bits, select(goes_outwards, one, negate(one)));
@@ -69,7 +71,8 @@ Value Emitter::round_to(Value value, DataType to, Rounding rounding) {
   if (type_of(value) == to.held_as()) return value;
   if (to == kF64) return convert(Op::FloatConvert, ir::Type::F64, value);
   if (to.is_half()) value = round_to(value, kF32, Rounding::Odd);
-  const Value nearest = to == kF16    ? convert(Op::BitsOfHalf, ir::Type::I32, convert(Op::FloatConvert, ir::Type::F16, value))
+  const Value nearest = to == kF16
+                            ? convert(Op::BitsOfHalf, ir::Type::I32, convert(Op::FloatConvert, ir::Type::F16, value))
                         : to == kBF16 ? nearest_brain_float(*this, value)
                                       : convert(Op::FloatConvert, ir::Type::F32, value);
   if (rounding == Rounding::Nearest) return nearest;

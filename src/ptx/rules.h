@@ -27,6 +27,10 @@ std::span<const Rule> warp_rules();
 std::span<const Rule> matrix_rules();
 std::span<const Rule> image_rules();
 std::span<const Rule> call_rules();
+std::span<const Rule> stack_rules();
+
+// "fma", "add" and the like, rounded towards zero, down or up.
+ir::Value directed(Emitter& ir, std::string_view operation, Rounding rounding, std::span<const ir::Value> operands);
 
 // An I32 or I64. Fails if there is no such register.
 ir::Value read_special_register(Instruction& in, const Operand& source);

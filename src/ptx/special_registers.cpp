@@ -30,20 +30,32 @@ constexpr LaneMask kLaneMasks[] = {{"%lanemask_eq", 1},
                                    {.name = "%lanemask_lt", .pattern = UINT32_MAX, .is_complemented = true},
                                    {.name = "%lanemask_le", .pattern = UINT32_MAX - 1, .is_complemented = true}};
 
-Value warp_in_block(Emitter& ir) {
-  Value thread = ir.i32(0);
+// A thread's number in its block, or a block's in its grid.
+Value linear(Emitter& ir, Op index, Op size) {
+  Value number = ir.i32(0);
   for (uint64_t axis = 3; axis-- != 0;) {
-    thread = ir.binary(Op::Multiply, thread, ir.emit(Op::BlockSize, ir::Type::I32, {}, axis));
-    thread = ir.binary(Op::Add, thread, ir.emit(Op::ThreadId, ir::Type::I32, {}, axis));
+    number = ir.binary(Op::Multiply, number, ir.emit(size, ir::Type::I32, {}, axis));
+    number = ir.binary(Op::Add, number, ir.emit(index, ir::Type::I32, {}, axis));
   }
-  return ir.binary(Op::UnsignedDivide, thread, ir::kWarpSize);
+  return number;
+}
+
+Value launch_word(Emitter& ir, ir::LaunchWord word) {
+  return ir.emit(Op::KernelsWord, ir::Type::I32, {}, static_cast<uint64_t>(word));
 }
 
 Value read_scalar(Emitter& ir, std::string_view name) {
   if (name == "%laneid") return ir.emit(Op::LaneId, ir::Type::I32);
-  if (name == "%warpid") return warp_in_block(ir);
+  if (name == "%warpid") return ir.binary(Op::UnsignedDivide, linear(ir, Op::ThreadId, Op::BlockSize), ir::kWarpSize);
   if (name == "%nwarpid") return ir.i32(kWarpsPerMultiprocessor);
-  if (name == "%dynamic_smem_size") return ir.emit(Op::DynamicSharedBytes, ir::Type::I32);
+  if (name == "%dynamic_smem_size") return launch_word(ir, ir::LaunchWord::DynamicSharedBytes);
+  if (name == "%total_smem_size") return launch_word(ir, ir::LaunchWord::TotalSharedBytes);
+  if (name == "%gridid") return launch_word(ir, ir::LaunchWord::LaunchNumber);
+  if (name == "%nsmid") return launch_word(ir, ir::LaunchWord::Multiprocessors);
+  // The hardware's own numbers have gaps, and programs index arrays of multiProcessorCount with this. PTX lets a block
+  // move at any time, so no program can tell that the blocks are simply dealt out in turn.
+  if (name == "%smid")
+    return ir.binary(Op::UnsignedRemainder, linear(ir, Op::BlockId, Op::GridSize), read_scalar(ir, "%nsmid"));
   if (name == "%clock" || name == "%clock64") return ir.emit(Op::Clock, ir::Type::I64);
   if (name == "%clock_hi") return ir.word(read_scalar(ir, "%clock64"), 1);
   if (name == "%globaltimer" || name == "%globaltimer_lo")

@@ -48,6 +48,7 @@ struct Variable {
   ir::Linkage linkage = ir::Linkage::Internal;
   bool is_extern = false;
   bool is_array = false;
+  bool is_managed = false;
   bool is_pointer = false;  // a kernel's parameter with .ptr
   DataType type;
   unsigned vector_size = 1;

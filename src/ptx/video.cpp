@@ -47,7 +47,8 @@ class Operator {
 
  private:
   Value holds(Value left, Value right) const {
-    if (variant_ == "eq" || variant_ == "ne") return ir_.compare(variant_ == "eq" ? Op::Equal : Op::NotEqual, left, right);
+    if (variant_ == "eq" || variant_ == "ne")
+      return ir_.compare(variant_ == "eq" ? Op::Equal : Op::NotEqual, left, right);
     if (variant_[0] == 'g') std::swap(left, right);
     return ir_.compare(variant_[1] == 't' ? Op::SignedLess : Op::SignedLessEqual, left, right);
   }
@@ -105,8 +106,7 @@ void scalar(Instruction& in) {
   if (target.bits < 32) {
     result = replace_part(ir, in.read(3, kU32), target, result);
   } else if (const std::string_view then = in.take_any({"add", "min", "max"}); !then.empty()) {
-    const Value word = widened(ir, ir.resize(result, result_type), result_type);
-    result = Operator(in, then)(word, widened(ir, in.read(3, result_type), result_type));
+    result = Operator(in, then)(result, widened(ir, in.read(3, result_type), result_type));
   }
   in.write(without_marks(in.operand(0)), ir.resize(result, kU32), kU32);
 }
@@ -123,7 +123,8 @@ void multiply_add(Instruction& in) {
   const Value left = read_part(in, 1, left_type);
   const Value product = ir.binary(Op::Multiply, left, read_part(in, 2, right_type));
   const Value addend = widened(ir, in.read(without_marks(in.operand(3)), type), type);
-  Value sum = ir.binary(negates_addend ? Op::Subtract : Op::Add, negates_product ? ir.negate(product) : product, addend);
+  Value sum =
+      ir.binary(negates_addend ? Op::Subtract : Op::Add, negates_product ? ir.negate(product) : product, addend);
   if (in.take("po")) sum = ir.binary(Op::Add, sum, 1);
   const unsigned scale = in.take("shr7") ? 7 : in.take("shr15") ? 15 : 0;
   sum = ir.binary(is_signed ? Op::ShiftRightArithmetic : Op::ShiftRightLogical, sum, scale);
@@ -169,11 +170,11 @@ void packed(Instruction& in) {
 }
 
 constexpr Rule kRules[] = {
-    {"vadd", scalar},  {"vsub", scalar},  {"vabsdiff", scalar},  {"vmin", scalar},   {"vmax", scalar},
-    {"vshl", scalar},  {"vshr", scalar},  {"vset", scalar},      {"vmad", multiply_add},
-    {"vadd2", packed}, {"vsub2", packed}, {"vabsdiff2", packed}, {"vmin2", packed},  {"vmax2", packed},
-    {"vavrg2", packed}, {"vset2", packed}, {"vadd4", packed},    {"vsub4", packed},  {"vabsdiff4", packed},
-    {"vmin4", packed}, {"vmax4", packed}, {"vavrg4", packed},    {"vset4", packed},
+    {"vadd", scalar},  {"vsub", scalar},      {"vabsdiff", scalar}, {"vmin", scalar},       {"vmax", scalar},
+    {"vshl", scalar},  {"vshr", scalar},      {"vset", scalar},     {"vmad", multiply_add}, {"vadd2", packed},
+    {"vsub2", packed}, {"vabsdiff2", packed}, {"vmin2", packed},    {"vmax2", packed},      {"vavrg2", packed},
+    {"vset2", packed}, {"vadd4", packed},     {"vsub4", packed},    {"vabsdiff4", packed},  {"vmin4", packed},
+    {"vmax4", packed}, {"vavrg4", packed},    {"vset4", packed},
 };
 
 }  // namespace

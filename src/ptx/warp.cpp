@@ -163,8 +163,9 @@ void sleep(Instruction& in) {
 }
 
 constexpr Rule kRules[] = {
-    {"shfl", shuffle}, {"vote", vote},       {"match", match}, {"redux", reduce}, {"activemask", active_mask},
-    {"bar", barrier},  {"barrier", barrier}, {"trap", trap},   {"brkpt", trap},   {"nanosleep", sleep}, {"exit", exit_thread}, {"pmevent", count_event}};
+    {"shfl", shuffle},     {"vote", vote},          {"match", match}, {"redux", reduce}, {"activemask", active_mask},
+    {"bar", barrier},      {"barrier", barrier},    {"trap", trap},   {"brkpt", trap},   {"nanosleep", sleep},
+    {"exit", exit_thread}, {"pmevent", count_event}};
 
 }  // namespace
 

@@ -10,9 +10,10 @@ using ir::Op;
 using ir::Value;
 
 constexpr MatrixShape kShapes[] = {
-    {"m16n16k16", 16, 16, 16, 16}, {"m32n8k16", 32, 8, 16, 16}, {"m8n32k16", 8, 32, 16, 16}, {"m16n16k16", 16, 16, 16, 8},
-    {"m32n8k16", 32, 8, 16, 8},    {"m8n32k16", 8, 32, 16, 8},  {"m16n16k8", 16, 16, 8, 32}, {"m8n8k4", 8, 8, 4, 64},
-    {"m8n8k32", 8, 8, 32, 4},      {"m8n8k128", 8, 8, 128, 1},
+    {"m16n16k16", 16, 16, 16, 16}, {"m32n8k16", 32, 8, 16, 16}, {"m8n32k16", 8, 32, 16, 16},
+    {"m16n16k16", 16, 16, 16, 8},  {"m32n8k16", 32, 8, 16, 8},  {"m8n32k16", 8, 32, 16, 8},
+    {"m16n16k8", 16, 16, 8, 32},   {"m8n8k4", 8, 8, 4, 64},     {"m8n8k32", 8, 8, 32, 4},
+    {"m8n8k128", 8, 8, 128, 1},
 };
 
 // A factor of halves always has this many registers, and repeats its tiles to fill them.
@@ -38,12 +39,18 @@ class StoredMatrix {
     return ir_.binary(Op::Add, ir_.binary(Op::Multiply, word_, count), tile * kTileWords * count + offset);
   }
 
-  Value load(Value major, Value minor, DataType type) const { return ir_.load(type.held_as(), address(major, minor), access(type)); }
+  Value load(Value major, Value minor, DataType type) const {
+    return ir_.load(type.held_as(), address(major, minor), access(type));
+  }
   void store(Value major, Value minor, Value value) const { ir_.store(address(major, minor), value, access(type_)); }
 
  private:
   ir::Access access(DataType type) const {
-    return {type.bytes(), type.bits == 8 ? ir::Width::Unsigned8 : type.bits == 16 ? ir::Width::Unsigned16 : ir::Width::Whole, start_.space};
+    return {type.bytes(),
+            type.bits == 8    ? ir::Width::Unsigned8
+            : type.bits == 16 ? ir::Width::Unsigned16
+                              : ir::Width::Whole,
+            start_.space};
   }
 
   Value address(Value major, Value minor) const {
@@ -51,7 +58,8 @@ class StoredMatrix {
     const Value row = ir_.resize(major, size);
     const Value before = ir_.binary(Op::Multiply, row, ir_.resize(stride_, size));
     const Value index = ir_.binary(Op::Add, before, ir_.resize(minor, size));
-    const Value bytes = type_.bits >= 8 ? ir_.binary(Op::Multiply, index, type_.bytes()) : ir_.binary(Op::UnsignedDivide, index, 8 / type_.bits);
+    const Value bytes = type_.bits >= 8 ? ir_.binary(Op::Multiply, index, type_.bytes())
+                                        : ir_.binary(Op::UnsignedDivide, index, 8 / type_.bits);
     return ir_.binary(size == kU64 ? Op::PointerAdd : Op::Add, start_.value, bytes);
   }
 
@@ -86,7 +94,8 @@ void load_factor(Instruction& in, std::string_view side) {
       continue;
     }
     SmallVector<Value, 4> parts;
-    for (unsigned part = 0; part < per_word; ++part) parts.push_back(matrix.load(matrix.element(depth, per_word, part), line, type));
+    for (unsigned part = 0; part < per_word; ++part)
+      parts.push_back(matrix.load(matrix.element(depth, per_word, part), line, type));
     words[tile] = ir.pack(parts, type.bits);
   }
   for (size_t index = tiles; index < words.size(); ++index) words[index] = words[index - tiles];
@@ -133,7 +142,6 @@ void multiply(Instruction& in) {
     std::swap(types.left, types.addend);
   }
   if (types.left == kF32) in.fail("has types that do not go together");
-  if (types.left == kF64) in.take("rn");
   const MatrixShape& shape = take_shape(in, kShapes, types.left.bits);
   auto read_factor = [&](size_t index, unsigned line_tiles) {
     return in.read_vector(index, register_count(line_tiles * shape.depth_tiles(), types.left), word_type(types.left));

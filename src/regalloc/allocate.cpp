@@ -33,7 +33,8 @@ void allocate_file(machine::Function& function, bool of_vectors, unsigned limit,
   for (unsigned step = 1 + pressure_limit / kFirstStepShare;; step += step / 2 + 1) {
     machine::Function spilled = function;
     (of_vectors ? allocation.vector_slots : allocation.scalar_slots) = spill(spilled, groups, pressure_limit);
-    if (assign_registers(spilled, coalesce(spilled, of_vectors, target), of_vectors, limit, target, allocation.registers)) {
+    if (assign_registers(spilled, coalesce(spilled, of_vectors, target), of_vectors, limit, target,
+                         allocation.registers)) {
       function = std::move(spilled);
       return;
     }

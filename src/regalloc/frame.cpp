@@ -17,14 +17,16 @@ namespace {
 constexpr isa::Operand kFramePointer = sgpr(machine::kFramePointer);
 
 // Makes the previous instruction move one more word, if it is an access of the frame that ends just before this one.
-bool try_to_widen(isa::Instruction& previous, bool is_store, isa::Operand word, unsigned offset, const isa::Target& target) {
+bool try_to_widen(isa::Instruction& previous, bool is_store, isa::Operand word, unsigned offset,
+                  const isa::Target& target) {
   constexpr std::array kLoads = {M::scratch_load_b32, M::scratch_load_b64, M::scratch_load_b96, M::scratch_load_b128};
-  constexpr std::array kStores = {M::scratch_store_b32, M::scratch_store_b64, M::scratch_store_b96, M::scratch_store_b128};
+  constexpr std::array kStores = {M::scratch_store_b32, M::scratch_store_b64, M::scratch_store_b96,
+                                  M::scratch_store_b128};
   const auto& ops = is_store ? kStores : kLoads;
   const auto count = static_cast<unsigned>(std::ranges::find(ops, previous.op) - ops.begin()) + 1;
   isa::Operand& data = is_store ? previous.src[1] : previous.dst[0];
-  if (count >= ops.size() || previous.src[0] != isa::Operand{} || previous.src[2] != kFramePointer || previous.cache != 0 ||
-      previous.offset + 4 * count != offset || data.index + count != word.index ||
+  if (count >= ops.size() || previous.src[0] != isa::Operand{} || previous.src[2] != kFramePointer ||
+      previous.cache != 0 || previous.offset + 4 * count != offset || data.index + count != word.index ||
       data.index % machine::tuple_alignment(true, count + 1, target) != 0)
     return false;
   previous.op = ops[count];

@@ -79,7 +79,8 @@ class Rewriter {
     point_ += kPointsPerInstruction;
     run_start_ = point_;
     for (const Instruction& instruction : block.instructions) {
-      if (instruction.kind != machine::Kind::Copy || !rewrite_without_register(instruction)) rewrite_operands(instruction);
+      if (instruction.kind != machine::Kind::Copy || !rewrite_without_register(instruction))
+        rewrite_operands(instruction);
       point_ += kPointsPerInstruction;
       if (ends_stand_ins(instruction)) run_start_ = point_;
     }
@@ -192,7 +193,8 @@ class Rewriter {
     std::vector<std::pair<TempId, TempId>> renamings;
     for (const machine::Block& block : function_.blocks)
       for (const Instruction& copy : block.instructions)
-        if (is_store(copy) && fate_of(copy.src[0]) == Fate::Stored) renamings.emplace_back(copy.dst[0].value, copy.src[0].value);
+        if (is_store(copy) && fate_of(copy.src[0]) == Fate::Stored)
+          renamings.emplace_back(copy.dst[0].value, copy.src[0].value);
     std::ranges::sort(renamings);
     std::vector<TempId> work;
     for (const auto& [to, from] : renamings)
@@ -202,11 +204,13 @@ class Rewriter {
       work.pop_back();
       if (is_needed_[temp]) continue;
       is_needed_[temp] = true;
-      for (auto next = std::ranges::lower_bound(renamings, std::pair(temp, TempId{0})); next != renamings.end() && next->first == temp; ++next)
+      for (auto next = std::ranges::lower_bound(renamings, std::pair(temp, TempId{0}));
+           next != renamings.end() && next->first == temp; ++next)
         work.push_back(next->second);
     }
     for (machine::Block& block : function_.blocks)
-      std::erase_if(block.instructions, [&](const Instruction& copy) { return is_store(copy) && !is_needed_[copy.dst[0].value]; });
+      std::erase_if(block.instructions,
+                    [&](const Instruction& copy) { return is_store(copy) && !is_needed_[copy.dst[0].value]; });
   }
 
   machine::Function& function_;

@@ -25,7 +25,9 @@ using ir::Value;
 // Looking no deeper can only cost a few instructions.
 constexpr unsigned kMaxConditionDepth = 4;
 
-bool computes_in_memory(const Instruction& atomic) { return atomic.op >= Op::AtomicAdd && atomic.op <= Op::AtomicFloatAdd; }
+bool computes_in_memory(const Instruction& atomic) {
+  return atomic.op >= Op::AtomicAdd && atomic.op <= Op::AtomicFloatAdd;
+}
 
 bool has_instruction(const isa::Target& target, const Instruction& atomic) {
   if (atomic.op != Op::AtomicFloatAdd) return true;
@@ -45,7 +47,8 @@ bool has_instruction(const isa::Target& target, const Instruction& atomic) {
 bool may_be_lost_on_bus(const isa::Target& target, const Instruction& atomic) {
   if (atomic.space == AddressSpace::Shared || atomic.op == Op::AtomicAdd || atomic.op == Op::AtomicSubtract)
     return false;
-  return target.memory_model != isa::MemoryModel::Gfx942 || static_cast<ir::Scope>(atomic.immediate) == ir::Scope::System;
+  return target.memory_model != isa::MemoryModel::Gfx942 ||
+         static_cast<ir::Scope>(atomic.immediate) == ir::Scope::System;
 }
 
 // A guess at whether a block is for one lane of each warp, as under `if (lane == 0)`. Nothing is worth combining there.
@@ -67,7 +70,9 @@ class SingleLaneGuess {
  private:
   bool picks_lane(Value condition, bool outcome, unsigned depth) const {
     const Instruction& test = function_[condition];
-    auto any_operand = [&](auto passes) { return depth < kMaxConditionDepth && std::ranges::any_of(test.operands, passes); };
+    auto any_operand = [&](auto passes) {
+      return depth < kMaxConditionDepth && std::ranges::any_of(test.operands, passes);
+    };
     if (test.op == (outcome ? Op::And : Op::Or))
       return any_operand([&](Value part) { return picks_lane(part, outcome, depth + 1); });
     return test.op == (outcome ? Op::Equal : Op::NotEqual) &&
@@ -141,16 +146,19 @@ class AtomicLowerer {
   Value write(Writer& out, Instruction atomic, const Lowering& lowering) const {
     if (atomic.op == Op::AtomicSubtract && (atomic.space != AddressSpace::Shared || lowering.shares_address)) {
       const std::optional<uint64_t> bits = ir::constant_bits(function_, atomic.operands[1]);
-      atomic.operands[1] = bits ? out.constant(atomic.type, -*bits & ir::all_ones(atomic.type)) : out.negate(atomic.operands[1]);
+      atomic.operands[1] =
+          bits ? out.constant(atomic.type, -*bits & ir::all_ones(atomic.type)) : out.negate(atomic.operands[1]);
       atomic.op = Op::AtomicAdd;
     }
     if (!is_worth_combining(atomic, lowering))
-      return write_access(out, atomic, lowering.local, lowering.shares_address ? write_wave_exchanges : write_exchanges);
+      return write_access(out, atomic, lowering.local,
+                          lowering.shares_address ? write_wave_exchanges : write_exchanges);
     const Operands operands = lowering.shares_operand ? Operands::Equal
                               : lowering.is_used      ? Operands::Various
                                                       : Operands::VariousAndResultUnused;
-    return write_combined(out, atomic, operands, target_.wave_size,
-                          [&](const Instruction& one) { return write_access(out, one, lowering.local, write_exchanges); });
+    return write_combined(out, atomic, operands, target_.wave_size, [&](const Instruction& one) {
+      return write_access(out, one, lowering.local, write_exchanges);
+    });
   }
 
   // The loop is right for any memory, so one lane that needs it takes the whole wave there, by a scalar branch.

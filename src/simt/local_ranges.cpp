@@ -74,8 +74,8 @@ LocalRange LocalRanges::write_lookup(Value key) {
   const Value words = b.load(Type::Words4, variable, kTableAccess);
   const Value table = b.pointer_add(variable, b.emit(Op::Extract, Type::I64, {words}));
   const Value ahead = b.binary(Op::Add, b.convert(Op::Bitcast, Type::I64, key), kLookAheadBytes);
-  const Value shifted = b.binary(Op::ShiftRightLogical, ahead,
-                                 elf::kLocalGranuleBits - std::countr_zero(sizeof(elf::LocalRange)));
+  const Value shifted =
+      b.binary(Op::ShiftRightLogical, ahead, elf::kLocalGranuleBits - std::countr_zero(sizeof(elf::LocalRange)));
   const Value mask = b.emit(Op::Extract, Type::I32, {words}, kSecondHalf);
   const Value offset = b.binary(Op::And, b.convert(Op::Truncate, Type::I32, shifted), mask);
   const Value entry = b.pointer_add(table, b.convert(Op::ZeroExtend, Type::I64, offset));

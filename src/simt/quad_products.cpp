@@ -45,10 +45,12 @@ void expand_quad_products(ir::Function& function, const isa::Target& target) {
   auto has_finished = [&](ir::BlockId block) { return plan[block].gathering == Gathering::Discard; };
   const bool has_mfma = function.is_kernel && target.accumulators == isa::Accumulators::Unified;
   expand_in_order(function, is_wanted, [&](Writer& out, Value, ir::Instruction product) {
-    if (!has_mfma || !std::ranges::all_of(plan[product.block].waiting, has_finished)) return write_dots(out, target, product);
+    if (!has_mfma || !std::ranges::all_of(plan[product.block].waiting, has_finished))
+      return write_dots(out, target, product);
     const bool is_single = out.type_of(product.operands[0]) == Type::F32;
     product.op = Op::Matrix;
-    product.immediate = static_cast<uint64_t>(is_single ? isa::Op::v_mfma_f32_4x4x1_16b_f32 : isa::Op::v_mfma_f32_4x4x4_16b_f16);
+    product.immediate =
+        static_cast<uint64_t>(is_single ? isa::Op::v_mfma_f32_4x4x1_16b_f32 : isa::Op::v_mfma_f32_4x4x4_16b_f16);
     return out.insert(std::move(product));
   });
 }

@@ -84,7 +84,8 @@ TEST_F(Emission, ListingAndCodeObjectAgreeOnEveryTarget) {
   for (const isa::Target& target : isa::all_targets()) {
     SCOPED_TRACE(target.name);
     ir::PassRunner passes;
-    const machine::FinishedProgram finished = finish(program_with_data(target), target, passes, {.wants_listing = true});
+    const machine::FinishedProgram finished =
+        finish(program_with_data(target), target, passes, {.wants_listing = true});
     const elf::CodeObject ours = elf::read_code_object(finished.code_object);
     EXPECT_EQ(ours.kernels[1].entry_address % elf::kKernelEntryAlignment, 0U);
     expect_variables_load(ours);
@@ -107,7 +108,8 @@ TEST_F(Emission, LlvmReadsTheMetadataAndTheLineTable) {
   program.functions[0].blocks[0].instructions[0].location = file.location_at(15);
   program.functions[0].blocks[0].instructions[2].location = file.location_at(6);
   ir::PassRunner passes;
-  const machine::FinishedProgram finished = finish(program, target, passes, {.wants_listing = true, .line_info = &sources});
+  const machine::FinishedProgram finished =
+      finish(program, target, passes, {.wants_listing = true, .line_info = &sources});
 
   for (const elf::CodeObject& object :
        {elf::read_code_object(finished.code_object), assemble_with_llvm(finished.listing, target),

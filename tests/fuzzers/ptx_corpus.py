@@ -22,7 +22,8 @@ def forms(name: str) -> list[str]:
 
 def kernel_around(form: str) -> str:
     registers = sorted(set(re.findall(r"\b[a-z]_(\w+)", form)))
-    declarations = "".join(f".reg .{kind} {', '.join(f'{use}_{kind}' for use in 'abcdemnxyz')};\n" for kind in registers)
+    declarations = "".join(f".reg .{kind} {', '.join(f'{use}_{kind}' for use in 'abcdemnxyz')};\n"
+                           for kind in registers)
     return f".entry k() {{\n{declarations}{form};\n}}\n"
 
 

@@ -61,7 +61,8 @@ class LlvmJudge(unittest.TestCase):
                 spoilt.append(self.folder / f"cut{len(spoilt)}.s")
                 spoilt[-1].write_text(re.sub(pattern, replacement, text, count=1))
             with self.subTest(target=target):
-                blamed = set(re.findall(r"^\w+, (\S+\.s):", "\n".join(judge(target, [listing, *spoilt]).findings), re.M))
+                findings = "\n".join(judge(target, [listing, *spoilt]).findings)
+                blamed = set(re.findall(r"^\w+, (\S+\.s):", findings, re.M))
                 self.assertEqual(blamed, {path.name for path in spoilt})
 
 

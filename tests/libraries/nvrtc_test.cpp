@@ -16,8 +16,7 @@ class Program {
  public:
   explicit Program(const std::string& source, const char* header = "") {
     const char* header_name = "given.h";
-    EXPECT_EQ(nvrtcCreateProgram(&handle, source.c_str(), "text.cu", 1, &header, &header_name),
-              NVRTC_SUCCESS);
+    EXPECT_EQ(nvrtcCreateProgram(&handle, source.c_str(), "text.cu", 1, &header, &header_name), NVRTC_SUCCESS);
   }
   ~Program() { nvrtcDestroyProgram(&handle); }
   Program(const Program&) = delete;

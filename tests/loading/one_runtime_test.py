@@ -7,6 +7,7 @@ from tools.scratch import ScratchTest
 
 HERE = ROOT / "tests/loading"
 PLUG_INS_OUTPUT = "launch 0 wait 0\ncopy 0 value 31\nlaunch 0 wait 0\ncopy 0 value 62\n"
+TEMPLATES = {"cudaLaunchKernelEx_ptsz"}
 CMAKE_PROJECT = """
 cmake_minimum_required(VERSION 3.20)
 project(example LANGUAGES CXX)
@@ -61,7 +62,7 @@ class Sharing(ScratchTest):
             rows = (ROOT / f"runtime/faces/{table}.def").read_text()
             forms = {f"{name}_{suffix}" for name, suffix in re.findall(r"^ENTRY\((cu\w+), (pt\w+)", rows, re.M)}
             names = (ROOT / f"include/wavecc/{header}_api_names.h").read_text()
-            self.assertEqual(set(re.findall(r"\bcu\w+_pt(?:sz|ds)\b", names)), forms)
+            self.assertEqual(set(re.findall(r"\bcu\w+_pt(?:sz|ds)\b", names)) - TEMPLATES, forms)
 
     def test_a_copy_that_is_not_chosen_runs_no_code(self):
         self.assertNotIn(".init_array", self.run_command("readelf", "-S", BUILD / "obj/sealed/runtime.o").stdout)

@@ -23,7 +23,7 @@ DAMAGED = [
     (KERNEL.format("add.u32 r0, r1, r2, r3;"), "too many operands"),
     (KERNEL.format("add.u32 r0, r1, r4;"), "'r4'"),
     (KERNEL.format("add.u64 r0, l, l;"), "'r0' cannot hold"),
-    (KERNEL.format("mov.u32 r0, %smid;"), "'%smid'"),
+    (KERNEL.format("mov.u32 r0, %envreg3;"), "'%envreg3'"),
     (KERNEL.format("mov.u32 r0, 1 / 0;"), "divides by zero"),
     (KERNEL.format("mov.f32 r0, 0f3f80;"), "8 digits"),
     (KERNEL.format("mov.u32 r0, " + "(" * 1000 + "1;"), "nested too deeply"),
@@ -90,7 +90,8 @@ class PtxTest(unittest.TestCase):
         source = self.write("k.cu", "macros __CUDA_ARCH__ __CUDA_ARCH_LIST__")
         for flags, wanted in (("", "800 800"), ("-arch=sm_61", "610 610"), ("-arch=sm_90a", "800 800"),
                               ("-arch=compute_60 -code=sm_70", "600 600"), ("-arch=gfx906 -arch=sm_75", "750 750"),
-                              ("-gencode arch=compute_70,code=sm_75 -gencode arch=compute_52,code=sm_52", "700 520,700")):
+                              ("-gencode arch=compute_70,code=sm_75 -gencode arch=compute_52,code=sm_52",
+                               "700 520,700")):
             with self.subTest(flags):
                 self.assertIn(f"macros {wanted}\n", succeed([WAVECC, "-E", "--genco", *flags.split(), source]).stdout)
 

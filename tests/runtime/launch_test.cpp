@@ -157,7 +157,7 @@ TEST_F(DriverApi, LoadsAModuleAndLaunchesWithBothArgumentForms) {
   ASSERT_EQ(cuCtxCreate(&context, 0, 1), CUDA_SUCCESS);
   CUmodule module = nullptr;
   EXPECT_EQ(cuModuleLoadData(&module, code_object(0).data()), CUDA_ERROR_NO_BINARY_FOR_GPU);
-  EXPECT_EQ(cuModuleLoadData(&module, ".version 8.0"), CUDA_ERROR_INVALID_IMAGE);
+  EXPECT_EQ(cuModuleLoadData(&module, "neither code nor PTX"), CUDA_ERROR_INVALID_IMAGE);
   EXPECT_EQ(cuModuleLoad(&module, "absent.hsaco"), CUDA_ERROR_FILE_NOT_FOUND);
   ASSERT_EQ(cuModuleLoadData(&module, code_object(1).data()), CUDA_SUCCESS);
   CUfunction step = nullptr;
@@ -188,7 +188,7 @@ TEST_F(DriverApi, LoadsAModuleAndLaunchesWithBothArgumentForms) {
 }
 
 TEST_F(DriverApi, MakesATextureOfAnArray) {
-  ASSERT_EQ(cuInit(0), CUDA_SUCCESS);
+  ASSERT_CUDA(cudaFree(nullptr));
   const CUDA_ARRAY_DESCRIPTOR shape = {2, 2, CU_AD_FORMAT_UNSIGNED_INT16, 2};
   const unsigned texels[] = {1, 2, 3, 4};
   CUDA_MEMCPY2D copy = {};

@@ -63,9 +63,9 @@ class Process(unittest.TestCase):
     def test_plain_c_needs_only_the_host_compiler(self) -> None:
         succeed(["cc", "-std=c99", "-Wall", "-Wextra", "-Werror", f"-I{BUILD}/include", self.source("plain.c", PLAIN_C),
                  f"-L{BUILD}/lib", "-lcudart", "-lnvidia-ml", "-o", self.program])
-        self.assertEqual(succeed([self.program], {"WAVECC_DEVICE": "emu:gfx90a"}).stdout, "wavecc emulator (gfx90a) 3")
+        self.assertEqual(succeed([self.program], {"WAVECC_DEVICE": "emu:gfx90a"}).stdout, "wavecc emulator (gfx90a) 0")
         hidden = succeed([self.program], {"WAVECC_DEVICE": "emu", "CUDA_VISIBLE_DEVICES": ""})
-        self.assertEqual(hidden.stdout, "cudaErrorNoDevice 3")
+        self.assertEqual(hidden.stdout, "cudaErrorNoDevice 9")
 
 
 if __name__ == "__main__":

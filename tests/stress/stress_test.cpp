@@ -80,7 +80,7 @@ TEST(Stress, ManyThreadsGetTheirOwnResultsAndLeaveNothingBehind) {
   setenv("WAVECC_DEVICE", "emu:gfx1100", 1);
   CUmodule module = nullptr;
   CUfunction add = nullptr;
-  ASSERT_EQ(cuInit(0), CUDA_SUCCESS);
+  ASSERT_CUDA(cudaFree(nullptr));
   ASSERT_EQ(cuModuleLoadData(&module, testing::compile_with_clang("tests/stress/kernels.cu", "gfx1100").data()),
             CUDA_SUCCESS);
   ASSERT_EQ(cuModuleGetFunction(&add, module, "add"), CUDA_SUCCESS);

@@ -100,7 +100,7 @@ def register(name: str) -> str:
 
 @cache
 def pseudos() -> dict[str, Pseudo]:
-    """By the name of an encoding. Where several share one, GFX9's own wins, which reads no m0, and then the plainest."""
+    """By the name of an encoding. Where several share one, GFX9's own wins, which reads no m0, then the plainest."""
     rows = [line.split("\t") for line in opcode_table().splitlines()]
     rows.sort(key=lambda row: (row[0].endswith("_gfx9"), -len(row[0])))
     own: dict[str, Pseudo] = {}

@@ -1,9 +1,5 @@
 // provides: __wavecc_ptx_add_half __wavecc_ptx_add_halves __wavecc_ptx_assertfail __wavecc_ptx_exchange_half_word
-// provides: __wavecc_ptx_free __wavecc_ptx_malloc __wavecc_ptx_surface_element __wavecc_ptx_texture_1d_float
-// provides: __wavecc_ptx_texture_1d_int __wavecc_ptx_texture_2d_float __wavecc_ptx_texture_2d_int
-// provides: __wavecc_ptx_texture_3d_float __wavecc_ptx_texture_3d_int __wavecc_ptx_texture_cube_float
-// provides: __wavecc_ptx_texture_cube_int __wavecc_ptx_texture_fetch_float __wavecc_ptx_texture_fetch_int
-// provides: __wavecc_ptx_texture_gather_float __wavecc_ptx_texture_gather_int __wavecc_ptx_vprintf
+// provides: __wavecc_ptx_free __wavecc_ptx_malloc __wavecc_ptx_vprintf
 // What PTX's larger instructions and its system calls are made of. src/ptx calls these by name, and passes every
 // scalar as a word or two.
 
@@ -64,35 +60,4 @@ __device__ inline void __wavecc_ptx_free(unsigned long address) { free((void*)ad
 __device__ inline void __wavecc_ptx_assertfail(unsigned long condition, unsigned long file, unsigned line,
                                                unsigned long function, unsigned long) {
   __assert_fail((const char*)condition, (const char*)file, line, (const char*)function);
-}
-
-// Coordinates come as their bits. A gather's `layer` is its channel.
-// clang-format off
-#define __WAVECC_PTX_TEXTURE(shape, T, sampled)                                                                       \
-  __device__ inline void __wavecc_ptx_texture_##shape##_##T(T##4* texel, unsigned long object, int i, int j, int k, int layer) { \
-    typedef T##4 Texel;                                                                                               \
-    const float x = __int_as_float(i), y = __int_as_float(j), z = __int_as_float(k);                                  \
-    *texel = sampled;                                                                                                 \
-  }
-#define __WAVECC_PTX_TEXTURES(T)                                                                                      \
-  __WAVECC_PTX_TEXTURE(1d, T, tex1DLayered<Texel>(object, x, layer))                                                  \
-  __WAVECC_PTX_TEXTURE(2d, T, tex2DLayered<Texel>(object, x, y, layer))                                               \
-  __WAVECC_PTX_TEXTURE(3d, T, tex3D<Texel>(object, x, y, z))                                                          \
-  __WAVECC_PTX_TEXTURE(cube, T, texCubemapLayered<Texel>(object, x, y, z, layer))                                     \
-  __WAVECC_PTX_TEXTURE(gather, T, tex2Dgather<Texel>(object, x, y, layer))                                            \
-  __WAVECC_PTX_TEXTURE(fetch, T, tex1Dfetch<Texel>(object, i))
-// clang-format on
-__WAVECC_PTX_TEXTURES(float)
-__WAVECC_PTX_TEXTURES(int)
-
-template <int Bytes>
-struct __wavecc_bytes {
-  char bytes[Bytes];
-};
-__device__ inline void* __wavecc_ptx_surface_element(unsigned long object, int x, int y, int z, int bytes, int boundary) {
-  if (bytes == 1) return __wavecc_surface_element<__wavecc_bytes<1>>(object, x, y, z, boundary);
-  if (bytes == 2) return __wavecc_surface_element<__wavecc_bytes<2>>(object, x, y, z, boundary);
-  if (bytes == 4) return __wavecc_surface_element<__wavecc_bytes<4>>(object, x, y, z, boundary);
-  if (bytes == 8) return __wavecc_surface_element<__wavecc_bytes<8>>(object, x, y, z, boundary);
-  return __wavecc_surface_element<__wavecc_bytes<16>>(object, x, y, z, boundary);
 }

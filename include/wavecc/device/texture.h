@@ -1,4 +1,5 @@
-// provides: tex1D tex1DLayered tex1Dfetch tex2D tex2DLayered tex2Dgather tex3D texCubemap texCubemapLayered
+// provides: __wavecc_gather __wavecc_sampler tex1D tex1DLayered tex1Dfetch tex2D tex2DLayered tex2Dgather tex3D
+// provides: texCubemap texCubemapLayered
 // Texture objects, sampled in software from the descriptors of device_abi.h.
 #include "../read_into.h"
 
@@ -27,6 +28,7 @@ struct __wavecc_sampler {
   };
 
   const __wavecc_texture& texture;
+  int offsets[3] = {};  // in texels, which only PTX can give
 
   __device__ explicit __wavecc_sampler(unsigned long long object) : texture(*(const __wavecc_texture*)object) {}
 
@@ -60,8 +62,9 @@ struct __wavecc_sampler {
     return texture.has_normalized_coordinates ? __fmul_rn(coordinate, texture.extent[axis]) : coordinate;
   }
 
-  __device__ int addressed(int axis, float whole) const {
-    const int extent = texture.extent[axis], mode = texture.address_mode[axis], index = (int)whole;
+  __device__ int addressed(int axis, float whole) const { return addressed_index(axis, (int)whole); }
+  __device__ int addressed_index(int axis, int given) const {
+    const int extent = texture.extent[axis], mode = texture.address_mode[axis], index = given + offsets[axis];
     if (mode == kBorder) return index;
     if (mode == kClamp) return min(max(index, 0), extent - 1);
     const int period = mode == kMirror ? 2 * extent : extent, rest = index % period;
@@ -120,13 +123,17 @@ __device__ T tex3D(unsigned long long object, float x, float y, float z) {
 
 // One channel of each of the four texels that linear filtering would mix, anticlockwise from the lower left.
 template <class T>
-__device__ T tex2Dgather(unsigned long long object, float x, float y, int channel = 0) {
-  const __wavecc_sampler<T> sampler(object);
+__device__ T __wavecc_gather(const __wavecc_sampler<T>& sampler, float x, float y, unsigned slice, int channel) {
   const float left = floorf(sampler.in_texels(0, x) - 0.5f), top = floorf(sampler.in_texels(1, y) - 0.5f);
   const auto at = [&](float across, float down) {
-    return sampler.fetch(sampler.addressed(0, left + across), sampler.addressed(1, top + down), 0).channels[channel];
+    return sampler.fetch(sampler.addressed(0, left + across), sampler.addressed(1, top + down), slice)
+        .channels[channel];
   };
   return {at(0, 1), at(1, 1), at(1, 0), at(0, 0)};
+}
+template <class T>
+__device__ T tex2Dgather(unsigned long long object, float x, float y, int channel = 0) {
+  return __wavecc_gather(__wavecc_sampler<T>(object), x, y, 0, channel);
 }
 
 // The direction's longest axis picks one of six layers: +x, -x, +y, -y, +z, -z. The others place it on that face.

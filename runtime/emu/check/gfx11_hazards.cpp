@@ -24,7 +24,8 @@ class Gfx11Hazards final : public HazardCheck {
     if (step.counters.waits_until[kVs] == 0) scratch_store_ = nullptr;
     if (instruction.op == Op::s_sendmsg && step.unit == Unit::Hint) {
       deallocation_ = &step;
-      if (scratch_store_ != nullptr) report(wave, step, "the wave's scratch goes with its VGPRs, before", *scratch_store_);
+      if (scratch_store_ != nullptr)
+        report(wave, step, "the wave's scratch goes with its VGPRs, before", *scratch_store_);
     }
     const bool drains = instruction.op == Op::s_waitcnt_depctr && isa::depctr_valu_results(instruction.immediate) == 0;
     if (drains || step.unit == Unit::Vmem || step.unit == Unit::Lds) transcendentals_ = {};

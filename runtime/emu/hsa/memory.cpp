@@ -193,7 +193,8 @@ bool is_shared_virtual_memory(const void* start, size_t size) {
 Pages::Pages(size_t size) {
   constexpr size_t kHugePageSize = size_t{2} << 20;
   size = round_up(size, kPageSize) + kPageSize;
-  void* room = mmap(nullptr, size + kHugePageSize, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  void* room =
+      mmap(nullptr, size + kHugePageSize, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (room == MAP_FAILED) throw std::bad_alloc();
   const size_t before = -reinterpret_cast<uintptr_t>(room) % kHugePageSize;
   std::byte* start = static_cast<std::byte*>(room) + before;

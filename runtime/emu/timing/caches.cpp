@@ -13,8 +13,8 @@ GroupCaches::GroupCaches(const Machine& machine, size_t waves, std::array<double
 // kCacheLevels stands for DRAM.
 unsigned GroupCaches::level_after(uint64_t elapsed) const {
   unsigned level = 0;
-  while (level < kCacheLevels &&
-         static_cast<double>(elapsed) * static_cast<double>(misses_[level]) >= room_[level] * static_cast<double>(touches_))
+  while (level < kCacheLevels && static_cast<double>(elapsed) * static_cast<double>(misses_[level]) >=
+                                     room_[level] * static_cast<double>(touches_))
     ++level;
   return level;
 }
@@ -30,8 +30,10 @@ Fetch GroupCaches::touch(unsigned wave, std::span<const uint64_t> lines, Space s
   unsigned if_shared = 0;
   for (const uint64_t line : lines) {
     const uint64_t now = ++times_[wave];
-    const auto [entry, is_first] = last_touches_.try_emplace(is_scratch ? kScratchLines * (wave + 1) + line : line, now);
-    const unsigned found = is_first ? kCacheLevels : level_after(std::max(now, entry->second) - std::min(now, entry->second));
+    const auto [entry, is_first] =
+        last_touches_.try_emplace(is_scratch ? kScratchLines * (wave + 1) + line : line, now);
+    const unsigned found =
+        is_first ? kCacheLevels : level_after(std::max(now, entry->second) - std::min(now, entry->second));
     entry->second = now;
     ++touches_;
     for (unsigned level = 0; level < found; ++level) ++misses_[level];

@@ -131,7 +131,8 @@ Lines::Lines(const MemoryAccess& access, const Machine& machine, unsigned wave_s
     const uint64_t start = access.address[lane];
     for (uint64_t dword = start / 4; dword * 4 < start + access.bytes; ++dword) {
       // Scratch interleaves the lanes' dwords.
-      const uint64_t line = (access.space == Space::Scratch ? dword * wave_size + lane : dword) * 4 >> std::countr_zero(machine.line_bytes);
+      const uint64_t line = (access.space == Space::Scratch ? dword * wave_size + lane : dword) * 4 >>
+                            std::countr_zero(machine.line_bytes);
       if (count_ == 0 || lines_[count_ - 1] != line) lines_[count_++] = line;
     }
   });

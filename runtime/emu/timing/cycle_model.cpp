@@ -33,12 +33,13 @@ class CycleModel::GroupClock final : public Observer {
     const Lines lines(access, model_.machine_, wave.lane_count());
     if (access.space != Space::Constant) add(work_.cache, vector_cache_cost(access, lines, model_.machine_));
     const bool is_coherent = access.space != Space::Constant && (step.instruction.cache & (isa::kGlc | isa::kSc1)) != 0;
-    const Fetch fetch =
-        caches_.touch(wave.index, lines.all(), access.space, access.transfer != Transfer::Load || is_coherent ? kL2 : 0);
+    const Fetch fetch = caches_.touch(wave.index, lines.all(), access.space,
+                                      access.transfer != Transfer::Load || is_coherent ? kL2 : 0);
     const unsigned l2_lines = work_.fetch.l2_lines + fetch.l2_lines;
     if (fetch.latency > work_.fetch.latency) work_.fetch = fetch;
     work_.fetch.l2_lines = l2_lines;
-    if (access.transfer == Transfer::Atomic) for_each_lane(access.lanes, [&](unsigned lane) { ++atomics_[access.address[lane]]; });
+    if (access.transfer == Transfer::Atomic)
+      for_each_lane(access.lanes, [&](unsigned lane) { ++atomics_[access.address[lane]]; });
   }
 
   void after_step(const Wave& wave, const Step& step) override {
@@ -126,21 +127,25 @@ void CycleModel::attach(Group& group) { group.observers.push_back(std::make_uniq
 
 // Units without work leave their part of the shared caches to the others.
 std::array<double, kCacheLevels> CycleModel::cache_sharers() const {
-  const double per_unit = std::min<double>(static_cast<double>(launch_.group_count) / kComputeUnits, launch_.groups_per_unit);
+  const double per_unit =
+      std::min<double>(static_cast<double>(launch_.group_count) / kComputeUnits, launch_.groups_per_unit);
   return {std::ceil(per_unit), per_unit, per_unit};
 }
 
 // Only one of the groups that touch a line has to fetch it from DRAM.
 double CycleModel::clocks_of(const Alone& group) const {
-  const double fetched = std::min(1.0, dram_lines() / static_cast<double>(std::max<uint64_t>(traffic_.first_touches, 1)));
+  const double fetched =
+      std::min(1.0, dram_lines() / static_cast<double>(std::max<uint64_t>(traffic_.first_touches, 1)));
   return group.clocks - (1 - fetched) * group.spare;
 }
 
 // Groups that are resident together share what they fetch. Later ones find as much of it as the last cache holds.
 double CycleModel::dram_lines() const {
   const auto footprint = static_cast<double>(footprint_lines_);
-  const double held = std::ranges::max(machine_.caches, {}, &CacheLevel::bytes).bytes * kComputeUnits / machine_.line_bytes;
-  const auto rounds = static_cast<double>(divide_up(launch_.group_count, uint64_t{kComputeUnits} * launch_.groups_per_unit));
+  const double held =
+      std::ranges::max(machine_.caches, {}, &CacheLevel::bytes).bytes * kComputeUnits / machine_.line_bytes;
+  const auto rounds =
+      static_cast<double>(divide_up(launch_.group_count, uint64_t{kComputeUnits} * launch_.groups_per_unit));
   const double again = std::min(static_cast<double>(traffic_.first_touches), footprint * rounds) - footprint;
   return footprint + again * (1 - held / std::max(footprint, held));
 }
@@ -154,7 +159,8 @@ double CycleModel::round_time(uint64_t groups) const {
   const double simds = static_cast<double>(unit_waves) / static_cast<double>(simd_waves);
   const auto share_of = [simds](unsigned copies) { return std::max(1.0, simds / copies); };
   const std::array<double, kResourceCount> sharing = {
-      1, 1, share_of(machine_.scalar_units), share_of(machine_.memory_ports), share_of(machine_.memory_ports), simds, simds};
+      1,     1,    share_of(machine_.scalar_units), share_of(machine_.memory_ports), share_of(machine_.memory_ports),
+      simds, simds};
 
   std::array<double, kResourceCount> demand = {};
   std::copy(demands_.begin(), demands_.end(), demand.begin());

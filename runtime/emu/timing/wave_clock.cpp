@@ -117,7 +117,8 @@ uint64_t WaveClock::occupy(Resource resource, unsigned clocks) {
 
 // Returns when the access finishes.
 uint64_t WaveClock::run_memory(const Step& step, const MemoryWork& work) {
-  if (step.unit == Unit::Smem) return occupy(kScalarPipe, 1) + std::max(work.fetch.latency, Machine::kScalarLoadLatency);
+  if (step.unit == Unit::Smem)
+    return occupy(kScalarPipe, 1) + std::max(work.fetch.latency, Machine::kScalarLoadLatency);
   // A permutation goes through the LDS without touching it.
   const unsigned lds_clocks = std::max(work.lds.clocks, step.unit == Unit::Lds ? target_.lane_mask_dwords() : 0);
   uint64_t finish = now_;

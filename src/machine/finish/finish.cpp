@@ -19,9 +19,12 @@ class FinishSubject final : public ir::PassSubject {
   FinishSubject(const AllocatedProgram& program, const AllocatedFunction* function, const isa::Target& target)
       : program_(program), function_(function), target_(target) {}
 
-  std::string_view name() const override { return function_ != nullptr ? std::string_view(function_->name) : "the program"; }
+  std::string_view name() const override {
+    return function_ != nullptr ? std::string_view(function_->name) : "the program";
+  }
   std::string text() const override {
-    return function_ != nullptr ? to_text(function_->name, function_->blocks, target_) : print_listing(program_, target_, nullptr);
+    return function_ != nullptr ? to_text(function_->name, function_->blocks, target_)
+                                : print_listing(program_, target_, nullptr);
   }
   void verify() const override {}
 
@@ -37,7 +40,8 @@ void wait_after_each_access(AllocatedFunction& function, const isa::Target& targ
     for (const isa::Instruction& instruction : std::exchange(block.instructions, {})) {
       block.instructions.push_back(instruction);
       if (!isa::info(instruction.op).has(isa::kLoad | isa::kStore | isa::kAtomic)) continue;
-      block.instructions.push_back(isa::make_immediate(isa::Op::s_waitcnt, isa::pack_wait_counts({.vm = 0, .lgkm = 0}, target)));
+      block.instructions.push_back(
+          isa::make_immediate(isa::Op::s_waitcnt, isa::pack_wait_counts({.vm = 0, .lgkm = 0}, target)));
       if (target.features.separate_store_counter) block.instructions.push_back({.op = isa::Op::s_waitcnt_vscnt});
     }
   }

@@ -24,6 +24,7 @@ struct FinishedProgram {
   std::string listing;  // in LLVM's syntax; empty unless asked for
 };
 
-FinishedProgram finish(AllocatedProgram program, const isa::Target& target, ir::PassRunner& passes, const FinishOptions& options = {});
+FinishedProgram finish(AllocatedProgram program, const isa::Target& target, ir::PassRunner& passes,
+                       const FinishOptions& options = {});
 
 }  // namespace wavecc::machine

@@ -115,8 +115,8 @@ class Rules {
          touches_result || overwrites_addend);
   }
 
-  // Whatever the registers (LLVM's checkMAIVALUHazards). On gfx90a it also makes the hardware forget the two wait states
-  // that it owes between a VALU write before it and a memory read after it; it is itself one of them.
+  // Whatever the registers (LLVM's checkMAIVALUHazards). On gfx90a it also makes the hardware forget the two wait
+  // states that it owes between a VALU write before it and a memory read after it; it is itself one of them.
   void after_double_matrix() {
     need(2, second_.op == Op::v_fma_f64 || second_.op == Op::v_fmac_f64);
     need(1, target_.instruction_set == InstructionSet::Gfx90a && !second_row_.is_valu());

@@ -71,7 +71,8 @@ void index_namespace(Context& context, Scope& scope, const Token* first, bool ha
       Entry* entry = index_item(context, scope, item);
       if (item.kind == ItemKind::StaticAssert && context.origin_of(item.begin->location) == FileOrigin::user)
         context.assertions.push_back({&item, &scope});
-      if (may_be_root(context, item) && !skim::is_library_token(first)) context.roots.push_back({entry, {&item, &scope}});
+      if (may_be_root(context, item) && !skim::is_library_token(first))
+        context.roots.push_back({entry, {&item, &scope}});
       continue;
     }
     Scope* inner = item.kind == ItemKind::Namespace ? open_namespaces(context, &scope, item) : &scope;

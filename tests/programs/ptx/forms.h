@@ -33,10 +33,24 @@ inline int register_bits(const std::string& type) {
 }
 
 inline uint64_t real_operand(Format format, int special, uint64_t random) {
-  const uint64_t unit = 1ull << format.fraction_bits, one = format.one(), sign = format.sign(), infinity = format.infinity();
-  const uint64_t specials[kSpecials] = {0,        sign,           one,          sign | one,      infinity,       sign | infinity,
-                                        sign - 1, 1,              sign | (unit - 1), unit,       infinity - 1,   sign | (infinity - 1),
-                                        one + 1,  one - unit,     one + unit + unit / 4, sign | (one + unit / 2)};
+  const uint64_t unit = 1ull << format.fraction_bits, one = format.one(), sign = format.sign(),
+                 infinity = format.infinity();
+  const uint64_t specials[kSpecials] = {0,
+                                        sign,
+                                        one,
+                                        sign | one,
+                                        infinity,
+                                        sign | infinity,
+                                        sign - 1,
+                                        1,
+                                        sign | (unit - 1),
+                                        unit,
+                                        infinity - 1,
+                                        sign | (infinity - 1),
+                                        one + 1,
+                                        one - unit,
+                                        one + unit + unit / 4,
+                                        sign | (one + unit / 2)};
   if (special >= 0) return specials[special];
   // Mostly of moderate size, and often with few digits, so that there are ties.
   const uint64_t other = scramble(random), spread = format.exponent_bits == 5 ? 12 : other % 3 == 0 ? 66 : 18;
@@ -60,14 +74,17 @@ inline uint64_t operand(const std::string& name, int thread) {
   const int second = name[0] == 'a' ? thread : name[0] == 'c' ? random >> 40 : thread / kSpecials;
   const int special = thread < kSpecials * kSpecials ? second % kSpecials : -1;
   if (type == "pred") return random & 1;
-  if (name[0] == 'n' || name[0] == 'm') return random % 16 == 0 ? random >> 8 & 0x3ff : (random >> 8) % (thread % 2 ? 34 : 67);
+  if (name[0] == 'n' || name[0] == 'm')
+    return random % 16 == 0 ? random >> 8 & 0x3ff : (random >> 8) % (thread % 2 ? 34 : 67);
   if (name[0] == 'x' || name[0] == 'y') {
     const uint64_t value = moderate_operand(format, (thread + (name[0] == 'y' ? 5 : 0)) % kModerates);
     return format.bits() == 16 ? value * 0x10001 : value;
   }
-  if (format.bits() == 16) return real_operand(format, special, random) | real_operand(format, thread % 2 ? special : -1, ~random) << 16;
+  if (format.bits() == 16)
+    return real_operand(format, special, random) | real_operand(format, thread % 2 ? special : -1, ~random) << 16;
   if (format.exponent_bits != 0) return real_operand(format, special, random);
-  const uint64_t specials[kSpecials] = {0, 1, ~0ull, top, top - 1, top + 1, 2, 0x7f, 0x80, 0xff, 0x7fff, 0x8000, 0x807f80ff, 0x1000001, ~0x7full, 0xffffffff};
+  const uint64_t specials[kSpecials] = {0,    1,    ~0ull,  top,    top - 1,    top + 1,   2,        0x7f,
+                                        0x80, 0xff, 0x7fff, 0x8000, 0x807f80ff, 0x1000001, ~0x7full, 0xffffffff};
   const uint64_t value = special >= 0 ? specials[special] : thread % 4 ? random : (int64_t)random >> random % 64;
   return name[0] == 'z' && ((value + 1) & (2 * top - 1)) <= 1 ? 7 : value;
 }
@@ -76,15 +93,19 @@ inline uint64_t operand(const std::string& name, int thread) {
 inline uint64_t settled(uint64_t value, const std::string& type) {
   const Format format = format_of(type);
   if (format.exponent_bits == 0) return value;
-  if (type.find("x2") != std::string::npos) return settled(value & 0xffff, type.substr(0, type.size() - 2)) | settled(value >> 16, type.substr(0, type.size() - 2)) << 16;
+  if (type.find("x2") != std::string::npos)
+    return settled(value & 0xffff, type.substr(0, type.size() - 2)) |
+           settled(value >> 16, type.substr(0, type.size() - 2)) << 16;
   return format.is_nan(value) ? format.sign() - 1 : value;
 }
 
 inline double as_number(uint64_t value, Format format) {
   const int exponent = (value & format.infinity()) >> format.fraction_bits, bias = format.one() >> format.fraction_bits;
   const uint64_t unit = 1ull << format.fraction_bits;
-  const double size = (value & format.infinity()) == format.infinity() ? 1e9 + format.is_nan(value) * 1e9
-                      : ldexp((value & (unit - 1)) + (exponent ? unit : 0), exponent + !exponent - bias - format.fraction_bits);
+  const double size =
+      (value & format.infinity()) == format.infinity()
+          ? 1e9 + format.is_nan(value) * 1e9
+          : ldexp((value & (unit - 1)) + (exponent ? unit : 0), exponent + !exponent - bias - format.fraction_bits);
   return value & format.sign() && !format.is_nan(value) ? -size : size;
 }
 
@@ -127,8 +148,11 @@ inline void run_forms(const std::string& pattern) {
     }
     body += "{\n" + declarations + forms[index] + ";\n" + stores + "}\n";
   }
-  const CUmodule module = load(kHeader + ".entry forms(.param .u64 memory) {\n.reg .b64 %own;\n.reg .b32 %word;\n"
-                               "ld.param.u64 %own, [memory];\nmov.u32 %word, %tid.x;\nmad.wide.u32 %own, %word, 8, %own;\n" + loads + body + "}\n");
+  const CUmodule module =
+      load(kHeader +
+           ".entry forms(.param .u64 memory) {\n.reg .b64 %own;\n.reg .b32 %word;\n"
+           "ld.param.u64 %own, [memory];\nmov.u32 %word, %tid.x;\nmad.wide.u32 %own, %word, 8, %own;\n" +
+           loads + body + "}\n");
   run(module, "forms", kThreads, memory);
   check(cuModuleUnload(module), "unload");
   for (size_t index = 0; index < forms.size(); ++index) {
@@ -142,15 +166,19 @@ inline void run_forms(const std::string& pattern) {
       // The divisor brings the error that PTX allows within what the comparison of outputs does.
       const Format format = format_of(type);
       const double divisor = format.bits() == 16 ? 1024 : forms[index].substr(0, 4) == "tanh" ? 64 : 1;
-      for (int thread = 0; thread < kModerates; ++thread) printf(" ~%.6g", as_number(memory[row + thread] & (2 * format.sign() - 1), format) / divisor);
+      for (int thread = 0; thread < kModerates; ++thread)
+        printf(" ~%.6g", as_number(memory[row + thread] & (2 * format.sign() - 1), format) / divisor);
     }
     printf("\n");
 #ifdef SHOW_EACH_RESULT
     for (int thread = 0; thread < kThreads; ++thread) {
       fprintf(stderr, "%s:", forms[index].c_str());
       for (const std::string& name : registers_in(forms[index]))
-        if (sources.count(name)) fprintf(stderr, " %llx", (unsigned long long)memory[sources[name] + thread] & ~0ull >> (64 - register_bits(name.substr(2))));
-      for (const auto& result : results[index]) fprintf(stderr, " -> %llx", (unsigned long long)memory[result.second + thread]);
+        if (sources.count(name))
+          fprintf(stderr, " %llx",
+                  (unsigned long long)memory[sources[name] + thread] & ~0ull >> (64 - register_bits(name.substr(2))));
+      for (const auto& result : results[index])
+        fprintf(stderr, " -> %llx", (unsigned long long)memory[result.second + thread]);
       fprintf(stderr, "\n");
     }
 #endif

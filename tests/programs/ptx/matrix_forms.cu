@@ -1,4 +1,4 @@
-// Every dense form of mma and wmma, and ldmatrix and movmatrix, in three warps. Floating operands are small whole
+// Every form of mma and wmma, and ldmatrix and movmatrix, in three warps. Floating operands are small whole
 // numbers, since PTX leaves the rounding of these products open.
 // flags: -lcuda
 #include <cuda_fp16.h>
@@ -13,12 +13,22 @@ uint32_t float_bits(float value) {
   return bits;
 }
 
+// The metadata of a sparse matrix.
+uint32_t places(uint64_t random, const std::vector<uint32_t>& choices) {
+  uint32_t word = 0;
+  for (int pair = 0; pair < 8; ++pair, random /= choices.size()) word = word << 4 | choices[random % choices.size()];
+  return word;
+}
+
 uint32_t word_of(const std::string& type, int index) {
   const uint64_t random = scramble(index);
   const float low = (int)(random % 9) - 4, high = (int)(random / 9 % 7) - 3;
   if (type == "f16") return __half_as_ushort(__float2half(low)) | __half_as_ushort(__float2half(high)) << 16;
   if (type == "bf16") return float_bits(low) >> 16 | float_bits(high);
   if (type == "tf32") return float_bits(low) | (low != 0 ? random >> 51 : 0);  // these bits do not count
+  if (type == "places") return places(random, {4, 8, 9, 12, 13, 14});
+  if (type == "word_places") return places(random, {4, 14});
+  if (type == "rough") return index % 2 == 0 ? random : (random & 0x807fffff) | 0x3f800000;
   if (type == "f32") return float_bits(low * 0.5f);
   if (type == "f64") return index % 2 == 0 || low == 0 ? 0 : (float_bits(low) & 0x80000000) | ((float_bits(low) & 0x7fffffff) / 8 + 0x38000000);
   return type == "s32" && index % 3 == 0 ? 0x7fffffff + (int)(random % 4000) - 2000 : random;
@@ -60,6 +70,7 @@ void run_form(const std::string& title, const std::vector<Fragment>& fragments, 
                      "shr.u32 %word, %thread, 5;\nmad.wide.u32 %warp, %word, 5120, %warp;\n";
   std::vector<uint32_t> memory(4 * kRegionWords);
   for (int index = 0; index < 3 * kRegionWords; ++index) memory[index] = word_of(fragments[index / kRegionWords].type, index);
+  for (int index = 7; fragments.size() > 4 && index < kRegionWords; index += 8) memory[index] = word_of(fragments[4].type, index);
   for (const Fragment& fragment : fragments) text += fragment.declaration();
   const CUmodule module = load(text + body + "}\n");
   run(module, "form", kThreads, memory);
@@ -95,6 +106,17 @@ void run_product(const std::string& row, bool is_wmma) {
                         access("wmma.load.c", 2, w[6], "") + name + operands + access("wmma.store.d", 3, w[5], ",40"));
 }
 
+// A row is: the shape, the types of the sums and of the factors, the selector, and any modifier.
+void run_sparse(const std::string& row) {
+  const std::vector<std::string> w = words_in(row + " ");
+  const int words = atoi(w[0].c_str() + strlen("m16n8k")) * bits_of(w[2]) / 128, sums = bits_of(w[1]) / 8;
+  const std::vector<Fragment> f = {{"a", w[2], words}, {"b", w[2], words}, {"c", w[1], sums}, {"d", w[1], sums},
+                                   {"e", w[2] == "tf32" ? "word_places" : "places", 1}};
+  const std::string name = "mma.sp.sync.aligned." + w[0] + ".row.col" + w[4] + "." + w[1] + "." + w[2] + "." + w[2] + "." + w[1];
+  run_form(name + " " + w[3], f, f[0].transfer(0) + f[1].transfer(1) + f[2].transfer(2) + "ld.global.b32 e0, [%own+28];\n" + name + " " +
+                                     f[3].list() + "," + f[0].list() + "," + f[1].list() + "," + f[2].list() + ",e0," + w[3] + ";\n" + f[3].transfer(3));
+}
+
 int main() {
   start_driver();
   for (const char* pattern : {"m8n8k4 <f16,f32> f16 f16 @0 <row,col> <row,col>", "m8n8k4 f32 f16 f16 f16 row col",
@@ -110,6 +132,17 @@ int main() {
                               "m16n16k8 f32 tf32 tf32 f32 <row,col> <row,col>", "m8n8k4 f64 f64 f64 f64 <row,col> <row,col>",
                               "m8n8k32 s32 <s4,u4> @0 s32 row col  <,.satfinite>", "m8n8k128 s32 b1 b1 s32 row col .<xor,and>.popc"})
     for (const std::string& row : expand(pattern)) run_product(row, true);
+
+  for (const char* pattern : {"m16n8k16 <f16 f16,f32 f16,f32 bf16> <0,1,2,3>", "m16n8k32 <f16 f16,f32 f16,f32 bf16> <0,1>",
+                              "m16n8k8 f32 tf32 <0,1,2,3>", "m16n8k16 f32 tf32 <0,1>", "m16n8k32 s32 <s8,u8> <0,1> <,.satfinite>",
+                              "m16n8k64 s32 <s8,u8> 0 <,.satfinite>", "m16n8k64 s32 <s4,u4> <0,1>", "m16n8k128 s32 <s4,u4> 0 <,.satfinite>"})
+    for (const std::string& row : expand(pattern)) run_sparse(row);
+  for (const std::string& name : expand("mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64.<rn,rz,rm,rp>")) {
+    const Fragment a = {"a", "f64", 1}, b = {"b", "f64", 1}, c = {"c", "f64", 2}, d = {"d", "f64", 2};
+    run_form(name, {{"x", "rough", 0}, {"y", "rough", 0}, {"z", "rough", 0}},
+             a.declaration() + b.declaration() + c.declaration() + d.declaration() + a.transfer(0) + b.transfer(1) + c.transfer(2) +
+                 name + " " + d.list() + "," + a.list() + "," + b.list() + "," + c.list() + ";\n" + d.transfer(3));
+  }
 
   // Each thread fills 32 bytes of shared memory, and names the row of a thread elsewhere in the block.
   for (const std::string& name : expand("ldmatrix.sync.aligned.m8n8.x<1,2,4><,.trans>.shared.b16")) {

@@ -8,6 +8,7 @@ constexpr int kThreads = 64, kOwnWords = 32;
 const std::string kStart = R"(
 .extern .shared .align 16 .b8 dynamic[];
 .const .align 16 .u32 table[8] = {1, -2, 3, 0x80808080, 5, 6, 7, 8};
+.global .attribute(.managed) .align 4 .u32 tally[2] = {100, 7};
 .entry form(.param .u64 memory) {
   .reg .b64 global, shared, local, const, generic, l<4>;
   .reg .b32 thread, r<8>;
@@ -76,7 +77,9 @@ const char* const kPatterns[] = {
     "atom.<global,shared>.cas.b64 l0, [@0], l0, l3; atom.@0.cas.b32 r0, [@0+16], r0, r3; atom.@0.cas.b32 r1, [@0+24], r1, 1;"
     "atom.@0.cas.b16 h0, [@0+10], h1, h3; atom.@0.cas.b16 h2, [@0+12], 7, h3",
     "atom.<global,shared>.add.f32 r0, [@0], r1; atom.@0.add.f64 l1, [@0+8], l3; red.@0.add.f32 [@0+16], 1.5",
-    "atom.<global,shared>.add.noftz.f16 h0, [@0+2], h1; atom.@0.add.noftz.f16x2 r0, [@0+4], r1; red.@0.add.noftz.f16x2 [@0+8], r2",
+    "atom.<global,shared>.add.noftz.f16 h0, [@0+<0,2>], h1",
+    "atom.<global,shared>.add.noftz.f16x2 r0, [@0+4], r1",
+    "red.<global,shared>.add.noftz.f16x2 [@0+8], r2",
     "cp.async.ca.shared.global [shared], [global+16], <4,8,16>; cp.async.commit_group; cp.async.wait_group 0",
     "rem.u32 r4, thread, <4,8,16>+1; cp.async.ca.shared.global.L2::128B [shared], [global+16], @0, r4; cp.async.wait_all",
     "cp.async.cg.shared.global [shared], [global+16], 16, <p0,0,5>; cp.async.wait_all",
@@ -99,6 +102,13 @@ const char* const kPatterns[] = {
     "<bar,barrier>.red.popc.u32 r0, 1, 64, p0; @0.red.and.pred p0, 0, p0; @0.red.or.pred p1, 0, !p1; @0.sync 2, 64",
     "mov.u32 r0, %lanemask_<eq,lt,le,gt,ge>; mov.u32 r1, %dynamic_smem_size; mov.u32 r2, %ntid.x; mov.u32 r3, WARP_SZ",
     "mov.u32 r4, dynamic; mad.lo.u32 r4, thread, 4, r4; st.shared.u32 [r4], r0; bar.sync 0; ld.shared.u32 r1, [dynamic+8]",
+    "{ .reg .b128 q; ld.<global,shared>.b128 q, [@0+16]; mov.b128 {l0, l1}, q; mov.b128 q, {l3, l0}; st.@0.b128 [@0], q; } membar.cta",
+    "and.b64 generic, l0, 28; add.u64 generic, generic, 4; alloca.u64 l2, generic; st.local.u32 [l2], r0; stacksave.u64 l3;"
+    "alloca.u64 generic, 64, 32; and.b64 l1, generic, 31; st.local.u32 [generic+60], r1; ld.local.u32 r2, [generic+60];"
+    "stackrestore.u64 l3; cvta.local.u64 l2, l2; ld.u32 r3, [l2]",
+    "mov.u32 r4, %smid; mov.u32 r5, %nsmid; setp.lt.u32 p0, r4, r5; mov.u32 r4, %total_smem_size; setp.ge.u32 p1, r4, 2048 + 272;"
+    "mov.u64 generic, %gridid; min.u64 l0, generic, 1",
+    "atom.add.u32 r4, [tally], 1; bar.sync 0; ld.volatile.global.u32 r0, [tally]; mov.u64 generic, tally; ld.global.u32 r1, [generic+4]",
     "{ .reg .v4 .b32 v; .reg .v2 .b16 w; ld.global.v4.b32 v, [global]; mov.b32 w, v.z; mov.b16 h0, w.y; mov.b32 v.x, v.w;"
     "st.shared.v4.b32 [shared], v; } membar.cta",
 };

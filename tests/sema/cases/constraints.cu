@@ -87,7 +87,7 @@ CASE(requires_expressions_in_signatures) { log(in_signature(1)), log(in_signatur
 template <class T> BOTH int by_size(T) requires (sizeof(T) == 4) { return 4; }
 template <class T> BOTH int by_size(T) requires (sizeof(T) != 4) { return 0; }
 template <class T> struct Optional {
-  BOTH static int ranked() { return 0; }
+  BOTH static int ranked() requires (!Integer<T>) { return 0; }
   BOTH static int ranked() requires Integer<T> { return 1; }
   BOTH static void only() requires Integer<T> {}
   BOTH operator int() const requires Integer<T> { return 1; }
