@@ -44,6 +44,9 @@ Value Simplifier::simplify_bitwise(const Node& n) {
   const Node right = node(n.b);
   if (left.op == Op::ZeroExtend && right.op == Op::ZeroExtend)
     return make(Op::ZeroExtend, n.type, {make(n.op, left.a, right.a)});
+  // A word that was taken apart, and is put together again.
+  if (left.op == Op::And && right.op == Op::And && left.a == right.a && bits_of(left.b) && bits_of(right.b))
+    return make(Op::And, left.a, make(n.op, left.b, right.b));
   for (const auto& [inner, whole, other] : {std::tuple(left, n.a, n.b), std::tuple(right, n.b, n.a)}) {
     if (inner.op != Op::And && inner.op != Op::Or && inner.op != Op::Xor) continue;
     if (inner.a != other && inner.b != other) continue;

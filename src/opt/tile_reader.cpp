@@ -4,7 +4,6 @@
 
 #include "ir/products.h"
 #include "ir/queries.h"
-#include "opt/addresses.h"
 #include "opt/expansion.h"
 
 namespace wavecc::opt {
@@ -60,10 +59,31 @@ Value TileReader::shuffle(Value value, Value lane) {
   return builder_.emit(Op::Concatenate, Type::F64, {low, shuffle(high_word(builder_, value), lane)});
 }
 
+// Tiles whose addresses differ by constants then have one base, which is shuffled once for all of them.
+Value TileReader::without_constants(Value address, uint32_t& constants, unsigned depth) {
+  constexpr unsigned kDeepest = 6;
+  const Instruction term = builder_.function()[address];
+  if (term.op == Op::Constant) {
+    constants += term.immediate;
+    return builder_.i32(0);
+  }
+  if (term.op == Op::SegmentOffset) return without_constants(term.operands[0], constants, depth);
+  if ((term.op == Op::Add || term.op == Op::PointerAdd) && depth < kDeepest) {
+    const Value left = without_constants(term.operands[0], constants, depth + 1);
+    const Value right = without_constants(term.operands[1], constants, depth + 1);
+    return right == builder_.i32(0) ? left : compute(Op::Add, left, right);
+  }
+  if (term.type == Type::I32) return address;
+  const Op narrowing = term.type == Type::Ptr ? Op::SegmentOffset : Op::Extract;
+  Value& known = computed_[{static_cast<uint32_t>(narrowing), address.index}];
+  if (!known) known = builder_.emit(narrowing, Type::I32, {address});
+  return known;
+}
+
 Value TileReader::load(const Instruction& load_tile) {
-  const auto [base, offset] = split_offset(builder_.function(), load_tile.operands[0]);
-  const Source source = {base, static_cast<uint32_t>(offset),
-                         static_cast<uint32_t>(load_tile.immediate & kTileNumberBits) * kTileLines};
+  uint32_t offset = 0;
+  const Value base = without_constants(load_tile.operands[0], offset, 0);
+  const Source source = {base, offset, static_cast<uint32_t>(load_tile.immediate & kTileNumberBits) * kTileLines};
   auto load_from = [&](Lines lines, Value index, Width width) {
     const uint32_t bytes = width == Width::Whole ? 4 : 2;
     const Value row = shuffle(base, compute(Op::Or, line_of(lines), builder_.i32(source.first_lane)));

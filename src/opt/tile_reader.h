@@ -54,6 +54,7 @@ class TileReader {
   Value choose(std::span<const Value> options, unsigned shift);
   Value shuffle(Value value, Value lane);
   Value compute(ir::Op op, Value left, Value right);
+  ir::Value without_constants(ir::Value address, uint32_t& constants, unsigned depth);
   Line load_line(Value line, const Choice& choice);
 
   ir::Builder& builder_;

@@ -106,7 +106,11 @@ void scalar(Instruction& in) {
   if (target.bits < 32) {
     result = replace_part(ir, in.read(3, kU32), target, result);
   } else if (const std::string_view then = in.take_any({"add", "min", "max"}); !then.empty()) {
-    result = Operator(in, then)(result, widened(ir, in.read(3, result_type), result_type));
+    // As on NVIDIA's GPUs, an unsigned comparison takes a negative result to lie above every word.
+    const Op least = result_type.is_signed() ? Op::SignedMinimum : Op::UnsignedMinimum;
+    const Op greatest = result_type.is_signed() ? Op::SignedMaximum : Op::UnsignedMaximum;
+    const Op op = then == "add" ? Op::Add : then == "min" ? least : greatest;
+    result = ir.binary(op, result, widened(ir, in.read(3, result_type), result_type));
   }
   in.write(without_marks(in.operand(0)), ir.resize(result, kU32), kU32);
 }

@@ -7,6 +7,7 @@
 #include <queue>
 #include <utility>
 
+#include "regalloc/range_maxima.h"
 #include "regalloc/spill_code.h"
 
 namespace wavecc::regalloc {
@@ -80,17 +81,24 @@ std::vector<GroupUse> measure_uses(const machine::Function& function, const Grou
   return uses;
 }
 
+// By how much each point's pressure must fall. Where there is an excess, more than that is spilled: the registers so
+// freed serve whichever victims are in use.
+std::vector<int> crowding_by_point(std::vector<int> pressure, int limit) {
+  for (int& each : pressure) each += std::clamp(each - limit, 0, limit / 2) - limit;
+  return pressure;
+}
+
 class VictimChooser {
  public:
-  // Where there is an excess, more than that is spilled: the registers so freed serve whichever victims are in use.
   VictimChooser(const Groups& groups, const std::vector<GroupUse>& uses, unsigned limit)
-      : live_(groups.live), uses_(uses), room_(pressure_by_point(live_)), wanted_(room_.size()), victims_(uses.size()) {
-    const int registers = static_cast<int>(limit);
-    for (size_t point = 0; point < room_.size(); ++point) {
-      room_[point] = registers - room_[point];
-      wanted_[point] = std::clamp(-room_[point], 0, registers / 2);
-    }
-  }
+      : live_(groups.live),
+        uses_(uses),
+        limit_(static_cast<int>(limit)),
+        pressure_(pressure_by_point(live_)),
+        first_crowding_(crowding_by_point(pressure_, limit_)),
+        crowding_(first_crowding_),
+        relief_steps_(pressure_.size() + 1),
+        victims_(uses.size()) {}
 
   void choose() {
     std::vector<TempId> candidates;
@@ -108,16 +116,24 @@ class VictimChooser {
   }
 
   const std::vector<Victim>& victims() const { return victims_; }
-  const std::vector<int>& room() const { return room_; }
+
+  // The registers that are left over at each point.
+  std::vector<int> room() const {
+    std::vector<int> room(pressure_.size());
+    int relief = 0;
+    for (size_t point = 0; point < room.size(); ++point) {
+      relief += relief_steps_[point];
+      room[point] = limit_ - pressure_[point] + relief;
+    }
+    return room;
+  }
 
  private:
-  bool is_crowded(Point point) const { return room_[point] < wanted_[point]; }
-
   // The price of a group is its cost for each crowded point that it would relieve.
   std::vector<std::pair<float, TempId>> by_price(const std::vector<TempId>& candidates) const {
-    std::vector<uint32_t> crowded_before(room_.size() + 1);
-    for (Point point = 0; point < room_.size(); ++point) {
-      crowded_before[point + 1] = crowded_before[point] + (is_crowded(point) ? 1 : 0);
+    std::vector<uint32_t> crowded_before(pressure_.size() + 1);
+    for (Point point = 0; point < pressure_.size(); ++point) {
+      crowded_before[point + 1] = crowded_before[point] + (first_crowding_[point] > 0 ? 1 : 0);
     }
     std::vector<std::pair<float, TempId>> priced;
     for (const TempId group : candidates) {
@@ -130,27 +146,44 @@ class VictimChooser {
     return priced;
   }
 
-  bool is_in_excess(TempId group) const {
+  // Calls visit(start, end) for each stretch in which a spilled group would need no register.
+  template <typename Visit>
+  void for_each_gap(TempId group, Visit visit) const {
+    const SmallVector<Point, 4>& operands = uses_[group].operands;
+    const Point* next = operands.begin();
     for (const Range& range : live_.of_temp[group]) {
-      for (Point point = range.start; point < range.end; ++point)
-        if (is_crowded(point) && !std::ranges::binary_search(uses_[group].operands, point)) return true;
+      Point start = range.start;
+      for (; next != operands.end() && *next < range.end; ++next) {
+        if (start < *next) visit(start, *next);
+        start = std::max(start, *next + 1);
+      }
+      if (start < range.end) visit(start, range.end);
     }
-    return false;
+  }
+
+  bool is_in_excess(TempId group) const {
+    bool is_crowded = false;
+    for_each_gap(group, [&](Point start, Point end) { is_crowded = is_crowded || crowding_.greatest(start, end) > 0; });
+    return is_crowded;
   }
 
   void take(TempId group) {
     const GroupUse& use = uses_[group];
     victims_[group] = {use.is_constant() ? Victim::Fate::Remade : Victim::Fate::Stored, use.constant};
-    for (const Range& range : live_.of_temp[group]) {
-      for (Point point = range.start; point < range.end; ++point) ++room_[point];
-    }
-    for (const Point point : use.operands) --room_[point];
+    for_each_gap(group, [&](Point start, Point end) {
+      crowding_.add(start, end, -1);
+      ++relief_steps_[start];
+      --relief_steps_[end];
+    });
   }
 
   const LiveRanges& live_;
   const std::vector<GroupUse>& uses_;
-  std::vector<int> room_;  // by point, like the next
-  std::vector<int> wanted_;
+  const int limit_;
+  const std::vector<int> pressure_;  // by point, like the next three
+  const std::vector<int> first_crowding_;
+  RangeMaxima crowding_;
+  std::vector<int> relief_steps_;  // how many more victims are out of their registers than at the point before
   std::vector<Victim> victims_;
 };
 

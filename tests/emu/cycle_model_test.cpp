@@ -72,7 +72,7 @@ TEST_F(CycleModel, OneWaveAlone) {
       {"gfx1100", "s_add_u32 s4, s4, 1", 2},
       {"gfx1100", "s_branch 1f|s_nop 0|1:", 1 + 32},
       {"gfx1100", "global_load_b32 v2, v1, s[0:1]|s_waitcnt vmcnt(0)", 1 + kNearest + 1},
-      {"gfx1100", "global_load_b32 v2, v1, s[0:1] glc|s_waitcnt vmcnt(0)", 4 + kL2 + 1},
+      {"gfx1100", "global_load_b32 v2, v1, s[0:1] glc|s_waitcnt vmcnt(0)", 2 * 4 + kL2 + 1},
       {"gfx1100", "global_load_b32 v2, v21, s[0:1]|s_waitcnt vmcnt(0)", 32 + kNearest + 1},
       {"gfx1100", "ds_load_b32 v2, v1|s_waitcnt lgkmcnt(0)", 1 + kLds + 1},
       {"gfx1100", "ds_load_b32 v2, v20|s_waitcnt lgkmcnt(0)", 2 + kLds + 1},

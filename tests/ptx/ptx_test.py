@@ -67,7 +67,8 @@ class PtxTest(unittest.TestCase):
                 self.assertNotIn("scratch_store", listing)
                 products = listing[listing.index(instruction):listing.rindex(instruction)]
                 self.assertNotRegex(products, r"row_ror|row_xmask|quad_perm")
-                self.assertLessEqual(products.count("ds_bpermute"), 8)
+                # Each of the 48 tiles may have its address shuffled. Shuffling its data would take four times as many.
+                self.assertLessEqual(products.count("ds_bpermute"), 48)
 
     def test_clangs_ptx_gives_the_recorded_outputs(self) -> None:
         for program in all_programs():

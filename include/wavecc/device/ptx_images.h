@@ -28,8 +28,9 @@ __device__ T __wavecc_ptx_sample(unsigned long object, const __wavecc_ptx_place&
   if (kShape == 1) return sampler.template sample<1>({x}, slice);
   if (kShape == 2) return sampler.template sample<2>({x, y}, slice);
   if (kShape == 3) return sampler.template sample<3>({x, y, z}, 0);
-  return __builtin_bit_cast(T, sampler.fetch(sampler.addressed_index(0, at[0]), sampler.addressed_index(1, at[1]),
-                                             sampler.addressed_index(2, at[2]) + slice));
+  // Integer coordinates know no address modes.
+  const int* by = place.offsets;
+  return __builtin_bit_cast(T, sampler.fetch(at[0] + by[0], at[1] + by[1], at[2] + by[2] + slice));
 }
 
 // clang-format off
@@ -67,9 +68,9 @@ __device__ inline void* __wavecc_ptx_surface_element(unsigned long object, int x
   return __wavecc_surface_element<__wavecc_bytes<16>>(object, x, y, z, boundary);
 }
 
-__device__ unsigned __wavecc_half_of_float(float) __WAVECC_OP("v_cvt_f16_f32");
+__device__ unsigned __wavecc_halves_towards_zero(float, float) __WAVECC_OP("v_cvt_pkrtz_f16_f32");
 
-// sust.p: a word for each channel. An integer saturates, and a float may become a half.
+// sust.p: a word for each channel. An integer saturates, and a float that becomes a half is cut short.
 __device__ inline void __wavecc_ptx_store_texel(unsigned long object, char* texel, const int* words, int count) {
   enum { kSigned, kUnsigned, kFloat };
   const __wavecc_texture& image = *(const __wavecc_texture*)object;
@@ -77,7 +78,7 @@ __device__ inline void __wavecc_ptx_store_texel(unsigned long object, char* texe
   for (int channel = 0; texel != nullptr && channel < (int)image.channel_count; ++channel) {
     int word = channel < count ? words[channel] : 0;
     if (bytes < 4) {
-      word = image.channel_kind == kFloat    ? (int)__wavecc_half_of_float(__int_as_float(word))
+      word = image.channel_kind == kFloat    ? (int)__wavecc_halves_towards_zero(__int_as_float(word), 0)
              : image.channel_kind == kSigned ? min(max(word, -half_range), half_range - 1)
                                              : (int)min((unsigned)word, 2u * half_range - 1);
     }

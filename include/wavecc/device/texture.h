@@ -62,9 +62,8 @@ struct __wavecc_sampler {
     return texture.has_normalized_coordinates ? __fmul_rn(coordinate, texture.extent[axis]) : coordinate;
   }
 
-  __device__ int addressed(int axis, float whole) const { return addressed_index(axis, (int)whole); }
-  __device__ int addressed_index(int axis, int given) const {
-    const int extent = texture.extent[axis], mode = texture.address_mode[axis], index = given + offsets[axis];
+  __device__ int addressed(int axis, float whole) const {
+    const int extent = texture.extent[axis], mode = texture.address_mode[axis], index = (int)whole + offsets[axis];
     if (mode == kBorder) return index;
     if (mode == kClamp) return min(max(index, 0), extent - 1);
     const int period = mode == kMirror ? 2 * extent : extent, rest = index % period;

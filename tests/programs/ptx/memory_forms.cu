@@ -78,8 +78,8 @@ const char* const kPatterns[] = {
     "atom.@0.cas.b16 h0, [@0+10], h1, h3; atom.@0.cas.b16 h2, [@0+12], 7, h3",
     "atom.<global,shared>.add.f32 r0, [@0], r1; atom.@0.add.f64 l1, [@0+8], l3; red.@0.add.f32 [@0+16], 1.5",
     "atom.<global,shared>.add.noftz.f16 h0, [@0+<0,2>], h1",
-    "atom.<global,shared>.add.noftz.f16x2 r0, [@0+4], r1",
-    "red.<global,shared>.add.noftz.f16x2 [@0+8], r2",
+    // In shared memory, NVIDIA's code adds the low half twice if the pair was unpacked by mov.b64. So it is loaded.
+    "ld.volatile.global.b32 r4, [global+20]; atom.<global,shared>.add.noftz.f16x2 r0, [@0+4], r4; red.@0.add.noftz.f16x2 [@0+8], r4",
     "cp.async.ca.shared.global [shared], [global+16], <4,8,16>; cp.async.commit_group; cp.async.wait_group 0",
     "rem.u32 r4, thread, <4,8,16>+1; cp.async.ca.shared.global.L2::128B [shared], [global+16], @0, r4; cp.async.wait_all",
     "cp.async.cg.shared.global [shared], [global+16], 16, <p0,0,5>; cp.async.wait_all",
