@@ -61,7 +61,7 @@ def build(source: Path, flags: tuple[str, ...], folder: Path) -> Path:
 
 def launch(kernel: Kernel, code: Path, rows: int, depth: int) -> dict[str, int]:
     waverun, statistics = BUILD / "bin/waverun", code.with_suffix(".json")
-    name = re.findall(r"kernel\w*", succeed([waverun, code]).stdout.replace(str(code), ""))[0]
+    name = re.findall(r"\bkernel\d*\b|\bkernel\d\w*", succeed([waverun, code]).stdout.replace(str(code), ""))[0]
     matrix = f"f32[{SIZE * kernel.tile * (rows + 2) + SIZE * depth}]=zeros"
     statistics.unlink(missing_ok=True)
     succeed([waverun, code, name, "--grid", f"{MODEL_UNITS},{rows}", "--block", ",".join(map(str, kernel.block)),

@@ -1,5 +1,6 @@
 // PTX computes addresses as integers, which hides from the other passes where they lead. This gives each integer that
 // is a pointer plus plain numbers a twin that is a Ptr, and has addresses use the twins.
+#include <algorithm>
 #include <utility>
 #include <vector>
 
@@ -54,10 +55,20 @@ class PointerRecovery {
     return op == Op::Undefined ? Kind::Unset : has_property(op, kLeaf) ? Kind::Number : kinds_[value.index];
   }
 
+  // The high word that cvta gives: the aperture, added to or taken from the high word that it was given.
+  bool moves_by_aperture(Value high, Op op) const {
+    const auto is_aperture = [&](Value value) { return function_[value].op == Op::Aperture; };
+    return function_[high].op == op ? std::ranges::any_of(function_[high].operands, is_aperture)
+                                    : op == Op::Add && is_aperture(high);
+  }
+
   Kind derive(const Instruction& instruction) const {
     if (!is_integer(instruction.type)) return Kind::Number;
     const std::span<const Value> operands = instruction.operands;
     if (instruction.op == Op::SegmentOffset) return Kind::Segment;
+    if (instruction.op == Op::Concatenate && function_[operands[0]].op == Op::SegmentOffset &&
+        moves_by_aperture(operands.back(), Op::Subtract))
+      return Kind::Segment;
     if (instruction.op == Op::Bitcast && function_[operands[0]].type == Type::Ptr) return Kind::Generic;
     if (instruction.op == Op::Phi || instruction.op == Op::Select) {
       Kind kind = Kind::Unset;
@@ -97,7 +108,7 @@ class PointerRecovery {
     if (integer.op == Op::Phi) return builder_.phi(integer.block, Type::Ptr);
     if (integer.op == Op::Select)
       return builder_.select(first, twin_of(integer.operands[1]), twin_of(integer.operands[2]));
-    if (integer.operands.size() == 1) return function_[first].type == Type::Ptr ? first : twin_of(first);
+    if (integer.operands.size() == 1 || integer.op == Op::Concatenate) return function_[first].type == Type::Ptr ? first : twin_of(first);
     const size_t base = is_address(kind_of(first)) ? 0 : 1;
     Value step = integer.operands[1 - base];
     if (integer.op == Op::Subtract) step = builder_.negate(step);
@@ -132,7 +143,7 @@ class PointerRecovery {
       if (kind_of(value) == Kind::Generic && instruction.op != Op::Bitcast)
         replacements_.replace(value, builder_.convert(Op::Bitcast, Type::I64, twins_[value.index]));
     } else if (instruction.type == Type::Ptr && instruction.op == Op::Concatenate) {
-      if (operand == Kind::Segment && function_[instruction.operands.back()].op == Op::Aperture)
+      if (operand == Kind::Segment && moves_by_aperture(instruction.operands.back(), Op::Add))
         replacements_.replace(value, twins_[first.index]);
     } else if (instruction.type == Type::Ptr && instruction.op == Op::Bitcast && operand != Kind::Generic &&
                function_[first].op == Op::Add) {

@@ -72,7 +72,7 @@ class PtxTest(unittest.TestCase):
 
     def test_clangs_ptx_gives_the_recorded_outputs(self) -> None:
         for program in all_programs():
-            if program.name in ("reduce", "sha256", "irreducible_goto"):
+            if program.name in ("reduce", "sha256", "irreducible_goto", "generic_pointers"):
                 with self.subTest(program.name):
                     self.assertEqual(len(cycle_ratios(program, ["gfx1100"])), 1)
 
