@@ -2,7 +2,9 @@
 #include <algorithm>
 #include <vector>
 
+#include "lexer/preprocessor.h"
 #include "sema/classes/classes.h"
+#include "sema/constants/constant.h"
 #include "sema/expressions/allocation_functions.h"
 #include "sema/expressions/expressions.h"
 #include "sema/expressions/overloads.h"
@@ -120,26 +122,34 @@ void settle_allocated_type(Context& context, NewSyntax& syntax) {
     throw Rejection(syntax.where, "default initialization of an object of const type '{}'", to_string(syntax.type));
 }
 
+// The array that the initializer writes out, or null if it names no element. Parentheses do from C++20 on ([dcl.init]).
+const Expression* written_elements(Context& context, const NewSyntax& syntax) {
+  const Initializer& initializer = syntax.initializer;
+  const Type* array = context.types.array_of(syntax.type, Type::kUnknownBound);
+  if (initializer.form == Initializer::Form::Braced)
+    return initializer.arguments[0]->operands.empty() ? nullptr : initialize(context, array, initializer);
+  if (initializer.form != Initializer::Form::Parenthesized || initializer.arguments.empty()) return nullptr;
+  if (context.preprocessor.standard() < 20)
+    throw Rejection(syntax.where, "array 'new' cannot have initialization arguments");
+  return initialize_aggregate(context, array, initializer.arguments, syntax.where);
+}
+
 // The written elements one by one, then the same initializer for all of the rest.
 const Expression* initialize_elements(Context& context, const NewSyntax& syntax, const Rewriter& rewriter,
                                       const Expression* first, const Expression* count) {
   const Type* nothing = context.builtin(TypeKind::Void);
   const Expression* result = make_zero(context, nothing, syntax.where);
   uint64_t written = 0;
-  if (syntax.initializer.form == Initializer::Form::Braced && !syntax.initializer.arguments[0]->operands.empty()) {
-    const Expression* array =
-        initialize(context, context.types.array_of(syntax.type, Type::kUnknownBound), syntax.initializer);
+  if (const Expression* array = written_elements(context, syntax)) {
     written = array->type->count;
     result = make_prvalue(context, ExpressionKind::Initialize, nothing, syntax.where,
                           {rewriter.as_pointer_to(array->type, first), array});
-  } else if (syntax.initializer.form == Initializer::Form::Parenthesized && !syntax.initializer.arguments.empty()) {
-    throw Rejection(syntax.where, "array 'new' cannot have initialization arguments");
   }
   if (!syntax.count || (syntax.count->is(ExpressionKind::Integer) && syntax.count->integer == written)) return result;
   Initializer rest = syntax.initializer;
   const Expression* empty_list =
       make_prvalue(context, ExpressionKind::BracedList, context.builtin(TypeKind::Unresolved), syntax.where);
-  if (rest.form == Initializer::Form::Braced) rest.arguments = {&empty_list, 1};
+  rest.arguments = {&empty_list, rest.form == Initializer::Form::Braced ? 1U : 0U};
   const Expression* filler = initialize(context, syntax.type, rest);
   if (!filler) return result;
   return make_comma(context, result,
@@ -218,10 +228,10 @@ const Expression* build_new(Context& context, NewSyntax syntax) {
   const Expression* bytes = rewriter.size(size_of(context.unit, syntax.type));
   const Expression* count = syntax.count;
   if (syntax.is_array && !count) {
-    if (syntax.initializer.form != Initializer::Form::Braced)
+    const Expression* array = written_elements(context, syntax);
+    if (!array && syntax.initializer.form != Initializer::Form::Braced)
       throw Rejection(where, "array size must be specified in new expression with no initializer");
-    count = rewriter.size(
-        initialize(context, context.types.array_of(syntax.type, Type::kUnknownBound), syntax.initializer)->type->count);
+    count = rewriter.size(array ? array->type->count : 0);
   }
   const bool is_in_place =
       syntax.placement.size() == 1 && context.types.decayed(syntax.placement[0]->type)->is_pointer();
@@ -244,6 +254,10 @@ const Expression* build_new(Context& context, NewSyntax syntax) {
         make_prvalue(context, ExpressionKind::Initialize, context.builtin(TypeKind::Void), where, {object, value}),
         result);
   }
+  // For noexcept's sake: on the host, a bad length throws even if the allocation function does not ([except.spec]).
+  if (context.is_unevaluated && syntax.count && !evaluate_integer(context.unit, *syntax.count))
+    result = make_comma(context, make_prvalue(context, ExpressionKind::Throw, context.builtin(TypeKind::Void), where),
+                        result);
   // On the device an allocation that fails gives null.
   const bool may_fail = !is_in_place || !allocation->function || allocation->function->owner();
   return named.finish(

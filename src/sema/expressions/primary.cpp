@@ -29,6 +29,8 @@ auto decoded(const Decode& decode) {
 const Type* character_type(const Context& context, Encoding encoding) {
   using enum TypeKind;
   static constexpr TypeKind kKinds[] = {Char, Char, Char16, Char32, WideChar};
+  // [lex.ccon], [lex.string]
+  if (encoding == Encoding::utf8 && context.preprocessor.standard() >= 20) return context.builtin(Char8);
   return context.builtin(kKinds[static_cast<size_t>(encoding)]);
 }
 

@@ -1,4 +1,5 @@
 // Checks a function's body when it is first needed, and its return statements.
+#include "lexer/preprocessor.h"
 #include "sema/classes/classes.h"
 #include "sema/expressions/expressions.h"
 #include "sema/expressions/overloads.h"
@@ -34,12 +35,16 @@ void deduce_result(Context& context, Function& function, const Expression* value
   set_result_type(context, function, result);
 }
 
-// A local variable that is returned is moved from, if that is possible.
+// A local variable that is returned is moved from, if that is possible. From C++20 on, so is what a local rvalue
+// reference refers to ([class.copy.elision]).
 const Expression* initialize_result(Context& context, const Function& function, const Expression* value) {
   const Type* type = function.result_type();
   const Variable* local = value->is(ExpressionKind::Variable) ? value->variable : nullptr;
-  if (local && local->storage != Storage::Static && local->type->is_class() && !local->type->is_volatile() &&
-      type->is_class()) {
+  const bool is_twenty = context.preprocessor.standard() >= 20;
+  const bool is_movable = local && local->storage != Storage::Static && value->type->is_class() &&
+                          !value->type->is_volatile() &&
+                          (!local->type->is_reference() || (is_twenty && local->type->is(TypeKind::RvalueReference)));
+  if (is_movable && type->is_class()) {
     const Expression* result = nullptr;
     if (!substitution_failure([&] { result = copy_initialize(context, type, as_xvalue(context, value)); }))
       return result;

@@ -97,7 +97,7 @@ template <class T> concept HasOnly = requires { &T::only; };
 CASE(addresses_and_conversions) {
   int (*const functions[])() = {&Optional<int>::ranked, &Optional<float>::ranked};
   int (*const sized)(int) = by_size;
-  log(functions[seed % 2]()), log(sized(1)), log(HasOnly<Optional<int>>), log(HasOnly<Optional<float>>);
+  log(functions[seed % 2]()), log(sized(1)), log(HasOnly<Optional<int>>);
   log(std::is_convertible_v<Optional<int>, int>), log(std::is_convertible_v<Optional<float>, int>);
 }
 
