@@ -25,13 +25,20 @@ void* find_function(void* library, const std::string& path, const char* name) {
   return function;
 }
 
+// conda's ROCr needs the libstdc++ beside it, but the dynamic linker gives it the one that the program has loaded.
+std::string advice_for(const std::string& path, std::string_view reason) {
+  const std::string beside = formatted("{}/libstdc++.so.6", folder_of(path));
+  if (reason.find("libstdc++.so.6: version") == reason.npos || !file_exists(beside)) return "";
+  return formatted(" (to use it, set LD_PRELOAD={})", beside);
+}
+
 // Null if there is no such file. A library stays mapped once opened, as ROCr leaves threads and handlers behind.
 std::unique_ptr<Session> open_rocr(const std::string& path) {
   void* library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
   if (library == nullptr) {
     const std::string reason = dlerror();
     if (!file_exists(path) && reason.starts_with(path)) return nullptr;
-    throw Error(ErrorKind::NoDevice, formatted("{} does not load: {}", path, reason));
+    throw Error(ErrorKind::NoDevice, formatted("{} does not load: {}{}", path, reason, advice_for(path, reason)));
   }
   Api api;
 #define HSA_FUNCTION(name) api.name = reinterpret_cast<decltype(api.name)>(find_function(library, path, "hsa_" #name));

@@ -162,6 +162,21 @@ TEST_F(Devices, TheRocrThatKnowsMostCardsIsChosen) {
   EXPECT_EQ(open_platform(), "CUDA_VISIBLE_DEVICES hides every GPU");
 }
 
+TEST_F(Devices, ARocrThatNeedsItsOwnCppLibrarySaysHowToLoadIt) {
+  add_card(1, 110000);
+  put("newer.c", "void newer(void) {}");
+  put("rocr.c", "void newer(void); void hsa_init(void) { newer(); }");
+  const std::string beside = root_.file("libstdc++.so.6");
+  const std::string& rocr = settings_.paths.rocr.emplace_back(root_.file("rocr.so"));
+  put("versions", "GLIBCXX_99 { newer; };");
+  testing::output_of({"cc", "-shared", "-fPIC", "-Wl,-soname,libstdc++.so.6",
+                      "-Wl,--version-script=" + root_.file("versions"), root_.file("newer.c"), "-o", beside});
+  testing::output_of({"cc", "-shared", "-fPIC", root_.file("rocr.c"), beside, "-o", rocr});
+  EXPECT_THAT(open_platform(), HasSubstr("set LD_PRELOAD=" + beside));
+  std::filesystem::remove(beside);
+  EXPECT_THAT(open_platform(), AllOf(HasSubstr("does not load"), ::testing::Not(HasSubstr("LD_PRELOAD"))));
+}
+
 TEST_F(Devices, AnOverriddenTargetIsNamedAndTheRealChipsLimitsHold) {
   add_card(1, 110003);
   add_rocr("rocr.so", [] { return emu::serve_hsa({{isa::find_target("gfx1100")}}).init(); });
