@@ -293,7 +293,7 @@ int run(std::span<const std::string> arguments, const std::string& root) {
     Options options = parse_options(arguments);
     options.diagnostics.use_colour = wants_colour();
     const Job job(std::move(options), root);
-    run_on_large_stack([&] { Driver(job).run(); });
+    switch_to_large_stack([&] { Driver(job).run(); });
     if (job.options.runs_program && job.options.goal == Goal::program) run_program(job.options);
     return 0;
   } catch (const StepFailed& failure) {

@@ -13,7 +13,13 @@ bool Builder::is_terminated() const {
   return !body.empty() && has_property(function_[body.back()].op, kTerminator);
 }
 
-BlockId Builder::create_block() { return add_block(function_); }
+BlockId Builder::create_block() {
+  // Growing from nothing would be the commonest allocation of a whole compilation.
+  constexpr size_t kUsualSize = 16;
+  const BlockId block = add_block(function_);
+  function_.blocks[block].body.reserve(kUsualSize);
+  return block;
+}
 
 Value Builder::f32(float value) { return constant(Type::F32, std::bit_cast<uint32_t>(value)); }
 Value Builder::f64(double value) { return constant(Type::F64, std::bit_cast<uint64_t>(value)); }

@@ -139,10 +139,13 @@ class FunctionPipeline {
       if (run(Pass::UnrollPartly)) clean();
     }
     if (run(Pass::NarrowAddresses)) run(Pass::Simplify);
-    run({Pass::AddressOffsets, Pass::Simplify, Pass::DeadCode, Pass::RedundantAccesses, Pass::Fuse});
-    if (has_loops()) run({Pass::Hoist, Pass::ReduceStrength});
-    run(Pass::MergeAccesses);
-    clean();
+    if (run(Pass::AddressOffsets)) run(Pass::Simplify);
+    run(Pass::DeadCode);
+    changed = run(Pass::RedundantAccesses);
+    run(Pass::Fuse);
+    if (has_loops()) changed |= run({Pass::Hoist, Pass::ReduceStrength});
+    if (run(Pass::MergeAccesses) || changed) run(Pass::Simplify);
+    run({Pass::DeadCode, Pass::ControlFlow});
     run({Pass::Sink, Pass::OverlapLoads, Pass::LoopForm, Pass::Unclobbered});
   }
 

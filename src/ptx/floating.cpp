@@ -174,6 +174,9 @@ void divide_or_root(Instruction& in) {
     }
     const Value dividend = x.size() == 2 ? x[0] : ir.real(form.type.held_as(), 1);
     if (rounding != Rounding::Nearest) return directed_as(ir, form, "div", rounding, std::array{dividend, x.back()});
+    // NVIDIA's reciprocals are nearly always the rounded ones, and programs count on 6 * rcp(3) being 2. Exactness
+    // costs little more here than keeping denormals would.
+    if (in.opcode() == "rcp" && !form.flushes) return ir.binary(Op::FloatDivide, dividend, x.back());
     if (is_approximate && (!form.flushes || accuracy == "full"))
       return quotient_over_full_range(ir, dividend, x.back());
     return ir.binary(Op::FloatDivide, dividend, x.back(), is_approximate ? ir::kApproximate : 0);

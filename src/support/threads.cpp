@@ -2,6 +2,8 @@
 
 #include <pthread.h>
 #include <sched.h>
+#include <sys/mman.h>
+#include <ucontext.h>
 
 #include <algorithm>
 #include <atomic>
@@ -12,13 +14,14 @@
 namespace wavecc {
 namespace {
 
+// Pages that are never touched cost nothing, but a limit on address space may still refuse them.
+constexpr size_t kLargestStack = size_t{512} << 20;
+constexpr size_t kSmallestStack = size_t{8} << 20;
+
 // Where no thread can be started, the work is done at once on the caller's.
 class Thread {
  public:
   explicit Thread(std::function<void()> work) : work_(std::move(work)) {
-    // Pages that are never touched cost nothing, but a limit on address space may still refuse them.
-    constexpr size_t kLargestStack = size_t{512} << 20;
-    constexpr size_t kSmallestStack = size_t{8} << 20;
     for (size_t bytes = kLargestStack; bytes >= kSmallestStack && !is_started_; bytes /= 4) {
       pthread_attr_t attributes;
       ::pthread_attr_init(&attributes);
@@ -66,6 +69,30 @@ void run_on_large_stack(const std::function<void()>& work) {
   {
     const Thread thread([&] { failure = failure_of(work); });
   }
+  if (failure) std::rethrow_exception(failure);
+}
+
+void switch_to_large_stack(const std::function<void()>& work) {
+  constexpr size_t kGuardBytes = 64 << 10;
+  void* stack = ::mmap(nullptr, kLargestStack, PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
+  if (stack == MAP_FAILED) return run_on_large_stack(work);
+  ::mprotect(stack, kGuardBytes, PROT_NONE);
+
+  // makecontext can pass no pointer.
+  static thread_local const std::function<void()>* entry = nullptr;
+  std::exception_ptr failure;
+  const std::function<void()> guarded = [&] { failure = failure_of(work); };
+  entry = &guarded;
+  ucontext_t here;
+  ucontext_t there;
+  ::getcontext(&there);
+  there.uc_stack = {.ss_sp = stack, .ss_flags = 0, .ss_size = kLargestStack};
+  there.uc_link = &here;
+  ::makecontext(&there, [] { (*entry)(); }, 0);
+  ::swapcontext(&here, &there);
+  entry = nullptr;
+  ::munmap(stack, kLargestStack);
   if (failure) std::rethrow_exception(failure);
 }
 

@@ -11,6 +11,10 @@ unsigned processor_count();
 // Waits for `work`, and passes on what it throws.
 void run_on_large_stack(const std::function<void()>& work);
 
+// The same with no thread, which spares a small compilation a fortieth of its time. It is not for code that runs in
+// another's process, whose sanitizers would lose track of the stack.
+void switch_to_large_stack(const std::function<void()>& work);
+
 // Calls `work` for each index below `count`, from the calling thread and up to `threads` - 1 more; 0 means one for each
 // processor. If any calls throw, passes on the exception of the lowest index.
 void for_each_in_parallel(size_t count, unsigned threads, const std::function<void(size_t)>& work);
