@@ -1,5 +1,6 @@
 // Removes instructions that nothing observable depends on. Marking from the side effects, rather than counting uses,
 // also removes dead cycles of phis.
+#include <algorithm>
 #include <vector>
 
 #include "ir/cfg.h"
@@ -33,7 +34,9 @@ bool remove_dead_code(Function& function, const Context&) {
   size_t removed = 0;
   for (Block& block : function.blocks) removed += std::erase_if(block.body, is_dead);
   // Every pass keeps tables by value, so it pays to close the gaps once they outnumber what is left.
-  if (2 * work.size() < function.value_count()) compact_values(function);
+  // That also drops unused slots, and several passes have nothing to do once the last has gone.
+  const bool has_only_unused_slots = !is_slot_used.empty() && std::ranges::count(is_slot_used, 1) == 0;
+  if (2 * work.size() < function.value_count() || has_only_unused_slots) compact_values(function);
   return removed > 0;
 }
 
