@@ -57,7 +57,7 @@ decltype(&__wavecc_jit_1) find_compiler() {
   return reinterpret_cast<decltype(&__wavecc_jit_1)>(entry);
 }
 
-std::vector<uint8_t> compile(std::span<const JitInput> inputs) {
+std::vector<uint8_t> compile(std::span<const JitInput> inputs, JitGoal goal) {
   struct Result {
     std::vector<uint8_t> image;
     std::string log;
@@ -66,7 +66,7 @@ std::vector<uint8_t> compile(std::span<const JitInput> inputs) {
   const JitReceiver receive = [](void* receiver, const char* image, size_t size, const char* log) {
     *static_cast<Result*>(receiver) = {{image, image + size}, log};
   };
-  compiler(inputs.data(), inputs.size(), receive, &result);
+  compiler(inputs.data(), inputs.size(), goal, receive, &result);
   if (result.image.empty()) throw Error(ErrorKind::BadPtx, result.log);
   return std::move(result.image);
 }
@@ -84,7 +84,10 @@ LoaderInput input_in_file(const char* path) {
   return {path, std::move(*file)};
 }
 
-void check_kind(const LoaderInput& input) { unpack(input.bytes); }
+void check_input(const LoaderInput& input) {
+  const auto [kind, bytes] = unpack(input.bytes);
+  if (kind == Kind::Ptx) compile({{{input.name.c_str(), bytes.data(), bytes.size()}}}, JitGoal::Relocatable);
+}
 
 std::vector<uint8_t> finish_image(std::span<const LoaderInput> inputs) {
   core::require(!inputs.empty());
@@ -99,7 +102,7 @@ std::vector<uint8_t> finish_image(std::span<const LoaderInput> inputs) {
       throw Error(ErrorKind::NotSupported, "finished code cannot be linked with more; compile it with -rdc=true");
     sources.push_back({input.name.c_str(), part.bytes.data(), part.bytes.size()});
   }
-  return compile(sources);
+  return compile(sources, JitGoal::Finished);
 }
 
 }  // namespace wavecc::driver_api

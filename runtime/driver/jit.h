@@ -18,8 +18,8 @@ struct LoaderInput {
 LoaderInput input_at(const void* start);
 LoaderInput input_in_file(const char* path);
 
-// Throws unless it is one of those kinds.
-void check_kind(const LoaderInput& input);
+// Throws unless it is one of those kinds, and sound as far as can be told without the other inputs of a link.
+void check_input(const LoaderInput& input);
 
 // Finished code must come alone. PTX and relocatable code are compiled, by the installation's libnvrtc.so.12: a
 // compiler in the runtime would weigh on every program's link.

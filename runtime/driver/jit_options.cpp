@@ -1,6 +1,7 @@
 #include "runtime/driver/jit_options.h"
 
 #include <cstdint>
+#include <cstring>
 
 #include "runtime/core/call.h"
 
@@ -10,6 +11,7 @@ JitOptions::JitOptions(unsigned count, const CUjit_option* options, void** value
   core::require(count == 0 || (options != nullptr && values != nullptr));
   for (unsigned index = 0; index < count; ++index) {
     const CUjit_option option = options[index];
+    if (option == CU_JIT_WALL_TIME) wall_time_ = &values[index];
     if (option == CU_JIT_INFO_LOG_BUFFER) information_.text = static_cast<char*>(values[index]);
     if (option == CU_JIT_ERROR_LOG_BUFFER) errors_.text = static_cast<char*>(values[index]);
     if (option != CU_JIT_INFO_LOG_BUFFER_SIZE_BYTES && option != CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES) continue;
@@ -19,6 +21,15 @@ JitOptions::JitOptions(unsigned count, const CUjit_option* options, void** value
   }
   write(information_, "");
   write(errors_, "");
+  if (wall_time_ != nullptr) *wall_time_ = nullptr;
+}
+
+JitOptions::Stopwatch::~Stopwatch() {
+  if (total == nullptr) return;
+  float milliseconds = 0;
+  std::memcpy(&milliseconds, static_cast<const void*>(total), sizeof milliseconds);
+  milliseconds += std::chrono::duration<float, std::milli>(std::chrono::steady_clock::now() - start).count();
+  std::memcpy(static_cast<void*>(total), &milliseconds, sizeof milliseconds);
 }
 
 void JitOptions::write(const Log& log, std::string_view text) {

@@ -21,7 +21,7 @@ using Links = HandleTable<Link>;
 
 void add_input(CUlinkState handle, LoaderInput input) {
   const std::shared_ptr<Link> link = Links::get(handle);
-  link->options.logging([&] { check_kind(input); });
+  link->options.logging([&] { check_input(input); });
   link->inputs.push_back(std::move(input));
 }
 

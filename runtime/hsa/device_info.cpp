@@ -54,7 +54,7 @@ const isa::Target& chip_behind(const isa::Target& named, const std::string& uuid
       continue;
     if (chip == nullptr || candidate->vgpr_file_size < chip->vgpr_file_size) chip = candidate;
   }
-  return chip != nullptr ? *chip : named;
+  return *(chip != nullptr ? chip : &named);
 }
 
 }  // namespace wavecc::hsa

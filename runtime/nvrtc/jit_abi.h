@@ -16,7 +16,9 @@ struct JitInput {
 // The image is empty if there were errors.
 using JitReceiver = void (*)(void* receiver, const char* image, size_t size, const char* log);
 
+enum class JitGoal : int { Relocatable, Finished };
+
 // Links the inputs into code for the process's GPUs.
-extern "C" void __wavecc_jit_1(const JitInput* inputs, size_t count, JitReceiver receive, void* receiver);
+extern "C" void __wavecc_jit_1(const JitInput* inputs, size_t count, JitGoal goal, JitReceiver receive, void* receiver);
 
 }  // namespace wavecc

@@ -195,10 +195,11 @@ nvrtcResult nvrtcGetCUBIN(nvrtcProgram program, char* code) { return get_bytes(p
 nvrtcResult nvrtcGetPTXSize(nvrtcProgram program, size_t* size) { return get_size(program, &Compiled::text, size); }
 nvrtcResult nvrtcGetPTX(nvrtcProgram program, char* code) { return get_bytes(program, &Compiled::text, code); }
 
-void wavecc::__wavecc_jit_1(const JitInput* inputs, size_t count, JitReceiver receive, void* receiver) {
+void wavecc::__wavecc_jit_1(const JitInput* inputs, size_t count, JitGoal goal, JitReceiver receive, void* receiver) {
   std::vector<driver::LinkInput> copies;
   copies.reserve(count);
   for (const JitInput& input : std::span(inputs, count)) copies.push_back({input.name, {input.bytes, input.size}});
-  const Compiled result = driver::link_in_memory(copies, compiler_arguments({}), installation());
+  const Compiled result = driver::link_in_memory(
+      copies, compiler_arguments({goal == JitGoal::Relocatable ? "-rdc=true" : "-rdc=false"}), installation());
   receive(receiver, result.code.data(), result.code.size(), result.log.c_str());
 }

@@ -108,7 +108,8 @@ class PointerRecovery {
     if (integer.op == Op::Phi) return builder_.phi(integer.block, Type::Ptr);
     if (integer.op == Op::Select)
       return builder_.select(first, twin_of(integer.operands[1]), twin_of(integer.operands[2]));
-    if (integer.operands.size() == 1 || integer.op == Op::Concatenate) return function_[first].type == Type::Ptr ? first : twin_of(first);
+    if (integer.operands.size() == 1 || integer.op == Op::Concatenate)
+      return function_[first].type == Type::Ptr ? first : twin_of(first);
     const size_t base = is_address(kind_of(first)) ? 0 : 1;
     Value step = integer.operands[1 - base];
     if (integer.op == Op::Subtract) step = builder_.negate(step);

@@ -200,7 +200,8 @@ void convert_address(Instruction& in) {
   if (space == Space::Generic) in.fail("needs a state space");
   const Value source = in.read(1, type);
   if (!is_segment(space)) return in.write(source, type);
-  // As on NVIDIA's GPUs, all 64 bits move by the segment's base. LLVM counts on a null pointer surviving the round trip.
+  // As on NVIDIA's GPUs, all 64 bits move by the segment's base. LLVM counts on a null pointer surviving the round
+  // trip.
   const Value aperture = ir.emit(Op::Aperture, ir::Type::I32, {}, static_cast<uint64_t>(segment_of(space)));
   const Value low = is_from_generic ? ir.segment_offset(ir.as(ir::Type::Ptr, source)) : ir.resize(source, kU32);
   const Value high = ir.binary(is_from_generic ? Op::Subtract : Op::Add, ir.word(source, 1), aperture);

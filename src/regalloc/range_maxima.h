@@ -15,8 +15,7 @@ namespace wavecc::regalloc {
 // exceeds its parent's. So that number is the sum along the path from the root, and no addition is ever pushed down.
 class RangeMaxima {
  public:
-  explicit RangeMaxima(std::span<const int> numbers)
-      : leaves_(std::bit_ceil(numbers.size() + 2)), nodes_(2 * leaves_) {
+  explicit RangeMaxima(std::span<const int> numbers) : leaves_(std::bit_ceil(numbers.size() + 2)), nodes_(2 * leaves_) {
     std::fill_n(&nodes_[leaves_], leaves_, kNone);
     std::ranges::copy(numbers, &nodes_[leaves_ + 1]);
     for (size_t node = leaves_ - 1; node != 0; --node) lift(node);
