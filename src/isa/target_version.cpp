@@ -26,6 +26,7 @@ std::string overriding_name(std::string_view node) {
   unsigned minor = 0;
   unsigned stepping = 0;
   char excess = 0;
+  // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): it must accept just what libhsakmt does
   if (version == nullptr || std::sscanf(version, "%u.%u.%u%c", &major, &minor, &stepping, &excess) != 3) return "";
   return name_of(major, minor, stepping);
 }
