@@ -98,7 +98,7 @@ size_t Scanner::scan_number(Token& token) const {
   const size_t after_digits = std::find_if_not(rest_.begin(), rest_.end(), is_digit) - rest_.begin();
   if (after_digits < rest_.size() && (rest_[after_digits] == '.' || lower_case(rest_[after_digits]) == 'e')) {
     double real = 0;
-    const size_t length = length_of(std::from_chars(rest_.data(), end, real));
+    const size_t length = length_of(std::from_chars(rest_.data(), rest_.data() + rest_.size(), real));
     token.kind = Kind::Real;
     token.bits = std::bit_cast<uint64_t>(real);
     return length;

@@ -41,7 +41,7 @@ bool is_same_text(std::string_view a, std::string_view b) {
   if (size != b.size()) return false;
   auto ends_agree = [&]<typename Word>(Word) {
     const size_t last = size - sizeof(Word);
-    return load<Word>(a.data()) == load<Word>(b.data()) && load<Word>(a.data() + last) == load<Word>(b.data() + last);
+    return load<Word>(&a[0]) == load<Word>(&b[0]) && load<Word>(&a[last]) == load<Word>(&b[last]);
   };
   if (size > 2 * sizeof(uint64_t) || size < sizeof(uint16_t)) return size == 1 ? a[0] == b[0] : a == b;
   return size >= sizeof(uint64_t)   ? ends_agree(uint64_t())

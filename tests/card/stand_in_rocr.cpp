@@ -3,8 +3,7 @@
 //   STAND_IN_GPUS           targets, separated by commas; gfx1100 if unset
 //   STAND_IN_CHECK          if set, the emulator's checks are on
 //   STAND_IN_SVM            if set, the kernel has shared virtual memory
-//   STAND_IN_ANSWERS        ATTRIBUTE=VALUE,... for hsa_agent_get_info to give instead, as 32 bits or, after "==", as
-//   64
+//   STAND_IN_ANSWERS        ATTRIBUTE=VALUE,... for hsa_agent_get_info to give instead: 32 bits, or 64 after "=="
 #include <atomic>
 #include <cstdio>
 #include <cstdlib>
@@ -13,6 +12,7 @@
 #include <mutex>
 #include <sstream>
 #include <string>
+#include <utility>
 
 #include "isa/target.h"
 #include "runtime/emu/hsa/service.h"

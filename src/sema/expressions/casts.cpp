@@ -218,7 +218,7 @@ const Expression* check_functional_cast(Context& context, const Type* type, cons
   }
   if (is_parenthesized && type->is_array() && context.is_substituting())
     throw Rejection(where, "functional cast to array type '{}'", to_string(type));
-  if (type->is_void() && (is_parenthesized ? initializer.arguments : initializer.arguments[0]->operands).size() > 0)
+  if (type->is_void() && !(is_parenthesized ? initializer.arguments : initializer.arguments[0]->operands).empty())
     throw Rejection(where, "excess elements in initializer of 'void'");
   if (type->is_void()) return make_zero(context, type, where);
   require_object(context, type, where);
