@@ -80,14 +80,15 @@ COC_BOTH float __high2float(COC_TWO a) { return a.y; }
 COC_BOTH unsigned short COC_NAME(__, _as_ushort)(COC_ONE a) { return __builtin_bit_cast(unsigned short, a); }
 COC_BOTH COC_ONE COC_NAME(__ushort_as_, )(unsigned short a) { return __builtin_bit_cast(COC_ONE, a); }
 
-#define COC_SHUFFLE(name)                                                                             \
-    COC_DEV COC_ONE name(unsigned mask, COC_ONE v, int lane, int width = 32) {                        \
-        return COC_NAME(__ushort_as_, )(name(mask, int(COC_NAME(__, _as_ushort)(v)), lane, width));   \
-    }                                                                                                 \
-    COC_DEV COC_TWO name(unsigned mask, COC_TWO v, int lane, int width = 32) {                        \
-        return __builtin_bit_cast(COC_TWO, name(mask, __builtin_bit_cast(int, v), lane, width));      \
+#define COC_SHUFFLE(name, Lane)                                                                     \
+    COC_DEV COC_ONE name(unsigned mask, COC_ONE v, Lane lane, int width = 32) {                     \
+        return COC_NAME(__ushort_as_, )(name(mask, int(COC_NAME(__, _as_ushort)(v)), lane, width)); \
+    }                                                                                               \
+    COC_DEV COC_TWO name(unsigned mask, COC_TWO v, Lane lane, int width = 32) {                     \
+        return __builtin_bit_cast(COC_TWO, name(mask, __builtin_bit_cast(int, v), lane, width));    \
     }
-COC_SHUFFLE(__shfl_sync) COC_SHUFFLE(__shfl_up_sync) COC_SHUFFLE(__shfl_down_sync) COC_SHUFFLE(__shfl_xor_sync)
+COC_SHUFFLE(__shfl_sync, int) COC_SHUFFLE(__shfl_xor_sync, int)
+COC_SHUFFLE(__shfl_up_sync, uint) COC_SHUFFLE(__shfl_down_sync, uint)
 #undef COC_SHUFFLE
 
 COC_DEV COC_ONE atomicAdd(COC_ONE *p, COC_ONE v) {

@@ -1,6 +1,7 @@
 #include "isel/emitter.h"
 
 #include <algorithm>
+#include <functional>
 
 #include "isa/constants.h"
 #include "isa/legality.h"
@@ -60,12 +61,30 @@ Emitter::ReuseKey Emitter::make_key(uint32_t purpose, const Words& inputs) {
   return key;
 }
 
-Operand Emitter::find_reusable(const ReuseKey& key) const {
-  if (const auto found = block_results_.find(key); found != block_results_.end()) return found->second;
+Operand Emitter::find_reusable(const ReuseKey& key) {
+  if (const auto found = block_results_.find(key); found != block_results_.end()) {
+    found->second.last_use = static_cast<machine::TempId>(function_.temps.size());
+    return found->second.operand;
+  }
   for (const Loop& loop : loops_) {
-    if (const auto found = loop.results.find(key); found != loop.results.end()) return found->second;
+    if (const auto found = loop.results.find(key); found != loop.results.end()) return found->second.operand;
   }
   return {};
+}
+
+Emitter::Constants Emitter::recent_constants() const {
+  constexpr size_t kMostKept = 24;
+  constexpr size_t kOldestKept = 1200;  // in temporaries
+  auto is_constant = [](uint64_t input) { return input == 0 || input >> 32 == uint8_t(OperandKind::Constant); };
+  Constants constants;
+  for (const auto& [key, result] : block_results_) {
+    if (key[0] == kInSgprs && std::all_of(key.begin() + 1, key.end(), is_constant) &&
+        function_.temps.size() - result.last_use <= kOldestKept)
+      constants.emplace_back(key, result);
+  }
+  std::ranges::stable_sort(constants, std::greater(), [](const auto& entry) { return entry.second.last_use; });
+  constants.resize(std::min(constants.size(), kMostKept));
+  return constants;
 }
 
 // What is hoisted holds its registers for the whole loop, so each loop has an allowance.
@@ -90,7 +109,7 @@ void Emitter::return_to(Position position, const ReuseKey& key, Operand result) 
   block_ = position.block;
   is_in_tail_ = position.is_in_tail;
   block_results_ = std::move(position.block_results);
-  position.loop.results[key] = result;
+  position.loop.results[key] = {result};
   position.loop.hoisted_words[result.is_vector()] += result.count;
   loops_.push_back(std::move(position.loop));
 }

@@ -98,6 +98,17 @@ class Emitter {
   // One or two words as a source of this type: a constant if the instruction can hold it.
   Operand source(const Words& words, isa::Type type);
 
+  // The scalar constants that the block's latest instructions have used. A block soon after it, which it dominates, can
+  // take them over: a 64-bit constant takes two instructions to make.
+  using ReuseKey = std::array<uint64_t, 5>;
+  struct Result {
+    Operand operand;
+    machine::TempId last_use = 0;  // how many temporaries there were then
+  };
+  using Constants = std::vector<std::pair<ReuseKey, Result>>;
+  Constants recent_constants() const;
+  void take_over(const Constants& constants) { block_results_.insert(constants.begin(), constants.end()); }
+
   // After a call, making things again is cheaper than keeping them.
   void forget_reusable() { block_results_.clear(); }
 
@@ -107,7 +118,11 @@ class Emitter {
     const ReuseKey key = make_key(purpose, inputs);
     if (const Operand known = find_reusable(key); !known.is_none()) return known;
     Loop* loop = loop_to_hoist_from(inputs, file);
-    if (loop == nullptr) return block_results_[key] = make();
+    if (loop == nullptr) {
+      const Operand made = make();
+      block_results_[key] = {made, static_cast<machine::TempId>(function_.temps.size())};
+      return made;
+    }
     Position position = move_to_preheader(*loop);
     const Operand result = make();
     return_to(std::move(position), key, result);
@@ -115,8 +130,7 @@ class Emitter {
   }
 
  private:
-  using ReuseKey = std::array<uint64_t, 5>;
-  using Results = std::map<ReuseKey, Operand>;
+  using Results = std::map<ReuseKey, Result>;
 
   struct Loop {
     machine::BlockIndex preheader = 0;
@@ -132,7 +146,7 @@ class Emitter {
   };
 
   static ReuseKey make_key(uint32_t purpose, const Words& inputs);
-  Operand find_reusable(const ReuseKey& key) const;
+  Operand find_reusable(const ReuseKey& key);
   Loop* loop_to_hoist_from(const Words& inputs, OperandKind file);
   Position move_to_preheader(Loop& loop);
   void return_to(Position position, const ReuseKey& key, Operand result);

@@ -22,6 +22,11 @@ MemoryPlaces::MemoryPlaces(const ir::Module& module, const ir::Function& functio
   }
 }
 
+// A number that no value has.
+uint32_t MemoryPlaces::base_of(const opt::Element& element) {
+  return element_bases_.try_emplace(element, function_.value_count() + element_bases_.size()).first->second;
+}
+
 uint32_t MemoryPlaces::reference_for(const ir::Instruction& access) {
   if (!loads_after_store_[access.block]) return 0;
   if (!aliases_) aliases_.emplace(function_, module_);
@@ -29,10 +34,11 @@ uint32_t MemoryPlaces::reference_for(const ir::Instruction& access) {
   const auto object = static_cast<size_t>(std::ranges::find(objects_, location.origin) - objects_.begin());
   if (object == machine::kMostObjects) return 0;
   if (object == objects_.size()) objects_.push_back(location.origin);
+  const uint32_t base = location.element.array ? base_of(location.element) : location.base.index;
   // The second half of a merged shared access lies `immediate` bytes after its first.
   places_.push_back({.object = static_cast<uint32_t>(object),
-                     .base = location.base.index,
-                     .offset = location.offset,
+                     .base = base,
+                     .offset = location.offset + location.step_bytes,
                      .bytes = location.size + static_cast<uint32_t>(access.immediate)});
   return static_cast<uint32_t>(places_.size());
 }

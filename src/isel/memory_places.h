@@ -1,6 +1,7 @@
 // Carries what the IR's alias analysis knows of each plain access into machine IR, for the scheduler.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <vector>
 
@@ -20,12 +21,15 @@ class MemoryPlaces {
   void finish();
 
  private:
+  uint32_t base_of(const opt::Element& element);
+
   const ir::Module& module_;
   const ir::Function& function_;
   std::vector<machine::MemoryPlace>& places_;
   std::vector<bool> loads_after_store_;  // by block
   std::optional<opt::AliasAnalysis> aliases_;
   std::vector<opt::Origin> objects_;
+  std::map<opt::Element, uint32_t> element_bases_;
 };
 
 }  // namespace wavecc::isel

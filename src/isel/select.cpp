@@ -76,6 +76,7 @@ Words Selector::escape(Value value, const Words& words) {
 void Selector::select_block(ir::BlockId block) {
   block_ = block;
   masks_.start(block);
+  take_over_constants();
   const std::vector<Value>& body = function_.blocks[block].body;
   result_.blocks.back().instructions.reserve(body.size() * 3 / 2);
   if (block == 0) {
@@ -90,7 +91,21 @@ void Selector::select_block(ir::BlockId block) {
     const auto escaping = escaped_words_.find(value.index);
     if (escaping != escaped_words_.end()) escaping->second = escape(value, words_[value.index]);
   }
+  if (function_.blocks[block].successors.size() == 2) constants_at_forks_[block] = out_.recent_constants();
   select_terminator(function_[body.back()]);
+}
+
+// Only in the arms of a short branch and where they meet, so that no constant holds registers for long unused.
+void Selector::take_over_constants() {
+  const SmallVector<ir::BlockId, 2>& predecessors = function_.blocks[block_].predecessors;
+  auto fork_before = [&](ir::BlockId from) {
+    const ir::Block& arm = function_.blocks[from];
+    return arm.successors.size() == 1 && arm.predecessors.size() == 1 ? arm.predecessors[0] : from;
+  };
+  if (predecessors.empty()) return;
+  const ir::BlockId fork = fork_before(predecessors[0]);
+  if (std::ranges::all_of(predecessors, [&](ir::BlockId from) { return from < block_ && fork_before(from) == fork; }))
+    out_.take_over(constants_at_forks_[fork]);
 }
 
 void Selector::select_terminator(const ir::Instruction& instruction) {

@@ -60,6 +60,7 @@ class Selector {
  private:
   // select.cpp
   void select_block(ir::BlockId block);
+  void take_over_constants();
   Words select(Value value);
   Words select_by_subject(Value value);
   Words select_words(const ir::Instruction& instruction);
@@ -203,6 +204,7 @@ class Selector {
     size_t first_phi = 0;
   };
   std::vector<OpenPhi> open_phis_;
+  std::vector<Emitter::Constants> constants_at_forks_{function_.blocks.size()};  // by block
 
   Operand kernel_arguments_;
   std::vector<Operand> argument_words_;  // by word of the kernel's arguments; none if it was not preloaded

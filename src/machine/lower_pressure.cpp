@@ -1,5 +1,6 @@
 // Where a block needs so many VGPRs that it would spill or cost waves, delays each instruction that makes more values
-// than it ends until just before its first use. The scheduler then moves loads up again, as far as registers allow.
+// than it ends until just before its first use, and hastens each that ends more than it makes. The scheduler then moves
+// loads up again, as far as registers allow.
 #include <algorithm>
 #include <iterator>
 #include <optional>
@@ -31,7 +32,7 @@ class Delayer {
     region_ = region;
     std::vector<uint32_t> original(graph_.units.size());
     for (size_t index = 0; index < original.size(); ++index) original[index] = original.size() - 1 - index;
-    const std::vector<uint32_t> delayed = order_backwards();
+    const std::vector<uint32_t> delayed = hasten(order_backwards());
     if (peak_of(delayed) + kLeastGain > peak_of(original)) return;
     std::vector<Instruction> ordered;
     ordered.reserve(region.size());
@@ -121,6 +122,47 @@ class Delayer {
       for (const uint32_t needed : needs[unit])
         if (--users_left[needed] == 0) make_ready(needed);
     }
+    return order;
+  }
+
+  // Whether it ends at least as many VGPRs as it starts, given the uses that are still to come.
+  bool frees_registers(uint32_t unit) {
+    const std::span<const Instruction> instructions = graph_.instructions_of(unit, region_);
+    int freed = 0;
+    int made = 0;
+    for (const Instruction& instruction : instructions) {
+      for_each_temp(instruction.src,
+                    [&](TempId temp) { freed += --uses_[temp] == 0 && function_.temps[temp].is_vector; });
+      for_each_temp(instruction.dst, [&](TempId temp) { made += function_.temps[temp].is_vector; });
+    }
+    for (const Instruction& instruction : instructions)
+      for_each_temp(instruction.src, [&](TempId temp) { ++uses_[temp]; });
+    return freed > 0 && freed >= made && !is_load(instructions.front());
+  }
+
+  // Runs each unit that ends values as soon as it can run, such as a store. Takes and gives an order backwards.
+  std::vector<uint32_t> hasten(const std::vector<uint32_t>& backwards) {
+    std::vector<uint32_t> unmet(backwards.size());
+    std::ranges::transform(graph_.units, unmet.begin(), &Unit::unmet);
+    std::vector<bool> is_placed(unmet.size());
+    std::vector<uint32_t> order;
+    std::vector<uint32_t> work;
+    for (auto next = backwards.rbegin(); next != backwards.rend(); ++next) {
+      if (!is_placed[*next]) work.push_back(*next);
+      while (!work.empty()) {
+        const uint32_t unit = order.emplace_back(work.back());
+        work.pop_back();
+        is_placed[unit] = true;
+        for (const Instruction& instruction : graph_.instructions_of(unit, region_))
+          for_each_temp(instruction.src, [&](TempId temp) { --uses_[temp]; });
+        for (uint32_t edge = graph_.units[unit].first_edge; edge != UINT32_MAX; edge = graph_.edges[edge].next) {
+          const uint32_t user = graph_.edges[edge].to;
+          if (--unmet[user] == 0 && frees_registers(user)) work.push_back(user);
+        }
+      }
+    }
+    for (const Instruction& instruction : region_) for_each_temp(instruction.src, [&](TempId temp) { ++uses_[temp]; });
+    std::ranges::reverse(order);
     return order;
   }
 

@@ -13,17 +13,21 @@ namespace {
 
 using Registers = std::array<int, 2>;  // SGPRs, VGPRs
 
+constexpr uint32_t kNone = UINT32_MAX;
 constexpr size_t kCandidatesConsidered = 24;
 constexpr int kMostRegistersAhead = 64;
 
 class Scheduler {
  public:
   Scheduler(const Function& function, const isa::Target& target)
-      : function_(function), graph_(function, target), uses_left_(machine::count_uses(function)) {}
+      : function_(function),
+        graph_(function, target),
+        uses_left_(machine::count_uses(function)),
+        follows_long_chains_(target.is_gfx11()) {}
 
-  void schedule(std::span<Instruction> region, Registers allowance) {
+  void schedule(std::span<Instruction> region, Registers spare_at_peak) {
     region_ = region;
-    allowance_ = allowance;
+    spare_at_peak_ = spare_at_peak;
     graph_.build(region);
     prepare();
     while (frontier_ < states_.size()) issue(choose());
@@ -35,7 +39,9 @@ class Scheduler {
  private:
   struct State {
     uint32_t ready_at = 0;
-    Registers growth_before = {};  // of the live registers, from the region's start, in the source's order
+    uint32_t chain = 0;                        // the latencies along the longest path from it
+    Registers growth_before = {};              // of the live registers, from the region's start, in the source's order
+    std::array<uint32_t, 2> next_higher = {};  // the first later unit with more of that growth
     uint8_t steps_to_load = UINT8_MAX;
     bool is_issued = false;
   };
@@ -69,10 +75,13 @@ class Scheduler {
       account(unit, growth);
     }
     for (const Instruction& instruction : region_) count_uses(instruction, +1);
+    find_peaks();
     for (auto unit = static_cast<uint32_t>(states_.size()); unit-- != 0;) {
       unsigned steps = is_load(instructions_of(unit).front()) ? 0 : UINT8_MAX;
       for (uint32_t edge = graph_.units[unit].first_edge; edge != UINT32_MAX; edge = graph_.edges[edge].next) {
         steps = std::min(steps, states_[graph_.edges[edge].to].steps_to_load + 1U);
+        states_[unit].chain =
+            std::max(states_[unit].chain, states_[graph_.edges[edge].to].chain + graph_.edges[edge].latency);
       }
       states_[unit].steps_to_load = static_cast<uint8_t>(steps);
     }
@@ -86,20 +95,58 @@ class Scheduler {
     now_ = 0;
   }
 
+  void find_peaks() {
+    const auto count = static_cast<uint32_t>(states_.size());
+    for (const size_t file : {0, 1}) {
+      peak_[file] = 0;
+      for (uint32_t unit = count; unit-- != 0;) {
+        const int growth = states_[unit].growth_before[file];
+        uint32_t next = unit + 1;
+        while (next < count && states_[next].growth_before[file] <= growth) next = states_[next].next_higher[file];
+        states_[unit].next_higher[file] = next;
+        peak_[file] = std::max(peak_[file], growth);
+      }
+    }
+  }
+
+  // Whether this many more registers are free all the way from the frontier to the unit's place in the source's order.
+  bool are_free_until(uint32_t unit, size_t file, int wanted) const {
+    if (wanted <= std::max(spare_at_peak_[file], 0)) return wanted <= kMostRegistersAhead;
+    const int highest_allowed = peak_[file] + spare_at_peak_[file] - wanted;
+    for (uint32_t passed = frontier_; passed <= unit; passed = states_[passed].next_higher[file])
+      if (states_[passed].growth_before[file] > highest_allowed) return false;
+    return wanted <= kMostRegistersAhead;
+  }
+
   bool has_room_for(uint32_t unit) {
     if (unit == frontier_) return true;
     Registers growth = growth_;
     account(unit, growth);
     for (const Instruction& instruction : instructions_of(unit)) count_uses(instruction, +1);
     return std::ranges::all_of(std::array{0, 1}, [&](int file) {
-      return growth[file] <= growth_[file] || growth[file] - states_[frontier_].growth_before[file] <= allowance_[file];
+      return growth[file] <= growth_[file] ||
+             are_free_until(unit, file, growth[file] - states_[frontier_].growth_before[file]);
     });
+  }
+
+  // Of the units that would not stall. Chains that advance together leave one another's results time to arrive.
+  uint32_t head_of_longest_chain(const std::vector<uint32_t>& ready) const {
+    uint32_t best = kNone;
+    const auto end = ready.rbegin() + static_cast<ptrdiff_t>(std::min(ready.size(), kCandidatesConsidered));
+    for (auto candidate = ready.rbegin(); candidate != end; ++candidate) {
+      const State& state = states_[*candidate];
+      if (state.ready_at <= now_ && (best == kNone || state.chain > states_[best].chain)) best = *candidate;
+    }
+    return best;
   }
 
   // The first unit that would not stall, those that lead to loads before the others; else the one that stalls least.
   uint32_t choose() {
     uint32_t best = frontier_;
     for (const std::vector<uint32_t>& ready : ready_) {
+      if (follows_long_chains_ && &ready != ready_.data()) {
+        if (const uint32_t unit = head_of_longest_chain(ready); unit != kNone && has_room_for(unit)) return unit;
+      }
       const auto end = ready.rbegin() + static_cast<ptrdiff_t>(std::min(ready.size(), kCandidatesConsidered));
       for (auto candidate = ready.rbegin(); candidate != end; ++candidate) {
         const uint32_t ready_at = states_[*candidate].ready_at;
@@ -144,9 +191,11 @@ class Scheduler {
 
   const Function& function_;
   Dependences graph_;
-  std::vector<int> uses_left_;  // by temporary
+  std::vector<int> uses_left_;      // by temporary
+  const bool follows_long_chains_;  // on GFX9 a result is ready for the very next instruction
   std::span<Instruction> region_;
-  Registers allowance_ = {};
+  Registers spare_at_peak_ = {};  // negative if the block will spill
+  Registers peak_ = {};           // of growth_before
   std::vector<State> states_;
   std::array<std::vector<uint32_t>, 2> ready_;
   std::vector<Instruction> out_;
@@ -175,11 +224,9 @@ void schedule(Function& function, const isa::Target& target, unsigned vgpr_limit
   const Registers budget = register_budget(pressure, target, vgpr_limit);
   Scheduler scheduler(function, target);
   for (size_t index = 0; index < function.blocks.size(); ++index) {
-    Registers allowance = {};
-    for (const size_t file : {0, 1})
-      allowance[file] = std::clamp(budget[file] - pressure[index][file], 0, kMostRegistersAhead);
+    const Registers spare = {budget[0] - pressure[index][0], budget[1] - pressure[index][1]};
     for (const std::span<Instruction> region : regions_of(function.blocks[index], function))
-      scheduler.schedule(region, allowance);
+      scheduler.schedule(region, spare);
   }
 }
 

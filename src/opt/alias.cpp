@@ -37,6 +37,28 @@ bool keeps_track_of(const Function& function, const Instruction& user, size_t op
          user.op == Op::SegmentOffset || (user.op == Op::PointerAdd && operand == 0);
 }
 
+// Within these limits, no distance between two elements can be mistaken for one that has wrapped.
+constexpr int64_t kLargestScale = 1 << 12;
+constexpr int64_t kLargestStep = 1 << 16;
+constexpr int64_t kLargestReach = 1 << 28;
+
+void find_element(const Function& function, Location& location) {
+  const Instruction& sum = function[location.base];
+  if (sum.op != Op::PointerAdd || location.offset < -kLargestReach || location.offset > kLargestReach) return;
+  const Instruction* index = &function[sum.operands[1]];
+  int64_t scale = 1;
+  if (index->op == Op::ShiftLeft || index->op == Op::Multiply) {
+    const int64_t amount = signed_constant(function, index->operands[1]).value_or(-1);
+    scale = index->op == Op::Multiply || amount < 0 ? amount : int64_t{1} << amount % 64;
+    index = &function[index->operands[0]];
+  }
+  if (scale <= 0 || scale > kLargestScale || (index->op != Op::ZeroExtend && index->op != Op::SignExtend)) return;
+  const auto [variable, step] = split_offset(function, index->operands[0]);
+  if (std::abs(step) > kLargestStep) return;
+  location.element = {sum.operands[0], variable, index->op, static_cast<uint32_t>(scale)};
+  location.step_bytes = step * scale;
+}
+
 }  // namespace
 
 AliasAnalysis::AliasAnalysis(const Function& function, const Module& module)
@@ -174,7 +196,9 @@ Location AliasAnalysis::location_of(const Instruction& access) const {
   Origin origin = origin_of(access.operands[0]);
   origin.regions &= regions_of(access.space);
   if (origin.regions == 0) origin = {Kind::Unknown, regions_of(access.space), 0};
-  return {base, offset, accessed_bytes(function_, access), origin};
+  Location location{base, offset, accessed_bytes(function_, access), origin};
+  find_element(function_, location);
+  return location;
 }
 
 bool AliasAnalysis::is_restrict(const Origin& origin) const {
@@ -194,8 +218,13 @@ bool AliasAnalysis::may_share_object(const Origin& first, const Origin& second) 
 }
 
 bool AliasAnalysis::may_overlap(const Location& first, const Location& second) const {
-  if (first.base != second.base) return may_share_object(first.origin, second.origin);
-  const uint64_t distance = static_cast<uint64_t>(second.offset) - static_cast<uint64_t>(first.offset);
+  uint64_t distance = static_cast<uint64_t>(second.offset) - static_cast<uint64_t>(first.offset);
+  if (first.base != second.base) {
+    // The extent of a group of accesses may have grown since its element was found.
+    if (!first.element.array || first.element != second.element || std::max(first.size, second.size) > kLargestReach)
+      return may_share_object(first.origin, second.origin);
+    distance += second.step_bytes - first.step_bytes;
+  }
   return distance < first.size || -distance < second.size;
 }
 

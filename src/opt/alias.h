@@ -27,12 +27,25 @@ struct Origin {
   bool operator==(const Origin&) const = default;
 };
 
+// A base of the form array + scale * extend(index + step). If the 32-bit sum may wrap, no constant can be taken out of
+// it. Even so, bases that differ only in their steps are that far apart, or else gigabytes.
+struct Element {
+  Value array;
+  Value index;
+  Op extension = Op::Undefined;
+  uint32_t scale = 0;
+
+  auto operator<=>(const Element&) const = default;
+};
+
 // The bytes that one access touches.
 struct Location {
   Value base;
   int64_t offset = 0;
   uint32_t size = 0;
   Origin origin;
+  Element element = {};    // with no array if the base has another form
+  int64_t step_bytes = 0;  // step * scale
 };
 
 class AliasAnalysis {

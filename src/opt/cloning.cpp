@@ -89,7 +89,25 @@ void demote_escaping_values(Function& function, std::span<const uint32_t> region
   Demoter(function, region_of).run();
 }
 
-void Peeler::peel(std::span<const BlockId> region, BlockId entry, bool keeps_phis) {
+BlockId branch_round(Function& function, BlockId preheader, BlockId header, Value condition) {
+  const BlockId entry = split_edge(function, preheader, header);
+  Instruction& last = function[terminator(function, preheader)];
+  last.op = Op::Branch;
+  last.operands = {condition};
+  add_edge(function, preheader, header);
+  for (const Value phi : phis(function, header)) function[phi].operands.push_back(incoming_value(function, phi, entry));
+  return entry;
+}
+
+void copy_phi_operands(Function& function, BlockId header, BlockId copy, BlockId latch) {
+  for (size_t i = 0; i < phis(function, copy).size(); ++i) {
+    const Value next = incoming_value(function, function.blocks[header].body[i], latch);
+    function[function.blocks[copy].body[i]].operands.push_back(next);
+  }
+}
+
+void Peeler::peel(std::span<const BlockId> region, BlockId entry, Phis header_phis) {
+  const bool keeps_phis = header_phis == Phis::Kept;
   const BlockId header = region[0];
   if (latest_region_.empty() || latest_region_[0] != header) {
     for (const BlockId block : std::exchange(latest_region_, {region.begin(), region.end()})) {

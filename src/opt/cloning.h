@@ -15,14 +15,21 @@ inline constexpr uint32_t kNoRegion = UINT32_MAX;
 // A phi uses its operand at the end of the predecessor.
 void demote_escaping_values(Function& function, std::span<const uint32_t> region_of);
 
+// Gives a preheader a second way into its loop, through the new block that is returned, taken if `condition` holds.
+BlockId branch_round(Function& function, BlockId preheader, BlockId header, Value condition);
+// For a back edge that is to lead from `latch` to `copy` instead of to `header`: gives the copy's phis their operands.
+void copy_phi_operands(Function& function, BlockId header, BlockId copy, BlockId latch);
+
 // Peels copies off the front of a region whose first block, the header, is its only entry. No value may escape it.
 class Peeler {
  public:
+  enum class Phis : uint8_t { Dropped, Kept };
+
   explicit Peeler(Function& function) : function_(function) {}
 
   // Leads the edge from `entry` to the header into a fresh copy, whose edges to the header and out of the region go
-  // where the originals do. The copy's header has phis, each with the one operand, only if `keeps_phis`.
-  void peel(std::span<const BlockId> region, BlockId entry, bool keeps_phis = false);
+  // where the originals do. The copy's header has phis, each with the one operand, only if they are to be kept.
+  void peel(std::span<const BlockId> region, BlockId entry, Phis header_phis = Phis::Dropped);
 
   // In the latest copy. What is outside the region stands for itself.
   Value copy_of(Value value) const {

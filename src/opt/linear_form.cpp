@@ -100,6 +100,40 @@ LinearForm linear_form(const Function& function, const ValueFacts& facts, Value 
   return form;
 }
 
+LinearForm difference(const LinearForm& first, const LinearForm& second) {
+  auto minus = [](int64_t x, int64_t y) { return static_cast<int64_t>(static_cast<uint64_t>(x) - y); };
+  LinearForm result{first.terms, minus(first.constant, second.constant)};
+  for (const Term& term : second.terms) {
+    Term* same = std::ranges::find_if(result.terms, [&](const Term& other) {
+      return other.value == term.value && other.extension == term.extension;
+    });
+    if (same == result.terms.end()) {
+      result.terms.push_back({term.value, term.extension, minus(0, term.factor)});
+    } else if (same->factor == term.factor) {
+      result.terms.erase_at(same - result.terms.begin());
+    } else {
+      same->factor = minus(same->factor, term.factor);
+    }
+  }
+  return result;
+}
+
+// Each of the two had one pointer among its terms, so either both of those are left or neither.
+Value is_zero(Builder& builder, const LinearForm& distance) {
+  Value sum = builder.i64(distance.constant);
+  Value added;
+  Value subtracted;
+  for (const auto& [value, extension, factor] : distance.terms) {
+    if (builder.type_of(value) == Type::Ptr) {
+      (factor > 0 ? added : subtracted) = value;
+    } else {
+      sum = builder.binary(Op::Add, builder.binary(Op::Multiply, in_64_bits(builder, value, extension), factor), sum);
+    }
+  }
+  if (!added) return builder.compare(Op::Equal, sum, uint64_t{0});
+  return builder.compare(Op::Equal, builder.pointer_add(added, sum), subtracted);
+}
+
 std::optional<LaneSplit> split_by_lane(Builder& builder, const ValueFacts& facts, const UniformityGuess& uniformity,
                                        const LinearForm& form) {
   LaneSplit split{{}, {}, form.constant};

@@ -30,6 +30,10 @@ struct LinearForm {
 
 LinearForm linear_form(const Function& function, const ValueFacts& facts, Value address);
 
+LinearForm difference(const LinearForm& first, const LinearForm& second);
+// Writes code that gives whether a difference of two pointers is zero.
+Value is_zero(Builder& builder, const LinearForm& distance);
+
 // An address in the cheapest form that a global access has.
 struct LaneSplit {
   Value base;         // a pointer that seems the same in all lanes

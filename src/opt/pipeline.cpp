@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "ir/cfg.h"
+#include "ir/loops.h"
 #include "ir/queries.h"
 #include "ir/verify.h"
 #include "opt/expansion.h"
@@ -17,6 +18,7 @@ namespace {
 // Each round of these can only reveal work for the next, so the limits cost no more than missed chances.
 constexpr int kMaxPromotionRounds = 6;
 constexpr int kMaxUnrollRounds = 8;
+constexpr int kMaxTwinRounds = 2;
 constexpr uint32_t kSharedAlignment = 16;
 
 using FunctionPass = bool (*)(Function&, const Context&);
@@ -37,7 +39,9 @@ FunctionPass body_of(Pass pass) {
     case Pass::Unroll:            return unroll_loops_fully;
     case Pass::SplitSlots:        return split_off_unindexed;
     case Pass::IndexBySelects:    return index_slots_by_selects;
+    case Pass::ShadowSlots:       return shadow_unindexed;
     case Pass::ShareSlots:        return share_stack_slots;
+    case Pass::TwinBranches:      return merge_twin_branches;
     case Pass::ExpandCopies:      return expand_bulk_accesses;
     case Pass::AddressSpaces:     return infer_address_spaces;
     case Pass::Rotate:            return rotate_loops;
@@ -48,11 +52,13 @@ FunctionPass body_of(Pass pass) {
     case Pass::ExpandDivision:    return expand_division;
     case Pass::ExpandWide:        return expand_wide_operations;
     case Pass::Hoist:             return hoist_invariants;
+    case Pass::VersionLoops:      return version_loops;
     case Pass::SinkStores:        return sink_stores;
     case Pass::IdleLoops:         return remove_idle_loops;
     case Pass::UnrollPartly:      return unroll_loops_partly;
     case Pass::NarrowAddresses:   return narrow_addresses;
     case Pass::AddressOffsets:    return expose_address_offsets;
+    case Pass::ReusePastStores:   return reuse_past_stores;
     case Pass::Fuse:              return fuse_multiply_adds;
     case Pass::ReduceStrength:    return reduce_strength;
     case Pass::MergeAccesses:     return merge_accesses;
@@ -115,6 +121,11 @@ class FunctionPipeline {
     return false;
   }
 
+  bool has_loop_with_arms() const {
+    return std::ranges::any_of(context_.analyses.loops().loops(),
+                               [](const Loop& loop) { return loop.blocks.size() > 3; });
+  }
+
   void unroll_and_promote(unsigned level) {
     for (int round = 0; round < kMaxUnrollRounds && has_loops() && run(Pass::Unroll); ++round) {
       run(Pass::ControlFlow);
@@ -123,25 +134,43 @@ class FunctionPipeline {
     if (function_.stack_slots.empty()) return;
     if (run(Pass::SplitSlots)) tidy(level);
     if (run(Pass::IndexBySelects)) tidy(level);
+    if (run(Pass::ShadowSlots)) {
+      // With its fields in registers, more is known of the indices, which are often among them.
+      tidy(level);
+      if (run(Pass::SplitSlots)) tidy(level);
+    }
     // An array that is no longer read must go before it comes to share a slot with one that is.
     if (!function_.stack_slots.empty() && run(Pass::RedundantAccesses)) clean();
   }
 
   void optimise_and_legalise() {
+    for (int round = 0; round < kMaxTwinRounds && run(Pass::TwinBranches); ++round) {
+      run(Pass::DeadCode);
+      run(Pass::ControlFlow);
+      clean();
+    }
     bool changed = run(Pass::ExpandCopies);
     run(Pass::AddressSpaces);
     if (has_loops()) changed |= run(Pass::Rotate);
     if (run({Pass::RedundantAccesses, Pass::MergeArmStores}) || changed) clean();
     if (run({Pass::ExpandProducts, Pass::ExpandAtomics, Pass::ExpandDivision, Pass::ExpandWide})) clean();
     if (has_loops()) {
-      if (run(Pass::Hoist)) run(Pass::ControlFlow);
+      // What came from different arms may now be the same.
+      if (run(Pass::Hoist)) {
+        if (has_loop_with_arms()) run(Pass::Simplify);
+        run(Pass::ControlFlow);
+      }
+      if (run(Pass::VersionLoops)) {
+        clean();
+        run(Pass::Hoist);
+      }
       if (run({Pass::SinkStores, Pass::IdleLoops})) clean();
       if (run(Pass::UnrollPartly)) clean();
     }
     if (run(Pass::NarrowAddresses)) run(Pass::Simplify);
     if (run(Pass::AddressOffsets)) run(Pass::Simplify);
     run(Pass::DeadCode);
-    changed = run(Pass::RedundantAccesses);
+    changed = run(Pass::ReusePastStores);
     run(Pass::Fuse);
     if (has_loops()) changed |= run({Pass::Hoist, Pass::ReduceStrength});
     if (run(Pass::MergeAccesses) || changed) run(Pass::Simplify);

@@ -1,5 +1,9 @@
 // Removes loads of what is already in a register, and stores that nothing can see.
+// A store between two loads of one place need not force the second. Two accesses of the same size, each aligned to it,
+// overlap only if their addresses are equal, so a comparison can choose between the old value and the stored one.
 #include <algorithm>
+#include <array>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -7,6 +11,7 @@
 #include "ir/queries.h"
 #include "opt/alias.h"
 #include "opt/expansion.h"
+#include "opt/linear_form.h"
 #include "opt/slot_uses.h"
 
 namespace wavecc::opt {
@@ -16,17 +21,25 @@ namespace {
 constexpr size_t kMaxRemembered = 64;
 constexpr size_t kMaxBlocksBetween = 64;
 
+constexpr size_t kMaxStoresPassed = 3;
+
+enum class Reuse : uint8_t { WhereUntouched, PastStores };
+
 struct Content {
   Location location;
   Value value;
   Value access;
   bool is_unseen_store = false;  // in this block, and not read since
+  uint8_t passed_count = 0;
+  std::array<Value, kMaxStoresPassed> passed = {};  // the later stores, which may have been to the same place
 };
 
 class AccessRemover {
  public:
-  AccessRemover(Function& function, const Context& context)
+  AccessRemover(Function& function, const Context& context, Reuse reuse)
       : function_(function),
+        module_(context.module),
+        reuse_(reuse),
         aliases_(context.analyses.aliases()),
         dominators_(context.analyses.dominators()),
         builder_(function),
@@ -41,10 +54,10 @@ class AccessRemover {
           writers_[block].push_back(value);
     for (BlockId block = 0; block < function_.blocks.size(); ++block) {
       if (block != 0) inherit(block);
-      const std::vector<Value> body = std::exchange(function_.blocks[block].body, {});
-      function_.blocks[block].body.reserve(body.size());
+      whole_body_ = std::exchange(function_.blocks[block].body, {});
+      function_.blocks[block].body.reserve(whole_body_.size());
       builder_.append_to(block);
-      for (const Value value : body) visit(value);
+      for (const Value value : whole_body_) visit(value);
       std::erase_if(function_.blocks[block].body, [&](Value value) { return function_[value].block == kNoBlock; });
       for (Content& content : contents_) content.is_unseen_store = false;
       contents_at_end_[block] = std::move(contents_);
@@ -110,17 +123,55 @@ class AccessRemover {
   void visit_load(Value value) {
     const Instruction& load = function_[value];
     const Location location = aliases_.location_of(load);
-    if (const Content* known = find(location)) {
+    if (Content* known = find(location)) {
+      const Type type = load.type;
       const Width width = load.width;
       builder_.set_location(load.location);
-      replacements_.replace(value, extended(builder_, as_type(builder_, load.type, known->value), width));
-      changed_ = true;
-      return;
+      if (known->passed_count == 0 || bring_up_to_date(*known)) {
+        replacements_.replace(value, extended(builder_, as_type(builder_, type, known->value), width));
+        changed_ = true;
+        return;
+      }
+      contents_.erase(contents_.begin() + (known - contents_.data()));
     }
     for (Content& content : contents_)
       content.is_unseen_store = content.is_unseen_store && !aliases_.may_overlap(content.location, location);
     remember({location, value, value});
     builder_.place(value);
+  }
+
+  bool is_comparable(const Instruction& access) const {
+    return access.space == AddressSpace::Global && accessed_type(function_, access) != Type::Ptr &&
+           accessed_bytes(function_, access) <= std::min(1U << access.alignment_log2, 8U);
+  }
+
+  // The block in hand is in pieces, and the analyses need it whole.
+  void analyse_values() {
+    function_.blocks[builder_.block()].body.swap(whole_body_);
+    facts_.emplace(function_, &module_);
+    uniformity_.emplace(function_);
+    function_.blocks[builder_.block()].body.swap(whole_body_);
+  }
+
+  // Only where the comparisons are the same in all lanes: they then cost next to nothing, and no uniform value is lost.
+  bool bring_up_to_date(Content& content) {
+    if (!facts_) analyse_values();
+    auto form_of = [&](Value access) { return linear_form(function_, *facts_, function_[access].operands[0]); };
+    const LinearForm own = form_of(content.access);
+    std::vector<LinearForm> distances;
+    for (size_t i = 0; i < content.passed_count; ++i) {
+      distances.push_back(difference(form_of(content.passed[i]), own));
+      if (!std::ranges::all_of(distances.back().terms,
+                               [&](const Term& term) { return uniformity_->seems_uniform(term.value); }))
+        return false;
+    }
+    for (size_t i = 0; i < content.passed_count; ++i) {
+      const Value is_same = is_zero(builder_, distances[i]);
+      const Value stored = as_type(builder_, builder_.type_of(content.value), function_[content.passed[i]].operands[1]);
+      content.value = builder_.select(is_same, stored, content.value);
+    }
+    content.passed_count = 0;
+    return true;
   }
 
   void visit_store(Value value) {
@@ -129,16 +180,29 @@ class AccessRemover {
       function_[known->access].block = kNoBlock;
       changed_ = true;
     }
-    forget_clobbered(function_[value]);
+    const bool may_be_passed = reuse_ == Reuse::PastStores && is_comparable(function_[value]);
+    std::erase_if(contents_, [&](Content& content) {
+      if (!aliases_.may_overlap(content.location, location)) return false;
+      if (!may_be_passed || content.location.base == location.base || content.location.size != location.size ||
+          content.passed_count == kMaxStoresPassed || !is_comparable(function_[content.access]))
+        return true;
+      content.passed[content.passed_count++] = value;
+      return false;
+    });
     remember({location, function_[value].operands[1], value, true});
     builder_.place(value);
   }
 
   Function& function_;
+  const Module& module_;
+  const Reuse reuse_;
+  std::optional<ValueFacts> facts_;
+  std::optional<UniformityGuess> uniformity_;
   const AliasAnalysis& aliases_;
   const Dominators& dominators_;
   Builder builder_;
   Replacements replacements_;
+  std::vector<Value> whole_body_;  // of the block in hand, as it was
   std::vector<Content> contents_;
   std::vector<std::vector<Content>> contents_at_end_;
   std::vector<std::vector<Value>> writers_;
@@ -166,8 +230,12 @@ bool remove_writes_to_unread_slots(Function& function) {
 }  // namespace
 
 bool remove_redundant_accesses(Function& function, const Context& context) {
-  const bool changed = AccessRemover(function, context).run();
+  const bool changed = AccessRemover(function, context, Reuse::WhereUntouched).run();
   return remove_writes_to_unread_slots(function) || changed;
+}
+
+bool reuse_past_stores(Function& function, const Context& context) {
+  return AccessRemover(function, context, Reuse::PastStores).run();
 }
 
 }  // namespace wavecc::opt

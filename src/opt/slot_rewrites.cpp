@@ -12,8 +12,8 @@
 namespace wavecc::opt {
 namespace {
 
-// An access costs two instructions for each element that it may be to.
-constexpr size_t kMaxIndexedElements = 16;
+// A store costs two instructions for each element that it may be to, and a load one.
+constexpr size_t kMaxIndexedElements = 32;
 constexpr size_t kMaxIndexedBytes = 256;
 constexpr size_t kMaxSelectsPerSlot = 512;
 
@@ -63,6 +63,24 @@ std::vector<uint32_t> candidate_offsets(const Function& function, const ValueFac
   return offsets;
 }
 
+// The offsets are a power of two apart, so each bit of `offset` above that halves the choice.
+Value choose_element(Builder& builder, Value offset, const std::vector<uint32_t>& offsets,
+                     std::vector<Value> elements) {
+  constexpr size_t kMostComparedInTurn = 4;
+  if (elements.size() <= kMostComparedInTurn) {
+    for (size_t i = 1; i < elements.size(); ++i)
+      elements[0] = builder.select(builder.compare(Op::Equal, offset, offsets[i]), elements[i], elements[0]);
+    return elements[0];
+  }
+  for (uint32_t bit = offsets[1] - offsets[0]; elements.size() > 1; bit *= 2) {
+    const Value is_odd = builder.compare(Op::NotEqual, builder.binary(Op::And, offset, bit), uint64_t{0});
+    for (size_t i = 0; i < elements.size(); i += 2)
+      elements[i / 2] = i + 1 < elements.size() ? builder.select(is_odd, elements[i + 1], elements[i]) : elements[i];
+    elements.resize((elements.size() + 1) / 2);
+  }
+  return elements[0];
+}
+
 Value expand_indexed_access(Builder& builder, const ValueFacts& facts, const Instruction& access) {
   const Function& function = builder.function();
   const std::vector<uint32_t> offsets = candidate_offsets(function, facts, access);
@@ -71,18 +89,16 @@ Value expand_indexed_access(Builder& builder, const ValueFacts& facts, const Ins
   for (; function[slot].op == Op::PointerAdd; slot = function[slot].operands[0])
     offset = builder.binary(Op::Add, offset, low_word(builder, function[slot].operands[1]));
   const Type type = accessed_type(function, access);
-  Value result;
+  std::vector<Value> elements;
   for (const uint32_t candidate : offsets) {
     const Value address = builder.pointer_add(slot, candidate);
-    const Value element = builder.load(type, address, access_of(access));
+    elements.push_back(builder.load(type, address, access_of(access)));
+    if (access.op != Op::Store) continue;
     const Value is_chosen = builder.compare(Op::Equal, offset, candidate);
-    if (access.op == Op::Store) {
-      builder.store(address, builder.select(is_chosen, access.operands[1], element), access_of(access));
-    } else {
-      result = result ? builder.select(is_chosen, element, result) : element;
-    }
+    builder.store(address, builder.select(is_chosen, access.operands[1], elements.back()), access_of(access));
   }
-  return result || access.op == Op::Store ? result : builder.undefined(type);
+  if (access.op == Op::Store) return {};
+  return elements.empty() ? builder.undefined(type) : choose_element(builder, offset, offsets, std::move(elements));
 }
 
 // The loads that follow a choice between pointers, such as std::max makes, become a choice between loaded values.

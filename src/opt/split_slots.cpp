@@ -1,8 +1,8 @@
-// Where ranges show that variable indices reach only part of a slot, such as one array in a structure, the accesses to
-// the rest get a slot of their own, which can be promoted.
+// Two ways to keep in registers the fields of a structure in which an array has a variable index.
 #include <algorithm>
 #include <functional>
 #include <optional>
+#include <set>
 #include <vector>
 
 #include "ir/queries.h"
@@ -12,6 +12,13 @@
 
 namespace wavecc::opt {
 namespace {
+
+// Each takes a register.
+constexpr size_t kMaxShadowedFields = 32;
+
+bool is_plain_access(const Instruction& access) {
+  return access.op == Op::Load || access.op == Op::Store || is_bulk_access(access.op);
+}
 
 struct Span {
   int64_t start = INT64_MAX;
@@ -33,14 +40,15 @@ Span bytes_touched(const Function& function, const ValueFacts& facts, const Inst
                                     : bounded(constant_bits(function, access.operands[2]).value())};
   for (; function[address].op == Op::PointerAdd; address = function[address].operands[0]) {
     const Facts step = facts[function[address].operands[1]];
-    if (!step.fits_signed(32)) return {INT64_MIN, INT64_MAX};
-    span = {span.start + step.signed_min, span.end + step.signed_max};
+    // No step within a slot can be longer than this.
+    span = {span.start + bounded(step.signed_min), span.end + bounded(step.signed_max)};
   }
   return span;
 }
 
 }  // namespace
 
+// Where ranges show that the indices reach only part of a slot, the accesses to the rest get a slot of their own.
 bool split_off_unindexed(Function& function, const Context& context) {
   const SlotUses uses(function);
   auto is_candidate = [&](uint32_t slot) {
@@ -83,6 +91,50 @@ bool split_off_unindexed(Function& function, const Context& context) {
     changed = true;
   }
   return changed;
+}
+
+// Where variable indices only read a slot, its writes can go to a second slot as well, which then serves the other
+// loads and is promoted.
+bool shadow_unindexed(Function& function, const Context&) {
+  if (function.stack_slots.empty()) return false;
+  const SlotUses uses(function);
+  struct Survey {
+    bool has_indexed_write = false;
+    std::set<int64_t> loaded;  // the fixed offsets
+  };
+  std::vector<Survey> surveys(function.stack_slots.size());
+  for (const Block& block : function.blocks) {
+    for (const Value value : block.body) {
+      const Instruction& access = function[value];
+      const SlotPointer pointer = is_plain_access(access) ? uses.pointer(access.operands[0]) : SlotPointer{};
+      if (!pointer || uses[pointer.slot].indexed_accesses == 0) continue;
+      surveys[pointer.slot].has_indexed_write |= pointer.is_indexed && access.op != Op::Load;
+      if (!pointer.is_indexed && access.op == Op::Load) surveys[pointer.slot].loaded.insert(pointer.offset);
+    }
+  }
+  Builder builder(function);
+  std::vector<Value> shadows(surveys.size());
+  for (uint32_t slot = 0; slot < surveys.size(); ++slot) {
+    const Survey& survey = surveys[slot];
+    if (uses[slot].escapes || uses[slot].has_awkward_access || survey.has_indexed_write || survey.loaded.empty() ||
+        survey.loaded.size() > kMaxShadowedFields)
+      continue;
+    const StackSlot extent = function.stack_slots[slot];
+    shadows[slot] = builder.create_stack_slot(extent.size, extent.alignment);
+  }
+  auto is_wanted = [&](const Instruction& access) {
+    const SlotPointer pointer = is_plain_access(access) ? uses.pointer(access.operands[0]) : SlotPointer{};
+    return pointer && !pointer.is_indexed && shadows[pointer.slot];
+  };
+  return expand_instructions(function, is_wanted, [&](Builder& code, Value, const Instruction& access) {
+    const SlotPointer pointer = uses.pointer(access.operands[0]);
+    Instruction shadowed = access;
+    shadowed.operands[0] = code.pointer_add(shadows[pointer.slot], pointer.offset);
+    const Value result = code.insert(std::move(shadowed));
+    if (access.op == Op::Load) return result;
+    code.insert(access);
+    return Value{};
+  });
 }
 
 }  // namespace wavecc::opt

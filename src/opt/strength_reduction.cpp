@@ -8,19 +8,15 @@
 #include "ir/loops.h"
 #include "ir/queries.h"
 #include "opt/addresses.h"
-#include "opt/cost.h"
+#include "opt/affine_values.h"
 #include "opt/expansion.h"
-#include "opt/linear_form.h"
 #include "opt/uniformity_guess.h"
 
 namespace wavecc::opt {
 namespace {
 
-using Kind = LinearStep::Kind;
-
 // Each new phi holds registers throughout the loop.
 constexpr unsigned kMaxNewWords = 16;
-constexpr int kMaxDepth = 8;
 
 class StrengthReducer {
  public:
@@ -69,95 +65,36 @@ class StrengthReducer {
     }
     std::vector<std::pair<Value, Value>> done;
     unsigned words = 0;
+    AffineValues affine(builder_, facts_, loops_, id_);
     for (const Use& use : uses) {
       const Value address = function_[use.user].operands[0];
       auto known = std::ranges::find(done, address, &std::pair<Value, Value>::first);
       if (known == done.end()) {
-        if (words >= kMaxNewWords || !pays(address)) continue;
+        if (words >= kMaxNewWords || !pays(address, affine)) continue;
         words += word_count(function_[address].type);
-        known = done.emplace(done.end(), address, reduce(address, use.has_known_space));
+        known = done.emplace(done.end(), address, reduce(address, use.has_known_space, affine));
       }
       function_[use.user].operands[0] = known->second;
       changed_ = true;
     }
   }
 
-  bool pays(Value address) const {
+  bool pays(Value address, const AffineValues& affine) const {
     if (address.index >= original_values_ || !is_inside(address)) return false;
     const Instruction& sum = function_[address];
     // A scalar base and a 32-bit offset are added by the access itself.
     if (sum.op == Op::PointerAdd && !is_inside(sum.operands[0]) && uniformity_.seems_uniform(sum.operands[0]) &&
         facts_[sum.operands[1]].fits_unsigned(32))
       return false;
-    return cost_if_affine(address, Extension::None, 0).value_or(0) > word_count(sum.type);
+    return affine.cost_if_affine(address).value_or(0) > word_count(sum.type);
   }
 
-  // The operand of a product that stays the same, if there is one and the product is exact under `extension`.
-  std::optional<size_t> fixed_factor(const Instruction& product, Extension extension) const {
-    if (product.op != Op::Multiply || !is_exact(product, extension)) return std::nullopt;
-    if (!is_inside(product.operands[0])) return 0;
-    return is_inside(product.operands[1]) ? std::nullopt : std::optional<size_t>(1);
-  }
-
-  // What a header's phi grows by on each trip.
-  Value increment_of(Value phi, Extension extension) const {
-    if (function_[phi].op != Op::Phi || function_[phi].block != loops_[id_].header) return {};
-    const Instruction& next = function_[incoming_value(function_, phi, loops_[id_].latch)];
-    if ((next.op != Op::Add && next.op != Op::PointerAdd) || !is_exact(next, extension) || !next.operands.contains(phi))
-      return {};
-    const Value increment = next.operands[next.operands[0] == phi ? 1 : 0];
-    return is_inside(increment) ? Value{} : increment;
-  }
-
-  std::optional<unsigned> cost_if_affine(Value value, Extension extension, int depth) const {
-    if (!is_inside(value) || increment_of(value, extension)) return 0;
-    const Instruction& instruction = function_[value];
-    LinearStep step = linear_step(function_, facts_, instruction, extension);
-    if (fixed_factor(instruction, extension)) step = {Kind::Scaled, 0, extension};
-    if (depth == kMaxDepth || step.kind == Kind::Opaque) return std::nullopt;
-    unsigned cost = cost_of(function_, instruction);
-    for (const Value operand : instruction.operands) {
-      const std::optional<unsigned> more = cost_if_affine(operand, step.extension, depth + 1);
-      if (!more) return std::nullopt;
-      cost += *more;
-    }
-    return cost;
-  }
-
-  // How much the value, once extended, grows on each trip.
-  Value growth(Value value, Extension extension) {
-    const Instruction instruction = function_[value];
-    const Type type = instruction.type == Type::I32 && extension == Extension::None ? Type::I32 : Type::I64;
-    if (!is_inside(value)) return builder_.constant(type, 0);
-    if (const Value increment = increment_of(value, extension)) return in_64_bits(builder_, increment, extension);
-    if (const std::optional<size_t> fixed = fixed_factor(instruction, extension)) {
-      const Value moving = growth(instruction.operands[1 - *fixed], extension);
-      return builder_.binary(Op::Multiply, in_64_bits(builder_, instruction.operands[*fixed], extension), moving);
-    }
-    const LinearStep step = linear_step(function_, facts_, instruction, extension);
-    const Value first = growth(instruction.operands[0], step.extension);
-    if (step.kind == Kind::Extended) return first;
-    if (step.kind == Kind::Scaled) return builder_.binary(Op::Multiply, first, step.factor);
-    return builder_.binary(step.kind == Kind::Sum ? Op::Add : Op::Subtract, first,
-                           growth(instruction.operands[1], step.extension));
-  }
-
-  Value on_first_trip(Value value) {
-    if (!is_inside(value)) return value;
-    if (function_[value].op == Op::Phi) return incoming_value(function_, value, loops_[id_].preheader);
-    Instruction copy = function_[value];
-    for (Value& operand : copy.operands) operand = on_first_trip(operand);
-    const Value first = builder_.insert(std::move(copy));
-    facts_.update(first);
-    return first;
-  }
-
-  Value reduce(Value address, bool has_known_space) {
+  Value reduce(Value address, bool has_known_space, AffineValues& affine) {
     const Loop& loop = loops_[id_];
     builder_.set_location(function_[address].location);
     builder_.insert_before_terminator(loop.preheader);
-    const Value step = growth(address, Extension::None);
-    Value start = on_first_trip(address);
+    const Value step = affine.growth(address);
+    Value start = affine.on_first_trip(address);
     // Where only a 32-bit part of the first address differs among lanes, the moving part can be a scalar.
     Value lane_offset;
     if (builder_.type_of(address) == Type::Ptr && uniformity_.seems_uniform(step) && has_known_space) {

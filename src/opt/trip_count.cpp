@@ -154,8 +154,12 @@ std::optional<TripBound> bound_trips(const Function& function, const Module& mod
   return std::nullopt;
 }
 
-std::optional<CountedLoop> match_counted_loop(const Function& function, const LoopForest& loops, LoopId id) {
+std::optional<CountedLoop> match_counted_loop(const Function& function, const LoopForest& loops, LoopId id,
+                                              std::span<const Value> fixed) {
   const Loop& loop = loops[id];
+  auto moves = [&](Value value) {
+    return loops.contains(id, function[value].block) && std::ranges::find(fixed, value) == fixed.end();
+  };
   if (exiting_blocks(function, loops, id) != std::vector{loop.latch}) return std::nullopt;
   const Instruction& test = function[function[terminator(function, loop.latch)].operands[0]];
   if (test.op < Op::SignedLess || test.op > Op::UnsignedLessEqual) return std::nullopt;
@@ -164,13 +168,13 @@ std::optional<CountedLoop> match_counted_loop(const Function& function, const Lo
   const Op op = continues_if_true ? test.op : negated_when_swapped(test.op);
   const Value lesser = test.operands[continues_if_true ? 0 : 1];
   const Value greater = test.operands[continues_if_true ? 1 : 0];
-  const bool rises = loops.contains(id, function[lesser].block);
+  const bool rises = moves(lesser);
   const bool is_signed = op == Op::SignedLess || op == Op::SignedLessEqual;
   CountedLoop counted;
   counted.next = rises ? lesser : greater;
   counted.limit = rises ? greater : lesser;
   const Instruction& next = function[counted.next];
-  if (next.op != Op::Add || loops.contains(id, function[counted.limit].block)) return std::nullopt;
+  if (next.op != Op::Add || moves(counted.limit)) return std::nullopt;
   const bool is_counter_first = loops.contains(id, function[next.operands[0]].block);
   counted.counter = next.operands[is_counter_first ? 0 : 1];
   counted.stride = next.operands[is_counter_first ? 1 : 0];

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 
 #include "ir/loops.h"
 #include "ir/value_facts.h"
@@ -35,6 +36,8 @@ struct CountedLoop {
   BlockId exit = kNoBlock;
 };
 
-std::optional<CountedLoop> match_counted_loop(const Function& function, const LoopForest& loops, LoopId loop);
+// The limit may be one of the loop's own instructions if it is among those that the caller knows to be `fixed`.
+std::optional<CountedLoop> match_counted_loop(const Function& function, const LoopForest& loops, LoopId loop,
+                                              std::span<const Value> fixed = {});
 
 }  // namespace wavecc::opt

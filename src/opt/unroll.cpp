@@ -21,7 +21,7 @@ constexpr size_t kRequestedBudget = 100'000;
 constexpr size_t kSlotBudget = 10000;   // unrolling may take an array out of scratch memory
 constexpr size_t kSharedBudget = 1600;  // or turn shared addresses into offsets
 constexpr size_t kPlainBudget = 800;
-constexpr size_t kNestBudget = 5000;    // or make the trip counts of inner loops constant, for those unrolled as well
+constexpr size_t kNestBudget = 12000;   // or make the trip counts of inner loops constant, for those unrolled as well
 constexpr size_t kInexactBudget = 100;  // the copies keep their tests, so little is gained
 constexpr size_t kPartialBudget = 200;
 constexpr size_t kFunctionBudget = 400'000;
@@ -294,16 +294,13 @@ class PartialUnroller : Unroller {
     const Value early_limit = plan.needs_remainder ? guard(loop, counted, plan.factor, entry) : Value{};
     BlockId header = kNoBlock;
     for (uint32_t copy = 0; copy < plan.factor; ++copy) {
-      peeler_.peel(loop.blocks, entry, copy == 0);
+      peeler_.peel(loop.blocks, entry, copy == 0 ? Peeler::Phis::Kept : Peeler::Phis::Dropped);
       if (copy == 0) header = peeler_.copy_of(loop.header);
       entry = peeler_.copy_of(loop.latch);
       if (copy + 1 < plan.factor) remove_edge(function_, entry, counted.exit);
     }
     function_.blocks[header].unroll = function_.blocks[loop.header].unroll = 1;
-    for (size_t i = 0; i < phis(function_, header).size(); ++i) {
-      const Value next = incoming_value(function_, function_.blocks[loop.header].body[i], entry);
-      function_[function_.blocks[header].body[i]].operands.push_back(next);
-    }
+    copy_phi_operands(function_, loop.header, header, entry);
     if (!plan.needs_remainder) return redirect_edge(function_, entry, loop.header, header);
     const BlockId after = split_block(function_, entry, function_.blocks[entry].body.size() - 1);
     builder_.append_to(entry);
@@ -312,7 +309,6 @@ class PartialUnroller : Unroller {
 
   // Skips the unrolled loop unless all its copies will run, and gives the limit that keeps that so on later trips.
   Value guard(const Loop& loop, const CountedLoop& counted, uint32_t factor, BlockId& entry) {
-    entry = split_edge(function_, loop.preheader, loop.header);
     builder_.insert_before_terminator(loop.preheader);
     const Value span = builder_.binary(Op::Multiply, counted.stride, factor - 1);
     const Value early_limit = builder_.binary(Op::Subtract, counted.limit, span);
@@ -323,12 +319,7 @@ class PartialUnroller : Unroller {
       is_enough = builder_.binary(Op::And, is_enough, builder_.compare(Op::UnsignedLess, counted.stride, longest));
     }
     is_enough = builder_.binary(Op::And, is_enough, is_within(counted, counted.start, early_limit));
-    Instruction& last = function_[terminator(function_, loop.preheader)];
-    last.op = Op::Branch;
-    last.operands = {is_enough};
-    add_edge(function_, loop.preheader, loop.header);
-    for (const Value phi : phis(function_, loop.header))
-      function_[phi].operands.push_back(incoming_value(function_, phi, entry));
+    entry = branch_round(function_, loop.preheader, loop.header, is_enough);
     return early_limit;
   }
 

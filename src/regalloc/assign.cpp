@@ -1,7 +1,8 @@
 #include "regalloc/assign.h"
 
 #include <algorithm>
-#include <tuple>
+#include <functional>
+#include <utility>
 
 #include "regalloc/occupancy_map.h"
 #include "support/error.h"
@@ -20,6 +21,7 @@ struct Bundle {
   Point start = UINT32_MAX;
   Point end = 0;
   uint16_t hint = kNoHint;
+  unsigned failures = 0;
 };
 
 bool is_64_bit_shift(const machine::Instruction& instruction) {
@@ -50,9 +52,7 @@ class Assigner {
     for (TempId temp = 0; temp < function_.temps.size(); ++temp) {
       if (function_.temps[temp].is_vector == of_vectors_) registers_[temp] = 0;
     }
-    for (const Bundle& bundle : ordered_bundles()) {
-      if (!place(bundle)) return false;
-    }
+    if (!place_all()) return false;
     for (TempId temp = 0; temp < function_.temps.size(); ++temp) {
       if (function_.temps[temp].is_vector == of_vectors_) registers_[temp] = registers_[groups_.leader[temp]];
     }
@@ -60,6 +60,26 @@ class Assigner {
   }
 
  private:
+  // A few bundles that find no room will often find it if they choose earlier.
+  bool place_all() {
+    constexpr unsigned kMostRounds = 4;
+    constexpr unsigned kMostFailures = 8;
+    std::vector<Bundle> bundles = ordered_bundles();
+    for (unsigned round = 1;; ++round) {
+      unsigned failures = 0;
+      for (Bundle& bundle : bundles) {
+        if (place(bundle)) continue;
+        if (round == kMostRounds || ++failures > kMostFailures) return false;
+        ++bundle.failures;
+      }
+      if (failures == 0) return true;
+      occupancy_ = OccupancyMap(groups_.live.point_count);
+      std::ranges::stable_sort(bundles, std::greater(), [&](const Bundle& bundle) {
+        return std::pair(function_.temps[bundle.first].is_fixed(), bundle.failures);
+      });
+    }
+  }
+
   void read_constraints() {
     for (const machine::Block& block : function_.blocks) {
       for (const machine::Instruction& instruction : block.instructions) {

@@ -84,7 +84,7 @@ std::vector<GroupUse> measure_uses(const machine::Function& function, const Grou
 // By how much each point's pressure must fall. Where there is an excess, more than that is spilled: the registers so
 // freed serve whichever victims are in use.
 std::vector<int> crowding_by_point(std::vector<int> pressure, int limit) {
-  for (int& each : pressure) each += std::clamp(each - limit, 0, limit / 2) - limit;
+  for (int& each : pressure) each += std::clamp((each - limit) / 2, 0, limit / 8) - limit;
   return pressure;
 }
 
@@ -100,18 +100,23 @@ class VictimChooser {
         relief_steps_(pressure_.size() + 1),
         victims_(uses.size()) {}
 
-  void choose() {
-    std::vector<TempId> candidates;
+  // The words of a tuple go together. One that stayed would leave a hole beside it that no other tuple fits.
+  void choose(const std::vector<machine::Temp>& temps) {
+    std::vector<Candidate> candidates;
     for (TempId group = 0; group < uses_.size(); ++group) {
       if (uses_[group].cost == 0) continue;
       if (crosses_call(live_.of_temp[group], live_.calls)) {
         take(group);
-      } else {
-        candidates.push_back(group);
+        continue;
       }
+      const bool follows =
+          temps[group].is_vector && !candidates.empty() && candidates.back().groups[0] >= temps[group].tuple_start;
+      (follows ? candidates.back() : candidates.emplace_back()).groups.push_back(group);
     }
-    for (const auto& [price, group] : by_price(candidates)) {
-      if (is_in_excess(group)) take(group);
+    sort_by_price(candidates);
+    for (const Candidate& candidate : candidates) {
+      if (std::ranges::none_of(candidate.groups, [&](TempId group) { return is_in_excess(group); })) continue;
+      for (const TempId group : candidate.groups) take(group);
     }
   }
 
@@ -129,21 +134,29 @@ class VictimChooser {
   }
 
  private:
-  // The price of a group is its cost for each crowded point that it would relieve.
-  std::vector<std::pair<float, TempId>> by_price(const std::vector<TempId>& candidates) const {
+  struct Candidate {
+    SmallVector<TempId, 4> groups;
+    float price = 0;  // its cost for each crowded point that it would relieve
+  };
+
+  void sort_by_price(std::vector<Candidate>& candidates) const {
+    constexpr float kShareForConstant = 0.125F;
     std::vector<uint32_t> crowded_before(pressure_.size() + 1);
     for (Point point = 0; point < pressure_.size(); ++point) {
       crowded_before[point + 1] = crowded_before[point] + (first_crowding_[point] > 0 ? 1 : 0);
     }
-    std::vector<std::pair<float, TempId>> priced;
-    for (const TempId group : candidates) {
+    for (Candidate& candidate : candidates) {
       uint32_t relief = 0;
-      for (const Range& range : live_.of_temp[group]) relief += crowded_before[range.end] - crowded_before[range.start];
-      const float cost = uses_[group].cost * (uses_[group].is_constant() ? 0.125F : 1);
-      if (relief != 0) priced.emplace_back(cost / static_cast<float>(relief), group);
+      float cost = 0;
+      for (const TempId group : candidate.groups) {
+        for (const Range& range : live_.of_temp[group])
+          relief += crowded_before[range.end] - crowded_before[range.start];
+        cost += uses_[group].cost * (uses_[group].is_constant() ? kShareForConstant : 1);
+      }
+      candidate.price = relief == 0 ? 0 : cost / static_cast<float>(relief);
     }
-    std::ranges::sort(priced);
-    return priced;
+    std::erase_if(candidates, [](const Candidate& candidate) { return candidate.price == 0; });
+    std::ranges::stable_sort(candidates, {}, &Candidate::price);
   }
 
   // Calls visit(start, end) for each stretch in which a spilled group would need no register.
@@ -242,7 +255,7 @@ unsigned peak_pressure(const Groups& groups) { return std::ranges::max(pressure_
 unsigned spill(machine::Function& function, const Groups& groups, unsigned limit) {
   const std::vector<GroupUse> uses = measure_uses(function, groups);
   VictimChooser chooser(groups, uses, limit);
-  chooser.choose();
+  chooser.choose(function.temps);
   return assign_slots(function, groups, insert_spill_code(function, groups, chooser.victims(), chooser.room()));
 }
 

@@ -7,8 +7,8 @@ __device__ float rsqrtf(float x) __WAVECC_OP("v_rsq_f32");
 #else
 __device__ float __wavecc_reciprocal_root(float x) __WAVECC_OP("v_rsq_f32");
 __device__ inline float rsqrtf(float x) {
-  const bool is_denormal = x < 0x1p-126f;
-  return __wavecc_reciprocal_root(x * (is_denormal ? 0x1p24f : 1.0f)) * (is_denormal ? 0x1p12f : 1.0f);
+  const float scale = x < 0x1p-126f ? 0x1p12f : 1.0f;  // The instruction takes a denormal for zero.
+  return __wavecc_reciprocal_root(x * scale * scale) * scale;
 }
 #endif
 

@@ -1,5 +1,5 @@
 // VOPD pairing. Two instructions can issue as one if no chain of dependences leads from the first to the second.
-// What lies between them is then split: whatever depends on the first goes after the pair, and the rest before it.
+// What lies between them is then split: whatever overwrites its registers goes after the pair, and the rest before it.
 #include <algorithm>
 #include <array>
 #include <optional>
@@ -124,6 +124,8 @@ class Pairer {
         if (const auto pair = joined_somehow(first, other, target_))
           return rearrange(code.first(index + 1), held, *pair);
       if (!is_dependent && !first_reads.overlaps(writes)) continue;
+      // A user of the first would come straight after the pair, and stall for longer than the pair saves.
+      if (held_writes_.overlaps(reads)) return;
       // Holding a memory access back could reorder it with another, and would start it later.
       if (!info(other.op).is_valu() && !info(other.op).is_salu()) return;
       held |= 1U << index;
