@@ -22,7 +22,7 @@ from bench import chart  # noqa: E402
 from tools.programs import BUILD, ROOT, WAVECC, Command, Failure, Program, all_programs, succeed  # noqa: E402
 
 OUTPUT = BUILD / "bench"
-GROUPS = ("bench", "apps")
+GROUPS = ("large", "bench", "apps")
 HEADINGS = {"milliseconds": "compile ms", "megabytes": "peak MB", "instructions": "instructions",
             "cycles": "modelled cycles", "vgprs": "VGPRs", "scratch_bytes": "scratch bytes"}
 
@@ -127,7 +127,7 @@ def report_kernels(group: str, programs: list[Program], options: argparse.Namesp
     tables = {target: {each.name: results[each][target] for each in programs} for target in targets}
     for target, table in tables.items():
         # The applications have no files of kernels alone, and clang would be charged for parsing their host code.
-        if "time" in options.measure and group == "bench":
+        if "time" in options.measure and group != "apps":
             for program in programs:
                 add_compile_costs(program, target, table[program.name])
         print_comparisons(f"{group} on {target}: wavecc / clang -O3", table)
@@ -172,7 +172,7 @@ def report_builds(programs: list[Program]) -> None:
 def main() -> int:
     parts = ["code", "time", "emulator", "builds"]
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("names", nargs="*", metavar="NAME", help="programs, or a group; default: bench and apps")
+    parser.add_argument("names", nargs="*", metavar="NAME", help="programs, or a group; default: all three groups")
     parser.add_argument("-t", "--target", action="append", help="default: gfx1100 and gfx942")
     parser.add_argument("-m", "--measure", action="append", choices=parts, help="default: all; `code` times nothing")
     parser.add_argument("-j", "--jobs", type=int, default=len(os.sched_getaffinity(0)))

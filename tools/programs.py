@@ -83,7 +83,7 @@ class Program:
 def all_programs() -> list[Program]:
     """Every NAME.cu that has a NAME.expected beside it, in a group named after its folder."""
     programs = []
-    for pattern in ("bench/*", "tests/programs/*/*", "tests/library/*", "examples/*"):
+    for pattern in ("bench/*", "bench/large/*", "tests/programs/*/*", "tests/library/*", "examples/*"):
         for expected in sorted(ROOT.glob(pattern + ".expected")):
             source = expected.with_suffix(".cu")
             name = source.stem.removesuffix("_main")
