@@ -94,6 +94,8 @@ def test_script(label: str, script: Path) -> list[Result]:
         return [Result(label, f"{finished.args}\n{finished.stdout}{finished.stderr}")]
     ran = re.search(r"^Ran (\d+) tests? in", finished.stderr, re.M)
     skipped = re.search(r"^OK \(skipped=(\d+)", finished.stderr, re.M)
+    if ran and ran[1] == "0":
+        return [Result(label, "it found no test to run")]
     if skipped:
         print(f"skipped {skipped[1]} in {label}")
     return [Result(label)] * ((int(ran[1]) if ran else 1) - (int(skipped[1]) if skipped else 0))

@@ -21,8 +21,12 @@ __WAVECC_SHARED float made_odd(float nearest, T excess) {
 }
 
 __WAVECC_SHARED float to_odd(double value) { return made_odd((float)value, value - (double)(float)value); }
-__WAVECC_SHARED float to_odd(int value) { return to_odd((double)value); }
-__WAVECC_SHARED float to_odd(unsigned value) { return to_odd((double)value); }
+// An integer too long for a float gives up its low byte, and is made odd in the next bit if that held anything.
+__WAVECC_SHARED unsigned with_sticky_byte(unsigned bits) { return (bits | ((bits & 0xff) + 0xff)) & ~0xffu; }
+__WAVECC_SHARED float to_odd(unsigned value) { return value >> 24 == 0 ? value : with_sticky_byte(value); }
+__WAVECC_SHARED float to_odd(int value) {
+  return (value + 0x1000000u) >> 25 == 0 ? value : (int)with_sticky_byte(value);
+}
 __WAVECC_SHARED float to_odd(short value) { return value; }
 __WAVECC_SHARED float to_odd(unsigned short value) { return value; }
 __WAVECC_SHARED float to_odd(float value) { return value; }

@@ -37,6 +37,8 @@ void FunctionBackEnd::transform(Pass pass) {
       return machine::fold_lane_moves(function_, target_);
     case Pass::PackFloats:
       return machine::pack_float_operations(function_, target_);
+    case Pass::FoldLiterals:
+      return machine::fold_literals(function_, target_);
     case Pass::LowerPressure:
       return machine::lower_pressure(function_, target_, vgpr_limit_);
     case Pass::Schedule:

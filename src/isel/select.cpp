@@ -77,6 +77,8 @@ void Selector::select_block(ir::BlockId block) {
   block_ = block;
   masks_.start(block);
   take_over_constants();
+  carries_.clear();
+  borrows_.clear();
   const std::vector<Value>& body = function_.blocks[block].body;
   result_.blocks.back().instructions.reserve(body.size() * 3 / 2);
   if (block == 0) {
@@ -187,12 +189,27 @@ Words Selector::select_words(const ir::Instruction& instruction) {
   return Words(std::span<const Operand>(result.data() + first, count));
 }
 
+// A guess, for a value that comes round a loop and has not been selected yet.
+bool Selector::will_be_vector(Value value, unsigned depth) const {
+  const ir::Instruction& instruction = function_[value];
+  if (!words_[value.index].empty()) return has_vector(words_[value.index]);
+  if (instruction.op == Op::Load)
+    return instruction.width != ir::Width::Whole ||
+           (instruction.space != ir::AddressSpace::Constant && !instruction.has(ir::kUnclobbered));
+  if (instruction.op == Op::Machine || instruction.op == Op::BitsOfHalf) return true;
+  return depth != 0 && ir::has_property(instruction.op, ir::kPure) &&
+         std::ranges::any_of(instruction.operands, [&](Value operand) {
+           return function_[operand].type != Type::I1 && will_be_vector(operand, depth - 1);
+         });
+}
+
 // Floats are computed in VGPRs even when they are uniform, and so are some integers. Their phis stay there too.
 Words Selector::select_phi(Value value) {
+  constexpr unsigned kDeepestGuess = 3;
   const ir::Instruction& phi = function_[value];
   const bool is_vector =
       plan_.is_divergent(value, block_) || ir::is_float(phi.type) ||
-      std::ranges::any_of(phi.operands, [&](Value source) { return has_vector(words_[source.index]); });
+      std::ranges::any_of(phi.operands, [&](Value source) { return will_be_vector(source, kDeepestGuess); });
   const unsigned count = ir::word_count(phi.type);
   const Words result = words_of(is_vector ? out_.vgprs(count) : out_.sgprs(count));
   std::vector<machine::Phi>& phis = result_.blocks[out_.block()].phis;

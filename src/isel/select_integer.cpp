@@ -41,7 +41,12 @@ Operand Selector::bitwise(Op op, Operand left, Operand right) {
     if (op != Op::Xor) return op == Op::And ? left : right;
     return left.is_vector() ? out_.valu(M::v_not_b32, {left}) : out_.salu(M::s_not_b32, left);
   }
-  if (op == Op::And) return binary(M::s_and_b32, M::v_and_b32, left, right);
+  if (op == Op::And) {
+    const Operand result = binary(M::s_and_b32, M::v_and_b32, left, right);
+    if (left.is_vector() && right.is_constant(1) && borrows_.contains(left.value))
+      carries_[result.value] = borrows_[left.value];
+    return result;
+  }
   return op == Op::Or ? binary(M::s_or_b32, M::v_or_b32, left, right) : binary(M::s_xor_b32, M::v_xor_b32, left, right);
 }
 
@@ -96,6 +101,12 @@ Operand Selector::select_bit_count(const ir::Instruction& instruction) {
 
 Operand Selector::select_integer(Value value) {
   const ir::Instruction& instruction = function_[value];
+  if (instruction.op == Op::Add || instruction.op == Op::Subtract) {
+    if (const Words fused = fuse_carry(instruction); !fused.empty()) {
+      is_fused_[value.index] = true;
+      return fused[0];
+    }
+  }
   if (const Operand fused = fuse(instruction); !fused.is_none()) {
     is_fused_[value.index] = true;
     return fused;

@@ -1,4 +1,6 @@
 // 64-bit integer and pointer arithmetic, from 32-bit pieces where the hardware has nothing wider.
+#include <utility>
+
 #include "isel/selector.h"
 #include "support/error.h"
 
@@ -24,7 +26,13 @@ Words Selector::add_wide(const Words& left, const Words& right, bool subtracts) 
     out_.salu_to(sum.word(1), subtracts ? M::s_subb_u32 : M::s_addc_u32, left[1], right[1]);
     return words_of(sum);
   }
+  if (left[1].is_constant(0) && right[1].is_constant(0))
+    return add_words(left[0], right[0], {}, subtracts ? Op::Subtract : Op::Add);
   if (!subtracts && isa::is_available(M::v_lshl_add_u64, target_)) {
+    // Where this instruction exists a multiply is as quick, and takes a single word without a zero moved beside it.
+    for (const auto& [narrow, wide] : {std::pair(left, right), std::pair(right, left)})
+      if (narrow[0].is_vector() && narrow[1].is_constant(0))
+        return words_of(out_.valu(M::v_mad_u64_u32, {narrow[0], constant(1), out_.source(wide, isa::Type::B64)}));
     return words_of(out_.valu(M::v_lshl_add_u64,
                               {out_.source(left, isa::Type::B64), constant(0), out_.source(right, isa::Type::B64)}));
   }
@@ -138,6 +146,9 @@ Words Selector::select_wide(Value value) {
   }
   const Value left = instruction.operands[0];
   const Value right = instruction.operands[1];
+  if (instruction.op == Op::Add || instruction.op == Op::Subtract) {
+    if (Words fused = fuse_carry(instruction); !fused.empty()) return fused;
+  }
   switch (instruction.op) {
     case Op::Add:
     case Op::PointerAdd: {

@@ -65,6 +65,7 @@ class Selector {
   Words select_by_subject(Value value);
   Words select_words(const ir::Instruction& instruction);
   Words select_phi(Value value);
+  bool will_be_vector(Value value, unsigned depth) const;
   void complete_phi(Value value, ir::BlockId block, size_t first_phi);
   void select_terminator(const ir::Instruction& instruction);
   void find_escaping_values();
@@ -126,6 +127,11 @@ class Selector {
   Words fuse_wide_add(Value term, Value addend);
   Words multiply_wide(Value left, Value right, const Words& addend);
   Words shift_wide(ir::Op op, Value value, Value amount);
+
+  // select_carries.cpp
+  Words fuse_carry(const ir::Instruction& instruction);
+  Words add_words(Operand left, Operand right, Operand carry_in, ir::Op op);
+  Operand lanes_with_bit(Value value);
 
   // select_float.cpp
   Words select_float(const ir::Instruction& instruction);
@@ -199,6 +205,9 @@ class Selector {
   std::vector<Words> words_;                           // by value
   std::unordered_map<uint32_t, Words> escaped_words_;  // by value, for those that leave a divergent loop
   std::vector<bool> is_fused_;  // by value: it absorbed an operand, so folding it too would save nothing
+  // By temporary, in this block: the lanes in which it is 1, or all ones. In the others it is 0.
+  std::unordered_map<machine::TempId, Operand> carries_;
+  std::unordered_map<machine::TempId, Operand> borrows_;
   struct OpenPhi {
     Value value;
     size_t first_phi = 0;

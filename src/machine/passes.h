@@ -14,6 +14,7 @@ void fold_lane_moves(Function& function, const isa::Target& target);
 
 // Does two f32 additions, multiplications or multiply-adds with one instruction, where the target can.
 void pack_float_operations(Function& function, const isa::Target& target);
+void fold_literals(Function& function, const isa::Target& target);
 
 // Reorders the blocks that would spill, or cost many waves, so that fewer values are live.
 void lower_pressure(Function& function, const isa::Target& target, unsigned vgpr_limit);

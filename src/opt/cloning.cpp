@@ -106,6 +106,17 @@ void copy_phi_operands(Function& function, BlockId header, BlockId copy, BlockId
   }
 }
 
+BlockId copy_loop(Function& function, const Loop& loop, Value condition) {
+  Peeler peeler(function);
+  peeler.peel(loop.blocks, branch_round(function, loop.preheader, loop.header, condition), Peeler::Phis::Kept);
+  const BlockId header = peeler.copy_of(loop.header);
+  const BlockId latch = peeler.copy_of(loop.latch);
+  copy_phi_operands(function, loop.header, header, latch);
+  redirect_edge(function, latch, loop.header, header);
+  function.blocks[header].unroll = function.blocks[loop.header].unroll;
+  return header;
+}
+
 void Peeler::peel(std::span<const BlockId> region, BlockId entry, Phis header_phis) {
   const bool keeps_phis = header_phis == Phis::Kept;
   const BlockId header = region[0];

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "ir/loops.h"
 #include "opt/passes.h"
 
 namespace wavecc::opt {
@@ -19,6 +20,10 @@ void demote_escaping_values(Function& function, std::span<const uint32_t> region
 BlockId branch_round(Function& function, BlockId preheader, BlockId header, Value condition);
 // For a back edge that is to lead from `latch` to `copy` instead of to `header`: gives the copy's phis their operands.
 void copy_phi_operands(Function& function, BlockId header, BlockId copy, BlockId latch);
+
+// Gives a loop a copy, for the threads in which `condition` holds, and returns its header. No value may escape the
+// loop.
+BlockId copy_loop(Function& function, const Loop& loop, Value condition);
 
 // Peels copies off the front of a region whose first block, the header, is its only entry. No value may escape it.
 class Peeler {

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "ir/queries.h"
+#include "isa/opcode.h"
 
 namespace wavecc::opt {
 namespace {
@@ -202,6 +203,68 @@ std::optional<uint64_t> fold_float(const Module& module, const Instruction& inst
   return bits_of_float(instruction.type, *result);
 }
 
+// The bit that v_cmp_class tests for a number that is no NaN (RDNA3 ISA guide, V_CMP_CLASS_F32).
+unsigned class_bit(Type type, double number) {
+  constexpr unsigned kNegativeZero = 5;
+  const int kind = type == Type::F32 ? std::fpclassify(static_cast<float>(number)) : std::fpclassify(number);
+  const unsigned from_zero = kind == FP_ZERO ? 0 : kind == FP_SUBNORMAL ? 1 : kind == FP_NORMAL ? 2 : 3;
+  return std::signbit(number) ? kNegativeZero - from_zero : kNegativeZero + 1 + from_zero;
+}
+
+// The instructions that the math library is made of, so that pow(0.5, 23) is a constant. Where the hardware may be a
+// unit out, this gives the nearest. Denormals, which some of them flush, are left to it.
+std::optional<uint64_t> fold_machine(const Instruction& instruction, Type from, std::span<const uint64_t> operands) {
+  using M = isa::Op;
+  auto is_normal = [&](double number) {
+    return from == Type::F32 ? std::isnormal(static_cast<float>(number)) : std::isnormal(number);
+  };
+  const double a = float_of_bits(from, operands[0]);
+  if (!is_normal(a) && a != 0) return std::nullopt;
+  int exponent = 0;
+  const double mantissa = std::frexp(a, &exponent);
+  double result = 0;
+  switch (static_cast<M>(instruction.immediate)) {
+    case M::v_cmp_class_f32:
+    case M::v_cmp_class_f64:
+      return operands.back() >> class_bit(from, a) & 1;
+    case M::v_frexp_exp_i32_f32:
+    case M::v_frexp_exp_i32_f64:
+      return static_cast<uint32_t>(exponent);
+    case M::v_frexp_mant_f32:
+    case M::v_frexp_mant_f64:
+      return bits_of_float(from, mantissa);
+    case M::v_ldexp_f32:
+    case M::v_ldexp_f64:
+      if (a == 0) return operands[0];
+      result = std::ldexp(a, static_cast<int32_t>(operands.back()));
+      break;
+    case M::v_rcp_f32:
+    case M::v_rcp_f64:
+      result = 1 / a;
+      break;
+    case M::v_rsq_f32:
+    case M::v_rsq_f64:
+      result = 1 / std::sqrt(a);
+      break;
+    case M::v_exp_f32:
+      result = std::exp2(a);
+      break;
+    case M::v_log_f32:
+      if (a == 1) return 0;
+      result = std::log2(a);
+      break;
+    case M::v_med3_f32: {
+      const double b = float_of_bits(from, operands[1]);
+      const double c = float_of_bits(from, operands.back());
+      if (!is_normal(b) || !is_normal(c)) return std::nullopt;
+      return bits_of_float(from, std::clamp(a, std::min(b, c), std::max(b, c)));
+    }
+    default:
+      return std::nullopt;
+  }
+  return is_normal(result) ? std::optional(bits_of_float(from, result)) : std::nullopt;
+}
+
 // IEEE 754's binary16.
 constexpr unsigned kHalfFractionBits = 10;
 constexpr uint64_t kHalfSign = 0x8000;
@@ -234,6 +297,14 @@ std::optional<uint64_t> fold(const Module& module, const Function& function, con
                              std::span<const uint64_t> operands) {
   if (operands.empty() || operands.size() > 3 || word_count(instruction.type) > 2) return std::nullopt;
   const Type from = function[instruction.operands[0]].type;
+  if (instruction.op == Op::Machine) {
+    const isa::OpInfo& row = isa::info(static_cast<isa::Op>(instruction.immediate));
+    const bool is_as_declared =
+        (from == Type::F32 && row.src[0] == isa::Type::F32) || (from == Type::F64 && row.src[0] == isa::Type::F64);
+    const auto sources =
+        static_cast<size_t>(std::ranges::count_if(row.src, [](isa::Type type) { return type != isa::Type::None; }));
+    return is_as_declared && operands.size() == sources ? fold_machine(instruction, from, operands) : std::nullopt;
+  }
   std::optional<uint64_t> result;
   if (operands.size() == 1) result = fold_unary(instruction, from, operands[0]);
   if (operands.size() == 2) result = fold_binary(instruction.op, bit_count(from), operands[0], operands[1]);

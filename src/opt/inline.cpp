@@ -8,6 +8,7 @@
 #include "ir/builder.h"
 #include "ir/cfg.h"
 #include "ir/queries.h"
+#include "opt/addresses.h"
 #include "opt/cost.h"
 #include "opt/expansion.h"
 #include "opt/module_passes.h"
@@ -16,7 +17,8 @@ namespace wavecc::opt {
 namespace {
 
 constexpr size_t kSmallCost = 100;
-constexpr size_t kGrowthBudget = 12'000;  // for all the copies of one callee in one caller
+constexpr size_t kGrowthBudget = 12'000;           // for all the copies of one callee in one caller
+constexpr size_t kGrowthBudgetForLocals = 24'000;  // where a call would also keep a local in scratch memory
 constexpr size_t kMaxCallerValues = 200'000;
 // Each round can turn indirect calls into direct ones.
 constexpr unsigned kMaxRounds = 8;
@@ -225,8 +227,11 @@ class Inliner {
         !std::ranges::equal(arguments, callee.parameters, {}, [&](Value value) { return caller[value].type; }))
       return false;
     if (state.cost <= kSmallCost) return true;
+    const bool passes_local = std::ranges::any_of(
+        arguments, [&](Value value) { return caller[underlying_pointer(caller, value)].op == Op::StackAddress; });
+    const size_t budget = passes_local ? kGrowthBudgetForLocals : kGrowthBudget;
     return caller.value_count() < kMaxCallerValues &&
-           (callee.inlining == Inlining::Always || state.cost * (state.calls - 1) <= kGrowthBudget);
+           (callee.inlining == Inlining::Always || state.cost * (state.calls - 1) <= budget);
   }
 
   // Gives the most levels that a callee brought, or 0 if there was none.

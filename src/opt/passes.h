@@ -36,6 +36,7 @@ bool fuse_multiply_adds(Function& function, const Context& context);
 // Stack slots.
 bool read_constants_in_place(Function& function, const Context& context);
 bool load_before_choosing(Function& function, const Context& context);
+bool index_slot_pointers(Function& function, const Context& context);
 bool split_off_unindexed(Function& function, const Context& context);
 bool index_slots_by_selects(Function& function, const Context& context);
 bool shadow_unindexed(Function& function, const Context& context);
@@ -48,6 +49,7 @@ bool rotate_loops(Function& function, const Context& context);
 bool unroll_loops_fully(Function& function, const Context& context);
 bool unroll_loops_partly(Function& function, const Context& context);
 bool hoist_invariants(Function& function, const Context& context);
+bool unswitch_loops(Function& function, const Context& context);
 bool version_loops(Function& function, const Context& context);
 bool sink_stores(Function& function, const Context& context);
 bool remove_idle_loops(Function& function, const Context& context);

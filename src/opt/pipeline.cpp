@@ -19,6 +19,7 @@ namespace {
 constexpr int kMaxPromotionRounds = 6;
 constexpr int kMaxUnrollRounds = 8;
 constexpr int kMaxTwinRounds = 2;
+constexpr int kMaxUnswitchRounds = 2;
 constexpr uint32_t kSharedAlignment = 16;
 
 using FunctionPass = bool (*)(Function&, const Context&);
@@ -37,6 +38,7 @@ FunctionPass body_of(Pass pass) {
     case Pass::RecoverPointers:   return recover_pointers;
     case Pass::ExpandThreadState: return expand_thread_state;
     case Pass::Unroll:            return unroll_loops_fully;
+    case Pass::SlotPointers:      return index_slot_pointers;
     case Pass::SplitSlots:        return split_off_unindexed;
     case Pass::IndexBySelects:    return index_slots_by_selects;
     case Pass::ShadowSlots:       return shadow_unindexed;
@@ -52,6 +54,7 @@ FunctionPass body_of(Pass pass) {
     case Pass::ExpandDivision:    return expand_division;
     case Pass::ExpandWide:        return expand_wide_operations;
     case Pass::Hoist:             return hoist_invariants;
+    case Pass::Unswitch:          return unswitch_loops;
     case Pass::VersionLoops:      return version_loops;
     case Pass::SinkStores:        return sink_stores;
     case Pass::IdleLoops:         return remove_idle_loops;
@@ -132,6 +135,7 @@ class FunctionPipeline {
       tidy(level);
     }
     if (function_.stack_slots.empty()) return;
+    if (run(Pass::SlotPointers)) clean();
     if (run(Pass::SplitSlots)) tidy(level);
     if (run(Pass::IndexBySelects)) tidy(level);
     if (run(Pass::ShadowSlots)) {
@@ -159,6 +163,10 @@ class FunctionPipeline {
       if (run(Pass::Hoist)) {
         if (has_loop_with_arms()) run(Pass::Simplify);
         run(Pass::ControlFlow);
+      }
+      for (int round = 0; round < kMaxUnswitchRounds && run(Pass::Unswitch); ++round) {
+        clean();
+        run(Pass::Hoist);
       }
       if (run(Pass::VersionLoops)) {
         clean();

@@ -12,10 +12,10 @@
 namespace wavecc::opt {
 namespace {
 
-// A store costs two instructions for each element that it may be to, and a load one.
-constexpr size_t kMaxIndexedElements = 32;
+// A store costs two instructions for each word that it may be to, and a load one.
+constexpr size_t kMaxIndexedWords = 32;
 constexpr size_t kMaxIndexedBytes = 256;
-constexpr size_t kMaxSelectsPerSlot = 512;
+constexpr size_t kMaxSelectsPerSlot = 384;
 
 bool is_constant_memory(const Module& module, const Instruction& object) {
   if (object.op != Op::GlobalAddress) return object.op == Op::KernelArguments;
@@ -213,7 +213,8 @@ bool index_slots_by_selects(Function& function, const Context& context) {
         if (access.op == Op::PointerAdd || !is_indexed(operand)) continue;
         if (!facts) facts.emplace(function, &context.module);
         const size_t count = is_access(access.op) ? candidate_offsets(function, *facts, access).size() : SIZE_MAX;
-        selects[uses.pointer(operand).slot] += count <= kMaxIndexedElements ? count : kMaxSelectsPerSlot + 1;
+        const size_t words = count <= kMaxIndexedWords ? count * word_count(accessed_type(function, access)) : count;
+        selects[uses.pointer(operand).slot] += words <= kMaxIndexedWords ? words : kMaxSelectsPerSlot + 1;
       }
     }
   }

@@ -71,7 +71,8 @@ class LoopVersioner {
     if (plans.empty()) return false;
     demote_escaping_values(function_, region_of);
     for (const Plan& each : plans) {
-      add_plain_copy(each);
+      const BlockId plain = copy_loop(function_, loops_[each.loop], each.may_overlap);
+      function_.blocks[plain].unroll = 1;
       keep_in_slots(each);
     }
     remove_unreachable_blocks(function_);
@@ -232,18 +233,6 @@ class LoopVersioner {
     kept.slot = builder_.create_stack_slot(accessed_bytes(function_, access), 1);
     const Value content = builder_.load(accessed_type(function_, access), address, access_of(access));
     builder_.store(kept.slot, content, {.width = access.width});
-  }
-
-  void add_plain_copy(const Plan& plan) {
-    const Loop& loop = loops_[plan.loop];
-    const BlockId entry = branch_round(function_, loop.preheader, loop.header, plan.may_overlap);
-    Peeler peeler(function_);
-    peeler.peel(loop.blocks, entry, Peeler::Phis::Kept);
-    const BlockId header = peeler.copy_of(loop.header);
-    const BlockId latch = peeler.copy_of(loop.latch);
-    copy_phi_operands(function_, loop.header, header, latch);
-    redirect_edge(function_, latch, loop.header, header);
-    function_.blocks[header].unroll = 1;
   }
 
   void keep_in_slots(const Plan& plan) {

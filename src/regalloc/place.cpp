@@ -133,6 +133,8 @@ class Placer {
     placed.op = instruction.op;
     placed.dst = {place(instruction.dst[0]), place(instruction.dst[1])};
     placed.src = {place(instruction.src[0]), place(instruction.src[1]), place(instruction.src[2])};
+    if (instruction.op == M::v_fmamk_f32 || instruction.op == M::v_fmaak_f32)
+      placed.src[instruction.op == M::v_fmamk_f32 ? 1 : 2].kind = isa::OperandKind::Literal;
     placed.neg = instruction.neg;
     placed.abs = instruction.abs;
     placed.neg_hi = instruction.neg_hi;
