@@ -77,6 +77,9 @@ class GeneralWriter {
     out_.set_location(result_.function.location);
     state_ = nothing_;
     if (routines_.all.size() > 1) set_up_stack();
+    if (layout_.store_bytes() != 0)
+      store_ = out_.convert(Op::SegmentOffset, Type::I32,
+                            out_.create_stack_slot(layout_.store_bytes(), kFrameWord.alignment));
     std::vector<BlockId> lockstep_blocks(routines_.all[0].first_cut_block());
     for (BlockId block = 0; block < lockstep_blocks.size(); ++block) lockstep_blocks[block] = block;
     write_blocks(lockstep_blocks, out_.create_block(), {});
@@ -224,11 +227,17 @@ class GeneralWriter {
     Arrivals arrivals{{out_.block(), state_}};
     out_.branch(out_.equal(state_[kPlace], number), entry, join);
     out_.start(entry);
+    segment_entry_ = entry;
     for (size_t index = 0; index < place.homes.size(); ++index) {
       const Value value = place.segment->live[index];
       const Home home = place.homes[index];
-      copies_[routine_][value.index] =
-          home.is_in_frame ? restore(source()[value].type, home.index) : state_[home.index];
+      Value& copy = copies_[routine_][value.index];
+      if (home.kind == Home::Kind::Store) {
+        copy = {};
+        arrivals_in_store_[value.index] = {number, home.index};
+      } else {
+        copy = home.kind == Home::Kind::Frame ? restore(source()[value].type, home.index) : state_[home.index];
+      }
     }
     for (const auto& [slot, leaf] : source().leaves) {
       if (source().is_kernel || source()[leaf].op != Op::StackAddress) continue;
@@ -238,9 +247,20 @@ class GeneralWriter {
     write_blocks(place.segment->blocks, join, std::move(arrivals));
   }
 
+  bool has_come_in_store(Value value) const { return store_ && arrivals_in_store_[value.index].place == place_; }
+
+  // What has come in the store is loaded only if it is used, and before the segment stores anything there.
   Value copy_of(Value value) {
     if (const Value copy = copies_[routine_][value.index]) return copy;
     const Instruction& leaf = source()[value];
+    if (has_come_in_store(value)) {
+      ir::Builder at_entry(out_.function());
+      at_entry.insert_at(segment_entry_, 0);
+      at_entry.set_location(out_.location());
+      const Value address = at_entry.binary(Op::Add, store_, arrivals_in_store_[value.index].offset);
+      return copies_[routine_][value.index] = at_entry.load(leaf.type, address, kFrameWord);
+    }
+    WAVECC_ASSERT(ir::has_property(leaf.op, ir::kLeaf));
     return out_.function().leaf(leaf.op, leaf.type, leaf.immediate);
   }
 
@@ -302,8 +322,12 @@ class GeneralWriter {
       if (source()[value].op == Op::Phi && source()[value].block == to)
         value = ir::incoming_value(source(), value, from);
       const Home home = place.homes[index];
-      if (home.is_in_frame) {
+      if (home.kind == Home::Kind::Frame) {
         save(copy_of(value), home.index);
+      } else if (home.kind == Home::Kind::Store) {
+        if (has_come_in_store(value) && arrivals_in_store_[value.index].offset == home.index) continue;
+        const Value copy = copy_of(value);
+        out_.store(out_.binary(Op::Add, store_, home.index), copy, kFrameWord);
       } else {
         state[home.index] = copy_of(value);
       }
@@ -326,15 +350,21 @@ class GeneralWriter {
       const bool returns_in_lockstep = block < routine().first_cut_block() && routine().is_end_of_kernel(successor);
       targets.push_back(inside != block_copies_.end() ? inside->second : returns_in_lockstep ? end_ : join_);
     }
-    // Two edges to the join need a block between, to tell them apart.
-    const bool both_leave = targets.size() == 2 && targets[0] == targets[1];
-    if (both_leave) targets[1] = out_.create_block();
+    // Two edges to the join need a block between, to tell them apart. So does one that may write to the store.
+    SmallVector<size_t, 2> own_blocks;
+    for (size_t index = 0; targets.size() == 2 && index < 2; ++index) {
+      const bool is_second_alike = index == 1 && targets[0] == targets[1];
+      if (!is_second_alike && !(store_ && targets[index] == join_)) continue;
+      targets[index] = out_.create_block();
+      own_blocks.push_back(index);
+    }
     for (size_t index = 0; index < targets.size(); ++index)
       if (targets[index] == join_) arrivals_.push_back({out_.block(), state_on_edge(block, successors[index])});
     targets.size() == 1 ? out_.jump(targets[0]) : out_.branch(last.operands[0], targets[0], targets[1]);
-    if (!both_leave) return;
-    out_.start(targets[1]);
-    leave_with(state_on_edge(block, successors[1]));
+    for (const size_t index : own_blocks) {
+      out_.start(targets[index]);
+      leave_with(state_on_edge(block, successors[index]));
+    }
   }
 
   void write_cut(BlockId block, Value value) {
@@ -384,10 +414,18 @@ class GeneralWriter {
   BlockId end_ = ir::kNoBlock;
   Value private_aperture_;
   Value stack_start_;  // only with recursion
+  Value store_;        // its offset in scratch memory, if there is one
+
+  struct InStore {
+    uint32_t place = UINT32_MAX;  // the latest segment that the value was found to enter there
+    uint32_t offset = 0;
+  };
+  std::vector<InStore> arrivals_in_store_{routines_.all[0].function().value_count()};  // by value of the kernel
 
   // Of the blocks that are being written.
   size_t routine_ = 0;
   uint32_t place_ = 0;
+  BlockId segment_entry_ = ir::kNoBlock;
   BlockId join_ = ir::kNoBlock;
   Arrivals arrivals_;
   std::unordered_map<BlockId, BlockId> block_copies_;  // of all but the entry

@@ -1,6 +1,9 @@
 #include "simt/thread_layout.h"
 
 #include <algorithm>
+#include <functional>
+#include <numeric>
+#include <utility>
 
 #include "simt/dispatcher.h"
 
@@ -17,6 +20,7 @@ uint32_t aligned(uint32_t offset, uint32_t alignment) { return (offset + alignme
 }  // namespace
 
 ThreadLayout::ThreadLayout(const std::vector<Routine>& routines) : types_(kRegisterCount, ir::Type::I32) {
+  if (routines.size() == 1) fill_store(routines[0]);
   for (size_t index = 0; index < routines.size(); ++index) lay_out(routines[index], index);
   for (ThreadFrame& frame : frames_) frame.bytes = aligned(frame.bytes, frame_alignment_);
 }
@@ -28,6 +32,46 @@ uint32_t ThreadLayout::variable(ir::Type type, size_t position) {
     types_.push_back(type);
   }
   return pool[position];
+}
+
+// Each variable has a phi after every segment, which costs a great deal to compile, and to no purpose if it is spilled.
+void ThreadLayout::fill_store(const Routine& kernel) {
+  constexpr size_t kMostWordsInVariables = 192;
+  constexpr unsigned kWidestAccess = 4;  // in words
+  struct Life {
+    uint32_t first = 0;
+    uint32_t last = 0;
+  };
+  const ir::Function& function = kernel.function();
+  const std::vector<Segment>& segments = kernel.segments();
+  auto words_of = [&](Value value) { return ir::word_count(function[value].type); };
+  auto is_crowded = [&](const Segment& segment) {
+    return std::transform_reduce(segment.live.begin(), segment.live.end(), size_t{0}, std::plus(), words_of) >
+           kMostWordsInVariables;
+  };
+  if (std::ranges::none_of(segments, is_crowded)) return;
+  std::vector<Life> lives(function.value_count(), {UINT32_MAX, 0});
+  for (uint32_t number = 0; number < segments.size(); ++number)
+    for (const Value value : segments[number].live)
+      lives[value.index] = {std::min(lives[value.index].first, number), number};
+
+  std::map<unsigned, std::vector<uint32_t>> free_offsets;  // by size in words
+  for (uint32_t number = 0; number < segments.size(); ++number) {
+    for (const Value value : segments[number].live) {
+      const Life life = lives[value.index];
+      const ir::Type type = function[value].type;
+      if (life.first != number || life.last == number || value == segments[number].cut || type == ir::Type::I1 ||
+          type == ir::Type::F16 || words_of(value) > kWidestAccess)
+        continue;
+      std::vector<uint32_t>& free = free_offsets[words_of(value)];
+      if (free.empty()) free.push_back(std::exchange(store_bytes_, store_bytes_ + kWordBytes * words_of(value)));
+      store_offsets_[value.index] = free.back();
+      free.pop_back();
+    }
+    for (const Value value : segments[number].live)
+      if (lives[value.index].last == number && store_offsets_.contains(value.index))
+        free_offsets[words_of(value)].push_back(store_offsets_[value.index]);
+  }
 }
 
 void ThreadLayout::lay_out(const Routine& routine, size_t index) {
@@ -63,7 +107,7 @@ std::vector<Home> ThreadLayout::choose_frame_offsets(const ir::Function& functio
     if (value == segment.cut) {
       homes.push_back({.index = variable(function[value].type, 0)});
     } else {
-      homes.push_back({.is_in_frame = true, .index = end});
+      homes.push_back({Home::Kind::Frame, end});
       end += kWordBytes * ir::word_count(function[value].type);
     }
   }
@@ -86,8 +130,15 @@ std::vector<Home> ThreadLayout::choose_variables(const ir::Function& function, c
       try_to_take(position, known->second);
   };
   for (size_t position = 0; position < homes.size(); ++position) {
-    if (segment.live[position] == segment.cut) homes[position].index = kOperand;
-    try_that_of(position, segment.live[position]);
+    const Value value = segment.live[position];
+    const auto stored = store_offsets_.find(value.index);
+    if (value == segment.cut) {
+      homes[position].index = kOperand;
+    } else if (stored != store_offsets_.end()) {
+      homes[position] = {Home::Kind::Store, stored->second};
+    } else {
+      try_that_of(position, value);
+    }
   }
   for (size_t position = 0; position < homes.size(); ++position) {
     const ir::Instruction& phi = function[segment.live[position]];
