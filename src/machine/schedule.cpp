@@ -129,6 +129,20 @@ class Scheduler {
     });
   }
 
+  // Loads from one address register go out together, before others can drive their cache line out.
+  uint32_t neighbour_of_last_load() const {
+    if (out_.empty() || !is_load(out_.back()) || !isa::info(out_.back().op).is_vmem()) return kNone;
+    const Instruction& last = out_.back();
+    const std::vector<uint32_t>& ready = ready_[0];
+    const auto end = ready.rbegin() + static_cast<ptrdiff_t>(std::min(ready.size(), kCandidatesConsidered));
+    const auto found = std::find_if(ready.rbegin(), end, [&](uint32_t unit) {
+      constexpr int32_t kLineBytes = 128;
+      const Instruction& load = instructions_of(unit).front();
+      return is_load(load) && load.src == last.src && std::abs(load.offset - last.offset) < kLineBytes;
+    });
+    return found == end ? kNone : *found;
+  }
+
   // Of the units that would not stall. Chains that advance together leave one another's results time to arrive.
   uint32_t head_of_longest_chain(const std::vector<uint32_t>& ready) const {
     uint32_t best = kNone;
@@ -142,6 +156,7 @@ class Scheduler {
 
   // The first unit that would not stall, those that lead to loads before the others; else the one that stalls least.
   uint32_t choose() {
+    if (const uint32_t unit = neighbour_of_last_load(); unit != kNone && has_room_for(unit)) return unit;
     uint32_t best = frontier_;
     for (const std::vector<uint32_t>& ready : ready_) {
       if (follows_long_chains_ && &ready != ready_.data()) {

@@ -92,7 +92,11 @@ class FunctionPipeline {
     clean();
     if (function_.has_integer_addresses && run(Pass::RecoverPointers)) clean();
     for (int round = 0; round < kMaxPromotionRounds && (promote() || run(Pass::LoadChoices)); ++round) clean();
-    if (level > 0 && function_.blocks.size() > 1 && run(Pass::IfConvert)) clean();
+    if (level > 0 && function_.blocks.size() > 1 && run(Pass::IfConvert)) {
+      clean();
+      // A choice between two locals that was a phi may be a select now, and its loads can be anywhere.
+      if (!function_.stack_slots.empty() && run(Pass::LoadChoices) && promote()) clean();
+    }
     auto is_indirect_call = [&](const Instruction& call) {
       return call.op == Op::Call && function_[call.operands[0]].op != Op::FunctionAddress;
     };

@@ -25,8 +25,12 @@ Value Simplifier::simplify_add(const Node& n) {
   const Node left = node(n.a);
   if (const std::optional<uint64_t> addend = bits_of(n.b)) {
     if (*addend == 0) return n.a;
-    if (const std::optional<uint64_t> inner = constant_of(left, Op::Add))
+    if (const std::optional<uint64_t> inner = constant_of(left, Op::Add)) {
+      // In `int i = threadIdx.x + ... + 1` the sum is unsigned. That i + 1 cannot wrap is what lets a[i + 1] share
+      // the address of a[i], and is worth more than the addition that would be saved.
+      if (n.type == Type::I32 && (n.flags & ~left.flags & kNoSignedWrap) != 0) return {};
       return make(Op::Add, left.a, *inner + *addend, combined_flags(n, left, *inner, *addend));
+    }
     if (left.op == Op::Subtract && bits_of(left.a))
       return make(Op::Subtract, constant(n.type, *bits_of(left.a) + *addend), left.b);
     if (const Value inverted = negated_bits(n.a)) return make(Op::Subtract, constant(n.type, *addend - 1), inverted);
