@@ -173,12 +173,25 @@ Words Selector::select_float(const ir::Instruction& instruction) {
   return words_of(out_.valu(chosen, sources));
 }
 
+// These conversions pick the byte out of a word by themselves.
+Operand Selector::convert_byte(Value byte) {
+  constexpr M kByByte[] = {M::v_cvt_f32_ubyte0, M::v_cvt_f32_ubyte1, M::v_cvt_f32_ubyte2, M::v_cvt_f32_ubyte3};
+  const ir::Instruction* masked = match(byte, Op::And);
+  if (masked != nullptr && constant_of(masked->operands[1]) == uint64_t{UINT8_MAX}) byte = masked->operands[0];
+  const ir::Instruction* shifted = match(byte, Op::ShiftRightLogical);
+  const uint64_t bits = shifted != nullptr ? constant_of(shifted->operands[1]).value_or(0) % 32 : 0;
+  if (bits == 0 || bits % 8 != 0) return out_.valu(kByByte[0], {word(byte)});
+  return out_.valu(kByByte[bits / 8], {word(shifted->operands[0])});
+}
+
 Words Selector::select_conversion(Value value) {
   const ir::Instruction& instruction = function_[value];
   const Value operand = instruction.operands[0];
   WAVECC_ASSERT(instruction.type != Type::I64 && function_[operand].type != Type::I64);
   const bool to_double = instruction.type == Type::F64;
   const bool from_double = function_[operand].type == Type::F64;
+  if (instruction.type == Type::F32 && function_[operand].type == Type::I32 && facts_[operand].fits_unsigned(8))
+    return {convert_byte(operand)};
   switch (instruction.op) {
     case Op::FloatConvert:
       if (!to_double && !from_double)

@@ -137,6 +137,7 @@ class Selector {
   Words select_float(const ir::Instruction& instruction);
   Operand fuse_mixed_precision(const ir::Instruction& fma);
   Words select_conversion(Value value);
+  Operand convert_byte(Value byte);
   Words select_machine(Value value);
   Source float_source(Value value);
   Source quiet_source(Value value);

@@ -58,6 +58,8 @@ Value Simplifier::as_single(Value value) {
 
 Value Simplifier::simplify_float_conversion(const Node& n) {
   const Node source = node(n.a);
+  if (const Value condition = extended_boolean(n.a))
+    return make(Op::Select, n.type, {condition, constant(n.type, bits_of_float(n.type, 1)), constant(n.type, 0)});
   if (source.type == Type::I64) {
     const Facts facts = facts_[n.a];
     if (facts.fits_unsigned(32)) return make(Op::UnsignedToFloat, n.type, {make_low_word(n.a)});

@@ -246,7 +246,8 @@ class PartialUnroller : Unroller {
     // Threads that stride through one range disagree by a trip at most, and gain where their loads can go out together.
     if (!uniformity_.seems_uniform(counted.start) || counted.step == 0)
       return is_straight && counted.step != 1 && contents.loads_global && !contents.stores_global ? 4 : 0;
-    return is_straight ? 8 : 4;
+    // With a constant count there is no remainder to pay for, and the budget lets only a short body have more copies.
+    return !is_straight ? 4 : constant_trips(counted) ? 16 : 8;
   }
 
   std::optional<Plan> plan(LoopId id) const {

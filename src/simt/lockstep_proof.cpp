@@ -77,8 +77,33 @@ class Prover {
 
   // Lanes that wait inside the loop get their turn on each trip.
   bool loop_conflicts(BlockId header) {
-    const BlockId latch = loops_[loops_.loop_of(header)].latch;
-    return any_matters(plan_for(wave_size_)[latch].waiting, {Op::Jump});
+    const ir::Loop& loop = loops_[loops_.loop_of(header)];
+    // A lane that is alone in the loop cannot be held after it while another goes round.
+    const BlockId last_to_hold = has_one_lane(header) ? loop.preheader : loop.latch;
+    return any_matters(plan_for(wave_size_)[last_to_hold].waiting, {Op::Jump});
+  }
+
+  // As under `if (threadIdx.x == 0)`. Only in a regular launch on 32 lanes is a wave sure to lie within one row.
+  bool has_one_lane(BlockId block) const {
+    if (shape_ != ir::LaunchShape::Regular || wave_size_ != ir::kWarpSize) return false;
+    for (; block != 0; block = dominators_.parent(block)) {
+      if (function_.blocks[block].predecessors.size() != 1) continue;
+      const BlockId fork = function_.blocks[block].predecessors[0];
+      const Instruction& branch = function_[ir::terminator(function_, fork)];
+      if (branch.op == Op::Branch &&
+          picks_one_column(branch.operands[0], function_.blocks[fork].successors[0] == block, 0))
+        return true;
+    }
+    return false;
+  }
+
+  bool picks_one_column(Value condition, bool outcome, unsigned depth) const {
+    const Instruction& test = function_[condition];
+    if (test.op == (outcome ? Op::And : Op::Or) && depth < kMaxMaskDepth)
+      return std::ranges::any_of(test.operands, [&](Value part) { return picks_one_column(part, outcome, depth + 1); });
+    if (test.op != (outcome ? Op::Equal : Op::NotEqual)) return false;
+    const Instruction& index = function_[test.operands[0]];
+    return index.op == Op::ThreadId && index.immediate == 0 && function_[test.operands[1]].op == Op::Constant;
   }
 
   std::optional<Doubt> doubt_about(const Instruction& instruction) {
