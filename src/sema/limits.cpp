@@ -1,11 +1,10 @@
 #include "sema/limits.h"
 
-#include <pthread.h>
-
 #include <utility>
 
 #include "support/error.h"
 #include "support/format.h"
+#include "support/threads.h"
 
 namespace wavecc::sema {
 
@@ -16,16 +15,6 @@ constexpr uintptr_t kStackTakenOnTrust = 128 << 10;
 constexpr uintptr_t kStackReserve = 256 << 10;
 
 uintptr_t stack_position() { return reinterpret_cast<uintptr_t>(__builtin_frame_address(0)); }
-
-uintptr_t lowest_stack_address() {
-  pthread_attr_t attributes;
-  void* lowest = nullptr;
-  size_t size = 0;
-  if (pthread_getattr_np(pthread_self(), &attributes) != 0) return 0;
-  pthread_attr_getstack(&attributes, &lowest, &size);
-  pthread_attr_destroy(&attributes);
-  return reinterpret_cast<uintptr_t>(lowest);
-}
 
 }  // namespace
 

@@ -9,6 +9,7 @@
 #include <atomic>
 #include <deque>
 #include <exception>
+#include <utility>
 #include <vector>
 
 namespace wavecc {
@@ -17,6 +18,9 @@ namespace {
 // Pages that are never touched cost nothing, but a limit on address space may still refuse them.
 constexpr size_t kLargestStack = size_t{512} << 20;
 constexpr size_t kSmallestStack = size_t{8} << 20;
+
+// The stack that this thread has moved to, of which the C library knows nothing.
+thread_local void* switched_stack = nullptr;
 
 // Where no thread can be started, the work is done at once on the caller's.
 class Thread {
@@ -64,6 +68,17 @@ unsigned processor_count() {
   return ::sched_getaffinity(0, sizeof(allowed), &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
 }
 
+uintptr_t lowest_stack_address() {
+  if (switched_stack) return reinterpret_cast<uintptr_t>(switched_stack);
+  pthread_attr_t attributes;
+  void* lowest = nullptr;
+  size_t size = 0;
+  if (pthread_getattr_np(pthread_self(), &attributes) != 0) return 0;
+  pthread_attr_getstack(&attributes, &lowest, &size);
+  pthread_attr_destroy(&attributes);
+  return reinterpret_cast<uintptr_t>(lowest);
+}
+
 void run_on_large_stack(const std::function<void()>& work) {
   std::exception_ptr failure;
   {
@@ -90,7 +105,9 @@ void switch_to_large_stack(const std::function<void()>& work) {
   there.uc_stack = {.ss_sp = stack, .ss_flags = 0, .ss_size = kLargestStack};
   there.uc_link = &here;
   ::makecontext(&there, [] { (*entry)(); }, 0);
+  void* const outer_stack = std::exchange(switched_stack, stack);
   ::swapcontext(&here, &there);
+  switched_stack = outer_stack;
   entry = nullptr;
   ::munmap(stack, kLargestStack);
   if (failure) std::rethrow_exception(failure);

@@ -2,11 +2,15 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 
 namespace wavecc {
 
 unsigned processor_count();
+
+// Where the stack that the caller runs on ends, or 0 if that is unknown.
+uintptr_t lowest_stack_address();
 
 // Waits for `work`, and passes on what it throws.
 void run_on_large_stack(const std::function<void()>& work);
