@@ -46,6 +46,9 @@ def attempt(name: str, step: Callable[[], object]) -> Result:
 
 def test_program(label: str, program: Program, options: argparse.Namespace) -> list[Result]:
     targets = options.target or next((TARGETS[key] for key in TARGETS if fnmatch.fnmatch(label, key)), USUAL_TARGETS)
+    if header := program.missing_header():
+        print(f"skipped {label}: <{header}> is not installed")
+        return []
     executable = BUILD / "programs" / label
     built = attempt(label, lambda: succeed(program.build_command(targets, executable), seconds=options.timeout))
     if built.failure:

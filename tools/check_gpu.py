@@ -96,7 +96,7 @@ def main() -> int:
     first = re.search(r"^  device 0 \((gfx\w+)\)", devices, re.M)
     if first:
         programs = [each for each in all_programs() if not options.names or {each.group, each.name} & {*options.names}]
-        body, passed = check(Device(choice, first[1]), programs)
+        body, passed = check(Device(choice, first[1]), [each for each in programs if not each.missing_header()])
         report += body
     options.report.write_text(report)
     print(f"The report is in {options.report}")

@@ -22,6 +22,9 @@ ALL_TARGETS = MAIN_TARGETS + ["gfx1101", "gfx1102", "gfx1103", "gfx1150", "gfx90
 # LLVM 22 miscompiles this program when it optimises.
 CLANG_FLAGS = {"irreducible_goto": ["-O0"]}
 
+# These programs include a header that older releases of its library lack, and are left out where it is missing.
+NEEDED_HEADERS = {"thrust_lambda": "cuda/functional"}
+
 Command = Sequence[str | Path]
 
 
@@ -61,6 +64,12 @@ class Program:
     name: str
     source: Path
     kernels: Path  # The file that holds the device code. A benchmark's is apart from its host program.
+
+    def missing_header(self) -> str | None:
+        header = NEEDED_HEADERS.get(self.name)
+        if header and f"'{header}' file not found" in run([WAVECC, "--genco", "-M", self.source]).stderr:
+            return header
+        return None
 
     def build_command(self, targets: Sequence[str], executable: Path) -> Command:
         executable.parent.mkdir(parents=True, exist_ok=True)

@@ -23,6 +23,12 @@ typedef enum nvtxMessageType_t {
   NVTX_MESSAGE_TYPE_REGISTERED
 } nvtxMessageType_t;
 
+typedef union nvtxMessageValue_t {
+  const char* ascii;
+  const wchar_t* unicode;
+  nvtxStringHandle_t registered;
+} nvtxMessageValue_t;
+
 typedef enum nvtxPayloadType_t {
   NVTX_PAYLOAD_UNKNOWN,
   NVTX_PAYLOAD_TYPE_UNSIGNED_INT64,
@@ -39,7 +45,7 @@ typedef struct nvtxEventAttributes_v2 {
   int32_t colorType;
   uint32_t color;
   int32_t payloadType, reserved0;
-  union {
+  union payload_t {
     uint64_t ullValue;
     int64_t llValue;
     double dValue;
@@ -48,11 +54,7 @@ typedef struct nvtxEventAttributes_v2 {
     float fValue;
   } payload;
   int32_t messageType;
-  union {
-    const char* ascii;
-    const wchar_t* unicode;
-    nvtxStringHandle_t registered;
-  } message;
+  nvtxMessageValue_t message;
 } nvtxEventAttributes_t;
 
 #define __WAVECC_NVTX(Result, name, parameters, result) \
@@ -74,11 +76,16 @@ __WAVECC_NVTX(nvtxRangeId_t, nvtxRangeStartW, (const wchar_t* message), 0)
 __WAVECC_NVTX(nvtxRangeId_t, nvtxRangeStartEx, (const nvtxEventAttributes_t* event), 0)
 __WAVECC_NVTX(void, nvtxRangeEnd, (nvtxRangeId_t range), )
 __WAVECC_NVTX(void, nvtxNameCategoryA, (uint32_t category, const char* name), )
+__WAVECC_NVTX(void, nvtxNameCategoryW, (uint32_t category, const wchar_t* name), )
 __WAVECC_NVTX(void, nvtxNameOsThreadA, (uint32_t thread, const char* name), )
+__WAVECC_NVTX(void, nvtxNameOsThreadW, (uint32_t thread, const wchar_t* name), )
 __WAVECC_NVTX(nvtxDomainHandle_t, nvtxDomainCreateA, (const char* name), NULL)
+__WAVECC_NVTX(nvtxDomainHandle_t, nvtxDomainCreateW, (const wchar_t* name), NULL)
 __WAVECC_NVTX(void, nvtxDomainDestroy, (nvtxDomainHandle_t domain), )
 __WAVECC_NVTX(nvtxStringHandle_t, nvtxDomainRegisterStringA, (nvtxDomainHandle_t domain, const char* text), NULL)
+__WAVECC_NVTX(nvtxStringHandle_t, nvtxDomainRegisterStringW, (nvtxDomainHandle_t domain, const wchar_t* text), NULL)
 __WAVECC_NVTX(void, nvtxDomainNameCategoryA, (nvtxDomainHandle_t domain, uint32_t category, const char* name), )
+__WAVECC_NVTX(void, nvtxDomainNameCategoryW, (nvtxDomainHandle_t domain, uint32_t category, const wchar_t* name), )
 __WAVECC_NVTX(void, nvtxDomainMarkEx, (nvtxDomainHandle_t domain, const nvtxEventAttributes_t* event), )
 __WAVECC_NVTX(int, nvtxDomainRangePushEx, (nvtxDomainHandle_t domain, const nvtxEventAttributes_t* event),
               NVTX_NO_PUSH_POP_TRACKING)

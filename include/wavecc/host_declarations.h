@@ -4,6 +4,7 @@
 #if defined(__CUDACC__) && !defined(__CUDA_ARCH__)
 
 #include "../vector_types.h"
+#include "handle_types.h"
 #include "host_math.h"
 
 // A __host__ __device__ template that the host never calls may use these, so the link must not need them.
@@ -28,6 +29,8 @@ unsigned __activemask(...), __ballot_sync(...), __ballot(...), __match_any_sync(
     __brev(...), __byte_perm(...), __fns(...), __funnelshift_l(...), __funnelshift_lc(...), __funnelshift_r(...),
     __funnelshift_rc(...), __umul24(...), __umulhi(...), __sad(...), __usad(...), __uhadd(...), __urhadd(...),
     __float_as_uint(...), __isGlobal(...), __isShared(...), __isConstant(...), __isLocal(...);
+// The wait for launches from kernels, which code for both sides names in a branch that the host never takes.
+__WAVECC_ABSENT cudaError_t __cudaDeviceSynchronizeDeprecationAvoidance(...);
 __WAVECC_ABSENT long long clock64(...), __mul64hi(...), __double_as_longlong(...);
 __WAVECC_ABSENT unsigned long long __umul64hi(...), __brevll(...);
 __WAVECC_ABSENT unsigned long __cvta_generic_to_shared(...), __cvta_generic_to_global(...);

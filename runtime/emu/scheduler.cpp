@@ -1,5 +1,9 @@
 // Each thread takes one work-group at a time and gives its waves turns. When they wait for global memory it takes more
 // groups, up to as many as the hardware keeps resident, because one of those may be what they wait for.
+//
+// A card starts groups in order, and promises nothing about which gets ahead. One at a time is the kindest such order:
+// a group finds its predecessors' results ready, and its code for waiting never runs. So under the checks, once groups
+// are seen to read one another's writes, several run together and the latest goes first.
 #include "runtime/emu/scheduler.h"
 
 #include <sched.h>
@@ -29,6 +33,8 @@ using Clock = std::chrono::steady_clock;
 // Starting a thread takes about this long, so a shorter dispatch stays on the caller's.
 constexpr auto kAloneFor = std::chrono::microseconds(200);
 
+constexpr size_t kOverlappingGroups = 4;
+
 unsigned available_cores() {
   cpu_set_t cores;
   return sched_getaffinity(0, sizeof cores, &cores) == 0 ? static_cast<unsigned>(CPU_COUNT(&cores)) : 1;
@@ -56,6 +62,7 @@ struct SharedState {
   std::atomic<uint64_t> resident = 0;
   std::atomic<uint64_t> stalled = 0;
   std::atomic<uint64_t> finished = 0;
+  std::atomic<bool> overlaps_groups = false;
   std::atomic<bool> has_failed = false;
   std::optional<Fault> fault = {};
 
@@ -114,7 +121,7 @@ class Worker {
   bool run_round() {
     if (launch_.dispatch.is_cancelled && launch_.dispatch.is_cancelled())
       throw FaultError(FaultKind::InvalidDispatch, "the dispatch was cancelled");
-    if (residents_.empty() && !admit()) return false;
+    if (residents_.empty() && !admit_next()) return false;
     bool is_waiting = false;
     for (size_t index = 0; index < residents_.size();) {
       if (run_group(*residents_[index], is_waiting)) {
@@ -125,6 +132,14 @@ class Worker {
     }
     if (is_waiting) wait_for_others();
     return true;
+  }
+
+  bool admit_next() {
+    const size_t wanted = shared_.overlaps_groups ? kOverlappingGroups : 1;
+    while (residents_.size() < wanted && admit()) {
+    }
+    std::ranges::reverse(residents_);
+    return !residents_.empty();
   }
 
   bool admit() {
@@ -164,6 +179,7 @@ class Worker {
         running_ = &wave;
         run_turn(wave);
         running_ = nullptr;
+        if (wave.polls != 0 && launch_.options.check && !shared_.overlaps_groups) shared_.overlaps_groups = true;
       }
       any_running |= wave.state == WaveState::Running;
       any_at_barrier |= wave.state == WaveState::AtBarrier;

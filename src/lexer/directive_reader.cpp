@@ -245,7 +245,7 @@ void DirectiveReader::obey_include(const Token& directive) {
 
   const Inclusion inclusion = directive.text() == "include" ? Inclusion::first : Inclusion::next;
   const std::optional<FoundHeader> header = headers_.find(name, files_.back().header, inclusion);
-  if (!header) throw InputError(formatted("'{}' file not found", name.substr(1, name.size() - 2)), location);
+  if (!header) throw InputError(headers_.describe_missing(name), location);
   const LoadedFile* file = header->file;
   if (!file || file->is_included_once || (file->guard && expander_.macro_named(file->guard))) return;
   if (files_.size() == kDeepestIncludes) {

@@ -1,10 +1,12 @@
 #include "lexer/header_search.h"
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 #include "lexer/lexer.h"
 #include "support/file.h"
+#include "support/format.h"
 
 namespace wavecc {
 namespace {
@@ -83,6 +85,18 @@ std::optional<FoundHeader> HeaderSearch::find(std::string_view header, const Fou
   const bool is_stand_in = found && found->folder == 0 && found->file->is_built_in();
   if (!found || (is_stand_in && std::ranges::any_of(options_.include_folders, user_has_it))) throw NeedsFullHeaders();
   return found;
+}
+
+std::string HeaderSearch::describe_missing(std::string_view header) const {
+  const std::string_view name = header.substr(1, header.size() - 2);
+  const std::string packages = try_read_file(join_path(options_.built_in_folder, "wavecc/packages.txt")).value_or("");
+  for (const auto characters : std::views::split(packages, '\n')) {
+    const std::string_view line(characters.begin(), characters.end());
+    const size_t tab = line.find('\t');
+    if (tab != std::string_view::npos && name.starts_with(line.substr(0, tab)))
+      return formatted("'{}' file not found; {}", name, line.substr(tab + 1));
+  }
+  return formatted("'{}' file not found", name);
 }
 
 std::optional<FoundHeader> HeaderSearch::search(std::string_view name, size_t first, const FoundHeader& includer) {

@@ -40,6 +40,8 @@ class HeaderSearch {
 
   // `header` has its delimiters.
   std::optional<FoundHeader> find(std::string_view header, const FoundHeader& includer, Inclusion inclusion);
+  // The error for a header that was not found, with the package that has it if our list of those knows.
+  std::string describe_missing(std::string_view header) const;
   // Null if it cannot be read.
   LoadedFile* load(const std::string& path, FileOrigin origin);
   LoadedFile* add(const std::string& path, std::string bytes, FileOrigin origin);

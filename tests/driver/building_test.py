@@ -51,10 +51,10 @@ class ByHand(ScratchTest):
         self.assertEqual(result.stdout, "11 22\n")
 
     def test_both_passes_take_a_header_from_a_system_folder_before_ours(self) -> None:
-        (self.folder / "inc/cub").mkdir(parents=True)
-        self.write("inc/cub/cub.cuh", "#define WHOSE 7\n")
+        (self.folder / "inc").mkdir()
+        self.write("inc/mma.h", "#define WHOSE 7\n")
         self.write("main.cu", """#include <cstdio>
-            #include <cub/cub.cuh>
+            #include <mma.h>
             __global__ void show(int hosts) { printf("%d %d\\n", hosts, WHOSE); }
             int main() { show<<<1, 1>>>(WHOSE); return cudaDeviceSynchronize(); }""")
         self.assertEqual(self.wavecc("-isystem", "inc", "main.cu", "-run").stdout, "7 7\n")

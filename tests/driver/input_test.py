@@ -22,6 +22,7 @@ IN_KERNEL = "__global__ void kernel(int* out) {{ {} }}\n"
 BAD_SOURCES = {
     "truncated": ("__global__ void kernel(int* out) {\n  *out = (1 +", "expected"),
     "missing header": ('#include "absent.h"\n', "'absent.h' file not found"),
+    "missing package": ("#include <thrust/absent.h>\n", "file not found; .* install libthrust-dev"),
     "runaway include": ('#include "bad.cu"\n#include "bad.cu"\n', "nested more than"),
     "runaway template": ("template <int N> struct Up { static const int value = Up<N + 1>::value; };\n"
                          + IN_KERNEL.format("*out = Up<0>::value;"), "deep|depth"),
@@ -49,6 +50,12 @@ class Input(ScratchTest):
                 self.wavecc("--genco", "kernel.cu")
                 self.assertEqual(self.read("kernel.hsaco"), self.read("plain.hsaco"))
                 self.wavecc("-c", "kernel.cu")
+
+    def test_deep_templates_have_the_whole_stack(self) -> None:
+        self.write("deep.cu", "template <int N> struct Down { static const int value = Down<N - 1>::value + 1; };\n"
+                   "template <> struct Down<0> { static const int value = 0; };\n"
+                   + IN_KERNEL.format("*out = Down<300>::value * 1000;"))
+        self.assertIn("300000", self.wavecc("--emit-ir", "deep.cu").stdout)
 
     def test_utf16_is_named_as_the_cause(self) -> None:
         for name, text, encoding in (("kernel.cu", KERNEL, "utf-16"), ("twice.h", HEADER, "utf-16-be")):

@@ -82,6 +82,16 @@ TEST_F(Dispatching, ResidentBlocksCanWaitForOneAnother) {
   }
 }
 
+TEST_F(Dispatching, UnderTheChecksALaterBlockCanGetAhead) {
+  const KernelSource take_ticket{
+      "s_mov_b32 exec_lo, 1|v_mov_b32 v1, 0|v_mov_b32 v2, 1|global_atomic_add v3, v1, v2, s[0:1] glc|"
+      "s_lshl_b32 s2, s15, 2|v_mov_b32 v1, s2|s_waitcnt vmcnt(0)|global_store_dword v1, v3, s[0:1] offset:4"};
+  Rig rig("gfx1100", take_ticket, {.check = true, .threads = 1});
+  ASSERT_EQ(rig.complaint(0, {.blocks = 5}), "");
+  rig.data.resize(6);
+  EXPECT_THAT(rig.data, ElementsAre(5, 0, 4, 3, 2, 1));
+}
+
 TEST_F(Dispatching, MemoryComesAndGoesWhileAKernelWaitsForTheHost) {
   Rig rig("gfx1100", {"v_mov_b32 v1, 0|v_mov_b32 v2, 1|global_store_dword v1, v2, s[0:1] offset:8|"
                       "1:|global_load_dwordx2 v[2:3], v1, s[0:1] glc|v_cmp_eq_u32 vcc_lo, 0, v3|s_cbranch_vccnz 1b|"
