@@ -126,6 +126,15 @@ CommandResult HostCompiler::compile_host_half(const std::string& preprocessed, c
   return start({.arguments = std::move(arguments), .capture_errors = true});
 }
 
+std::string HostCompiler::assembly_of_host_half(const std::string& preprocessed) const {
+  Arguments arguments = compile_flags(true);
+  std::erase(arguments, "-gsplit-dwarf");
+  add(arguments,
+      {"-O0", "-g1", "-w", "-fpermissive", "-fno-lto", "-S", "-x", "c++-cpp-output", preprocessed, "-o", "-"});
+  CommandResult result = start({.arguments = std::move(arguments), .capture_output = true, .capture_errors = true});
+  return result.status == 0 ? std::move(result.output) : "";
+}
+
 void HostCompiler::assemble(const std::string& assembly, const std::string& output) const {
   Arguments arguments{program_};
   for (const std::string& flag : options_.host_flags) {

@@ -18,6 +18,8 @@ class HostCompiler {
   // `flags` follow the user's. This one neither prints the messages nor throws if they are errors.
   CommandResult compile_host_half(const std::string& preprocessed, const std::string& output,
                                   std::span<const std::string> flags) const;
+  // Unoptimised and with line directives, or empty after an error.
+  std::string assembly_of_host_half(const std::string& preprocessed) const;
   void assemble(const std::string& assembly, const std::string& output) const;
   // A C or C++ file. `flags` say what to make of it.
   void compile_plain(const Input& source, std::span<const std::string> flags) const;

@@ -7,6 +7,7 @@
 #include "driver/device_link.h"
 #include "elf/module_text.h"
 #include "host/bundle.h"
+#include "host/host_messages.h"
 #include "host/kernel_uses.h"
 #include "host/rewrite.h"
 #include "ir/print.h"
@@ -88,10 +89,11 @@ void SourceCompilation::compile_host_half() {
     rewriting.forbids_device_calls = false;
     if (result.status == 0) result = compile({});
   }
-  if (result.status != 0) throw StepFailed(result.errors);
+  if (result.status != 0) throw StepFailed(host::lead_with_users_line(result.errors));
   print_formatted(stderr, "{}", result.errors);
   host_object_.emplace(read_file(object));
-  host_half_ = {std::move(rewritten), host::read_host_symbols(*host_object_)};
+  host_half_ = {std::move(rewritten), host::read_host_symbols(*host_object_),
+                [this, text] { return HostCompiler(job_).assembly_of_host_half(text); }};
 }
 
 void SourceCompilation::compile_for_each_target(const std::function<std::string(DeviceCompilation&)>& finish) {

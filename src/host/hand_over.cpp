@@ -1,5 +1,6 @@
 #include "host/hand_over.h"
 
+#include <algorithm>
 #include <map>
 #include <optional>
 #include <string>
@@ -7,6 +8,7 @@
 #include <unordered_set>
 
 #include "host/argument_builder.h"
+#include "host/launch_origins.h"
 #include "host/mangled_name.h"
 #include "lexer/literal.h"
 #include "sema/mangle.h"
@@ -186,6 +188,13 @@ std::vector<sema::Function*> find_kernels_of_stubs(const HostHalf& host, sema::U
   kernels.reserve(host.symbols.stubs.size());
   for (const Stub& stub : host.symbols.stubs) kernels.push_back(finder.find(stub));
   specialize_variables(host, unit, arguments);
+  unit.find_launch_origin = [&host, &unit, device_tokens, kernels,
+                             origins = std::optional<LaunchOrigins>()](const sema::Function& kernel) mutable {
+    const auto found = std::ranges::find(kernels, &kernel);
+    if (found == kernels.end()) return SourceLocation();
+    if (!origins) origins.emplace(host.make_assembly(), device_tokens, unit.diagnostics().sources());
+    return origins->nearest_to(host.symbols.stubs[found - kernels.begin()].symbol);
+  };
   return kernels;
 }
 

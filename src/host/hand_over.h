@@ -1,7 +1,9 @@
 // Pairs what the host compiler produced with what the device pass has, instantiating kernel templates on the way.
 #pragma once
 
+#include <functional>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "host/embedding.h"
@@ -18,10 +20,11 @@ namespace wavecc::host {
 struct HostHalf {
   RewrittenSource source;
   HostSymbols symbols;
+  std::function<std::string()> make_assembly;  // for LaunchOrigins; empty text if that fails
 };
 
 // The kernel for each of the host's stubs. Also instantiates the device variables that the host did. Throws InputError,
-// or CompilationStopped after reporting errors.
+// or CompilationStopped after reporting errors. `host` must outlive the unit, which may ask where a kernel is launched.
 std::vector<sema::Function*> find_kernels_of_stubs(const HostHalf& host, sema::Unit& unit,
                                                    std::span<const Token> device_tokens);
 

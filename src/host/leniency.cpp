@@ -22,6 +22,12 @@ void add_typename(HostText& text, const Item& item) {
     text.insert_before(type, "typename ");
 }
 
+// g++ refuses `struct ::space::Traits<T> { ... }`, though [class.pre] allows it. A class is defined in a namespace
+// around its own, so the name is found without the leading `::` too.
+void drop_global_qualifier(HostText& text, const Item& record) {
+  if (record.body && record.qualifier && record.qualifier->is(colon_colon)) text.erase(record.qualifier);
+}
+
 // The standard's attributes must start a declaration ([dcl.pre]), but nvcc lets GNU's come first, __align__ among them.
 void put_standard_attributes_first(HostText& text, const Item& item) {
   const Token* gnu_attribute = nullptr;
@@ -86,6 +92,7 @@ bool follow_nvcc_leniency(HostText& text, std::span<const Declaration> declarati
       text.silence(item.name_token, item.name_token);
       needs_permission = true;
     }
+    if (item.kind == ItemKind::Class) drop_global_qualifier(text, item);
     if (item.kind != ItemKind::Declarator) continue;
     put_standard_attributes_first(text, item);
     if (item.qualifier && !declaration.record && declaration.is_templated) add_typename(text, item);

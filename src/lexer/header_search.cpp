@@ -23,9 +23,10 @@ constexpr std::string_view kWellKnownHeaders =
     " typeindex typeinfo unordered_map unordered_set utility valarray variant vector version bits/stdc++.h"
     " alloca.h assert.h complex.h ctype.h errno.h fenv.h float.h inttypes.h iso646.h limits.h locale.h malloc.h math.h"
     " memory.h setjmp.h signal.h stdalign.h stdarg.h stdbool.h stddef.h stdint.h stdio.h stdlib.h string.h time.h"
-    " wchar.h wctype.h arpa/inet.h dirent.h dlfcn.h fcntl.h getopt.h glob.h libgen.h netdb.h netinet/in.h omp.h poll.h"
-    " pthread.h sched.h semaphore.h strings.h sys/ioctl.h sys/mman.h sys/resource.h sys/socket.h sys/stat.h sys/time.h"
-    " sys/types.h sys/wait.h unistd.h ";
+    " wchar.h wctype.h arpa/inet.h dirent.h dlfcn.h fcntl.h features.h getopt.h glob.h libgen.h netdb.h netinet/in.h "
+    "omp.h"
+    " poll.h pthread.h sched.h semaphore.h strings.h sys/ioctl.h sys/mman.h sys/resource.h sys/socket.h sys/stat.h"
+    " sys/time.h sys/types.h sys/wait.h unistd.h ";
 
 // Where libraries are installed, for a machine on which no host compiler can be asked.
 constexpr std::string_view kUsualSystemFolders[] = {"/usr/local/include", "/usr/include"};

@@ -3,6 +3,8 @@
 
 #include <algorithm>
 
+#include "support/instantiation_chain.h"
+
 namespace wavecc::sema {
 
 void Rejection::append(SourceRange where, fmt::string_view pattern, fmt::format_args arguments) {
@@ -28,19 +30,50 @@ std::string Rejection::text() const { return last_ ? lines().front()->text : "it
 
 SourceLocation Rejection::location() const { return last_ ? lines().front()->where.first : SourceLocation(); }
 
+Rejection Rejection::requested_at(SourceRange where, std::string step) const {
+  Rejection longer = *this;
+  if (last_) longer.last_ = std::make_shared<const Line>(Line{where, std::move(step), last_, /*is_step=*/true});
+  return longer;
+}
+
+const Rejection::Line* Rejection::innermost_step_of_user(const SourceManager& sources) const {
+  for (const Line* line : lines()) {
+    if (line->is_step && line->where.first.is_valid() && !is_in_library(sources, line->where.first)) return line;
+  }
+  return nullptr;
+}
+
+bool Rejection::lacks_users_line(const SourceManager& sources) const {
+  return is_in_library(sources, location()) && !innermost_step_of_user(sources);
+}
+
 void Rejection::report(Diagnostics& diagnostics) const {
   constexpr size_t kLeadingNotes = 12;
   constexpr size_t kTrailingNotes = 4;
-  const std::vector<const Line*> all = lines();
+  constexpr size_t kLibraryNotesOfEachKind = 2;
+  std::vector<const Line*> all = lines();
   if (all.empty()) return;
-  Diagnostic& diagnostic = diagnostics.error(all[0]->where, "{}", all[0]->text);
+  const Line* error = all[0];
+  const SourceManager& sources = diagnostics.sources();
+  const Line* users = is_in_library(sources, location()) ? innermost_step_of_user(sources) : nullptr;
+  Diagnostic& diagnostic = diagnostics.error((users ? users : error)->where, "{}", error->text);
+  if (users) {
+    diagnostic.note(error->where, "the error is here, in a template that this line instantiates");
+    size_t steps = 0;
+    size_t others = 0;
+    std::erase_if(all, [&](const Line* line) {
+      if (line == error || !is_in_library(sources, line->where.first)) return false;
+      return ++(line->is_step ? steps : others) > kLibraryNotesOfEachKind;
+    });
+  }
   for (size_t index = 1; index < all.size(); ++index) {
     if (index == kLeadingNotes && all.size() > kLeadingNotes + kTrailingNotes + 1) {
       const size_t skipped = all.size() - kLeadingNotes - kTrailingNotes;
       diagnostic.note(all[index]->where, "(skipping {} notes)", skipped);
       index += skipped;
     }
-    diagnostic.note(all[index]->where, "{}", all[index]->text);
+    const Line& line = *all[index];
+    diagnostic.note(line.where, "{}", line.is_step ? with_short_arguments(line.text) : line.text);
   }
 }
 

@@ -35,6 +35,9 @@ class Rejection : public std::exception {
     return longer;
   }
 
+  // A note that is one step outwards in the chain of instantiations.
+  Rejection requested_at(SourceRange where, std::string step) const;
+
   // A hard error is one even during template argument substitution.
   Rejection hard() const;
   bool is_hard() const { return is_hard_; }
@@ -43,6 +46,9 @@ class Rejection : public std::exception {
 
   std::string text() const;
   SourceLocation location() const;
+  // Whether it lies in a library, and so does all of its chain.
+  bool lacks_users_line(const SourceManager& sources) const;
+  // An error in a library's template is reported at the user's line that asked for it.
   void report(Diagnostics& diagnostics) const;
 
  private:
@@ -52,10 +58,12 @@ class Rejection : public std::exception {
     SourceRange where;
     std::string text;
     std::shared_ptr<const Line> previous;
+    bool is_step = false;
   };
 
   void append(SourceRange where, fmt::string_view pattern, fmt::format_args arguments);
   std::vector<const Line*> lines() const;
+  const Line* innermost_step_of_user(const SourceManager& sources) const;
 
   std::shared_ptr<const Line> last_;
   bool is_hard_ = true;

@@ -18,10 +18,22 @@ namespace wavecc::sema {
 
 namespace {
 
+void report_in(Context& context, const Function& function, const Rejection& error) {
+  Rejection chained = in_function(function, error);
+  if (context.unit.find_launch_origin && chained.lacks_users_line(context.diagnostics.sources())) {
+    const Function* outermost = &function;
+    for (unsigned steps = 0; outermost->source->first_user && steps < kMaxInstantiationDepth; ++steps)
+      outermost = outermost->source->first_user;
+    if (const SourceLocation origin = context.unit.find_launch_origin(*outermost); origin.is_valid())
+      chained = chained.requested_at(origin, formatted("kernel '{}' is launched for this line", outermost->name));
+  }
+  chained.report(context.diagnostics);
+}
+
 // Errors in a body may not matter, if it was checked only for the sake of host code, so they wait until one does.
 void report_failed_functions(Context& context) {
   for (const Function* function : std::exchange(context.failed_functions, {})) {
-    for (const Rejection& error : function->source->errors) in_function(*function, error).report(context.diagnostics);
+    for (const Rejection& error : function->source->errors) report_in(context, *function, error);
   }
 }
 
@@ -193,7 +205,7 @@ bool Unit::require_definition(Function& function) {
   if (!has_errors(function)) return is_defined;
   if (!function.source->errors.empty()) context.failed_functions.push_back(&function);
   report_failed_functions(context);
-  for (const Rejection& use : function.source->host_uses) in_function(function, use).report(context.diagnostics);
+  for (const Rejection& use : function.source->host_uses) report_in(context, function, use);
   WAVECC_ASSERT(context.diagnostics.has_errors());
   return false;
 }

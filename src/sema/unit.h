@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string_view>
@@ -42,6 +43,9 @@ class Unit {
   Arena& arena();
   Diagnostics& diagnostics();
   EvaluationBudget& evaluation_budget() { return evaluation_budget_; }
+
+  // Asked, after an error deep in a library, for the line of host code that led to a kernel. It may take long.
+  std::function<SourceLocation(const Function& kernel)> find_launch_origin;
 
   // What the unit offers the host and other units, in source order. Those with errors are left out.
   // Kernels that are defined here: all but templates, with explicit specializations and instantiations.

@@ -36,6 +36,13 @@ class HandOver(ScratchTest):
             int main() { int x; k<<<1, 1>>>(7); cudaMemcpyFromSymbol(&x, value<int>, 4); printf("%d", x); }''')
         self.assertEqual(self.wavecc("a.cu", "-run").stdout, "7")
 
+    def test_a_class_may_be_defined_by_its_global_name(self) -> None:
+        self.write("a.cu", """namespace space { template <class T> struct Traits; }
+            template <> struct ::space::Traits<int> { static const int kValue = 7; };
+            __global__ void k(int hosts) { printf("%d %d", hosts, space::Traits<int>::kValue); }
+            int main() { k<<<1, 1>>>(space::Traits<int>::kValue); return cudaDeviceSynchronize(); }""")
+        self.assertEqual(self.wavecc("a.cu", "-run").stdout, "7 7")
+
     def test_a_host_compiler_that_writes_no_object_is_reported(self) -> None:
         self.write("a.cu", "")
         self.assertIn("not an ELF file", self.wavecc("-c", "a.cu", "-Xcompiler", "-S", status=1).stderr)

@@ -176,7 +176,8 @@ void resolve(Context& context, Entry& entry) {
     const Declaration& owner = *entry.placed.scope->owner;
     const bool is_instance = owner.primary && owner.as<Class>();
     entry.failure = context.arena.make<Rejection>(
-        is_instance ? rejection.note(owner.location, "in instantiation of template class '{}'", qualified_name(owner))
+        is_instance ? rejection.requested_at(
+                          owner.location, formatted("in instantiation of template class '{}'", qualified_name(owner)))
                     : rejection);
     entry.progress = Progress::Failed;
   }

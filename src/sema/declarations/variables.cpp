@@ -267,7 +267,8 @@ void define_variable(Context& context, Variable& variable) {
       return;
     } catch (const Rejection& rejection) {
       source->failure =
-          rejection.note(variable.location, "in the initializer of '{}'", qualified_name(variable)).hard();
+          rejection.requested_at(variable.location, formatted("in the initializer of '{}'", qualified_name(variable)))
+              .hard();
       source->progress = Progress::Failed;
     }
   }

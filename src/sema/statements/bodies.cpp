@@ -178,11 +178,12 @@ Rejection in_function(const Function& innermost, Rejection rejection) {
     const FunctionSource& source = *function->source;
     const bool is_instance = source.definition && source.definition->scope->is_instantiation;
     if (!source.first_use.is_valid() || (!is_instance && !source.is_defaulted)) break;
-    rejection = rejection.note(source.first_use, "in {} '{}' requested here",
-                               function->primary ? "instantiation of function template specialization"
-                               : is_instance     ? "instantiation of member function"
-                                                 : "implicit definition of",
-                               qualified_name(*function));
+    rejection = rejection.requested_at(source.first_use,
+                                       formatted("in {} '{}' requested here",
+                                                 function->primary ? "instantiation of function template specialization"
+                                                 : is_instance     ? "instantiation of member function"
+                                                                   : "implicit definition of",
+                                                 qualified_name(*function)));
   }
   return rejection;
 }

@@ -341,7 +341,7 @@ const Type* specialize_type(Context& context, const TemplateArgument& pattern, W
   const Declaration* head = pattern.declaration;
   if (!head) throw failure.worded();
   if (failure.where == where) throw failure.worded().note(head->location, "template is declared here");
-  throw failure.worded().note(where, "in instantiation of template '{}' requested here", head->name);
+  throw failure.worded().requested_at(where, formatted("in instantiation of template '{}' requested here", head->name));
 }
 
 const Type* specialize_class(Context& context, Template& pattern, TemplateArguments arguments) {
