@@ -21,3 +21,12 @@ foreach(name cublas cublasLt cufft cufftw cuFile cuFile_rdma culibos cupti curan
     endif()
   endforeach()
 endforeach()
+
+# find_package searches beside each folder on PATH, where NVIDIA's toolkit would offer its Thrust before the system's.
+string(REPLACE ":" ";" wavecc_toolkits "$ENV{PATH}")
+list(FILTER wavecc_toolkits INCLUDE REGEX "/cuda(-[0-9.]+)?/bin/?$")
+list(TRANSFORM wavecc_toolkits REPLACE "/bin/?$" "")
+set(CMAKE_IGNORE_PREFIX_PATH "${wavecc_toolkits}" CACHE STRING "")
+
+# Plain C++ files that include Thrust expect the runtime's headers beside it, as they are in NVIDIA's toolkit.
+set(CMAKE_CXX_STANDARD_INCLUDE_DIRECTORIES "${wavecc_root}/include" CACHE STRING "")

@@ -1,4 +1,5 @@
 """Programs and plug-ins in one process share one runtime, and a link that would give them two is refused."""
+import os
 import re
 import unittest
 
@@ -108,6 +109,17 @@ class Installed(ScratchTest):
             self.assertIn("found 12 for [80-real]", said)
             self.run_command("cmake", "--build", f"{name}/out")
             self.assertEqual(self.output_of(f"{name}/out/app"), "")
+
+    def test_cmake_takes_the_systems_thrust_and_gives_plain_files_our_headers(self):
+        self.require("cmake")
+        self.write("cuda/lib/cmake/thrust/thrust-config.cmake", 'message(FATAL_ERROR "the wrong Thrust")')
+        (self.folder / "cuda/bin").mkdir()
+        self.write("CMakeLists.txt", "cmake_minimum_required(VERSION 3.23)\nproject(app CXX)\n"
+                                     "find_package(Thrust REQUIRED CONFIG)\nadd_library(app OBJECT app.cpp)\n")
+        self.write("app.cpp", "#include <cuda_runtime_api.h>\n")
+        self.run_command("cmake", "-C", self.prefix / "share/wavecc/wavecc.cmake", "-S", ".", "-B", "out",
+                         variables={"PATH": f"{self.folder}/cuda/bin:{os.environ['PATH']}"})
+        self.run_command("cmake", "--build", "out")
 
 
 if __name__ == "__main__":
