@@ -347,8 +347,9 @@ bool Skimmer::starts_declarator_without_type(const Token* token) {
   const Token* after = skip_name(token);
   if (!after->is(left_paren) || starts_type_transform(last)) return false;
   if (after[1].is_any_of(star, amp, amp_amp) || skip_qualifier(after + 1)->is(star)) return false;  // T (*p)[2]
-  if (last == token && class_name_ && last->identifier == class_name_) return true;
-  return !after->closer()[1].is_any_of(left_paren, left_bracket);  // T (max)(T, T)
+  const Token* next = skip_one(after);
+  if (last == token && class_name_ && last->identifier == class_name_) next = skip_attributes(next);
+  return !next->is_any_of(left_paren, left_bracket);  // T (max)(T, T)
 }
 
 const Token* Skimmer::skim_specifiers(Item& item, const Token* token, Specified specified) {

@@ -76,6 +76,14 @@ bool redeclares(const Context& context, const Function& earlier, const Item& ite
 
 bool has_parameters(const skim::TemplateHeader& header) { return !header.parameters.empty(); }
 
+// Whether a header belongs to a class in the qualifier, rather than to the member ([temp.mem.func]).
+bool is_used_by_qualifier(const Item& item, const skim::TemplateHeader& header) {
+  return std::any_of(item.qualifier, item.name_token, [&](const Token& token) {
+    if (!token.is(TokenKind::identifier) || (&token)[-1].is(TokenKind::colon_colon)) return false;
+    return std::ranges::any_of(header.parameters, [&](auto& parameter) { return parameter.name == token.identifier; });
+  });
+}
+
 // The last identifier of a qualifier, without its template arguments.
 std::string_view innermost_qualifier(const Item& item) {
   std::string_view name;
@@ -360,6 +368,7 @@ void find_definition(Context& context, Function& function) {
 Scope* enter_qualifier(Context& context, const Placed& placed, Declaration& parent, size_t own_headers) {
   const Item& item = *placed.item;
   if (!item.qualifier || item.headers.size() < own_headers) return nullptr;
+  if (own_headers != 0 && is_used_by_qualifier(item, item.headers.back())) return nullptr;
   SmallVector<TemplateArguments, 2> levels;  // innermost first
   for (const Class* outer = parent.as<Class>(); outer; outer = outer->parent->as<Class>()) {
     if (!outer->source->bindings.empty()) levels.push_back(outer->source->bindings);

@@ -166,3 +166,13 @@ BOTH constexpr long operator""_k(unsigned long long value) { return value * 1000
 BOTH constexpr size_t operator"" _length(const char*, size_t length) { return length; }
 
 CASE(literal_operators) { log(3_k + "four"_length); }
+
+// Parentheses keep a macro of that name away, and make no constructor of the result type.
+struct Extreme {
+  BOTH Extreme(int given) [[]] : value(given) {}
+  BOTH static Extreme(largest)() { return Extreme(99); }
+  BOTH Extreme(twice)() const { return Extreme(2 * value); }
+  int value;
+};
+
+CASE(parenthesized_member_returns_its_class) { log(Extreme::largest().value + Extreme(seed).twice().value); }

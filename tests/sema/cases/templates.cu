@@ -167,3 +167,24 @@ CASE(constants) {
     repeat<0, i>([=, &log](auto j) { log(factorial<j + other>() + squared + sizeof buffer + Int<bound>()); });
   });
 }
+
+// The one header of a definition outside its class may be the class's or the member's.
+template <class T>
+struct Outside {
+  BOTH int pick(T) const;
+  template <class U>
+  BOTH int pick(U, U) const;
+};
+struct AlsoOutside {
+  template <class T>
+  BOTH int pick(T) const;
+};
+template <class T>
+BOTH int Outside<T>::pick(T) const { return 1; }
+template <class T>
+template <class U>
+BOTH int Outside<T>::pick(U, U) const { return 2; }
+template <class T>
+BOTH int AlsoOutside::pick(T) const { return 3; }
+
+CASE(whose_template_header) { log(Outside<int>().pick(seed) + 10 * Outside<int>().pick(1, 2) + 100 * AlsoOutside().pick(1)); }
