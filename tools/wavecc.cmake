@@ -22,6 +22,11 @@ foreach(name cublas cublasLt cufft cufftw cuFile cuFile_rdma culibos cupti curan
   endforeach()
 endforeach()
 
+# Projects use these where they find them, and NVIDIA's are the only ones that there are.
+foreach(package NCCL CUDNN cuDNN)
+  set(CMAKE_DISABLE_FIND_PACKAGE_${package} ON CACHE BOOL "wavecc has none")
+endforeach()
+
 # find_package searches beside each folder on PATH, where NVIDIA's toolkit would offer its Thrust before the system's.
 string(REPLACE ":" ";" wavecc_toolkits "$ENV{PATH}")
 list(FILTER wavecc_toolkits INCLUDE REGEX "/cuda(-[0-9.]+)?/bin/?$")

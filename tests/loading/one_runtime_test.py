@@ -110,11 +110,13 @@ class Installed(ScratchTest):
             self.run_command("cmake", "--build", f"{name}/out")
             self.assertEqual(self.output_of(f"{name}/out/app"), "")
 
-    def test_cmake_takes_the_systems_thrust_and_gives_plain_files_our_headers(self):
+    def test_cmake_finds_no_package_of_nvidias_and_gives_plain_files_our_headers(self):
         self.require("cmake")
         self.write("cuda/lib/cmake/thrust/thrust-config.cmake", 'message(FATAL_ERROR "the wrong Thrust")')
+        self.write("FindNCCL.cmake", 'message(FATAL_ERROR "a library that cannot work")')
         (self.folder / "cuda/bin").mkdir()
         self.write("CMakeLists.txt", "cmake_minimum_required(VERSION 3.23)\nproject(app CXX)\n"
+                                     "set(CMAKE_MODULE_PATH ${CMAKE_SOURCE_DIR})\nfind_package(NCCL)\n"
                                      "find_package(Thrust REQUIRED CONFIG)\nadd_library(app OBJECT app.cpp)\n")
         self.write("app.cpp", "#include <cuda_runtime_api.h>\n")
         self.run_command("cmake", "-C", self.prefix / "share/wavecc/wavecc.cmake", "-S", ".", "-B", "out",
