@@ -178,6 +178,10 @@ void HostText::silence(const Token* first, const Token* last) {
   if (is_in_system_header(last) || silenced_[last - tokens_.data()]) return;
   std::fill(silenced_.begin() + (first - tokens_.data()), silenced_.begin() + (last + 1 - tokens_.data()), true);
   insert_before(first, return_to(first, 0, /*is_system=*/true));
+  // A macro from a system header is followed by a marker that returns to the user's file.
+  for (const Region* region = &region_of(first) + 1; region <= &region_of(last); ++region) {
+    if (!region->is_system) insertions_.push_back({.offset = text_.find('\n', region->offset), .text = " 3"});
+  }
   insert_after(last, return_to(last, last->text().size(), /*is_system=*/false));
 }
 

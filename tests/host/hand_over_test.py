@@ -43,6 +43,12 @@ class HandOver(ScratchTest):
             int main() { k<<<1, 1>>>(space::Traits<int>::kValue); return cudaDeviceSynchronize(); }""")
         self.assertEqual(self.wavecc("a.cu", "-run").stdout, "7 7")
 
+    def test_a_system_macro_in_a_device_function_draws_no_warning(self) -> None:
+        self.write("system/space.h", "#define INTEGER int\n")
+        self.write("a.cu", "#include <space.h>\nstatic __device__ INTEGER twice(int x) { return 2 * x; }\n"
+                           "__global__ void k(int* out) { *out = twice(*out); }\n")
+        self.assertEqual(self.wavecc("-c", "-isystem", "system", "-Xcompiler", "-Wall,-Wextra", "a.cu").stderr, "")
+
     def test_a_host_compiler_that_writes_no_object_is_reported(self) -> None:
         self.write("a.cu", "")
         self.assertIn("not an ELF file", self.wavecc("-c", "a.cu", "-Xcompiler", "-S", status=1).stderr)
