@@ -76,6 +76,9 @@ Words Selector::escape(Value value, const Words& words) {
 void Selector::select_block(ir::BlockId block) {
   block_ = block;
   masks_.start(block);
+  take_over_constants();
+  carries_.clear();
+  borrows_.clear();
   const std::vector<Value>& body = function_.blocks[block].body;
   result_.blocks.back().instructions.reserve(body.size() * 3 / 2);
   if (block == 0) {
@@ -90,7 +93,21 @@ void Selector::select_block(ir::BlockId block) {
     const auto escaping = escaped_words_.find(value.index);
     if (escaping != escaped_words_.end()) escaping->second = escape(value, words_[value.index]);
   }
+  if (function_.blocks[block].successors.size() == 2) constants_at_forks_[block] = out_.recent_constants();
   select_terminator(function_[body.back()]);
+}
+
+// Only in the arms of a short branch and where they meet, so that no constant holds registers for long unused.
+void Selector::take_over_constants() {
+  const SmallVector<ir::BlockId, 2>& predecessors = function_.blocks[block_].predecessors;
+  auto fork_before = [&](ir::BlockId from) {
+    const ir::Block& arm = function_.blocks[from];
+    return arm.successors.size() == 1 && arm.predecessors.size() == 1 ? arm.predecessors[0] : from;
+  };
+  if (predecessors.empty()) return;
+  const ir::BlockId fork = fork_before(predecessors[0]);
+  if (std::ranges::all_of(predecessors, [&](ir::BlockId from) { return from < block_ && fork_before(from) == fork; }))
+    out_.take_over(constants_at_forks_[fork]);
 }
 
 void Selector::select_terminator(const ir::Instruction& instruction) {
@@ -172,12 +189,27 @@ Words Selector::select_words(const ir::Instruction& instruction) {
   return Words(std::span<const Operand>(result.data() + first, count));
 }
 
+// A guess, for a value that comes round a loop and has not been selected yet.
+bool Selector::will_be_vector(Value value, unsigned depth) const {
+  const ir::Instruction& instruction = function_[value];
+  if (!words_[value.index].empty()) return has_vector(words_[value.index]);
+  if (instruction.op == Op::Load)
+    return instruction.width != ir::Width::Whole ||
+           (instruction.space != ir::AddressSpace::Constant && !instruction.has(ir::kUnclobbered));
+  if (instruction.op == Op::Machine || instruction.op == Op::BitsOfHalf) return true;
+  return depth != 0 && ir::has_property(instruction.op, ir::kPure) &&
+         std::ranges::any_of(instruction.operands, [&](Value operand) {
+           return function_[operand].type != Type::I1 && will_be_vector(operand, depth - 1);
+         });
+}
+
 // Floats are computed in VGPRs even when they are uniform, and so are some integers. Their phis stay there too.
 Words Selector::select_phi(Value value) {
+  constexpr unsigned kDeepestGuess = 3;
   const ir::Instruction& phi = function_[value];
   const bool is_vector =
       plan_.is_divergent(value, block_) || ir::is_float(phi.type) ||
-      std::ranges::any_of(phi.operands, [&](Value source) { return has_vector(words_[source.index]); });
+      std::ranges::any_of(phi.operands, [&](Value source) { return will_be_vector(source, kDeepestGuess); });
   const unsigned count = ir::word_count(phi.type);
   const Words result = words_of(is_vector ? out_.vgprs(count) : out_.sgprs(count));
   std::vector<machine::Phi>& phis = result_.blocks[out_.block()].phis;
