@@ -1,10 +1,12 @@
 #include "lexer/header_search.h"
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 #include "lexer/lexer.h"
 #include "support/file.h"
+#include "support/format.h"
 
 namespace wavecc {
 namespace {
@@ -21,9 +23,10 @@ constexpr std::string_view kWellKnownHeaders =
     " typeindex typeinfo unordered_map unordered_set utility valarray variant vector version bits/stdc++.h"
     " alloca.h assert.h complex.h ctype.h errno.h fenv.h float.h inttypes.h iso646.h limits.h locale.h malloc.h math.h"
     " memory.h setjmp.h signal.h stdalign.h stdarg.h stdbool.h stddef.h stdint.h stdio.h stdlib.h string.h time.h"
-    " wchar.h wctype.h arpa/inet.h dirent.h dlfcn.h fcntl.h getopt.h glob.h libgen.h netdb.h netinet/in.h omp.h poll.h"
-    " pthread.h sched.h semaphore.h strings.h sys/ioctl.h sys/mman.h sys/resource.h sys/socket.h sys/stat.h sys/time.h"
-    " sys/types.h sys/wait.h unistd.h ";
+    " wchar.h wctype.h arpa/inet.h dirent.h dlfcn.h fcntl.h features.h getopt.h glob.h libgen.h netdb.h netinet/in.h "
+    "omp.h"
+    " poll.h pthread.h sched.h semaphore.h strings.h sys/ioctl.h sys/mman.h sys/resource.h sys/socket.h sys/stat.h"
+    " sys/time.h sys/types.h sys/wait.h unistd.h ";
 
 // Where libraries are installed, for a machine on which no host compiler can be asked.
 constexpr std::string_view kUsualSystemFolders[] = {"/usr/local/include", "/usr/include"};
@@ -83,6 +86,18 @@ std::optional<FoundHeader> HeaderSearch::find(std::string_view header, const Fou
   const bool is_stand_in = found && found->folder == 0 && found->file->is_built_in();
   if (!found || (is_stand_in && std::ranges::any_of(options_.include_folders, user_has_it))) throw NeedsFullHeaders();
   return found;
+}
+
+std::string HeaderSearch::describe_missing(std::string_view header) const {
+  const std::string_view name = header.substr(1, header.size() - 2);
+  const std::string packages = try_read_file(join_path(options_.built_in_folder, "wavecc/packages.txt")).value_or("");
+  for (const auto characters : std::views::split(packages, '\n')) {
+    const std::string_view line(characters.begin(), characters.end());
+    const size_t tab = line.find('\t');
+    if (tab != std::string_view::npos && name.starts_with(line.substr(0, tab)))
+      return formatted("'{}' file not found; {}", name, line.substr(tab + 1));
+  }
+  return formatted("'{}' file not found", name);
 }
 
 std::optional<FoundHeader> HeaderSearch::search(std::string_view name, size_t first, const FoundHeader& includer) {
