@@ -217,13 +217,15 @@ TEST(Hazards, AreSeparatedOnGfx11) {
 
 TEST(Pairing, JoinsOnlyIndependentInstructions) {
   const Case cases[] = {
-      {"what depends on the first goes after", "gfx1100", R"(
+      {"what overwrites a source of the first goes after", "gfx1100", R"(
         -v_mul_f32 v0, v4, v5
-        -v_cvt_i32_f32 v8, v0
+        -v_cvt_i32_f32 v4, v8
         v_cvt_f32_i32 v9, v2
         -v_add_f32 v1, v9, v6
         +v_dual_mul_f32 v0, v4, v5 :: v_dual_add_f32 v1, v9, v6
-        +v_cvt_i32_f32 v8, v0)"},
+        +v_cvt_i32_f32 v4, v8)"},
+      {"a user of the first would stall", "gfx1100",
+       "v_mul_f32 v0, v4, v5\nv_cvt_i32_f32 v8, v0\nv_add_f32 v1, v9, v6"},
       {"sources are exchanged to suit the banks", "gfx1100", R"(
         -v_sub_f32 v0, v4, v5
         -v_and_b32 v1, v8, v9
