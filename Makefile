@@ -37,7 +37,12 @@ HEADERS := $(patsubst %,$(BUILD)/%,$(shell find include -type f 2>/dev/null))
 .SECONDEXPANSION:
 all: $(BUILD)/bin/wavecc $(BUILD)/bin/waverun headers
 
+# A header that has left the sources would go on hiding the system's of that name.
+STALE_HEADERS = $(filter-out $(HEADERS) $(LIBRARY_INDEX) $(dir $(LIBRARY_INDEX))answers/%, \
+                             $(shell find $(BUILD)/include -type f 2>/dev/null))
+
 headers: $(HEADERS)
+	$(if $(STALE_HEADERS),rm -f $(STALE_HEADERS))
 
 $(BUILD)/include/%: include/%
 	@mkdir -p $(@D)
