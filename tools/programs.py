@@ -6,6 +6,7 @@ import signal
 import subprocess
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from tools import outputs
@@ -17,7 +18,8 @@ CLANG_CUDA = ROOT / "bench/peer/clang-cuda"
 
 USUAL_TARGETS = ["gfx1100", "gfx906", "gfx942"]
 MAIN_TARGETS = USUAL_TARGETS + ["gfx1151", "gfx900", "gfx90a"]
-ALL_TARGETS = MAIN_TARGETS + ["gfx1101", "gfx1102", "gfx1103", "gfx1150", "gfx902", "gfx90c", "gfx908"]
+# One of each further instruction set that differs in more than a few instructions.
+FURTHER_TARGETS = ["gfx803", "gfx1010", "gfx1030", "gfx1201", "gfx950"]
 
 # LLVM 22 miscompiles this program when it optimises.
 CLANG_FLAGS = {"irreducible_goto": ["-O0"]}
@@ -56,6 +58,11 @@ def succeed(command: Command, variables: Mapping[str, str] | None = None,
     if result.returncode != 0:
         raise Failure(f"{result.args}\nexit status {result.returncode}\n{result.stderr}")
     return result
+
+
+@cache
+def all_targets() -> list[str]:
+    return succeed([WAVECC, "--list-gpu-code"]).stdout.split()
 
 
 @dataclass(frozen=True)

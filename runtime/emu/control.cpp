@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "isa/immediates.h"
+#include "runtime/emu/launch.h"
 #include "runtime/emu/prepare.h"
 #include "runtime/emu/wave.h"
 
@@ -37,6 +38,20 @@ template <WaveState kState>
 Flow pause(Wave& wave, const Step&) {
   wave.state = kState;
   return Flow::Pause;
+}
+
+// A wave that waits without having signalled would wait for ever.
+Flow wait_for_signals(Wave& wave, const Step& step) {
+  if (static_cast<int16_t>(step.instruction.immediate) != isa::kGroupBarrier ||
+      !std::exchange(wave.has_signalled, false))
+    throw FaultError(FaultKind::IllegalInstruction, "the wave waits at a barrier that it has not signalled");
+  return pause<WaveState::AtBarrier>(wave, step);
+}
+
+void signal_barrier(Wave& wave, const Step& step) {
+  if (static_cast<int32_t>(wave.read(step.scalar.src[0])) != isa::kGroupBarrier ||
+      std::exchange(wave.has_signalled, true))
+    throw FaultError(FaultKind::IllegalInstruction, "the emulator takes one signal at a time, of the group's barrier");
 }
 
 Flow sleep(Wave& wave, const Step&) {
@@ -74,6 +89,8 @@ FlowHandler flow_handler_of(const Step& step) {
       return jump_indirectly;
     case s_barrier:
       return pause<WaveState::AtBarrier>;
+    case s_barrier_wait:
+      return wait_for_signals;
     case s_endpgm:
       return pause<WaveState::Ended>;
     case s_sleep:
@@ -97,8 +114,13 @@ void set_mode_bits(Wave& wave, isa::HardwareRegisterField field, uint64_t value)
 
 void set_hardware_register(Wave& wave, const Step& step) {
   const isa::HardwareRegisterField field = isa::unpack_hardware_register(step.instruction.immediate);
+  const unsigned word = field.id - isa::kHardwareRegisterFlatScratch;
+  if (wave.launch->target.family->flat_scratch == isa::FlatScratch::HardwareRegisters && word < 2 && field.size == 32) {
+    wave.flat_scratch[word] = static_cast<uint32_t>(wave.read(step.scalar.src[0]));
+    return;
+  }
   if (field.id != isa::kHardwareRegisterMode)
-    throw FaultError(FaultKind::IllegalInstruction, "the emulator sets no hardware register but MODE");
+    throw FaultError(FaultKind::IllegalInstruction, "the emulator sets no hardware register but MODE and FLAT_SCR");
   set_mode_bits(wave, field, wave.read(step.scalar.src[0]));
 }
 
@@ -109,7 +131,10 @@ void get_hardware_register(Wave& wave, const Step& step) {
   uint64_t value = 0;
   if (field.id == isa::kHardwareRegisterMode) value = wave.mode;
   if (field.id == kApertures) value = kSharedAperture | kPrivateAperture >> 16;
-  if (field.id == kHardwareRegisterCycles) value = ticks(wave, 10) & 0xfffff;
+  // GFX12 has the whole count, in this register and the next.
+  const bool is_wide = wave.launch->target.family->generation == isa::Generation::Gfx12;
+  if (field.id == kHardwareRegisterCycles) value = ticks(wave, 10) & (is_wide ? UINT32_MAX : 0xfffff);
+  if (field.id == kHardwareRegisterCycles + 1 && is_wide) value = ticks(wave, 10) >> 32;
   wave.write(step.scalar.dst, value >> field.offset & ((uint64_t{1} << field.size) - 1));
 }
 
@@ -137,13 +162,13 @@ void do_nothing(Wave&, const Step&) {}
 
 // Other host threads are other compute units, so what orders memory on the GPU must order it on the host.
 template <std::memory_order kOrder>
-void fence(Wave&, const Step&) {
+void order_on_host(Wave&, const Step&) {
   std::atomic_thread_fence(kOrder);
 }
 
 Handler handler_of(const Step& step) {
-  if (step.info->has(isa::kCacheControl)) return fence<std::memory_order_seq_cst>;
-  if (step.unit == Unit::Hint) return fence<std::memory_order_acq_rel>;
+  if (step.info->has(isa::kCacheControl)) return order_on_host<std::memory_order_seq_cst>;
+  if (step.unit == Unit::Hint) return order_on_host<std::memory_order_acq_rel>;
   switch (step.instruction.op) {
     case v_nop:
     case v_permlane64_b32:  // It does nothing in wave32.
@@ -152,6 +177,8 @@ Handler handler_of(const Step& step) {
     case s_icache_inv:
     case s_sendmsg:
       return do_nothing;
+    case s_barrier_signal:
+      return signal_barrier;
     case s_getpc_b64:
       return [](Wave& wave, const Step& at) { wave.write(at.scalar.dst, at.next_address()); };
     case s_memtime:

@@ -15,6 +15,15 @@ bool is_hint(const isa::Instruction& instruction) {
     case Op::s_waitcnt_vscnt:
     case Op::s_waitcnt_vmcnt:
     case Op::s_waitcnt_lgkmcnt:
+    case Op::s_wait_loadcnt:
+    case Op::s_wait_storecnt:
+    case Op::s_wait_dscnt:
+    case Op::s_wait_kmcnt:
+    case Op::s_wait_expcnt:
+    case Op::s_wait_samplecnt:
+    case Op::s_wait_bvhcnt:
+    case Op::s_wait_loadcnt_dscnt:
+    case Op::s_wait_storecnt_dscnt:
     case Op::s_wait_idle:
     case Op::s_waitcnt_depctr:
     case Op::s_clause:
@@ -32,6 +41,27 @@ Unit unit_of(const Step& step) {
   if (step.info->is_vmem()) return Unit::Vmem;
   if (step.info->is_lds()) return Unit::Lds;
   return step.info->is_smem() ? Unit::Smem : Unit::Salu;
+}
+
+Reach reach_of(const isa::Instruction& instruction, const isa::Target& target) {
+  const auto has = [&](unsigned bits) { return (instruction.cache & bits) == bits; };
+  switch (target.memory_model) {
+    case isa::MemoryModel::Gfx942:
+      return has(isa::kSc1) ? Reach::Device : has(isa::kSc0) ? Reach::Group : Reach::Unit;
+    case isa::MemoryModel::Gfx10:
+      return has(isa::kGlc | isa::kDlc) ? Reach::Device : has(isa::kGlc) ? Reach::Group : Reach::Unit;
+    case isa::MemoryModel::Gfx12: {
+      const isa::CacheScope scope = isa::scope_in(instruction.cache);
+      return scope >= isa::CacheScope::Device   ? Reach::Device
+             : scope == isa::CacheScope::Engine ? Reach::Group
+                                                : Reach::Unit;
+    }
+    case isa::MemoryModel::Gfx9:
+    case isa::MemoryModel::Gfx90a:
+    case isa::MemoryModel::Gfx11:
+      break;
+  }
+  return has(isa::kGlc) ? Reach::Device : Reach::Unit;
 }
 
 void add_use(std::vector<RegisterUse>& uses, const isa::Operand& operand, unsigned slot = RegisterUse::kImplicit) {
@@ -79,6 +109,7 @@ ScalarTarget scalar_target(const isa::Operand& operand) {
 
 void describe_effects(Step& step, const isa::Target& target) {
   step.unit = unit_of(step);
+  step.reach = reach_of(step.instruction, target);
   step.counters = counter_effects(step.instruction, target);
   add_uses(step, step.instruction, target);
   if (step.instruction.is_dual()) add_uses(step, isa::second_half(step.instruction), target);

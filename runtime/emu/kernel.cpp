@@ -72,7 +72,8 @@ void Kernel::validate_descriptor() const {
   const elf::KernelDescriptor& d = descriptor_;
   require(elf::pack_descriptor(d, target_) == bytes_, "the descriptor sets reserved bits");
   require(entry_ % elf::kKernelEntryAlignment == 0, "the entry point is not aligned to 256 bytes");
-  require(target_.is_gfx9() || d.wave32 != 0, "the descriptor asks for wave64, and the emulator runs GFX11 in wave32");
+  require(target_.wave_size == kMaxLanes || d.wave32 != 0,
+          "the descriptor asks for wave64, and the emulator runs RDNA in wave32");
   require(d.user_sgpr_count >= elf::enabled_user_sgprs(d), "the descriptor enables more user SGPRs than it counts");
   require(d.user_sgpr_count <= 16, "the descriptor has more than 16 user SGPRs");
   require(d.work_item_id_dimensions <= 2, "the descriptor asks for a fourth work-item id");

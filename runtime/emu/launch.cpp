@@ -20,10 +20,12 @@ uint32_t volume(const std::array<uint32_t, 3>& size) { return size[0] * size[1] 
 
 [[noreturn]] void refuse(const std::string& reason) { throw FaultError(FaultKind::InvalidDispatch, reason); }
 
-uint32_t initial_mode(const elf::KernelDescriptor& d) {
+// GFX12 has lost the bits for the last two, and behaves as if they were set.
+uint32_t initial_mode(const elf::KernelDescriptor& d, const isa::Target& target) {
+  const bool is_fixed = target.family->generation == isa::Generation::Gfx12;
   return d.round_mode_32 << kModeRoundSingle | d.round_mode_16_64 << kModeRoundOthers |
          d.denorm_mode_32 << kModeDenormalsSingle | d.denorm_mode_16_64 << kModeDenormalsOthers |
-         (d.dx10_clamp != 0 ? kModeClampsNan : 0) | (d.ieee_mode != 0 ? kModeIeee : 0);
+         (d.dx10_clamp != 0 || is_fixed ? kModeClampsNan : 0) | (d.ieee_mode != 0 || is_fixed ? kModeIeee : 0);
 }
 
 }  // namespace
@@ -97,7 +99,9 @@ void Launch::start_wave(Wave& wave, const Group& group) const {
   wave.state = WaveState::Running;
   wave.has_waited_for_memory = false;
   wave.halves = target.lane_mask_dwords();
-  wave.mode = initial_mode(descriptor);
+  wave.mode = initial_mode(descriptor, target);
+  wave.flat_scratch = {kPoison, kPoison};
+  wave.has_signalled = false;
   wave.scc = (kPoison & 1) != 0;
   wave.register_storage.resize(wave.halves * kernel->row_count());
   for (Row& row : wave.register_storage) fill(row, kPoison);
@@ -109,9 +113,15 @@ void Launch::start_wave(Wave& wave, const Group& group) const {
   std::fill_n(wave.sgpr.begin(), isa::kScalarRegisterCount, kPoison);
   set_user_sgprs(wave);
   unsigned next = descriptor.user_sgpr_count;
-  if (descriptor.enable_group_id_x != 0) wave.sgpr[next++] = group.id[0];
-  if (descriptor.enable_group_id_y != 0) wave.sgpr[next++] = group.id[1];
-  if (descriptor.enable_group_id_z != 0) wave.sgpr[next++] = group.id[2];
+  if (target.family->group_ids_in_trap_registers) {
+    wave.sgpr[isa::kGroupIdX] = group.id[0];
+    wave.sgpr[isa::kGroupIdsYz] = (descriptor.enable_group_id_y != 0 ? group.id[1] & UINT16_MAX : 0) |
+                                  (descriptor.enable_group_id_z != 0 ? group.id[2] << 16 : 0);
+  } else {
+    if (descriptor.enable_group_id_x != 0) wave.sgpr[next++] = group.id[0];
+    if (descriptor.enable_group_id_y != 0) wave.sgpr[next++] = group.id[1];
+    if (descriptor.enable_group_id_z != 0) wave.sgpr[next++] = group.id[2];
+  }
   if (descriptor.enable_group_info != 0)
     wave.sgpr[next++] = (wave.index == 0 ? 1U << 31 : 0) | static_cast<uint32_t>(group.waves.size());
   if (descriptor.enable_private_segment != 0 && !target.features.architected_scratch)
@@ -135,7 +145,9 @@ void Launch::set_user_sgprs(Wave& wave) const {
   add_pair(descriptor.enable_queue_pointer, dispatch.queue_address);
   add_pair(descriptor.enable_kernarg_pointer, dispatch.kernarg_address);
   add_pair(descriptor.enable_dispatch_id, dispatch.dispatch_id);
-  add_pair(descriptor.enable_flat_scratch_init, kScratchBase);
+  const bool gives_size = target.family->flat_scratch == isa::FlatScratch::SizeAndOffset;
+  add_pair(descriptor.enable_flat_scratch_init,
+           gives_size ? uint64_t{scratch_limit} << 32 | kScratchOffset : kScratchBase);
   if (descriptor.enable_private_segment_size != 0) wave.sgpr[next++] = round_up(dispatch.private_segment_size, 4);
   const unsigned preloaded = std::min(descriptor.kernarg_preload_length, descriptor.user_sgpr_count - next);
   if (preloaded == 0) return;

@@ -17,6 +17,7 @@ inline constexpr unsigned kSimdsPerUnit = 4;
 
 // Where scratch appears to be on targets that reach it through a buffer. Nothing is mapped there.
 inline constexpr uint64_t kScratchBase = 0xf000'0000'0000;
+inline constexpr uint32_t kScratchOffset = 0x4000'0000;  // what GFX8 gives in its place for flat_scratch
 inline constexpr uint32_t kScratchResourceFormat = 0x00ea4fac;
 
 // Never 0, so that a kernel which forgets to add it fails.

@@ -40,12 +40,12 @@ unsigned available_cores() {
   return sched_getaffinity(0, sizeof cores, &cores) == 0 ? static_cast<unsigned>(CPU_COUNT(&cores)) : 1;
 }
 
-// A unit of four SIMDs is one compute unit of GFX9, or two of GFX11. Each of those starts only so many waves, and has
+// A unit of four SIMDs is one compute unit of GFX9, or two of RDNA. Each of those starts only so many waves, and has
 // only so many barriers, which a group of one wave does without.
 uint64_t most_resident_groups(const Launch& launch) {
   constexpr unsigned kWavesPerComputeUnit = 32;
   constexpr unsigned kBarriersPerComputeUnit = 16;
-  const unsigned compute_units = launch.target.is_gfx9() ? 1 : 2;
+  const unsigned compute_units = launch.target.family->compute_units_per_multiprocessor;
   unsigned groups = std::min(launch.groups_per_unit, compute_units * kWavesPerComputeUnit / launch.waves_per_group);
   if (launch.waves_per_group > 1) groups = std::min(groups, compute_units * kBarriersPerComputeUnit);
   return std::clamp<uint64_t>(launch.dispatch.most_resident_waves / launch.waves_per_group, 1,

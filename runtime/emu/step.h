@@ -114,6 +114,9 @@ enum class Flow : uint8_t {
 using Handler = void (*)(Wave&, const Step&);
 using FlowHandler = Flow (*)(Wave&, const Step&);
 
+// How far an access is coherent, or an invalidation or write-back reaches.
+enum class Reach : uint8_t { Unit, Group, Device };
+
 struct Step {
   // Exactly one of these is set.
   Handler run = nullptr;
@@ -136,6 +139,7 @@ struct Step {
   unsigned size = 0;  // in bytes
   Unit unit = Unit::Salu;
   CounterEffects counters = {};
+  Reach reach = Reach::Unit;
   const isa::OpInfo* info = nullptr;
   isa::Instruction instruction = {};
   std::vector<RegisterUse> reads;  // without the EXEC that every vector instruction reads

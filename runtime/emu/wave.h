@@ -47,8 +47,10 @@ struct Wave {
   WaveState state = WaveState::Ended;
   unsigned halves = 1;
   uint32_t mode = 0;
-  std::array<Row*, 2> rows = {};  // each half's vector registers
-  const Step* step = nullptr;     // the next to run, or the one running
+  std::array<uint32_t, 2> flat_scratch = {};  // where it is a hardware register
+  bool has_signalled = false;                 // GFX12: its arrival at the barrier that it has yet to wait for
+  std::array<Row*, 2> rows = {};              // each half's vector registers
+  const Step* step = nullptr;                 // the next to run, or the one running
   const Step* paused_at = nullptr;
   uint64_t jump_address = 0;
 

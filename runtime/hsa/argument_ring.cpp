@@ -22,7 +22,7 @@ void drain_writes() {
 }  // namespace
 
 ArgumentRing::ArgumentRing(const Device& device) {
-  if (device.target().instruction_set == isa::InstructionSet::Gfx942) bytes_ = device.allocate_for_host_writes(kBytes);
+  if (device.target().features.several_dies) bytes_ = device.allocate_for_host_writes(kBytes);
   is_in_device_memory_ = bytes_ != nullptr;
   if (is_in_device_memory_) {
     flush_register_ = device.platform()

@@ -117,8 +117,8 @@ void ask_libdrm(void* library, Card& card) {
 }
 
 std::string missing_target(const Card& card) {
-  // Vega, Raven, and the three of GFX11. Older headers lack the later AMDGPU_FAMILY_ constants.
-  constexpr uint32_t kFamiliesWithTargets[] = {141, 142, 145, 148, 150};
+  // Volcanic Islands, Vega, Raven, and those of RDNA. Older headers lack the later AMDGPU_FAMILY_ constants.
+  constexpr uint32_t kFamiliesWithTargets[] = {130, 141, 142, 143, 144, 145, 146, 148, 149, 150, 151, 152};
   if (!card.rocr_name().empty()) {
     if (isa::find_target(card.rocr_name()) != nullptr) return "";
     return formatted("wavecc does not compile for {}{}", card.rocr_name(),

@@ -14,9 +14,11 @@ namespace wavecc::hsa {
 
 struct Kernel;
 
-// A block on GFX11 may spread over both compute units of a work-group processor, so that is what HIP counts too (clr,
+// A block on RDNA may spread over both compute units of a work-group processor, so that is what HIP counts too (clr,
 // ihipOccupancyMaxActiveBlocksPerMultiprocessor).
-inline uint32_t compute_units_per_multiprocessor(const isa::Target& target) { return target.is_gfx9() ? 1 : 2; }
+inline uint32_t compute_units_per_multiprocessor(const isa::Target& target) {
+  return target.family->compute_units_per_multiprocessor;
+}
 
 uint32_t max_resident_blocks(const isa::Target& target);
 uint32_t max_resident_waves(const isa::Target& target);

@@ -28,8 +28,9 @@ uint32_t kept_bytes_per_thread(const Device& device) {
   const DeviceInfo& info = device.info();
   const isa::Target& target = device.target();
   uint64_t limit = info.dies * kKeptBytesPerDie;
-  // gfx942's firmware can give scratch memory back when asked, so there only the limit of the whole GPU counts.
-  if (target.instruction_set != isa::InstructionSet::Gfx942)
+  // The firmware of gfx942 and gfx950 can give scratch memory back when asked, so there only the limit of the whole GPU
+  // counts.
+  if (!target.features.several_dies)
     limit = std::min(limit, device.platform().settings().scratch_limit.value_or(kKeptBytesPerQueue));
   const uint64_t slots = round_up(info.compute_units, kMostShaderEngines) * kSlotsPerComputeUnit;
   return limit / slots / kWaveGranuleBytes * kWaveGranuleBytes / target.wave_size;

@@ -83,7 +83,7 @@ PreprocessorOptions DeviceCompilation::preprocessor_options(HeaderSet headers) c
   if (!result.host) add_what_the_host_would(result, options_);
   if (headers == HeaderSet::brief) result.macros.emplace_back().text = "__WAVECC_BRIEF_HEADERS__";
   result.macros.push_back({formatted("__{}__", target_.name)});
-  result.macros.push_back({target_.is_gfx9() ? "__GFX9__" : "__GFX11__"});
+  result.macros.push_back({std::string(target_.family->macro)});
   result.macros.push_back({formatted("__AMDGCN_WAVEFRONT_SIZE__={}", target_.wave_size)});
   return result;
 }

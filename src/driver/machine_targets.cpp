@@ -1,7 +1,11 @@
 #include "driver/machine_targets.h"
 
+#include <algorithm>
+#include <array>
+#include <bit>
 #include <cstdlib>
 #include <forward_list>
+#include <functional>
 #include <mutex>
 
 #include "isa/target_version.h"
@@ -32,18 +36,26 @@ std::vector<Gpu> find_gpus(const std::string& topology) {
   return gpus;
 }
 
-// A chip that we do not know is taken to have the smallest register file of its family.
+isa::Hazards of_either(const isa::Hazards& first, const isa::Hazards& second) {
+  using Flags = std::array<bool, sizeof(isa::Hazards)>;
+  auto flags = std::bit_cast<Flags>(first);
+  std::ranges::transform(flags, std::bit_cast<Flags>(second), flags.begin(), std::logical_or());
+  return std::bit_cast<isa::Hazards>(flags);
+}
+
+// A chip that we do not know is taken to have the smallest register file of its family, its first instruction set and
+// all of its hazards. The chips of GFX9 differ too much for one to pose as any other, and those that do are alike.
 void allow_for(isa::Target& target, const isa::Target* chip) {
+  if (target.family == &isa::kGfx9) return;
   for (const isa::Target& other : isa::all_targets()) {
-    if ((chip != nullptr && &other != chip) || !other.is_gfx11() || !target.is_gfx11()) continue;
+    if ((chip != nullptr && &other != chip) || other.family != target.family) continue;
     if (other.vgpr_file_size < target.vgpr_file_size) {
       target.vgpr_file_size = other.vgpr_file_size;
       target.vgpr_allocation_granule = other.vgpr_allocation_granule;
     }
-    target.hazards.user_sgpr_padding |= other.hazards.user_sgpr_padding;
-    target.hazards.trans_result |= other.hazards.trans_result;
-    target.hazards.mad64_overlap |= other.hazards.mad64_overlap;
-    target.hazards.trap_may_be_ignored |= other.hazards.trap_may_be_ignored;
+    target.instruction_set = std::min(target.instruction_set, other.instruction_set);
+    target.features.dpp_scalar_source &= other.features.dpp_scalar_source;
+    target.hazards = of_either(target.hazards, other.hazards);
   }
 }
 
@@ -69,12 +81,7 @@ const isa::Target* suited_to_machine(const isa::Target* target, const std::strin
   static std::mutex mutex;
   static std::forward_list<isa::Target> made;
   const std::lock_guard lock(mutex);
-  for (const isa::Target& known : made) {
-    if (known.name == suited.name && known.vgpr_file_size == suited.vgpr_file_size &&
-        known.hazards.user_sgpr_padding == suited.hazards.user_sgpr_padding &&
-        known.hazards.trans_result == suited.hazards.trans_result)
-      return &known;
-  }
+  if (const auto known = std::ranges::find(made, suited); known != made.end()) return &*known;
   return &made.emplace_front(suited);
 }
 

@@ -336,7 +336,9 @@ std::vector<uint8_t> write_code_object(const CodeObjectContents& contents) { ret
 
 TextPadding text_padding(const isa::Target& target) {
   constexpr uint32_t kCodeEnd = 0xbf9f0000;
-  if (target.is_gfx11()) return {.alignment = 128, .bytes = 384, .word = kCodeEnd};
+  constexpr unsigned kLinesAhead = 3;
+  if (const unsigned line = target.family->prefetched_line_bytes; line != 0)
+    return {.alignment = line, .bytes = kLinesAhead * line, .word = kCodeEnd};
   if (target.accumulators == isa::Accumulators::Unified) return {.alignment = 64, .bytes = 1024, .word = kNopWord};
   return {.word = kNopWord};
 }

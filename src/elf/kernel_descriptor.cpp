@@ -9,6 +9,7 @@
 namespace wavecc::elf {
 namespace {
 
+using enum isa::Generation;
 using isa::Target;
 using D = KernelDescriptor;
 
@@ -19,8 +20,13 @@ constexpr uint16_t kProperties = 56 * 8;
 constexpr unsigned kSgprGranule = 8;
 
 bool all(const Target& /*target*/) { return true; }
-bool gfx9(const Target& target) { return target.is_gfx9(); }
-bool gfx11(const Target& target) { return target.is_gfx11(); }
+template <isa::Generation... kGenerations>
+bool on(const Target& target) {
+  return ((target.family->generation == kGenerations) || ...);
+}
+bool counts_sgprs(const Target& target) { return target.family->allocates_sgprs; }
+constexpr auto rdna = on<Gfx10, Gfx11, Gfx12>;
+constexpr auto before_gfx12 = on<Gfx8, Gfx9, Gfx10, Gfx11>;
 bool unified(const Target& target) { return target.accumulators == isa::Accumulators::Unified; }
 
 constexpr DescriptorField kFields[] = {
@@ -29,21 +35,27 @@ constexpr DescriptorField kFields[] = {
     {"kernarg_size", &D::kernarg_size, 64, 32, all, "bytes of arguments"},
     {"accum_offset", &D::accum_offset, kRsrc3, 6, unified, "the AGPRs start at register 4 * (this + 1)"},
     {"tg_split", &D::thread_group_split, kRsrc3 + 16, 1, unified, "a group's waves may run on different units"},
-    {"shared_vgpr_count", &D::shared_vgpr_count, kRsrc3, 4, gfx11, "VGPRs that the halves of a wave64 share"},
-    {"inst_pref_size", &D::instruction_prefetch, kRsrc3 + 4, 6, gfx11, "code to fetch before starting, in 128 bytes"},
+    {"shared_vgpr_count", &D::shared_vgpr_count, kRsrc3, 4, on<Gfx10, Gfx11>,
+     "VGPRs that the halves of a wave64 share"},
+    {"inst_pref_size", &D::instruction_prefetch, kRsrc3 + 4, 6, on<Gfx11>,
+     "code to fetch before starting, in 128 bytes"},
+    {"inst_pref_size", &D::instruction_prefetch, kRsrc3 + 4, 8, on<Gfx12>,
+     "code to fetch before starting, in 128 bytes"},
     {"next_free_vgpr", &D::vgpr_blocks, kRsrc1, 6, all, "VGPRs, in granules, less one"},
-    {"next_free_sgpr", &D::sgpr_blocks, kRsrc1 + 6, 4, gfx9, "SGPRs, in eights, less one"},
+    {"next_free_sgpr", &D::sgpr_blocks, kRsrc1 + 6, 4, counts_sgprs, "SGPRs, in eights, less one"},
     {"float_round_mode_32", &D::round_mode_32, kRsrc1 + 12, 2, all, "f32 rounding; 0 is to nearest even"},
     {"float_round_mode_16_64", &D::round_mode_16_64, kRsrc1 + 14, 2, all, "f16 and f64 rounding"},
     {"float_denorm_mode_32", &D::denorm_mode_32, kRsrc1 + 16, 2, all, "f32 denormals: 3 keeps them, 0 flushes them"},
     {"float_denorm_mode_16_64", &D::denorm_mode_16_64, kRsrc1 + 18, 2, all, "f16 and f64 denormals"},
-    {"dx10_clamp", &D::dx10_clamp, kRsrc1 + 21, 1, all, "clamp turns NaN into 0"},
-    {"ieee_mode", &D::ieee_mode, kRsrc1 + 23, 1, all, "signalling NaNs behave as IEEE 754 says"},
-    {"fp16_overflow", &D::fp16_overflow, kRsrc1 + 26, 1, all, "f16 overflow saturates"},
-    {"workgroup_processor_mode", &D::workgroup_processor_mode, kRsrc1 + 29, 1, gfx11,
+    {"dx10_clamp", &D::dx10_clamp, kRsrc1 + 21, 1, before_gfx12, "clamp turns NaN into 0"},
+    {"round_robin_scheduling", &D::round_robin, kRsrc1 + 21, 1, on<Gfx12>,
+     "waves take turns, and the oldest is not preferred"},
+    {"ieee_mode", &D::ieee_mode, kRsrc1 + 23, 1, before_gfx12, "signalling NaNs behave as IEEE 754 says"},
+    {"fp16_overflow", &D::fp16_overflow, kRsrc1 + 26, 1, on<Gfx9, Gfx10, Gfx11, Gfx12>, "f16 overflow saturates"},
+    {"workgroup_processor_mode", &D::workgroup_processor_mode, kRsrc1 + 29, 1, rdna,
      "a group may span two compute units"},
-    {"memory_ordered", &D::memory_ordered, kRsrc1 + 30, 1, gfx11, "loads return in order"},
-    {"forward_progress", &D::forward_progress, kRsrc1 + 31, 1, gfx11, "no wave is starved"},
+    {"memory_ordered", &D::memory_ordered, kRsrc1 + 30, 1, rdna, "loads return in order"},
+    {"forward_progress", &D::forward_progress, kRsrc1 + 31, 1, rdna, "no wave is starved"},
     {"enable_private_segment", &D::enable_private_segment, kRsrc2, 1, all, "the wave has scratch"},
     {"user_sgpr_count", &D::user_sgpr_count, kRsrc2 + 1, 5, all, "SGPRs before the group ids"},
     {"system_sgpr_workgroup_id_x", &D::enable_group_id_x, kRsrc2 + 7, 1, all, "an SGPR gets blockIdx.x"},
@@ -71,7 +83,7 @@ constexpr DescriptorField kFields[] = {
      "2 SGPRs get scratch's address"},
     {"user_sgpr_private_segment_size", &D::enable_private_segment_size, kProperties + 6, 1, all,
      "an SGPR gets scratch's size"},
-    {"wavefront_size32", &D::wave32, kProperties + 10, 1, gfx11, "a wave has 32 lanes"},
+    {"wavefront_size32", &D::wave32, kProperties + 10, 1, rdna, "a wave has 32 lanes"},
     {"uses_dynamic_stack", &D::uses_dynamic_stack, kProperties + 11, 1, all, "the stack's depth is not known"},
     {"user_sgpr_kernarg_preload_length", &D::kernarg_preload_length, kProperties + 16, 7, unified,
      "dwords of arguments put in SGPRs"},
@@ -92,7 +104,7 @@ std::span<const DescriptorField> descriptor_fields() { return kFields; }
 
 void set_register_counts(KernelDescriptor& descriptor, const Target& target, unsigned vgprs, unsigned sgprs) {
   descriptor.vgpr_blocks = blocks_for(vgprs, target.vgpr_descriptor_granule);
-  descriptor.sgpr_blocks = target.is_gfx9() ? blocks_for(sgprs, kSgprGranule) : 0;
+  descriptor.sgpr_blocks = counts_sgprs(target) ? blocks_for(sgprs, kSgprGranule) : 0;
 }
 
 unsigned granted_vgprs(const KernelDescriptor& descriptor, const Target& target) {
@@ -100,7 +112,7 @@ unsigned granted_vgprs(const KernelDescriptor& descriptor, const Target& target)
 }
 
 unsigned granted_sgprs(const KernelDescriptor& descriptor, const Target& target) {
-  return target.is_gfx9() ? (descriptor.sgpr_blocks + 1) * kSgprGranule : target.addressable_sgprs;
+  return counts_sgprs(target) ? (descriptor.sgpr_blocks + 1) * kSgprGranule : target.addressable_sgprs;
 }
 
 unsigned enabled_user_sgprs(const KernelDescriptor& descriptor) {
@@ -128,9 +140,10 @@ KernelDescriptor unpack_descriptor(std::span<const uint8_t, kKernelDescriptorSiz
   Dwords dwords;
   std::memcpy(dwords.data(), bytes.data(), bytes.size());
   KernelDescriptor descriptor;
+  for (const DescriptorField& field : kFields) descriptor.*field.member = 0;
   for (const DescriptorField& field : kFields)
-    descriptor.*field.member =
-        field.exists_on(target) ? dwords[field.first_bit / 32] >> (field.first_bit % 32) & mask_of(field) : 0;
+    if (field.exists_on(target))
+      descriptor.*field.member = dwords[field.first_bit / 32] >> (field.first_bit % 32) & mask_of(field);
   std::memcpy(&descriptor.entry_offset, &bytes[kEntryOffsetPosition], sizeof descriptor.entry_offset);
   return descriptor;
 }

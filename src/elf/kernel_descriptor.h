@@ -26,7 +26,7 @@ struct KernelDescriptor {
   uint32_t accum_offset = 0;  // unified files: the first AGPR's position / 4 - 1
   uint32_t thread_group_split = 0;
   uint32_t shared_vgpr_count = 0;
-  uint32_t instruction_prefetch = 0;  // GFX11, in 128 bytes
+  uint32_t instruction_prefetch = 0;  // from GFX11 on, in 128 bytes
 
   // rsrc1
   uint32_t vgpr_blocks = 0;  // see set_register_counts
@@ -36,9 +36,10 @@ struct KernelDescriptor {
   uint32_t denorm_mode_32 = 0;  // 3 keeps denormals, 0 flushes them
   uint32_t denorm_mode_16_64 = 3;
   uint32_t dx10_clamp = 1;
+  uint32_t round_robin = 0;
   uint32_t ieee_mode = 1;
   uint32_t fp16_overflow = 0;
-  uint32_t workgroup_processor_mode = 1;  // these three are GFX11's, and are not written for GFX9
+  uint32_t workgroup_processor_mode = 1;  // these three are not written before GFX10
   uint32_t memory_ordered = 1;
   uint32_t forward_progress = 1;
 
@@ -76,7 +77,7 @@ struct KernelDescriptor {
 
 // `vgprs` as isa::combined_vgprs counts them; `sgprs` with the reserved ones.
 void set_register_counts(KernelDescriptor& descriptor, const isa::Target& target, unsigned vgprs, unsigned sgprs);
-// What the descriptor grants. On GFX11 every SGPR is always there.
+// What the descriptor grants. From GFX10 on, every SGPR is always there.
 unsigned granted_vgprs(const KernelDescriptor& descriptor, const isa::Target& target);
 unsigned granted_sgprs(const KernelDescriptor& descriptor, const isa::Target& target);
 // The SGPRs that the enabled properties fill. user_sgpr_count may be larger.

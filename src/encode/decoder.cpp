@@ -1,6 +1,8 @@
 // Splits dwords into the fields of their layout, and reads an instruction from those.
 #include "encode/decoder.h"
 
+#include <algorithm>
+#include <bit>
 #include <utility>
 
 #include "isa/constants.h"
@@ -25,10 +27,10 @@ class Decoder {
     if (!layout) return std::nullopt;
     size_ = layout_info(*layout, target_).dwords;
     if (words_.size() < size_) return std::nullopt;
-    bits_ = words_[0] | (size_ == 2 ? uint64_t{words_[1]} << 32 : 0);
+    std::copy_n(words_.begin(), size_, bits_.begin());
     unpack(*layout);
     result_.op = find_opcode(*layout);
-    if (result_.op == Op::none) return std::nullopt;
+    if (result_.op == Op::none || !is_available(result_.op, target_)) return std::nullopt;
     read(*layout);
     if (!is_valid_) return std::nullopt;
     return DecodedInstruction{result_, size_ + (has_literal_ ? 1 : 0)};
@@ -75,7 +77,7 @@ class Decoder {
       case Layout::VOP3:
         return read_vop3();
       case Layout::VOP3P:
-        return row().has(kMatrix) && target_.is_gfx9() ? read_mfma() : read_vop3p();
+        return is_mfma(row()) ? read_mfma() : read_vop3p();
       case Layout::VOPD:
         return read_vopd();
       case Layout::DS:
@@ -139,12 +141,12 @@ class Decoder {
     const unsigned code = get(Field::Src0);
     if (row().src[0] == Type::None) return code;
     if (code == kDpp16Code) result_.extension = Extension::Dpp16;
-    if (code == kSdwaCode && target_.features.sdwa) result_.extension = Extension::Sdwa;
-    if ((code == kDpp8Code || code == kDpp8FetchInactiveCode) && target_.is_gfx11())
+    if (code == kSdwaCode && target_.family->sdwa != SdwaForms::None) result_.extension = Extension::Sdwa;
+    if ((code == kDpp8Code || code == kDpp8FetchInactiveCode) && target_.family->dpp != DppForms::AcrossWave)
       result_.extension = Extension::Dpp8;
     if (result_.extension == Extension::None) return code;
 
-    fields_.unpack(layout_info(*extension_layout_of(result_), target_), next_word());
+    fields_.unpack(layout_info(*extension_layout_of(result_), target_), {next_word()});
     if (size_++ == 1) {
       result_.neg = static_cast<uint8_t>(get(Field::Neg0) | get(Field::Neg1) << 1);
       result_.abs = static_cast<uint8_t>(get(Field::Abs0) | get(Field::Abs1) << 1);
@@ -178,7 +180,7 @@ class Decoder {
   }
 
   void read_valu_destination(unsigned mask_code) {
-    if (row().has(kWritesExec) && target_.is_gfx11()) return;
+    if (row().has(kWritesExec) && !target_.family->cmpx_writes_mask) return;
     const Type type = row().dst[0];
     if (type != Type::Mask && !row().has(kScalarResult)) {
       result_.dst[0] = vector(get(Field::Vdst), type);
@@ -209,7 +211,7 @@ class Decoder {
     read_valu_destination(is_set(Field::HasSdst) ? get(Field::Sdst) : kVcc);
     result_.dst[1] = scalar(kVcc, row().dst[1]);
     read_accumulator_source();
-    if (!target_.is_gfx11()) return;
+    if (target_.family->halves != Halves::AsRegisters) return;
     for (unsigned slot = 0; slot < 3; ++slot) take_half(result_.src[slot], row().src[slot], 1U << slot);
     take_half(result_.dst[0], row().dst[0], kOpSelDestination);
   }
@@ -218,10 +220,10 @@ class Decoder {
     result_.neg = get_byte(Field::Neg);
     result_.op_sel = get_byte(Field::OpSel);
     result_.clamp = is_set(Field::Clamp);
-    read_source(result_, 0, target_.is_gfx11() ? read_extension() : get(Field::Src0));
+    read_source(result_, 0, target_.family->dpp == DppForms::AnyFormat ? read_extension() : get(Field::Src0));
     read_source(result_, 1, get(Field::Src1));
     read_source(result_, 2, get(Field::Src2));
-    require(!has_literal_ || target_.features.vop3_literal);
+    require(!has_literal_ || target_.family->vop3_literal);
     read_valu_destination(get(Field::Vdst));
   }
 
@@ -233,6 +235,10 @@ class Decoder {
     result_.abs = get_byte(Field::Abs);
     result_.omod = static_cast<OutputModifier>(get(Field::Omod));
     if (row().src[2] == Type::None) result_.op_sel &= ~4U;
+    if (!row().has(kTruthTable)) return;
+    result_.immediate = static_cast<uint16_t>(get(Field::Neg) | get(Field::Abs) << 3 | get(Field::Omod) << 6);
+    result_.neg = result_.abs = 0;
+    result_.omod = OutputModifier::None;
   }
 
   void read_vop3p() {
@@ -258,7 +264,7 @@ class Decoder {
 
   void read_vopd() {
     Instruction second{.op = find_dual_op(get(Field::OpcodeY))};
-    if (second.op == Op::none) return require(false);
+    if (second.op == Op::none || !is_available(second.op, target_)) return require(false);
     read_two_sources(result_, get(Field::Src0), get(Field::Vsrc1) + kFirstVgprCode);
     read_two_sources(second, get(Field::Src0Y), get(Field::Vsrc1Y) + kFirstVgprCode);
     result_.dst[0] = vgpr(get(Field::Vdst));
@@ -272,6 +278,13 @@ class Decoder {
         {Field::Glc, kGlc}, {Field::Slc, kSlc}, {Field::Dlc, kDlc}, {Field::Sc1, kSc1}};
     for (const auto& [field, bit] : bits)
       if (is_set(field)) result_.cache |= bit;
+    result_.cache |= get_byte(Field::TemporalHint) | scope_bits(static_cast<CacheScope>(get(Field::Scope)));
+  }
+
+  void read_offset() {
+    const OffsetRange range = offset_range(result_.op, target_);
+    const unsigned width = std::bit_width(static_cast<unsigned>(range.max)) + 1;
+    result_.offset = range.min < 0 ? sign_extend(get(Field::Offset), width) : static_cast<int32_t>(get(Field::Offset));
   }
 
   Operand data(Field field, Type type) {
@@ -284,9 +297,10 @@ class Decoder {
     result_.dst[0] = scalar(get(Field::Sdst), row().dst[0]);
     if (row().src[0] == Type::None) return;
     result_.src[0] = scalar(get(Field::Sbase) * 2, row().src[0]);
-    const bool has_offset = target_.is_gfx11() || is_set(Field::HasOffset);
-    if (has_offset) result_.offset = sign_extend(get(Field::Offset), 21);
-    if (target_.is_gfx11() || is_set(Field::HasSoffset)) {
+    const bool has_both = target_.family->scalar_offsets == ScalarOffsets::Both;
+    const bool has_offset = has_both || is_set(Field::HasOffset);
+    if (has_offset) read_offset();
+    if (has_both || is_set(Field::HasSoffset)) {
       result_.src[1] = scalar(get(Field::Soffset), Type::B32);
     } else if (!has_offset) {
       result_.src[1] = scalar(get(Field::Offset) % kScalarRegisterCount, Type::B32);
@@ -310,19 +324,21 @@ class Decoder {
 
   void read_vmem_data(Field result_field, bool has_address) {
     read_cache_bits();
-    if (!row().has(kAtomic) || is_set(Field::Glc)) result_.dst[0] = data(result_field, row().dst[0]);
+    if (!row().has(kAtomic) || (result_.cache & kGlc) != 0) result_.dst[0] = data(result_field, row().dst[0]);
     result_.src[1] = data(Field::Data0, row().src[1]);
     if (has_address) result_.src[0] = named(OperandKind::Vgpr, get(Field::Address), source_dwords(result_, 0, target_));
   }
 
   void read_flat() {
+    require(!is_set(Field::Lds));
+    if (row().has(kCacheControl)) return read_cache_bits();
     const Format format = row().format;
     if (get(Field::Saddr) != no_saddr_code(target_)) result_.src[2] = scalar(get(Field::Saddr), row().src[2]);
     const bool has_sve = format == Format::SCRATCH && target_.features.architected_scratch;
     require(has_sve || !is_set(Field::HasVaddr));
     read_vmem_data(Field::Vdst,
                    has_sve ? is_set(Field::HasVaddr) : format != Format::SCRATCH || result_.src[2].is_none());
-    result_.offset = sign_extend(get(Field::Offset), 13);
+    read_offset();
   }
 
   void read_mubuf() {
@@ -330,15 +346,15 @@ class Decoder {
     if (row().has(kCacheControl)) return read_cache_bits();
     result_.offen = is_set(Field::Offen);
     result_.idxen = is_set(Field::Idxen);
-    result_.offset = static_cast<int32_t>(get(Field::Offset));
+    read_offset();
     read_vmem_data(Field::Data0, result_.offen || result_.idxen);
-    result_.src[2] = scalar(get(Field::Resource) * 4, Type::B128);
+    result_.src[2] = scalar(get(Field::Resource) * 4 + get(Field::ResourceRegister), Type::B128);
     read_source(result_, 3, get(Field::Soffset));
   }
 
   std::span<const uint32_t> words_;
   const Target& target_;
-  uint64_t bits_ = 0;
+  Dwords bits_ = {};
   unsigned size_ = 0;  // without the literal
   FieldValues fields_;
   Instruction result_;

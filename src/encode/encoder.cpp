@@ -30,10 +30,9 @@ class Encoder {
     EncodedInstruction result;
     const std::optional<Layout> extension = extension_layout_of(instruction_);
     if (extension) fill_extension(shape.dwords == 1);
-    const uint64_t bits = fields_.pack(shape);
-    result.words = {static_cast<uint32_t>(bits), static_cast<uint32_t>(bits >> 32)};
+    result.words = fields_.pack(shape);
     result.size = shape.dwords;
-    if (extension) result.words[result.size++] = static_cast<uint32_t>(fields_.pack(layout_info(*extension, target_)));
+    if (extension) result.words[result.size++] = fields_.pack(layout_info(*extension, target_))[0];
     if (literal_) result.words[result.size++] = *literal_;
     return result;
   }
@@ -122,6 +121,11 @@ class Encoder {
     fields_[Field::Sdst] = register_code(instruction_.dst[1]);
     fields_[Field::Abs] = instruction_.abs;
     fields_[Field::Omod] = static_cast<uint32_t>(instruction_.omod);
+    if (!row_.has(kTruthTable)) return;
+    // The table lies in the fields of the modifiers that integers have no use for.
+    fields_[Field::Neg] = instruction_.immediate;
+    fields_[Field::Abs] = instruction_.immediate >> 3;
+    fields_[Field::Omod] = instruction_.immediate >> 6;
   }
 
   void fill_vop3p() {
@@ -185,7 +189,7 @@ class Encoder {
     fields_[Field::DstUnused] = static_cast<uint32_t>(sdwa.unused);
     fields_[Field::Clamp] = instruction_.clamp;
     fields_[Field::Omod] = static_cast<uint32_t>(instruction_.omod);
-    fields_[Field::HasSdst] = !instruction_.dst[0].is_sgpr(kVcc);
+    fields_[Field::HasSdst] = instruction_.dst[0].is_sgpr() && !instruction_.dst[0].is_sgpr(kVcc);
     if (fields_[Field::HasSdst] != 0) fields_[Field::Sdst] = register_code(instruction_.dst[0]);
   }
 
@@ -195,6 +199,8 @@ class Encoder {
     fields_[Field::Slc] = (instruction_.cache & kSlc) != 0;
     fields_[Field::Dlc] = (instruction_.cache & kDlc) != 0;
     fields_[Field::Sc1] = (instruction_.cache & kSc1) != 0;
+    fields_[Field::TemporalHint] = (instruction_.cache & kTemporalHint) | fields_[Field::Glc];
+    fields_[Field::Scope] = static_cast<uint32_t>(scope_in(instruction_.cache));
     fields_[Field::Offset] = static_cast<uint32_t>(instruction_.offset);
     fields_[Field::Vdst] = instruction_.dst[0].index;
     fields_[Field::Address] = instruction_.src[0].index;
@@ -208,7 +214,7 @@ class Encoder {
     if (row_.src[0] == Type::None) return;
     fields_[Field::Sbase] = instruction_.src[0].index / 2;
     const Operand& added = instruction_.src[1];
-    if (target_.is_gfx11()) {
+    if (target_.family->scalar_offsets == ScalarOffsets::Both) {
       fields_[Field::Soffset] = register_code(added.is_none() ? sgpr(kNull) : added);
     } else if (!added.is_none() && instruction_.offset == 0) {
       fields_[Field::Offset] = register_code(added);
@@ -230,7 +236,7 @@ class Encoder {
     fill_access();
     const Operand& base = instruction_.src[2];
     if (row_.format != Format::FLAT) fields_[Field::Segment] = row_.format == Format::SCRATCH ? 1 : 2;
-    if (row_.format != Format::FLAT || target_.is_gfx11())
+    if (row_.format != Format::FLAT || target_.family->null != NullRegister::None)
       fields_[Field::Saddr] = base.is_none() ? no_saddr_code(target_) : register_code(base);
     if (row_.format == Format::SCRATCH && target_.features.architected_scratch)
       fields_[Field::HasVaddr] = !instruction_.src[0].is_none();
@@ -240,6 +246,8 @@ class Encoder {
     fill_access();
     if (instruction_.src[1].is_none()) fields_[Field::Data0] = instruction_.dst[0].index;
     fields_[Field::Resource] = instruction_.src[2].index / 4;
+    fields_[Field::ResourceRegister] = instruction_.src[2].index;
+    fields_[Field::BufferFormat] = 1;  // ignored by untyped accesses; this is what LLVM writes
     fields_[Field::Soffset] = source_code(instruction_, 3);
     fields_[Field::Offen] = instruction_.offen;
     fields_[Field::Idxen] = instruction_.idxen;

@@ -141,12 +141,14 @@ class Parser {
     if (row().format == Format::MUBUF && row().has(kAtomic) && (result_.cache & kGlc) != 0)
       result_.dst[0] = registers(result_.src[1].kind, result_.src[1].index, dwords_of(row().dst[0], target_));
     if (row().is_vmem() && row().has(kAtomic) && !result_.dst[0].is_none() && (result_.cache & kGlc) == 0)
-      throw InputError(formatted("an atomic with a destination needs '{}'", cache_bit_names(row(), target_)[0].name));
+      throw InputError(formatted("an atomic with a destination needs '{}'",
+                                 has_hints() ? "th:TH_ATOMIC_RETURN" : cache_bit_names(row(), target_)[0].name));
     return {result_, symbolic_};
   }
 
  private:
   const OpInfo& row() const { return info(result_.op); }
+  bool has_hints() const { return target_.family->cache_policy == CachePolicy::HintAndScope; }
 
   void parse_mnemonic() {
     const std::string_view written = cursor_.word();
@@ -157,7 +159,7 @@ class Parser {
     for (const Suffix& suffix : kSuffixes) {
       if (!name.ends_with(suffix.text)) continue;
       const std::optional<Op> op =
-          find_op_by_any_name(std::string_view(name).substr(0, name.size() - suffix.text.size()));
+          find_op_by_any_name(std::string_view(name).substr(0, name.size() - suffix.text.size()), target_);
       if (!op || (!suffix.text.empty() && !info(*op).is_valu())) continue;
       result_ = {.op = *op, .encoding = suffix.encoding, .extension = suffix.extension};
       if (suffix.extension == Extension::Sdwa) result_.sdwa.unused = SdwaUnused::Preserve;
@@ -297,6 +299,12 @@ class Parser {
     if (!is_known) cursor_.fail_expecting("one of this instruction's modifiers, or the end of the line,");
   }
 
+  unsigned parse_temporal_hint() {
+    for (const NamedValue& hint : bypassing_hint_names(row()))
+      if (cursor_.accept_word(hint.name)) return hint.value;
+    return parse_named(cursor_, temporal_hint_names(row()), "one of this instruction's temporal hints");
+  }
+
   bool accept_memory_modifier() {
     for (const NamedValue& bit : cache_bit_names(row(), target_)) {
       if (!cursor_.accept_word(bit.name)) continue;
@@ -309,6 +317,11 @@ class Parser {
       result_.offen = true;
     else if (is_buffer && cursor_.accept_word("idxen"))
       result_.idxen = true;
+    else if (has_hints() && accept_key("th"))
+      result_.cache |= parse_temporal_hint();
+    else if (has_hints() && accept_key("scope"))
+      result_.cache |=
+          scope_bits(static_cast<CacheScope>(parse_named(cursor_, scope_names(), "a scope such as SCOPE_DEV")));
     else if (has_two && accept_key("offset1"))
       result_.offset1 = small_number(0xff);
     else if (accept_key(has_two ? "offset0" : "offset"))
@@ -336,6 +349,8 @@ class Parser {
       result_.omod = OutputModifier::Times4;
     else if (cursor_.accept("div:2"))
       result_.omod = OutputModifier::Half;
+    else if (row().has(kTruthTable) && accept_key("bitop3"))
+      result_.immediate = small_number(UINT8_MAX);
     else if (accept_key("op_sel"))
       parse_op_sel();
     else
@@ -345,7 +360,6 @@ class Parser {
 
   bool accept_packed_modifier() {
     if (row().format != Format::VOP3P) return false;
-    const bool is_mfma = row().has(kMatrix) && target_.is_gfx9();
     const auto per_source = [&] { return static_cast<uint8_t>(parse_list(1, 1, 3)); };
     if (accept_key("op_sel_hi"))
       result_.op_sel_hi = per_source() | (row().src[2] == Type::None ? 4 : 0);
@@ -353,11 +367,11 @@ class Parser {
       result_.neg = per_source();
     else if (accept_key("neg_hi"))
       result_.neg_hi = per_source();
-    else if (is_mfma && accept_key("cbsz"))
+    else if (is_mfma(row()) && accept_key("cbsz"))
       result_.matrix.cbsz = small_number(7);
-    else if (is_mfma && accept_key("abid"))
+    else if (is_mfma(row()) && accept_key("abid"))
       result_.matrix.abid = small_number(15);
-    else if (is_mfma && accept_key("blgp"))
+    else if (is_mfma(row()) && accept_key("blgp"))
       result_.matrix.blgp = small_number(7);
     else
       return false;

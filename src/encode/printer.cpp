@@ -69,7 +69,7 @@ class Printer {
 
   void print_half() {
     out_ += kDualPrefix;
-    out_ += row_.name.substr(2);
+    out_ += mnemonic(instruction_.op, target_).substr(2);
     print_operands(false);
   }
 
@@ -105,13 +105,20 @@ class Printer {
     }
   }
 
+  // On GFX12, LLVM's assembler takes the names of halves only with +real-true16, so they are used only where needed.
+  bool names_halves() const {
+    const bool needs_them =
+        instruction_.op_sel != 0 || instruction_.op == Op::v_mov_b16 || instruction_.op == Op::v_swap_b16;
+    return target_.family->halves == Halves::AsRegisters && (target_.family->names_low_halves || needs_them);
+  }
+
   void print_register(const Operand& operand, Type type, unsigned op_sel_bit) {
     if (!operand.is_register()) {
       out_ += "off";
       return;
     }
     append_registers(out_, operand, target_);
-    if (target_.is_gfx11() && operand.is_vgpr() && is_16_bit(type) && row_.format != Format::VOP3P)
+    if (names_halves() && operand.is_vgpr() && is_16_bit(type) && row_.format != Format::VOP3P)
       out_ += (instruction_.op_sel & op_sel_bit) != 0 ? ".h" : ".l";
   }
 
@@ -163,6 +170,8 @@ class Printer {
     switch (immediate_syntax(instruction_.op)) {
       case ImmediateSyntax::Decimal:
         return append_formatted(out_, "{}", instruction_.immediate);
+      case ImmediateSyntax::Signed:
+        return append_formatted(out_, "{}", static_cast<int16_t>(instruction_.immediate));
       case ImmediateSyntax::WaitCounts:
         print_wait_counts();
         break;
@@ -254,6 +263,8 @@ class Printer {
 
   void print_valu_modifiers() {
     static constexpr std::string_view kOutputModifiers[] = {"", " mul:2", " mul:4", " div:2"};
+    if (row_.has(kTruthTable) && instruction_.immediate != 0)
+      append_formatted(out_, " bitop3:{:#x}", instruction_.immediate);
     if (row_.format == Format::VOP3P)
       print_packed_modifiers();
     else
@@ -298,6 +309,16 @@ class Printer {
     if (row_.is_vmem() && row_.has(kAtomic) && !instruction_.dst[0].is_none()) cache |= kGlc;
     for (const NamedValue& bit : cache_bit_names(row_, target_))
       if ((cache & bit.value) != 0) append_formatted(out_, " {}", bit.name);
+    if (target_.family->cache_policy == CachePolicy::HintAndScope) print_hint_and_scope(cache & kTemporalHint);
+  }
+
+  void print_hint_and_scope(unsigned hint) {
+    const CacheScope scope = scope_in(instruction_.cache);
+    std::string_view name = scope == CacheScope::System ? name_of(bypassing_hint_names(row_), hint) : "";
+    if (name.empty()) name = name_of(temporal_hint_names(row_), hint);
+    if (hint != 0) append_formatted(out_, " th:{}", name.empty() ? formatted("{}", hint) : std::string(name));
+    if (scope != CacheScope::Unit)
+      append_formatted(out_, " scope:{}", name_of(scope_names(), static_cast<unsigned>(scope)));
   }
 
   std::string& out_;

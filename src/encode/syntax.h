@@ -20,6 +20,7 @@ SmallVector<Slot, 6> operand_order(isa::Op op, bool has_result, const isa::Targe
 enum class ImmediateSyntax : uint8_t {
   None,
   Decimal,
+  Signed,
   Hexadecimal,
   WaitCounts,
   DependencyCounts,
@@ -41,6 +42,10 @@ std::string_view name_of(std::span<const NamedValue> names, unsigned value);
 std::span<const NamedValue> register_pair_names(const isa::Target& target);
 std::span<const NamedValue> single_register_names();
 std::span<const NamedValue> cache_bit_names(const isa::OpInfo& row, const isa::Target& target);
+// GFX12 has these in place of cache bits. One hint has another name at system scope.
+std::span<const NamedValue> temporal_hint_names(const isa::OpInfo& row);
+std::span<const NamedValue> bypassing_hint_names(const isa::OpInfo& row);
+std::span<const NamedValue> scope_names();
 std::span<const NamedValue> hardware_register_names(const isa::Target& target);
 std::span<const NamedValue> message_names(const isa::Target& target);
 std::span<const NamedValue> delay_names();

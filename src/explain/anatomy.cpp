@@ -38,6 +38,8 @@ constexpr FixedMeaning kFixedMeanings[] = {
     {Field::Slc, "streaming: do not keep it in the L2 cache"},
     {Field::Dlc, "bypass the shared cache"},
     {Field::Sc1, "coherent across the device"},
+    {Field::TemporalHint, "how long caches should keep the data; an atomic with bit 0 set returns the old value"},
+    {Field::BufferFormat, "ignored by untyped accesses"},
     {Field::Neg0, "negate src0"},
     {Field::Neg1, "negate src1"},
     {Field::Abs0, "take |src0|"},
@@ -217,6 +219,7 @@ class Dissector {
       case Field::Src1:
       case Field::Vsrc1:
         return describe_source(vsrc1_slot(row_), value);
+      case Field::ResourceRegister:
       case Field::Src2:
       case Field::Saddr:
         return describe_source(2, value);
@@ -245,9 +248,14 @@ class Dissector {
   std::string describe(const BitField& field, uint32_t value) const {
     constexpr std::string_view kOutputModifiers[] = {"none", "multiply the result by 2", "multiply the result by 4",
                                                      "divide the result by 2"};
+    constexpr std::string_view kScopes[] = {"the compute unit", "the shader engine", "the device", "the system"};
     constexpr std::string_view kSegments[] = {"flat", "scratch", "global", "reserved"};
     if (std::optional<std::string> text = describe_register_field(field.field, value)) return std::move(*text);
+    if (row_.has(kTruthTable) && (field.field == Field::Neg || field.field == Field::Abs || field.field == Field::Omod))
+      return formatted("part of the truth table, {:#x}", instruction_.immediate);
     switch (field.field) {
+      case Field::Scope:
+        return formatted("coherent within {}", kScopes[value]);
       case Field::Encoding:
         return formatted("the {} format", layout_info(layout_, target_).name);
       case Field::Opcode:

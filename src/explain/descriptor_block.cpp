@@ -70,7 +70,8 @@ elf::KernelDescriptor DescriptorBlock::finish() const {
   if (result.user_sgpr_count < enabled_user_sgprs(result))
     throw InputError(
         formatted(".amdhsa_user_sgpr_count is less than the {} SGPRs that are enabled", enabled_user_sgprs(result)));
-  if (target_.is_gfx11() && result.wave32 == 0) throw InputError("on GFX11 only wave32 is supported");
+  if (target_.wave_size == 32 && result.wave32 == 0)
+    throw InputError(formatted("on {} only wave32 is supported", target_.family->name));
   return result;
 }
 

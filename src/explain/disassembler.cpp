@@ -144,13 +144,23 @@ class Disassembler {
   // The symbolic literals of an s_getpc_b64 and the two additions after it.
   void name_address(std::span<const CodeLine> code, std::map<uint64_t, std::string>& symbolic) const {
     const auto is = [&](size_t index, Op op) { return code[index].instruction && code[index].instruction->op == op; };
-    if (code.size() < 3 || !is(0, Op::s_getpc_b64) || !is(1, Op::s_add_u32) || !is(2, Op::s_addc_u32)) return;
-    const isa::Operand& low = code[1].instruction->src[1];
-    const isa::Operand& high = code[2].instruction->src[1];
+    const auto after_padding = [&](size_t index) {
+      while (index < code.size() && (is(index, Op::s_waitcnt_depctr) || is(index, Op::s_sext_i32_i16))) ++index;
+      return index;
+    };
+    if (!is(0, Op::s_getpc_b64)) return;
+    const size_t first = after_padding(1);
+    const size_t second = after_padding(first + 1);
+    if (second >= code.size() || !is(first, Op::s_add_u32) || !is(second, Op::s_addc_u32)) return;
+    const isa::Operand& low = code[first].instruction->src[1];
+    const isa::Operand& high = code[second].instruction->src[1];
     if (low.kind != isa::OperandKind::Literal || high.kind != isa::OperandKind::Literal) return;
     const uint64_t target = code[0].end() + (high.bits() << 32 | low.bits());
-    symbolic[code[1].address] = expression_for(target, "@rel32@lo", 4);
-    symbolic[code[2].address] = expression_for(target, "@rel32@hi", 12);
+    const auto distance_of_literal = [&](size_t index) {
+      return static_cast<int64_t>(code[index].end() - 4 - code[0].end());
+    };
+    symbolic[code[first].address] = expression_for(target, "@rel32@lo", distance_of_literal(first));
+    symbolic[code[second].address] = expression_for(target, "@rel32@hi", distance_of_literal(second));
   }
 
   void print_code(const std::vector<CodeLine>& code, bool is_padding) {

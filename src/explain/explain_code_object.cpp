@@ -125,9 +125,14 @@ void describe_start(std::string& out, const elf::KernelDescriptor& descriptor, c
   sgprs(descriptor.user_sgpr_count - std::min(next, descriptor.user_sgpr_count),
         target.hazards.user_sgpr_padding ? "padding, which this chip needs" : "padding");
   next = descriptor.user_sgpr_count;
-  sgprs(descriptor.enable_group_id_x, "blockIdx.x");
-  sgprs(descriptor.enable_group_id_y, "blockIdx.y");
-  sgprs(descriptor.enable_group_id_z, "blockIdx.z");
+  if (target.family->group_ids_in_trap_registers) {
+    line(isa::sgpr(isa::kGroupIdX), "blockIdx.x");
+    line(isa::sgpr(isa::kGroupIdsYz), "blockIdx.y in bits 15:0, and blockIdx.z in bits 31:16");
+  } else {
+    sgprs(descriptor.enable_group_id_x, "blockIdx.x");
+    sgprs(descriptor.enable_group_id_y, "blockIdx.y");
+    sgprs(descriptor.enable_group_id_z, "blockIdx.z");
+  }
   sgprs(descriptor.enable_group_info, "facts about the group");
   sgprs(target.features.architected_scratch ? 0 : descriptor.enable_private_segment, "the wave's offset into scratch");
   for (unsigned axis = 0; axis <= std::min(descriptor.work_item_id_dimensions, 2U); ++axis) {
@@ -142,7 +147,7 @@ void describe_start(std::string& out, const elf::KernelDescriptor& descriptor, c
 
 void describe_occupancy(std::string& out, const elf::Kernel& kernel, const isa::Target& target) {
   constexpr std::string_view kLimits[] = {"the number of wave slots", "VGPRs", "SGPRs", "LDS"};
-  const bool knows_sgprs = kernel.has_metadata && target.is_gfx9();
+  const bool knows_sgprs = kernel.has_metadata && target.family->allocates_sgprs;
   const isa::ResourceUse use = {granted_vgprs(kernel.descriptor, target),
                                 knows_sgprs ? kernel.metadata.sgpr_count : granted_sgprs(kernel.descriptor, target),
                                 kernel.descriptor.group_segment_size,

@@ -152,9 +152,9 @@ Instruction adapted(Instruction instruction, const Target& target) {
   resize(instruction.dst[1], row.dst[1]);
   resize(instruction.src[2], row.src[2]);
   if (row.format == isa::Format::VOPC && row.has(isa::kWritesExec))
-    instruction.dst[0] = target.is_gfx11()              ? isa::Operand{}
-                         : instruction.dst[0].is_none() ? vcc(target)
-                                                        : instruction.dst[0];
+    instruction.dst[0] = !target.family->cmpx_writes_mask ? isa::Operand{}
+                         : instruction.dst[0].is_none()   ? vcc(target)
+                                                          : instruction.dst[0];
   if (row.is_valu() && format_on(instruction.op, target) == isa::Format::VOP3)
     instruction.encoding = isa::Encoding::Shortest;
   return instruction;

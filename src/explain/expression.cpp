@@ -144,7 +144,7 @@ int64_t to_number(const Value& value) {
 }
 
 unsigned extra_sgprs(const isa::Target& target, bool uses_vcc, bool uses_flat_scratch, bool uses_xnack_mask) {
-  if (target.is_gfx9() && (uses_xnack_mask || uses_flat_scratch || target.features.architected_scratch))
+  if (target.family->allocates_sgprs && (uses_xnack_mask || uses_flat_scratch || target.features.architected_scratch))
     return reserved_sgprs(target, uses_flat_scratch);
   return uses_vcc ? 2 : 0;
 }

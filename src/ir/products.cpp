@@ -17,9 +17,8 @@ Value machine(Builder& builder, isa::Op op, Value left, Value right, Value sum) 
 }
 
 Value dot_of_floats(Builder& builder, const isa::Target& target, PackedFactor left, PackedFactor right, Value sum) {
-  // gfx90a's flushes denormal halves.
   if (left.element == Element::F16 && isa::is_available(isa::Op::v_dot2_f32_f16, target) &&
-      target.instruction_set != isa::InstructionSet::Gfx90a)
+      !target.features.flushes_half_products)
     return machine(builder, isa::Op::v_dot2_f32_f16, left.word, right.word, sum);
   const SmallVector<Value, 2> x = unpack_floats(builder, left);
   const SmallVector<Value, 2> y = unpack_floats(builder, right);

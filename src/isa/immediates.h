@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "isa/target.h"
+#include "isa/instruction.h"
 
 namespace wavecc::isa {
 
@@ -23,9 +23,18 @@ uint16_t pack_wait_counts(WaitCounts counts, const Target& target);
 // A field at its limit comes back as kNoWait.
 WaitCounts unpack_wait_counts(uint16_t immediate, const Target& target);
 
-// s_waitcnt_depctr: waits until every VALU result is written.
-inline constexpr uint16_t kDepctrValuResults = 0x0fff;
-constexpr unsigned depctr_valu_results(uint16_t immediate) { return immediate >> 12; }
+// The fields of s_waitcnt_depctr, which GFX12 calls s_wait_alu. One that is zero waits for all of its kind.
+enum Dependence : uint16_t {
+  kSaluResults = 0x0001,
+  kValuResultsInVcc = 0x0002,
+  kAccessSources = 0x001c,  // until vector accesses have read their registers
+  kValuResultsInSgprs = 0x0e00,
+  kValuResults = 0xf000,
+};
+constexpr uint16_t pack_dependences(unsigned awaited) { return static_cast<uint16_t>(~awaited); }
+inline bool waits_for(const Instruction& instruction, Dependence dependence) {
+  return instruction.op == Op::s_waitcnt_depctr && (instruction.immediate & dependence) == 0;
+}
 
 // s_delay_alu names what the next instruction depends on, and what one `skip` instructions later does.
 inline constexpr unsigned kDelayValu = 0;   // plus 1 to 4: that many VALU instructions back
@@ -42,6 +51,7 @@ struct HardwareRegisterField {
   unsigned size = 32;
 };
 inline constexpr unsigned kHardwareRegisterMode = 1;
+inline constexpr unsigned kHardwareRegisterFlatScratch = 20;  // and the next, on GFX10
 constexpr uint16_t pack_hardware_register(HardwareRegisterField field) {
   return static_cast<uint16_t>(field.id | field.offset << 6 | (field.size - 1) << 11);
 }
@@ -49,7 +59,10 @@ constexpr HardwareRegisterField unpack_hardware_register(uint16_t immediate) {
   return {immediate & 63U, immediate >> 6 & 31U, (immediate >> 11) + 1U};
 }
 
-// s_sendmsg on GFX11: frees the wave's VGPRs while its last stores finish.
+// What s_barrier_signal and s_barrier_wait call the barrier of the whole group.
+inline constexpr int kGroupBarrier = -1;
+
+// s_sendmsg from GFX11 on: frees the wave's VGPRs while its last stores finish.
 inline constexpr uint16_t kMessageDeallocateVgprs = 3;
 
 }  // namespace wavecc::isa

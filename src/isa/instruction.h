@@ -6,12 +6,12 @@
 //   SOPP               immediate
 //   SMEM               dst[0]; src[0] base, src[1] SGPR offset or empty; offset
 //   VALU               dst[0], dst[1] carry out; src[0], src[1], src[2]
-//                      Lane masks are always named, VCC too: a comparison's dst[0] (empty for GFX11's v_cmpx),
+//                      Lane masks are always named, VCC too: a comparison's dst[0] (none for v_cmpx from GFX10 on),
 //                      dst[1] of carries, v_div_scale and v_mad_u64_u32, src[2] of v_cndmask and of carries in.
 //                      Only v_div_fmas reads VCC implicitly. v_fmac adds to dst[0] and has no src[2].
 //                      v_fmamk and v_fmaak are src[0] * src[1] + src[2], with the literal in its place.
 //   DS                 dst[0]; src[0] address, src[1] data, src[2] second data; offset, offset1
-//                      ds_cmpstore stores src[1] if memory equals src[2], on both families.
+//                      ds_cmpstore stores src[1] if memory equals src[2], on every family.
 //   FLAT, GLOBAL,      dst[0]; src[0] VGPR address, src[1] data, src[2] SGPR address or empty; offset
 //   SCRATCH            GLOBAL: src[0] is a pair, or with src[2] one unsigned offset. SCRATCH: either may be empty.
 //   MUBUF              dst[0]; src[0] VGPR address or empty, src[1] data, src[2] resource, src[3] SGPR or constant
@@ -29,13 +29,15 @@
 
 namespace wavecc::isa {
 
-// Numbers of the scalar registers that have names. The encoder exchanges m0 and null for GFX11.
-inline constexpr unsigned kFlatScratch = 102;  // GFX9 only; a pair
+// Numbers of the scalar registers that have names. The encoder exchanges m0 and null from GFX11 on.
+inline constexpr unsigned kFlatScratch = 102;  // before GFX10; a pair
 inline constexpr unsigned kXnackMask = 104;    // GFX9 only; a pair
 inline constexpr unsigned kVcc = 106;
 inline constexpr unsigned kFirstTrapTemporary = 108;
+inline constexpr unsigned kGroupIdsYz = kFirstTrapTemporary + 7;  // on GFX12; 16 bits each
+inline constexpr unsigned kGroupIdX = kFirstTrapTemporary + 9;
 inline constexpr unsigned kM0 = 124;
-inline constexpr unsigned kNull = 125;  // GFX11 only
+inline constexpr unsigned kNull = 125;  // from GFX10 on
 inline constexpr unsigned kExec = 126;
 inline constexpr unsigned kScalarRegisterCount = 128;  // those from here on are read-only values
 inline constexpr unsigned kSharedBase = 235;
@@ -112,12 +114,19 @@ enum CacheBit : uint8_t {
   kNt = kSlc,
 };
 
+// On GFX12 the first three bits are a number, the temporal hint, whose low bit still makes an atomic return the old
+// value. Two more say how far an access must go to be coherent.
+inline constexpr uint8_t kTemporalHint = 7;
+enum class CacheScope : uint8_t { Unit, Engine, Device, System };
+constexpr uint8_t scope_bits(CacheScope scope) { return static_cast<uint8_t>(static_cast<unsigned>(scope) << 4); }
+constexpr CacheScope scope_in(uint8_t cache) { return static_cast<CacheScope>(cache >> 4); }
+
 // Values of Dpp::control. The shifts, rotations, shares and masks add their amount; 0 to 0xff is quad_perm.
 enum DppControl : uint16_t {
   kDppRowShl = 0x100,
   kDppRowShr = 0x110,
   kDppRowRor = 0x120,
-  kDppWaveShl1 = 0x130,  // the wave_* and row_bcast controls are GFX9's
+  kDppWaveShl1 = 0x130,  // the wave_* and row_bcast controls end with GFX9
   kDppWaveRol1 = 0x134,
   kDppWaveShr1 = 0x138,
   kDppWaveRor1 = 0x13c,
@@ -125,8 +134,8 @@ enum DppControl : uint16_t {
   kDppRowHalfMirror = 0x141,
   kDppRowBcast15 = 0x142,
   kDppRowBcast31 = 0x143,
-  kDppRowShare = 0x150,  // GFX11; row_newbcast on gfx90a and gfx942
-  kDppRowXmask = 0x160,  // GFX11
+  kDppRowShare = 0x150,  // from GFX10 on; row_newbcast on gfx90a and gfx942
+  kDppRowXmask = 0x160,  // from GFX10 on
 };
 
 struct Dpp {
@@ -189,7 +198,7 @@ struct Instruction {
   bool offen = false;
   bool idxen = false;
   uint8_t offset1 = 0;
-  uint16_t immediate = 0;  // SOPK and SOPP
+  uint16_t immediate = 0;  // SOPK, SOPP and kTruthTable
   int32_t offset = 0;      // in bytes, but see kTwoAddresses
 
   Dpp dpp = {};
@@ -197,7 +206,8 @@ struct Instruction {
   MatrixControl matrix = {};
   DualHalf dual = {};
 
-  // Until addresses are known: the block that a branch goes to, or the symbol that a literal stands for.
+  // Until addresses are known: the block that a branch goes to, or the symbol that a literal stands for. That
+  // literal is then `offset` bytes past the address that s_getpc_b64 gave.
   uint32_t reference = kNoReference;
   SourceLocation location = {};
 

@@ -82,6 +82,10 @@ enum class Field : uint8_t {
   Slc,
   Dlc,
   Sc1,
+  TemporalHint,
+  Scope,
+  BufferFormat,
+  ResourceRegister,
   Gds,
   Lds,
   Tfe,
@@ -119,7 +123,7 @@ struct LayoutInfo {
   std::string_view name;
   unsigned dwords = 0;               // 0 if the family lacks this layout
   uint32_t encoding = 0;             // the value of Field::Encoding, which is the first field
-  std::span<const BitField> fields;  // the first dword's and then the second's, each from its top bit down
+  std::span<const BitField> fields;  // dword by dword, each from its top bit down
 };
 
 const LayoutInfo& layout_info(Layout layout, const Target& target);
@@ -134,20 +138,26 @@ inline constexpr unsigned kDpp8FetchInactiveCode = 234;
 inline constexpr unsigned kSdwaCode = 249;
 inline constexpr unsigned kDpp16Code = 250;
 inline constexpr unsigned kFirstVgprCode = 256;
-// In GFX11's short encodings, this bit of a 16-bit operand's VGPR number picks the high half.
+// In the short encodings of GFX11 and GFX12, this bit of a 16-bit operand's VGPR number picks the high half.
 inline constexpr unsigned kHighHalfBit = 128;
 
 // Register number to operand code, and back: it is its own inverse.
 inline unsigned exchange_scalar_code(unsigned number, const Target& target) {
-  return target.is_gfx11() && (number == kM0 || number == kNull) ? kM0 + kNull - number : number;
+  return target.family->null == NullRegister::BeforeM0 && (number == kM0 || number == kNull) ? kM0 + kNull - number
+                                                                                             : number;
 }
 // The saddr of a GLOBAL or SCRATCH instruction that has none.
-inline unsigned no_saddr_code(const Target& target) { return target.is_gfx9() ? 0x7f : 0x7c; }
-
-// GFX9's ds_cmpst takes the value to compare with first, in its bits and in its assembly text.
-inline bool exchanges_data_operands(const OpInfo& row, const Target& target) {
-  return row.is_lds() && row.atomic == AtomicOp::CompareSwap && target.is_gfx9();
+inline unsigned no_saddr_code(const Target& target) {
+  return target.family->null == NullRegister::None ? 0x7f : exchange_scalar_code(kNull, target);
 }
+
+// The older ds_cmpst takes the value to compare with first, in its bits and in its assembly text.
+inline bool exchanges_data_operands(const OpInfo& row, const Target& target) {
+  return row.is_lds() && row.atomic == AtomicOp::CompareSwap && target.family->ds_compares_with_first;
+}
+
+// No field crosses from one dword into the next.
+using Dwords = std::array<uint32_t, 3>;
 
 class FieldValues {
  public:
@@ -155,8 +165,8 @@ class FieldValues {
   uint32_t operator[](Field field) const { return values_[static_cast<unsigned>(field)]; }
 
   // Values are cut to their fields' widths, and those that the layout has no field for are left out.
-  uint64_t pack(const LayoutInfo& layout) const;
-  void unpack(const LayoutInfo& layout, uint64_t bits);
+  Dwords pack(const LayoutInfo& layout) const;
+  void unpack(const LayoutInfo& layout, const Dwords& dwords);
 
  private:
   std::array<uint32_t, kFieldCount> values_ = {};

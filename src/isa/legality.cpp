@@ -88,7 +88,7 @@ bool source_may_be_absent(const OpInfo& row, unsigned slot) {
 }
 
 const char* check_destinations(const Instruction& instruction, const OpInfo& row, const Target& target) {
-  const bool writes_only_exec = row.format == Format::VOPC && row.has(kWritesExec) && target.is_gfx11();
+  const bool writes_only_exec = row.format == Format::VOPC && row.has(kWritesExec) && !target.family->cmpx_writes_mask;
   for (unsigned slot = 0; slot < instruction.dst.size(); ++slot) {
     const Operand& operand = instruction.dst[slot];
     const Type type = writes_only_exec ? Type::None : row.dst[slot];
@@ -134,6 +134,8 @@ const char* check_salu(const Instruction& instruction, const OpInfo& row, const 
   for (const Operand& source : instruction.src)
     if (source.is_vector()) return "a scalar instruction cannot read a VGPR";
   if (instruction.op == Op::s_setreg_imm32_b32) return first.is_constant() ? nullptr : "the source must be a constant";
+  if (instruction.op == Op::s_barrier_signal && (!first.is_constant() || is_literal_source(instruction, 0, target)))
+    return "a barrier is named by an inline constant";
   const bool needs_register = row.format == Format::SOPK || instruction.op == Op::s_setpc_b64 ||
                               instruction.op == Op::s_movrels_b32 || instruction.op == Op::s_movrels_b64;
   if (needs_register && !first.is_none() && !is_plain_sgpr(first)) return "the source must be an SGPR";
@@ -142,22 +144,40 @@ const char* check_salu(const Instruction& instruction, const OpInfo& row, const 
   return inputs.literals() > 1 ? "an instruction has room for only one literal value" : nullptr;
 }
 
+// Of GFX12's temporal hints, those that an instruction of this kind has.
+unsigned last_hint_of(const OpInfo& row) {
+  constexpr unsigned kLastOfLoads = 6;
+  if (row.has(kStore)) return kTemporalHint;
+  if (row.has(kLoad) && row.is_vmem()) return kLastOfLoads;
+  return row.has(kLoad | kAtomic) ? kGlc | kSlc : 0;
+}
+
+unsigned allowed_cache_bits(const Instruction& instruction, const OpInfo& row, const Target& target) {
+  const bool accesses = row.has(kLoad | kStore | kAtomic);
+  if (row.is_lds() || (row.is_smem() && !accesses)) return 0;
+  if (target.family->cache_policy == CachePolicy::HintAndScope)
+    return scope_bits(CacheScope::System) |
+           ((instruction.cache & kTemporalHint) <= last_hint_of(row) ? kTemporalHint : 0);
+  if (row.is_vmem() && target.memory_model == MemoryModel::Gfx942) return kSc0 | kSc1 | (accesses ? kNt : 0);
+  if (!accesses) return 0;
+  return kGlc | (row.is_vmem() ? kSlc : 0) | (target.family->cache_policy == CachePolicy::GlcSlcDlc ? kDlc : 0);
+}
+
 const char* check_cache_bits(const Instruction& instruction, const OpInfo& row, const Target& target) {
-  unsigned allowed = row.is_lds() ? 0 : kGlc;
-  if (row.is_vmem()) allowed |= kSlc;
-  if (!row.is_lds() && target.is_gfx11()) allowed |= kDlc;
-  if (row.is_vmem() && target.memory_model == MemoryModel::Gfx942) allowed |= kSc1;
-  if (!row.has(kLoad | kStore | kAtomic)) allowed = row.is_vmem() && (allowed & kSc1) != 0 ? kSc0 | kSc1 : 0;
+  const unsigned allowed = allowed_cache_bits(instruction, row, target);
   if ((instruction.cache & ~allowed) != 0) return "the instruction has no such cache bit on this target";
   if (row.has(kAtomic) && instruction.dst[0].is_none() && (instruction.cache & kGlc) != 0)
     return "glc makes an atomic return the old value, so it needs a destination";
   return nullptr;
 }
 
-const char* check_smem(const Instruction& instruction) {
+const char* check_smem(const Instruction& instruction, const Target& target) {
   const Operand& result = instruction.dst[0];
   for (const Operand& source : instruction.src)
     if (!source.is_none() && !is_plain_sgpr(source)) return "a scalar load takes its address from SGPRs";
+  if (target.family->scalar_offsets == ScalarOffsets::Either && !instruction.src[1].is_none() &&
+      instruction.offset != 0)
+    return "on this target a scalar load adds an SGPR or a number, and not both";
   if (result.is_sgpr(kM0) || result.overlaps(sgpr(kExec, 2))) return "a scalar load cannot write m0 or exec";
   return nullptr;
 }
@@ -181,6 +201,8 @@ const char* check_buffer(const Instruction& instruction, const Target& target) {
     return "a buffer access has a VGPR address exactly when it has offen or idxen";
   if (instruction.src[3].is_vector() || is_literal_source(instruction, 3, target))
     return "a buffer's scalar offset must be an SGPR or an inline constant";
+  if (target.family->cache_policy == CachePolicy::HintAndScope && !is_plain_sgpr(instruction.src[3]))
+    return "on this target a buffer's scalar offset must be an SGPR or null";
   const Operand& result = instruction.dst[0];
   if (!result.is_none() && !instruction.src[1].is_none() && result.index != instruction.src[1].index)
     return "a buffer atomic returns the old value in its data registers";
@@ -190,7 +212,7 @@ const char* check_buffer(const Instruction& instruction, const Target& target) {
 const char* check_memory(const Instruction& instruction, const OpInfo& row, const Target& target) {
   if (const char* rule = check_cache_bits(instruction, row, target)) return rule;
   if (!offset_range(instruction.op, target).contains(instruction.offset)) return "the offset does not fit its field";
-  if (row.is_smem()) return check_smem(instruction);
+  if (row.is_smem()) return check_smem(instruction, target);
   if (row.has(kCacheControl)) return nullptr;
   if (const char* rule = check_vector_data(instruction, row, target)) return rule;
   if (row.is_lds()) return nullptr;
@@ -213,7 +235,7 @@ const char* check_matrix(const Instruction& instruction, const Target& target) {
     return "the addend must be an inline constant, or in the same register file as the result";
   if (target.accumulators == Accumulators::Separate && (!result.is_agpr() || !addend.is_agpr()))
     return "on gfx908 the addend and the result must be in AGPRs";
-  if (target.is_gfx9() && result.count > 4 && addend.overlaps(result) && addend != result)
+  if (is_mfma(info(instruction.op)) && result.count > 4 && addend.overlaps(result) && addend != result)
     return "the addend must be the result's registers, or apart from them";
   return nullptr;
 }
@@ -231,6 +253,7 @@ const char* check_register_files(const Instruction& instruction, const OpInfo& r
     return "gfx908 cannot write an SGPR to an AGPR";
   if (op == Op::v_pk_fmac_f16 && src[0].is_constant() && !is_literal_source(instruction, 0, target))
     return "the families disagree on what an inline constant means to v_pk_fmac_f16";
+  if (row.has(kScalarResult) && !row.has(kCrossLane) && src[0].is_vector()) return "the source must be scalar";
   if (row.src[2] == Type::Mask && !is_plain_sgpr(src[2])) return "a lane mask must be in SGPRs";
   if ((op == Op::v_readlane_b32 || op == Op::v_writelane_b32) && is_literal_source(instruction, 1, target))
     return "a lane number cannot be a literal";
@@ -247,7 +270,9 @@ const char* check_register_files(const Instruction& instruction, const OpInfo& r
 unsigned allowed_op_sel(const Instruction& instruction, const OpInfo& row, const Target& target) {
   const Op op = instruction.op;
   if (op == Op::v_permlane16_b32 || op == Op::v_permlanex16_b32) return 3;
-  if (target.is_gfx9() && (format_on(op, target) != Format::VOP3 || row.name.find("legacy") != std::string_view::npos))
+  if (target.family->halves == Halves::None) return 0;
+  if (target.family->halves == Halves::ByOpSel &&
+      (format_on(op, target) != Format::VOP3 || row.name.find("legacy") != std::string_view::npos))
     return 0;
   unsigned sources = sources_where(row, is_16_bit);
   if (row.has(kReadsDestination))
@@ -256,12 +281,12 @@ unsigned allowed_op_sel(const Instruction& instruction, const OpInfo& row, const
 }
 
 // Not every VOP3P instruction works on pairs. The others have few of the modifiers, with meanings of their own.
-const char* check_unpaired_modifiers(const Instruction& instruction, const OpInfo& row, const Target& target) {
-  const bool is_wmma = row.has(kMatrix) && target.is_gfx11();
+const char* check_unpaired_modifiers(const Instruction& instruction, const OpInfo& row) {
+  const bool is_wmma = row.has(kMatrix) && !is_mfma(row);
   const bool is_float_wmma = is_wmma && !row.has(kClamps);
   const bool has_sign_choice = row.has(kClamps) && row.name.find("_iu") != std::string_view::npos;
   const unsigned negatable = is_float_wmma ? 7 : has_sign_choice ? 3 : 0;
-  const unsigned selectable = is_float_wmma && !row.name.starts_with("v_wmma_f32") ? 4 : 0;
+  const unsigned selectable = is_float_wmma && !row.name.starts_with("v_wmma_f32") && row.src[0] == Type::B256 ? 4 : 0;
   const bool is_valid = (instruction.neg & ~negatable) == 0 && (instruction.neg_hi == 0 || is_float_wmma) &&
                         (instruction.op_sel & ~selectable) == 0 && instruction.op_sel_hi == 7 &&
                         (!instruction.clamp || row.has(kClamps));
@@ -276,11 +301,10 @@ const char* check_packed_modifiers(const Instruction& instruction, const OpInfo&
   if (row.has(kMixedPrecision))
     return instruction.neg_hi != 0 ? "a mixed-precision instruction has abs in place of neg_hi" : nullptr;
   if (instruction.abs != 0) return "VOP3P has no abs";
-  if (row.has(kDot) && target.instruction_set == InstructionSet::Gfx942 &&
-      (instruction.op_sel != 0 || instruction.op_sel_hi != 7))
-    return "gfx942's dot products have no op_sel";
+  if (row.has(kDot) && target.features.cdna3_products && (instruction.op_sel != 0 || instruction.op_sel_hi != 7))
+    return "this target's dot products have no op_sel";
   const bool has_pairs = row.src[0] == Type::PkB16 || (is_float(row.src[0]) && !row.has(kMatrix));
-  return has_pairs ? nullptr : check_unpaired_modifiers(instruction, row, target);
+  return has_pairs ? nullptr : check_unpaired_modifiers(instruction, row);
 }
 
 const char* check_modifiers(const Instruction& instruction, const OpInfo& row, const Target& target) {
@@ -308,26 +332,26 @@ bool is_valid_dpp_control(unsigned control, const Target& target) {
   const unsigned group = control & ~15U;
   if (control < kDppRowShl || control == kDppRowMirror || control == kDppRowHalfMirror) return true;
   if (group == kDppRowShl || group == kDppRowShr || group == kDppRowRor) return control != group;
-  if (group == kDppRowShare) return target.is_gfx11() || target.accumulators == Accumulators::Unified;
-  if (target.is_gfx11()) return group == kDppRowXmask;
+  if (target.family->dpp != DppForms::AcrossWave) return group == kDppRowShare || group == kDppRowXmask;
+  if (group == kDppRowShare) return target.accumulators == Accumulators::Unified;
   return (group == kDppWaveShl1 && control % 4 == 0) || control == kDppRowBcast15 || control == kDppRowBcast31;
 }
 
 const char* check_dpp(const Instruction& instruction, const OpInfo& row, const Target& target) {
   if (!instruction.src[0].is_vgpr()) return "DPP moves the first source between lanes, so it must be a VGPR";
-  if (target.is_gfx9()) {
-    if (instruction.extension == Extension::Dpp8 || instruction.dpp.fetch_inactive)
-      return "GFX9 has neither DPP8 nor fi";
-    if (row.format == Format::VOPC || uses_e64(instruction, target))
-      return "on GFX9, DPP needs the operands to fit VOP1 or VOP2";
-  }
+  const Family& family = *target.family;
+  if (family.dpp == DppForms::AcrossWave &&
+      (instruction.extension == Extension::Dpp8 || instruction.dpp.fetch_inactive))
+    return "the target has neither DPP8 nor fi";
+  if (family.dpp != DppForms::AnyFormat && (row.format == Format::VOPC || uses_e64(instruction, target)))
+    return "on this target, DPP needs the operands to fit VOP1 or VOP2";
   if (row.format == Format::VOP3P && !row.has(kMixedPrecision)) return "this instruction has no DPP form";
   if (instruction.op == Op::v_mul_lo_u32 || instruction.op == Op::v_mul_hi_u32 || instruction.op == Op::v_mul_hi_i32 ||
       instruction.op == Op::v_div_scale_f32 || instruction.op == Op::v_div_fmas_f32 ||
       instruction.op == Op::v_div_fixup_f32)
     return "this instruction has no DPP form";
   if (!instruction.src[1].is_none() && !instruction.src[1].is_vgpr() &&
-      (target.instruction_set != InstructionSet::Gfx115 || row.format == Format::VOP3P))
+      (!target.features.dpp_scalar_source || row.format == Format::VOP3P))
     return "with DPP the second source must be a VGPR";
   if (instruction.extension == Extension::Dpp16 && !is_valid_dpp_control(instruction.dpp.control, target))
     return "the target has no such DPP control";
@@ -335,7 +359,12 @@ const char* check_dpp(const Instruction& instruction, const OpInfo& row, const T
 }
 
 const char* check_sdwa(const Instruction& instruction, const OpInfo& row, const Target& target) {
-  if (!target.features.sdwa) return "the target has no SDWA";
+  if (target.family->sdwa == SdwaForms::None) return "the target has no SDWA";
+  const auto is_scalar = [](const Operand& source) { return !source.is_none() && !source.is_vgpr(); };
+  if (target.family->sdwa == SdwaForms::VgprsOnly &&
+      (is_scalar(instruction.src[0]) || is_scalar(instruction.src[1]) || instruction.omod != OutputModifier::None ||
+       (row.format == Format::VOPC && !instruction.dst[0].is_sgpr(kVcc))))
+    return "on this target SDWA reads only VGPRs, writes a mask only to VCC, and has no output modifier";
   if (row.format > Format::VOPC || row.has(kReadsDestination)) return "this instruction has no SDWA form";
   if (!fits_e32(instruction, target)) return "with SDWA, carries and selection masks are in VCC";
   if (row.format == Format::VOPC && instruction.clamp) return "an SDWA comparison has no clamp";
@@ -347,7 +376,7 @@ const char* check_sdwa(const Instruction& instruction, const OpInfo& row, const 
 
 const char* check_extension(const Instruction& instruction, const OpInfo& row, const Target& target) {
   const auto is_wide = [&](Type type) { return type != Type::Mask && dwords_of(type, target) > 1; };
-  if (row.has(kShortOnly | kCrossLane | kReadsM0) || row.src[0] == Type::None || is_wide(row.dst[0]) ||
+  if (row.has(kShortOnly | kCrossLane | kReadsM0 | kScalarResult) || row.src[0] == Type::None || is_wide(row.dst[0]) ||
       sources_where(row, is_wide) != 0)
     return "this instruction has no DPP or SDWA form";
   return instruction.extension == Extension::Sdwa ? check_sdwa(instruction, row, target)
@@ -363,8 +392,8 @@ const char* check_scalar_inputs(const Instruction& instruction, const OpInfo& ro
     if (inputs.literals() > 1) return "an instruction has room for only one literal value";
     if (instruction.extension != Extension::None) return "a DPP or SDWA instruction cannot have a literal";
     if (row.has(kMixedPrecision)) return "a mixed-precision instruction takes only inline constants";
-    if (!target.features.vop3_literal && uses_e64(instruction, target))
-      return "on GFX9 a VOP3 instruction cannot have a literal";
+    if (!target.family->vop3_literal && uses_e64(instruction, target))
+      return "on this target a VOP3 instruction cannot have a literal";
   }
   if (inputs.total() <= constant_bus_limit(instruction.op, target)) return nullptr;
   return constant_bus_limit(instruction.op, target) == 1
@@ -397,7 +426,7 @@ const char* check_single(const Instruction& instruction, const Target& target) {
 
 const char* check_pair(const Instruction& first, const Target& target) {
   constexpr unsigned kFirstHalfOpcodes = 16;
-  if (!target.features.dual_issue) return "the target has no VOPD";
+  if (!target.family->dual_issue) return "the target has no VOPD";
   const Instruction second = second_half(first);
   if (info(first.op).dual_opcode >= kFirstHalfOpcodes) return "this operation cannot be the first half of a VOPD pair";
   if (info(second.op).dual_opcode == kNoDualOpcode) return "this operation cannot be half of a VOPD pair";
@@ -405,6 +434,9 @@ const char* check_pair(const Instruction& first, const Target& target) {
   if (first.extension != Extension::None || !fits_e32(first, target) || !fits_e32(second, target))
     return "each half of a VOPD pair needs a VGPR as second source, VCC as lane mask, and no modifiers";
   if ((first.dst[0].index ^ second.dst[0].index) % 2 == 0) return "one VOPD destination must be even and the other odd";
+  if (target.hazards.pair_overwrites_source &&
+      std::ranges::any_of(second.src, [&](const Operand& source) { return source.overlaps(first.dst[0]); }))
+    return "on this target the first half of a VOPD pair must not write a source of the second";
   const auto share_bank = [](const Operand& a, const Operand& b, unsigned banks) {
     return a.is_vgpr() && b.is_vgpr() && a.index % banks == b.index % banks;
   };
@@ -423,7 +455,7 @@ const char* check_pair(const Instruction& first, const Target& target) {
   return inputs.total() > 2 ? "a VOPD pair reads at most two SGPRs or literals, VCC included" : nullptr;
 }
 
-// GFX11's short encodings reach the halves of v0 to v127, and have no other op_sel.
+// Where halves are registers, the short encodings reach the halves of v0 to v127, and have no other op_sel.
 bool halves_fit_e32(const Instruction& instruction, const OpInfo& row) {
   unsigned selectable = 0;
   const auto fits = [&](const Operand& operand, Type type, unsigned bit) {
@@ -453,7 +485,7 @@ bool fits_e32(const Instruction& instruction, const Target& target) {
   if (row.format != Format::VOP1 && !instruction.src[vsrc1_slot(row)].is_vgpr()) return false;
   if (instruction.clamp || instruction.omod != OutputModifier::None) return false;
   if ((instruction.neg | instruction.abs) != 0 && instruction.extension != Extension::Dpp16) return false;
-  return target.is_gfx11() ? halves_fit_e32(instruction, row) : instruction.op_sel == 0;
+  return target.family->halves == Halves::AsRegisters ? halves_fit_e32(instruction, row) : instruction.op_sel == 0;
 }
 
 bool uses_e64(const Instruction& instruction, const Target& target) {
@@ -462,7 +494,7 @@ bool uses_e64(const Instruction& instruction, const Target& target) {
 
 unsigned constant_bus_limit(Op op, const Target& target) {
   const bool is_wide_shift = op == Op::v_lshlrev_b64 || op == Op::v_lshrrev_b64 || op == Op::v_ashrrev_i64;
-  return is_wide_shift ? 1 : target.constant_bus_limit;
+  return is_wide_shift ? 1 : target.family->constant_bus_limit;
 }
 
 unsigned source_dwords(const Instruction& instruction, unsigned slot, const Target& target) {
@@ -478,28 +510,34 @@ bool registers_exist(const Operand& operand, const Target& target) {
   if (operand.is_agpr() && target.accumulators == Accumulators::None) return false;
   if (operand.is_vector()) return end <= target.addressable_vgprs;
   if (!operand.is_sgpr() || end <= target.addressable_sgprs) return true;
-  if (first == kNull) return target.is_gfx11();
-  if (first >= kScalarRegisterCount)
-    return (first >= kSharedBase && first <= kPrivateLimit) || (first >= kVccz && first <= kScc);
-  if (first >= kFirstTrapTemporary && first < kM0) return end <= kM0;
+  const Family& family = *target.family;
+  if (first == kNull) return family.null != NullRegister::None;
+  if (first >= kSharedBase && first <= kPrivateLimit) return family.has_aperture_registers;
+  if (first >= kScalarRegisterCount) return first >= kVccz && first <= kScc;
+  // GFX8 numbers the trap handler's registers differently, and no kernel may use them there.
+  if (first >= kFirstTrapTemporary && first < kM0) return end <= kM0 && family.generation != Generation::Gfx8;
+  if ((first & ~1U) == kXnackMask && !target.features.xnack) return false;
   // What is left are the named pairs, and m0.
   return first >= target.addressable_sgprs && end <= (first == kM0 ? first + 1 : (first | 1) + 1);
 }
 
-OffsetRange offset_range(Op op, const Target& /*target*/) {
+OffsetRange offset_range(Op op, const Target& target) {
   const OpInfo& row = info(op);
+  const Family& family = *target.family;
   if (row.src[0] == Type::None) return {};
   switch (row.format) {
     case Format::SMEM:
-      return {row.src[0] == Type::B128 ? 0 : -(1 << 20), (1 << 20) - 1};
+      return {row.src[0] == Type::B128 ? 0 : family.scalar_range.min, family.scalar_range.max};
     case Format::DS:
-      return {0, row.has(kTwoAddresses) ? 255 : 65535};
+      return {0, row.has(kTwoAddresses) ? UINT8_MAX : UINT16_MAX};
     case Format::FLAT:
-    case Format::MUBUF:
-      return {0, 4095};
+      return family.flat_range;
     case Format::GLOBAL:
+      return family.global_range;
     case Format::SCRATCH:
-      return {-4096, 4095};
+      return family.scratch_range;
+    case Format::MUBUF:
+      return family.buffer_range;
     default:
       return {};
   }

@@ -25,11 +25,6 @@ bool registers_exist(const Operand& operand, const Target& target);
 // The source that a short VALU encoding keeps in its vsrc1 field.
 inline unsigned vsrc1_slot(const OpInfo& row) { return row.has(kLiteralSrc1) ? 2 : 1; }
 
-struct OffsetRange {
-  int32_t min = 0;
-  int32_t max = 0;
-  bool contains(int64_t offset) const { return offset >= min && offset <= max; }
-};
 // What the `offset` of a memory instruction can hold.
 OffsetRange offset_range(Op op, const Target& target);
 

@@ -1,36 +1,18 @@
-// Builds the instruction table, and the indexes into it, at compile time.
+// Builds the instruction table, and the indexes into it.
 #include "isa/opcode.h"
 
 #include <array>
+#include <mutex>
+#include <span>
+
+#include "support/error.h"
 
 namespace wavecc::isa {
 namespace {
 
 using enum Type;
 
-constexpr uint8_t set_of(InstructionSet set) { return static_cast<uint8_t>(1U << static_cast<unsigned>(set)); }
-
-constexpr uint8_t kGfx900 = set_of(InstructionSet::Gfx900);
-constexpr uint8_t kGfx906 = set_of(InstructionSet::Gfx906);
-constexpr uint8_t kGfx908 = set_of(InstructionSet::Gfx908);
-constexpr uint8_t kGfx90a = set_of(InstructionSet::Gfx90a);
-constexpr uint8_t kGfx942 = set_of(InstructionSet::Gfx942);
-constexpr uint8_t kGfx115 = set_of(InstructionSet::Gfx115);
-constexpr uint8_t kGfx11 = set_of(InstructionSet::Gfx110) | kGfx115;
-constexpr uint8_t kCdna2 = kGfx90a | kGfx942;
-constexpr uint8_t kCdna = kGfx908 | kCdna2;
-constexpr uint8_t kBefore942 = kGfx900 | kGfx906 | kGfx908 | kGfx90a;
-constexpr uint8_t kGfx9 = kBefore942 | kGfx942;
-constexpr uint8_t kSince908 = kCdna | kGfx11;
-constexpr uint8_t kSince906 = kGfx906 | kSince908;
-constexpr uint8_t kAll = kGfx9 | kGfx11;
 constexpr uint32_t kChangesExec = kReadsExec | kWritesExec | kWritesScc;
-
-constexpr unsigned kFirstVop3OnlyOpcode = 0x100;
-
-constexpr uint16_t compare_opcode(unsigned group, Condition condition) {
-  return static_cast<uint16_t>(group + static_cast<unsigned>(condition));
-}
 
 // The members of a group of comparisons are less than this many rows apart.
 constexpr unsigned kCompareGroupRows = 28;
@@ -66,17 +48,14 @@ constexpr OpTable with_swapped_ops(OpTable table) {
 
 }  // namespace
 
-#define NO kNoOpcode
 #define TYPES(...) {__VA_ARGS__}
-#define OP(op, old_name, own_format, gfx9, gfx11, sets, results, sources, text, ...) \
-  {.name = #op,                                                                      \
-   .gfx9_name = (old_name),                                                          \
-   .format = Format::own_format,                                                     \
-   .opcode = {gfx9, gfx11},                                                          \
-   .instruction_sets = (sets),                                                       \
-   .dst = TYPES results,                                                             \
-   .src = TYPES sources,                                                             \
-   .meaning = (text),                                                                \
+#define OP(op, name_before_gfx11, own_format, results, sources, text, ...) \
+  {.name = #op,                                                            \
+   .older_name = (name_before_gfx11),                                      \
+   .format = Format::own_format,                                           \
+   .dst = TYPES results,                                                   \
+   .src = TYPES sources,                                                   \
+   .meaning = (text),                                                      \
    __VA_ARGS__},
 constexpr OpTable kOpTable = with_swapped_ops({{
 #include "isa/instructions.def"
@@ -84,55 +63,128 @@ constexpr OpTable kOpTable = with_swapped_ops({{
 
 namespace {
 
-constexpr Format family_format(const OpInfo& row, Family family) {
-  const bool is_long_only =
-      row.format == Format::VOP2 && row.opcode[static_cast<unsigned>(family)] >= kFirstVop3OnlyOpcode;
-  return is_long_only ? Format::VOP3 : row.format;
-}
+using enum Op;
 
-constexpr unsigned family_vop3_opcode(const OpInfo& row, Family family) {
-  const unsigned opcode = row.opcode[static_cast<unsigned>(family)];
-  switch (family_format(row, family)) {
-    case Format::VOP1:
-      return opcode + (family == Family::Gfx9 ? 0x140 : 0x180);
-    case Format::VOP2:
-      return opcode + 0x100;
-    default:
-      return opcode;
+// A bit for each InstructionSet.
+using Sets = uint16_t;
+constexpr Sets set_of(InstructionSet set) { return static_cast<Sets>(1U << static_cast<unsigned>(set)); }
+
+constexpr Sets kGfx803 = set_of(InstructionSet::Gfx803);
+constexpr Sets kGfx900 = set_of(InstructionSet::Gfx900);
+constexpr Sets kGfx906 = set_of(InstructionSet::Gfx906);
+constexpr Sets kGfx908 = set_of(InstructionSet::Gfx908);
+constexpr Sets kGfx90a = set_of(InstructionSet::Gfx90a);
+constexpr Sets kGfx942 = set_of(InstructionSet::Gfx942);
+constexpr Sets kGfx950 = set_of(InstructionSet::Gfx950);
+constexpr Sets kGfx1010 = set_of(InstructionSet::Gfx1010);
+constexpr Sets kGfx1011 = set_of(InstructionSet::Gfx1011);
+constexpr Sets kGfx103 = set_of(InstructionSet::Gfx103);
+constexpr Sets kGfx110 = set_of(InstructionSet::Gfx110);
+constexpr Sets kGfx115 = set_of(InstructionSet::Gfx115);
+constexpr Sets kGfx120 = set_of(InstructionSet::Gfx120);
+constexpr Sets kSince942 = kGfx942 | kGfx950;
+constexpr Sets kSince90a = kGfx90a | kSince942;
+constexpr Sets kCdna = kGfx908 | kSince90a;
+constexpr Sets kSince906 = kGfx906 | kCdna;
+constexpr Sets kBefore942 = kGfx900 | kGfx906 | kGfx908 | kGfx90a;
+constexpr Sets kRdna1 = kGfx1010 | kGfx1011;
+constexpr Sets kWholeFamily = UINT16_MAX;
+
+struct Opcode {
+  Op op;
+  uint16_t number;
+  Sets sets = kWholeFamily;
+};
+
+// Where a family does not use the name that goes with its age.
+struct Spelling {
+  Op op;
+  std::string_view name;
+  Sets sets = kWholeFamily;
+};
+
+#include "isa/opcodes/gfx10.def"
+#include "isa/opcodes/gfx11.def"
+#include "isa/opcodes/gfx12.def"
+#include "isa/opcodes/gfx8.def"
+#include "isa/opcodes/gfx9.def"
+
+struct FamilyInstructions {
+  Sets sets;
+  std::span<const Opcode> opcodes;
+  std::span<const Spelling> spellings;
+};
+
+// By Generation.
+constexpr FamilyInstructions kFamilies[] = {
+    {kGfx803, kGfx8Opcodes, kGfx8Spellings},
+    {kBefore942 | kSince942, kGfx9Opcodes, kGfx9Spellings},
+    {kRdna1 | kGfx103, kGfx10Opcodes, kGfx10Spellings},
+    {kGfx110 | kGfx115, kGfx11Opcodes, {}},
+    {kGfx120, kGfx12Opcodes, kGfx12Spellings},
+};
+static_assert(std::size(kFamilies) == kGenerationCount);
+
+constexpr OpcodeTable tabulate_opcodes() {
+  OpcodeTable table = {};
+  for (unsigned set = 0; set < kInstructionSetCount; ++set) {
+    for (uint16_t& opcode : table.opcodes[set]) opcode = kNoOpcode;
+    for (const FamilyInstructions& family : kFamilies) {
+      if ((family.sets >> set & 1) == 0) continue;
+      for (const Opcode& row : family.opcodes)
+        if ((row.sets >> set & 1) != 0) table.opcodes[set][static_cast<unsigned>(row.op)] = row.number;
+    }
   }
+  return table;
 }
 
-// Every format has 256 slots, and VOP3's 1024 come last.
+}  // namespace
+
+constexpr OpcodeTable kOpcodeTable = tabulate_opcodes();
+
+namespace {
+
+constexpr unsigned kFirstVop2InVop3 = 0x100;
+
+constexpr Format format_for(const OpInfo& row, unsigned opcode) {
+  return row.format == Format::VOP2 && opcode >= kFirstVop2InVop3 && opcode != kNoOpcode ? Format::VOP3 : row.format;
+}
+
+// Every format has 256 slots, and VOP3's 1024 come last. A slot holds a row's number plus one, or 0.
 constexpr unsigned kFormatSlots = 256;
 constexpr unsigned kVop3Slots = 1024;
 constexpr unsigned kFirstVop3Slot = (static_cast<unsigned>(Format::MUBUF) + 1) * kFormatSlots;
+using OpcodeIndex = std::array<uint16_t, kFirstVop3Slot + kVop3Slots>;
 
 constexpr unsigned slot_of(Format format, unsigned opcode) {
   return opcode + (format == Format::VOP3 ? kFirstVop3Slot : static_cast<unsigned>(format) * kFormatSlots);
 }
 
-// Both indexes hold a row's number plus one, so that 0 is an empty slot.
-using OpcodeIndex = std::array<uint16_t, kFirstVop3Slot + kVop3Slots>;
-
-constexpr OpcodeIndex index_opcodes(InstructionSet set) {
-  const Family family = (set_of(set) & kGfx9) != 0 ? Family::Gfx9 : Family::Gfx11;
-  OpcodeIndex index = {};
-  for (uint16_t number = 1; number <= kOpCount; ++number) {
-    const OpInfo& row = kOpTable.rows[number - 1];
-    if ((row.instruction_sets & set_of(set)) == 0) continue;
-    index[slot_of(family_format(row, family), row.opcode[static_cast<unsigned>(family)])] = number;
-    if (row.is_valu() && row.format != Format::VOP3P && !row.has(kShortOnly))
-      index[slot_of(Format::VOP3, family_vop3_opcode(row, family))] = number;
-  }
-  return index;
+// Only decoding needs these, so they are made when first wanted.
+const OpcodeIndex& opcode_index(const Target& target) {
+  static std::array<OpcodeIndex, kInstructionSetCount> indexes;
+  static std::array<std::once_flag, kInstructionSetCount> made;
+  const auto set = static_cast<unsigned>(target.instruction_set);
+  std::call_once(made[set], [&] {
+    for (uint16_t number = 1; number <= kOpCount; ++number) {
+      const auto op = static_cast<Op>(number - 1);
+      if (!is_available(op, target)) continue;
+      indexes[set][slot_of(format_on(op, target), opcode_on(op, target))] = number;
+      if (info(op).is_valu() && info(op).format != Format::VOP3P && !info(op).has(kShortOnly))
+        indexes[set][slot_of(Format::VOP3, vop3_opcode_on(op, target))] = number;
+    }
+  });
+  return indexes[set];
 }
 
-constexpr OpcodeIndex kOpcodeIndexes[kInstructionSetCount] = {
-    index_opcodes(InstructionSet::Gfx900), index_opcodes(InstructionSet::Gfx906), index_opcodes(InstructionSet::Gfx908),
-    index_opcodes(InstructionSet::Gfx90a), index_opcodes(InstructionSet::Gfx942), index_opcodes(InstructionSet::Gfx110),
-    index_opcodes(InstructionSet::Gfx115),
-};
+template <typename Test>
+const Spelling* find_spelling(const Target& target, Test test) {
+  for (const Spelling& spelling : kFamilies[static_cast<unsigned>(target.family->generation)].spellings)
+    if ((spelling.sets & set_of(target.instruction_set)) != 0 && test(spelling)) return &spelling;
+  return nullptr;
+}
 
+// A slot holds a row's number plus one, or 0.
 constexpr unsigned kNameSlots = 4096;
 using NameIndex = std::array<uint16_t, kNameSlots>;
 
@@ -155,7 +207,7 @@ constexpr NameIndex index_names(std::string_view OpInfo::* spelling) {
 }
 
 constexpr NameIndex kNames = index_names(&OpInfo::name);
-constexpr NameIndex kGfx9Names = index_names(&OpInfo::gfx9_name);
+constexpr NameIndex kOlderNames = index_names(&OpInfo::older_name);
 
 std::optional<Op> find_name(const NameIndex& index, std::string_view OpInfo::* spelling, std::string_view name) {
   for (unsigned slot = name_slot(name); index[slot] != 0; slot = (slot + 1) % kNameSlots)
@@ -175,27 +227,49 @@ constexpr std::array<Op, 32> kDualOps = [] {
 }  // namespace
 
 std::string_view mnemonic(Op op, const Target& target) {
+  if (const Spelling* own = find_spelling(target, [op](const Spelling& each) { return each.op == op; }))
+    return own->name;
   const OpInfo& row = info(op);
-  // The matrix instructions got their present names with gfx942.
-  const bool has_new_name = row.has(kMatrix) && target.instruction_set == InstructionSet::Gfx942;
-  return target.is_gfx9() && !row.gfx9_name.empty() && !has_new_name ? row.gfx9_name : row.name;
+  return target.family->has_older_names && !row.older_name.empty() ? row.older_name : row.name;
 }
 
-Format format_on(Op op, const Target& target) { return family_format(info(op), target.family); }
+Format format_on(Op op, const Target& target) { return format_for(info(op), opcode_on(op, target)); }
 
-unsigned vop3_opcode_on(Op op, const Target& target) { return family_vop3_opcode(info(op), target.family); }
+Op with_format(Op access, Format format) {
+  const auto position = [&](Format of) {
+    return static_cast<int>(of) - (of == Format::MUBUF && info(access).has(kAtomic) ? 1 : 0);
+  };
+  const auto twin = static_cast<Op>(static_cast<int>(access) + position(format) - position(info(access).format));
+  WAVECC_ASSERT(info(twin).format == format && info(twin).flags == info(access).flags);
+  return twin;
+}
+
+unsigned vop3_opcode_on(Op op, const Target& target) {
+  const Format format = format_on(op, target);
+  if (format == Format::VOP1) return opcode_on(op, target) + target.family->vop1_in_vop3;
+  return opcode_on(op, target) + (format == Format::VOP2 ? kFirstVop2InVop3 : 0);
+}
 
 Op find_op(Format format, unsigned opcode, const Target& target) {
   if (opcode >= (format == Format::VOP3 ? kVop3Slots : kFormatSlots)) return Op::none;
-  const unsigned number = kOpcodeIndexes[static_cast<unsigned>(target.instruction_set)][slot_of(format, opcode)];
+  const unsigned number = opcode_index(target)[slot_of(format, opcode)];
   return number == 0 ? Op::none : static_cast<Op>(number - 1);
 }
 
 std::optional<Op> find_op(std::string_view name) { return find_name(kNames, &OpInfo::name, name); }
 
 std::optional<Op> find_op_by_any_name(std::string_view name) {
-  const std::optional<Op> op = find_op(name);
-  return op ? op : find_name(kGfx9Names, &OpInfo::gfx9_name, name);
+  if (const std::optional<Op> op = find_op(name)) return op;
+  if (const std::optional<Op> op = find_name(kOlderNames, &OpInfo::older_name, name)) return op;
+  for (const FamilyInstructions& family : kFamilies)
+    for (const Spelling& spelling : family.spellings)
+      if (spelling.name == name) return spelling.op;
+  return std::nullopt;
+}
+
+std::optional<Op> find_op_by_any_name(std::string_view name, const Target& target) {
+  const Spelling* own = find_spelling(target, [name](const Spelling& each) { return each.name == name; });
+  return own != nullptr ? own->op : find_op_by_any_name(name);
 }
 
 Op find_dual_op(unsigned dual_opcode) { return dual_opcode < kDualOps.size() ? kDualOps[dual_opcode] : Op::none; }

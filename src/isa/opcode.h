@@ -1,4 +1,5 @@
-// The instructions of all targets, and what is known about each. The rows are in instructions.def.
+// The instructions of all targets, and what is known about each. The rows are in instructions.def,
+// and each family's numbers for them in `opcodes`.
 #pragma once
 
 #include <cstdint>
@@ -115,6 +116,7 @@ enum OpFlag : uint32_t {
   kClamps = 1U << 25,          // an integer instruction that saturates with `clamp`
   kShortOnly = 1U << 26,       // a VOP1 or VOP2 instruction with no 64-bit, DPP or SDWA form
   kCacheControl = 1U << 27,
+  kTruthTable = 1U << 28,  // v_bitop3: `immediate` holds it
 };
 
 inline constexpr uint16_t kNoOpcode = 0xffff;
@@ -122,12 +124,9 @@ inline constexpr uint8_t kNoDualOpcode = 0xff;
 
 struct OpInfo {
   std::string_view name;
-  std::string_view gfx9_name;  // empty when it is `name`
+  std::string_view older_name;  // before GFX11; empty when it is `name`
   Format format = Format::SOP1;
-  // By Family. A VOP2 opcode of 0x100 or more is a VOP3 opcode: that family has only the 64-bit form.
-  uint16_t opcode[2] = {kNoOpcode, kNoOpcode};
-  uint8_t instruction_sets = 0;  // a bit per InstructionSet
-  Type dst[2] = {};              // instruction.h gives the order of operands
+  Type dst[2] = {};  // instruction.h gives the order of operands
   Type src[4] = {};
   std::string_view meaning;
   uint32_t flags = 0;
@@ -154,23 +153,34 @@ extern const OpTable kOpTable;
 
 inline const OpInfo& info(Op op) { return kOpTable.rows[static_cast<unsigned>(op)]; }
 
-inline bool is_available(Op op, const Target& target) {
-  return (info(op).instruction_sets >> static_cast<unsigned>(target.instruction_set) & 1) != 0;
+// By InstructionSet and Op. A VOP2 opcode of 0x100 or more is a VOP3 opcode: that set has only the 64-bit form.
+struct OpcodeTable {
+  uint16_t opcodes[kInstructionSetCount][kOpCount];
+};
+extern const OpcodeTable kOpcodeTable;
+
+// The opcode in format_on(op, target), or kNoOpcode.
+inline unsigned opcode_on(Op op, const Target& target) {
+  return kOpcodeTable.opcodes[static_cast<unsigned>(target.instruction_set)][static_cast<unsigned>(op)];
 }
+inline bool is_available(Op op, const Target& target) { return opcode_on(op, target) != kNoOpcode; }
+// As opposed to WMMA.
+inline bool is_mfma(const OpInfo& row) { return row.passes != 0; }
 
 // The target's spelling, with no _e32 or _e64.
 std::string_view mnemonic(Op op, const Target& target);
 // info(op).format, or VOP3 where the target has only the 64-bit form.
 Format format_on(Op op, const Target& target);
-// The opcode in format_on(op, target).
-inline unsigned opcode_on(Op op, const Target& target) { return info(op).opcode[static_cast<unsigned>(target.family)]; }
+// The same load, store or atomic in another of FLAT, GLOBAL, SCRATCH and MUBUF. There are no atomics in SCRATCH.
+Op with_format(Op access, Format format);
 // The opcode of a VOP1, VOP2, VOPC or VOP3 instruction in VOP3's layout.
 unsigned vop3_opcode_on(Op op, const Target& target);
 // The inverse of opcode_on, and for VOP3 of vop3_opcode_on. Op::none if there is no such instruction.
 Op find_op(Format format, unsigned opcode, const Target& target);
-// By the enumerator's name; and by that or the GFX9 spelling.
+// By the enumerator's name; by that or any family's spelling; and the same, but as the target would take the name.
 std::optional<Op> find_op(std::string_view name);
 std::optional<Op> find_op_by_any_name(std::string_view name);
+std::optional<Op> find_op_by_any_name(std::string_view name, const Target& target);
 Op find_dual_op(unsigned dual_opcode);
 // The comparison of the same kind and type that tests `condition`, or Op::none.
 Op with_condition(Op compare, Condition condition);

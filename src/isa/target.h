@@ -5,14 +5,27 @@
 #include <span>
 #include <string_view>
 
+#include "isa/family.h"
+
 namespace wavecc::isa {
 
-// Targets of one family share their instruction formats.
-enum class Family : uint8_t { Gfx9, Gfx11 };
-
 // Targets of one instruction set have exactly the same instructions.
-enum class InstructionSet : uint8_t { Gfx900, Gfx906, Gfx908, Gfx90a, Gfx942, Gfx110, Gfx115 };
-inline constexpr unsigned kInstructionSetCount = 7;
+enum class InstructionSet : uint8_t {
+  Gfx803,
+  Gfx900,
+  Gfx906,
+  Gfx908,
+  Gfx90a,
+  Gfx942,
+  Gfx950,
+  Gfx1010,
+  Gfx1011,
+  Gfx103,
+  Gfx110,
+  Gfx115,
+  Gfx120,
+};
+inline constexpr unsigned kInstructionSetCount = static_cast<unsigned>(InstructionSet::Gfx120) + 1;
 
 enum class Accumulators : uint8_t {
   None,
@@ -21,36 +34,53 @@ enum class Accumulators : uint8_t {
 };
 
 // Which cache instructions and cache bits make memory coherent.
-enum class MemoryModel : uint8_t { Gfx9, Gfx90a, Gfx942, Gfx11 };
+enum class MemoryModel : uint8_t { Gfx9, Gfx90a, Gfx942, Gfx10, Gfx11, Gfx12 };
 
+// In which chips of one family differ.
 struct Features {
-  bool packed_work_item_ids = false;    // x, y and z arrive in v0, ten bits each
-  bool architected_scratch = false;     // scratch_* works with no prologue
-  bool aligned_vgpr_tuples = false;     // tuples start at an even register
-  bool xnack = false;                   // memory instructions may be replayed
-  bool sramecc = false;                 // d16 loads do not preserve the other half
-  bool vop3_literal = false;            // 64-bit VALU encodings can have a literal
-  bool separate_store_counter = false;  // stores count in vscnt
-  bool dual_issue = false;              // VOPD
-  bool sdwa = false;
+  bool packed_work_item_ids = false;  // x, y and z arrive in v0, ten bits each
+  bool architected_scratch = false;   // scratch_* works with no prologue
+  bool aligned_vgpr_tuples = false;   // tuples start at an even register
+  bool xnack = false;                 // memory instructions may be replayed
+  bool sramecc = false;               // d16 loads do not preserve the other half
   bool fast_f64 = false;
+  bool dpp_scalar_source = false;      // with DPP, the second source may be an SGPR or a constant
+  bool flushes_half_products = false;  // dot and matrix products take denormal 16-bit floats for zero
+  bool cdna3_products = false;         // 16-bit MFMA takes half the passes, and dot products have no op_sel
+  bool atomics_in_own_cache = false;   // below system scope, even on memory across the bus
+  bool several_dies = false;           // a server part, all of whose memory the host can see
+  bool operator==(const Features&) const = default;
 };
 
+// The rules are in src/machine/finish, with their sources.
 struct Hazards {
-  bool user_sgpr_padding = false;    // user SGPRs and group ids must add up to 16
-  bool wait_states = false;          // software separates dependent instructions with s_nop
-  bool valu_forwarding = false;      // the longer list of wait states that gfx942 has
-  bool dot_result = false;           // v_dot* results are late for other opcodes
-  bool shift64_amount = false;       // a 64-bit shift must not take its amount from the last of eight VGPRs
-  bool trans_result = false;         // a transcendental result needs s_waitcnt_depctr
-  bool mad64_overlap = false;        // v_mad_u64_u32 must not overwrite a source
-  bool trap_may_be_ignored = false;  // s_trap 2 may act as a no-op
-  bool barrier_needs_drain = false;  // memory counters must be zero at s_barrier
+  bool user_sgpr_padding = false;             // user SGPRs and group ids must add up to 16
+  bool wait_states = false;                   // software separates dependent instructions with s_nop
+  bool valu_forwarding = false;               // the longer list of wait states that gfx942 has
+  bool later_matrix_result = false;           // an MFMA's result takes one more wait state
+  bool dot_result = false;                    // v_dot* results are late for other opcodes
+  bool shift64_amount = false;                // a 64-bit shift must not take its amount from the last of eight VGPRs
+  bool trans_result = false;                  // a transcendental result needs s_waitcnt_depctr
+  bool mad64_overlap = false;                 // v_mad_u64_u32 must not overwrite a source
+  bool trap_may_be_ignored = false;           // s_trap 2 may act as a no-op
+  bool barrier_needs_drain = false;           // memory counters must be zero at s_barrier
+  bool negative_scratch_offset = false;       // it faults with an SGPR base
+  bool scratch_base_carry = false;            // a VGPR and an SGPR base must not carry out of bit 1
+  bool permlane_after_cmpx = false;           // another VALU instruction must come between
+  bool scalar_write_after_access = false;     // of an SGPR that a vector access has yet to read
+  bool valu_write_after_scalar_load = false;  // of an SGPR that the load has yet to read
+  bool cmpx_after_exec_read = false;          // by the scalar unit
+  bool lds_and_memory_across_branch = false;  // the two kinds of access must not meet so
+  bool branch_of_63 = false;                  // a branch must not go 0x3f dwords forward
+  bool misaligned_wide_lds = false;           // an access of over 4 bytes to LDS must be aligned to its size
+  bool sgpr_read_by_valu = false;             // later writes of such an SGPR need s_wait_alu before they are read
+  bool pair_overwrites_source = false;        // the first half of a VOPD pair must not write what the second reads
+  bool operator==(const Hazards&) const = default;
 };
 
 struct Target {
   std::string_view name;  // "gfx1100"
-  Family family = Family::Gfx9;
+  const Family* family = &kGfx9;
   InstructionSet instruction_set = InstructionSet::Gfx900;
   MemoryModel memory_model = MemoryModel::Gfx9;
   uint32_t elf_flags = 0;  // xnack and sramecc are "any" where the chip has them
@@ -61,7 +91,6 @@ struct Target {
   unsigned vgpr_allocation_granule = 4;
   unsigned vgpr_descriptor_granule = 4;
   unsigned max_waves_per_simd = 10;
-  unsigned constant_bus_limit = 1;
   unsigned lds_bytes_per_group = 65536;
   unsigned lds_bytes_per_unit = 65536;  // shared by four SIMDs
   unsigned lds_granule = 512;
@@ -70,8 +99,7 @@ struct Target {
   Features features = {};
   Hazards hazards = {};
 
-  bool is_gfx9() const { return family == Family::Gfx9; }
-  bool is_gfx11() const { return family == Family::Gfx11; }
+  bool operator==(const Target&) const = default;
   unsigned lane_mask_dwords() const { return wave_size / 32; }
 };
 

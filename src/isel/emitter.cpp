@@ -140,6 +140,7 @@ bool Emitter::is_literal(Operand operand, isa::Type type) const {
 
 Instruction& Emitter::salu_to(Operand result, isa::Op op, Operand first, Operand second) {
   WAVECC_ASSERT(!first.is_vector() && !second.is_vector());
+  if (!isa::is_available(op, target_)) return stand_in_for_salu(result, op, first, second);
   const isa::OpInfo& info = isa::info(op);
   if (first != second && is_literal(first, info.src[0]) && is_literal(second, info.src[1])) first = in_sgpr(first);
   const uint8_t flags = result.is_exec() || info.has(isa::kWritesExec) ? machine::kOrdered : 0;
@@ -154,10 +155,10 @@ Operand Emitter::mask_op(MaskOp op, Operand first, Operand second) {
   return salu_to(new_mask(), for_wave(op), first, second).dst[0];
 }
 
-// On GFX9 only the 32-bit encodings have room for a literal, as their first source.
+// Before GFX10, only the 32-bit encodings have room for a literal, as their first source.
 bool Emitter::can_take_literal(isa::Op op, const Sources& sources, size_t slot) const {
   const isa::OpInfo& info = isa::info(op);
-  if (target_.features.vop3_literal) return info.format != isa::Format::VOP3P && !isa::is_16_bit(info.src[slot]);
+  if (target_.family->vop3_literal) return info.format != isa::Format::VOP3P && !isa::is_16_bit(info.src[slot]);
   const isa::Format format = isa::format_on(op, target_);
   if (std::ranges::any_of(sources, [](const Source& source) { return source.neg || source.abs; })) return false;
   if (format == isa::Format::VOP1) return true;
@@ -197,7 +198,7 @@ void Emitter::fit_constant_bus(isa::Op op, Sources& sources) {
 }
 
 Instruction& Emitter::valu_to(Operand result, isa::Op op, Sources sources, Operand carry) {
-  WAVECC_ASSERT(isa::is_available(op, target_));
+  if (!isa::is_available(op, target_)) return stand_in_for_valu(result, op, sources);
   fit_constant_bus(op, sources);
   const isa::OpInfo& info = isa::info(op);
   if (info.dst[1] != isa::Type::None && carry.is_none()) carry = unused_carry();

@@ -75,7 +75,9 @@ class Emitter {
   Operand new_mask();
   Operand exec() const { return machine::named(isa::kExec, target_.lane_mask_dwords()); }
   Operand constant_mask(bool value) const;
-  Operand unused_carry() { return target_.is_gfx11() ? machine::named(isa::kNull) : new_mask(); }
+  Operand unused_carry() {
+    return target_.family->null != isa::NullRegister::None ? machine::named(isa::kNull) : new_mask();
+  }
   isa::Op for_wave(MaskOp op) const { return target_.wave_size == 32 ? op.wave32 : op.wave64; }
 
   // As given. The reference lasts until the next instruction.
@@ -150,6 +152,10 @@ class Emitter {
   Loop* loop_to_hoist_from(const Words& inputs, OperandKind file);
   Position move_to_preheader(Loop& loop);
   void return_to(Position position, const ReuseKey& key, Operand result);
+
+  // stand_ins.cpp
+  machine::Instruction& stand_in_for_valu(Operand result, isa::Op op, const Sources& sources);
+  machine::Instruction& stand_in_for_salu(Operand result, isa::Op op, Operand first, Operand second);
 
   Operand existing_tuple(OperandKind file, const Words& words) const;
   bool is_literal(Operand operand, isa::Type type) const;

@@ -183,8 +183,10 @@ Operand ExecMasks::narrow_exec(const LaneTest& test, bool outcome, bool wants_ol
   }
   const auto [mask, is_negated] = test.mask();
   const bool keeps_set_lanes = outcome != is_negated;
-  if (wants_old_exec && known_exec_.is_none())
-    return emitter_.mask_op(keeps_set_lanes ? kAndSaving : kAndNotSaving, mask);
+  const MaskOp saving = keeps_set_lanes ? kAndSaving : kAndNotSaving;
+  if (wants_old_exec && known_exec_.is_none() && isa::is_available(emitter_.for_wave(saving), emitter_.target()))
+    return emitter_.mask_op(saving, mask);
+  if (wants_old_exec) current_exec();
   emitter_.salu_to(emitter_.exec(), emitter_.for_wave(keeps_set_lanes ? kMaskAnd : kMaskAndNot), emitter_.exec(), mask);
   return known_exec_;
 }

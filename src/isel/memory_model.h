@@ -1,23 +1,21 @@
-// The waits, cache instructions and cache bits that give each target CUDA's memory model.
+// The fences and cache bits that give each target CUDA's memory model.
 #pragma once
 
 #include <cstdint>
 
 #include "ir/ir.h"
 #include "isel/emitter.h"
+#include "machine/fence.h"
 
 namespace wavecc::isel {
 
-// Waits until the wave's loads and stores are done.
-void emit_memory_wait(Emitter& out);
-// What goes before an access that releases, and after one that acquires. A fence is both.
-void emit_release(Emitter& out, ir::Scope scope);
-void emit_acquire(Emitter& out, ir::Scope scope);
-void emit_fence(Emitter& out, ir::Scope scope);
-void emit_barrier(Emitter& out);
+using FenceKind = machine::Fence::Kind;
 
-// For accesses that may reach global memory.
-uint8_t volatile_cache_bits(const isa::Target& target, bool is_load);
-uint8_t atomic_cache_bits(const isa::Target& target, ir::Op op, ir::Scope scope);
+inline void emit_fence(Emitter& out, FenceKind kind, ir::Scope scope = ir::Scope::Block) {
+  out.ordered(isa::Op::fence, machine::Fence{kind, scope}.pack());
+}
+
+// For a volatile or atomic access that may reach global memory.
+uint8_t cache_bits(const ir::Instruction& access, const isa::Target& target);
 
 }  // namespace wavecc::isel

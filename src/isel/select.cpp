@@ -136,10 +136,10 @@ Words Selector::select(Value value) {
       select_store(instruction);
       return {};
     case Op::Fence:
-      emit_fence(out_, static_cast<ir::Scope>(instruction.immediate));
+      emit_fence(out_, FenceKind::Full, static_cast<ir::Scope>(instruction.immediate));
       return {};
     case Op::Barrier:
-      emit_barrier(out_);
+      emit_fence(out_, FenceKind::Barrier);
       return {};
     case Op::Call:
       return select_call(instruction);

@@ -98,7 +98,7 @@ void Selector::receive_kernel_inputs() {
   kernel_arguments_ = input(OperandKind::Scalar, 0, 2);
   unsigned next_sgpr = inputs.user_sgprs;
   for (unsigned dimension = 0; dimension < 3; ++dimension) {
-    if (inputs.has_block_id[dimension]) {
+    if (inputs.has_block_id[dimension] && !target_.family->group_ids_in_trap_registers) {
       block_ids_[dimension] = input(OperandKind::Scalar, next_sgpr++, 1);
       received.push_back(&block_ids_[dimension]);
     }
@@ -108,6 +108,13 @@ void Selector::receive_kernel_inputs() {
     }
   }
   for (Operand* operand : received) *operand = take_from_fixed(*operand);
+  if (target_.family->group_ids_in_trap_registers) {
+    constexpr unsigned kBlockIdBits = 16;
+    block_ids_[0] = out_.salu(isa::Op::s_mov_b32, machine::named(isa::kGroupIdX));
+    for (const unsigned dimension : {1U, 2U})
+      block_ids_[dimension] =
+          bit_field(machine::named(isa::kGroupIdsYz), kBlockIdBits * (dimension - 1), kBlockIdBits, false);
+  }
 
   if (!target_.features.packed_work_item_ids || inputs.thread_id_dimensions == 1) return;
   const Operand packed = thread_ids_[0];
@@ -147,6 +154,18 @@ void Selector::load_kernel_arguments(const std::vector<bool>& wanted) {
   }
 }
 
+// Called functions find these as the kernel left them.
+void Selector::set_lasting_registers() {
+  auto set = [&](unsigned number, isa::Op op, Operand first, Operand second = {}) {
+    out_.salu_to(machine::named(number), op, first, second).flags |= machine::kOrdered;
+  };
+  if (target_.family->m0_limits_lds) set(isa::kM0, isa::Op::s_mov_b32, machine::constant(UINT32_MAX));
+  if (target_.family->has_aperture_registers) return;
+  const Operand offset = machine::constant(machine::hidden_arguments_offset(function_));
+  const Words address = add_wide(words_of(kernel_arguments_), {offset, machine::constant(0)});
+  for (const unsigned word : {0U, 1U}) set(machine::kHiddenArguments + word, isa::Op::s_mov_b32, address[word]);
+}
+
 void Selector::select_kernel_entry() {
   std::vector<bool> wanted((machine::hidden_arguments_offset(function_) + machine::kHiddenBytesRead) / 4);
   find_kernel_inputs(wanted);
@@ -155,7 +174,9 @@ void Selector::select_kernel_entry() {
                             static_cast<size_t>(ir::LaunchWord::StackLimit);
   if (has_stack_limit)
     wanted[limit_word] = result_.inputs.has_hidden_arguments = result_.inputs.has_launch_words = true;
+  result_.inputs.has_hidden_arguments |= !target_.family->has_aperture_registers;
   receive_kernel_inputs();
+  set_lasting_registers();
   load_kernel_arguments(wanted);
   if (!has_stack_limit) return;
   // Less one, the zero that another launcher leaves is no limit at all.

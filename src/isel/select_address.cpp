@@ -1,6 +1,7 @@
 // The addresses of symbols, and the split of an access's address into registers and an offset.
 #include "isa/legality.h"
 #include "isel/selector.h"
+#include "machine/kernel_arguments.h"
 #include "support/error.h"
 
 namespace wavecc::isel {
@@ -30,8 +31,17 @@ Words Selector::symbol_address(const ir::Instruction& leaf) {
 // The high word of the generic addresses that lie in shared or private memory.
 Operand Selector::aperture(AddressSpace space) {
   const unsigned source = space == AddressSpace::Shared ? isa::kSharedBase : isa::kPrivateBase;
-  return out_.reuse(kAperture, {constant(source)}, OperandKind::Scalar,
-                    [&] { return out_.salu(M::s_mov_b64, machine::named(source, 2)).word(1); });
+  return out_.reuse(kAperture, {constant(source)}, OperandKind::Scalar, [&] {
+    if (target_.family->has_aperture_registers) return out_.salu(M::s_mov_b64, machine::named(source, 2)).word(1);
+    const uint32_t offset = space == AddressSpace::Shared ? machine::kHiddenSharedBase : machine::kHiddenPrivateBase;
+    return out_
+        .append({.flags = machine::kUnchanging,
+                 .op = M::s_load_b32,
+                 .dst = {out_.sgprs()},
+                 .src = {machine::named(machine::kHiddenArguments, 2)},
+                 .offset = static_cast<int32_t>(offset)})
+        .dst[0];
+  });
 }
 
 // A kernel's frame starts at 0.
@@ -74,6 +84,7 @@ Words Selector::plus_constant(const Words& base, int64_t bytes) {
 
 // A scalar base with a 32-bit offset in a VGPR is the cheapest form, but that offset is unsigned.
 Address Selector::global_address(Value pointer, M op) {
+  if (!isa::is_available(op, target_)) return {out_.in_registers(OperandKind::Vector, words(pointer)), {}, 0};
   int64_t bytes = 0;
   const Value base = without_constants(pointer, bytes);
   const isa::OffsetRange range = isa::offset_range(op, target_);
@@ -101,16 +112,16 @@ Address Selector::global_address(Value pointer, M op) {
 }
 
 // The sum wraps at 32 bits, so the register part may be negative.
-Address Selector::shared_address(Value offset) {
-  int64_t bytes = 0;
+Address Selector::shared_address(Value offset, unsigned displacement) {
+  int64_t bytes = displacement;
   const Value base = without_constants(offset, bytes);
-  if (bytes < 0 || bytes > UINT16_MAX) return {out_.in_vgpr(word(offset)), {}, 0};
+  if (bytes < 0 || bytes > UINT16_MAX) return {out_.in_vgpr(word(offset)), {}, static_cast<int32_t>(displacement)};
   return {out_.in_vgpr(base ? word(base) : constant(0)), {}, static_cast<int32_t>(bytes)};
 }
 
 // Here it does not: the register part must be a valid offset by itself.
-Address Selector::scratch_address(Value offset, M op) {
-  int64_t bytes = 0;
+Address Selector::scratch_address(Value offset, M op, unsigned displacement) {
+  int64_t bytes = displacement;
   Value base = without_constants(offset, bytes);
   const ir::Instruction* segment = base ? match(base, Op::SegmentOffset) : nullptr;
   const bool is_in_frame = segment != nullptr && function_[segment->operands[0]].op == Op::StackAddress;
@@ -121,25 +132,28 @@ Address Selector::scratch_address(Value offset, M op) {
   }
   if (!fits || !base || !facts_[base].is_non_negative()) {
     base = offset;
-    bytes = 0;
+    bytes = displacement;
   }
-  if (word(base).is_vector()) return {word(base), {}, static_cast<int32_t>(bytes)};
+  // A buffer's scalar offset counts the bytes of a whole wave.
+  if (word(base).is_vector() || machine::has_scratch_resource(target_))
+    return {out_.in_vgpr(word(base)), {}, static_cast<int32_t>(bytes)};
   return {{}, out_.in_sgpr(word(base)), static_cast<int32_t>(bytes)};
 }
 
 // A flat access chooses its memory before it adds its offset, so none is folded into it.
-Address Selector::address_of(const ir::Instruction& access, M op) {
+Address Selector::address_of(const ir::Instruction& access, M op, unsigned displacement) {
   const Value address = access.operands[0];
   const bool is_segment = access.space == AddressSpace::Shared || access.space == AddressSpace::Private;
   WAVECC_ASSERT(is_segment == (function_[address].type == ir::Type::I32));
   switch (access.space) {
     case AddressSpace::Generic:
-      return {out_.in_registers(OperandKind::Vector, words(address)), {}, 0};
+      return {out_.in_registers(OperandKind::Vector, plus_constant(words(address), displacement)), {}, 0};
     case AddressSpace::Shared:
-      return shared_address(address);
+      return shared_address(address, displacement);
     case AddressSpace::Private:
-      return scratch_address(address, op);
+      return scratch_address(address, op, displacement);
     default:
+      WAVECC_ASSERT(displacement == 0);
       return global_address(address, op);
   }
 }

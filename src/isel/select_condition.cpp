@@ -208,8 +208,9 @@ void Selector::select_branch(Value value) {
   const Condition condition = peel(value);
   LaneTest test;
   test.mask = [&] { return std::pair(mask(condition.value), condition.is_negated); };
-  // On GFX9 v_cmpx also writes an SGPR pair, and saves nothing.
-  if (target_.is_gfx11() && is_visible_comparison(condition.value) && uses_[condition.value.index] == 1 &&
+  // v_cmpx saves nothing where it also writes an SGPR pair, or needs a wait.
+  if (!target_.family->cmpx_writes_mask && !target_.hazards.cmpx_after_exec_read &&
+      is_visible_comparison(condition.value) && uses_[condition.value.index] == 1 &&
       function_[condition.value].block == block_) {
     test.narrow_exec = [&](bool outcome) {
       const Comparison compared = comparison({condition.value, condition.is_negated == outcome});

@@ -238,6 +238,9 @@ Words Selector::select_machine(Value value) {
       sources.push_back(out_.source(words(operand), info.src[slot]));
     }
   }
+  // Whole turns make no difference, and taking them off is exact.
+  if (target_.family->sine_has_short_range && (op == M::v_sin_f32 || op == M::v_cos_f32))
+    sources[0] = out_.valu(M::v_sub_f32, {sources[0], out_.valu(M::v_rndne_f32, sources)});
   const Operand result = out_.valu(op, sources);
   require(instruction.type == Type::I1 ? info.dst[0] == isa::Type::Mask
                                        : ir::word_count(instruction.type) == result.count);

@@ -34,6 +34,18 @@ size_t size_index(ir::Width width, size_t words) {
   return width == ir::Width::Whole ? 3 + words : static_cast<size_t>(width) - 1;
 }
 
+unsigned bytes_of(ir::Width width, size_t words) {
+  if (width == ir::Width::Whole) return static_cast<unsigned>(4 * words);
+  return width == ir::Width::Unsigned8 || width == ir::Width::Signed8 ? 1 : 2;
+}
+
+size_t size_index(unsigned bytes) {
+  return size_index(bytes == 1   ? ir::Width::Unsigned8
+                    : bytes == 2 ? ir::Width::Unsigned16
+                                 : ir::Width::Whole,
+                    (bytes + 3) / 4);
+}
+
 bool is_plain(const ir::Instruction& access) {
   return !access.has(ir::kVolatile) && !ir::has_property(access.op, ir::kAtomic);
 }
@@ -65,15 +77,20 @@ M MemoryOps::in(AddressSpace space) const {
 }
 
 void Selector::access_memory(const ir::Instruction& access, const MemoryOps& ops, Operand result, Operand data,
-                             Operand second_data) {
+                             Operand second_data, unsigned displacement) {
   const M op = ops.in(access.space);
-  WAVECC_ASSERT(op != M::none && isa::is_available(op, target_));
+  WAVECC_ASSERT(op != M::none && isa::is_available(machine::access_on(op, target_), target_));
   // A kernel with no frame of its own sets up no scratch memory, but the general form's stack lies there too.
   if (access.space == AddressSpace::Private && function_.is_kernel)
     result_.local_bytes = std::max(result_.local_bytes, 4U);
-  const Address address = address_of(access, op);
+  const Address address = address_of(access, op, displacement);
   const auto scope = static_cast<ir::Scope>(access.immediate);
-  if (access.has(ir::kRelease)) emit_release(out_, scope);
+  const bool is_cached = access.space != AddressSpace::Shared && access.space != AddressSpace::Private;
+  const bool is_volatile = is_cached && !is_plain(access) && !ir::has_property(access.op, ir::kAtomic);
+  if (access.has(ir::kRelease)) emit_fence(out_, FenceKind::Release, scope);
+  // GFX12 may let a store of system scope overtake earlier accesses (LLVM's insertWaitsBeforeSystemScopeStore).
+  if (is_volatile && access.op == Op::Store && target_.memory_model == isa::MemoryModel::Gfx12)
+    emit_fence(out_, FenceKind::Wait);
   machine::Instruction& instruction =
       out_.append({.op = op,
                    .dst = {result},
@@ -88,14 +105,50 @@ void Selector::access_memory(const ir::Instruction& access, const MemoryOps& ops
     return;
   }
   instruction.flags = machine::kOrdered;
-  const bool is_cached = access.space != AddressSpace::Shared && access.space != AddressSpace::Private;
-  if (is_cached && ir::has_property(access.op, ir::kAtomic)) {
-    instruction.cache = atomic_cache_bits(target_, access.op, scope);
-  } else if (is_cached) {
-    instruction.cache = volatile_cache_bits(target_, access.op == Op::Load);
-    emit_memory_wait(out_);
+  if (is_cached) instruction.cache = cache_bits(access, target_);
+  if (is_volatile) emit_fence(out_, FenceKind::Wait);
+  if (access.has(ir::kAcquire)) emit_fence(out_, FenceKind::Acquire, scope);
+}
+
+// In bytes, a power of two. simt/flat_accesses.h says why a flat access that is not plain may be wider.
+unsigned Selector::widest_piece(const ir::Instruction& access) const {
+  constexpr unsigned kWidest = 16;
+  const unsigned alignment = 1U << access.alignment_log2;
+  const bool is_flat = access.space == AddressSpace::Generic;
+  const bool may_be_shared = is_flat || access.space == AddressSpace::Shared;
+  if (ir::has_property(access.op, ir::kAtomic)) return kWidest;
+  if (target_.hazards.misaligned_wide_lds && may_be_shared) return std::max(alignment, 4U);
+  if (!target_.family->strict_segments) return kWidest;
+  if (access.space == AddressSpace::Private || (is_flat && is_plain(access))) return std::min(alignment, 4U);
+  return may_be_shared ? alignment : kWidest;
+}
+
+Words Selector::load_in_pieces(const ir::Instruction& load) {
+  const unsigned total = bytes_of(load.width, ir::word_count(load.type));
+  Words result;
+  for (unsigned done = 0; done < total;) {
+    const unsigned bytes = std::min(total - done, widest_piece(load));
+    const Operand piece = out_.vgprs((bytes + 3) / 4);
+    access_memory(load, kLoads[size_index(bytes)], piece, {}, {}, done);
+    if (done % 4 == 0) {
+      result.append(words_of(piece));
+    } else {
+      result.back() = bitwise(Op::Or, result.back(), shift(Op::ShiftLeft, piece, constant(8 * (done % 4))));
+    }
+    done += bytes;
   }
-  if (access.has(ir::kAcquire)) emit_acquire(out_, scope);
+  return load.width == ir::Width::Signed16 ? Words{bit_field(result[0], 0, 16, true)} : result;
+}
+
+void Selector::store_in_pieces(const ir::Instruction& store, const Words& data) {
+  const unsigned total = bytes_of(store.width, data.size());
+  for (unsigned done = 0; done < total;) {
+    const unsigned bytes = std::min(total - done, widest_piece(store));
+    Words piece(std::span<const Operand>(data).subspan(done / 4, (bytes + 3) / 4));
+    piece[0] = shift(Op::ShiftRightLogical, piece[0], constant(8 * (done % 4)));
+    access_memory(store, kStores[size_index(bytes)], {}, out_.in_registers(OperandKind::Vector, piece), {}, done);
+    done += bytes;
+  }
 }
 
 Words Selector::access_two_addresses(const ir::Instruction& access, const Words& data) {
@@ -167,6 +220,7 @@ Words Selector::select_load(const ir::Instruction& load) {
   }
   const unsigned count = ir::word_count(load.type);
   if (wants_two_addresses(load, count)) return access_two_addresses(load, {});
+  if (bytes_of(load.width, count) > widest_piece(load)) return load_in_pieces(load);
   const Operand result = out_.vgprs(count);
   access_memory(load, kLoads[size_index(load.width, count)], result, {});
   return words_of(result);
@@ -187,6 +241,8 @@ void Selector::select_store(const ir::Instruction& store) {
   const Words data = words(stored);
   if (wants_two_addresses(store, data.size())) {
     access_two_addresses(store, data);
+  } else if (bytes_of(store.width, data.size()) > widest_piece(store)) {
+    store_in_pieces(store, data);
   } else {
     access_memory(store, kStores[size_index(store.width, data.size())], {},
                   out_.in_registers(OperandKind::Vector, data));

@@ -77,9 +77,9 @@ Operand Selector::exchange_lanes(Operand value, unsigned pattern) {
     move_by_dpp(partner_fields(pattern, 4, 2));
   } else if (pattern == kRowSize / 2) {
     move_by_dpp(isa::kDppRowRor + pattern);
-  } else if (target_.is_gfx11() && pattern < kRowSize) {
+  } else if (target_.family->dpp != isa::DppForms::AcrossWave && pattern < kRowSize) {
     move_by_dpp(isa::kDppRowXmask + pattern);
-  } else if (target_.is_gfx11()) {
+  } else if (isa::is_available(M::v_permlanex16_b32, target_)) {
     const Words fields = constant_words(partner_fields(pattern % kRowSize, kRowSize, 4));
     constexpr uint8_t kInactiveReadsZero = 2;  // BOUND_CTRL, which this instruction keeps in OP_SEL[1]
     out_.valu_to(result, M::v_permlanex16_b32, {value, out_.in_sgpr(fields[0]), fields[1]}).op_sel = kInactiveReadsZero;
@@ -180,8 +180,9 @@ Words Selector::select_warp(const ir::Instruction& instruction) {
       return {};
     case Op::Clock: {
       const Operand time = out_.sgprs(2);
-      const M on_gfx9 = instruction.immediate != 0 ? M::s_memrealtime : M::s_memtime;
-      (target_.is_gfx11() ? out_.ordered(M::s_sendmsg_rtn_b64, kMessageRealTime) : out_.ordered(on_gfx9)).dst[0] = time;
+      const M read = instruction.immediate != 0 ? M::s_memrealtime : M::s_memtime;
+      (isa::is_available(read, target_) ? out_.ordered(read) : out_.ordered(M::s_sendmsg_rtn_b64, kMessageRealTime))
+          .dst[0] = time;
       return words_of(time);
     }
     case Op::Sleep:

@@ -88,6 +88,7 @@ class Selector {
   void select_function_entry();
   void find_kernel_inputs(std::vector<bool>& argument_words);
   void receive_kernel_inputs();
+  void set_lasting_registers();
   void load_kernel_arguments(const std::vector<bool>& wanted);
   std::optional<uint32_t> preloaded_argument_offset(const ir::Instruction& load) const;
   Words load_preloaded_argument(const ir::Instruction& load, uint32_t offset);
@@ -160,10 +161,10 @@ class Selector {
   Words symbol_address(const ir::Instruction& leaf);
   Operand aperture(ir::AddressSpace space);
   Operand frame_offset(uint32_t slot);
-  Address address_of(const ir::Instruction& access, isa::Op op);
+  Address address_of(const ir::Instruction& access, isa::Op op, unsigned displacement = 0);
   Address global_address(Value pointer, isa::Op op);
-  Address shared_address(Value offset);
-  Address scratch_address(Value offset, isa::Op op);
+  Address shared_address(Value offset, unsigned displacement = 0);
+  Address scratch_address(Value offset, isa::Op op, unsigned displacement = 0);
   Value without_constants(Value address, int64_t& constant);
   Words plus_constant(const Words& base, int64_t bytes);
   Words reused_sum(const Words& left, const Words& right);
@@ -174,7 +175,10 @@ class Selector {
   Words access_two_addresses(const ir::Instruction& access, const Words& data);
   void select_store(const ir::Instruction& store);
   void access_memory(const ir::Instruction& access, const MemoryOps& ops, Operand result, Operand data,
-                     Operand second_data = {});
+                     Operand second_data = {}, unsigned displacement = 0);
+  unsigned widest_piece(const ir::Instruction& access) const;
+  Words load_in_pieces(const ir::Instruction& load);
+  void store_in_pieces(const ir::Instruction& store, const Words& data);
 
   // select_atomic.cpp
   Words select_atomic(Value value);

@@ -20,8 +20,8 @@ struct AllocatedBlock {
   SmallVector<uint32_t, 2> successors;
 };
 
-// An address is taken by s_getpc_b64, s_add_u32 and s_addc_u32, which must stay adjacent. The two additions have a
-// Literal as src[1] and an index into AllocatedProgram::references as their `reference`.
+// An address is taken by s_getpc_b64, s_add_u32 and s_addc_u32, with nothing between that writes SCC. The two additions
+// have a Literal as src[1] and an index into AllocatedProgram::references as their `reference`.
 struct SymbolReference {
   bool is_function = false;
   uint32_t index = 0;  // into AllocatedProgram::functions or ::variables

@@ -42,17 +42,17 @@ bool is_load(const Instruction& instruction) {
 }
 
 // A GFX9 wave issues every fourth clock, which hides the ALU's latency; only its hazards are worth spacing out.
-// On GFX11 the figures leave room for two instructions to share a slot.
+// With VOPD the figures leave room for two instructions to share a slot.
 unsigned result_latency(const Instruction& instruction, const isa::Target& target) {
   if (instruction.kind != Kind::Machine) return 0;
   const isa::OpInfo& info = isa::info(instruction.op);
-  const unsigned clocks_per_slot = target.is_gfx9() ? 4 : 1;
+  const unsigned clocks_per_slot = target.family->issue_clocks;
   if (info.is_vmem()) return 480 / clocks_per_slot;
   if (info.is_lds() || info.is_smem()) return 96 / clocks_per_slot;
-  if (target.is_gfx9())
+  if (clocks_per_slot > 1)
     return info.is_valu() && (instruction.dst[0].is_scalar() || info.has(isa::kTranscendental)) ? 3 : 1;
   if (info.is_salu()) return 2;
-  return info.has(isa::kTranscendental) || instruction.dst[0].count > 1 ? 12 : 7;
+  return info.has(isa::kTranscendental) || instruction.dst[0].count > 1 ? 12 : target.family->dual_issue ? 7 : 5;
 }
 
 void Dependences::form_units(std::span<const Instruction> region) {

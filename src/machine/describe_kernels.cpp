@@ -24,7 +24,8 @@ std::vector<uint64_t> measure_stacks(const ir::CallGraph& calls, std::span<const
   return stacks;
 }
 
-std::vector<elf::KernelArgument> describe_arguments(const ir::Function& kernel, bool has_hidden) {
+std::vector<elf::KernelArgument> describe_arguments(const ir::Function& kernel, bool has_hidden,
+                                                    const isa::Target& target) {
   std::vector<elf::KernelArgument> arguments;
   arguments.reserve(kernel.kernel_arguments.size());
   for (const ir::KernelArgument& argument : kernel.kernel_arguments) {
@@ -46,6 +47,12 @@ std::vector<elf::KernelArgument> describe_arguments(const ir::Function& kernel, 
     add_hidden("hidden_block_count_", kHiddenBlockCounts, 4);
     add_hidden("hidden_group_size_", kHiddenGroupSizes, 2);
   }
+  if (!target.family->has_aperture_registers) {
+    const uint32_t start = hidden_arguments_offset(kernel);
+    arguments.push_back({.offset = start + kHiddenPrivateBase, .size = 4, .value_kind = "hidden_private_base"});
+    arguments.push_back({.offset = start + kHiddenSharedBase, .size = 4, .value_kind = "hidden_shared_base"});
+    arguments.push_back({.offset = start + kHiddenQueue, .size = 8, .value_kind = "hidden_queue_ptr"});
+  }
   return arguments;
 }
 
@@ -53,7 +60,7 @@ elf::KernelMetadata make_metadata(const ir::Function& kernel, const Resources& n
   elf::KernelMetadata metadata;
   metadata.name = kernel.name;
   metadata.symbol = kernel.name + ".kd";
-  metadata.arguments = describe_arguments(kernel, needs.inputs.has_hidden_arguments);
+  metadata.arguments = describe_arguments(kernel, needs.inputs.has_hidden_arguments, target);
   metadata.kernarg_segment_size = argument_segment_bytes(kernel, needs.inputs.has_hidden_arguments);
   metadata.kernarg_segment_align = needs.inputs.has_hidden_arguments ? 8 : 4;
   for (const ir::KernelArgument& argument : kernel.kernel_arguments) {
@@ -91,6 +98,7 @@ elf::KernelDescriptor make_descriptor(const elf::KernelMetadata& metadata, const
   descriptor.work_item_id_dimensions = needs.inputs.thread_id_dimensions - 1;
   descriptor.enable_kernarg_pointer = 1;
   descriptor.enable_flat_scratch_init = needs.uses_scratch && !target.features.architected_scratch;
+  descriptor.enable_private_segment_buffer = needs.uses_scratch && has_scratch_resource(target);
   descriptor.wave32 = target.wave_size == 32;
   descriptor.uses_dynamic_stack = metadata.uses_dynamic_stack;
   return descriptor;

@@ -8,7 +8,7 @@
 namespace wavecc::machine {
 
 void fold_literals(Function& function, const isa::Target& target) {
-  if (target.features.vop3_literal || !isa::is_available(isa::Op::v_fmaak_f32, target)) return;
+  if (target.family->vop3_literal || !isa::is_available(isa::Op::v_fmaak_f32, target)) return;
   struct Made {
     Operand constant;
     unsigned loop_depth = 0;

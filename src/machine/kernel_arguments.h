@@ -11,6 +11,9 @@ namespace wavecc::machine {
 // Offsets within the hidden arguments, which have the standard AMDHSA layout.
 inline constexpr uint32_t kHiddenBlockCounts = 0;  // three of 32 bits
 inline constexpr uint32_t kHiddenGroupSizes = 12;  // three of 16 bits
+inline constexpr uint32_t kHiddenPrivateBase = 192;
+inline constexpr uint32_t kHiddenSharedBase = 196;
+inline constexpr uint32_t kHiddenQueue = 200;
 inline constexpr uint32_t kHiddenBytesRead = elf::kHiddenLaunchWords + sizeof(elf::LaunchWords);
 inline constexpr uint32_t kHiddenBytes = 256;
 

@@ -16,8 +16,8 @@ namespace wavecc::machine {
 namespace {
 
 // With more waves than these, a SIMD hides little more latency.
-constexpr unsigned kEnoughWavesOnGfx9 = 4;
-constexpr unsigned kEnoughWavesOnGfx11 = 12;
+constexpr unsigned kEnoughWavesOnGcn = 4;
+constexpr unsigned kEnoughWavesOnRdna = 12;
 // The source's order suits the scheduler better, so it is given up only for this many registers.
 constexpr int kLeastGain = 8;
 
@@ -177,7 +177,7 @@ class Delayer {
 }  // namespace
 
 void lower_pressure(Function& function, const isa::Target& target, unsigned vgpr_limit) {
-  const unsigned enough_waves = target.is_gfx9() ? kEnoughWavesOnGfx9 : kEnoughWavesOnGfx11;
+  const unsigned enough_waves = target.family->issue_clocks > 1 ? kEnoughWavesOnGcn : kEnoughWavesOnRdna;
   const auto affordable = static_cast<int>(std::min(vgpr_limit, isa::vgpr_budget(target, enough_waves))) - kLeastGain;
   if (std::ranges::count_if(function.temps, &Temp::is_vector) <= affordable) return;
   const std::vector<std::array<int, 2>> pressure = estimate_pressure(function);

@@ -65,7 +65,24 @@ inline constexpr unsigned kFramePointer = 32;     // the frame's offset in each 
 inline constexpr unsigned kFarFramePointer = 33;  // for the part of a frame that an instruction's offset cannot reach
 inline constexpr unsigned kSavedExec = 34;        // a pair
 inline constexpr unsigned kStackLimit = 36;       // the highest that kFramePointer may be in a recursive function
-inline constexpr unsigned kReservedSgprEnd = 37;
+// Only for GFX8, which reaches scratch memory through a buffer resource, and has no registers for its apertures.
+inline constexpr unsigned kWaveFramePointer = 37;  // kFramePointer times the lanes
+inline constexpr unsigned kHiddenArguments = 38;   // their address
+inline constexpr unsigned kScratchResource = 40;   // four
+
+inline bool has_scratch_resource(const isa::Target& target) {
+  return target.family->flat_scratch == isa::FlatScratch::SizeAndOffset;
+}
+inline unsigned reserved_sgpr_end(const isa::Target& target) {
+  return has_scratch_resource(target) ? kScratchResource + 4 : kStackLimit + 1;
+}
+
+// Machine IR names a global or scratch access as such on every target, since it knows from that what may alias.
+inline isa::Op access_on(isa::Op op, const isa::Target& target) {
+  const isa::Format format = isa::info(op).format;
+  if (isa::is_available(op, target) || (format != isa::Format::GLOBAL && format != isa::Format::SCRATCH)) return op;
+  return isa::with_format(op, format == isa::Format::GLOBAL ? isa::Format::FLAT : isa::Format::MUBUF);
+}
 
 enum class Kind : uint8_t {
   Machine,     // `op`, with its operands laid out as in isa::Instruction

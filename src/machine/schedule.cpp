@@ -23,7 +23,7 @@ class Scheduler {
       : function_(function),
         graph_(function, target),
         uses_left_(machine::count_uses(function)),
-        follows_long_chains_(target.is_gfx11()) {}
+        follows_long_chains_(target.family->issue_clocks == 1) {}
 
   void schedule(std::span<Instruction> region, Registers spare_at_peak) {
     region_ = region;
@@ -223,12 +223,12 @@ class Scheduler {
 Registers register_budget(const std::vector<Registers>& pressure, const isa::Target& target, unsigned vgpr_limit) {
   constexpr int kLeftForTuples = 6;
   constexpr int kScalarBudget = 80;
-  constexpr unsigned kEnoughWavesOnGfx9 = 6;
+  constexpr unsigned kEnoughWavesOnGcn = 6;
   int peak = 0;
   for (const Registers& of_block : pressure) peak = std::max(peak, of_block[1]);
   const unsigned needed = std::min<unsigned>(peak + 2 * kLeftForTuples, vgpr_limit);
   unsigned waves = isa::occupancy(target, {.vgprs = needed}).waves_per_simd;
-  if (target.is_gfx9()) waves = std::min(waves, kEnoughWavesOnGfx9);
+  if (target.family->issue_clocks > 1) waves = std::min(waves, kEnoughWavesOnGcn);
   return {kScalarBudget, static_cast<int>(std::min(vgpr_limit, isa::vgpr_budget(target, waves))) - kLeftForTuples};
 }
 

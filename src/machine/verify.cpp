@@ -126,7 +126,9 @@ class Verifier {
   }
 
   Fault check_machine(const Instruction& instruction) const {
-    if (instruction.op == isa::Op::none || !isa::is_available(instruction.op, target_)) return "is not on this target";
+    if (instruction.op == isa::Op::fence) return nullptr;
+    if (instruction.op == isa::Op::none || !isa::is_available(access_on(instruction.op, target_), target_))
+      return "is not on this target";
     if (instruction.reference > function_.places.size()) return "names no place";
     const isa::OpInfo& row = isa::info(instruction.op);
     const bool has_vgpr = std::ranges::any_of(instruction.src, &Operand::is_vector) || instruction.dst[0].is_vector();

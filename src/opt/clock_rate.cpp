@@ -1,7 +1,8 @@
 // clock64() counts at the rate that cudaDeviceProp::clockRate gives. GFX11's counter of shader clocks has only 20 bits
-// (RDNA3 ISA guide, SHADER_CYCLES), so there it is the real-time counter, scaled by what the runtime knows of the card.
+// (RDNA3 ISA guide, SHADER_CYCLES), and GFX12's comes in two halves. So where s_memtime has gone it is the
+// real-time counter, scaled by what the runtime knows of the card.
 #include "elf/load_protocol.h"
-#include "isa/target.h"
+#include "isa/opcode.h"
 #include "opt/expansion.h"
 #include "opt/module_passes.h"
 
@@ -17,7 +18,7 @@ bool reads_shader_clock(const Instruction& instruction) {
 }  // namespace
 
 void scale_shader_clocks(Module& module, const isa::Target& target) {
-  if (!target.is_gfx11()) return;
+  if (isa::is_available(isa::Op::s_memtime, target)) return;
   constexpr uint32_t kUsualRatio = elf::clock_ratio(elf::kUsualClockMhz);
   for (Function& function : module.functions) {
     if (!contains(function, reads_shader_clock)) continue;

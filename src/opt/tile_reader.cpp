@@ -1,6 +1,7 @@
 #include "opt/tile_reader.h"
 
 #include <algorithm>
+#include <bit>
 
 #include "ir/products.h"
 #include "ir/queries.h"
@@ -37,6 +38,7 @@ Value TileReader::line_of(Lines lines) {
   auto scaled = [&](Value value, uint32_t shift) { return compute(Op::ShiftLeft, value, builder_.i32(shift)); };
   if (lines == Lines::Row) return lane_bits(2, 3);
   if (lines == Lines::WmmaRow) return compute(Op::Or, scaled(lane_bits(0, 1), 2), lane_bits(1, 2));
+  if (lines == Lines::SplitWmmaRow) return compute(Op::Or, scaled(lane_bits(3, 1), 2), lane_bits(0, 2));
   const Value parity = lines == Lines::WmmaColumn ? lane_bits(2, 1) : builder_.i32(lines == Lines::OddColumn ? 1 : 0);
   return compute(Op::Or, scaled(lane_bits(0, 2), 1), parity);
 }
@@ -46,7 +48,8 @@ Value TileReader::choose(std::span<const Value> options, unsigned shift) {
   const size_t half = options.size() / 2;
   const Value lower = choose(options.first(half), shift);
   const Value upper = choose(options.subspan(half), shift);
-  const Value bit = lane_bits(shift + (half == 2 ? 1 : 0), 1);
+  if (lower == upper) return lower;
+  const Value bit = lane_bits(shift + std::countr_zero(half), 1);
   Value& known = computed_[{static_cast<uint32_t>(Op::Select), bit.index, lower.index, upper.index}];
   if (!known) known = builder_.select(builder_.compare(Op::Equal, bit, 0), lower, upper);
   return known;

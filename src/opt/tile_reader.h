@@ -24,9 +24,10 @@ class TileReader {
     EvenColumn,  // and its two columns
     OddColumn,
     WmmaRow,  // see warp_products.cpp
+    SplitWmmaRow,
     WmmaColumn,
   };
-  // Lane l reads from tiles[l >> shift & (size - 1)]. There are 1, 2 or 4.
+  // Lane l reads from tiles[l >> shift & (size - 1)]. There are 1, 2, 4 or 8.
   struct Choice {
     SmallVector<Value, 4> tiles;
     unsigned shift = 0;

@@ -25,9 +25,15 @@ enum class Method : uint8_t {
   Quads,  // MFMA within groups of four lanes, which keeps a wave's two warps apart; they share their right factor
 };
 
+// GFX12's WMMA, for which each half of the wave brings half of the depth.
+bool splits_depth(const isa::Target& target) {
+  return isa::is_available(isa::Op::v_wmma_f32_16x16x16_f16_gfx12, target);
+}
+
 Method method_for(const ProductShape& shape, const isa::Target& target) {
   if (shape.row_tiles != 2 || sum_type(shape.left) != Type::F32) return Method::Dots;
-  if (isa::is_available(isa::Op::v_wmma_f32_16x16x16_f16, target) && shape.left != Element::F32) return Method::Wmma;
+  const bool has_wmma = isa::is_available(isa::Op::v_wmma_f32_16x16x16_f16, target) || splits_depth(target);
+  if (has_wmma && shape.left != Element::F32) return Method::Wmma;
   // Separate accumulator registers are never allocated.
   return target.accumulators == isa::Accumulators::Unified ? Method::Quads : Method::Dots;
 }
@@ -190,39 +196,69 @@ class ProductExpander {
     }
   }
 
-  // wmma_sums.h gives the layout. A product that has no partner is computed twice.
-  void write_wmma(std::span<Product> products) {
-    constexpr unsigned kChoosingBit = 3;
+  using Factors = std::array<Value, 2>;
+  static constexpr unsigned kProductBit = 3;  // of a lane's number
+
+  Factors read_whole_depth(std::span<const Product> products) {
+    constexpr unsigned kRowTileBit = 3;
     constexpr size_t kFactorWords = 8;
-    const ProductShape& shape = products[0].shape;
     Instruction left = {.op = Op::Concatenate, .type = Type::Words8};
     Instruction right = left;
-    for (unsigned depth = 0; depth < shape.depth_tiles; ++depth) {
+    for (unsigned depth = 0; depth < products[0].shape.depth_tiles; ++depth) {
       left.operands.append(
-          reader_.read(Lines::WmmaRow, {{products[0].left(0, depth), products[0].left(1, depth)}, kChoosingBit}));
+          reader_.read(Lines::WmmaRow, {{products[0].left(0, depth), products[0].left(1, depth)}, kRowTileBit}));
       right.operands.append(
-          reader_.read(Lines::WmmaColumn, {{products[0].right(depth), products.back().right(depth)}, kChoosingBit}));
+          reader_.read(Lines::WmmaColumn, {{products[0].right(depth), products.back().right(depth)}, kProductBit}));
     }
     left.operands.resize(kFactorWords, builder_.i32(0));
     right.operands.resize(kFactorWords, builder_.i32(0));
+    return {builder_.insert(left), builder_.insert(right)};
+  }
+
+  // The lane's top bit picks the tile of depth. The rows are taken in the order that leaves the sums as GFX11 has them.
+  Factors read_half_depth(std::span<const Product> products) {
+    constexpr unsigned kRowTileBit = 2;
+    constexpr unsigned kDepthBit = 4;
+    const Product& first = products[0];
+    const unsigned last_depth = first.shape.depth_tiles - 1;
+    TileReader::Choice rows = {{}, kRowTileBit};
+    TileReader::Choice columns = {{}, kProductBit};
+    for (const unsigned depth : {0U, last_depth}) {
+      for (unsigned index = 0; index < 4; ++index) rows.tiles.push_back(first.left(index % 2, depth));
+      for (const Product* product : {&first, &products.back()}) columns.tiles.push_back(product->right(depth));
+    }
+    auto joined = [&](TileReader::Line line) {
+      if (last_depth == 0) {
+        const Value is_inside = builder_.compare(Op::Equal, reader_.lane_bits(kDepthBit, 1), 0);
+        for (Value& word : line) word = builder_.select(is_inside, word, builder_.i32(0));
+      }
+      return builder_.emit(Op::Concatenate, Type::Words4, {line[0], line[1], line[2], line[3]});
+    };
+    return {joined(reader_.read(Lines::SplitWmmaRow, rows)), joined(reader_.read(Lines::WmmaColumn, columns))};
+  }
+
+  // wmma_sums.h gives the layout. A product that has no partner is computed twice.
+  void write_wmma(std::span<Product> products) {
+    using M = isa::Op;
+    constexpr M kOps[2][2] = {{M::v_wmma_f32_16x16x16_bf16, M::v_wmma_f32_16x16x16_f16},
+                              {M::v_wmma_f32_16x16x16_bf16_gfx12, M::v_wmma_f32_16x16x16_f16_gfx12}};
+    const auto [left, right] = splits_depth(target_) ? read_half_depth(products) : read_whole_depth(products);
     auto for_each_sum = [&](auto visit) {
       for (size_t index = 0; index < 4 * products.size(); ++index)
         visit(products[index / 4].sum(index / 2 % 2, index % 2), (index & 2) * 2 + index / 4 * 2 + index % 2);
     };
     WmmaSums::Sums sums;
     for_each_sum([&](Value sum, size_t place) { sums[place] = sum; });
-    const isa::Op op =
-        shape.left == Element::F16 ? isa::Op::v_wmma_f32_16x16x16_f16 : isa::Op::v_wmma_f32_16x16x16_bf16;
-    sums = native_.from_native(builder_.emit(Op::Matrix, Type::Words8,
-                                             {builder_.insert(left), builder_.insert(right), native_.to_native(sums)},
-                                             static_cast<uint64_t>(op)));
+    const M op = kOps[splits_depth(target_)][products[0].shape.left == Element::F16];
+    sums = native_.from_native(
+        builder_.emit(Op::Matrix, Type::Words8, {left, right, native_.to_native(sums)}, static_cast<uint64_t>(op)));
     for_each_sum([&](Value& sum, size_t place) { sum = sums[place]; });
   }
 
   // What each MFMA takes of a line: four halves, or else one float. gfx90a's would flush denormal halves.
   SmallVector<Value, 8> slices_of(const TileReader::Line& line, Element element) {
     SmallVector<Value, 8> slices;
-    const bool takes_halves = element == Element::F16 && target_.instruction_set != isa::InstructionSet::Gfx90a;
+    const bool takes_halves = element == Element::F16 && !target_.features.flushes_half_products;
     for (size_t word = 0; word < line.size(); word += takes_halves ? 2 : 1) {
       if (takes_halves) {
         slices.push_back(builder_.emit(Op::Concatenate, Type::Words2, {line[word], line[word + 1]}));

@@ -25,7 +25,7 @@ void allocate_file(machine::Function& function, bool of_vectors, unsigned limit,
   constexpr unsigned kFirstStepShare = 32;
   const Groups groups = coalesce(function, of_vectors, target);
   const unsigned peak = peak_pressure(groups);
-  unsigned pressure_limit = of_vectors ? limit : limit - (machine::kReservedSgprEnd - machine::kFramePointer);
+  unsigned pressure_limit = of_vectors ? limit : limit - (machine::reserved_sgpr_end(target) - machine::kFramePointer);
   if (peak <= pressure_limit && !function.makes_calls) {
     if (assign_registers(function, groups, of_vectors, limit, target, allocation.registers)) return;
     pressure_limit = peak - 1;

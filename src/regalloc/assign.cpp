@@ -43,7 +43,7 @@ class Assigner {
         hints_(function.temps.size(), kNoHint),
         is_shift_amount_(function.temps.size()) {
     if (of_vectors) return;
-    allocatable_.remove(RegisterSet::every(1, machine::kReservedSgprEnd, machine::kFramePointer));
+    allocatable_.remove(RegisterSet::every(1, machine::reserved_sgpr_end(target), machine::kFramePointer));
     for (unsigned word = 0; word < target.lane_mask_dwords(); ++word) allocatable_.insert(isa::kVcc + word);
   }
 

@@ -27,6 +27,8 @@ class Frame {
   void enter(Code& code, machine::KernelInputs& inputs) const;
   void leave(Code& code, isa::Operand return_address) const;
   void call(Code& code, isa::Operand target) const;
+  // Gives a global or scratch access the form that the target has.
+  void adapt_access(isa::Instruction& access) const;
   // These leave SCC alone.
   void spill(Code& code, isa::Operand from, unsigned slot) const;
   void reload(Code& code, isa::Operand to, unsigned slot) const;
@@ -34,6 +36,7 @@ class Frame {
  private:
   void access(Code& code, bool is_store, isa::Operand word, unsigned offset) const;
   void access_lane_registers(Code& code, bool is_store, unsigned area) const;
+  void set_up_scratch(Code& code, machine::KernelInputs& inputs) const;
   void move_frame_pointer(Code& code, isa::Op op) const;
 
   const machine::Function& function_;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "machine/fence.h"
+#include "machine/kernel_arguments.h"
 #include "regalloc/frame.h"
 #include "support/error.h"
 
@@ -54,7 +56,8 @@ class Placer {
     resources_.vgprs += allocation_.lane_registers(target_);
     resources_.frame_bytes = frame_.bytes();
     resources_.uses_scratch = frame_.uses_scratch();
-    if (frame_.uses_scratch()) resources_.sgprs = std::max(resources_.sgprs, machine::kReservedSgprEnd);
+    if (frame_.uses_scratch() || !target_.family->has_aperture_registers)
+      resources_.sgprs = std::max(resources_.sgprs, machine::reserved_sgpr_end(target_));
     resources_.spilled_sgprs = allocation_.scalar_slots;
     resources_.spilled_vgprs = allocation_.vector_slots;
     placed.resources = resources_;
@@ -71,6 +74,7 @@ class Placer {
     if (&block == &function_.blocks.front()) frame_.enter(code, resources_.inputs);
     for (const machine::Instruction& instruction : block.instructions) {
       const size_t first = code.size();
+      if (instruction.is(M::s_trap) && !target_.family->has_aperture_registers) name_queue(code);
       place_instruction(code, instruction);
       const bool halts = instruction.is(M::s_trap) && target_.hazards.trap_may_be_ignored;
       if (halts) interrupt_host(code);
@@ -80,6 +84,13 @@ class Placer {
       return {.instructions = std::move(code), .next = halt_block()};
     }
     return placed;
+  }
+
+  // GFX8's trap handler cannot find the queue by itself (LLVM's AMDGPUUsage, "Trap Handler ABI").
+  static void name_queue(Code& code) {
+    code.push_back(make_instruction(M::s_load_b64, {isa::sgpr(0, 2)}, {isa::sgpr(machine::kHiddenArguments, 2)}));
+    code.back().offset = machine::kHiddenQueue;
+    code.push_back(isa::make_immediate(M::fence, machine::Fence().pack()));
   }
 
   // What the trap handler would have done: tell the queue's doorbell to abort the wave.
@@ -149,6 +160,7 @@ class Placer {
     } else {
       placed.immediate = instruction.immediate;
     }
+    frame_.adapt_access(placed);
   }
 
   uint32_t slot_of(machine::Operand word) const {
@@ -170,8 +182,12 @@ class Placer {
     }
   }
 
-  static void place_address(Code& code, isa::Operand pair, uint32_t reference) {
+  void place_address(Code& code, isa::Operand pair, uint32_t reference) const {
     code.push_back(make_instruction(M::s_getpc_b64, {pair}, {}));
+    // GFX12 gives the 48 bits of the address without their sign.
+    const isa::Operand high = isa::sgpr(pair.index + 1);
+    if (target_.family->generation == isa::Generation::Gfx12)
+      code.push_back(make_instruction(M::s_sext_i32_i16, {high}, {high}));
     for (const unsigned word : {0U, 1U}) {
       const isa::Operand half = isa::sgpr(pair.index + word);
       code.push_back(make_instruction(word == 0 ? M::s_add_u32 : M::s_addc_u32, {half}, {half, isa::literal(0)}));

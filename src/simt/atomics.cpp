@@ -42,13 +42,12 @@ bool has_instruction(const isa::Target& target, const Instruction& atomic) {
 }
 
 // PCIe carries only fetch-and-add, swap and compare-and-swap (PCI Express Base Specification, "Atomic Operations").
-// gfx942 does the others in its own cache, which is enough unless the host or another GPU takes part; LLVM calls that
-// agent-scope-fine-grained-remote-memory-atomics.
+// Some chips do the others in their own cache, which is enough unless the host or another GPU takes part; LLVM calls
+// that agent-scope-fine-grained-remote-memory-atomics.
 bool may_be_lost_on_bus(const isa::Target& target, const Instruction& atomic) {
   if (atomic.space == AddressSpace::Shared || atomic.op == Op::AtomicAdd || atomic.op == Op::AtomicSubtract)
     return false;
-  return target.memory_model != isa::MemoryModel::Gfx942 ||
-         static_cast<ir::Scope>(atomic.immediate) == ir::Scope::System;
+  return !target.features.atomics_in_own_cache || static_cast<ir::Scope>(atomic.immediate) == ir::Scope::System;
 }
 
 // A guess at whether a block is for one lane of each warp, as under `if (lane == 0)`. Nothing is worth combining there.

@@ -12,6 +12,7 @@
 #include "simt/calls.h"
 #include "simt/collectives.h"
 #include "simt/flags.h"
+#include "simt/flat_accesses.h"
 #include "simt/general_form.h"
 #include "simt/large_shared.h"
 #include "simt/named_barriers.h"
@@ -53,6 +54,7 @@ class Stage {
     if (!forms_.empty() || has_variants_) opt::remove_dead_symbols(module_);
     guard_recursion();
     for_each_function([&](ir::Function& function) { expand_quad_products(function, target_); });
+    if (target_.family->strict_segments) for_each_function(keep_wide_accesses_from_scratch);
     prepare_calls(module_);
     return std::move(forms_);
   }

@@ -22,7 +22,7 @@ class LlvmToolsTest : public ::testing::Test {
 // The standard output of a program that must succeed. Throws std::runtime_error with its errors otherwise.
 std::string output_of(const std::vector<std::string>& arguments);
 // What llvm-mc and ld.lld make of a listing.
-elf::CodeObject assemble_with_llvm(std::string_view listing, const isa::Target& target);
+elf::CodeObject assemble_with_llvm(std::string_view listing, const isa::Target& target, std::string_view features = "");
 std::vector<uint8_t> section_bytes(const elf::CodeObject& object, std::string_view name);
 // The same code, descriptors and metadata. Two linkers may place data differently, so a PC-relative address only has to
 // reach the same symbol.

@@ -2,6 +2,7 @@
 // every sample also shows that the check is strict enough.
 #include "tests/common/sample_instructions.h"
 
+#include <algorithm>
 #include <random>
 
 #include "encode/syntax.h"
@@ -106,12 +107,12 @@ class Sampler {
   Instruction draw_plain_valu(Op op) {
     const OpInfo& row = info(op);
     Instruction result{.op = op};
-    const bool may_use_agprs = row.name.starts_with("v_accvgpr") || (row.has(kMatrix) && target_.is_gfx9());
+    const bool may_use_agprs = row.name.starts_with("v_accvgpr") || is_mfma(row);
     const auto registers_for = [&](Type type) {
       return vector(dwords_of(type, target_), may_use_agprs && one_in(2) ? OperandKind::Agpr : OperandKind::Vgpr);
     };
     result.dst[0] = row.dst[0] == Type::Mask || row.has(kScalarResult) ? scalar(row.dst[0]) : registers_for(row.dst[0]);
-    if (row.has(kWritesExec) && target_.is_gfx11()) result.dst[0] = {};
+    if (row.has(kWritesExec) && !target_.family->cmpx_writes_mask) result.dst[0] = {};
     result.dst[1] = scalar(row.dst[1]);
     for (unsigned slot = 0; slot < 3; ++slot) {
       const Type type = row.src[slot];
@@ -132,8 +133,9 @@ class Sampler {
     result = draw_plain_valu(result.op);
     // LLVM takes only a 16-bit literal as the amount.
     if (row.name.starts_with("v_align") && result.src[2].is_constant()) result.src[2] = constant(below(100));
-    if (row.has(kMatrix) && target_.is_gfx9())
+    if (is_mfma(row))
       result.matrix = {sometimes(8), sometimes(16), row.src[0] == Type::F64 ? uint8_t{0} : sometimes(8)};
+    if (row.has(kTruthTable)) result.immediate = static_cast<uint16_t>(below(256));
     if (row.has(kMixedPrecision) && !result.src[0].is_constant() && !result.src[1].is_constant() &&
         !result.src[2].is_constant())
       result.op_sel_hi = static_cast<uint8_t>(below(8));
@@ -170,7 +172,7 @@ class Sampler {
     const OffsetRange range = offset_range(result.op, target_);
     if (!one_in(3)) result.offset = range.min + static_cast<int32_t>(below(range.max - range.min + 1));
     if (row.has(kTwoAddresses)) result.offset1 = static_cast<uint8_t>(below(256));
-    result.cache = sometimes(16);
+    result.cache = sometimes(target_.family->cache_policy == CachePolicy::HintAndScope ? 64 : 16);
     if (row.is_smem()) {
       result.dst[0] = scalar(row.dst[0]);
       result.src = {scalar(row.src[0]), one_in(2) ? scalar(row.src[1]) : Operand{}};
@@ -216,7 +218,7 @@ std::vector<Instruction> sample_instructions(const Target& target, unsigned per_
     const auto op = static_cast<Op>(index);
     if (!is_available(op, target)) continue;
     collect(per_row, [&] { return sampler.draw(op); });
-    if (target.features.dual_issue && info(op).dual_opcode < 16)
+    if (target.family->dual_issue && info(op).dual_opcode < 16)
       collect(4 * per_row, [&] { return sampler.draw_pair(op); });
   }
   return samples;
@@ -224,8 +226,8 @@ std::vector<Instruction> sample_instructions(const Target& target, unsigned per_
 
 std::vector<const Target*> distinct_targets() {
   std::vector<const Target*> targets;
-  for (const char* name : {"gfx900", "gfx906", "gfx908", "gfx90a", "gfx942", "gfx1100", "gfx1151"})
-    targets.push_back(find_target(name));
+  for (const Target& target : all_targets())
+    if (std::ranges::count(targets, target.instruction_set, &Target::instruction_set) == 0) targets.push_back(&target);
   return targets;
 }
 

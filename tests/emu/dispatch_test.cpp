@@ -153,7 +153,7 @@ class Sandbox {
  public:
   explicit Sandbox(const isa::Target& target) : gpu_(target, {.check = true, .deadlock_milliseconds = 1}) {
     elf::KernelDescriptor descriptor{
-        .entry_offset = 256, .accum_offset = 63, .user_sgpr_count = 15, .wave32 = target.is_gfx11()};
+        .entry_offset = 256, .accum_offset = 63, .user_sgpr_count = 15, .wave32 = target.wave_size == 32};
     elf::set_register_counts(descriptor, target, target.accumulators == isa::Accumulators::Unified ? 512 : 256, 108);
     std::memcpy(image_.data(), elf::pack_descriptor(descriptor, target).data(), elf::kKernelDescriptorSize);
   }

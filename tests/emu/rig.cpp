@@ -18,7 +18,7 @@ std::string listing_of(const KernelSource& kernel, size_t number, const isa::Tar
                                                  {"next_free_sgpr", "32"},
                                                  {"float_denorm_mode_32", "3"},
                                                  {"group_segment_fixed_size", "1024"}};
-  if (target.is_gfx11()) settings["wavefront_size32"] = "1";
+  if (target.wave_size == 32) settings["wavefront_size32"] = "1";
   if (target.accumulators == isa::Accumulators::Unified) settings["accum_offset"] = "48";
   for (const std::string& directive : kernel.directives)
     settings[directive.substr(0, directive.find(' '))] = directive.substr(directive.find(' ') + 1);

@@ -27,33 +27,40 @@ std::string in_hex(std::span<const uint32_t> words) {
 
 class InstructionTable : public LlvmToolsTest, public ::testing::WithParamInterface<const isa::Target*> {
  protected:
+  void expect_bits_of_llvm(std::span<const isa::Instruction> samples, std::string_view features) const {
+    constexpr unsigned kSlotDwords = 4;
+    std::string listing;
+    for (const isa::Instruction& sample : samples) listing += encode::to_text(sample, target_) + "\n.p2alignl 4, 0xcafef00d\n";
+    const std::vector<uint8_t> bytes = section_bytes(assemble_with_llvm(listing, target_, features), ".text");
+    ASSERT_EQ(bytes.size(), samples.size() * kSlotDwords * 4);
+    for (size_t index = 0; index < samples.size(); ++index) {
+      std::vector<uint32_t> theirs(kSlotDwords);
+      std::memcpy(theirs.data(), &bytes[index * kSlotDwords * 4], kSlotDwords * 4);
+      while (theirs.back() == 0xcafef00d) theirs.pop_back();
+      const std::string ours = in_hex(encode::encode(samples[index], target_).view());
+      EXPECT_TRUE(ours == in_hex(theirs)) << encode::to_text(samples[index], target_) << ": ours" << ours << ", LLVM's"
+                                          << in_hex(theirs);
+    }
+  }
+
   const isa::Target& target_ = *GetParam();
 };
 
 TEST_P(InstructionTable, EveryRowEncodesAsLlvmDoes) {
-  constexpr unsigned kSlotDwords = 4;
-  const std::vector<isa::Instruction> samples = sample_instructions(target_, kSamplesPerRow);
   std::set<isa::Op> covered;
-  std::string listing;
-  for (const isa::Instruction& sample : samples) {
+  std::vector<isa::Instruction> plain;
+  std::vector<isa::Instruction> with_halves;
+  for (const isa::Instruction& sample : sample_instructions(target_, kSamplesPerRow)) {
     covered.insert(sample.op);
-    listing += encode::to_text(sample, target_) + "\n.p2alignl 4, 0xcafef00d\n";
+    const std::string text = encode::to_text(sample, target_);
+    (text.find(".l") != std::string::npos || text.find(".h") != std::string::npos ? with_halves : plain).push_back(sample);
   }
   for (unsigned index = 0; index < isa::kOpCount; ++index) {
     const auto op = static_cast<isa::Op>(index);
     EXPECT_EQ(covered.contains(op), isa::is_available(op, target_)) << isa::info(op).name;
   }
-
-  const std::vector<uint8_t> bytes = section_bytes(assemble_with_llvm(listing, target_), ".text");
-  ASSERT_EQ(bytes.size(), samples.size() * kSlotDwords * 4);
-  for (size_t index = 0; index < samples.size(); ++index) {
-    std::vector<uint32_t> theirs(kSlotDwords);
-    std::memcpy(theirs.data(), &bytes[index * kSlotDwords * 4], kSlotDwords * 4);
-    while (theirs.back() == 0xcafef00d) theirs.pop_back();
-    const std::string ours = in_hex(encode::encode(samples[index], target_).view());
-    EXPECT_TRUE(ours == in_hex(theirs)) << encode::to_text(samples[index], target_) << ": ours" << ours << ", LLVM's"
-                                        << in_hex(theirs);
-  }
+  expect_bits_of_llvm(plain, "");
+  if (!with_halves.empty()) expect_bits_of_llvm(with_halves, "+real-true16");
 }
 
 TEST_P(InstructionTable, EveryRowDecodesBack) {

@@ -30,8 +30,17 @@ U32 permuted_bytes(U32 high, U32 low, U32 selectors) {
   return result;
 }
 
+U32 by_truth_table(U32 a, U32 b, U32 c, U32 table) {
+  U32 result = 0;
+  for (unsigned row = 0; row < 8; ++row)
+    if ((table >> row & 1) != 0)
+      result |= ((row & 4) != 0 ? a : ~a) & ((row & 2) != 0 ? b : ~b) & ((row & 1) != 0 ? c : ~c);
+  return result;
+}
+
 // clang-format off
 constexpr LaneRule kBitRules[] = {
+    {v_bitop3_b32,    lanewise([](U32 a, U32 b, U32 c, Control s) { return by_truth_table(a, b, c, s.bits); })},
     {v_mov_b32,       vectorised([](U32 a) { return a; })},
     {v_mov_b64,       lanewise([](U64 a) { return a; })},
     {v_cndmask_b32,   vectorised([](U32 a, U32 b, bool chosen) { return chosen ? b : a; })},

@@ -16,6 +16,12 @@ float unfused_multiply_add(float a, float b, float c) { return flushed(flushed(f
 // The input of the transcendental unit, which has no denormals either.
 double normal(float value) { return flushed(value); }
 
+// The setting is 1 on GFX8, which takes an angle beyond 256 turns for none.
+float turns(float angle, Control setting) {
+  constexpr float kMostTurns = 256;
+  return setting.bits != 0 && std::isfinite(angle) && std::abs(angle) > kMostTurns ? 0 : angle;
+}
+
 // The setting is 1 on gfx90a, whose dot products flush denormal halves as its MFMA does.
 U32 factors(U32 pair, Control setting) {
   constexpr U32 kExponent = 0x7c00;
@@ -59,8 +65,8 @@ constexpr LaneRule kFloatRules[] = {
     {v_sqrt_f32,         vectorised([](float a) { return approximated(std::sqrt(normal(a))); })},
     {v_exp_f32,          lanewise([](float a) { return approximated(std::exp2(normal(a))); })},
     {v_log_f32,          lanewise([](float a) { return approximated(std::log2(normal(a))); })},
-    {v_sin_f32,          lanewise([](float a) { return approximated(sine_of_turns(a)); })},
-    {v_cos_f32,          lanewise([](float a) { return approximated(cosine_of_turns(a)); })},
+    {v_sin_f32,          lanewise([](float a, Control s) { return approximated(sine_of_turns(turns(a, s))); })},
+    {v_cos_f32,          lanewise([](float a, Control s) { return approximated(cosine_of_turns(turns(a, s))); })},
     {v_div_scale_f32,    lanewise([](float a, float b, float c) { return divide_scale(a, b, c); })},
     {v_div_fmas_f32,     lanewise([](float a, float b, float c, bool scaled) { return divide_fused(a, b, c, scaled); })},
     {v_div_fixup_f32,    lanewise([](float a, float b, float c) { return divide_fixup(a, b, c); })},

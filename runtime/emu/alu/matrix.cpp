@@ -1,4 +1,4 @@
-// The matrix instructions: WMMA on GFX11, and MFMA on gfx908 and later. Both ignore EXEC.
+// The matrix instructions: WMMA on GFX11 and GFX12, and MFMA on gfx908 and later. Both ignore EXEC.
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -39,6 +39,12 @@ constexpr Shape kShapes[] = {
     {v_wmma_bf16_16x16x16_bf16, 16, 16, Element::BF16, Element::BF16},
     {v_wmma_i32_16x16x16_iu8, 16, 16, Element::I8, Element::I32},
     {v_wmma_i32_16x16x16_iu4, 16, 16, Element::I4, Element::I32},
+    {v_wmma_f32_16x16x16_f16_gfx12, 16, 16, Element::F16, Element::F32},
+    {v_wmma_f32_16x16x16_bf16_gfx12, 16, 16, Element::BF16, Element::F32},
+    {v_wmma_f16_16x16x16_f16_gfx12, 16, 16, Element::F16, Element::F16},
+    {v_wmma_bf16_16x16x16_bf16_gfx12, 16, 16, Element::BF16, Element::BF16},
+    {v_wmma_i32_16x16x16_iu8_gfx12, 16, 16, Element::I8, Element::I32},
+    {v_wmma_i32_16x16x16_iu4_gfx12, 16, 16, Element::I4, Element::I32},
     {v_mfma_f32_32x32x2_f32, 32, 2, Element::F32, Element::F32},
     {v_mfma_f32_16x16x4_f32, 16, 4, Element::F32, Element::F32},
     {v_mfma_f32_4x4x1_16b_f32, 4, 1, Element::F32, Element::F32, 16},
@@ -102,7 +108,8 @@ class Product {
         step_(step),
         shape_(*shape_of(step.instruction.op)),
         is_wmma_(wave.halves == 1),
-        flushes_(wave.launch->target.instruction_set == isa::InstructionSet::Gfx90a && bits_in(shape_.input) == 16) {}
+        repeats_factors_(wave.launch->target.family->generation == isa::Generation::Gfx11),
+        flushes_(wave.launch->target.features.flushes_half_products && bits_in(shape_.input) == 16) {}
 
   void run() {
     const std::vector<double> a = read_factor(0);
@@ -133,10 +140,10 @@ class Product {
     return (high << 32 | wave_.lane(row, lane)) >> bit % 32;
   }
 
-  // Rows of A, or columns of B, one after another. WMMA has a whole one in each lane; MFMA spreads it over lanes.
+  // Rows of A, or columns of B, one after another. Each is whole in a lane, or else spread over several.
   std::vector<double> read_factor(unsigned slot) const {
     const unsigned lines = shape_.blocks * shape_.size;
-    const unsigned per_lane = is_wmma_ ? shape_.depth : shape_.depth * lines / kMaxLanes;
+    const unsigned per_lane = repeats_factors_ ? shape_.depth : shape_.depth * lines / wave_.lane_count();
     const bool neg = (step_.instruction.neg >> slot & 1) != 0;
     std::vector<double> values(lines * shape_.depth);
     for (unsigned line = 0; line < lines; ++line)
@@ -145,7 +152,7 @@ class Product {
             source_bits(slot, line + k / per_lane * lines, k % per_lane * bits_in(shape_.input), shape_.input);
         values[line * shape_.depth + k] = flushed(decode(bits, shape_.input, !is_wmma_ || neg), shape_.input);
       }
-    if (is_wmma_) require_repeated_lanes(slot);
+    if (repeats_factors_) require_repeated_lanes(slot);
     return values;
   }
 
@@ -160,13 +167,14 @@ class Product {
   unsigned result_row(unsigned lane, unsigned item) const {
     const unsigned groups = wave_.lane_count() / shape_.size;
     if (shape_.blocks > 1) return item;
-    if (is_wmma_ || shape_.output == Element::F64) return item * groups + lane / shape_.size;
+    if (repeats_factors_ || shape_.output == Element::F64) return item * groups + lane / shape_.size;
+    if (is_wmma_) return lane / shape_.size * (shape_.size / groups) + item;
     return (item / 4 * groups + lane / shape_.size) * 4 + item % 4;
   }
 
-  // A 16-bit result takes the half of its register that op_sel names.
+  // On GFX11 a 16-bit result takes the half of its register that op_sel names.
   unsigned result_bit(unsigned item) const {
-    if (bits_in(shape_.output) != 16) return item * bits_in(shape_.output);
+    if (bits_in(shape_.output) != 16 || !repeats_factors_) return item * bits_in(shape_.output);
     return item * 32 + ((step_.instruction.op_sel & 4) != 0 ? 16 : 0);
   }
 
@@ -196,7 +204,8 @@ class Product {
   const Step& step_;
   const Shape& shape_;
   bool is_wmma_;
-  bool flushes_;  // gfx90a's products of 16-bit floats flush their inputs and results, whatever the mode
+  bool repeats_factors_;  // in both halves of the wave, as the first WMMA does
+  bool flushes_;          // gfx90a's products of 16-bit floats flush their inputs and results, whatever the mode
 };
 
 }  // namespace
@@ -204,8 +213,7 @@ class Product {
 unsigned matrix_passes(const Step& step, const isa::Target& target) {
   // gfx942 multiplies 16-bit floats twice as fast as its elders.
   const Shape& shape = *shape_of(step.instruction.op);
-  const bool is_halved =
-      target.instruction_set == isa::InstructionSet::Gfx942 && bits_in(shape.input) == 16 && shape.blocks == 1;
+  const bool is_halved = target.features.cdna3_products && bits_in(shape.input) == 16 && shape.blocks == 1;
   return is_halved ? shape.size / 4 : step.info->passes;
 }
 

@@ -47,7 +47,7 @@ constexpr Twin kSameLowBits[] = {
     {v_mov_b16, v_mov_b32}, {v_cndmask_b16, v_cndmask_b32}, {v_not_b16, v_not_b32}, {v_and_b16, v_and_b32},
     {v_or_b16, v_or_b32}, {v_xor_b16, v_xor_b32}, {v_add_nc_u16, v_add_nc_u32}, {v_add_nc_i16, v_add_nc_u32},
     {v_sub_nc_u16, v_sub_nc_u32}, {v_sub_nc_i16, v_sub_nc_u32}, {v_subrev_u16, v_subrev_nc_u32},
-    {v_mul_lo_u16, v_mul_lo_u32}, {v_mad_i16, v_mad_u16},
+    {v_mul_lo_u16, v_mul_lo_u32}, {v_mad_i16, v_mad_u16}, {v_bitop3_b16, v_bitop3_b32},
 };
 
 constexpr Twin kPackedElements[] = {
@@ -69,7 +69,8 @@ constexpr Twin kScalarFloats[] = {
     {s_ceil_f16, v_ceil_f16}, {s_floor_f16, v_floor_f16}, {s_trunc_f16, v_trunc_f16}, {s_rndne_f16, v_rndne_f16},
     {s_cvt_f32_i32, v_cvt_f32_i32}, {s_cvt_f32_u32, v_cvt_f32_u32}, {s_cvt_f16_f32, v_cvt_f16_f32},
     {s_cvt_f32_f16, v_cvt_f32_f16}, {s_cvt_hi_f32_f16, v_cvt_f32_f16}, {s_cvt_i32_f32, v_cvt_i32_f32},
-    {s_cvt_u32_f32, v_cvt_u32_f32},
+    {s_cvt_u32_f32, v_cvt_u32_f32}, {v_s_exp_f32, v_exp_f32}, {v_s_log_f32, v_log_f32}, {v_s_rcp_f32, v_rcp_f32},
+    {v_s_rsq_f32, v_rsq_f32}, {v_s_sqrt_f32, v_sqrt_f32},
 };
 // clang-format on
 
@@ -142,7 +143,8 @@ VectorSource make_source(const Instruction& instruction, unsigned slot, Kernel& 
 
 // GFX9 kept the older generation's zeroing for the instructions that cannot select a half.
 bool zeroes_high_half(Op op, const isa::Target& target) {
-  if (!target.is_gfx9()) return false;
+  if (!target.family->clears_high_half) return false;
+  if (target.family->halves == isa::Halves::None) return true;
   if (op == v_fma_legacy_f16 || op == v_mad_legacy_f16 || op == v_mad_legacy_u16 || op == v_mad_legacy_i16 ||
       op == v_div_fixup_legacy_f16)
     return true;
@@ -179,7 +181,9 @@ ScalarSource control_of(const Instruction& instruction, const isa::Target& targe
   if (info.src[2] == Type::Mask) return scalar_source(instruction.src[2], target.lane_mask_dwords());
   if (instruction.op == v_dot4_i32_iu8 || instruction.op == v_dot8_i32_iu4) return setting(4 | (instruction.neg & 3));
   const bool is_float_dot = info.has(isa::kDot) && info.dst[0] == Type::F32;
-  if (is_float_dot) return setting(target.instruction_set == isa::InstructionSet::Gfx90a ? 1 : 0);
+  if (is_float_dot) return setting(target.features.flushes_half_products ? 1 : 0);
+  if (info.has(isa::kTruthTable)) return setting(instruction.immediate);
+  if (info.has(isa::kTranscendental)) return setting(target.family->sine_has_short_range ? 1 : 0);
   return setting(info.has(isa::kDot) && info.dst[0] == Type::I32 ? 7 : 0);
 }
 
@@ -254,7 +258,7 @@ bool prepare_scalar_float(Step& step, Kernel& kernel) {
 }  // namespace
 
 bool prepare_vector_alu(Step& step, Kernel& kernel) {
-  if (step.info->is_salu()) return prepare_scalar_float(step, kernel);
+  if (step.info->is_salu() || step.info->has(isa::kScalarResult)) return prepare_scalar_float(step, kernel);
   if (!step.info->is_valu()) return false;
   if (const auto parts = split(step.instruction)) {
     for (const Instruction& part : *parts) step.vector[step.vector_count++] = make_operation(part, kernel);

@@ -9,9 +9,11 @@
 namespace wavecc::emu {
 namespace {
 
-// Below system scope, gfx942 does every atomic in its own L2 cache, whoever owns the memory.
+// Below system scope, some chips do every atomic in their own L2 cache, whoever owns the memory.
 bool uses_bus(const isa::Target& target, const Step& step) {
-  return target.memory_model != isa::MemoryModel::Gfx942 || (step.instruction.cache & isa::kSc1) != 0;
+  const uint8_t cache = step.instruction.cache;
+  return !target.features.atomics_in_own_cache || (cache & isa::kSc1) != 0 ||
+         isa::scope_in(cache) == isa::CacheScope::System;
 }
 
 bool is_bus_operation(const isa::OpInfo& info) {

@@ -16,6 +16,18 @@
 namespace wavecc::emu {
 namespace {
 
+using HazardChecks = std::vector<std::unique_ptr<HazardCheck>>;
+
+HazardChecks hazard_checks_of(const isa::Target& target, Findings& findings) {
+  HazardChecks checks;
+  checks.push_back(target.hazards.wait_states ? make_wait_state_check(target, findings)
+                                              : make_rdna_hazard_check(target, findings));
+  if (target.features.xnack) checks.push_back(make_replay_check(target, findings));
+  if (target.hazards.scalar_write_after_access) checks.push_back(make_rdna1_hazard_check(findings));
+  if (target.hazards.sgpr_read_by_valu) checks.push_back(make_sgpr_hazard_check(findings));
+  return checks;
+}
+
 class GroupChecker final : public Observer {
  public:
   GroupChecker(const Group& group, WriteLog& writes, Findings& findings)
@@ -24,14 +36,13 @@ class GroupChecker final : public Observer {
     for (const Wave& wave : group.waves) {
       unwritten_.emplace_back(findings);
       const isa::Target& target = wave.launch->target;
-      hazards_.push_back(target.is_gfx9() ? make_gfx9_hazard_check(target, findings)
-                                          : make_gfx11_hazard_check(target, findings));
+      hazards_.push_back(hazard_checks_of(target, findings));
     }
   }
 
   void before_step(const Wave& wave, const Step& step) override {
     waits_[wave.index].check(wave, step, findings_);
-    hazards_[wave.index]->check(wave, step);
+    for (const auto& hazard : hazards_[wave.index]) hazard->check(wave, step);
     unwritten_[wave.index].before_step(wave, step);
     if (races_ && step.instruction.op == isa::Op::s_sleep && step.instruction.immediate == 0)
       races_->expect_flag(wave.index);
@@ -66,7 +77,7 @@ class GroupChecker final : public Observer {
   const Group& group_;
   Findings& findings_;
   std::vector<WaitCheck> waits_;
-  std::vector<std::unique_ptr<HazardCheck>> hazards_;
+  std::vector<HazardChecks> hazards_;
   std::vector<UnwrittenDataCheck> unwritten_;
   CoherenceCheck coherence_;
   std::optional<LdsRaceCheck> races_;

@@ -22,7 +22,7 @@ CoherenceCheck::CoherenceCheck(const Group& group, WriteLog& log, Findings& find
       cursor_(log),
       findings_(findings),
       group_(group.number & GlobalWrite::kGroupMask),
-      store_counter_(launch_.target.is_gfx11() ? kVs : kVm),
+      store_counter_(counter_rules(launch_.target).of_stores),
       waves_(group.waves.size()) {}
 
 void CoherenceCheck::check(const Wave& wave, const Step& step, const MemoryAccess& access, const WaitCheck& waits) {
@@ -34,7 +34,7 @@ void CoherenceCheck::check(const Wave& wave, const Step& step, const MemoryAcces
 
 void CoherenceCheck::check_scalar_load(const Wave& wave, const Step& step, const MemoryAccess& access) {
   const uint64_t start = *access.address;
-  if (start % 4 != 0)
+  if (start % std::min(step.info->access_bytes, uint8_t{4}) != 0)
     findings_.add(wave, step,
                   [&] { return formatted("a scalar load ignores the two low bits of its address, {:#x}", start); });
   for (uint64_t address = start; address < start + access.bytes; address += 4)
@@ -45,8 +45,7 @@ void CoherenceCheck::check_scalar_load(const Wave& wave, const Step& step, const
 }
 
 void CoherenceCheck::check_load(const Wave& wave, const Step& step, const MemoryAccess& access) {
-  const unsigned coherent_bit = launch_.target.memory_model == MemoryModel::Gfx942 ? isa::kSc1 : isa::kGlc;
-  const bool bypasses_cache = (step.instruction.cache & coherent_bit) != 0;
+  const bool bypasses_cache = step.reach == Reach::Device;
   const uint32_t now = log_.now();
   if (bypasses_cache) synchronised_time_ = now;
   for_each_lane(access.lanes, [&](unsigned lane) {
@@ -54,7 +53,7 @@ void CoherenceCheck::check_load(const Wave& wave, const Step& step, const Memory
     // The log does not say which bytes of a dword were written, so loads of less than one are let pass.
     for (uint64_t address = start; address + 4 <= start + access.bytes; address += 4) {
       const GlobalWrite write = cursor_.at(address).load(std::memory_order_relaxed);
-      const char* reason = write.time == 0 ? nullptr : why_stale(wave, write, address, bypasses_cache);
+      const char* reason = write.time == 0 ? nullptr : why_stale(wave, write, address, step.reach);
       if (reason != nullptr) [[unlikely]]
         findings_.add(wave, step, [&] { return formatted("stale data: {:#x} was written by {}", address, reason); });
     }
@@ -63,10 +62,9 @@ void CoherenceCheck::check_load(const Wave& wave, const Step& step, const Memory
   });
 }
 
-const char* CoherenceCheck::why_stale(const Wave& wave, const GlobalWrite& write, uint64_t address,
-                                      bool bypasses_cache) const {
+const char* CoherenceCheck::why_stale(const Wave& wave, const GlobalWrite& write, uint64_t address, Reach reach) const {
   if (write.group != group_) {
-    if (bypasses_cache || write.is_coherent != 0 || write.time > synchronised_time_) return nullptr;
+    if (reach == Reach::Device || write.is_coherent != 0 || write.time > synchronised_time_) return nullptr;
     const CachedLine& cached = lines_[address / kLineBytes % lines_.size()];
     const bool may_be_cached = !has_invalidated_ || (cached.line == address / kLineBytes && cached.time < write.time);
     if (may_be_cached) return "another block, and no fence has invalidated this block's caches since";
@@ -76,18 +74,20 @@ const char* CoherenceCheck::why_stale(const Wave& wave, const GlobalWrite& write
   }
   if (write.wave == wave.index || write.time > barrier_time_) return nullptr;
   const MemoryModel model = launch_.target.memory_model;
-  if ((model == MemoryModel::Gfx9 || model == MemoryModel::Gfx11) && write.time > waves_[write.wave].published)
+  if (model != MemoryModel::Gfx90a && model != MemoryModel::Gfx942 && write.time > waves_[write.wave].published)
     return "another wave, which reached the barrier without waiting for the store";
-  const bool spans_two_caches =
-      model == MemoryModel::Gfx11 && launch_.kernel->descriptor().workgroup_processor_mode != 0;
-  if (spans_two_caches && !bypasses_cache && write.time > waves_[wave.index].acquired)
-    return "another wave, and no buffer_gl0_inv follows the barrier";
+  const bool spans_two_caches = launch_.kernel->descriptor().workgroup_processor_mode != 0;
+  if (spans_two_caches && reach == Reach::Unit && write.time > waves_[wave.index].acquired)
+    return model == MemoryModel::Gfx12 ? "another wave, and no global_inv follows the barrier"
+                                       : "another wave, and no buffer_gl0_inv follows the barrier";
   return nullptr;
 }
 
 void CoherenceCheck::note_store(const Wave& wave, const Step& step, const MemoryAccess& access,
                                 const WaitCheck& waits) {
-  const bool is_coherent = access.transfer == Transfer::Atomic || (step.instruction.cache & isa::kSc1) != 0;
+  const bool is_coherent = access.transfer == Transfer::Atomic ||
+                           (step.reach == Reach::Device && (launch_.target.memory_model == MemoryModel::Gfx942 ||
+                                                            launch_.target.memory_model == MemoryModel::Gfx12));
   const GlobalWrite write{log_.tick(), group_ & GlobalWrite::kGroupMask, wave.index & 31, is_coherent};
   for_each_lane(access.lanes, [&](unsigned lane) {
     const uint64_t start = access.address[lane];
@@ -123,11 +123,12 @@ void CoherenceCheck::note_cache_control(const Wave& wave, const Step& step) {
   const Op op = step.instruction.op;
   WaveTimes& times = waves_[wave.index];
   if (op == Op::buffer_wbl2) written_back_time_ = log_.now();
-  if (op == Op::buffer_gl0_inv) times.acquired = barrier_time_;
+  const bool is_scoped = op == Op::buffer_inv || op == Op::global_inv || op == Op::global_wbinv;
+  if (op == Op::buffer_gl0_inv || (is_scoped && step.reach != Reach::Unit)) times.acquired = barrier_time_;
   times.has_invalidated_l0 |= op == Op::buffer_gl0_inv;
   times.has_invalidated_l1 |= op == Op::buffer_gl1_inv;
   const bool empties_caches = op == Op::buffer_wbinvl1 || op == Op::buffer_wbinvl1_vol ||
-                              (op == Op::buffer_inv && (step.instruction.cache & isa::kSc1) != 0) ||
+                              (is_scoped && step.reach == Reach::Device) ||
                               (times.has_invalidated_l0 && times.has_invalidated_l1);
   if (!empties_caches) return;
   times.has_invalidated_l0 = times.has_invalidated_l1 = false;

@@ -50,7 +50,7 @@ class CoherenceCheck {
   void note_cache_control(const Wave& wave, const Step& step);
   void note_store(const Wave& wave, const Step& step, const MemoryAccess& access, const WaitCheck& waits);
   uint32_t finished_until(const Wave& wave, const WaitCheck& waits);
-  const char* why_stale(const Wave& wave, const GlobalWrite& write, uint64_t address, bool bypasses_cache) const;
+  const char* why_stale(const Wave& wave, const GlobalWrite& write, uint64_t address, Reach reach) const;
 
   const Launch& launch_;
   WriteLog& log_;

@@ -42,10 +42,9 @@ void LdsRaceCheck::check(const Wave& wave, const Step& step, const MemoryAccess&
 void LdsRaceCheck::note_global_access(const Wave& wave, const Step& step, const MemoryAccess& access, uint32_t number) {
   forget_flag(wave.index);
   if (access.transfer != Transfer::Load) released_[wave.index] = std::max(released_[wave.index], number);
-  const bool reads_afresh =
-      access.transfer == Transfer::Atomic
-          ? !step.instruction.dst[0].is_none()
-          : access.transfer == Transfer::Load && (step.instruction.cache & (isa::kGlc | isa::kSc1)) != 0;
+  const bool reads_afresh = access.transfer == Transfer::Atomic
+                                ? !step.instruction.dst[0].is_none()
+                                : access.transfer == Transfer::Load && step.reach != Reach::Unit;
   if (reads_afresh) acquired_[wave.index] = released_;
 }
 

@@ -2,11 +2,28 @@
 #include "runtime/emu/check/waits.h"
 
 #include <algorithm>
+#include <bit>
 
 #include "runtime/emu/launch.h"
 #include "support/format.h"
 
 namespace wavecc::emu {
+namespace {
+
+// GFX8 has only flat instructions for global memory. One that goes nowhere else keeps its place among them.
+bool stays_in_global_memory(const Wave& wave, const Step& step) {
+  if (step.info->format != isa::Format::FLAT || isa::is_available(isa::Op::global_load_b32, wave.launch->target) ||
+      !step.broken_rule.empty())
+    return false;
+  bool stays = true;
+  for_each_lane(wave.exec(), [&](unsigned lane) {
+    const uint32_t aperture = wave.lane(step.src_row[0] + 1, lane);
+    stays = stays && aperture != kSharedAperture && aperture != kPrivateAperture;
+  });
+  return stays;
+}
+
+}  // namespace
 
 void WaitCheck::check(const Wave& wave, const Step& step, Findings& findings) {
   if (step.unit == Unit::Hint) {
@@ -14,11 +31,13 @@ void WaitCheck::check(const Wave& wave, const Step& step, Findings& findings) {
       if (step.counters.waits_until[counter] != kNoWait) wait(counter, step.counters.waits_until[counter]);
     return;
   }
-  if (issued_[kVm] != finished_[kVm] || issued_[kLgkm] != finished_[kLgkm]) {
-    for (const RegisterUse& use : step.reads) require_arrived(wave, step, use, false, findings);
-    for (const RegisterUse& use : step.writes) require_arrived(wave, step, use, true, findings);
+  const CounterEffects effects =
+      stays_in_global_memory(wave, step) ? CounterEffects{.incremented = 1 << kVm} : step.counters;
+  if (issued_ != finished_) {
+    for (const RegisterUse& use : step.reads) require_arrived(wave, step, use, nullptr, findings);
+    for (const RegisterUse& use : step.writes) require_arrived(wave, step, use, &effects, findings);
   }
-  if (step.counters.incremented != 0) issue(wave, step);
+  if (effects.incremented != 0) issue(wave, step, effects);
 }
 
 // While an operation that can overtake others is unfinished, only a count of 0 proves anything.
@@ -27,39 +46,35 @@ void WaitCheck::wait(unsigned counter, unsigned count) {
   if (issued_[counter] - finished_[counter] > count) finished_[counter] = issued_[counter] - count;
 }
 
-void WaitCheck::issue(const Wave& wave, const Step& step) {
-  const CounterEffects& effects = step.counters;
+void WaitCheck::issue(const Wave& wave, const Step& step, const CounterEffects& effects) {
+  Load load = {.is_unordered = effects.is_unordered, .step = &step};
   for (unsigned counter = 0; counter < kWaitCounterCount; ++counter) {
     if (!effects.increments(counter)) continue;
-    ++issued_[counter];
+    load.numbers[counter] = ++issued_[counter];
     if (effects.is_unordered) latest_unordered_[counter] = issued_[counter];
-    // A full counter stalls the wave.
-    wait(counter, counter == kLgkm && wave.launch->target.is_gfx9() ? 15 : 63);
+    wait(counter, counter_rules(wave.launch->target).limits[counter]);
   }
-  const Load load{effects.increments(kVm) ? issued_[kVm] : 0, effects.increments(kLgkm) ? issued_[kLgkm] : 0, &step};
   for (const RegisterUse& use : step.writes) std::fill_n(&loads_[use.first], use.count, load);
 }
 
-void WaitCheck::require_arrived(const Wave& wave, const Step& step, const RegisterUse& use, bool is_write,
-                                Findings& findings) const {
+void WaitCheck::require_arrived(const Wave& wave, const Step& step, const RegisterUse& use,
+                                const CounterEffects* overwriter, Findings& findings) const {
   for (unsigned number = use.first; number < use.end(); ++number) {
     const Load& load = loads_[number];
-    const bool awaits_vm = load.vm > finished_[kVm];
-    if (!awaits_vm && load.lgkm <= finished_[kLgkm]) continue;
-    // A load may overwrite another that is sure to finish before it.
-    const auto is_in_order = [](const Step& at) {
-      return !at.counters.is_unordered && at.info->format != isa::Format::FLAT;
-    };
-    if (is_write && step.counters.incremented == load.step->counters.incremented && is_in_order(step) &&
-        is_in_order(*load.step))
-      continue;
-    // Once a flat load is known not to be in the LDS, on GFX11 it keeps its place among the global ones.
-    if (is_write && step.counters.incremented == 1 << kVm && is_in_order(step) && !load.step->counters.is_unordered &&
-        load.lgkm <= finished_[kLgkm])
+    unsigned awaited = 0;
+    for (unsigned counter = 0; counter < kWaitCounterCount; ++counter)
+      awaited |= (load.numbers[counter] > finished_[counter] ? 1U : 0U) << counter;
+    if (awaited == 0) continue;
+    // A load may overwrite another that is sure to write before it. That holds for a flat load once it is known not to
+    // be in the LDS.
+    const CounterRules& rules = counter_rules(wave.launch->target);
+    if (overwriter != nullptr && overwriter->incremented == awaited && !overwriter->is_unordered &&
+        !load.is_unordered &&
+        (awaited == 1 << kLgkm ? load.numbers[kVm] == 0 : awaited == 1 << kVm && rules.loads_write_in_order))
       continue;
     findings.add(wave, step, [&] {
       return formatted("missing wait: {} is {} before {} proves that {} has written it", register_name(wave, number),
-                       is_write ? "overwritten" : "read", awaits_vm ? "vmcnt" : "lgkmcnt",
+                       overwriter != nullptr ? "overwritten" : "read", rules.names[std::countr_zero(awaited)],
                        describe_step(wave, *load.step));
     });
   }

@@ -20,14 +20,15 @@ class WaitCheck {
 
  private:
   struct Load {
-    uint32_t vm = 0;
-    uint32_t lgkm = 0;
+    std::array<uint32_t, kWaitCounterCount> numbers = {};  // 0 on a counter that it does not add to
+    bool is_unordered = false;
     const Step* step = nullptr;
   };
 
   void wait(unsigned counter, unsigned count);
-  void issue(const Wave& wave, const Step& step);
-  void require_arrived(const Wave& wave, const Step& step, const RegisterUse& use, bool is_write,
+  void issue(const Wave& wave, const Step& step, const CounterEffects& effects);
+  // `overwriter` is null if the step reads the register.
+  void require_arrived(const Wave& wave, const Step& step, const RegisterUse& use, const CounterEffects* overwriter,
                        Findings& findings) const;
 
   std::array<uint32_t, kWaitCounterCount> issued_ = {};

@@ -91,7 +91,7 @@ hsa_status_t agent_pool_get_info(hsa_agent_t handle, hsa_amd_memory_pool_t pool,
   const Agent& owner = *object_of<MemoryPool>(pool).owner;
   if (&owner == agent) return answer(value, HSA_AMD_MEMORY_POOL_ACCESS_ALLOWED_BY_DEFAULT);
   // The host sees all of a server card's memory, but often only a window of a desktop card's.
-  const bool may_be_allowed = agent->gpu || owner.gpu->target().instruction_set == isa::InstructionSet::Gfx942;
+  const bool may_be_allowed = agent->gpu || owner.gpu->target().features.several_dies;
   return answer(value, may_be_allowed ? HSA_AMD_MEMORY_POOL_ACCESS_DISALLOWED_BY_DEFAULT
                                       : HSA_AMD_MEMORY_POOL_ACCESS_NEVER_ALLOWED);
 }

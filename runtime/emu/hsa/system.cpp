@@ -120,8 +120,8 @@ hsa_status_t gpu_info(const Agent& agent, int attribute, void* value) {
     case HSA_AMD_AGENT_INFO_UUID:
       return answer_text(value, formatted("GPU-{:016x}", agent.node));
     case HSA_AMD_AGENT_INFO_COMPUTE_UNIT_COUNT:
-      // Each of the scheduler's units has four SIMDs, which on GFX11 makes two of AMD's.
-      return answer(value, kComputeUnits * (target.is_gfx9() ? 1 : 2));
+      // Each of the scheduler's units has four SIMDs, which on RDNA makes two of AMD's.
+      return answer(value, kComputeUnits * target.family->compute_units_per_multiprocessor);
     case hsa::kAgentAvailableMemory: {
       const std::lock_guard lock(running_system().mutex);
       return answer<uint64_t>(value, agent.pools.front().capacity - agent.pools.front().used);

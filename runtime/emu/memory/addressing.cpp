@@ -1,6 +1,7 @@
 // How each kind of memory instruction forms its addresses.
 #include <algorithm>
 
+#include "runtime/emu/alu/bits.h"
 #include "runtime/emu/launch.h"
 #include "runtime/emu/memory/transfer.h"
 #include "runtime/emu/prepare.h"
@@ -36,20 +37,29 @@ uint64_t immediate_offset(const Step& step) { return static_cast<uint64_t>(int64
 
 // Without architected scratch, a kernel must point flat_scratch at its wave's part before using it.
 void require_flat_scratch(const Wave& wave) {
-  if (wave.launch->target.features.architected_scratch) return;
-  if (wave.pair(isa::kFlatScratch) != kScratchBase + scratch_wave_offset(wave))
-    throw FaultError(FaultKind::Memory, "flat_scratch does not point at this wave's scratch",
-                     wave.pair(isa::kFlatScratch));
+  const Launch& launch = *wave.launch;
+  if (launch.target.features.architected_scratch) return;
+  const isa::FlatScratch form = launch.target.family->flat_scratch;
+  const uint64_t value = form == isa::FlatScratch::HardwareRegisters
+                             ? uint64_t{wave.flat_scratch[1]} << 32 | wave.flat_scratch[0]
+                             : wave.pair(isa::kFlatScratch);
+  const uint64_t size_and_offset =
+      uint64_t{(kScratchOffset + scratch_wave_offset(wave)) >> 8} << 32 | launch.scratch_limit;
+  if (value != (form == isa::FlatScratch::SizeAndOffset ? size_and_offset : kScratchBase + scratch_wave_offset(wave)))
+    throw FaultError(FaultKind::Memory, "flat_scratch does not point at this wave's scratch", value);
 }
 
-// The bases are unsigned: a negative one is out of range, whatever offset is added to it.
+// Before GFX12 the bases are unsigned: a negative one is out of range, whatever offset is added to it.
 void run_scratch(Wave& wave, const Step& step) {
   if (wave.exec() == 0) return;
   require_flat_scratch(wave);
   const uint64_t scalar = wave.read(step.scalar.src[2]) + immediate_offset(step);
   LaneAddresses offsets;
   add_vector_address(wave, step, scalar, offsets);
-  if (step.instruction.src[0].is_vector() && step.instruction.src[2].is_sgpr() && wave.launch->target.is_gfx11())
+  const isa::Target& target = wave.launch->target;
+  if (target.family->generation == isa::Generation::Gfx12)
+    for_each_lane(wave.exec(), [&](unsigned lane) { offsets[lane] = static_cast<uint32_t>(offsets[lane]); });
+  if (step.instruction.src[0].is_vector() && step.instruction.src[2].is_sgpr() && target.hazards.scratch_base_carry)
     for_each_lane(wave.exec(), [&](unsigned lane) {
       if (wave.lane(step.src_row[0], lane) % 4 + scalar % 4 >= 4)
         throw FaultError(FaultKind::Memory, "GFX11 mislays a scratch address whose two bases carry out of bit 1");
@@ -93,16 +103,18 @@ struct BufferResource {
         format(wave.sgpr[first + 3]) {}
 };
 
-// The scratch resource interleaves the lanes' dwords, so adding 256 to its base moves every lane on by one dword.
+// The scratch resource interleaves the lanes' dwords, so adding a dword for each to its base moves every lane on by one
+// dword.
 void access_swizzled(Wave& wave, const Step& step, const BufferResource& buffer, uint64_t start,
                      LaneAddresses& offsets) {
+  const uint64_t lanes = wave.lane_count();
   const uint64_t frame = start - (kScratchBase + scratch_wave_offset(wave));
   if (buffer.format != kScratchResourceFormat || buffer.stride != 0 || step.instruction.idxen)
     throw FaultError(FaultKind::IllegalInstruction, "the emulator has no swizzled buffer but scratch");
-  if (frame % (4 * kMaxLanes) != 0 || frame / kMaxLanes > wave.launch->target.max_scratch_bytes)
+  if (frame % (4 * lanes) != 0 || frame / lanes > wave.launch->target.max_scratch_bytes)
     throw FaultError(FaultKind::Memory, "the buffer's base and scalar offset do not point into this wave's scratch",
                      start);
-  for (uint64_t& offset : offsets) offset += frame / kMaxLanes;
+  for (uint64_t& offset : offsets) offset += frame / lanes;
   access_scratch(wave, step, wave.exec(), offsets);
 }
 
@@ -161,7 +173,7 @@ void run_buffer(Wave& wave, const Step& step) {
   access_lds(wave, step, wave.exec(), second, {step.dst_row + bytes / 4, step.src_row[2]});
 }
 
-// It runs whatever EXEC is, and ignores the two low bits of its address.
+// It runs whatever EXEC is, and rounds its address down to a multiple of its size, or of four.
 void run_scalar_load(Wave& wave, const Step& step) {
   constexpr unsigned kScalarCacheLine = 64;
   const isa::Instruction& instruction = step.instruction;
@@ -174,9 +186,10 @@ void run_scalar_load(Wave& wave, const Step& step) {
     address = buffer.base + offset;
     bytes = static_cast<unsigned>(std::min<uint64_t>(bytes, size - std::min(size, offset)));
   }
-  const uint64_t aligned = address & ~uint64_t{3};
+  const uint64_t aligned = address & ~(std::min<uint64_t>(step.info->access_bytes, 4) - 1);
   std::array<uint32_t, 16> data = {};
   if (bytes != 0) read_with_slack(wave, aligned, bytes, kScalarCacheLine, data.data(), 0);
+  if (step.info->has(isa::kSignExtends)) data[0] = sign_extended(data[0], 8 * bytes);
   if (step.scalar.dst.low != kDiscardSlot)
     std::copy_n(data.begin(), instruction.dst[0].count, &wave.sgpr[step.scalar.dst.low]);
   ++wave.global_reads;

@@ -174,6 +174,26 @@ void report(const Wave& wave, const Step& step, Space space, uint64_t lanes, con
     report_access(wave, step, {space, transfer_of(step), step.info->access_bytes, lanes, addresses.data()});
 }
 
+void require_aligned(const Step& step, uint64_t lanes, const LaneAddresses& offsets, const char* memory) {
+  const unsigned alignment = std::bit_ceil(unsigned{step.info->access_bytes});
+  for_each_lane(lanes, [&](unsigned lane) {
+    if (offsets[lane] % alignment != 0)
+      throw FaultError(FaultKind::Memory,
+                       formatted("on this target the access must be aligned to {} bytes, and is at {:#x} in {}",
+                                 alignment, offsets[lane], memory),
+                       offsets[lane]);
+  });
+}
+
+void require_below_m0(const Wave& wave, const Step& step, uint64_t lanes, const LaneAddresses& offsets) {
+  const uint32_t limit = wave.sgpr[isa::kM0];
+  for_each_lane(lanes, [&](unsigned lane) {
+    if (limit == kPoison || offsets[lane] + step.info->access_bytes > limit)
+      throw FaultError(FaultKind::Memory, "on this target m0 must be set to a limit above the LDS that is accessed",
+                       offsets[lane]);
+  });
+}
+
 }  // namespace
 
 void report_access(const Wave& wave, const Step& step, const MemoryAccess& access) {
@@ -209,12 +229,17 @@ void access_global(Wave& wave, const Step& step, uint64_t lanes, const LaneAddre
   move_data(wave, step, whole, nullptr, addresses, data_rows(step), Space::Global);
   if (!step.instruction.dst[0].is_none()) {
     ++wave.global_reads;
-    if (transfer == Transfer::Atomic || (step.instruction.cache & (isa::kGlc | isa::kSc1)) != 0) ++wave.polls;
+    if (transfer == Transfer::Atomic || step.reach != Reach::Unit) ++wave.polls;
   }
   report(wave, step, Space::Global, lanes, addresses);
 }
 
 void access_lds(Wave& wave, const Step& step, uint64_t lanes, const LaneAddresses& offsets, DataRows rows) {
+  const Launch& launch = *wave.launch;
+  const bool has_wide_fault = launch.target.hazards.misaligned_wide_lds && step.info->access_bytes > 4 &&
+                              launch.kernel->descriptor().workgroup_processor_mode != 0;
+  if (launch.target.family->strict_segments || has_wide_fault) require_aligned(step, lanes, offsets, "LDS");
+  if (launch.target.family->m0_limits_lds && step.info->is_lds()) require_below_m0(wave, step, lanes, offsets);
   require_inside(wave, step, lanes, offsets, Space::Lds);
   move_data(wave, step, lanes, wave.group->lds.data(), offsets, rows, Space::Lds);
   report(wave, step, Space::Lds, lanes, offsets);
@@ -222,6 +247,11 @@ void access_lds(Wave& wave, const Step& step, uint64_t lanes, const LaneAddresse
 
 void access_scratch(Wave& wave, const Step& step, uint64_t lanes, const LaneAddresses& offsets) {
   if (step.info->has(isa::kAtomic)) throw FaultError(FaultKind::Memory, "atomic instructions do not work on scratch");
+  if (wave.launch->target.family->strict_segments) {
+    if (step.info->access_bytes > 4)
+      throw FaultError(FaultKind::Memory, "on this target an access to scratch moves one dword at most");
+    require_aligned(step, lanes, offsets, "scratch");
+  }
   require_inside(wave, step, lanes, offsets, Space::Scratch);
   LaneAddresses positions;
   uint64_t highest = 0;

@@ -6,6 +6,7 @@
 #include <bit>
 
 #include "runtime/emu/prepare.h"
+#include "support/error.h"
 
 namespace wavecc::emu {
 namespace {
@@ -49,58 +50,88 @@ unsigned keep_distinct(std::array<uint64_t, kSize>& values, unsigned count) {
 
 }  // namespace
 
-// Each is of one card: Vega 64, MI50, MI100, a die of MI250X, MI300X and RX 7900 XTX.
+// Each is of one card, which docs/emulator.md names.
 Machine machine_of(const isa::Target& target) {
   constexpr double kKibibyte = 1 << 10;
   constexpr double kMebibyte = 1 << 20;
-  constexpr unsigned kDramLatencyOfGfx9 = 570;
-  auto gfx9 = [&](double units, double l2_mebibytes, double dram_bytes_per_clock) {
+  constexpr unsigned kDramLatencyOfGcn = 570;
+  auto gcn = [&](double units, double l2_mebibytes, double dram_bytes_per_clock) {
     return Machine{.caches = {{{16 * kKibibyte, 125}, {l2_mebibytes * kMebibyte / units, 240}}},
-                   .dram_latency = kDramLatencyOfGfx9,
+                   .dram_latency = kDramLatencyOfGcn,
+                   .dram_bytes_per_clock = dram_bytes_per_clock};
+  };
+  auto cdna3 = [&](double units, double dram_bytes_per_clock) {
+    Machine machine = gcn(units, 32, dram_bytes_per_clock);
+    machine.line_bytes = 128;
+    machine.instruction_cache_bytes *= 2;
+    machine.caches.front().bytes *= 2;
+    machine.caches.back() = {256 * kMebibyte / units, kDramLatencyOfGcn};
+    return machine;
+  };
+  auto rdna = [&](double units, double l0_kibibytes, double l2_mebibytes, double l3_mebibytes,
+                  double dram_bytes_per_clock) {
+    return Machine{.issue_clocks = 1,
+                   .scalar_latency = 2,
+                   .scalar_units = 4,
+                   .memory_ports = 2,
+                   .line_bytes = 128,
+                   .caches = {{{2 * l0_kibibytes * kKibibyte, 73},
+                               {l2_mebibytes * kMebibyte / units, 210},
+                               {l3_mebibytes * kMebibyte / units, 400}}},
+                   .dram_latency = 551,
                    .dram_bytes_per_clock = dram_bytes_per_clock};
   };
   switch (target.instruction_set) {
+    case InstructionSet::Gfx803:
+      return gcn(36, 2, 5.3);
     case InstructionSet::Gfx900:
-      return gfx9(64, 4, 4.9);
+      return gcn(64, 4, 4.9);
     case InstructionSet::Gfx906:
-      return gfx9(60, 4, 9.9);
+      return gcn(60, 4, 9.9);
     case InstructionSet::Gfx908:
-      return gfx9(120, 8, 6.8);
+      return gcn(120, 8, 6.8);
     case InstructionSet::Gfx90a:
-      return gfx9(110, 8, 8.8);
-    case InstructionSet::Gfx942: {
-      Machine machine = gfx9(304, 32, 8.3);
-      machine.line_bytes = 128;
-      machine.instruction_cache_bytes *= 2;
-      machine.caches.front().bytes *= 2;
-      machine.caches.back() = {256 * kMebibyte / 304, kDramLatencyOfGfx9};
-      return machine;
-    }
-    default:
-      return {.issue_clocks = 1,
-              .scalar_latency = 2,
-              .scalar_units = 4,
-              .memory_ports = 2,
-              .line_bytes = 128,
-              .caches = {{{2 * 32 * kKibibyte, 73}, {6 * kMebibyte / 48, 210}, {96 * kMebibyte / 48, 400}}},
-              .dram_latency = 551,
-              .dram_bytes_per_clock = 8.0};
+      return gcn(110, 8, 8.8);
+    case InstructionSet::Gfx942:
+      return cdna3(304, 8.3);
+    case InstructionSet::Gfx950:
+      return cdna3(256, 13.0);
+    case InstructionSet::Gfx1010:
+    case InstructionSet::Gfx1011:
+      return rdna(20, 16, 4, 0, 11.8);
+    case InstructionSet::Gfx103:
+      return rdna(40, 16, 4, 128, 5.7);
+    case InstructionSet::Gfx110:
+    case InstructionSet::Gfx115:
+      return rdna(48, 32, 6, 96, 8.0);
+    case InstructionSet::Gfx120:
+      return rdna(32, 32, 8, 64, 6.7);
   }
+  WAVECC_UNREACHABLE("an unknown instruction set");
 }
 
 ValuCost valu_cost(const Step& step, const isa::Target& target) {
   const auto kind = static_cast<unsigned>(class_of(step));
   const bool is_matrix = step.info->has(isa::kMatrix);
-  if (target.is_gfx11()) {
-    constexpr ValuCost kCosts[] = {{1, 5}, {1, 5}, {2, 6}, {4, 8}, {4, 10, true}, {32, 38}, {32, 40}};
-    return is_matrix ? ValuCost{32, 36} : kCosts[kind];
+  constexpr ValuCost kGfx10[] = {{1, 5}, {1, 5}, {2, 6}, {4, 8}, {4, 10, true}, {16, 22}, {32, 40}};
+  constexpr ValuCost kGfx11[] = {{1, 5}, {1, 5}, {2, 6}, {4, 8}, {4, 10, true}, {32, 38}, {32, 40}};
+  switch (target.family->generation) {
+    case isa::Generation::Gfx10:
+      return kGfx10[kind];
+    case isa::Generation::Gfx11:
+      return is_matrix ? ValuCost{32, 36} : kGfx11[kind];
+    case isa::Generation::Gfx12:
+      return is_matrix ? ValuCost{16, 20} : kGfx11[kind];
+    case isa::Generation::Gfx8:
+    case isa::Generation::Gfx9:
+      break;
   }
-  // In passes of four clocks. A GFX9 result is ready when its instruction leaves the pipe.
+  // In passes of four clocks. Here a result is ready when its instruction leaves the pipe.
   constexpr unsigned kGfx900[] = {1, 4, 2, 4, 4, 8, 16};
   constexpr unsigned kGfx906[] = {1, 4, 2, 4, 4, 2, 8};
   constexpr unsigned kGfx90a[] = {1, 4, 1, 1, 4, 1, 4};
-  const unsigned* table = target.instruction_set >= InstructionSet::Gfx90a ? kGfx90a : kGfx906;
-  if (target.instruction_set == InstructionSet::Gfx900) table = kGfx900;
+  const unsigned* table = target.features.fast_f64 ? kGfx90a : kGfx906;
+  if (target.instruction_set <= InstructionSet::Gfx900) table = kGfx900;
   const unsigned clocks = 4 * (is_matrix ? matrix_passes(step, target) : table[kind]);
   return {clocks, clocks};
 }

@@ -19,7 +19,7 @@ struct CacheLevel {
   unsigned latency = 0;
 };
 
-// A unit is four SIMDs: a GFX9 compute unit, or a GFX11 work-group processor.
+// A unit is four SIMDs: a GCN compute unit, or an RDNA work-group processor.
 struct Machine {
   unsigned issue_clocks = 4;  // between two instructions of one wave
   unsigned scalar_latency = 4;
@@ -46,7 +46,7 @@ Machine machine_of(const isa::Target& target);
 struct ValuCost {
   unsigned busy;              // for how long it holds its pipe
   unsigned latency;           // until its result can be used
-  bool has_own_pipe = false;  // GFX11 runs transcendental instructions beside the others
+  bool has_own_pipe = false;  // RDNA runs transcendental instructions beside the others
 };
 
 ValuCost valu_cost(const Step& step, const isa::Target& target);

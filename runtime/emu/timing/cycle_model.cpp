@@ -32,7 +32,7 @@ class CycleModel::GroupClock final : public Observer {
     if (access.space == Space::Lds) return add(work_.lds, lds_cost(access));
     const Lines lines(access, model_.machine_, wave.lane_count());
     if (access.space != Space::Constant) add(work_.cache, vector_cache_cost(access, lines, model_.machine_));
-    const bool is_coherent = access.space != Space::Constant && (step.instruction.cache & (isa::kGlc | isa::kSc1)) != 0;
+    const bool is_coherent = access.space != Space::Constant && step.reach != Reach::Unit;
     const Fetch fetch = caches_.touch(wave.index, lines.all(), access.space,
                                       access.transfer != Transfer::Load || is_coherent ? kL2 : 0);
     const unsigned l2_lines = work_.fetch.l2_lines + fetch.l2_lines;

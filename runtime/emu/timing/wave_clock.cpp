@@ -44,25 +44,29 @@ void WaveClock::advance(const Step& step, const MemoryWork& work) {
   now_ += machine_.issue_clocks;
 }
 
-// GFX11 issues a VALU instruction without looking at its operands, and one that then has to wait holds up every wave of
-// the SIMD. s_delay_alu makes only its own wave wait (RDNA3 ISA guide, "ALU Instruction Software Scheduling").
+// From GFX11 on, a VALU instruction is issued without looking at its operands, and one that then has to wait holds up
+// every wave of the SIMD. s_delay_alu makes only its own wave wait (RDNA3 ISA guide, "ALU Instruction Software
+// Scheduling").
 void WaveClock::wait_for_operands(const Step& step) {
   if (step.info->has(isa::kReadsScc)) wait_until(ready_at_[isa::kScc]);
   if (step.info->is_vector()) wait_until(ready_at_[isa::kExec]);
   const uint64_t issued = std::max(now_, free_at_[kValuPipe]);
   for (const RegisterUse& use : step.reads)
     for (unsigned number = use.first; number < use.end(); ++number) wait_until(ready_at_[number]);
-  if (target_.is_gfx11() && step.unit == Unit::Valu && now_ > issued) demands_[kValuPipe] += now_ - issued;
+  if (target_.family->dual_issue && step.unit == Unit::Valu && now_ > issued) demands_[kValuPipe] += now_ - issued;
 }
 
 // Returns when its result is ready.
 uint64_t WaveClock::run_valu(const Step& step) {
   const ValuCost cost = valu_cost(step, target_);
-  if (target_.is_gfx11() && cost.busy == 1) occupy(kValuPipe, banks_.read(step, std::max(now_, free_at_[kValuPipe])));
+  if (target_.family->dual_issue && cost.busy == 1)
+    occupy(kValuPipe, banks_.read(step, std::max(now_, free_at_[kValuPipe])));
   if (cost.has_own_pipe) wait_until(occupy(kValuPipe, 1));
   wait_until(occupy(cost.has_own_pipe ? kTranscendentalPipe : kValuPipe, cost.busy));
   const uint64_t ready = now_ + cost.latency;
   valu_drained_ = std::max(valu_drained_, ready);
+  for (const isa::Operand& result : step.instruction.dst)
+    if (result.is_sgpr() && result.index < isa::kVcc) valu_sgprs_ready_ = ready;
   (step.info->has(isa::kTranscendental) ? recent_transcendental_ : recent_valu_).add(ready);
   return ready;
 }
@@ -95,8 +99,10 @@ void WaveClock::run_hint(const Step& step) {
     spare_ += std::min<uint64_t>(finish.spare, finish.time - std::min(finish.time, now_));
     wait_until(finish.time);
   }
-  if (instruction.op == Op::s_waitcnt_depctr && isa::depctr_valu_results(instruction.immediate) == 0)
-    wait_until(valu_drained_);
+  if (isa::waits_for(instruction, isa::kValuResults)) wait_until(valu_drained_);
+  if (isa::waits_for(instruction, isa::kSaluResults)) wait_until(salu_ready_);
+  if (isa::waits_for(instruction, isa::kValuResultsInVcc)) wait_until(ready_at_[isa::kVcc]);
+  if (isa::waits_for(instruction, isa::kValuResultsInSgprs)) wait_until(valu_sgprs_ready_);
   if (instruction.op == Op::s_delay_alu) {
     // As isa::pack_delay lays them out.
     obey_delay(instruction.immediate & 0xf);

@@ -72,6 +72,7 @@ class WaveClock {
   uint64_t now_ = 0;
   uint64_t next_address_ = 0;
   uint64_t valu_drained_ = 0;
+  uint64_t valu_sgprs_ready_ = 0;
   uint64_t salu_ready_ = 0;
   uint64_t spare_ = 0;
   Recent recent_valu_;

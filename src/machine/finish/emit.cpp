@@ -1,5 +1,6 @@
 // Encodes the functions, and places them, their descriptors and the variables in the sections of a code object.
 #include <algorithm>
+#include <ranges>
 #include <span>
 #include <utility>
 
@@ -68,12 +69,14 @@ class Emitter {
     if (function.is_kernel) align_text(elf::kKernelEntryAlignment, elf::kNopWord);
     const size_t start = text_.size();
     const size_t earlier_references = references_.size();
-    if (!encode_blocks(function)) {
+    bool is_relaxed = false;
+    for (Outcome outcome = encode_blocks(function); outcome != Outcome::Done; outcome = encode_blocks(function)) {
       text_.resize(start);
       references_.resize(earlier_references);
+      if (outcome != Outcome::OutOfReach) continue;
+      WAVECC_ASSERT(!is_relaxed);
       relax_branches(function, target_);
-      const bool branches_reach = encode_blocks(function);
-      WAVECC_ASSERT(branches_reach);
+      is_relaxed = true;
     }
     for (const auto& [word, location] : locations_) {
       const SourcePosition position = line_info_->position(location);
@@ -83,40 +86,59 @@ class Emitter {
         {function.name, SectionId::Text, 4 * start, 4 * (text_.size() - start), true, function.is_kernel});
   }
 
-  // Returns false if a branch does not reach its target.
-  bool encode_blocks(const AllocatedFunction& function) {
+  enum class Outcome : uint8_t { Done, OutOfReach, Padded };
+
+  struct Branch {
+    size_t next = 0;  // the word after it
+    AllocatedBlock* block = nullptr;
+    size_t index = 0;
+  };
+
+  Outcome encode_blocks(AllocatedFunction& function) {
     std::vector<size_t> block_starts;
-    std::vector<std::pair<size_t, uint32_t>> branches;
+    std::vector<Branch> branches;
     locations_.clear();
-    for (const AllocatedBlock& block : function.blocks) {
+    for (AllocatedBlock& block : function.blocks) {
       block_starts.push_back(text_.size());
-      for (const Instruction& instruction : block.instructions) {
+      for (Instruction& instruction : block.instructions) {
         if (line_info_ != nullptr && instruction.location.is_valid())
           locations_.emplace_back(text_.size(), instruction.location);
         const encode::EncodedInstruction encoded = encode::encode(instruction, target_);
         for (const uint32_t word : encoded.view()) text_.push_back(word);
         if (instruction.op == Op::s_getpc_b64) after_getpc_ = text_.size();
         if (info(instruction.op).has(kBranch))
-          branches.emplace_back(text_.size(), instruction.reference);
+          branches.push_back({text_.size(), &block, static_cast<size_t>(&instruction - block.instructions.data())});
         else if (instruction.reference != kNoReference)
           refer_to_symbol(instruction);
       }
     }
-    for (const auto& [next, block] : branches) {
-      WAVECC_ASSERT(block < block_starts.size());
-      const auto distance = static_cast<int64_t>(block_starts[block] - next);
-      if (distance != static_cast<int16_t>(distance)) return false;
-      text_[next - 1] = (text_[next - 1] & 0xffff0000) | static_cast<uint16_t>(distance);
-    }
-    return true;
+    return aim_branches(branches, block_starts);
   }
 
-  void refer_to_symbol(const Instruction& addition) {
+  // It goes backwards, so that padding leaves the places of the branches that are still to come.
+  Outcome aim_branches(std::span<const Branch> branches, std::span<const size_t> block_starts) {
+    constexpr int64_t kFaultyDistance = 0x3f;  // LLVM's FeatureOffset3fBug
+    Outcome outcome = Outcome::Done;
+    for (const auto& [next, block, index] : std::views::reverse(branches)) {
+      std::vector<Instruction>& code = block->instructions;
+      WAVECC_ASSERT(code[index].reference < block_starts.size());
+      const auto distance = static_cast<int64_t>(block_starts[code[index].reference] - next);
+      if (distance != static_cast<int16_t>(distance)) return Outcome::OutOfReach;
+      text_[next - 1] = (text_[next - 1] & 0xffff0000) | static_cast<uint16_t>(distance);
+      if (distance != kFaultyDistance || !target_.hazards.branch_of_63) continue;
+      code.insert(code.begin() + static_cast<ptrdiff_t>(index) + 1,
+                  {.op = Op::s_nop, .location = code[index].location});
+      outcome = Outcome::Padded;
+    }
+    return outcome;
+  }
+
+  void refer_to_symbol(Instruction& addition) {
     const size_t literal = text_.size() - 1;
     WAVECC_ASSERT(addition.src[1].kind == OperandKind::Literal);
-    WAVECC_ASSERT(static_cast<int64_t>(4 * (literal - after_getpc_)) == distance_from_getpc(addition));
+    addition.offset = static_cast<int32_t>(4 * (literal - after_getpc_));
     SymbolReference target = program_.references[addition.reference];
-    target.addend += distance_from_getpc(addition);
+    target.addend += addition.offset;
     const elf::FixupKind kind =
         addition.op == Op::s_add_u32 ? elf::FixupKind::RelativeLow32 : elf::FixupKind::RelativeHigh32;
     references_.push_back({kind, SectionId::Text, 4 * literal, target});
@@ -149,9 +171,8 @@ class Emitter {
     constexpr uint64_t kPrefetchGranule = 128;
     constexpr uint64_t kLongestPrefetch = 63;
     AllocatedFunction& kernel = program_.functions[index];
-    if (target_.is_gfx11())
-      kernel.descriptor.instruction_prefetch = static_cast<uint32_t>(std::min(
-          kLongestPrefetch, elf::align_up(contents_.symbols[index].size, kPrefetchGranule) / kPrefetchGranule));
+    kernel.descriptor.instruction_prefetch = static_cast<uint32_t>(
+        std::min(kLongestPrefetch, elf::align_up(contents_.symbols[index].size, kPrefetchGranule) / kPrefetchGranule));
     const elf::DescriptorBytes bytes = elf::pack_descriptor(kernel.descriptor, target_);
     const uint64_t start = place(SectionId::Rodata, bytes, bytes.size(), elf::kKernelDescriptorSize);
     contents_.symbols.push_back(

@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "elf/code_object_writer.h"
-#include "isa/immediates.h"
 #include "machine/finish/passes.h"
+#include "machine/finish/wait_instructions.h"
 #include "machine/text.h"
 
 namespace wavecc::machine {
@@ -40,27 +40,28 @@ void wait_after_each_access(AllocatedFunction& function, const isa::Target& targ
     for (const isa::Instruction& instruction : std::exchange(block.instructions, {})) {
       block.instructions.push_back(instruction);
       if (!isa::info(instruction.op).has(isa::kLoad | isa::kStore | isa::kAtomic)) continue;
-      block.instructions.push_back(
-          isa::make_immediate(isa::Op::s_waitcnt, isa::pack_wait_counts({.vm = 0, .lgkm = 0}, target)));
-      if (target.features.separate_store_counter) block.instructions.push_back({.op = isa::Op::s_waitcnt_vscnt});
+      append_wait(block.instructions, kWaitForAll, target, instruction.location);
     }
   }
 }
 
 }  // namespace
 
-// Each pass only adds instructions to what the one before it left, apart from pairing, which therefore comes first.
+// Each pass only adds instructions to what the one before it left, apart from the first two.
 // Adding instructions can break no wait and bring no hazard closer.
 FinishedProgram finish(AllocatedProgram program, const isa::Target& target, ir::PassRunner& passes,
                        const FinishOptions& options) {
   for (AllocatedFunction& function : program.functions) {
     const FinishSubject subject(program, &function, target);
-    if (target.features.dual_issue) passes.run(Pass::Pair, subject, [&] { pair_instructions(function, target); });
-    if (target.is_gfx11()) passes.run(Pass::ReleaseVgprs, subject, [&] { release_vgprs_early(function, target); });
+    passes.run(Pass::Fences, subject, [&] { expand_fences(function, target); });
+    if (target.family->dual_issue) passes.run(Pass::Pair, subject, [&] { pair_instructions(function, target); });
+    if (isa::is_available(isa::Op::s_sendmsg_rtn_b32, target))
+      passes.run(Pass::ReleaseVgprs, subject, [&] { release_vgprs_early(function, target); });
     if (options.waits_after_each_access) wait_after_each_access(function, target);
     passes.run(Pass::Waits, subject, [&] { insert_waits(function, target); });
     passes.run(Pass::Hazards, subject, [&] { resolve_hazards(function, target); });
-    if (target.is_gfx11()) passes.run(Pass::IssueHints, subject, [&] { insert_issue_hints(function); });
+    if (isa::is_available(isa::Op::s_clause, target))
+      passes.run(Pass::IssueHints, subject, [&] { insert_issue_hints(function, target); });
   }
   FinishedProgram result;
   passes.run(Pass::Finish, FinishSubject(program, nullptr, target), [&] {

@@ -1,8 +1,9 @@
-// GFX11 does not look for dependences between ALU instructions before it issues them: one that comes too early stalls
-// the ALU for every wave. s_delay_alu makes its own wave wait instead. s_clause keeps a run of loads together, which
-// helps the cache. Neither changes a result, so blocks are simply taken in their order.
+// From GFX11 on, the hardware does not look for dependences between ALU instructions before it issues them: one that
+// comes too early stalls the ALU for every wave. s_delay_alu makes its own wave wait instead. s_clause keeps a run of
+// loads together, which helps the cache. Neither changes a result, so blocks are simply taken in their order.
 #include <algorithm>
 #include <array>
+#include <optional>
 #include <span>
 
 #include "isa/immediates.h"
@@ -41,7 +42,7 @@ class Pipeline {
   // What the instruction should wait for, as s_delay_alu names it; 0 for nothing.
   unsigned issue(const Instruction& instruction) {
     const OpInfo& row = info(instruction.op);
-    if (instruction.op == Op::s_waitcnt_depctr || row.is_vmem() || row.is_lds()) cycle_ += kTranscendentalCycles;
+    if (waits_for(instruction, kValuResults) || row.is_vmem() || row.is_lds()) cycle_ += kTranscendentalCycles;
     const unsigned delay = row.is_valu() ? wait_for_sources(instruction) : 0;
     if (row.is_valu() || row.is_salu()) record_results(instruction, row);
     ++cycle_;
@@ -87,7 +88,7 @@ class Pipeline {
   std::array<Result, kUnitCount> results_ = {};
 };
 
-void add_hints(std::span<const Instruction> code, Pipeline& pipeline, std::vector<Instruction>& out) {
+void add_hints(std::span<const Instruction> code, std::optional<Pipeline>& pipeline, std::vector<Instruction>& out) {
   constexpr size_t kNone = SIZE_MAX;
   size_t open_delay = kNone;  // an s_delay_alu that has room for a second dependence
   size_t clause_end = 0;
@@ -100,7 +101,7 @@ void add_hints(std::span<const Instruction> code, Pipeline& pipeline, std::vecto
         out.push_back(
             {.op = Op::s_clause, .immediate = static_cast<uint16_t>(length - 1), .location = instruction.location});
     }
-    if (const unsigned delay = pipeline.issue(instruction); delay != 0) {
+    if (const unsigned delay = pipeline ? pipeline->issue(instruction) : 0; delay != 0) {
       if (open_delay != kNone && out.size() - open_delay - 1 <= kLongestSkip) {
         out[open_delay].immediate |= pack_delay(0, static_cast<unsigned>(out.size() - open_delay - 1), delay);
         open_delay = kNone;
@@ -115,8 +116,9 @@ void add_hints(std::span<const Instruction> code, Pipeline& pipeline, std::vecto
 
 }  // namespace
 
-void insert_issue_hints(AllocatedFunction& function) {
-  Pipeline pipeline;
+void insert_issue_hints(AllocatedFunction& function, const Target& target) {
+  std::optional<Pipeline> pipeline;
+  if (is_available(Op::s_delay_alu, target)) pipeline.emplace();
   std::vector<Instruction> out;
   for (AllocatedBlock& block : function.blocks) {
     out.clear();

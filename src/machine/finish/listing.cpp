@@ -64,9 +64,8 @@ class ListingPrinter {
     if (info(instruction.op).has(kBranch)) {
       symbolic = formatted(".LBB{}_{}", function, instruction.reference);
     } else if (instruction.reference != kNoReference) {
-      symbolic =
-          address_of(program_.references[instruction.reference],
-                     instruction.op == Op::s_add_u32 ? "@rel32@lo" : "@rel32@hi", distance_from_getpc(instruction));
+      symbolic = address_of(program_.references[instruction.reference],
+                            instruction.op == Op::s_add_u32 ? "@rel32@lo" : "@rel32@hi", instruction.offset);
     }
     out_ += '\t';
     encode::append_instruction(out_, instruction, target_, symbolic);

@@ -6,6 +6,7 @@
 
 #include "encode/encoder.h"
 #include "machine/finish/passes.h"
+#include "machine/finish/separations.h"
 #include "support/error.h"
 #include "support/format.h"
 
@@ -25,7 +26,7 @@ Instruction branch_to(uint32_t block, SourceLocation location) {
 // How many of the instructions after this one must stay with it.
 unsigned followers_of(const Instruction& instruction) {
   if (instruction.op == Op::s_clause) return instruction.immediate + 1U;
-  if (instruction.op == Op::s_getpc_b64) return 2;
+  if (instruction.op == Op::s_getpc_b64) return 5;  // two additions; on GFX12 also s_sext and two waits
   return instruction.op == Op::s_delay_alu ? 1 : 0;
 }
 
@@ -101,6 +102,8 @@ class Relaxer {
           throw InputError(formatted("'{}' has too many long branches to compile; split it up", function_.name),
                            function_.location);
         order.push_back(add_hop(piece));  // code that runs into the island jumps over it
+        std::vector<Instruction>& jump = pieces_.back().instructions;
+        if (target_.hazards.lds_and_memory_across_branch) jump.insert(jump.begin(), wait_for_stores());
         for (const auto& [goal, hop] : island) order.push_back(hop);
       }
       order.push_back(piece);

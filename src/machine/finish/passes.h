@@ -11,16 +11,20 @@
 
 namespace wavecc::machine {
 
+// Spells out each isa::Op::fence.
+void expand_fences(AllocatedFunction& function, const isa::Target& target);
 // Joins independent VALU instructions into VOPD pairs.
 void pair_instructions(AllocatedFunction& function, const isa::Target& target);
-// GFX11: lets a kernel's waves give their VGPRs back before their last stores are done.
+// From GFX11 on: lets a kernel's waves give their VGPRs back before their last stores are done.
 void release_vgprs_early(AllocatedFunction& kernel, const isa::Target& target);
 // Waits for each memory result before its register is used. Of the waits already there, keeps those that do something.
 void insert_waits(AllocatedFunction& function, const isa::Target& target);
 // Separates the instructions that the hardware does not keep apart itself.
 void resolve_hazards(AllocatedFunction& function, const isa::Target& target);
-// GFX11's s_clause and s_delay_alu, which affect only speed.
-void insert_issue_hints(AllocatedFunction& function);
+// Part of that, for Hazards::sgpr_read_by_valu.
+void insert_sgpr_waits(AllocatedFunction& function);
+// s_clause and s_delay_alu, which affect only speed.
+void insert_issue_hints(AllocatedFunction& function, const isa::Target& target);
 // Makes every branch reach its target. Blocks are renumbered, and their `successors` no longer kept.
 void relax_branches(AllocatedFunction& function, const isa::Target& target);
 
@@ -33,9 +37,5 @@ std::string print_listing(const AllocatedProgram& program, const isa::Target& ta
 // What the code object and the listing must agree on.
 elf::SectionId section_of(const Variable& variable);
 elf::Metadata metadata_of(const AllocatedProgram& program, const isa::Target& target);
-// How far the literal of s_add_u32 or s_addc_u32 lies past the address that s_getpc_b64 gave.
-inline int64_t distance_from_getpc(const isa::Instruction& addition) {
-  return addition.op == isa::Op::s_add_u32 ? 4 : 12;
-}
 
 }  // namespace wavecc::machine

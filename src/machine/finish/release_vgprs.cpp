@@ -1,9 +1,10 @@
-// A wave of GFX11 keeps its VGPRs until its last stores are done, unless it gives them back. Where registers limit the
+// An RDNA wave keeps its VGPRs until its last stores are done, unless it gives them back. Where registers limit the
 // occupancy, that lets the next wave start a memory latency sooner (RDNA3 ISA guide, MSG_DEALLOC_VGPRS).
 #include <algorithm>
 
 #include "isa/immediates.h"
 #include "machine/finish/passes.h"
+#include "machine/finish/wait_instructions.h"
 
 namespace wavecc::machine {
 namespace {
@@ -26,10 +27,14 @@ void release_vgprs_early(AllocatedFunction& kernel, const Target& target) {
   for (AllocatedBlock& block : kernel.blocks) {
     if (block.instructions.empty() || block.instructions.back().op != Op::s_endpgm) continue;
     // A load whose use was skipped must not land in another wave's registers. LLVM too puts a nop before the message.
-    Instruction release[] = {make_immediate(Op::s_waitcnt, pack_wait_counts({.vm = 0, .lgkm = 0}, target)),
-                             make_immediate(Op::s_nop, 0), make_immediate(Op::s_sendmsg, kMessageDeallocateVgprs)};
-    for (Instruction& instruction : release) instruction.location = block.instructions.back().location;
-    block.instructions.insert(block.instructions.end() - 1, std::begin(release), std::end(release));
+    const Instruction end = block.instructions.back();
+    block.instructions.pop_back();
+    Wait for_loads = kWaitForAll;
+    for_loads[kStoreCounter] = kNoWait;
+    append_wait(block.instructions, for_loads, target, end.location);
+    block.instructions.push_back({.op = Op::s_nop, .location = end.location});
+    block.instructions.push_back({.op = Op::s_sendmsg, .immediate = kMessageDeallocateVgprs, .location = end.location});
+    block.instructions.push_back(end);
   }
 }
 

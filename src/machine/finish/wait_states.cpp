@@ -1,4 +1,5 @@
-// One function for each kind of first instruction.
+// One function for each kind of first instruction. The rules are the tables "Required Software-inserted Wait States"
+// and "VOP3P-Matrix Opcodes Required NOPs" of AMD's guides; the names are those of LLVM's GCNHazardRecognizer.
 #include "machine/finish/wait_states.h"
 
 #include <algorithm>
@@ -51,18 +52,20 @@ class Rules {
     if (applies) needed_ = std::max(needed_, states);
   }
 
+  // checkSetRegHazards, checkGetRegHazards and checkReadM0Hazards
   void after_salu() {
     if (is_setreg(first_.op))
       need(2, is_setreg(second_.op) || second_.op == Op::s_getreg_b32 || leaves_function(second_));
     if (second_row_.has(kReadsM0)) need(1, first_.dst[0].is_sgpr(kM0));
   }
 
-  // The store reads its data late.
+  // The store reads its data late (createsVALUHazard).
   void after_wide_store() {
     const bool overwrites = second_row_.is_valu() && writes_of(second_).overlaps(units_of(first_.src[1]));
     need(target_.hazards.valu_forwarding ? 2 : 1, overwrites || leaves_function(second_));
   }
 
+  // checkVALUHazards and checkMAIVALUHazards
   void after_valu() {
     if (leaves_function(second_))
       return need(first_row_.has(kMatrix) ? kMostWaitStatesAfterMatrix : kLongestRule, true);
@@ -83,6 +86,7 @@ class Rules {
     if (target_.accumulators == Accumulators::Separate) around_accumulator_moves(reads_result);
   }
 
+  // checkVMEMHazards, checkRWLaneHazards, checkDivFMasHazards, checkDPPHazards and checkVALUHazards
   void after_scalar_result(const UnitRanges& written, const UnitRanges& read) {
     const bool writes_exec = written.overlaps(kExecUnits);
     const bool writes_vcc = written.overlaps(kVccUnits);
@@ -107,11 +111,13 @@ class Rules {
            !written.overlaps(units_of(second_.src[1]));
   }
 
+  // checkMAIHazards90A and checkMAIVALUHazards
   void after_matrix(const UnitRanges& written, bool touches_result) {
     if (first_row_.src[0] == Type::F64) after_double_matrix();
     if (only_accumulates(written)) return need(first_row_.passes == 2 ? 2 : 0, true);
     const bool overwrites_addend = writes_of(second_).overlaps(units_of(first_.src[2]));
-    need(first_row_.src[0] == Type::F64 ? kMostWaitStatesAfterMatrix : first_row_.passes + 3U,
+    const unsigned latency = first_row_.passes + (target_.hazards.later_matrix_result ? 4U : 3U);
+    need(first_row_.src[0] == Type::F64 ? kMostWaitStatesAfterMatrix : std::min(latency, kMostWaitStatesAfterMatrix),
          touches_result || overwrites_addend);
   }
 
@@ -122,6 +128,7 @@ class Rules {
     need(1, target_.instruction_set == InstructionSet::Gfx90a && !second_row_.is_valu());
   }
 
+  // checkMAIHazards908 and checkMAILdStHazards
   void around_accumulator_moves(bool reads_result) {
     need(2, reads_result && second_.op == Op::v_accvgpr_write_b32);
     need(3, reads_result && first_.op == Op::v_accvgpr_write_b32);

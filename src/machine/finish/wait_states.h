@@ -1,4 +1,4 @@
-// GFX9's rules on how many wait states must separate two instructions.
+// The rules of GFX8 and GFX9 on how many wait states must separate two instructions.
 #pragma once
 
 #include "isa/instruction.h"

@@ -6,19 +6,14 @@
 #include <tuple>
 #include <utility>
 
-#include "isa/immediates.h"
 #include "machine/finish/passes.h"
 #include "machine/finish/register_uses.h"
+#include "machine/finish/wait_instructions.h"
 
 namespace wavecc::machine {
 namespace {
 
 using namespace isa;
-
-enum Counter : uint8_t { kVm, kLgkm, kVs, kCounterCount };
-constexpr uint8_t kNoWait = WaitCounts::kNoWait;
-using Wait = std::array<uint8_t, kCounterCount>;
-constexpr Wait kWaitForNothing = {kNoWait, kNoWait, kNoWait};
 
 struct PendingWrite {
   Counter counter;
@@ -57,10 +52,8 @@ struct InFlight {
 class Scoreboard {
  public:
   explicit Scoreboard(const Target& target) : target_(target) {
-    const WaitCounts limits = wait_count_limits(target);
-    // A field of all ones means "do not wait".
-    counters_[kVm].largest_wait = counters_[kVs].largest_wait = limits.vm - 1;
-    counters_[kLgkm].largest_wait = limits.lgkm - 1;
+    for (unsigned index = 0; index < kCounterCount; ++index)
+      counters_[index].largest_wait = largest_wait(static_cast<Counter>(index), target);
   }
 
   void start_block(const InFlight& entry) {
@@ -95,24 +88,23 @@ class Scoreboard {
   // Tightens `wait` to what must come before the instruction.
   void require_for(const Instruction& instruction, Wait& wait) const {
     if (leaves_function(instruction) || (instruction.op == Op::s_barrier && target_.hazards.barrier_needs_drain)) {
-      wait = {0, 0, 0};
+      wait = kWaitForAll;
       return;
     }
-    if (counters_[kVm].written.empty() && counters_[kLgkm].written.empty()) return;
-    for (const UnitRange range : reads_of(instruction)) {
-      require_written(range, kVm, wait);
-      require_written(range, kLgkm, wait);
-    }
-    // Vector loads return in order, so a later one may reuse the destination of an earlier one.
+    const Family& family = *target_.family;
     const OpInfo& row = info(instruction.op);
-    const bool follows_in_order = row.is_vmem() && row.format != Format::FLAT && !counters_[kVm].is_unordered;
-    for (const UnitRange range : writes_of(instruction)) {
-      if (!follows_in_order) require_written(range, kVm, wait);
-      require_written(range, kLgkm, wait);
+    for (const Counter counter : {kLoadCounter, kLdsCounter, kScalarCounter}) {
+      if (counters_[counter].written.empty()) continue;
+      for (const UnitRange range : reads_of(instruction)) require_written(range, counter, wait);
+      // Where vector loads write in order, a later one may reuse the destination of an earlier one.
+      if (counter == kLoadCounter && family.loads_write_in_order && row.is_vmem() && row.format != Format::FLAT &&
+          !counters_[counter].is_unordered)
+        continue;
+      for (const UnitRange range : writes_of(instruction)) require_written(range, counter, wait);
     }
     // Scalar loads take another path to memory, so a store could overtake one that is to read the old value.
     if ((row.format == Format::GLOBAL || row.format == Format::FLAT) && row.has(isa::kStore | isa::kAtomic))
-      require_written(kScalarUnits, kLgkm, wait);
+      require_written(kScalarUnits, family.scalar_counter, wait);
   }
 
   // Returns the part of the wait that can have any effect.
@@ -136,17 +128,17 @@ class Scoreboard {
     const UnitRange result = units_of(instruction.dst[0]);
     const bool is_message = instruction.op == Op::s_sendmsg || instruction.op == Op::s_sendmsg_rtn_b32 ||
                             instruction.op == Op::s_sendmsg_rtn_b64;
-    if (row.is_smem() || is_message) return count(kLgkm, result, true);
-    if (row.is_lds()) return count(kLgkm, result, false);
+    if (row.is_smem() || is_message) return count(target_.family->scalar_counter, result, true);
+    if (row.is_lds()) return count(kLdsCounter, result, false);
     if (!row.is_vmem()) return;
     if (row.has(kCacheControl)) {
       // Whether it is counted varies. It proves nothing about older accesses, but a fence must still wait for it.
-      counters_[kVm].is_busy = true;
+      counters_[instruction.op == Op::global_wb ? kStoreCounter : kLoadCounter].is_busy = true;
       return;
     }
-    const bool is_unordered = row.format == Format::FLAT && target_.is_gfx9();
-    count(instruction.dst[0].is_none() && target_.features.separate_store_counter ? kVs : kVm, result, is_unordered);
-    if (row.format == Format::FLAT) count(kLgkm, result, is_unordered);
+    const bool is_unordered = row.format == Format::FLAT && !target_.family->flat_counts_in_order;
+    count(instruction.dst[0].is_none() ? target_.family->store_counter : kLoadCounter, result, is_unordered);
+    if (row.format == Format::FLAT) count(kLdsCounter, result, is_unordered);
   }
 
  private:
@@ -208,10 +200,6 @@ class WaitInserter {
     Wait wait;
   };
 
-  static bool is_wait(const Instruction& instruction) {
-    return instruction.op == Op::s_waitcnt || instruction.op == Op::s_waitcnt_vscnt;
-  }
-
   // An entry state only ever grows, so this ends; and each block's last visit saw its final state.
   void analyse() {
     std::vector<bool> is_stale(blocks_.size(), true);
@@ -244,8 +232,8 @@ class WaitInserter {
     };
     for (size_t index = 0; index < instructions.size(); ++index) {
       const Instruction& instruction = instructions[index];
-      if (is_wait(instruction)) {
-        absorb(instruction, wait);
+      if (const std::optional<Wait> asked = wait_of(instruction, target_)) {
+        std::ranges::transform(wait, *asked, wait.begin(), std::ranges::min);
         continue;
       }
       scoreboard_.require_for(instruction, wait);
@@ -255,27 +243,9 @@ class WaitInserter {
     place(instructions.size());
   }
 
-  void absorb(const Instruction& instruction, Wait& wait) const {
-    if (instruction.op == Op::s_waitcnt_vscnt) {
-      wait[kVs] = static_cast<uint8_t>(std::min<unsigned>(wait[kVs], instruction.immediate));
-      return;
-    }
-    const WaitCounts counts = unpack_wait_counts(instruction.immediate, target_);
-    wait[kVm] = std::min(wait[kVm], counts.vm);
-    wait[kLgkm] = std::min(wait[kLgkm], counts.lgkm);
-  }
-
-  void append_wait(std::vector<Instruction>& out, Wait wait, SourceLocation location) const {
-    if (wait[kVm] != kNoWait || wait[kLgkm] != kNoWait)
-      out.push_back({.op = Op::s_waitcnt,
-                     .immediate = pack_wait_counts({.vm = wait[kVm], .lgkm = wait[kLgkm]}, target_),
-                     .location = location});
-    if (wait[kVs] != kNoWait)
-      out.push_back({.op = Op::s_waitcnt_vscnt, .src = {sgpr(kNull)}, .immediate = wait[kVs], .location = location});
-  }
-
   void rewrite(std::vector<Instruction>& instructions, const std::vector<PlacedWait>& waits,
                std::vector<Instruction>& out) const {
+    const auto is_wait = [&](const Instruction& instruction) { return wait_of(instruction, target_).has_value(); };
     if (waits.empty()) {
       std::erase_if(instructions, is_wait);
       return;
@@ -284,10 +254,11 @@ class WaitInserter {
     out.reserve(instructions.size() + 2 * waits.size());
     auto next = waits.begin();
     for (size_t index = 0; index < instructions.size(); ++index) {
-      if (next != waits.end() && next->before == index) append_wait(out, (next++)->wait, instructions[index].location);
+      if (next != waits.end() && next->before == index)
+        append_wait(out, (next++)->wait, target_, instructions[index].location);
       if (!is_wait(instructions[index])) out.push_back(instructions[index]);
     }
-    if (next != waits.end()) append_wait(out, next->wait, instructions.back().location);
+    if (next != waits.end()) append_wait(out, next->wait, target_, instructions.back().location);
     instructions.swap(out);
   }
 

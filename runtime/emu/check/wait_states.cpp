@@ -1,7 +1,6 @@
-// GFX9 leaves many dependences to software, which must put enough wait states between the two instructions.
+// GFX8 and GFX9 leave many dependences to software, which must put enough wait states between the two instructions.
 #include <algorithm>
 #include <array>
-#include <vector>
 
 #include "isa/immediates.h"
 #include "runtime/emu/check/hazards.h"
@@ -17,8 +16,6 @@ using isa::Op;
 
 // No rule asks for more.
 constexpr unsigned kLongestHazard = 19;
-// LLVM looks this many instructions back for a replay hazard, and its code breaks the rule over longer distances.
-constexpr size_t kReplayWindow = 5;
 
 bool is_valu(const Step& step) { return step.unit == Unit::Valu; }
 bool is_dpp(const Step& step) { return step.instruction.extension == isa::Extension::Dpp16; }
@@ -36,10 +33,10 @@ bool writes_part(const Step& step) {
   return (instruction.op_sel & isa::kOpSelDestination) != 0;
 }
 
-class Gfx9Hazards final : public HazardCheck {
+class WaitStateCheck final : public HazardCheck {
  public:
-  Gfx9Hazards(const isa::Target& target, Findings& findings)
-      : target_(target), findings_(findings), is_942_(target.instruction_set == InstructionSet::Gfx942) {}
+  WaitStateCheck(const isa::Target& target, Findings& findings)
+      : HazardCheck(findings), target_(target), forwards_late_(target.hazards.valu_forwarding) {}
 
   void check(const Wave& wave, const Step& step) override {
     wave_ = &wave;
@@ -48,7 +45,6 @@ class Gfx9Hazards final : public HazardCheck {
       for (unsigned number = use.first; number < use.end(); ++number) check_read(use, number);
     if (is_valu(step)) check_valu();
     check_hardware_register();
-    if (target_.features.xnack) check_replay();
 
     clock_ += step.instruction.op == Op::s_nop ? (step.instruction.immediate & 15) + 1 : 1;
     for (const RegisterUse& use : step.writes) std::fill_n(&writes_[use.first], use.count, Event{&step, clock_});
@@ -66,7 +62,7 @@ class Gfx9Hazards final : public HazardCheck {
 
   void require(unsigned wait_states, const Event& event, const char* what) const {
     if (clock_ - event.clock >= wait_states) return;
-    findings_.add(*wave_, *step_, [&] {
+    findings().add(*wave_, *step_, [&] {
       return formatted("hazard: {} needs {} wait states after {}, and has {}", what, wait_states,
                        describe_step(*wave_, *event.step), clock_ - event.clock);
     });
@@ -94,7 +90,7 @@ class Gfx9Hazards final : public HazardCheck {
     if (selects_lane(*step_) && use.slot == 1) require(4, write, "selecting a lane by an SGPR");
     if (is_valu(*step_) && step_->info->has(isa::kReadsVcc) && use.slot == RegisterUse::kImplicit)
       require(4, write, "v_div_fmas");
-    if (is_942_ && is_valu(*step_)) require(2, write, "a VALU read of an SGPR");
+    if (forwards_late_ && is_valu(*step_)) require(2, write, "a VALU read of an SGPR");
   }
 
   void check_vector_read(const RegisterUse& use, const Event& write) const {
@@ -118,7 +114,7 @@ class Gfx9Hazards final : public HazardCheck {
       if (op == Op::v_accvgpr_read_b32) require(3, write, "v_accvgpr_read");
       if (is_memory(*step_) && writer.instruction.op == Op::v_accvgpr_read_b32) require(2, write, "a memory access");
     }
-    if (!is_942_ || !is_valu(*step_)) return;
+    if (!forwards_late_ || !is_valu(*step_)) return;
     if (step_->info->has(isa::kScalarResult)) require(1, write, "reading one lane of a VGPR");
     if (writer.info->has(isa::kTranscendental) && !step_->info->has(isa::kTranscendental))
       require(1, write, "reading a transcendental result");
@@ -129,7 +125,8 @@ class Gfx9Hazards final : public HazardCheck {
     if (target_.instruction_set == InstructionSet::Gfx908 && step_->info->has(isa::kMatrix)) return 4;
     const unsigned passes = matrix_passes(writer, target_);
     const bool is_single = writer.info->src[0] == isa::Type::F32;
-    return passes + (target_.instruction_set == InstructionSet::Gfx908 || (is_942_ && is_single) ? 2 : 3);
+    if (target_.hazards.later_matrix_result && !is_single && passes != 2) return passes + 4;
+    return passes + (target_.instruction_set == InstructionSet::Gfx908 || (forwards_late_ && is_single) ? 2 : 3);
   }
 
   void check_valu() const {
@@ -140,7 +137,7 @@ class Gfx9Hazards final : public HazardCheck {
       const Event& write = writes_[number];
       if (!is_recent(write) || !is_valu(*write.step)) continue;
       if (is_dpp(*step_)) require(5, write, "DPP under a new EXEC");
-      if (is_942_ && step_->info->has(isa::kCrossLane)) require(4, write, "a lane access under a new EXEC");
+      if (forwards_late_ && step_->info->has(isa::kCrossLane)) require(4, write, "a lane access under a new EXEC");
     }
     for (const RegisterUse& use : step_->writes)
       if (use.is_vector()) check_overwrite(use);
@@ -151,7 +148,7 @@ class Gfx9Hazards final : public HazardCheck {
       if (!is_recent(store)) continue;
       for (const RegisterUse& data : store.step->reads)
         if (data.slot == 1 && data.overlaps(written))
-          require(is_942_ ? 2 : 1, store, "overwriting a wide store's data");
+          require(forwards_late_ ? 2 : 1, store, "overwriting a wide store's data");
     }
     if (!target_.hazards.dot_result) return;
     for (unsigned number = written.first; number < written.end(); ++number) {
@@ -176,35 +173,8 @@ class Gfx9Hazards final : public HazardCheck {
     if (is_set) register_set_ = {step_, clock_ + 1};
   }
 
-  // After a page fault a run of memory instructions starts again from its first, so it must not destroy its inputs.
-  void check_replay() {
-    const Step& step = *step_;
-    if (!run_.empty() && run_.back()->unit != step.unit) run_.clear();
-    if (step.unit != Unit::Smem && step.unit != Unit::Vmem) return;
-    const bool has_loaded = std::any_of(run_.begin(), run_.end(), [](const Step* at) { return !at->writes.empty(); });
-    run_.push_back(&step);
-    if (has_loaded && destroys_inputs())
-      findings_.add(*wave_, step, [&] {
-        return formatted(
-            "hazard: the run of memory instructions from {} overwrites a register that it reads, so it "
-            "cannot be replayed (xnack)",
-            describe_step(*wave_, *run_.front()));
-      });
-    if (run_.size() > kReplayWindow) run_.erase(run_.begin());
-  }
-
-  bool destroys_inputs() const {
-    for (const Step* writer : run_)
-      for (const RegisterUse& written : writer->writes)
-        for (const Step* reader : run_)
-          for (const RegisterUse& read : reader->reads)
-            if (read.overlaps(written)) return true;
-    return false;
-  }
-
   const isa::Target& target_;
-  Findings& findings_;
-  bool is_942_;
+  bool forwards_late_;
   const Wave* wave_ = nullptr;
   const Step* step_ = nullptr;
 
@@ -213,13 +183,12 @@ class Gfx9Hazards final : public HazardCheck {
   std::array<Event, 2> wide_stores_ = {};
   Event register_set_;
   Event double_matrix_;
-  std::vector<const Step*> run_;
 };
 
 }  // namespace
 
-std::unique_ptr<HazardCheck> make_gfx9_hazard_check(const isa::Target& target, Findings& findings) {
-  return std::make_unique<Gfx9Hazards>(target, findings);
+std::unique_ptr<HazardCheck> make_wait_state_check(const isa::Target& target, Findings& findings) {
+  return std::make_unique<WaitStateCheck>(target, findings);
 }
 
 }  // namespace wavecc::emu

@@ -1,20 +1,19 @@
-// The few dependences that GFX11 does not wait for by itself in wave32.
+// The few dependences that RDNA does not wait for by itself in wave32.
 #include <algorithm>
 #include <array>
 
 #include "isa/immediates.h"
 #include "runtime/emu/check/hazards.h"
 #include "runtime/emu/launch.h"
-#include "support/format.h"
 
 namespace wavecc::emu {
 namespace {
 
 using isa::Op;
 
-class Gfx11Hazards final : public HazardCheck {
+class RdnaHazards final : public HazardCheck {
  public:
-  Gfx11Hazards(const isa::Target& target, Findings& findings) : target_(target), findings_(findings) {}
+  RdnaHazards(const isa::Target& target, Findings& findings) : HazardCheck(findings), target_(target) {}
 
   void check(const Wave& wave, const Step& step) override {
     const isa::Instruction& instruction = step.instruction;
@@ -27,14 +26,14 @@ class Gfx11Hazards final : public HazardCheck {
       if (scratch_store_ != nullptr)
         report(wave, step, "the wave's scratch goes with its VGPRs, before", *scratch_store_);
     }
-    const bool drains = instruction.op == Op::s_waitcnt_depctr && isa::depctr_valu_results(instruction.immediate) == 0;
+    const bool drains = isa::waits_for(instruction, isa::kValuResults);
     if (drains || step.unit == Unit::Vmem || step.unit == Unit::Lds) transcendentals_ = {};
     if (step.unit != Unit::Valu) return;
 
     if (target_.hazards.trans_result) check_transcendentals(wave, step);
     const bool is_permute = instruction.op == Op::v_permlane16_b32 || instruction.op == Op::v_permlanex16_b32 ||
                             instruction.op == Op::v_permlane64_b32;
-    if (is_permute && exec_compare_ != nullptr)
+    if (target_.hazards.permlane_after_cmpx && is_permute && exec_compare_ != nullptr)
       report(wave, step, "v_permlane needs another VALU instruction after", *exec_compare_);
     if (step.info->has(isa::kMatrix) && matrix_ != nullptr && reads_result(step, *matrix_, 2))
       report(wave, step, "a WMMA needs v_nop before taking a factor from", *matrix_);
@@ -68,12 +67,7 @@ class Gfx11Hazards final : public HazardCheck {
       transcendentals_ = {Transcendental{&step, valu_count_}, transcendentals_[0]};
   }
 
-  void report(const Wave& wave, const Step& step, const char* what, const Step& earlier) const {
-    findings_.add(wave, step, [&] { return formatted("hazard: {} {}", what, describe_step(wave, earlier)); });
-  }
-
   const isa::Target& target_;
-  Findings& findings_;
   uint64_t valu_count_ = 0;
   std::array<Transcendental, 2> transcendentals_ = {};
   const Step* exec_compare_ = nullptr;  // if the latest VALU instruction was one
@@ -84,8 +78,8 @@ class Gfx11Hazards final : public HazardCheck {
 
 }  // namespace
 
-std::unique_ptr<HazardCheck> make_gfx11_hazard_check(const isa::Target& target, Findings& findings) {
-  return std::make_unique<Gfx11Hazards>(target, findings);
+std::unique_ptr<HazardCheck> make_rdna_hazard_check(const isa::Target& target, Findings& findings) {
+  return std::make_unique<RdnaHazards>(target, findings);
 }
 
 }  // namespace wavecc::emu
