@@ -114,27 +114,12 @@ __device__ void __multiply_plainly(Sum (&sums)[Count], const __storage<Element, 
   }
 }
 
-template <int Columns, class Sum, int Count, class Element, int Depth>
-__device__ void __multiply(Sum (&sums)[Count], const __storage<Element, Depth>& left,
-                           const __storage<Element, Depth>& right) {
-  __multiply_plainly<Columns>(sums, left, right);
-}
-
-#if defined(__GFX11__)
 __device__ void __wmma(const __half* left, const __half* right, float* sums) __WAVECC_OP("v_wmma_f32_16x16x16_f16");
 __device__ void __wmma(const __nv_bfloat16* left, const __nv_bfloat16* right, float* sums)
     __WAVECC_OP("v_wmma_f32_16x16x16_bf16");
-
-// The shapes with 8 and 32 columns would waste half of an instruction, and need their results shuffled back.
-template <int Columns, class Element>
-__device__ void __multiply(float (&sums)[8], const __storage<Element, 16>& left, const __storage<Element, 16>& right) {
-  Columns == 16 ? __wmma(left.x, right.x, sums) : __multiply_plainly<Columns>(sums, left, right);
-}
-#elif defined(__gfx90a__) || defined(__gfx942__)
 __device__ void __mfma(const __half* left, const __half* right, float* sums) __WAVECC_OP("v_mfma_f32_4x4x4_16b_f16");
 __device__ bool __is_whole_wave() __WAVECC_OP("is_whole_wave");
 
-#if defined(__gfx90a__)
 // The 16-bit MFMA instructions of gfx90a take every denormal for zero, and NVIDIA's do not.
 __device__ inline bool __would_flush(const float (&sums)[8], const __storage<__half, 16>& left,
                                      const __storage<__half, 16>& right) {
@@ -154,17 +139,14 @@ __device__ inline bool __would_flush(const float (&sums)[8], const __storage<__h
   }
   return __wavecc_ballot(((halves & ~kHalfMagnitudes) | (floats & ~kFloatMagnitude)) != 0) != 0;
 }
-#else
-__device__ inline bool __would_flush(const float (&)[8], const __storage<__half, 16>&, const __storage<__half, 16>&) {
-  return false;
-}
-#endif
 
 // A wave holds two warps. This form of MFMA works in separate groups of four lanes, so it keeps their matrices apart:
 // each lane brings a row and its own column, and gets that column's products with the four rows of its group.
 template <int Columns>
-__device__ void __multiply(float (&sums)[8], const __storage<__half, 16>& left, const __storage<__half, 16>& right) {
-  if (__would_flush(sums, left, right) || !__is_whole_wave()) return __multiply_plainly<Columns>(sums, left, right);
+__device__ void __multiply_by_mfma(float (&sums)[8], const __storage<__half, 16>& left,
+                                   const __storage<__half, 16>& right) {
+  if ((__wavecc_mfma_flushes_denormals() && __would_flush(sums, left, right)) || !__is_whole_wave())
+    return __multiply_plainly<Columns>(sums, left, right);
   const unsigned lane = __wavecc_lane();
 #pragma unroll
   for (int first = 0; first < 8; first += 4) {
@@ -173,7 +155,28 @@ __device__ void __multiply(float (&sums)[8], const __storage<__half, 16>& left, 
     for (int step = 0; step < 16; step += 4) __mfma(row.x + step, right.x + step, sums + first);
   }
 }
-#endif
+
+// These choose the way. With WMMA, the shapes with 8 and 32 columns would waste half of an instruction, and need their
+// results shuffled back.
+template <int Columns, class Sum, int Count, class Element, int Depth>
+__device__ void __multiply(Sum (&sums)[Count], const __storage<Element, Depth>& left,
+                           const __storage<Element, Depth>& right) {
+  __multiply_plainly<Columns>(sums, left, right);
+}
+
+template <int Columns>
+__device__ void __multiply(float (&sums)[8], const __storage<__half, 16>& left, const __storage<__half, 16>& right) {
+  if (Columns == 16 && __wavecc_has_instruction("v_wmma_f32_16x16x16_f16")) return __wmma(left.x, right.x, sums);
+  if (__wavecc_has_mfma()) return __multiply_by_mfma<Columns>(sums, left, right);
+  __multiply_plainly<Columns>(sums, left, right);
+}
+
+template <int Columns>
+__device__ void __multiply(float (&sums)[8], const __storage<__nv_bfloat16, 16>& left,
+                           const __storage<__nv_bfloat16, 16>& right) {
+  if (Columns == 16 && __wavecc_has_instruction("v_wmma_f32_16x16x16_bf16")) return __wmma(left.x, right.x, sums);
+  __multiply_plainly<Columns>(sums, left, right);
+}
 
 template <int Rows, int Columns, int Depth, class Result, class Addend, class Element, class LayoutA, class LayoutB>
 __device__ void mma_sync(fragment<accumulator, Rows, Columns, Depth, Result>& result,

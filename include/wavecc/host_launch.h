@@ -5,6 +5,8 @@
 #define __grid_constant__
 #define __launch_bounds__(...)
 #define __align__(bytes) __attribute__((aligned(bytes)))
+// Our headers declare built-in functions with this (prelude.h).
+#define __WAVECC_OP(...)
 
 #include "../cuda_runtime.h"
 #include "host_abi.h"

@@ -28,7 +28,7 @@ __device__ inline float apply_epilogue(const Gemm& gemm, int batch, int row, int
 }
 
 template <typename T>
-__global__ void __launch_bounds__(T::kThreads) multiply(const Gemm gemm, int first_batch) {
+__device__ __forceinline__ void multiply_tile(const Gemm& gemm, int first_batch) {
   using Element = typename T::Element;
   using Real = typename T::Real;
   __shared__ typename T::Slab a_slab;
@@ -74,10 +74,34 @@ __global__ void __launch_bounds__(T::kThreads) multiply(const Gemm gemm, int fir
 }
 
 template <typename T>
-cudaError_t launch_tiled(const Gemm& gemm, cudaStream_t stream) {
+__global__ void __launch_bounds__(T::kThreads) multiply(const Gemm gemm, int first_batch) {
+  multiply_tile<T>(gemm, first_batch);
+}
+
+// For 16-bit elements. Whichever way the target multiplies them, the host sees this shape.
+constexpr int kNarrowSide = 8;
+template <typename Element>
+using NarrowTiling = VectorTiling<Element, float, kNarrowSide, 2>;
+
+template <typename Element>
+__global__ void __launch_bounds__(NarrowTiling<Element>::kThreads) multiply_narrow(const Gemm gemm, int first_batch) {
+  static_assert(MatrixTiling<Element, kNarrowSide, Wmma>::kTile == NarrowTiling<Element>::kTile);
+  if (__wavecc_has_instruction("v_wmma_f32_16x16x16_f16") && __wavecc_wave_size() == Wmma::kLanes)
+    return multiply_tile<MatrixTiling<Element, kNarrowSide, Wmma>>(gemm, first_batch);
+  if (__wavecc_has_mfma()) return multiply_tile<MatrixTiling<Element, kNarrowSide, Mfma>>(gemm, first_batch);
+  multiply_tile<NarrowTiling<Element>>(gemm, first_batch);
+}
+
+template <typename T>
+cudaError_t launch_tiled(const Gemm& gemm, cudaStream_t stream, void (*kernel)(Gemm, int)) {
   const unsigned long long tiles = 1ull * blocks_for(gemm.m, T::kTile) * blocks_for(gemm.n, T::kTile);
   if (tiles > UINT_MAX) return cudaErrorInvalidConfiguration;
-  return launch_batches(multiply<T>, tiles, T::kThreads, stream, gemm);
+  return launch_batches(kernel, tiles, T::kThreads, stream, gemm);
+}
+
+template <typename T>
+cudaError_t launch_tiled(const Gemm& gemm, cudaStream_t stream) {
+  return launch_tiled<T>(gemm, stream, multiply<T>);
 }
 
 cudaError_t launch(const Gemm& gemm, cudaStream_t stream) {
@@ -88,8 +112,8 @@ cudaError_t launch(const Gemm& gemm, cudaStream_t stream) {
     case CUDA_R_32F:
       if (is_large) return launch_tiled<VectorTiling<float, float, 16, 2>>(gemm, stream);
       return launch_tiled<VectorTiling<float, float, 8, 2>>(gemm, stream);
-    case CUDA_R_16F: return launch_tiled<MatrixTiling<__half, 8>>(gemm, stream);
-    case CUDA_R_16BF: return launch_tiled<MatrixTiling<__nv_bfloat16, 8>>(gemm, stream);
+    case CUDA_R_16F: return launch_tiled<NarrowTiling<__half>>(gemm, stream, multiply_narrow<__half>);
+    case CUDA_R_16BF: return launch_tiled<NarrowTiling<__nv_bfloat16>>(gemm, stream, multiply_narrow<__nv_bfloat16>);
     case CUDA_R_64F: return launch_tiled<VectorTiling<double, double, 16, 1>>(gemm, stream);
     case CUDA_R_8I: return launch_tiled<VectorTiling<signed char, int, 16, 1>>(gemm, stream);
     default: return cudaErrorNotSupported;

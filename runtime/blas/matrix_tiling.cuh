@@ -1,45 +1,16 @@
-// A tile of the product of 16-bit matrices, computed in blocks of 16 by 16 with WMMA or MFMA where the target has them.
+// A tile of the product of 16-bit matrices, computed in blocks of 16 by 16 with matrix instructions.
 #pragma once
 
-#include "cuda_bf16.h"
-#include "cuda_fp16.h"
-#include "runtime/blas/vector_tiling.cuh"
+#include "runtime/blas/matrix_units.cuh"
+#include "runtime/blas/slabs.cuh"
 
 namespace wavecc::blas {
 
-// gfx908's MFMA works only on accumulator registers, which the compiler does not allocate.
-#if defined(__GFX11__) || defined(__gfx90a__) || defined(__gfx942__)
-
-constexpr unsigned kLanes = __AMDGCN_WAVEFRONT_SIZE__;
-constexpr unsigned kBlock = 16;
-constexpr unsigned kSumsPerBlock = kBlock * kBlock / kLanes;
-
-// Lane l brings line l % 16 of each factor: all of its depth for WMMA, and a quarter of it for MFMA. It gets sums of
-// its own line of `right` with several lines of `left`.
-#if defined(__GFX11__)
-constexpr unsigned kQuadsPerFactor = 4;
-__device__ inline unsigned first_quad_of(unsigned) { return 0; }
-__device__ inline unsigned left_line_of(unsigned lane, unsigned sum) { return 2 * sum + lane / kBlock; }
-__device__ void accumulate(const __half* left, const __half* right, float* sums) __WAVECC_OP("v_wmma_f32_16x16x16_f16");
-__device__ void accumulate(const __nv_bfloat16* left, const __nv_bfloat16* right, float* sums)
-    __WAVECC_OP("v_wmma_f32_16x16x16_bf16");
-#else
-constexpr unsigned kQuadsPerFactor = 1;
-__device__ inline unsigned first_quad_of(unsigned lane) { return lane / kBlock; }
-__device__ inline unsigned left_line_of(unsigned lane, unsigned sum) { return lane / kBlock * 4 + sum; }
-__device__ void accumulate(const __half* left, const __half* right, float* sums) __WAVECC_OP("v_mfma_f32_16x16x16_f16");
-#if defined(__gfx942__)
-__device__ void accumulate(const __nv_bfloat16* left, const __nv_bfloat16* right, float* sums)
-    __WAVECC_OP("v_mfma_f32_16x16x16_bf16");
-#else
-__device__ void accumulate(const __nv_bfloat16* left, const __nv_bfloat16* right, float* sums)
-    __WAVECC_OP("v_mfma_f32_16x16x16bf16_1k");
-#endif
-#endif
-
 // Each wave has as many rows as lanes, and 64 columns.
-template <typename Element, int Side>
+template <typename Element, int Side, typename Unit>
 class MatrixTiling : public TileShape<Element, float, Side, 8> {
+  static constexpr unsigned kLanes = Unit::kLanes;
+  static constexpr unsigned kSumsPerBlock = kBlock * kBlock / kLanes;
   static constexpr unsigned kWidth = 8 * Side;
   static constexpr unsigned kRowBlocks = kLanes / kBlock;
   static constexpr unsigned kColumnBlocks = 4;
@@ -47,7 +18,7 @@ class MatrixTiling : public TileShape<Element, float, Side, 8> {
   static constexpr unsigned kSumsPerPass = 4;
 
   struct Factor {
-    Quad<Element> quads[kQuadsPerFactor];
+    Quad<Element> quads[Unit::kQuadsPerFactor];
   };
 
  public:
@@ -75,8 +46,8 @@ class MatrixTiling : public TileShape<Element, float, Side, 8> {
       const Factor columns = factor_at(b, first_column() + column * kBlock);
 #pragma unroll
       for (unsigned row = 0; row < kRowBlocks; ++row)
-        accumulate(columns.quads[0].items, rows[row].quads[0].items,
-                   sums_ + (column * kRowBlocks + row) * kSumsPerBlock);
+        Unit::accumulate(columns.quads[0].items, rows[row].quads[0].items,
+                         sums_ + (column * kRowBlocks + row) * kSumsPerBlock);
     }
   }
 
@@ -98,7 +69,7 @@ class MatrixTiling : public TileShape<Element, float, Side, 8> {
       for (unsigned step = 0; step < kSumsPerPass; ++step) {
         const unsigned block = (first + step) / kSumsPerBlock;
         write(first_row() + block % kRowBlocks * kBlock + lane() % kBlock,
-              first_column() + block / kRowBlocks * kBlock + left_line_of(lane(), (first + step) % kSumsPerBlock),
+              first_column() + block / kRowBlocks * kBlock + Unit::left_line_of(lane(), (first + step) % kSumsPerBlock),
               own[step * Side * Side]);
       }
     }
@@ -110,17 +81,10 @@ class MatrixTiling : public TileShape<Element, float, Side, 8> {
   __device__ static unsigned first_column() { return threadIdx.x / kWidth * kColumnBlocks * kBlock; }
 
   __device__ static Factor factor_at(const Slab& slab, unsigned first_line) {
-    return reinterpret_cast<const Factor&>(slab.lines[first_line + lane() % kBlock][first_quad_of(lane())]);
+    return reinterpret_cast<const Factor&>(slab.lines[first_line + lane() % kBlock][Unit::first_quad_of(lane())]);
   }
 
   alignas(8) float sums_[kSums] = {};
 };
-
-#else
-
-template <typename Element, int Side>
-class MatrixTiling : public VectorTiling<Element, float, Side, 2> {};
-
-#endif
 
 }  // namespace wavecc::blas

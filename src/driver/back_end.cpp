@@ -4,12 +4,29 @@
 #include <utility>
 
 #include "driver/function_back_end.h"
+#include "isa/opcode.h"
 #include "machine/describe_kernels.h"
 #include "machine/finish/finish.h"
+#include "support/error.h"
+#include "support/format.h"
 #include "support/threads.h"
 
 namespace wavecc::driver {
 namespace {
+
+// Inline assembly and the device library name instructions before there is a target.
+void require_named_instructions(const ir::Module& module, const isa::Target& target) {
+  for (const ir::Function& function : module.functions) {
+    for (const ir::Block& block : function.blocks) {
+      for (const ir::Value value : block.body) {
+        const ir::Instruction& instruction = function[value];
+        const auto op = static_cast<isa::Op>(instruction.immediate);
+        if (!ir::names_instruction(instruction.op) || isa::is_available(op, target)) continue;
+        throw InputError(formatted("'{}' does not exist on {}", isa::info(op).name, target.name), instruction.location);
+      }
+    }
+  }
+}
 
 class BackEnd {
  public:
@@ -83,6 +100,7 @@ class BackEnd {
 
 BackEndResult run_back_end(ir::Module& module, const isa::Target& target, ir::PassRunner& passes,
                            const BackEndOptions& options) {
+  require_named_instructions(module, target);
   simt::GeneralForms forms;
   passes.run(ir::Pass::Structure, ir::IrSubject(module),
              [&] { forms = simt::bring_into_lockstep(module, target, options.threads); });

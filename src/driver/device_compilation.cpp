@@ -162,7 +162,7 @@ void DeviceCompilation::read_modules(const std::vector<ModuleSource>& sources) {
       SourceManager& files = reading_->sources;
       const SourceFile& file = files.add_file(files.keep(source.name), files.keep(std::string(source.text)));
       ptx::Translation translation =
-          ptx::translate_module({file.text, file.start}, {&target_, options_.lowering.contract});
+          ptx::translate_module({file.text, file.start}, {.contract = options_.lowering.contract});
       modules.push_back(std::move(translation.module));
       routines.insert(translation.routines.begin(), translation.routines.end());
     }
@@ -181,7 +181,7 @@ ir::Module DeviceCompilation::lower_routines(const std::vector<std::string>& nam
     throw InputError(formatted("this needs '{}' from wavecc's headers; put its bin folder on PATH", names[0]));
   read_source(HeaderSet::own);
   sema::Unit unit(tokens_, *reading_->preprocessor, reading_->diagnostics);
-  return lower::lower(unit, {.target = &target_}, {.routines = names});
+  return lower::lower(unit, {}, {.routines = names});
 }
 
 void DeviceCompilation::lower(const host::HostHalf* host_half,
@@ -209,7 +209,6 @@ void DeviceCompilation::check_and_lower(const host::HostHalf* host_half,
   }
 
   lower::Options lowering = options_.lowering;
-  lowering.target = &target_;
   lowering.stands_alone = options_.goal > Goal::object;
   module_ = lower::lower(unit, lowering, {.kernels = kernels, .variables = variables});
   reading_->diagnostics.stop_if_errors();

@@ -31,7 +31,7 @@ std::string run_single_passes(std::span<const Pass> list, ir::Module& module, st
       opt::run_alone(pass, module, target, passes);
     } else if (takes_ir && !std::exchange(is_structured, true)) {
       // Selection takes nothing else, so it brings these along.
-      for (const Pass needed : {Pass::Reducible, Pass::LoopForm, Pass::DeadSymbols})
+      for (const Pass needed : {Pass::ChooseTarget, Pass::Reducible, Pass::LoopForm, Pass::DeadSymbols})
         opt::run_alone(needed, module, target, passes);
       passes.run(Pass::Structure, ir::IrSubject(module), [&] { simt::bring_into_lockstep(module, target, 1); });
     }

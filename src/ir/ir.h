@@ -86,7 +86,7 @@ inline constexpr OpInfo kOpInfos[] = {
 constexpr const OpInfo& info(Op op) { return kOpInfos[static_cast<unsigned>(op)]; }
 constexpr bool has_property(Op op, OpProperty property) { return (info(op).properties & property) == property; }
 // Whether its immediate is an isa::Op.
-constexpr bool names_instruction(Op op) { return op == Op::Machine || op == Op::Matrix; }
+constexpr bool names_instruction(Op op) { return op == Op::Machine || op == Op::Matrix || op == Op::HasInstruction; }
 
 enum InstructionFlag : uint8_t {
   kNoSignedWrap = 1,
@@ -163,7 +163,7 @@ struct Function {
   Linkage linkage = Linkage::Internal;
   Inlining inlining = Inlining::Default;
   bool is_library = false;             // defined in our own headers; like locations, this is not in the text form
-  bool has_integer_addresses = false;  // as PTX has, which are worth turning back into pointers; nor is this
+  bool has_integer_addresses = false;  // as PTX has, which are worth turning back into pointers
   Type result = Type::Void;            // aggregates go in and out through pointers
   std::vector<Type> parameters;
 

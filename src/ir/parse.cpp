@@ -176,6 +176,7 @@ class FunctionParser {
     function_.linkage = in_.accept_one_of<Linkage>(kLinkageNames).value_or(Linkage::External);
     function_.inlining = in_.accept_one_of<Inlining>(kInliningNames).value_or(Inlining::Default);
     if (in_.accept("max_threads")) function_.max_block_threads = in_.number();
+    function_.has_integer_addresses = in_.accept("integer_addresses");
     in_.expect('{');
   }
 

@@ -86,6 +86,7 @@ class Printer {
     append_formatted(out_, "): {} {}", name_of(function.result), kLinkageNames[static_cast<int>(function.linkage)]);
     print_word_if(function.inlining != Inlining::Default, kInliningNames[static_cast<int>(function.inlining)]);
     if (function.max_block_threads != 1024) append_formatted(out_, " max_threads {}", function.max_block_threads);
+    print_word_if(function.has_integer_addresses, "integer_addresses");
     out_ += " {\n";
     for (const KernelArgument& argument : function.kernel_arguments) {
       append_formatted(out_, "  argument {} offset {} size {} align {}", quoted(argument.name), argument.offset,

@@ -6,6 +6,7 @@
 #include "ir/print.h"
 #include "ir/products.h"
 #include "ir/queries.h"
+#include "ir/target_facts.h"
 #include "isa/opcode.h"
 #include "support/error.h"
 #include "support/format.h"
@@ -68,6 +69,10 @@ class TypeChecker {
       case Op::Machine:
       case Op::Matrix:
         return instruction_.immediate < isa::kOpCount && type_ != Type::Void;
+      case Op::HasInstruction:
+        return instruction_.immediate < isa::kOpCount && type_ == Type::I1;
+      case Op::TargetFact:
+        return instruction_.immediate < static_cast<uint64_t>(TargetFact::Count) && type_ == Type::I32;
       case Op::PointerAdd:
         return has_signature(Type::Ptr, {Type::Ptr, Type::I64});
       case Op::SegmentOffset:

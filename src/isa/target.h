@@ -34,6 +34,8 @@ struct Features {
   bool dual_issue = false;              // VOPD
   bool sdwa = false;
   bool fast_f64 = false;
+
+  bool operator==(const Features&) const = default;
 };
 
 struct Hazards {
@@ -46,6 +48,8 @@ struct Hazards {
   bool mad64_overlap = false;        // v_mad_u64_u32 must not overwrite a source
   bool trap_may_be_ignored = false;  // s_trap 2 may act as a no-op
   bool barrier_needs_drain = false;  // memory counters must be zero at s_barrier
+
+  bool operator==(const Hazards&) const = default;
 };
 
 struct Target {
@@ -73,6 +77,7 @@ struct Target {
   bool is_gfx9() const { return family == Family::Gfx9; }
   bool is_gfx11() const { return family == Family::Gfx11; }
   unsigned lane_mask_dwords() const { return wave_size / 32; }
+  bool operator==(const Target&) const = default;
 };
 
 std::span<const Target> all_targets();

@@ -122,7 +122,7 @@ void FunctionLowering::lower_assembly(const sema::AsmStatement& assembly) {
   if (clobbers_memory && assembly.text.empty()) ir_.emit(Op::WarpBarrier, ir::Type::Void);
   UnitSurroundings surroundings(symbols_, assembly.text_location);
   const Options& options = ir_.options();
-  const ptx::Options ptx_options = {options.target, options.contract, options.flush_denormals};
+  const ptx::Options ptx_options = {options.contract, options.flush_denormals};
   ptx::Emitter emitter(ir_, surroundings, ptx_options);
   assembly_.translate(emitter, assembly.text, operands,
                       assembly.is_volatile ? ptx::Volatility::Volatile : ptx::Volatility::Plain);

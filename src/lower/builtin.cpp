@@ -6,6 +6,7 @@
 #include <optional>
 #include <string_view>
 
+#include "ir/machine_operands.h"
 #include "isa/opcode.h"
 #include "lower/function_lowering.h"
 #include "sema/unit.h"
@@ -31,12 +32,9 @@ Op find_operation(std::string_view name) {
   throw InputError(formatted("there is no built-in operation '{}'", name));
 }
 
-isa::Op find_instruction(const sema::Function& function, const isa::Target& target) {
-  const std::optional<isa::Op> op = isa::find_op_by_any_name(function.builtin.name);
-  if (!op || !isa::is_available(*op, target)) {
-    throw InputError(formatted("'{}' needs the instruction {}, which {} does not have", function.name,
-                               function.builtin.name, target.name));
-  }
+isa::Op find_instruction(std::string_view name) {
+  const std::optional<isa::Op> op = isa::find_op_by_any_name(name);
+  if (!op) throw InputError(formatted("no target has an instruction '{}'", name));
   return *op;
 }
 
@@ -45,12 +43,11 @@ bool takes_floating_flags(Op op) { return op >= Op::FloatAdd && op <= Op::Square
 bool accesses_memory(Op op) { return (op >= Op::Load && op <= Op::FillMemory) || has_property(op, ir::kAtomic); }
 
 // accumulator += left * right, each in the words that its pointer leads to.
-void accumulate_product(ir::Builder& builder, isa::Op op, const std::array<Value, 3>& pointers,
-                        const isa::Target& target) {
+void accumulate_product(ir::Builder& builder, isa::Op op, const std::array<Value, 3>& pointers) {
   constexpr ir::Access kWord = {.alignment = 4};
   ir::Instruction product = {.op = Op::Matrix, .immediate = static_cast<uint64_t>(op)};
   for (size_t slot = 0; slot < pointers.size(); ++slot) {
-    const unsigned count = isa::dwords_of(isa::info(op).src[slot], target);
+    const unsigned count = ir::word_count(isa::info(op).src[slot]);
     if (count != 2 && count != 4 && count != 8) throw InputError(formatted("{} is not supported", isa::info(op).name));
     product.type = count == 2 ? ir::Type::Words2 : count == 4 ? ir::Type::Words4 : ir::Type::Words8;
     ir::Instruction words = {.op = Op::Concatenate, .type = product.type};
@@ -73,10 +70,9 @@ Scalar FunctionLowering::call_builtin(const sema::Function& function, const Argu
   const int64_t integer = function.builtin.operand.value_or(0);
   ir::Instruction instruction = {.op = Op::Machine, .type = value_type(type)};
   if (function.builtin.name.starts_with("v_")) {
-    const isa::Op op = find_instruction(function, *ir_.options().target);
+    const isa::Op op = find_instruction(function.builtin.name);
     if (isa::info(op).has(isa::kMatrix) && arguments.size() == 3) {
-      accumulate_product(ir_, op, {arguments[0].value.low, arguments[1].value.low, arguments[2].value.low},
-                         *ir_.options().target);
+      accumulate_product(ir_, op, {arguments[0].value.low, arguments[1].value.low, arguments[2].value.low});
       return {};
     }
     instruction.immediate = static_cast<uint64_t>(op);
@@ -103,6 +99,15 @@ Scalar FunctionLowering::call_builtin(const sema::Function& function, const Argu
   if (is_zero_extended || type->is_bool()) return {given};
   if (type->is(sema::TypeKind::Half)) return {ir_.binary(Op::And, given, UINT16_MAX)};
   return {type->is_integer_or_enumeration() ? ir_.normalize(given, type) : given};
+}
+
+Value FunctionLowering::ask_for_instruction(const Expression& call) {
+  const Expression* name = call.operands.size() == 1 ? call.operands[0] : nullptr;
+  while (name != nullptr && name->is(sema::ExpressionKind::Cast)) name = name->operands[0];
+  if (name == nullptr || !name->is(sema::ExpressionKind::String))
+    throw InputError(formatted("'{}' takes a string literal", call.function->name));
+  const isa::Op op = find_instruction(name->bytes.substr(0, name->bytes.size() - 1));
+  return ir_.emit(Op::HasInstruction, ir::Type::I1, {}, static_cast<uint64_t>(op));
 }
 
 Scalar FunctionLowering::access_builtin(const sema::Function& function, Op op, const Arguments& arguments,

@@ -197,6 +197,7 @@ class FunctionLowering {
 
   // builtin.cpp
   Scalar call_builtin(const sema::Function& function, const Arguments& arguments, Address result);
+  ir::Value ask_for_instruction(const Expression& call);
   Scalar access_builtin(const sema::Function& function, ir::Op op, const Arguments& arguments, Address result);
   ir::Value read_builtin(const sema::Variable& variable, uint32_t dimension);
   Address copy_builtin(const sema::Variable& variable);

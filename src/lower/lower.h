@@ -6,10 +6,6 @@
 
 #include "ir/ir.h"
 
-namespace wavecc::isa {
-struct Target;
-}
-
 namespace wavecc::sema {
 struct Function;
 struct Variable;
@@ -19,11 +15,10 @@ class Unit;
 namespace wavecc::lower {
 
 struct Options {
-  const isa::Target* target = nullptr;  // decides which machine instructions the device library may name
-  bool contract = true;                 // -fmad
-  bool flush_denormals = false;         // -ftz
-  bool precise_division = true;         // -prec-div
-  bool precise_square_root = true;      // -prec-sqrt
+  bool contract = true;             // -fmad
+  bool flush_denormals = false;     // -ftz
+  bool precise_division = true;     // -prec-div
+  bool precise_square_root = true;  // -prec-sqrt
   // -rdc: device functions are exported, and what this unit does not define is left for the device linker.
   bool is_relocatable = false;
   // No host half will define the __managed__ variables, so the module holds their initial values.
@@ -39,7 +34,7 @@ struct ExtraRoots {
 };
 
 // Symbols are named by sema::mangled_name. Errors go to the unit's diagnostics, and the module is then of no use.
-// A unit may be lowered once for each target.
+// The module suits every target.
 ir::Module lower(sema::Unit& unit, const Options& options, const ExtraRoots& extra = {});
 
 }  // namespace wavecc::lower

@@ -11,6 +11,9 @@
 
 namespace wavecc::opt {
 
+// Gives the answers with which it has replaced each HasInstruction and TargetFact.
+std::vector<TargetAnswer> choose_target(Module& module, const isa::Target& target);
+
 // Works up from the leaves of the call graph, through the functions that kernels reach. `prepare` is called on each
 // before anything else is done with it; `tidy` after calls in it have been inlined, and before it is itself inlined.
 void inline_calls(Module& module, const std::function<void(Function&)>& prepare,

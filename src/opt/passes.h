@@ -4,10 +4,7 @@
 
 #include "ir/ir.h"
 #include "opt/analyses.h"
-
-namespace wavecc::isa {
-struct Target;
-}
+#include "opt/target_dependence.h"
 
 namespace wavecc::opt {
 
@@ -15,11 +12,11 @@ using namespace ir;
 
 // For the passes over one function.
 struct Context {
-  Context(const Module& whole, const Function& function, const isa::Target& gpu)
+  Context(const Module& whole, const Function& function, WatchedTarget gpu)
       : module(whole), target(gpu), analyses(whole, function) {}
 
   const Module& module;
-  const isa::Target& target;
+  const WatchedTarget target;
   mutable Analyses analyses;
 };
 

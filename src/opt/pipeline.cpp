@@ -77,7 +77,7 @@ FunctionPass body_of(Pass pass) {
 // The order of the passes over one function.
 class FunctionPipeline {
  public:
-  FunctionPipeline(const Module& module, Function& function, const isa::Target& target, PassRunner& passes)
+  FunctionPipeline(const Module& module, Function& function, WatchedTarget target, PassRunner& passes)
       : function_(function), context_(module, function, target), subject_(module, &function), passes_(passes) {}
 
   bool run(Pass pass) {
@@ -212,7 +212,7 @@ void align_shared_variables(Module& module) {
 }
 
 // The other passes that it needs are run in between, so it is reported for each function that it has worked on.
-void inline_and_tidy(Module& module, const isa::Target& target, PassRunner& passes, unsigned level) {
+void inline_and_tidy(Module& module, WatchedTarget target, PassRunner& passes, unsigned level) {
   mark_for_inlining(module);
   inline_calls(
       module,
@@ -226,29 +226,47 @@ void inline_and_tidy(Module& module, const isa::Target& target, PassRunner& pass
       });
 }
 
+bool reads_clock(const Function& function) {
+  return contains(function, [](const Instruction& instruction) { return instruction.op == Op::Clock; });
+}
+
 }  // namespace
 
-void optimise(Module& module, const isa::Target& target, PassRunner& passes, const Options& options) {
+TargetDependence optimise(Module& module, const isa::Target& target, PassRunner& passes, const Options& options) {
   if (passes.verifies()) verify(module);
+  TargetDependence dependence;
+  passes.run(Pass::ChooseTarget, IrSubject(module), [&] { dependence.answers = choose_target(module, target); });
+  std::atomic<bool> was_seen = false;
+  const WatchedTarget watched(target, &was_seen);
   align_shared_variables(module);
-  inline_and_tidy(module, target, passes, options.level);
+  inline_and_tidy(module, watched, passes, options.level);
   // After inlining, no pass looks at another function.
   const std::vector<uint8_t> is_live = find_live_functions(module);
   for_each_in_parallel(is_live.size(), passes.is_watching() ? 1 : options.threads, [&](size_t index) {
     if (is_live[index] && module.functions[index].is_defined())
-      FunctionPipeline(module, module.functions[index], target, passes).finish(options.level);
+      FunctionPipeline(module, module.functions[index], watched, passes).finish(options.level);
   });
-  run_alone(Pass::DeadSymbols, module, target, passes);
-  run_alone(Pass::ScaleClocks, module, target, passes);
+  passes.run(Pass::DeadSymbols, IrSubject(module), [&] { remove_dead_symbols(module); });
+  passes.run(Pass::ScaleClocks, IrSubject(module), [&] {
+    if (std::ranges::any_of(module.functions, reads_clock)) scale_shader_clocks(module, watched);
+  });
+  dependence.is_total = was_seen;
+  return dependence;
 }
 
 void run_alone(Pass pass, Module& module, const isa::Target& target, PassRunner& passes) {
-  if (pass == Pass::Inline) return inline_and_tidy(module, target, passes, 0);
-  if (info(pass).level == PassInfo::Level::Module) {
-    WAVECC_ASSERT(pass == Pass::DeadSymbols || pass == Pass::ScaleClocks);
-    passes.run(pass, IrSubject(module),
-               [&] { pass == Pass::DeadSymbols ? remove_dead_symbols(module) : scale_shader_clocks(module, target); });
-    return;
+  const IrSubject whole(module);
+  switch (pass) {
+    case Pass::ChooseTarget:
+      return void(passes.run(pass, whole, [&] { choose_target(module, target); }));
+    case Pass::Inline:
+      return inline_and_tidy(module, target, passes, 0);
+    case Pass::DeadSymbols:
+      return void(passes.run(pass, whole, [&] { remove_dead_symbols(module); }));
+    case Pass::ScaleClocks:
+      return void(passes.run(pass, whole, [&] { scale_shader_clocks(module, target); }));
+    default:
+      WAVECC_ASSERT(info(pass).level == PassInfo::Level::Function);
   }
   for (Function& function : module.functions) {
     if (!function.is_defined()) continue;

@@ -3,10 +3,7 @@
 
 #include "ir/ir.h"
 #include "ir/pass_runner.h"
-
-namespace wavecc::isa {
-struct Target;
-}
+#include "opt/target_dependence.h"
 
 namespace wavecc::opt {
 
@@ -17,7 +14,8 @@ struct Options {
 
 // Keeps kernels, host-visible variables and what they reach; functions and variables are renumbered.
 // Throws InputError for a program that cannot be compiled.
-void optimise(ir::Module& module, const isa::Target& target, ir::PassRunner& passes, const Options& options = {});
+TargetDependence optimise(ir::Module& module, const isa::Target& target, ir::PassRunner& passes,
+                          const Options& options = {});
 
 // Runs one of the optimiser's passes by itself, over the module or over each function.
 void run_alone(ir::Pass pass, ir::Module& module, const isa::Target& target, ir::PassRunner& passes);

@@ -23,7 +23,6 @@ class Surroundings {
 };
 
 struct Options {
-  const isa::Target* target = nullptr;
   bool contract = true;            // whether a multiplication and an addition that name no rounding may fuse
   bool flushes_denormals = false;  // the module does that to every float, so .ftz needs no code
 };

@@ -1,6 +1,6 @@
 // PTX's integer arithmetic, with its carry chains and dot products.
-#include "ir/products.h"
 #include "ptx/rules.h"
+#include "ptx/target_choice.h"
 
 namespace wavecc::ptx {
 namespace {
@@ -87,30 +87,66 @@ void sum_of_distance(Instruction& in) {
   in.write(ir.binary(Op::Add, distance, in.read(3, type)), type);
 }
 
+// A word of narrow integers, of which those from `first` on count.
+struct Packed {
+  Value word;
+  DataType type;
+  unsigned first = 0;
+};
+
+// It takes as many products as `left` has elements.
+Value add_products(Emitter& ir, const Packed& left, const Packed& right, Value sum) {
+  for (unsigned index = 0; index < 32 / left.type.bits; ++index) {
+    const Value factor = ir.element(left.word, index, left.type);
+    const Value product = ir.binary(Op::Multiply, factor, ir.element(right.word, right.first + index, right.type));
+    sum = ir.binary(Op::Add, sum, product);
+  }
+  return sum;
+}
+
+// Flipping the sign bits of signed bytes adds 128 to each, which the later terms take out of the products again.
+Value add_products_as_unsigned(Emitter& ir, const Packed& left, const Packed& right, Value sum) {
+  constexpr uint32_t kBias = 0x80808080;
+  constexpr uint32_t kProductOfBiases = 4 * 128 * 128;
+  auto dot = [&](Value x, Value y, Value addend) {
+    return ir.machine(isa::Op::v_dot4_u32_u8, ir::Type::I32, {x, y, addend});
+  };
+  auto biased = [&](const Packed& bytes) {
+    return bytes.type.is_signed() ? ir.binary(Op::Xor, bytes.word, kBias) : bytes.word;
+  };
+  const Value x = biased(left);
+  const Value y = biased(right);
+  const Value twice_taken = ir.i32(right.type.is_signed() ? -kProductOfBiases : 0);
+  sum = dot(x, y, sum);
+  if (left.type.is_signed()) sum = ir.binary(Op::Subtract, sum, dot(ir.i32(kBias), y, twice_taken));
+  if (right.type.is_signed()) sum = ir.binary(Op::Subtract, sum, dot(ir.i32(kBias), x, ir.i32(0)));
+  return sum;
+}
+
 void dot_product_of_bytes(Instruction& in) {
-  auto take_element = [&] { return in.take_type(kWordTypes).is_signed() ? ir::Element::S8 : ir::Element::U8; };
-  const ir::Element left_element = take_element();
-  const ir::Element right_element = take_element();
-  const Value left = in.read(1, kU32);
-  const Value right = in.read(2, kU32);
+  Emitter& ir = in.ir();
+  const DataType left_type = in.take_type(kWordTypes).with_bits(8);
+  const DataType right_type = in.take_type(kWordTypes).with_bits(8);
+  const Packed left = {in.read(1, kU32), left_type};
+  const Packed right = {in.read(2, kU32), right_type};
   const Value sum = in.read(3, kU32);
-  in.write(ir::write_dot_product(in.ir(), *in.ir().options().target, {left, left_element}, {right, right_element}, sum),
-           kU32);
+  auto of_any_signs = [&] {
+    return if_target_has(
+        ir, isa::Op::v_dot4_u32_u8, [&] { return add_products_as_unsigned(ir, left, right, sum); },
+        [&] { return add_products(ir, left, right, sum); });
+  };
+  auto of_signed = [&] { return ir.machine(isa::Op::v_dot4_i32_i8, ir::Type::I32, {left.word, right.word, sum}); };
+  const bool are_signed = left_type.is_signed() && right_type.is_signed();
+  in.write(are_signed ? if_target_has(ir, isa::Op::v_dot4_i32_i8, of_signed, of_any_signs) : of_any_signs(), kU32);
 }
 
 void dot_product_of_pairs(Instruction& in) {
-  Emitter& ir = in.ir();
   const unsigned first_byte = in.require_any({"lo", "hi"}) == "hi" ? 2 : 0;
   const DataType left_type = in.take_type(kWordTypes).with_bits(16);
   const DataType right_type = in.take_type(kWordTypes).with_bits(8);
-  const Value left = in.read(1, kU32);
-  const Value right = in.read(2, kU32);
-  Value sum = in.read(3, kU32);
-  for (unsigned index = 0; index < 2; ++index) {
-    const Value factor = ir.element(left, index, left_type);
-    sum = ir.binary(Op::Add, sum, ir.binary(Op::Multiply, factor, ir.element(right, first_byte + index, right_type)));
-  }
-  in.write(sum, kU32);
+  const Packed left = {in.read(1, kU32), left_type};
+  const Packed right = {in.read(2, kU32), right_type, first_byte};
+  in.write(add_products(in.ir(), left, right, in.read(3, kU32)), kU32);
 }
 
 constexpr Rule kRules[] = {

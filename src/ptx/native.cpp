@@ -8,6 +8,7 @@
 #include <string_view>
 #include <utility>
 
+#include "ir/machine_operands.h"
 #include "isa/opcode.h"
 #include "ptx/rules.h"
 #include "support/format.h"
@@ -26,8 +27,8 @@ std::string_view trimmed(std::string_view text) {
 }
 
 DataType data_type(Instruction& in, isa::Type type, const Operand& operand) {
-  if (type == isa::Type::Mask || isa::dwords_of(type, *in.ir().options().target) > 2) in.fail_unsupported();
-  const unsigned bits = isa::is_16_bit(type) ? 16 : 32 * isa::dwords_of(type, *in.ir().options().target);
+  if (type == isa::Type::Mask || ir::word_count(type) > 2) in.fail_unsupported();
+  const unsigned bits = isa::is_16_bit(type) ? 16 : 32 * ir::word_count(type);
   const bool is_real = (type == isa::Type::F32 || type == isa::Type::F64) && operand.kind != Operand::Kind::Integer;
   return {is_real ? DataType::Kind::Float : DataType::Kind::Bits, bits};
 }
@@ -56,8 +57,7 @@ bool translate_native(Instruction& in) {
   }
   if (name.ends_with("_e32") || name.ends_with("_e64")) name.remove_suffix(4);
   const std::optional<isa::Op> op = isa::find_op_by_any_name(name);
-  if (!op || !isa::is_available(*op, *ir.options().target))
-    in.fail(formatted("does not exist on {}", ir.options().target->name));
+  if (!op) in.fail("does not exist on any target");
   const isa::OpInfo& info = isa::info(*op);
   const size_t source_count = std::find(std::begin(info.src), std::end(info.src), isa::Type::None) - info.src;
   const bool has_hidden_operands =

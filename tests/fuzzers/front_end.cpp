@@ -8,7 +8,6 @@
 #include "host/kernel_uses.h"
 #include "host/rewrite.h"
 #include "ir/verify.h"
-#include "isa/target.h"
 #include "lexer/preprocessor.h"
 #include "lower/lower.h"
 #include "sema/unit.h"
@@ -36,8 +35,7 @@ void compile_for_device(const std::string& text) {
     host::find_spelled_uses(tokens);
     sema::Unit unit(tokens, preprocessor, diagnostics, {.most_steps = 200'000});
     // Separate compilation checks the device functions that no kernel calls, too.
-    const ir::Module module =
-        lower::lower(unit, {.target = isa::find_target("gfx1100"), .is_relocatable = text.size() % 2 == 0});
+    const ir::Module module = lower::lower(unit, {.is_relocatable = text.size() % 2 == 0});
     diagnostics.stop_if_errors();
     ir::verify(module);
   } catch (const InputError&) {

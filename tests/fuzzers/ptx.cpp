@@ -4,7 +4,6 @@
 #include <string>
 
 #include "ir/verify.h"
-#include "isa/target.h"
 #include "ptx/module.h"
 #include "support/error.h"
 #include "support/file.h"
@@ -14,8 +13,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* bytes, size_t size) {
   using namespace wavecc;
   constexpr SourceLocation kStart = {1};
   try {
-    const ptx::Options options = {isa::find_target(size % 2 == 0 ? "gfx1100" : "gfx900")};
-    ir::verify(ptx::translate_module({as_text({bytes, size}), kStart}, options).module);
+    ir::verify(ptx::translate_module({as_text({bytes, size}), kStart}, {}).module);
   } catch (const InputError& error) {
     WAVECC_ASSERT(error.location.is_valid() && error.location.offset <= kStart.offset + size);
   }

@@ -16,7 +16,7 @@ INCLUDE = Path(__file__).resolve().parents[2] / "include"
 PARTS = sorted((INCLUDE / "wavecc/device").glob("*.h"))
 PREFIX = "// provides: "
 TOKEN = re.compile(r'"(?:\\.|[^"\\])*"|\'(?:\\.|[^\'\\])*\'|operator \w+(?:\[\])?|[\w.]+|::|\S')
-CONFIGURATIONS = (["-D__GFX11__"], ["-D__GFX9__", "-D__gfx900__", "-D__USE_FAST_MATH__"])
+CONFIGURATIONS = ([], ["-D__USE_FAST_MATH__"])
 NAMED_BY_THE_COMPILER = {"__wavecc_gnu_complex", "__wavecc_gnu_vector"}
 NAMED_BY_PTX = "__wavecc_ptx_"
 NOT_NAMES = {"__attribute__", "alignas", "decltype", "__is_class", "static_assert"}
@@ -75,7 +75,7 @@ def expected_lists() -> dict[Path, list[str]]:
     """A part lists its public names, and those of its own (__wavecc...) that another header uses."""
     parts = {part: [tokens_of(part, macros) for macros in CONFIGURATIONS] for part in PARTS}
     used = {part: {token for tokens in variants for token in tokens} for part, variants in parts.items()}
-    for header in INCLUDE.rglob("*"):
+    for header in [*INCLUDE.rglob("*"), *(INCLUDE.parent / "runtime/blas").iterdir()]:
         if header.is_file() and header.parent.name != "device" and header.name != "device_abi.h":
             used[header] = set(re.findall(r"__wavecc\w+", header.read_text()))
     used[INCLUDE] = NAMED_BY_THE_COMPILER

@@ -3,7 +3,6 @@
 
 #include <cstdlib>
 
-#include "isa/target.h"
 #include "lexer/preprocessor.h"
 #include "lower/lower.h"
 #include "sema/unit.h"
@@ -27,7 +26,7 @@ std::string diagnose(const std::string& source, int standard) {
       const TokenArray tokens = preprocessor.preprocess_text("t.cu", source);
       diagnostics.stop_if_errors();
       sema::Unit unit(tokens, preprocessor, diagnostics);
-      lower::lower(unit, {.target = isa::find_target("gfx1100")});
+      lower::lower(unit, {});
     });
   } catch (const InputError& error) {
     diagnostics.error(error.location, "{}", error.what());

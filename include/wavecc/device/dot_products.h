@@ -1,14 +1,13 @@
 // provides: __dp2a_hi __dp2a_lo __dp4a
 // Dot products of packed bytes, and of packed 16-bit values with bytes.
-#if defined(__gfx900__) || defined(__gfx902__) || defined(__gfx90c__)
+__device__ unsigned __wavecc_dot4(unsigned a, unsigned b, unsigned sum) __WAVECC_OP("v_dot4_u32_u8");
+
 __device__ inline unsigned __dp4a(unsigned a, unsigned b, unsigned sum) {
+  if (__wavecc_has_instruction("v_dot4_u32_u8")) return __wavecc_dot4(a, b, sum);
 #pragma unroll
   for (int shift = 0; shift < 32; shift += 8) sum += (a >> shift & 0xff) * (b >> shift & 0xff);
   return sum;
 }
-#else
-__device__ unsigned __dp4a(unsigned a, unsigned b, unsigned sum) __WAVECC_OP("v_dot4_u32_u8");
-#endif
 
 // Flipping each sign bit adds 128 to each byte, which the last three terms take out of the products again.
 __device__ inline int __dp4a(int a, int b, int sum) {
