@@ -15,12 +15,12 @@ from functools import partial
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
-from tools.programs import (ALL_TARGETS, BUILD, MAIN_TARGETS, ROOT, USUAL_TARGETS, Failure, Program,  # noqa: E402
-                            all_programs, run, succeed)
+from tools.programs import (BUILD, FURTHER_TARGETS, MAIN_TARGETS, ROOT, USUAL_TARGETS, Failure, Program,  # noqa: E402
+                            all_programs, all_targets, run, succeed)
 
-CLANG_TARGETS = USUAL_TARGETS + ["gfx90a"]
-TARGETS = {"c/*": ALL_TARGETS, "bench/*": ALL_TARGETS, "reports/*": MAIN_TARGETS, "runtime/cublas_*": MAIN_TARGETS,
-           "convergence/*": MAIN_TARGETS, "resources/*": MAIN_TARGETS, "ptx/*": MAIN_TARGETS}
+CLANG_TARGETS = USUAL_TARGETS + ["gfx90a"] + FURTHER_TARGETS
+ON_MAIN_TARGETS = ["c/*", "bench/*", "reports/*", "runtime/cublas_*", "convergence/*", "resources/*", "ptx/*"]
+TARGETS_IN_TURN = 2
 CLANG_GROUPS = ("c", "bench")
 
 SUITE_SECONDS = 1200
@@ -44,8 +44,18 @@ def attempt(name: str, step: Callable[[], object]) -> Result:
     return Result(name)
 
 
-def test_program(label: str, program: Program, options: argparse.Namespace) -> list[Result]:
-    targets = options.target or next((TARGETS[key] for key in TARGETS if fnmatch.fnmatch(label, key)), USUAL_TARGETS)
+def targets_of(label: str, program: Program, number: int) -> list[str]:
+    """Beyond their own targets, programs take turns on the others, so that the time does not grow with the list."""
+    def in_turn(targets: list[str]) -> list[str]:
+        return [targets[(number * TARGETS_IN_TURN + step) % len(targets)] for step in range(TARGETS_IN_TURN)]
+
+    own = MAIN_TARGETS if any(fnmatch.fnmatch(label, key) for key in ON_MAIN_TARGETS) else USUAL_TARGETS
+    others = [target for target in all_targets() if target not in MAIN_TARGETS + FURTHER_TARGETS]
+    return own + in_turn(FURTHER_TARGETS) + (in_turn(others) if program.group in CLANG_GROUPS else [])
+
+
+def test_program(label: str, program: Program, number: int, options: argparse.Namespace) -> list[Result]:
+    targets = options.target or targets_of(label, program, number)
     if header := program.missing_header():
         print(f"skipped {label}: <{header}> is not installed")
         return []
@@ -111,9 +121,9 @@ def all_jobs(options: argparse.Namespace) -> Iterator[tuple[str, Job]]:
         yield label, partial(test_script, label, script)
     for folder in sorted({source.parent.name for source in ROOT.glob("tests/*/*_test.cpp")}):
         yield f"unit/{folder}", partial(test_unit, f"unit/{folder}", BUILD / "tests" / folder)
-    for program in all_programs():
+    for number, program in enumerate(all_programs()):
         label = f"{program.group}/{program.name}"
-        yield label, partial(test_program, label, program, options)
+        yield label, partial(test_program, label, program, number, options)
 
 
 def is_selected(label: str, filters: list[str]) -> bool:
@@ -128,7 +138,7 @@ def timed(label: str, job: Job) -> tuple[str, list[Result], float]:
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("filters", nargs="*", metavar="FILTER", help="GROUP, NAME or GROUP/NAME; * is a wildcard")
-    parser.add_argument("-t", "--target", action="append", choices=ALL_TARGETS, help="run programs here only")
+    parser.add_argument("-t", "--target", action="append", choices=all_targets(), help="run programs here only")
     parser.add_argument("-c", "--compiler", choices=["wavecc", "clang"], help="run only this compiler's kernels")
     parser.add_argument("-j", "--jobs", type=int, default=len(os.sched_getaffinity(0)))
     parser.add_argument("-k", "--keep", action="store_true", help="keep the executables that pass too")

@@ -154,6 +154,7 @@ class Emitter {
   void return_to(Position position, const ReuseKey& key, Operand result);
 
   // stand_ins.cpp
+  machine::Instruction& on_each_half(Operand result, isa::Op op, const Sources& sources);
   machine::Instruction& stand_in_for_valu(Operand result, isa::Op op, const Sources& sources);
   machine::Instruction& stand_in_for_salu(Operand result, isa::Op op, Operand first, Operand second);
 

@@ -12,4 +12,7 @@ namespace wavecc::isel {
 machine::Function select_instructions(const ir::Module& module, const ir::Function& function,
                                       const ModuleLayout& layout, const isa::Target& target);
 
+// Whether the target has this VALU instruction, or something that stands in for it.
+bool can_select(isa::Op op, const isa::Target& target);
+
 }  // namespace wavecc::isel

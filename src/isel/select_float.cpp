@@ -3,6 +3,7 @@
 
 #include "ir/queries.h"
 #include "isel/exact_float.h"
+#include "isel/select.h"
 #include "isel/selector.h"
 #include "support/error.h"
 #include "support/format.h"
@@ -220,7 +221,7 @@ Words Selector::select_machine(Value value) {
     if (holds) return;
     throw InputError(formatted("'{}' cannot be used in this way on {}", info.name, target_.name), instruction.location);
   };
-  require(info.is_valu() && isa::is_available(op, target_) &&
+  require(info.is_valu() && can_select(op, target_) &&
           !info.has(isa::kReadsDestination | isa::kReadsVcc | isa::kWritesExec | isa::kCrossLane | isa::kMatrix));
   require(instruction.operands.size() == static_cast<size_t>(std::ranges::find(info.src, isa::Type::None) - info.src));
 

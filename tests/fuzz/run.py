@@ -21,8 +21,8 @@ from tests.fuzz.reduce import reduce  # noqa: E402
 from tools.programs import BUILD, Failure  # noqa: E402
 
 GENERATORS = {"csmith": csmith.generate, "divergent": divergent.generate, "waits": waits.generate}
-WAVE32_TARGETS = ["gfx1100", "gfx1100", "gfx1151"]
-WAVE64_TARGETS = ["gfx900", "gfx906", "gfx908", "gfx90a", "gfx942"]
+WAVE32_TARGETS = ["gfx1010", "gfx1030", "gfx1100", "gfx1151", "gfx1201"]
+WAVE64_TARGETS = ["gfx803", "gfx900", "gfx906", "gfx908", "gfx90a", "gfx942", "gfx950"]
 FLAGS: list[tuple[str, ...]] = [(), (), (), (), (), ("-maxrregcount=24",), ("-maxrregcount=32",), ("-Xptxas", "-O0")]
 BATCH = 25
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from tools import outputs
 from tools.judge.llvm_judge import judge, missing_tools
-from tools.programs import ALL_TARGETS, ROOT, WAVECC, all_programs, succeed
+from tools.programs import FURTHER_TARGETS, MAIN_TARGETS, ROOT, WAVECC, all_programs, all_targets, succeed
 
 BENCHMARKS = [program.kernels for program in all_programs() if program.group == "bench"]
 # Between them: calls, scratch, spills, 16-bit and matrix arithmetic, lane operations, atomics and the general form.
@@ -18,7 +18,7 @@ PROGRAMS = [ROOT / f"tests/programs/{name}.cu" for name in (
     "device/math_fast_intrinsics", "device/shuffle_kinds_and_widths", "device/wmma_tiles")]
 SPILLED = [ROOT / "bench/attention.cu", ROOT / "tests/programs/c/many_live_values.cu"]
 # The other targets share their instructions and hazards with one of these.
-ONE_OF_EACH_KIND = ("gfx900", "gfx906", "gfx908", "gfx90a", "gfx942", "gfx1100", "gfx1151")
+ONE_OF_EACH_KIND = [*MAIN_TARGETS, *FURTHER_TARGETS, "gfx908"]
 
 
 class LlvmJudge(unittest.TestCase):
@@ -36,9 +36,9 @@ class LlvmJudge(unittest.TestCase):
         return listings
 
     def test_nothing_is_missing(self) -> None:
-        for target in ALL_TARGETS:
+        for target in all_targets():
             with self.subTest(target=target):
-                listings = self.listings(target, BENCHMARKS)
+                listings = self.listings(target, BENCHMARKS if target in ONE_OF_EACH_KIND else BENCHMARKS[:3])
                 if target in ONE_OF_EACH_KIND:
                     listings += self.listings(target, PROGRAMS) + self.listings(target, SPILLED, "-maxrregcount=24")
                 findings = judge(target, listings).findings

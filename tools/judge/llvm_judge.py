@@ -2,8 +2,8 @@
 """Has LLVM's own wait and hazard passes judge listings: whatever they would add or tighten is missing from ours.
 
 llvm-mc says which opcode and operands each line is. From that we write MIR, which llc runs through
-si-insert-waitcnts and post-RA-hazard-rec. Every function is judged as a kernel, so nothing is checked across calls,
-and the MIR has no memory operands, so neither are fences and cache bits.
+si-insert-waitcnts, post-RA-hazard-rec and amdgpu-wait-sgpr-hazards. Every function is judged as a kernel, so nothing is
+checked across calls, and the MIR has no memory operands, so neither are fences and cache bits.
 """
 from __future__ import annotations
 
@@ -175,14 +175,15 @@ def run_passes(target: str, functions: Sequence[Function]) -> str:
         # We name whole registers in 16-bit instructions.
         features = ["-mattr=-real-true16"] if target.startswith("gfx11") else []
         result = succeed([f"llc-{LLVM}", f"-mtriple={TRIPLE}", f"-mcpu={target}", *features, "-simplify-mir",
-                          "-run-pass=si-insert-waitcnts,post-RA-hazard-rec", "-o", "-", module]).stdout
+                          "-run-pass=si-insert-waitcnts,post-RA-hazard-rec,amdgpu-wait-sgpr-hazards",
+                          "-o", "-", module]).stdout
     # Giving the VGPRs back early is an optimisation.
-    return re.sub(r"^    S_NOP 0\n    S_SENDMSG 3, implicit \$exec, implicit \$m0\n", "", result, flags=re.M)
+    return re.sub(r"^(    S_NOP 0\n)?    S_SENDMSG 3, implicit \$exec, implicit \$m0\n", "", result, flags=re.M)
 
 
 def is_same_wait(ours: Instruction, line: str) -> bool:
     """A wait keeps its number when the pass tightens it. llc prints the 16 bits with a sign."""
-    count = re.match(r"\s*S_WAITCNT(?:_VSCNT \S+| )\s*(-?\d+)", line)
+    count = re.match(r"\s*S_WAIT(?:CNT_VSCNT \S+|CNT |_[A-Z_]+CNT )\s*(-?\d+)", line)
     return not count or (int(count[1]) - int(OPERAND.findall(ours.operands)[-1][1])) % 0x10000 == 0
 
 
@@ -201,7 +202,7 @@ def judge(target: str, listings: Sequence[Path]) -> Verdict:
         findings.append("\n    ".join([f"{target}, {(after or before)[0][0].name}: LLVM wants {line.strip()}",
                                        *(each.text for _, each in before), "^^^", *(each.text for _, each in after)]))
     # It may drop a few waits as needless, but if it gave back little then it judged little.
-    if seen < len(ours) - sum(each.opcode.startswith("S_WAITCNT") for _, each in ours):
+    if seen < len(ours) - sum(each.opcode.startswith("S_WAIT") for _, each in ours):
         raise Failure(f"llc gave back only {seen} of {len(ours)} instructions for {target}")
     return Verdict(len(ours), findings)
 
