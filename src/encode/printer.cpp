@@ -254,7 +254,8 @@ class Printer {
   void print_op_sel() {
     if (instruction_.op_sel == 0 || !uses_e64(instruction_, target_)) return;
     if (row_.has(kCrossLane)) return print_list("op_sel", instruction_.op_sel, 2);
-    if (row_.has(kReadsDestination)) return;  // the registers' suffixes say it all
+    if (row_.has(kReadsDestination) || instruction_.op == Op::v_cndmask_b16)
+      return;  // the registers' suffixes say it all
     const unsigned sources = source_count(row_);
     unsigned bits = instruction_.op_sel & ~unsigned{kOpSelDestination};
     if ((instruction_.op_sel & kOpSelDestination) != 0) bits |= 1U << sources;

@@ -160,12 +160,17 @@ unsigned allowed_cache_bits(const Instruction& instruction, const OpInfo& row, c
            ((instruction.cache & kTemporalHint) <= last_hint_of(row) ? kTemporalHint : 0);
   if (row.is_vmem() && target.memory_model == MemoryModel::Gfx942) return kSc0 | kSc1 | (accesses ? kNt : 0);
   if (!accesses) return 0;
+  if (row.format == Format::MUBUF && row.has(kAtomic) && target.family->generation == Generation::Gfx10)
+    return kGlc | kSlc;
   return kGlc | (row.is_vmem() ? kSlc : 0) | (target.family->cache_policy == CachePolicy::GlcSlcDlc ? kDlc : 0);
 }
 
 const char* check_cache_bits(const Instruction& instruction, const OpInfo& row, const Target& target) {
   const unsigned allowed = allowed_cache_bits(instruction, row, target);
   if ((instruction.cache & ~allowed) != 0) return "the instruction has no such cache bit on this target";
+  if (row.has(kAtomic) && scope_in(instruction.cache) == CacheScope::System && (instruction.cache & kNt) != 0 &&
+      !instruction.dst[0].is_none())
+    return "at system scope that hint would mean a bypass, which atomics do not have";
   if (row.has(kAtomic) && instruction.dst[0].is_none() && (instruction.cache & kGlc) != 0)
     return "glc makes an atomic return the old value, so it needs a destination";
   return nullptr;
@@ -275,7 +280,7 @@ unsigned allowed_op_sel(const Instruction& instruction, const OpInfo& row, const
       (format_on(op, target) != Format::VOP3 || row.name.find("legacy") != std::string_view::npos))
     return 0;
   unsigned sources = sources_where(row, is_16_bit);
-  if (row.has(kReadsDestination))
+  if (row.has(kReadsDestination) || op == Op::v_cndmask_b16)
     sources &= (instruction.src[0].is_vgpr() ? 1 : 0) | (instruction.src[1].is_vgpr() ? 2 : 0);
   return sources | (is_16_bit(row.dst[0]) ? kOpSelDestination : 0U);
 }

@@ -30,7 +30,8 @@ class InstructionTable : public LlvmToolsTest, public ::testing::WithParamInterf
   void expect_bits_of_llvm(std::span<const isa::Instruction> samples, std::string_view features) const {
     constexpr unsigned kSlotDwords = 4;
     std::string listing;
-    for (const isa::Instruction& sample : samples) listing += encode::to_text(sample, target_) + "\n.p2alignl 4, 0xcafef00d\n";
+    for (const isa::Instruction& sample : samples)
+      listing += encode::to_text(sample, target_) + "\n.p2alignl 4, 0xcafef00d\n";
     const std::vector<uint8_t> bytes = section_bytes(assemble_with_llvm(listing, target_, features), ".text");
     ASSERT_EQ(bytes.size(), samples.size() * kSlotDwords * 4);
     for (size_t index = 0; index < samples.size(); ++index) {
@@ -38,8 +39,8 @@ class InstructionTable : public LlvmToolsTest, public ::testing::WithParamInterf
       std::memcpy(theirs.data(), &bytes[index * kSlotDwords * 4], kSlotDwords * 4);
       while (theirs.back() == 0xcafef00d) theirs.pop_back();
       const std::string ours = in_hex(encode::encode(samples[index], target_).view());
-      EXPECT_TRUE(ours == in_hex(theirs)) << encode::to_text(samples[index], target_) << ": ours" << ours << ", LLVM's"
-                                          << in_hex(theirs);
+      EXPECT_TRUE(ours == in_hex(theirs))
+          << encode::to_text(samples[index], target_) << ": ours" << ours << ", LLVM's" << in_hex(theirs);
     }
   }
 
@@ -53,7 +54,8 @@ TEST_P(InstructionTable, EveryRowEncodesAsLlvmDoes) {
   for (const isa::Instruction& sample : sample_instructions(target_, kSamplesPerRow)) {
     covered.insert(sample.op);
     const std::string text = encode::to_text(sample, target_);
-    (text.find(".l") != std::string::npos || text.find(".h") != std::string::npos ? with_halves : plain).push_back(sample);
+    const bool picks_halves = sample.op_sel != 0 || text.find(".l") != std::string::npos;
+    (picks_halves && target_.family->halves == isa::Halves::AsRegisters ? with_halves : plain).push_back(sample);
   }
   for (unsigned index = 0; index < isa::kOpCount; ++index) {
     const auto op = static_cast<isa::Op>(index);

@@ -26,6 +26,8 @@ class SgprHazard final : public HazardCheck {
         report(wave, step, "s_wait_alu must come before a read of the result of", *write->step);
       if (is_valu) was_read_[number / 2] = true;
     });
+    // LLVM's functions read their return address with no wait.
+    if (step.instruction.op == isa::Op::s_swappc_b64) return;
     for_each_sgpr(step.writes, [&](unsigned number) {
       std::erase_if(unlanded_, [&](const Write& write) { return write.number == number; });
       if (was_read_[number / 2]) unlanded_.push_back({number, is_valu ? of_valu(number) : isa::kSaluResults, &step});

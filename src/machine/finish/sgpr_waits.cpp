@@ -8,6 +8,7 @@
 #include "isa/immediates.h"
 #include "machine/finish/passes.h"
 #include "machine/finish/register_uses.h"
+#include "machine/machine_ir.h"
 
 namespace wavecc::machine {
 namespace {
@@ -39,7 +40,11 @@ Sgprs whole_pairs(const Sgprs& sgprs) {
 // What may be so on any path to a point.
 class State {
  public:
-  void take_all_as_read() { read_by_valu_.set(); }
+  // The call itself has just written the return address.
+  void enter_function() {
+    read_by_valu_.set();
+    from_salu_ = pair_numbered(kReturnAddress / 2);
+  }
 
   // Returns whether anything changed.
   bool merge(const State& other) {
@@ -51,7 +56,7 @@ class State {
   }
 
   // Returns the dependences to wait for before the instruction, and goes on past both.
-  unsigned pass(const Instruction& instruction) {
+  unsigned pass(const isa::Instruction& instruction) {
     const OpInfo& row = info(instruction.op);
     if (row.is_smem()) settle(kSaluResults | kValuResultsInVcc | kValuResultsInSgprs);
     if (!row.is_valu() && !row.is_salu()) return 0;
@@ -64,7 +69,7 @@ class State {
     const unsigned of_salu = (read & from_salu_).any() ? kSaluResults : 0;
     settle(of_valu | of_salu);
     if (row.is_valu()) read_by_valu_ |= whole_pairs(read);
-    if (leaves) take_all_as_read();
+    if (leaves) read_by_valu_.set();
     (row.is_valu() ? from_valu_ : from_salu_) |= leaves ? Sgprs() : sgprs_in(writes_of(instruction)) & read_by_valu_;
     // The scalar unit waits for the VALU's results by itself.
     return of_salu | (row.is_valu() || leaves ? of_valu : 0);
@@ -89,14 +94,14 @@ class State {
 std::vector<State> find_entry_states(const AllocatedFunction& function) {
   const std::vector<AllocatedBlock>& blocks = function.blocks;
   std::vector<State> entries(blocks.size());
-  if (!function.is_kernel) entries[0].take_all_as_read();
+  if (!function.is_kernel) entries[0].enter_function();
   std::vector<bool> is_stale(blocks.size(), true);
   for (size_t first_stale = 0; first_stale < blocks.size();) {
     for (size_t block = std::exchange(first_stale, blocks.size()); block < blocks.size(); ++block) {
       if (!is_stale[block]) continue;
       is_stale[block] = false;
       State state = entries[block];
-      for (const Instruction& instruction : blocks[block].instructions) state.pass(instruction);
+      for (const isa::Instruction& instruction : blocks[block].instructions) state.pass(instruction);
       for (const uint32_t successor : blocks[block].successors) {
         if (!entries[successor].merge(state)) continue;
         is_stale[successor] = true;
@@ -112,8 +117,8 @@ std::vector<State> find_entry_states(const AllocatedFunction& function) {
 void insert_sgpr_waits(AllocatedFunction& function) {
   std::vector<State> states = find_entry_states(function);
   for (size_t block = 0; block < states.size(); ++block) {
-    std::vector<Instruction>& code = function.blocks[block].instructions;
-    for (const Instruction& instruction : std::exchange(code, {})) {
+    std::vector<isa::Instruction>& code = function.blocks[block].instructions;
+    for (const isa::Instruction& instruction : std::exchange(code, {})) {
       if (const unsigned awaited = states[block].pass(instruction); awaited != 0)
         code.push_back(
             {.op = Op::s_waitcnt_depctr, .immediate = pack_dependences(awaited), .location = instruction.location});
