@@ -26,6 +26,8 @@ RUNTIME_PARTS := emu hsa core cudart driver nvml
 BINARY_OBJECTS := $(call objects,$(BINARY_STAGES:%=src/%))
 COMPILER_OBJECTS := $(call objects,$(COMPILER_STAGES:%=src/%))
 RUNTIME_OBJECTS := $(call objects,$(RUNTIME_PARTS:%=runtime/%) $(wildcard runtime/faces/*.cpp))
+# With the compiler's library, these finish portable code.
+FINISHER_OBJECTS := $(call objects,runtime/finisher)
 LAUNCHER_OBJECTS := $(call objects,runtime/launcher)
 COMPILER_LIBRARY := $(BUILD)/obj/libcompiler.a
 # With its internals, for our own tools and tests. make/libraries.mk makes what users link.
@@ -47,7 +49,8 @@ $(BUILD)/bin/wavecc: $(BUILD)/obj/src/driver/main.o $(COMPILER_LIBRARY)
 	@mkdir -p $(@D)
 	$(CXX) $^ $(COMMON_LDFLAGS) $(COMPILER_LDFLAGS) -o $@
 
-$(BUILD)/bin/waverun: $(BUILD)/obj/runtime/launcher/main.o $(LAUNCHER_OBJECTS) $(RUNTIME_LIBRARY)
+$(BUILD)/bin/waverun: $(BUILD)/obj/runtime/launcher/main.o $(LAUNCHER_OBJECTS) $(FINISHER_OBJECTS) $(RUNTIME_LIBRARY) \
+                      $(COMPILER_LIBRARY)
 	@mkdir -p $(@D)
 	$(CXX) $^ $(COMMON_LDFLAGS) -ldl -o $@
 

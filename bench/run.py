@@ -169,8 +169,28 @@ def report_builds(programs: list[Program]) -> None:
     print_comparisons("Whole programs: wavecc / nvcc", comparisons)
 
 
+def report_portability(programs: list[Program]) -> None:
+    """The cost of a family's targets against one, and that of running on a target with no code object."""
+    family = [name for name in succeed([WAVECC, "--list-gpu-code"]).stdout.split() if name.startswith("gfx11")]
+    bundle, other = OUTPUT / "bundle", "gfx906"
+
+    def build_time(program: Program, targets: Sequence[str]) -> float:
+        return cpu_milliseconds([WAVECC, "-fatbin", "-arch=" + ",".join(targets), program.kernels, "-o", bundle], 21)
+
+    times = {each.name: ({"milliseconds": build_time(each, family)}, {"milliseconds": build_time(each, family[:1])})
+             for each in programs}
+    print_comparisons(f"Bundles: {len(family)} GFX11 targets / one", times)
+
+    def run_time(program: Program, target: str) -> float:
+        succeed(program.build_command([target], OUTPUT / "whole"))
+        return cpu_milliseconds(["env", f"WAVECC_DEVICE=emu:{other}", OUTPUT / "whole"], 5)
+
+    rows = [[each.name, cell(run_time(each, family[0]), run_time(each, other))] for each in programs]
+    print_table(f"Whole runs on {other}: from portable IR / from a code object", [["program", "ms"], *rows])
+
+
 def main() -> int:
-    parts = ["code", "time", "emulator", "builds"]
+    parts = ["code", "time", "emulator", "builds", "portability"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help="programs, or a group; default: all three groups")
     parser.add_argument("-t", "--target", action="append", help="default: gfx1100 and gfx942")
@@ -192,6 +212,8 @@ def main() -> int:
             report_emulator()
         if "builds" in options.measure and groups["bench"]:
             report_builds(groups["bench"])
+        if "portability" in options.measure and groups["bench"]:
+            report_portability(groups["bench"])
     except Failure as failure:
         print(failure, file=sys.stderr)
         return 1

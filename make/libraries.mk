@@ -1,5 +1,6 @@
 # The libraries that CUDA programs link. cuBLAS is CUDA source, compiled by the wavecc just built.
-BLAS_TARGETS ?= gfx1100,gfx1101,gfx1102,gfx1103,gfx1150,gfx1151,gfx900,gfx902,gfx90c,gfx906,gfx908,gfx90a,gfx942
+# On other targets the runtime finishes its portable code.
+BLAS_TARGETS ?= gfx1100
 BLAS_OBJECTS := $(call objects,runtime/blas) $(patsubst %.cu,$(BUILD)/obj/%.o,$(wildcard runtime/blas/*.cu))
 NVRTC_OBJECTS := $(call objects,runtime/nvrtc)
 FACES := $(BUILD)/obj/runtime/faces
@@ -31,24 +32,27 @@ $(BUILD)/lib/libwavecc_blas.a $(BUILD)/lib/libwavecc_nvrtc.a:
 
 # The linker's message for foreign_libraries.S is the name of its member.
 FOREIGN_MEMBER := NVIDIA's libraries cannot be linked with wavecc's runtime; use wavecc's, or wavecc.cmake.o
-$(BUILD)/lib/libcudart_static.a: $(addprefix $(SEALED)/,cudart.o driver.o nvml.o runtime.o) $(FACES)/earlier_objects.o \
-                                 $(FACES)/foreign_libraries.o
+$(BUILD)/lib/libcudart_static.a: $(addprefix $(SEALED)/,cudart.o driver.o nvml.o runtime.o finisher.o) \
+                                 $(FACES)/earlier_objects.o $(FACES)/foreign_libraries.o
 	@mkdir -p $(@D)
 	@rm -f $@
 	@cp $(FACES)/foreign_libraries.o "$(SEALED)/$(FOREIGN_MEMBER)"
 	@$(AR) qcsD $@ $(filter-out %/foreign_libraries.o,$^) "$(SEALED)/$(FOREIGN_MEMBER)"
 
 $(SEALED)/blas.o: private SYMBOLS = $(BLAS_SYMBOLS)
-$(SEALED)/blas.o: $(BLAS_OBJECTS)
+$(SEALED)/blas.o: $(BLAS_OBJECTS) $(FACES)/needs_finisher.o
 $(SEALED)/nvrtc.o: private SYMBOLS = $(NVRTC_SYMBOLS)
 $(SEALED)/nvrtc.o: $(NVRTC_OBJECTS) $(COMPILER_OBJECTS) $(BINARY_OBJECTS)
 $(SEALED)/runtime.o: private SYMBOLS = ^__wavecc_find_entry$$
 $(SEALED)/runtime.o: $(RUNTIME_OBJECTS) $(BINARY_OBJECTS) $(FACES)/link_checks.o
+$(SEALED)/finisher.o: private SYMBOLS = ^__wavecc_needs_finisher$$
+$(SEALED)/finisher.o: $(FINISHER_OBJECTS) $(COMPILER_LIBRARY)
+$(SEALED)/driver.o: $(FACES)/needs_finisher.o
 $(SEALED)/cudart.o $(SEALED)/driver.o $(SEALED)/nvml.o: private SYMBOLS = $(API_SYMBOLS)
 $(SEALED)/cudart.o $(SEALED)/driver.o $(SEALED)/nvml.o: $(SEALED)/%.o: $(FACES)/forwarders/%.o
-$(addprefix $(SEALED)/,blas.o nvrtc.o runtime.o cudart.o driver.o nvml.o): tools/seal
+$(addprefix $(SEALED)/,blas.o nvrtc.o runtime.o finisher.o cudart.o driver.o nvml.o): tools/seal
 	@mkdir -p $(@D)
-	@tools/seal $@ '$(SYMBOLS)' $(filter %.o,$^)
+	@tools/seal $@ '$(SYMBOLS)' $(filter %.o,$^) $(filter %.a,$^)
 
 $(BUILD)/obj/%.o: %.S
 	@mkdir -p $(@D)
@@ -63,5 +67,5 @@ $(BUILD)/obj/runtime/blas/%.o: runtime/blas/%.cu $(wildcard runtime/blas/*.cuh) 
 # NVRTC finds the device library's index beside the headers that its caller saw.
 $(BUILD)/obj/tests/libraries/%.o: private COMMON_FLAGS += -I$(abspath $(BUILD))/include
 $(call objects,tests/libraries): | headers
-$(BUILD)/tests/libraries: $(BLAS_OBJECTS) $(NVRTC_OBJECTS)
+$(BUILD)/tests/libraries: $(BLAS_OBJECTS) $(NVRTC_OBJECTS) $(FINISHER_OBJECTS)
 $(BUILD)/tests/libraries: private COMMON_LDFLAGS += $(COMPILER_LIBRARY) $(RUNTIME_LIBRARY)

@@ -22,8 +22,8 @@ $(SHARED_RUNTIME) $(addprefix $(DYNAMIC)/,$(SHARED_FACES) $(SHARED_BLAS)):
 	@$(CXX) -shared $^ $(COMMON_LDFLAGS) -ldl -Wl,-soname,$(@F),--version-script,$(BUILD)/obj/$(@F).map \
 	    -Wl,-Bsymbolic,-z,defs,-z,nodelete,--as-needed,--disable-new-dtags,-rpath,'$$ORIGIN:$$ORIGIN/dynamic' -o $@
 
-$(SHARED_RUNTIME): private EXPORTS = __wavecc_find_entry;
-$(SHARED_RUNTIME): $(RUNTIME_OBJECTS) $(BINARY_OBJECTS)
+$(SHARED_RUNTIME): private EXPORTS = __wavecc_find_entry; __wavecc_needs_finisher;
+$(SHARED_RUNTIME): $(RUNTIME_OBJECTS) $(BINARY_OBJECTS) $(FINISHER_OBJECTS) $(COMPILER_LIBRARY)
 $(DYNAMIC)/libcuda.so.1: private EXPORTS = cu*;
 $(DYNAMIC)/libcuda.so.1: $(FACES)/forwarders/driver.o $(FACES)/forwarders/driver_shared.o $(SHARED_RUNTIME)
 $(DYNAMIC)/libcudart.so.12: private EXPORTS = cuda*; __wavecc_*; __this_object*;

@@ -8,7 +8,9 @@
 
 /* A bundle holds the device code of one translation unit: this header, `entry_count` entries, and the code objects
    that they locate. It is little-endian, 8-aligned and free of pointers, so it is also a file format. Its address
-   names the module in the calls below, and the runtime reads it when it is first needed. */
+   names the module in the calls below, and the runtime reads it when it is first needed.
+   A reader skips the entries whose names it does not know. That named "portable" holds IR, in a format with a version
+   of its own, from which a code object can be made for any other target. */
 struct __wavecc_bundle {
   char magic[8];
   unsigned int version;

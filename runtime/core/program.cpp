@@ -11,9 +11,9 @@
 namespace wavecc::core {
 namespace {
 
-std::unique_ptr<hsa::Module> load(const hsa::Image& image, Context& context) {
+std::unique_ptr<hsa::Module> load(DeviceCode& code, Context& context) {
   runtime().platform().tell_if_emulating();
-  auto module = std::make_unique<hsa::Module>(context.device(), image.code_for(context.device()));
+  auto module = std::make_unique<hsa::Module>(context.device(), code.code_for(context.device()));
   const std::span<std::byte> bytes = module->image();
   const Block unowned(Block(), bytes.data());
   if (!bytes.empty())
@@ -47,22 +47,24 @@ Program::~Program() {
     runtime_if_started()->memory().take(variable.storage, {MemoryKind::ManagedVariable});
 }
 
-const hsa::Image& Program::image() {
-  if (!image_) image_ = std::make_unique<hsa::Image>(fetch_());
-  return *image_;
-}
+DeviceCode& Program::code() { return code_ ? *code_ : code_.emplace(fetch_()); }
 
 std::vector<const isa::Target*> Program::targets() {
   const std::lock_guard lock(mutex_);
-  return image().targets();
+  return code().image().targets();
+}
+
+bool Program::is_portable() {
+  const std::lock_guard lock(mutex_);
+  return code().is_portable();
 }
 
 const std::vector<std::string>& Program::kernel_names() {
   const std::lock_guard lock(mutex_);
   if (kernel_names_) return *kernel_names_;
-  const std::shared_ptr<const elf::CodeObject> code = image().first_code();
+  const std::shared_ptr<const elf::CodeObject> first = code().image().first_code();
   std::vector<std::string> names;
-  for (const elf::Kernel& kernel : code->kernels)
+  for (const elf::Kernel& kernel : first->kernels)
     if (!elf::is_variant(kernel.name)) names.push_back(kernel.name);
   std::sort(names.begin(), names.end());
   return kernel_names_.emplace(std::move(names));
@@ -88,7 +90,7 @@ const hsa::Module& Program::on(Context& context) {
   const std::lock_guard lock(mutex_);
   auto found = loaded_.find(&context);
   if (found == loaded_.end()) {
-    found = loaded_.emplace(&context, Loaded{load(image(), context)}).first;
+    found = loaded_.emplace(&context, Loaded{load(code(), context)}).first;
     add_own_managed_variables(*found->second.module, context);
   }
   Loaded& loaded = found->second;

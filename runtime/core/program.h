@@ -14,7 +14,7 @@
 #include <vector>
 
 #include "runtime/core/context.h"
-#include "runtime/hsa/image.h"
+#include "runtime/core/device_code.h"
 
 namespace wavecc::core {
 
@@ -55,7 +55,9 @@ class Program {
 
   Kind kind() const { return kind_; }
   Context* home() const { return home_; }
+  // Those that it has code objects for.
   std::vector<const isa::Target*> targets();
+  bool is_portable();
   // Sorted, and without their variants. It loads nothing.
   const std::vector<std::string>& kernel_names();
 
@@ -86,14 +88,14 @@ class Program {
     size_t bound_variables = 0;
   };
 
-  const hsa::Image& image();
+  DeviceCode& code();
   void add_own_managed_variables(const hsa::Module& module, Context& context);
 
   const std::function<std::span<const uint8_t>()> fetch_;
   const Kind kind_;
   Context* const home_;
   std::mutex mutex_;
-  std::unique_ptr<hsa::Image> image_;
+  std::optional<DeviceCode> code_;
   std::optional<std::vector<std::string>> kernel_names_;
   std::map<const Context*, Loaded> loaded_;
   std::map<std::string, Function, std::less<>> functions_;

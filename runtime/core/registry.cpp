@@ -43,7 +43,9 @@ Program& Registry::program_of(const void* bundle, std::string_view symbol) {
     program = std::make_unique<Program>([bundle] { return hsa::image_at(bundle); });
     bundles_.push_back(bundle);
   }
-  return replacement_ && !symbol.starts_with(kLibraryPrefix) ? *replacement_ : *program;
+  const bool is_ours = symbol.starts_with(kLibraryPrefix);
+  if (is_ours) library_bundles_.insert(bundle);
+  return replacement_ && !is_ours ? *replacement_ : *program;
 }
 
 void Registry::add_bundle(const void* bundle) {
@@ -111,6 +113,7 @@ void Registry::erase(const void* key) {
   if (!node) return;
   const Program* program = node.mapped().get();
   std::erase(bundles_, key);
+  library_bundles_.erase(key);
   std::erase_if(functions_, [&](const auto& entry) { return &entry.second->program == program; });
   std::erase_if(variables_, [&](const auto& entry) { return entry.second.program == program; });
 }
@@ -147,8 +150,12 @@ std::span<std::byte> Registry::find_variable(const void* shadow, Context& contex
 std::vector<const isa::Target*> Registry::common_targets() {
   const std::lock_guard lock(mutex_);
   if (replacement_) return replacement_->targets();
+  // Code that is not portable has the first say. Our libraries have none, as their targets are not the user's choice.
+  std::vector<const void*> bundles = bundles_;
+  std::erase_if(bundles, [&](const void* bundle) { return library_bundles_.contains(bundle); });
+  std::ranges::stable_partition(bundles, [&](const void* bundle) { return !programs_.at(bundle)->is_portable(); });
   std::vector<const isa::Target*> common;
-  for (const void* bundle : bundles_) {
+  for (const void* bundle : bundles) {
     const std::vector<const isa::Target*> targets = programs_.at(bundle)->targets();
     std::vector<const isa::Target*> shared = common;
     std::erase_if(shared, [&](const isa::Target* target) {

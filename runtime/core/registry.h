@@ -8,6 +8,7 @@
 #include <string>
 #include <string_view>
 #include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
 #include "runtime/core/program.h"
@@ -36,7 +37,7 @@ class Registry {
   Function& find_function(const void* handle);
   std::span<std::byte> find_variable(const void* shadow, Context& context);
 
-  // Those that every bundle has code for.
+  // For the emulator to choose from: those that the most bundles, taken in order, all have code objects for.
   std::vector<const isa::Target*> common_targets();
   // Its modules are no more, and other programs are loaded again when they are next needed.
   void unload_all_from(const Context& context);
@@ -51,8 +52,9 @@ class Registry {
   void erase(const void* key);
 
   std::mutex mutex_;
-  std::unique_ptr<Program> replacement_;                                // From WAVECC_CODE_OBJECT.
-  std::vector<const void*> bundles_;                                    // In the order of registration.
+  std::unique_ptr<Program> replacement_;  // From WAVECC_CODE_OBJECT.
+  std::vector<const void*> bundles_;      // In the order of registration.
+  std::unordered_set<const void*> library_bundles_;
   std::unordered_map<const void*, std::unique_ptr<Program>> programs_;  // By bundle, or by their own address.
   std::unordered_map<const void*, Function*> functions_;
   std::unordered_map<const void*, Variable> variables_;

@@ -1,23 +1,18 @@
-// Chooses the copy of the runtime that serves the process.
-//
-// Symbols cannot lead to it: a program exports none, and a library that was opened with RTLD_LOCAL hides its own. But
-// every loaded object's ELF notes can be read, so each copy has a note that points to its Copy.
+// Chooses the copy of the runtime that serves the process. Each has a note that points to its Copy.
 #include <dlfcn.h>
-#include <elf.h>
 #include <link.h>
 
 #include <atomic>
 #include <cstddef>
-#include <cstdint>
-#include <cstring>
 
+#include "runtime/core/loaded_notes.h"
 #include "runtime/faces/entries.h"
 
 namespace wavecc::faces {
 
 using Finder = void* (*)(const char*);
 
-// Other releases read this, so any change needs a new kNoteType.
+// Other releases read this, so any change needs a new type of note.
 struct Copy {
   bool is_chosen;  // Guarded by the loader's lock.
   Finder find;
@@ -29,45 +24,9 @@ __attribute__((used, visibility("hidden"))) Copy __wavecc_this_copy = {false, __
 
 namespace {
 
-constexpr char kNoteName[8] = "wavecc";
-constexpr uint32_t kNoteType = 1;
+WAVECC_DEFINE_NOTE(WAVECC_RUNTIME_NOTE, __wavecc_this_copy);
 
-struct Note {
-  ElfW(Nhdr) header;
-  char name[sizeof kNoteName];
-  int32_t distance_to_copy;
-};
-
-asm(R"(
-  .pushsection .note.wavecc, "a", %note
-  .balign 4
-  .long 7, 4, 1
-  .ascii "wavecc\0\0"
-  .long __wavecc_this_copy - .
-  .popsection
-)");
-
-Copy* copy_in_notes(const std::byte* start, size_t size, size_t alignment) {
-  const auto padded = [&](size_t bytes) { return (bytes + alignment - 1) / alignment * alignment; };
-  for (size_t offset = 0; offset + sizeof(Note) <= size;) {
-    const auto& note = *reinterpret_cast<const Note*>(start + offset);
-    if (note.header.n_type == kNoteType && note.header.n_descsz == sizeof note.distance_to_copy &&
-        std::memcmp(note.name, kNoteName, sizeof kNoteName) == 0)
-      return reinterpret_cast<Copy*>(reinterpret_cast<uintptr_t>(&note.distance_to_copy) + note.distance_to_copy);
-    offset += padded(sizeof note.header + note.header.n_namesz) + padded(note.header.n_descsz);
-  }
-  return nullptr;
-}
-
-Copy* copy_in(const dl_phdr_info& object) {
-  for (size_t index = 0; index < object.dlpi_phnum; ++index) {
-    const ElfW(Phdr) & segment = object.dlpi_phdr[index];
-    if (segment.p_type != PT_NOTE) continue;
-    const auto* start = reinterpret_cast<const std::byte*>(object.dlpi_addr + segment.p_vaddr);
-    if (Copy* copy = copy_in_notes(start, segment.p_memsz, segment.p_align == 8 ? 8 : 4)) return copy;
-  }
-  return nullptr;
-}
+Copy* copy_in(const dl_phdr_info& object) { return static_cast<Copy*>(core::find_noted(object, WAVECC_RUNTIME_NOTE)); }
 
 struct Election {
   Copy* winner = nullptr;

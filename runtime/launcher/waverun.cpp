@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "elf/line_table.h"
-#include "runtime/hsa/image.h"
+#include "runtime/core/device_code.h"
 #include "runtime/hsa/sequence.h"
 #include "runtime/launcher/device_report.h"
 #include "runtime/launcher/npy.h"
@@ -125,7 +125,8 @@ hsa::Settings with_inspection(hsa::Settings settings, const Options& options, st
   return settings;
 }
 
-std::string launch_kernel(const hsa::Image& image, const Options& options, const hsa::Settings& settings) {
+std::string launch_kernel(core::DeviceCode& code, const Options& options, const hsa::Settings& settings) {
+  const hsa::Image& image = code.image();
   const auto first_code = image.first_code();
   const elf::Kernel& named = find_kernel(*first_code, options.operands[1]);
   std::vector<Argument> arguments = parse_arguments_for(named, std::span(options.operands).subspan(2));
@@ -135,7 +136,7 @@ std::string launch_kernel(const hsa::Image& image, const Options& options, const
   const hsa::Platform platform(with_inspection(settings, options, coverage), image.targets());
   platform.tell_if_emulating();
   hsa::Device& device = *platform.devices().front();
-  const hsa::Module module(device, image.code_for(device));
+  const hsa::Module module(device, code.code_for(device));
   const elf::Kernel& kernel = find_kernel(module.code(), named.name);
   if (module.code().target != first_code->target)
     arguments = parse_arguments_for(kernel, std::span(options.operands).subspan(2));
@@ -164,9 +165,9 @@ std::string waverun(std::span<const std::string> words, const hsa::Settings& set
   const std::string& path = options.operands.front();
   const std::string file = read_file(path);
   try {
-    const hsa::Image image(as_bytes(file));
-    if (options.operands.size() > 1) return launch_kernel(image, options, settings);
-    const auto code = image.first_code();
+    core::DeviceCode device_code(as_bytes(file));
+    if (options.operands.size() > 1) return launch_kernel(device_code, options, settings);
+    const auto code = device_code.image().first_code();
     if (options.grid || options.block) throw InputError("no kernel was named; the kernels are:" + list_kernels(*code));
     return formatted("kernels for {}:{}\n", code->target->name, list_kernels(*code));
   } catch (const hsa::Error& error) {

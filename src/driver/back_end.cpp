@@ -1,6 +1,7 @@
 #include "driver/back_end.h"
 
 #include <algorithm>
+#include <span>
 #include <utility>
 
 #include "driver/function_back_end.h"
@@ -30,65 +31,92 @@ void require_named_instructions(const ir::Module& module, const isa::Target& tar
 
 class BackEnd {
  public:
-  BackEnd(ir::Module& module, const isa::Target& target, ir::PassRunner& passes, const BackEndOptions& options,
+  BackEnd(ir::Module& module, const TargetKin& kin, ir::PassRunner& passes, const BackEndOptions& options,
           simt::GeneralForms forms)
       : module_(module),
-        target_(target),
+        kin_(kin),
         passes_(passes),
         options_(options),
         forms_(std::move(forms)),
-        layout_(module, target) {
+        layout_(module, kin.common) {
     for (const ir::Function& function : module.functions) {
       if (function.is_kernel && !layout_.calls().callees(layout_.index_of(function)).empty())
         callee_threads_ = std::max(callee_threads_, function.max_block_threads);
     }
   }
 
-  BackEndResult run() {
-    machine::AllocatedProgram program = layout_.start_program();
-    std::vector<machine::Resources> resources(module_.functions.size());
-    program.functions.resize(resources.size());
-    for_each_in_parallel(resources.size(), passes_.is_watching() ? 1 : options_.threads, [&](size_t index) {
-      ir::Function& function = module_.functions[index];
-      machine::PlacedFunction placed = compile(function);
-      resources[index] = placed.resources;
-      resources[index].shared_bytes = layout_.shared(function).fixed_bytes;
-      resources[index].reserved_shared_bytes = layout_.shared(function).reserved_bytes;
-      resources[index].reaches_dynamic_shared = layout_.shared(function).has_dynamic;
-      if (const auto form = forms_.find(function.name); form != forms_.end())
-        resources[index].thread_stack_bytes = form->second.thread_stack_bytes.value_or(0);
-      machine::AllocatedFunction& allocated = program.functions[index];
-      allocated.name = function.name;
-      allocated.location = function.location;
-      allocated.is_kernel = function.is_kernel;
-      allocated.blocks = machine::lay_out_branches(std::move(placed.blocks));
+  std::vector<BackEndResult> run() {
+    const size_t functions = module_.functions.size();
+    std::vector<Draft> drafts;
+    for (const Twins& twins : kin_.twins) {
+      drafts.push_back({twins, passes_, layout_.start_program(), std::vector<machine::Resources>(functions)});
+      drafts.back().program.functions.resize(functions);
+    }
+    for_each_in_parallel(functions, passes_.is_watching() ? 1 : options_.threads, [&](size_t index) {
+      FunctionBackEnd selected(module_, module_.functions[index], layout_, kin_.common, /*vgpr_limit=*/0, passes_);
+      for (Draft& draft : std::span(drafts).first(drafts.size() - 1)) allocate(selected, index, draft);
+      allocate(std::move(selected), index, drafts.back());
     });
-    machine::describe_kernels(module_, layout_.calls(), resources, target_, program);
 
+    std::vector<BackEndResult> results;
+    for (Draft& draft : drafts) {
+      machine::describe_kernels(module_, layout_.calls(), draft.resources, draft.twins.common, draft.program);
+      const std::span members = draft.twins.members;
+      for (const isa::Target* target : members.first(members.size() - 1))
+        results.push_back(finish(draft.program, *target, draft.passes));
+      results.push_back(finish(std::move(draft.program), *members.back(), draft.passes));
+    }
+    return results;
+  }
+
+ private:
+  // The program of some twins, on its way.
+  struct Draft {
+    const Twins& twins;
+    ir::PassRunner passes;
+    machine::AllocatedProgram program;
+    std::vector<machine::Resources> resources;
+  };
+
+  void allocate(FunctionBackEnd selected, size_t index, Draft& draft) const {
+    const ir::Function& function = module_.functions[index];
+    // A called function must suit every kernel that may call it.
+    const unsigned threads = function.is_kernel ? function.max_block_threads : callee_threads_;
+    const unsigned limit = vgpr_limit(draft.twins.common, threads, options_.max_registers);
+    machine::PlacedFunction placed =
+        FunctionBackEnd(std::move(selected), draft.twins.common, limit, draft.passes).finish();
+    machine::Resources& resources = draft.resources[index] = placed.resources;
+    resources.shared_bytes = layout_.shared(function).fixed_bytes;
+    resources.reserved_shared_bytes = layout_.shared(function).reserved_bytes;
+    resources.reaches_dynamic_shared = layout_.shared(function).has_dynamic;
+    if (const auto form = forms_.find(function.name); form != forms_.end())
+      resources.thread_stack_bytes = form->second.thread_stack_bytes.value_or(0);
+    machine::AllocatedFunction& allocated = draft.program.functions[index];
+    allocated.name = function.name;
+    allocated.location = function.location;
+    allocated.is_kernel = function.is_kernel;
+    allocated.blocks = machine::lay_out_branches(std::move(placed.blocks));
+  }
+
+  BackEndResult finish(machine::AllocatedProgram program, const isa::Target& target, ir::PassRunner passes) const {
     BackEndResult result;
+    result.target = &target;
     result.general_forms = forms_;
     for (const machine::AllocatedFunction& function : program.functions) {
       if (function.is_kernel) result.kernels.push_back(function.metadata);
     }
-    machine::FinishedProgram finished = machine::finish(std::move(program), target_, passes_,
+    machine::FinishedProgram finished = machine::finish(std::move(program), target, passes,
                                                         {.wants_listing = options_.wants_listing,
                                                          .waits_after_each_access = options_.waits_after_each_access,
                                                          .line_info = options_.line_info});
     result.code_object = std::move(finished.code_object);
     result.listing = std::move(finished.listing);
+    result.stop = passes.describe_stop();
     return result;
   }
 
- private:
-  machine::PlacedFunction compile(const ir::Function& source) const {
-    // A called function must suit every kernel that may call it.
-    const unsigned threads = source.is_kernel ? source.max_block_threads : callee_threads_;
-    const unsigned limit = vgpr_limit(target_, threads, options_.max_registers);
-    return FunctionBackEnd(module_, source, layout_, target_, limit, passes_).finish();
-  }
-
   ir::Module& module_;
-  const isa::Target& target_;
+  const TargetKin& kin_;
   ir::PassRunner& passes_;
   const BackEndOptions& options_;
   const simt::GeneralForms forms_;
@@ -98,13 +126,13 @@ class BackEnd {
 
 }  // namespace
 
-BackEndResult run_back_end(ir::Module& module, const isa::Target& target, ir::PassRunner& passes,
-                           const BackEndOptions& options) {
-  require_named_instructions(module, target);
+std::vector<BackEndResult> run_back_end(ir::Module& module, const TargetKin& kin, ir::PassRunner& passes,
+                                        const BackEndOptions& options) {
+  require_named_instructions(module, kin.common);
   simt::GeneralForms forms;
   passes.run(ir::Pass::Structure, ir::IrSubject(module),
-             [&] { forms = simt::bring_into_lockstep(module, target, options.threads); });
-  return BackEnd(module, target, passes, options, std::move(forms)).run();
+             [&] { forms = simt::bring_into_lockstep(module, kin.common, options.threads); });
+  return BackEnd(module, kin, passes, options, std::move(forms)).run();
 }
 
 unsigned vgpr_limit(const isa::Target& target, unsigned block_threads, unsigned max_registers) {

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "driver/target_kin.h"
 #include "elf/metadata.h"
 #include "ir/ir.h"
 #include "ir/pass_runner.h"
@@ -23,15 +24,18 @@ struct BackEndOptions {
 };
 
 struct BackEndResult {
+  const isa::Target* target = nullptr;
   std::vector<uint8_t> code_object;
   std::string listing;
   std::vector<elf::KernelMetadata> kernels;  // with each one's registers, spills, LDS and scratch
   simt::GeneralForms general_forms;
+  std::string stop;  // PassRunner::describe_stop
 };
 
-// `module` is what opt::optimise left. Throws InputError for what the target cannot hold.
-BackEndResult run_back_end(ir::Module& module, const isa::Target& target, ir::PassRunner& passes,
-                           const BackEndOptions& options);
+// `module` is what opt::optimise left. Gives a result for each member of `kin`. Throws InputError for what they cannot
+// hold.
+std::vector<BackEndResult> run_back_end(ir::Module& module, const TargetKin& kin, ir::PassRunner& passes,
+                                        const BackEndOptions& options);
 
 // The VGPRs that code for blocks of this size may use.
 unsigned vgpr_limit(const isa::Target& target, unsigned block_threads, unsigned max_registers);

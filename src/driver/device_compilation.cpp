@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "driver/code_generation.h"
 #include "driver/host_probe.h"
+#include "driver/portable_code.h"
 #include "driver/single_passes.h"
 #include "ir/link.h"
 #include "ir/parse.h"
@@ -21,6 +23,8 @@
 namespace wavecc::driver {
 namespace {
 
+constexpr std::string_view kWaveSizeMacro = "__AMDGCN_WAVEFRONT_SIZE__";
+
 // nvcc preprocesses device code with the host compiler, so that one's variables and flags count without it too.
 void add_what_the_host_would(PreprocessorOptions& result, const Options& options) {
   for (const auto& more :
@@ -36,14 +40,43 @@ void add_what_the_host_would(PreprocessorOptions& result, const Options& options
   }
 }
 
+std::vector<MacroOption> macros_of(const isa::Target& target) {
+  return {{formatted("__{}__", target.name)},
+          {target.is_gfx9() ? "__GFX9__" : "__GFX11__"},
+          {formatted("{}={}", kWaveSizeMacro, target.wave_size)}};
+}
+
+// It goes by their form, since portable code may meet targets that this release does not know.
+bool is_target_macro(std::string_view word) {
+  constexpr size_t kPrefix = std::string_view("__gfx").size();
+  const bool has_prefix = word.starts_with("__gfx") || word.starts_with("__GFX");
+  return word == kWaveSizeMacro || (has_prefix && word.ends_with("__") && word[kPrefix] >= '0' && word[kPrefix] <= '9');
+}
+
 }  // namespace
 
-DeviceCompilation::DeviceCompilation(const Job& job, const isa::Target& target, HostHeaders host_headers)
+DeviceCompilation::DeviceCompilation(const Job& job, std::vector<const isa::Target*> targets, HostHeaders host_headers)
     : job_(job),
       options_(job.options),
-      target_(target),
+      targets_(std::move(targets)),
       host_headers_(host_headers),
       reading_(std::make_unique<Reading>(options_)) {}
+
+DeviceCompilation::DeviceCompilation(const Job& job, const isa::Target& target, HostHeaders host_headers)
+    : DeviceCompilation(job, std::vector{&target}, host_headers) {
+  own_target_ = &target;
+}
+
+const isa::Target& DeviceCompilation::own_target() const {
+  if (own_target_ == nullptr) throw NeedsTarget();
+  return *own_target_;
+}
+
+std::string DeviceCompilation::target_names() const {
+  std::string names;
+  for (const isa::Target* target : targets_) append_formatted(names, "{}{}", names.empty() ? "" : ",", target->name);
+  return names;
+}
 
 void DeviceCompilation::attempt(const std::function<void()>& step) {
   timer_.restart();
@@ -57,7 +90,7 @@ void DeviceCompilation::attempt(const std::function<void()>& step) {
       // After an error in the input, this is most likely only its consequence.
       if (!reading_->diagnostics.has_errors()) {
         reading_->diagnostics
-            .error({}, "internal error while compiling '{}' for {}: {}", path_, target_.name, error.what())
+            .error({}, "internal error while compiling '{}' for {}: {}", path_, target_names(), error.what())
             .help("this is a fault in wavecc; please report it, with the output of -E");
       }
     }
@@ -82,9 +115,11 @@ PreprocessorOptions DeviceCompilation::preprocessor_options(HeaderSet headers) c
   }
   if (!result.host) add_what_the_host_would(result, options_);
   if (headers == HeaderSet::brief) result.macros.emplace_back().text = "__WAVECC_BRIEF_HEADERS__";
-  result.macros.push_back({formatted("__{}__", target_.name)});
-  result.macros.push_back({target_.is_gfx9() ? "__GFX9__" : "__GFX11__"});
-  result.macros.push_back({formatted("__AMDGCN_WAVEFRONT_SIZE__={}", target_.wave_size)});
+  if (own_target_ == nullptr) return result;
+  for (MacroOption& macro : macros_of(*own_target_)) {
+    WAVECC_ASSERT(is_target_macro(std::string_view(macro.text).substr(0, macro.text.find('='))));
+    result.macros.push_back(std::move(macro));
+  }
   return result;
 }
 
@@ -103,7 +138,20 @@ void DeviceCompilation::read_source(HeaderSet headers) {
   Reading& reading = *reading_;
   reading.preprocessor.emplace(preprocessor_options(headers), reading.sources, reading.identifiers,
                                reading.diagnostics);
-  tokens_ = reading.preprocessor->preprocess_text(path_, text_);
+  // A word must be in the table to be tested, expanded or pasted together. Those of skipped text and of unused macros
+  // never get there. Without its macros a file may also fail, and that failure is not the one to report.
+  auto require_target_if_named = [&] {
+    if (suits_every_target() &&
+        reading.identifiers.any_of([](const Identifier& word) { return is_target_macro(word.text()); }))
+      throw NeedsTarget();
+  };
+  try {
+    tokens_ = reading.preprocessor->preprocess_text(path_, text_);
+  } catch (...) {
+    require_target_if_named();
+    throw;
+  }
+  require_target_if_named();
   timer_.finish("preprocess");
   reading.diagnostics.stop_if_errors();
 }
@@ -134,7 +182,7 @@ void DeviceCompilation::read_ir(const std::string& path, std::string_view text) 
   attempt([&] {
     if (!machine::is_text(text)) return void(module_ = ir::parse(text));
     if (options_.single_passes.empty()) throw InputError("machine IR is read only by --run-passes");
-    machine_functions_ = machine::parse(text, target_);
+    machine_functions_ = machine::parse(text, *targets_[0]);
   });
 }
 
@@ -227,52 +275,68 @@ ir::PassControl DeviceCompilation::pass_control() {
   return control;
 }
 
-// The targets share the processors. A small module is compiled sooner than a thread is started.
-unsigned DeviceCompilation::threads_for_functions() const {
-  constexpr size_t kValuesWorthAThread = 2000;
-  if (passes_.is_watching()) return 1;
-  size_t values = 0;
-  for (const ir::Function& function : module_.functions) values += function.value_count();
-  const size_t share = (options_.threads == 0 ? processor_count() : options_.threads) / job_.targets.size();
-  return std::max<size_t>(1, std::min(share, values / kValuesWorthAThread));
+unsigned DeviceCompilation::threads() const {
+  const unsigned all = options_.threads == 0 ? processor_count() : options_.threads;
+  return suits_every_target() ? all : std::max<size_t>(1, all / job_.targets.size());
 }
 
-void DeviceCompilation::optimise() {
+unsigned DeviceCompilation::level() const {
   // Where there is no host code for -O to apply to, -O0 can only be meant for the kernels.
   const bool is_unoptimised = options_.device_debug || (options_.goal > Goal::object && options_.host_level == "0");
-  const opt::Options options{.level = is_unoptimised ? 0 : options_.device_level, .threads = threads_for_functions()};
-  attempt([&] { opt::optimise(module_, target_, passes_, options); });
+  return is_unoptimised ? 0 : options_.device_level;
+}
+
+std::string DeviceCompilation::portable_code() {
+  WAVECC_ASSERT(suits_every_target());
+  timer_.restart();
+  std::string code = write_portable_code(module_, {level(), options_.max_registers, options_.waits_after_each_access,
+                                                   options_.skipped_passes, options_.stop_after});
+  timer_.finish("portable IR");
+  return code;
+}
+
+ir::Module DeviceCompilation::optimised_for(const isa::Target& target) {
+  ir::Module module = module_;
+  ir::PassRunner passes = passes_;
+  attempt([&] { opt::optimise(module, target, passes, {level(), threads_for(module, passes, threads())}); });
+  report_ += passes.describe_stop();
+  return module;
 }
 
 std::string DeviceCompilation::run_single_passes() {
   std::string text;
+  ir::PassRunner passes = passes_;
   attempt([&] {
-    text = driver::run_single_passes(options_.single_passes, module_, std::move(machine_functions_), target_,
-                                     options_.max_registers, passes_);
+    text = driver::run_single_passes(options_.single_passes, module_, std::move(machine_functions_), *targets_[0],
+                                     options_.max_registers, passes);
   });
+  report_ += passes.describe_stop();
   return text;
 }
 
-BackEndResult DeviceCompilation::generate_code() {
+std::vector<BackEndResult> DeviceCompilation::generate_code() {
   BackEndOptions options;
   options.max_registers = options_.max_registers;
-  options.threads = threads_for_functions();
+  options.threads = threads();
   options.waits_after_each_access = options_.waits_after_each_access;
   options.wants_listing = options_.goal == Goal::listing;
   if (options_.wants_line_info || options_.device_debug) options.line_info = &reading_->sources;
-  BackEndResult result;
-  attempt([&] { result = run_back_end(module_, target_, passes_, options); });
-  if (options_.prints_resource_usage) report_ += describe_resource_usage(result, reading_->sources, target_);
-  return result;
+  std::vector<BackEndResult> results;
+  attempt([&] { results = driver::generate_code(std::move(module_), targets_, passes_, level(), options); });
+  for (const BackEndResult& result : results) {
+    if (options_.prints_resource_usage) report_ += describe_resource_usage(result, reading_->sources, *result.target);
+    report_ += result.stop;
+  }
+  return results;
 }
 
 std::string DeviceCompilation::report() const {
-  std::string text = report_ + passes_.describe_stop();
+  std::string text = report_;
   for (const std::string& name : options_.print_after) {
     if (name != "all" && !printed_passes_.contains(name))
       append_formatted(text, "wavecc: warning: no pass named '{}' ran; --time-passes lists those that do\n", name);
   }
-  return text + (options_.times_passes ? timer_.report(formatted("{} for {}", path_, target_.name)) : "");
+  return text + (options_.times_passes ? timer_.report(formatted("{} for {}", path_, target_names())) : "");
 }
 
 }  // namespace wavecc::driver

@@ -1,6 +1,7 @@
-// The device code of one source file, for one target: the compiler's pipeline.
+// The device code of one source file, read once for one target or for all: the compiler's pipeline.
 #pragma once
 
+#include <exception>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -33,13 +34,19 @@ struct ModuleSource {
 };
 inline constexpr std::string_view kIrMark = "wavecc-ir ";
 
+// Thrown by a compilation that has no target's macros, when its input turns out to depend on the target.
+struct NeedsTarget : std::exception {};
+
 // A step that fails throws StepFailed, with the diagnostics. It needs a large stack: see support/threads.h.
 class DeviceCompilation {
  public:
   // Run-time compilation never starts another program, so it does without the host compiler's headers.
   enum class HostHeaders : uint8_t { used, never_used };
 
-  DeviceCompilation(const Job& job, const isa::Target& target, HostHeaders host_headers = HostHeaders::used);
+  // Its IR will suit every target, and it generates code for these.
+  DeviceCompilation(const Job& job, std::vector<const isa::Target*> targets, HostHeaders host_headers);
+  // It has this target's macros, and shares the processors with the job's other targets.
+  DeviceCompilation(const Job& job, const isa::Target& target, HostHeaders host_headers);
 
   // Start with one of these four.
   void preprocess(const std::string& path, std::string text, std::vector<MemoryHeader> headers = {});
@@ -49,12 +56,17 @@ class DeviceCompilation {
 
   // After preprocess. With the host's half, also instantiates the kernels that it uses, and lists its registrations.
   void lower(const host::HostHalf* host_half, const std::function<ExtraSymbols(sema::Unit&)>& find_extra = {});
-  void optimise();
-  BackEndResult generate_code();
-  // In place of those two, for --run-passes.
+  // These two leave the IR as it is.
+  std::string portable_code();
+  ir::Module optimised_for(const isa::Target& target);
+  // These two use it up. The first gives a result for each target, and the second is for --run-passes.
+  std::vector<BackEndResult> generate_code();
   std::string run_single_passes();
 
-  const isa::Target& target() const { return target_; }
+  const std::vector<const isa::Target*>& targets() const { return targets_; }
+  bool suits_every_target() const { return own_target_ == nullptr; }
+  // Throws NeedsTarget if it has none.
+  const isa::Target& own_target() const;
   TokenArray tokens() const { return tokens_; }
   const SourceManager& sources() const { return reading_->sources; }
   std::vector<std::string> files_read() const { return reading_->preprocessor->files_read(); }
@@ -83,12 +95,15 @@ class DeviceCompilation {
   void check_and_lower(const host::HostHalf* host_half, const std::function<ExtraSymbols(sema::Unit&)>& find_extra);
   ir::Module lower_routines(const std::vector<std::string>& names);
   ir::PassControl pass_control();
-  unsigned threads_for_functions() const;
+  unsigned level() const;
+  unsigned threads() const;
+  std::string target_names() const;
   void after_pass(std::string_view pass, const std::function<std::string()>& text);
 
   const Job& job_;
   const Options& options_;
-  const isa::Target& target_;
+  const std::vector<const isa::Target*> targets_;
+  const isa::Target* own_target_ = nullptr;
   const HostHeaders host_headers_;
   std::string path_;
   std::string text_;
@@ -97,7 +112,7 @@ class DeviceCompilation {
   TokenArray tokens_;
   ir::Module module_;
   std::vector<machine::Function> machine_functions_;  // if the input was machine IR
-  ir::PassRunner passes_{pass_control()};
+  const ir::PassRunner passes_{pass_control()};
   std::vector<host::Registration> registrations_;
   PassTimer timer_;
   std::string report_;

@@ -8,22 +8,20 @@
 #include <map>
 #include <set>
 
-#include "driver/device_compilation.h"
+#include "driver/device_build.h"
 #include "driver/machine_targets.h"
 #include "driver/option_table.h"
-#include "host/bundle.h"
 #include "support/error.h"
 #include "support/file.h"
 #include "support/format.h"
-#include "support/threads.h"
 
 namespace wavecc::driver {
 namespace {
 
 // A record is this mark, then "VERSION UNIT TARGET SIZE\n" and SIZE bytes. Searching for the mark finds records in
-// objects and archives alike.
+// objects and archives alike. A portable unit has its IR under elf::kAnyTargetEntry, and none under its targets.
 constexpr std::string_view kRecordMark = "\177wavecc device link record ";
-constexpr unsigned kRecordVersion = 2;
+constexpr unsigned kRecordVersion = 3;
 // In place of a target: the object that holds this record defines the unit's bundle.
 constexpr std::string_view kLinked = "linked";
 
@@ -47,6 +45,12 @@ class RecordCollector {
     return units;
   }
   const CodeByTarget& code_of(const std::string& unit) const { return code_.at(unit); }
+
+  std::string_view text_for(const std::string& unit, const DeviceCompilation& compilation) const {
+    const CodeByTarget& code = code_of(unit);
+    const auto portable = code.find(elf::kAnyTargetEntry);
+    return (portable != code.end() ? portable : code.find(compilation.own_target().name))->second;
+  }
 
  private:
   bool read_record(std::string_view rest, const std::string& path) {
@@ -107,6 +111,10 @@ std::string assembly_of_bytes(std::string_view bytes) {
   return text;
 }
 
+std::string link_record(std::string_view unit, std::string_view target, std::string_view ir_text) {
+  return formatted("{}{} {} {} {}\n{}", kRecordMark, kRecordVersion, unit, target, ir_text.size(), ir_text);
+}
+
 }  // namespace
 
 std::string bundle_symbol_of(std::string_view unit) { return formatted("__wavecc_device_link_{}", unit); }
@@ -125,8 +133,12 @@ void qualify_private_symbols(ir::Module& module, std::span<host::Registration> r
   }
 }
 
-std::string link_record(std::string_view unit, std::string_view target, std::string_view ir_text) {
-  return formatted("{}{} {} {} {}\n{}", kRecordMark, kRecordVersion, unit, target, ir_text.size(), ir_text);
+std::string link_records(std::string_view unit, std::span<const elf::BundleEntry> code) {
+  const bool is_portable = code[0].target == elf::kAnyTargetEntry;
+  std::string records;
+  for (const auto& [name, text] : code)
+    records += link_record(unit, name, is_portable && name != elf::kAnyTargetEntry ? "" : text);
+  return records;
 }
 
 std::string link_device_code(const Job& job, std::span<const Input> inputs) {
@@ -138,19 +150,14 @@ std::string link_device_code(const Job& job, std::span<const Input> inputs) {
   const std::vector<std::string> units = records.unlinked_units();
   if (units.empty()) return "";
 
-  const std::vector<const isa::Target*> targets = common_targets(records, units);
-  std::vector<BackEndResult> results(targets.size());
-  std::vector<host::BundleEntry> entries(targets.size());
-  for_each_in_parallel(targets.size(), job.options.threads, [&](size_t i) {
+  DeviceBuild device(job, common_targets(records, units));
+  device.advance([&](DeviceCompilation& compilation) {
     std::vector<std::string_view> texts(units.size());
-    for (size_t j = 0; j < units.size(); ++j) texts[j] = records.code_of(units[j]).find(targets[i]->name)->second;
-    DeviceCompilation compilation(job, *targets[i]);
+    for (size_t i = 0; i < units.size(); ++i) texts[i] = records.text_for(units[i], compilation);
     compilation.link_ir(texts);
-    compilation.optimise();
-    results[i] = compilation.generate_code();
-    entries[i] = {targets[i]->name, as_text(results[i].code_object)};
-    print_formatted(stderr, "{}", compilation.report());
   });
+  const std::string bundle = device.finished_bundle();
+  print_formatted(stderr, "{}", device.messages());
 
   // The flag "e" leaves a section out of the program.
   std::string marks = "\t.section .wavecc.link,\"e\"\n";
@@ -159,7 +166,8 @@ std::string link_device_code(const Job& job, std::span<const Input> inputs) {
     marks += assembly_of_bytes(link_record(unit, kLinked, ""));
     append_formatted(labels, "\t.weak {0}\n\t.hidden {0}\n{0}:\n", bundle_symbol_of(unit));
   }
-  return marks + labels + assembly_of_bytes(host::write_bundle(entries));
+  if (device.is_portable()) append_formatted(marks, "\t.globl {}\n", host::kFinisherRequest);
+  return marks + labels + assembly_of_bytes(bundle);
 }
 
 }  // namespace wavecc::driver

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "driver/job.h"
+#include "elf/bundle.h"
 #include "host/embedding.h"
 #include "ir/ir.h"
 
@@ -18,8 +19,8 @@ std::string bundle_symbol_of(std::string_view unit);
 // Adds the unit's name to the private symbols that the host refers to, so that linking need not rename them.
 void qualify_private_symbols(ir::Module& module, std::span<host::Registration> registrations, std::string_view unit);
 
-// A unit's IR for one target, as its object file keeps it.
-std::string link_record(std::string_view unit, std::string_view target, std::string_view ir_text);
+// A unit's relocatable code, as its object file keeps it.
+std::string link_records(std::string_view unit, std::span<const elf::BundleEntry> code);
 
 // The assembly of an object that holds the device code of `inputs`; empty if none of them needs a device link.
 std::string link_device_code(const Job& job, std::span<const Input> inputs);

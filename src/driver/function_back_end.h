@@ -20,6 +20,11 @@ class FunctionBackEnd final : public ir::PassSubject {
                   const isa::Target& target, unsigned vgpr_limit, ir::PassRunner& passes);
   FunctionBackEnd(machine::Function function, const isa::Target& target, unsigned vgpr_limit, ir::PassRunner& passes)
       : target_(target), vgpr_limit_(vgpr_limit), passes_(passes), function_(std::move(function)) {}
+  // Goes on from a function that has just been selected, for one of the targets that it was selected for.
+  FunctionBackEnd(FunctionBackEnd&& selected, const isa::Target& target, unsigned vgpr_limit, ir::PassRunner& passes)
+      : FunctionBackEnd(std::move(selected.function_), target, vgpr_limit, passes) {
+    frame_alignment_ = selected.frame_alignment_;
+  }
 
   // Any pass over machine IR but selection. Throws InputError if the function is not at the stage that it takes.
   void run(ir::Pass pass);

@@ -3,12 +3,10 @@
 #include <algorithm>
 #include <utility>
 
-#include "driver/device_compilation.h"
+#include "driver/device_build.h"
 #include "driver/job.h"
 #include "driver/options.h"
 #include "elf/module_text.h"
-#include "host/bundle.h"
-#include "ir/print.h"
 #include "sema/constants/constant.h"
 #include "sema/mangle.h"
 #include "support/error.h"
@@ -54,37 +52,28 @@ ExtraSymbols resolve_names(sema::Unit& unit, const InMemorySource& source, std::
   return symbols;
 }
 
-// `read` takes each target's compilation as far as its IR. Relocatable code stays that.
-void compile(const Job& job, InMemoryResult& result, const std::function<void(DeviceCompilation&)>& read) {
+// Relocatable code stays IR.
+void finish(const Job& job, DeviceBuild& device, InMemoryResult& result) {
   const bool is_relocatable = job.options.lowering.is_relocatable;
-  std::vector<std::string> codes(job.targets.size());
-  std::vector<host::BundleEntry> entries;
-  for (const isa::Target* target : job.targets) {
-    DeviceCompilation device(job, *target, DeviceCompilation::HostHeaders::never_used);
-    read(device);
-    if (!is_relocatable) device.optimise();
-    codes[entries.size()] =
-        is_relocatable ? ir::print(device.module()) : std::string(as_text(device.generate_code().code_object));
-    result.log += (entries.empty() ? device.warnings() : "") + device.report();
-    entries.push_back({target->name, codes[entries.size()]});
-  }
-  const std::string bundle = host::write_bundle(entries);
-  result.code = entries.size() == 1 && !is_relocatable ? codes[0] : bundle;
+  const std::string bundle = is_relocatable ? elf::write_bundle(device.relocatable_code()) : device.finished_bundle();
+  result.log += device.messages();
+  result.code = job.targets.size() == 1 && !is_relocatable ? elf::read_bundle(bundle)[0].bytes : bundle;
   result.text = elf::write_module_text(bundle);
 }
 
-ModuleSource source_for(const LinkInput& input, const isa::Target& target) {
-  const std::vector<host::BundleEntry> entries = host::read_bundle(input.bytes);
-  if (entries.empty()) return {input.name, input.bytes};
-  const auto entry = std::ranges::find(entries, target.name, &host::BundleEntry::target);
-  if (entry == entries.end() || !entry->bytes.starts_with(kIrMark))
-    throw InputError(
-        formatted("'{}' has no relocatable code for {}; compile it with -rdc=true", input.name, target.name));
-  return {input.name, entry->bytes};
+ModuleSource source_for(const LinkInput& input, const DeviceCompilation& device) {
+  if (elf::read_bundle(input.bytes).empty()) return {input.name, input.bytes};
+  if (const auto portable = elf::find_entry(input.bytes, elf::kAnyTargetEntry)) return {input.name, *portable};
+  const std::string_view target = device.own_target().name;
+  const std::optional<std::string_view> code = elf::find_entry(input.bytes, target);
+  if (!code || !code->starts_with(kIrMark))
+    throw InputError(formatted("'{}' has no relocatable code for {}; compile it with -rdc=true", input.name, target));
+  return {input.name, *code};
 }
 
+// `read` takes the device code as far as its IR.
 InMemoryResult run_job(const std::vector<std::string>& arguments, const std::string& root,
-                       const std::function<void(DeviceCompilation&, InMemoryResult&)>& read) {
+                       const std::function<void(DeviceBuild&, const Job&, InMemoryResult&)>& read) {
   InMemoryResult result{.status = InMemoryResult::Status::bad_option};
   try {
     Options options = parse_options(arguments);
@@ -92,7 +81,11 @@ InMemoryResult run_job(const std::vector<std::string>& arguments, const std::str
     options.goal = Goal::code_object;
     const Job job(std::move(options), root);
     result.status = InMemoryResult::Status::failed;
-    run_on_large_stack([&] { compile(job, result, [&](DeviceCompilation& device) { read(device, result); }); });
+    run_on_large_stack([&] {
+      DeviceBuild device(job, job.targets, DeviceCompilation::HostHeaders::never_used);
+      read(device, job, result);
+      finish(job, device, result);
+    });
     result.status = InMemoryResult::Status::compiled;
   } catch (const StepFailed& failure) {
     result.log += failure.what();
@@ -106,19 +99,27 @@ InMemoryResult run_job(const std::vector<std::string>& arguments, const std::str
 
 InMemoryResult compile_in_memory(const InMemorySource& source, const std::vector<std::string>& arguments,
                                  const std::string& root) {
-  return run_job(arguments, root, [&](DeviceCompilation& device, InMemoryResult& result) {
-    device.preprocess(source.name, with_name_variables(source), source.headers);
-    device.lower(nullptr, [&](sema::Unit& unit) { return resolve_names(unit, source, result.lowered_names); });
+  return run_job(arguments, root, [&](DeviceBuild& build, const Job& job, InMemoryResult& result) {
+    build.advance([&](DeviceCompilation& device) {
+      std::vector<std::string> names;
+      device.preprocess(source.name, with_name_variables(source), source.headers);
+      device.lower(nullptr, [&](sema::Unit& unit) { return resolve_names(unit, source, names); });
+      if (device.targets()[0] == job.targets[0]) result.lowered_names = std::move(names);
+    });
   });
 }
 
 InMemoryResult link_in_memory(const std::vector<LinkInput>& inputs, const std::vector<std::string>& arguments,
                               const std::string& root) {
-  return run_job(arguments, root, [&](DeviceCompilation& device, InMemoryResult&) {
-    std::vector<ModuleSource> sources(inputs.size());
-    std::ranges::transform(inputs, sources.begin(),
-                           [&](const LinkInput& input) { return source_for(input, device.target()); });
-    device.read_modules(sources);
+  return run_job(arguments, root, [&](DeviceBuild& build, const Job&, InMemoryResult&) {
+    // What comes of it is loaded at once. An input may also be IR text that was optimised for one target.
+    build.forgo_portability();
+    build.advance([&](DeviceCompilation& device) {
+      std::vector<ModuleSource> sources(inputs.size());
+      std::ranges::transform(inputs, sources.begin(),
+                             [&](const LinkInput& input) { return source_for(input, device); });
+      device.read_modules(sources);
+    });
   });
 }
 

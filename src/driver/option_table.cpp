@@ -192,6 +192,7 @@ constexpr OptionSpec kOptions[] = {
     {"x", "x", one, set_language, "LANGUAGE", "treat the sources as cu, c, c++, ptx or ir"},
 
     {"arch", "gpu-architecture", list, add_architecture, "TARGET", "gfx1100, gfx906...; native and sm_NN mean the default"},
+    {"no-portable-ir", "no-portable-ir", none, set<&Options::omits_portable_ir>, "", "run only on the targets named, and make a smaller program"},
     {"offload-arch", "offload-arch", list, append<&Options::architectures>},
     {"code", "gpu-code", one, add_generated_code},
     {"gencode", "generate-code", one, add_generated_code},

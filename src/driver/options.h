@@ -85,6 +85,7 @@ struct Options {
   bool defaults_to_device = false;
   bool device_debug = false;
   bool wants_line_info = false;
+  bool omits_portable_ir = false;
   unsigned device_level = 3;
   unsigned max_registers = 0;
 

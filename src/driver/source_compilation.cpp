@@ -6,7 +6,6 @@
 
 #include "driver/device_link.h"
 #include "elf/module_text.h"
-#include "host/bundle.h"
 #include "host/host_messages.h"
 #include "host/kernel_uses.h"
 #include "host/rewrite.h"
@@ -16,7 +15,6 @@
 #include "support/error.h"
 #include "support/file.h"
 #include "support/hash.h"
-#include "support/threads.h"
 
 namespace wavecc::driver {
 
@@ -25,18 +23,20 @@ SourceCompilation::SourceCompilation(const Job& job, Workspace& workspace, Input
       options_(job.options),
       workspace_(workspace),
       source_(std::move(source)),
-      text_(read_file(source_.path == "-" ? "/dev/stdin" : source_.path)) {
-  for (const isa::Target* target : job.targets) devices_.emplace_back(job, *target);
-  for_each_in_parallel(devices_.size(), options_.threads, [&](size_t i) {
-    if (source_.kind == InputKind::ir) return devices_[i].read_ir(source_.path, text_);
+      text_(read_file(source_.path == "-" ? "/dev/stdin" : source_.path)),
+      device_(job, job.targets) {
+  // Optimised IR holds the choices that were made for its target.
+  if (source_.kind == InputKind::ir) device_.forgo_portability();
+  device_.advance([this](DeviceCompilation& device) {
+    if (source_.kind == InputKind::ir) return device.read_ir(source_.path, text_);
     if (source_.kind == InputKind::ptx) {
-      if (!elf::is_module_text(text_)) devices_[i].read_modules({{source_.path, text_}});
+      if (!elf::is_module_text(text_)) device.read_modules({{source_.path, text_}});
       return;
     }
-    devices_[i].preprocess(source_.path == "-" ? "<stdin>" : source_.path, text_);
+    device.preprocess(source_.path == "-" ? "<stdin>" : source_.path, text_);
   });
   if (source_.kind != InputKind::cuda) return;
-  for (const DeviceCompilation& device : devices_) {
+  for (const DeviceCompilation& device : device_.compilations()) {
     for (const std::string& path : device.files_read()) workspace_.inputs().add(path);
   }
 }
@@ -57,7 +57,7 @@ const std::string& SourceCompilation::host_text() {
 bool SourceCompilation::needs_host_half() const {
   if (source_.kind != InputKind::cuda) return false;
   if (options_.goal >= Goal::preprocessed) return !options_.device_pass_only;
-  return options_.goal <= Goal::object || !host::find_spelled_uses(devices_[0].tokens());
+  return options_.goal <= Goal::object || !host::find_spelled_uses(first_device().tokens());
 }
 
 void SourceCompilation::read_headers() {
@@ -96,100 +96,72 @@ void SourceCompilation::compile_host_half() {
                 [this, text] { return HostCompiler(job_).assembly_of_host_half(text); }};
 }
 
-void SourceCompilation::compile_for_each_target(const std::function<std::string(DeviceCompilation&)>& finish) {
-  results_.resize(devices_.size());
-  for_each_in_parallel(devices_.size(), options_.threads, [&](size_t i) {
-    DeviceCompilation& device = devices_[i];
-    // CMake reads the default architecture from this line.
-    if (options_.is_verbose) {
-      print_formatted(stderr, "#$ device code of {} as -arch compute_{} for {}\n", source_.path,
-                      job_.capabilities().back(), device.target().name);
-    }
-    if (source_.kind == InputKind::cuda) device.lower(host_half_ ? &*host_half_ : nullptr);
-    results_[i] = finish(device);
-  });
-  std::string messages = devices_[0].warnings();
-  for (const DeviceCompilation& device : devices_) messages += device.report();
+std::string SourceCompilation::use_lowered_code(const std::function<std::string(DeviceBuild&)>& use) {
+  if (options_.single_passes.empty() && !host_half_ && needs_host_half()) compile_host_half();
+  // CMake reads the default architecture from this line.
+  for (size_t i = 0; options_.is_verbose && i < job_.targets.size(); ++i) {
+    print_formatted(stderr, "#$ device code of {} as -arch compute_{} for {}\n", source_.path,
+                    job_.capabilities().back(), job_.targets[i]->name);
+  }
+  if (source_.kind == InputKind::cuda)
+    device_.advance([this](DeviceCompilation& device) { device.lower(host_half_ ? &*host_half_ : nullptr); });
+  std::string result = use(device_);
+  std::string messages = device_.messages();
   if (options_.times_passes && host_text_) messages += host_timer_.report(source_.path + " for the host");
   print_formatted(stderr, "{}", messages);
-}
-
-std::string SourceCompilation::bundle() const {
-  std::vector<host::BundleEntry> entries(devices_.size());
-  for (size_t i = 0; i < entries.size(); ++i) entries[i] = {devices_[i].target().name, results_[i]};
-  return host::write_bundle(entries);
-}
-
-void SourceCompilation::use_optimised_code(const std::function<std::string(DeviceCompilation&)>& use) {
-  if (needs_host_half()) compile_host_half();
-  compile_for_each_target([&](DeviceCompilation& device) {
-    device.optimise();
-    return use(device);
-  });
+  return result;
 }
 
 // Build scripts go from -ptx on to -cubin or -fatbin.
 std::string SourceCompilation::unpack_module_text() const {
   std::string packed = elf::read_module_text(text_);
   if (options_.goal == Goal::bundle) return packed;
-  for (const host::BundleEntry& entry : host::read_bundle(packed)) {
-    if (options_.goal == Goal::code_object && entry.target == devices_[0].target().name &&
-        !entry.bytes.starts_with(kIrMark))
-      return std::string(entry.bytes);
-  }
+  const std::optional<std::string_view> code = elf::find_entry(packed, job_.targets[0]->name);
+  if (options_.goal == Goal::code_object && code && !code->starts_with(kIrMark)) return std::string(*code);
   throw InputError(formatted(
       "'{}' was written by wavecc -ptx, and does not hold what is asked for; start from its source", source_.path));
 }
 
 std::string SourceCompilation::compile_device_code() {
   const Goal goal = options_.goal;
-  if (devices_.size() > 1 && goal != Goal::bundle && goal != Goal::module_text) {
+  if (job_.targets.size() > 1 && goal != Goal::bundle && goal != Goal::module_text) {
     throw InputError("this output holds code for one target; name one with -arch, or use -fatbin for several");
   }
   if (source_.kind == InputKind::ptx && elf::is_module_text(text_)) return unpack_module_text();
-  if (goal == Goal::module_text && options_.lowering.is_relocatable) {
-    if (needs_host_half()) compile_host_half();
-    compile_for_each_target([](DeviceCompilation& device) { return ir::print(device.module()); });
-    return elf::write_module_text(bundle());
-  }
-  if (!options_.single_passes.empty()) {
-    compile_for_each_target(&DeviceCompilation::run_single_passes);
-    return std::move(results_[0]);
-  }
-  use_optimised_code([&](DeviceCompilation& device) {
-    if (goal == Goal::ir) return ir::print(device.module());
-    BackEndResult code = device.generate_code();
+  return use_lowered_code([&](DeviceBuild& device) {
+    if (goal == Goal::module_text && options_.lowering.is_relocatable)
+      return elf::write_module_text(elf::write_bundle(device.relocatable_code()));
+    if (!options_.single_passes.empty()) return first_device().run_single_passes();
+    if (goal == Goal::module_text) return elf::write_module_text(device.finished_bundle());
+    if (goal == Goal::bundle) return device.finished_bundle();
+    if (goal == Goal::ir) return ir::print(first_device().optimised_for(*job_.targets[0]));
+    BackEndResult code = std::move(first_device().generate_code()[0]);
     return goal == Goal::listing ? std::move(code.listing) : std::string(as_text(code.code_object));
   });
-  if (goal == Goal::module_text) return elf::write_module_text(bundle());
-  return goal == Goal::bundle ? bundle() : std::move(results_[0]);
 }
 
 // Tells this unit from all others in a program, reproducibly. One file may be compiled twice with other macros.
 std::string SourceCompilation::unit_name() const {
   uint64_t digest = stable_hash(host_half_->source.text, stable_hash(source_.path));
-  for (const Token& token : devices_[0].tokens()) digest = stable_hash(token.text(), digest);
+  for (const Token& token : first_device().tokens()) digest = stable_hash(token.text(), digest);
   return formatted("{:016x}", digest);
 }
 
 void SourceCompilation::embed_finished_code() {
-  compile_for_each_target([](DeviceCompilation& device) {
-    device.optimise();
-    return std::string(as_text(device.generate_code().code_object));
-  });
-  if (host_half_->source.refers_to_unit)
-    host::embed_bundle(*host_object_, devices_[0].registrations(), bundle(), unit_name());
+  std::string bundle = use_lowered_code(&DeviceBuild::finished_bundle);
+  if (!host_half_->source.refers_to_unit) return;
+  host::embed_bundle(*host_object_, first_device().registrations(), std::move(bundle), unit_name());
+  if (device_.is_portable()) host::ask_for_finisher(*host_object_);
 }
 
 void SourceCompilation::embed_relocatable_code() {
   const std::string unit = unit_name();
-  compile_for_each_target([&](DeviceCompilation& device) {
-    qualify_private_symbols(device.module(), device.registrations(), unit);
-    return link_record(unit, device.target().name, ir::print(device.module()));
+  std::string records = use_lowered_code([&](DeviceBuild& device) {
+    for (DeviceCompilation& each : device.compilations())
+      qualify_private_symbols(each.module(), each.registrations(), unit);
+    return link_records(unit, device.relocatable_code());
   });
-  std::string records;
-  for (const std::string& record : results_) records += record;
-  host::embed_link_records(*host_object_, devices_[0].registrations(), std::move(records),
+  host::embed_link_records(*host_object_, first_device().registrations(), std::move(records),
                            host_half_->source.refers_to_unit ? bundle_symbol_of(unit) : "");
 }
 
@@ -205,15 +177,16 @@ void SourceCompilation::compile_object(const std::string& output) {
 // ccache takes this text to stand for everything that the object file depends on, so the host pass must show in it.
 std::string SourceCompilation::preprocessed_text() {
   if (source_.kind != InputKind::cuda) return text_;
-  std::string text = print_tokens(devices_[0].tokens(), devices_[0].sources());
-  print_formatted(stderr, "{}", devices_[0].warnings());
+  std::string text = print_tokens(first_device().tokens(), first_device().sources());
+  print_formatted(stderr, "{}", first_device().warnings());
   if (options_.device_pass_only) return text;
   for (const host::IncludedFile& file : dependencies()) {
     if (file.path != "-") append_formatted(text, "# 1 {}{}\n", quote_string(file.path), file.is_system ? " 3" : "");
   }
   uint64_t digest = stable_hash(host_text());
-  for (const DeviceCompilation& device : devices_) {
-    digest = stable_hash(device.target().name, digest);
+  digest = stable_hash(device_.is_portable() ? elf::kPortableEntry : "", digest);
+  for (const DeviceCompilation& device : device_.compilations()) {
+    for (const isa::Target* target : device.targets()) digest = stable_hash(target->name, digest);
     for (const Token& token : device.tokens()) digest = stable_hash(token.text(), digest);
   }
   return text + formatted("#pragma wavecc digest_of_all_passes {:016x}\n", digest);
@@ -226,7 +199,7 @@ std::vector<host::IncludedFile> SourceCompilation::dependencies() {
     const std::vector<host::IncludedFile> on_host = host::files_named_in(host_text());
     files.insert(files.end(), on_host.begin(), on_host.end());
   }
-  for (const DeviceCompilation& device : devices_) {
+  for (const DeviceCompilation& device : device_.compilations()) {
     for (const std::string& path : device.files_read()) {
       if (file_exists(path)) files.push_back({path, path.starts_with(job_.include_folder())});
     }

@@ -1,12 +1,11 @@
 // One .cu or .ir file: its device code for every target, and its host half.
 #pragma once
 
-#include <deque>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "driver/device_compilation.h"
+#include "driver/device_build.h"
 #include "driver/host_compiler.h"
 #include "driver/job.h"
 #include "driver/workspace.h"
@@ -21,8 +20,8 @@ class SourceCompilation {
 
   // Call one of these. The first is for the goals from a code object to IR.
   std::string compile_device_code();
-  // Calls `use` for each target, perhaps on several threads at once.
-  void use_optimised_code(const std::function<std::string(DeviceCompilation&)>& use);
+  // Calls `use` once the source is lowered, and then prints the messages.
+  std::string use_lowered_code(const std::function<std::string(DeviceBuild&)>& use);
   void compile_object(const std::string& output);
   std::string preprocessed_text();
   // Only tells the workspace of the headers that the others would read.
@@ -35,8 +34,8 @@ class SourceCompilation {
   const std::string& host_text();
   bool needs_host_half() const;
   void compile_host_half();
-  void compile_for_each_target(const std::function<std::string(DeviceCompilation&)>& finish);
-  std::string bundle() const;
+  DeviceCompilation& first_device() { return device_.compilations()[0]; }
+  const DeviceCompilation& first_device() const { return device_.compilations()[0]; }
   std::string unpack_module_text() const;
   std::string unit_name() const;
   void embed_finished_code();
@@ -47,8 +46,7 @@ class SourceCompilation {
   Workspace& workspace_;
   Input source_;
   std::string text_;
-  std::deque<DeviceCompilation> devices_;  // one for each target
-  std::vector<std::string> results_;       // likewise
+  DeviceBuild device_;
   PassTimer host_timer_;
   std::optional<std::string> host_text_;  // preprocessed
   std::optional<host::HostHalf> host_half_;

@@ -86,7 +86,15 @@ void keep_symbols_apart(ObjectFile& object, const SymbolIndex& indices, std::spa
   }
 }
 
+size_t add_undefined_symbol(ObjectFile& object, std::string_view name) {
+  ObjectFile::Symbol undefined{std::string(name)};
+  undefined.entry.st_info = ELF64_ST_INFO(STB_GLOBAL, STT_NOTYPE);
+  return object.add_symbol(std::move(undefined));
+}
+
 }  // namespace
+
+void ask_for_finisher(ObjectFile& object) { add_undefined_symbol(object, kFinisherRequest); }
 
 void embed_bundle(ObjectFile& object, std::span<const Registration> rows, std::string bundle, std::string_view unit) {
   const SymbolIndex indices(object);
@@ -99,9 +107,7 @@ void embed_link_records(ObjectFile& object, std::span<const Registration> rows, 
                         const std::string& bundle_symbol) {
   object.fill_section(kRecordsLabel, std::move(records));
   if (bundle_symbol.empty()) return;
-  ObjectFile::Symbol undefined{bundle_symbol};
-  undefined.entry.st_info = ELF64_ST_INFO(STB_GLOBAL, STT_NOTYPE);
-  const size_t bundle = object.add_symbol(std::move(undefined));
+  const size_t bundle = add_undefined_symbol(object, bundle_symbol);
   write_unit_table(object, SymbolIndex(object), rows, bundle);
 }
 

@@ -25,6 +25,11 @@ struct Registration {
 // `unit` tells this unit from all others in a program.
 void embed_bundle(ObjectFile& object, std::span<const Registration> rows, std::string bundle, std::string_view unit);
 
+// An object with portable code names this symbol, so that a static link takes the compiler that finishes it
+// (runtime/finisher). Nothing is relocated against it.
+inline constexpr std::string_view kFinisherRequest = "__wavecc_needs_finisher";
+void ask_for_finisher(ObjectFile& object);
+
 // For separate compilation. The device link reads `records`, and defines `bundle_symbol`, which is empty if the host
 // has nothing to register.
 void embed_link_records(ObjectFile& object, std::span<const Registration> rows, std::string records,

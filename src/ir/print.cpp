@@ -71,7 +71,8 @@ class Printer {
     print_word_if(global.is_host_visible, "host_visible");
     print_word_if(global.is_immutable, "immutable");
     print_word_if(!global.bytes.empty(), "bytes ");
-    for (const uint8_t byte : global.bytes) append_formatted(out_, "{:02x}", byte);
+    constexpr std::string_view kDigits = "0123456789abcdef";
+    for (const uint8_t byte : global.bytes) out_ += {kDigits[byte >> 4], kDigits[byte & 15]};
     for (const PointerInitialiser& pointer : global.pointers) {
       append_formatted(out_, " pointer {} {} {}", pointer.offset,
                        (pointer.is_function ? function_names_ : global_names_)[pointer.target], pointer.addend);

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cfenv>
 #include <deque>
 #include <exception>
 #include <utility>
@@ -82,7 +83,13 @@ uintptr_t lowest_stack_address() {
 void run_on_large_stack(const std::function<void()>& work) {
   std::exception_ptr failure;
   {
-    const Thread thread([&] { failure = failure_of(work); });
+    const Thread thread([&] {
+      std::fenv_t callers;
+      std::fegetenv(&callers);
+      std::fesetenv(FE_DFL_ENV);
+      failure = failure_of(work);
+      std::fesetenv(&callers);
+    });
   }
   if (failure) std::rethrow_exception(failure);
 }

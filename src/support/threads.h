@@ -12,7 +12,8 @@ unsigned processor_count();
 // Where the stack that the caller runs on ends, or 0 if that is unknown.
 uintptr_t lowest_stack_address();
 
-// Waits for `work`, and passes on what it throws.
+// Waits for `work`, and passes on what it throws. It rounds as usual and keeps denormals, whatever the process has set,
+// since constants are folded with the processor's own arithmetic.
 void run_on_large_stack(const std::function<void()>& work);
 
 // The same with no thread, which spares a small compilation a fortieth of its time. It is not for code that runs in

@@ -76,8 +76,9 @@ void check_seed(uint32_t seed, const isa::Target& target) {
   const bool explains = setting("WAVECC_SEEDS", 0) == 1;
   driver::BackEndResult result;
   ir::PassRunner passes({.verifies = seed % 8 == 0});
-  ASSERT_NO_THROW(result = driver::run_back_end(
-                      module, target, passes, {.max_registers = seed % 3 == 0 ? 24U : 0U, .wants_listing = explains}));
+  ASSERT_NO_THROW(result =
+                      driver::run_back_end(module, driver::group_into_kin({{&target}})[0], passes,
+                                           {.max_registers = seed % 3 == 0 ? 24U : 0U, .wants_listing = explains})[0]);
   const std::string story = explains ? ir::print(module) + result.listing : "";
   ASSERT_EQ(launch(result.code_object, {inputs.data(), actual.data()}), "") << story;
   EXPECT_EQ(actual, expected) << story;

@@ -56,7 +56,6 @@ class Process(unittest.TestCase):
         self.assertEqual(checked.returncode, 1)
         self.assertIn("past the end of an allocation of 4 bytes", checked.stderr)
 
-        self.assertIn("compile it with -arch=gfx1151", run([self.program], {"WAVECC_DEVICE": "emu:gfx1151"}).stderr)
         absent = run([self.program], {"WAVECC_DEVICE": "emu", "WAVECC_CODE_OBJECT": "absent.hsaco"})
         self.assertEqual(absent.stderr.count("absent.hsaco"), 1)
 

@@ -1,7 +1,6 @@
 // Gathers each target's IR and code object, with their source lines.
 #include "driver/waveisa/page.h"
 
-#include <algorithm>
 #include <utility>
 #include <vector>
 
@@ -16,9 +15,9 @@
 namespace wavecc::driver {
 namespace {
 
-std::vector<explain::IrLine> located_ir(DeviceCompilation& device, std::string_view path) {
+std::vector<explain::IrLine> located_ir(DeviceCompilation& device, const isa::Target& target, std::string_view path) {
   std::vector<ir::PrintedInstruction> instructions;
-  const std::string text = ir::print(device.module(), instructions);
+  const std::string text = ir::print(device.optimised_for(target), instructions);
   std::vector<explain::IrLine> lines;
   auto next = instructions.begin();
   uint32_t source_line = 0;
@@ -44,14 +43,17 @@ Page compile_to_page(std::span<const std::string> arguments) {
   const Job job(std::move(options), installation_root());
   const Input& input = job.options.inputs[0];
 
-  std::vector<explain::CompiledStages> stages(job.targets.size());
+  std::vector<explain::CompiledStages> stages;
   Workspace workspace(job.options);
   run_on_large_stack([&] {
-    SourceCompilation(job, workspace, input).use_optimised_code([&](DeviceCompilation& device) {
-      explain::CompiledStages& own =
-          stages[std::find(job.targets.begin(), job.targets.end(), &device.target()) - job.targets.begin()];
-      own.ir = located_ir(device, input.path);
-      own.code_object = elf::read_code_object(device.generate_code().code_object);
+    SourceCompilation(job, workspace, input).use_lowered_code([&](DeviceBuild& build) {
+      for (DeviceCompilation& device : build.compilations()) {
+        size_t next = stages.size();
+        for (const isa::Target* target : device.targets())
+          stages.emplace_back().ir = located_ir(device, *target, input.path);
+        for (const BackEndResult& code : device.generate_code())
+          stages[next++].code_object = elf::read_code_object(code.code_object);
+      }
       return std::string();
     });
   });

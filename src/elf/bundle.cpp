@@ -1,21 +1,31 @@
-#include "host/bundle.h"
+#include "elf/bundle.h"
 
+#include <algorithm>
 #include <cstring>
 
 #include "support/error.h"
 #include "wavecc/host_abi.h"
 
-namespace wavecc::host {
+namespace wavecc::elf {
 
 std::string write_bundle(std::span<const BundleEntry> entries) {
   constexpr size_t kAlignment = 8;
   std::string bundle(sizeof(__wavecc_bundle) + entries.size() * sizeof(__wavecc_bundle_entry), '\0');
-  for (size_t i = 0; i < entries.size(); ++i) {
-    __wavecc_bundle_entry entry{.target = {}, .offset = bundle.size(), .size = entries[i].bytes.size()};
-    WAVECC_ASSERT(entries[i].target.size() < sizeof(entry.target));
-    entries[i].target.copy(entry.target, sizeof(entry.target));
-    std::memcpy(bundle.data() + sizeof(__wavecc_bundle) + i * sizeof(entry), &entry, sizeof(entry));
-    bundle += entries[i].bytes;
+  std::vector<size_t> offsets;
+  for (const auto& [name, bytes] : entries) {
+    const size_t first =
+        std::ranges::find_if(entries,
+                             [&](const BundleEntry& other) {
+                               return other.bytes.data() == bytes.data() && other.bytes.size() == bytes.size();
+                             }) -
+        entries.begin();
+    const bool is_new = first == offsets.size();
+    __wavecc_bundle_entry entry{.target = {}, .offset = is_new ? bundle.size() : offsets[first], .size = bytes.size()};
+    WAVECC_ASSERT(name.size() < sizeof(entry.target));
+    name.copy(entry.target, sizeof(entry.target));
+    std::memcpy(bundle.data() + sizeof(__wavecc_bundle) + offsets.size() * sizeof(entry), &entry, sizeof(entry));
+    offsets.push_back(entry.offset);
+    if (is_new) bundle += bytes;
     bundle.resize((bundle.size() + kAlignment - 1) / kAlignment * kAlignment);
   }
   const __wavecc_bundle header{WAVECC_BUNDLE_MAGIC, WAVECC_BUNDLE_VERSION, static_cast<unsigned>(entries.size()),
@@ -43,4 +53,10 @@ std::vector<BundleEntry> read_bundle(std::string_view bytes) {
   return entries;
 }
 
-}  // namespace wavecc::host
+std::optional<std::string_view> find_entry(std::string_view bundle, std::string_view name) {
+  for (const BundleEntry& entry : read_bundle(bundle))
+    if (entry.target == name) return entry.bytes;
+  return std::nullopt;
+}
+
+}  // namespace wavecc::elf
