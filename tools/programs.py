@@ -21,8 +21,18 @@ MAIN_TARGETS = USUAL_TARGETS + ["gfx1151", "gfx900", "gfx90a"]
 # One of each further instruction set that differs in more than a few instructions.
 FURTHER_TARGETS = ["gfx803", "gfx1010", "gfx1030", "gfx1201", "gfx950"]
 
-# LLVM 22 miscompiles this program when it optimises.
-CLANG_FLAGS = {"irreducible_goto": ["-O0"]}
+# By program, by target or by both.
+CLANG_FLAGS = {
+    # LLVM 22 miscompiles this program when it optimises.
+    "irreducible_goto": ["-O0"],
+    # As in CUDA, and as on the other targets.
+    "gfx803": ["-fno-gpu-flush-denormals-to-zero"],
+    # With version 5, functions read the apertures through a null pointer.
+    "irreducible_goto on gfx803": ["-mcode-object-version=4"],
+    "recursion_and_function_pointers on gfx803": ["-mcode-object-version=4"],
+    # It moves an array of 30 bytes to LDS and still takes it to be aligned, which this chip does not forgive.
+    "local_arrays_and_subwords on gfx1010": ["-mllvm", "-disable-promote-alloca-to-lds"],
+}
 
 # These programs include a header that older releases of its library lack, and are left out where it is missing.
 NEEDED_HEADERS = {"thrust_lambda": "cuda/functional"}
@@ -86,7 +96,8 @@ class Program:
     def clang_command(self, target: str, code_object: Path) -> Command:
         code_object.unlink(missing_ok=True)
         standard = [flag for flag in outputs.flags(self.source) if flag.startswith("-std=")]
-        return [CLANG_CUDA, target, self.kernels, code_object, *standard, *CLANG_FLAGS.get(self.name, [])]
+        own = [flag for key in (self.name, target, f"{self.name} on {target}") for flag in CLANG_FLAGS.get(key, [])]
+        return [CLANG_CUDA, target, self.kernels, code_object, *standard, *own]
 
     def check(self, executable: Path, target: str, variables: Mapping[str, str], seconds: float = 300) -> None:
         """Runs the program on the emulator, and compares what it prints with the recorded output."""

@@ -439,9 +439,6 @@ const char* check_pair(const Instruction& first, const Target& target) {
   if (first.extension != Extension::None || !fits_e32(first, target) || !fits_e32(second, target))
     return "each half of a VOPD pair needs a VGPR as second source, VCC as lane mask, and no modifiers";
   if ((first.dst[0].index ^ second.dst[0].index) % 2 == 0) return "one VOPD destination must be even and the other odd";
-  if (target.hazards.pair_overwrites_source &&
-      std::ranges::any_of(second.src, [&](const Operand& source) { return source.overlaps(first.dst[0]); }))
-    return "on this target the first half of a VOPD pair must not write a source of the second";
   const auto share_bank = [](const Operand& a, const Operand& b, unsigned banks) {
     return a.is_vgpr() && b.is_vgpr() && a.index % banks == b.index % banks;
   };

@@ -40,7 +40,8 @@ TEST_F(MachineTargets, FollowTheOverrideButKeepToTheChipsRegisters) {
   EXPECT_EQ(default_for(110502, "11.5.1"), "gfx1151 128");
   EXPECT_EQ(default_for(90012, "9.0.0"), "gfx900 64");
   EXPECT_EQ(default_for(90010, "9.0"), "gfx90a 128");
-  EXPECT_EQ(default_for(100305, "10.3.0"), "none");
+  EXPECT_EQ(default_for(100305, "10.3.0"), "gfx1030 128");
+  EXPECT_EQ(default_for(70001, ""), "none");
 }
 
 }  // namespace

@@ -3,10 +3,9 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from tools.programs import BUILD, WAVECC, succeed
+from tools.programs import BUILD, WAVECC, all_targets, succeed
 
 TARGETS = "gfx1100,gfx906,gfx942"
-EVERY_TARGET = "gfx900 gfx902 gfx906 gfx908 gfx90a gfx90c gfx942 gfx1100 gfx1101 gfx1102 gfx1103 gfx1150 gfx1151"
 
 # Attributes of an HSA agent.
 COMPUTE_UNITS = 0xA002
@@ -42,7 +41,7 @@ class Transfers(OnACard):
     source = "transfers.cu"
 
     def test_the_runtimes_kernels_pass_the_checks_on_every_target(self) -> None:
-        for target in EVERY_TARGET.split():
+        for target in all_targets():
             with self.subTest(target):
                 self.assertEqual(self.play("boxes_on_one_gpu", target, check="1"), "")
 

@@ -139,6 +139,52 @@ TEST_F(PlantedFaults, Gfx11Hazards) {
   });
 }
 
+TEST_F(PlantedFaults, Gfx8Hazards) {
+  const std::vector<std::string> with_lds = {"group_segment_fixed_size 1024"};
+  const std::string open_lds = "s_mov_b32 m0, -1|s_nop 0|";
+  expect_caught({
+      {"gfx803", "m0", "s_mov_b32 m0, {-1/16}|s_nop 0|ds_write_b32 v1, v0", {}, with_lds},
+      {"gfx803", "must be aligned", open_lds + "v_mov_b32 v2, {8/4}|ds_read_b64 v[4:5], v2", {}, with_lds},
+      {"gfx803", "DPP read", "v_mov_b32 v2, 0|s_nop {1/0}|v_mov_b32_dpp v3, v2 row_shr:1"},
+  });
+}
+
+TEST_F(PlantedFaults, Gfx950Hazards) {
+  const std::string product = "v_mfma_f32_16x16x16_f16 v[8:11], v[4:5], v[4:5], 0|";
+  expect_caught({
+      {"gfx942", "MFMA's result", product + "s_nop {6/5}|v_mov_b32 v3, v8"},
+      {"gfx950", "MFMA's result", product + "s_nop {7/6}|v_mov_b32 v3, v8"},
+  });
+}
+
+TEST_F(PlantedFaults, Rdna1Hazards) {
+  const std::string load = "global_load_dword v2, v1, s[0:1]|";
+  expect_caught({
+      {"gfx1010", "scalar write of a source", load + "{s_waitcnt_depctr 0xffe3}|s_mov_b32 s0, 0"},
+      {"gfx1010", "VALU write of a source",
+       "s_load_dword s4, s[0:1], 0|{s_mov_b32 null, 0}|v_readfirstlane_b32 s0, v0"},
+      {"gfx1010", "VALU write of the EXEC", "s_mov_b32 s4, exec_lo|{s_waitcnt_depctr 0xfffe}|v_cmpx_eq_u32 v0, v0"},
+      {"gfx1010", "between a branch", "ds_write_b32 v1, v0|s_branch 1f|1:|{s_waitcnt_vscnt null, 0}|" + load},
+      {"gfx1010", "63 dwords", ".long {0xbf820040/0xbf82003f}|.rept 64|s_nop 0|.endr"},
+      {"gfx1010", "must be aligned", "v_mov_b32 v2, {16/8}|ds_read_b128 v[4:7], v2"},
+      {"gfx1010", "xnack", "s_load_dword s4, s[0:1], 0|{s_nop 0}|s_load_dword s1, s[0:1], 4"},
+      {"gfx1010", "v_permlane", "v_cmpx_eq_u32 v0, v0|{v_mov_b32 v3, v3/v_nop}|v_permlane16_b32 v2, v0, 0, 0"},
+  });
+}
+
+TEST_F(PlantedFaults, Gfx12Hazards) {
+  const std::string load = "global_load_b32 v2, v1, s[0:1]|";
+  const std::string read_pair = "s_mov_b32 s5, 0|v_mov_b32 v2, s5|";
+  expect_caught({
+      {"gfx1201", "v2 is read", load + "{s_wait_loadcnt/s_wait_storecnt} 0|v_mov_b32 v3, v2"},
+      {"gfx1201", "v2 is read", "ds_load_b32 v2, v1|{s_wait_dscnt/s_wait_kmcnt} 0|v_mov_b32 v3, v2"},
+      {"gfx1201", "s4 is read", "s_load_b32 s4, s[0:1], 0|{s_wait_kmcnt/s_wait_dscnt} 0|s_mov_b32 s5, s4"},
+      {"gfx1201", "v2 is overwritten", load + "{s_wait_loadcnt 0}|" + load},
+      {"gfx1201", "s_wait_alu", read_pair + "s_mov_b32 s4, 0|{s_wait_alu 0xfffe}|v_mov_b32 v2, s4"},
+      {"gfx1201", "s_wait_alu", read_pair + "v_readfirstlane_b32 s4, v0|{s_wait_alu 0xf1ff}|v_mov_b32 v2, s4"},
+  });
+}
+
 TEST_F(PlantedFaults, ScratchGoesWithTheVgprs) {
   const auto complaint = [](const std::string& wait) {
     const KernelSource kernel = {"scratch_store_b32 off, v0, off|" + wait + "|s_sendmsg sendmsg(MSG_DEALLOC_VGPRS)",

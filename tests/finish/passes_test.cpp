@@ -82,6 +82,25 @@ TEST(Waits, AreCountedAndPlacedBeforeTheFirstUse) {
         global_load_b32 v3, v[0:1], off
         +s_waitcnt vmcnt(0) lgkmcnt(0)
         v_mov_b32 v4, v2)"},
+      {"and is pending until both counters have seen it", "gfx803", R"(
+        flat_store_b32 v[0:1], v2
+        s_waitcnt vmcnt(0)
+        buffer_load_b32 v3, off, s[0:3], 0
+        buffer_load_b32 v4, off, s[0:3], 0 offset:4
+        +s_waitcnt vmcnt(0)
+        v_mov_b32 v5, v3)"},
+      {"GFX12 counts scalar loads apart from LDS", "gfx1201", R"(
+        ds_load_b32 v1, v0
+        ds_load_b32 v2, v0
+        s_load_b32 s2, s[0:1], 0
+        +s_wait_dscnt 1
+        v_mov_b32 v4, v1
+        +s_wait_kmcnt 0
+        s_mov_b32 s3, s2)"},
+      {"and its loads may write out of order", "gfx1201", R"(
+        global_load_b32 v1, v0, s[0:1]
+        +s_wait_loadcnt 0
+        global_load_b32 v1, v0, s[2:3])"},
       {"a later load may reuse a destination, but LDS may not", "gfx1100", R"(
         global_load_b32 v1, v0, s[0:1]
         global_load_b32 v1, v0, s[2:3]
@@ -215,6 +234,35 @@ TEST(Hazards, AreSeparatedOnGfx11) {
   for (const Case& example : cases) check(example, resolve_hazards);
 }
 
+TEST(Hazards, AreSeparatedOnRdna1) {
+  const Case cases[] = {
+      {"a source of an access", "gfx1010", "global_load_b32 v1, v0, s[0:1]\n+s_waitcnt_depctr 0xffe3\ns_mov_b32 s0, 0"},
+      {"a VALU instruction between", "gfx1010", "global_load_b32 v1, v0, s[0:1]\nv_mov_b32 v2, 0\ns_mov_b32 s0, 0"},
+      {"not on RDNA2", "gfx1030", "global_load_b32 v1, v0, s[0:1]\ns_mov_b32 s0, 0"},
+      {"a source of a scalar load", "gfx1010",
+       "s_load_b32 s4, s[0:1], 0\n+s_mov_b32 null, 0\nv_readfirstlane_b32 s0, v0"},
+      {"EXEC", "gfx1010", "s_mov_b32 s0, exec_lo\n+s_waitcnt_depctr 0xfffe\nv_cmpx_eq_u32 v0, v1"},
+      {"LDS and memory across a branch", "gfx1010", R"(
+        ds_store_b32 v0, v1
+        s_branch next
+        next:
+        +s_waitcnt_vscnt null, 0
+        global_load_b32 v1, v0, s[0:1])"},
+  };
+  for (const Case& example : cases) check(example, resolve_hazards);
+}
+
+TEST(Hazards, OfSgprsAreAwaitedOnGfx12) {
+  check({"a caller's VALU instructions may have read any pair", "gfx1201", R"(
+          s_mov_b32 s4, 0
+          +s_wait_alu 0xfffe
+          v_mov_b32 v0, s4
+          v_readfirstlane_b32 s5, v0
+          +s_wait_alu 0xf1ff
+          v_mov_b32 v0, s5)"},
+        resolve_hazards);
+}
+
 TEST(Pairing, JoinsOnlyIndependentInstructions) {
   const Case cases[] = {
       {"what overwrites a source of the first goes after", "gfx1100", R"(
@@ -234,6 +282,7 @@ TEST(Pairing, JoinsOnlyIndependentInstructions) {
         -v_add_nc_u32 v0, v1, v2
         -v_mov_b32 v1, 0
         +v_dual_mov_b32 v1, 0 :: v_dual_add_nc_u32 v0, v1, v2)"},
+      {"but not on GFX12", "gfx1201", "v_add_nc_u32 v0, v1, v2\nv_mov_b32 v1, 0"},
       {"a result is read", "gfx1100", "v_mov_b32 v0, 0\nv_mov_b32 v1, v0"},
       {"a chain leads through a third", "gfx1100", "v_mov_b32 v0, 0\nv_not_b32 v2, v0\nv_mov_b32 v1, v2"},
       {"a chain leads through VCC", "gfx1100",
@@ -262,7 +311,7 @@ TEST(IssueHints, NameDependencesAndRunsOfLoads) {
           s_mov_b32 s4, 0
           +s_delay_alu instid0(SALU_CYCLE_1)
           v_mov_b32 v7, s4)"},
-        [](AllocatedFunction& function, const isa::Target& /*target*/) { insert_issue_hints(function); });
+        insert_issue_hints);
 }
 
 }  // namespace

@@ -11,6 +11,7 @@ import sys
 import tempfile
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 sys.path[0] = str(Path(__file__).resolve().parents[2])
@@ -42,14 +43,17 @@ def report(runner: Runner, case: Case, failure: Failure, should_reduce: bool) ->
     kept.write_text(f'#include "tests/fuzz/prelude.h"\n{text}')
 
 
-def fuzz(generator: str, seeds: Sequence[int], should_reduce: bool = False, max_failures: int = 10) -> Counter[str]:
-    """Counts the cases that passed, that failed, and that were left out because the host gave no answer."""
+def fuzz(generator: str, seeds: Sequence[int], should_reduce: bool = False, max_failures: int = 10,
+         targets: Sequence[str] = ()) -> Counter[str]:
+    """Counts the runs that passed, that failed, and that were left out because the host gave no answer."""
     outcomes: Counter[str] = Counter()
     with tempfile.TemporaryDirectory() as folder:
         runner = Runner(Path(folder))
         for start in range(0, len(seeds), BATCH):
             cases = [make_case(generator, seed, runner.folder) for seed in seeds[start:start + BATCH]]
-            for case, expected in zip(cases, runner.on_host(cases)):
+            runs = [(replace(case, target=target), expected) for case, expected in zip(cases, runner.on_host(cases))
+                    for target in targets or [case.target]]
+            for case, expected in runs:
                 try:
                     if expected:
                         runner.check_on_device(case, expected)
@@ -67,13 +71,14 @@ def main() -> int:
     parser.add_argument("-g", "--generator", choices=GENERATORS, help="default: each in turn")
     parser.add_argument("-s", "--seed", type=int, default=0, help="the first seed")
     parser.add_argument("-n", "--count", type=int, default=1000, help="programs from each generator")
+    parser.add_argument("-t", "--target", action="append", default=[], help="run every program here, whatever its seed")
     parser.add_argument("--max-failures", type=int, default=10, help="stop a generator after this many")
     parser.add_argument("--reduce", action="store_true", help="shrink each failing program before keeping it")
     options = parser.parse_args()
     failures = 0
     for generator in [options.generator] if options.generator else GENERATORS:
         outcomes = fuzz(generator, range(options.seed, options.seed + options.count), options.reduce,
-                        options.max_failures)
+                        options.max_failures, options.target)
         print(f"{generator}: " + ", ".join(f"{outcomes[kind]} {kind}" for kind in ("passed", "failed", "left out")),
               flush=True)
         failures += outcomes["failed"]

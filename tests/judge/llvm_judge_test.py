@@ -50,13 +50,16 @@ class LlvmJudge(unittest.TestCase):
                           "  float v = __shfl_xor_sync(~0u, x[threadIdx.x] + 1, 1);"
                           "  y[threadIdx.x] = __expf(v) * v + __shfl_sync(~0u, v, (int)v);"
                           "}")
-        cuts = [(r"\ts_waitcnt vmcnt\(0\)\n", ""), (r"\ts_waitcnt lgkmcnt\(0\)\n", ""), (r"vmcnt\(0\)", "vmcnt(1)")]
+        waits = [(r"\ts_waitcnt vmcnt\(0\).*\n", ""), (r"\ts_waitcnt lgkmcnt\(0\)\n", ""), (r"vmcnt\(0\)", "vmcnt(1)")]
+        cuts = {"gfx1010": waits, "gfx1030": waits, "gfx1151": waits,
+                "gfx1100": [*waits, (r"\ts_waitcnt_depctr .*\n", "")],
+                "gfx1201": [(r"\ts_wait_loadcnt .*\n", ""), (r"\ts_wait_kmcnt .*\n", ""), (r"\ts_wait_dscnt .*\n", ""),
+                            (r"loadcnt 0x0", "loadcnt 0x1")]}
         for target in ONE_OF_EACH_KIND:
             listing = self.listings(target, [source])[0]
             text = listing.read_text()
-            padding = {"gfx1100": [(r"\ts_waitcnt_depctr .*\n", "")], "gfx1151": []}.get(target, [(r"\ts_nop 1\n", "")])
             spoilt = []
-            for pattern, replacement in cuts + padding:
+            for pattern, replacement in cuts.get(target, [*waits, (r"\ts_nop 1\n", "")]):
                 self.assertRegex(text, pattern)
                 spoilt.append(self.folder / f"cut{len(spoilt)}.s")
                 spoilt[-1].write_text(re.sub(pattern, replacement, text, count=1))

@@ -107,15 +107,15 @@ TEST_F(Devices, WithNoAmdCardTheEmulatorIsTakenAndSaysSo) {
 }
 
 TEST_F(Devices, ACardWithNoTargetLeavesTheWorkToTheEmulator) {
-  add_card(1, 100306);
+  add_card(1, 70002);
   ::testing::internal::CaptureStderr();
   EXPECT_EQ(open_platform(), "emulated gfx1100");
-  EXPECT_THAT(::testing::internal::GetCapturedStderr(), HasSubstr("does not compile for gfx1036; emulating gfx1100"));
+  EXPECT_THAT(::testing::internal::GetCapturedStderr(), HasSubstr("does not compile for gfx702; emulating gfx1100"));
   setenv("HSA_OVERRIDE_GFX_VERSION_1", "11.0.0", 1);
   EXPECT_THAT(open_platform(), HasSubstr("is not installed"));
   unsetenv("HSA_OVERRIDE_GFX_VERSION_1");
   settings_.backend = hsa::Backend::Rocr;
-  EXPECT_THAT(open_platform(), HasSubstr("does not compile for gfx1036"));
+  EXPECT_THAT(open_platform(), HasSubstr("does not compile for gfx702"));
 }
 
 TEST_F(Devices, ACardIsListedWithoutRocrAndIsNotPassedOverForTheEmulator) {
@@ -128,7 +128,7 @@ TEST_F(Devices, ACardIsListedWithoutRocrAndIsNotPassedOverForTheEmulator) {
 
 TEST_F(Devices, EachObstacleIsNamed) {
   add_card(1, 110000);
-  add_card(2, 100300);
+  add_card(2, 70001);
   add_render_node(3, "0x1002\n");
   add_rocr("old.so", init_knowing_nothing);
   add_rocr("broken.so", init_failing);
@@ -136,7 +136,7 @@ TEST_F(Devices, EachObstacleIsNamed) {
   EXPECT_THAT(
       report_devices(settings_),
       AllOf(HasSubstr("old.so offers no GPU"), HasSubstr("broken.so does not start"), HasSubstr("lacks hsa_init"),
-            HasSubstr("ROCm 5.3 or later"), HasSubstr("does not compile for gfx1030"),
+            HasSubstr("ROCm 5.3 or later"), HasSubstr("does not compile for gfx701"),
             HasSubstr("36 compute units, 4.0 GiB\n    not usable: the kernel's compute driver skipped it")));
   std::filesystem::permissions(settings_.paths.kfd, std::filesystem::perms::none);
   if (geteuid() != 0) {

@@ -139,7 +139,7 @@ def to_mir(opcode: str, shown_operands: str) -> str:
     for kind, value in OPERAND.findall(shown_operands):
         label = re.search(r"\.LBB\w+", value)
         operands.append(register(value) if kind == "Reg" else value if kind == "Imm" else label[0] if label else "0")
-    if pseudo.name == "S_MOVK_I32":
+    if pseudo.name in ("S_MOVK_I32", "S_SETREG_B32"):
         operands[1] = str((int(operands[1]) + 0x8000) % 0x10000 - 0x8000)
     # An encoding leaves out what the pseudo only repeats, and modifiers that it has no bits for.
     for tied_to in pseudo.tied_to[len(operands):]:
@@ -173,7 +173,7 @@ def run_passes(target: str, functions: Sequence[Function]) -> str:
         module = Path(folder, "listings.mir")
         module.write_text("\n".join(module_lines(functions)) + "\n")
         # We name whole registers in 16-bit instructions.
-        features = ["-mattr=-real-true16"] if target.startswith("gfx11") else []
+        features = ["-mattr=-real-true16"] if target.startswith(("gfx11", "gfx12")) else []
         result = succeed([f"llc-{LLVM}", f"-mtriple={TRIPLE}", f"-mcpu={target}", *features, "-simplify-mir",
                           "-run-pass=si-insert-waitcnts,post-RA-hazard-rec,amdgpu-wait-sgpr-hazards",
                           "-o", "-", module]).stdout

@@ -17,7 +17,7 @@ int getMCOpcode(uint16_t pseudo, unsigned encoding_family);
 }
 
 int main() {
-  constexpr unsigned kFamiliesThroughGfx11 = 11;  // of SIEncodingFamily
+  constexpr unsigned kFamiliesThroughGfx12 = 12;  // of SIEncodingFamily
   LLVMInitializeAMDGPUTargetInfo();
   LLVMInitializeAMDGPUTargetMC();
   const llvm::Triple triple("amdgcn-amd-amdhsa");
@@ -40,7 +40,7 @@ int main() {
     for (unsigned operand = 0; operand < row.getNumOperands(); ++operand)
       out << row.getOperandConstraint(operand, llvm::MCOI::TIED_TO) << ' ';
     out << '\t';
-    for (unsigned family = 0; family < kFamiliesThroughGfx11; ++family) {
+    for (unsigned family = 0; family < kFamiliesThroughGfx12; ++family) {
       const int encoding = llvm::AMDGPU::getMCOpcode(opcode, family);
       if (encoding > 0 && encoding != UINT16_MAX) out << instructions->getName(encoding) << ' ';
     }

@@ -60,7 +60,7 @@ std::string check_registers(const Step& step, const Kernel& kernel) {
       if (use.is_vector()) {
         if (target.features.aligned_vgpr_tuples && use.count > 1 && use.first % 2 != 0)
           return "a vector register tuple must start at an even register on this target";
-      } else if (use.first < isa::kScalarRegisterCount && use.first % std::min<unsigned>(use.count, 4) != 0) {
+      } else if (use.first < isa::kScalarRegisterCount && use.first % (use.count > 2 ? 4 : use.count) != 0) {
         return "an SGPR pair must start at an even register, and a longer tuple at a multiple of 4";
       } else if (is_gcn(target) && use.first < target.addressable_sgprs && use.end() > numbered) {
         return formatted("s{} is beyond the {} SGPRs that the kernel declared", use.end() - 1, numbered);
@@ -111,11 +111,6 @@ std::string check_errata(const Step& step, const Kernel& kernel) {
   constexpr unsigned kFaultyBranch = 0x3f;
   if (target.hazards.branch_of_63 && step.info->has(isa::kBranch) && instruction.immediate == kFaultyBranch)
     return "a branch must not go 63 dwords forward on this target";
-  if (target.hazards.pair_overwrites_source &&
-      std::ranges::any_of(instruction.dual.src, [&](const isa::Operand& source) {
-        return source.is_vgpr() && source.overlaps(instruction.dst[0]);
-      }))
-    return "the first half of a VOPD pair must not write a source of the second on this target";
   return {};
 }
 

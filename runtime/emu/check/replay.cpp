@@ -19,6 +19,12 @@ class ReplayCheck final : public HazardCheck {
       : HazardCheck(findings), checks_vector_runs_(target.hazards.wait_states) {}
 
   void check(const Wave& wave, const Step& step) override {
+    // LLVM does not always break a run inside s_clause.
+    if (step.instruction.op == isa::Op::s_clause) left_in_clause_ = step.instruction.immediate + 2;
+    if (left_in_clause_ > 0) {
+      --left_in_clause_;
+      return run_.clear();
+    }
     if (!run_.empty() && run_.back()->unit != step.unit) run_.clear();
     if (step.unit != Unit::Smem && (step.unit != Unit::Vmem || !checks_vector_runs_)) return;
     const bool has_loaded = std::any_of(run_.begin(), run_.end(), [](const Step* at) { return !at->writes.empty(); });
@@ -45,6 +51,7 @@ class ReplayCheck final : public HazardCheck {
 
   bool checks_vector_runs_;
   std::vector<const Step*> run_;
+  unsigned left_in_clause_ = 0;  // s_clause itself included
 };
 
 }  // namespace

@@ -53,6 +53,9 @@ std::optional<Instruction> joined(const Instruction& a, const Instruction& b, co
   Instruction pair = a_is_first ? a : b;
   const Instruction& second = a_is_first ? b : a;
   pair.dual = {second.op, second.dst[0], {second.src[0], second.src[1], second.src[2]}};
+  // The RDNA4 guide asks this of a pair. LLVM does not keep to it, so the assembler and the checker let it pass.
+  const auto is_overwritten = [&](const Operand& source) { return source.overlaps(pair.dst[0]); };
+  if (target.hazards.pair_overwrites_source && std::ranges::any_of(second.src, is_overwritten)) return std::nullopt;
   if (!is_legal(pair, target)) return std::nullopt;
   return pair;
 }

@@ -1,6 +1,5 @@
 // On GFX12, once a VALU instruction has read an SGPR pair, the hardware may miss later writes to it. Whoever reads such
-// a write must first wait with s_wait_alu (RDNA4 ISA guide, "Data Dependency Resolution"; LLVM's
-// AMDGPUWaitSGPRHazards).
+// a write must first wait with s_wait_alu (LLVM's AMDGPUWaitSGPRHazards).
 #include <algorithm>
 #include <bitset>
 #include <utility>

@@ -28,12 +28,14 @@ struct InFlight {
   std::vector<PendingWrite> writes;  // one per counter and register, sorted
   uint8_t busy = 0;                  // a bit per counter that may not be zero
   uint8_t unordered = 0;             // a bit per counter with an access that may overtake the others
+  uint8_t flat = 0;                  // a bit per counter in which that is a flat access
 
   // Returns whether anything changed.
   bool merge(const InFlight& other) {
     const InFlight before = *this;
     busy |= other.busy;
     unordered |= other.unordered;
+    flat |= other.flat;
     writes.insert(writes.end(), other.writes.begin(), other.writes.end());
     std::sort(writes.begin(), writes.end(), [](const PendingWrite& a, const PendingWrite& b) {
       return std::tie(a.counter, a.unit, a.later_accesses) < std::tie(b.counter, b.unit, b.later_accesses);
@@ -57,6 +59,7 @@ class Scoreboard {
   }
 
   void start_block(const InFlight& entry) {
+    flat_ = entry.flat;
     for (unsigned index = 0; index < kCounterCount; ++index) {
       CounterState& counter = counters_[index];
       counter.finished = counter.issued;
@@ -75,6 +78,7 @@ class Scoreboard {
   void describe(InFlight& state) const {
     state.writes.clear();
     state.busy = state.unordered = 0;
+    state.flat = flat_;
     for (unsigned index = 0; index < kCounterCount; ++index) {
       const CounterState& counter = counters_[index];
       state.busy |= counter.is_busy << index;
@@ -98,7 +102,7 @@ class Scoreboard {
       for (const UnitRange range : reads_of(instruction)) require_written(range, counter, wait);
       // Where vector loads write in order, a later one may reuse the destination of an earlier one.
       if (counter == kLoadCounter && family.loads_write_in_order && row.is_vmem() && row.format != Format::FLAT &&
-          !counters_[counter].is_unordered)
+          flat_ == 0)
         continue;
       for (const UnitRange range : writes_of(instruction)) require_written(range, counter, wait);
     }
@@ -115,6 +119,7 @@ class Scoreboard {
       if (wait[index] == 0) {
         counter.finished = counter.issued;
         counter.is_busy = counter.is_unordered = false;
+        flat_ &= ~(1U << index);
         counter.written.clear();
       } else if (wait[index] <= counter.largest_wait && !counter.is_unordered) {
         counter.finished = std::max(counter.finished, counter.issued - wait[index]);
@@ -139,6 +144,7 @@ class Scoreboard {
     const bool is_unordered = row.format == Format::FLAT && !target_.family->flat_counts_in_order;
     count(instruction.dst[0].is_none() ? target_.family->store_counter : kLoadCounter, result, is_unordered);
     if (row.format == Format::FLAT) count(kLdsCounter, result, is_unordered);
+    if (is_unordered) flat_ = 1U << kLoadCounter | 1U << kLdsCounter;
   }
 
  private:
@@ -156,11 +162,13 @@ class Scoreboard {
     }
   };
 
+  // Until both counters have seen a flat access end, only a wait for zero means anything (GCN3 guide, "Flat Memory
+  // Instructions"; hasPendingFlat in LLVM's SIInsertWaitcnts).
   void require_written(UnitRange range, Counter index, Wait& wait) const {
     const CounterState& counter = counters_[index];
     for (unsigned unit = range.first; unit < range.end; ++unit)
       if (counter.writer[unit] > counter.finished)
-        wait[index] = counter.is_unordered ? 0 : std::min(wait[index], counter.accesses_after(unit));
+        wait[index] = counter.is_unordered || flat_ != 0 ? 0 : std::min(wait[index], counter.accesses_after(unit));
   }
 
   void count(Counter index, UnitRange result, bool is_unordered) {
@@ -176,6 +184,7 @@ class Scoreboard {
 
   const Target& target_;
   std::array<CounterState, kCounterCount> counters_;
+  uint8_t flat_ = 0;
 };
 
 class WaitInserter {
