@@ -10,7 +10,8 @@ namespace wavecc::hsa {
 namespace {
 
 bool is_integrated(const Session& session, hsa_agent_t agent, const isa::Target& chip) {
-  constexpr std::string_view kAlwaysIntegrated[] = {"gfx902", "gfx90c", "gfx1103", "gfx1150", "gfx1151"};
+  constexpr std::string_view kAlwaysIntegrated[] = {"gfx902",  "gfx90c",  "gfx1033", "gfx1035", "gfx1036",
+                                                    "gfx1103", "gfx1150", "gfx1151", "gfx1152", "gfx1153"};
   return (session.agent_value<uint64_t>(agent, kAgentMemoryProperties).value_or(0) & kIntegratedProperty) != 0 ||
          std::ranges::find(kAlwaysIntegrated, chip.name) != std::end(kAlwaysIntegrated);
 }

@@ -57,6 +57,9 @@ std::vector<std::string> supported_gpus(const Session& session) {
 }
 
 std::string_view first_rocm_release_for(std::string_view target) {
+  if (target == "gfx950") return "7.0";
+  if (target == "gfx1153") return "6.4";
+  if (target == "gfx1152" || target.starts_with("gfx12")) return "6.3";
   if (target.starts_with("gfx115")) return "6.1";
   if (target == "gfx942") return "5.7";
   if (target == "gfx1101") return "5.5";
