@@ -1,4 +1,5 @@
-# `make lint` checks formatting and runs the linters on all cores. A stamp spares the files that have not changed.
+# `make lint` checks formatting and runs the linters on all cores. A stamp spares each file until it, or a
+# header that it includes, changes.
 LINT_SOURCES = $(sort $(shell find src runtime tests -name '*.cpp'))
 LINT_HEADERS = $(shell find src runtime tests include -name '*.h' -o -name '*.cuh' -o -name '*.def')
 FORMATTED = $(LINT_SOURCES) $(filter-out %.def,$(LINT_HEADERS)) $(wildcard examples/*.cu tests/library/*.cu)
@@ -19,9 +20,12 @@ lint-python:
 ifneq ($(filter lint-tidy,$(MAKECMDGOALS)),)
 lint-tidy: $(LINT_SOURCES:%=$(BUILD)/lint/%.ok)
 
-$(BUILD)/lint/%.ok: % .clang-tidy $(LINT_HEADERS)
+$(BUILD)/lint/%.ok: % .clang-tidy
 	@mkdir -p $(@D)
 	@echo "lint $<"
 	@clang-tidy-22 --quiet $< -- $(LANGUAGE)
+	@$(CXX) $(LANGUAGE) -MM -MP -MT $@ -MF $(@:.ok=.d) $<
 	@touch $@
+
+-include $(LINT_SOURCES:%=$(BUILD)/lint/%.d)
 endif

@@ -10,6 +10,7 @@
 
 #include "runtime/emu/check/checker.h"
 #include "runtime/emu/inspect/profile.h"
+#include "runtime/emu/inspect/recording.h"
 #include "runtime/emu/inspect/trace.h"
 #include "runtime/emu/kernel.h"
 #include "runtime/emu/launch.h"
@@ -17,6 +18,7 @@
 #include "runtime/emu/scheduler.h"
 #include "runtime/emu/statistics.h"
 #include "runtime/emu/timing/cycle_model.h"
+#include "support/demangle.h"
 #include "support/format.h"
 
 namespace wavecc::emu {
@@ -44,15 +46,17 @@ void append_line(const std::string& path, const std::string& line) {
 class Instruments {
  public:
   explicit Instruments(const Launch& launch) : launch_(launch), inspection_(launch.options.inspection) {
-    const bool keeps_profile = inspection_.profiles || inspection_.take_coverage;
+    const bool keeps_profile = inspection_.profiles || inspection_.take_coverage || inspection_.take_recording;
     if (launch.options.check) checker_.emplace();
     if (!launch.options.stats_path.empty()) statistics_.emplace(launch);
     if (statistics_ || keeps_profile) model_.emplace(launch, keeps_profile);
-    if (inspection_.traces) validate_trace(launch);
+    if (inspection_.take_recording) recording_.emplace(launch);
+    if (inspection_.traces || recording_) validate_trace(launch);
   }
 
   void attach(Group& group) {
     if (inspection_.traces) attach_trace(group, launch_);
+    if (recording_) recording_->attach(group);
     if (checker_) checker_->attach(group);
     if (statistics_) statistics_->attach(group);
     if (model_) model_->attach(group);
@@ -62,6 +66,7 @@ class Instruments {
     if (statistics_) append_line(launch_.options.stats_path, statistics_->line(model_->cycles()));
     if (inspection_.profiles) inspection_.print(profile_table(launch_, *model_));
     if (inspection_.take_coverage && launch_.dispatch.lines) inspection_.take_coverage(line_coverage(launch_, *model_));
+    if (recording_) inspection_.take_recording(recording_->json(*model_));
   }
 
   std::string findings() const { return checker_ ? checker_->report() : ""; }
@@ -72,6 +77,7 @@ class Instruments {
   std::optional<Checker> checker_;
   std::optional<Statistics> statistics_;
   std::optional<CycleModel> model_;
+  std::optional<Recording> recording_;
 };
 
 std::optional<Fault> run(const Launch& launch, MemoryMap& memory) {
@@ -137,7 +143,8 @@ std::optional<Fault> Gpu::dispatch(const Dispatch& dispatch) {
   try {
     return run(Launch(dispatch, state_->options, state_->kernel_at(dispatch.kernel_object)), state_->memory);
   } catch (const FaultError& error) {
-    return Fault{error.kind, formatted("{}\n  in kernel {}", error.what(), dispatch.kernel_name), error.address};
+    return Fault{error.kind, formatted("{}\n  in kernel {}", error.what(), readable_name(dispatch.kernel_name)),
+                 error.address};
   }
 }
 

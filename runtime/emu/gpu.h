@@ -37,6 +37,8 @@ struct Inspection {
   std::function<void(const std::string&)> print = {};
   // If set, gets the line coverage of each dispatch that has a line table, as an lcov tracefile.
   std::function<void(const std::string&)> take_coverage = {};
+  // If set, gets the run of the wave named above, as JSON.
+  std::function<void(const std::string&)> take_recording = {};
 };
 
 struct Options {

@@ -7,6 +7,7 @@
 #include "elf/line_table.h"
 #include "encode/printer.h"
 #include "runtime/emu/memory/transfer.h"
+#include "support/demangle.h"
 #include "support/format.h"
 
 namespace wavecc::emu {
@@ -176,6 +177,14 @@ SourceLine Launch::source_of(const Step& step) const {
   return row != nullptr ? SourceLine{dispatch.lines->files()[row->file], row->line} : SourceLine{};
 }
 
+std::vector<SourceLine> Launch::calls_to(const Step& step) const {
+  std::vector<SourceLine> calls;
+  if (dispatch.lines == nullptr) return calls;
+  for (const elf::LineTable::Call& call : dispatch.lines->calls_at(step.address - dispatch.image_address))
+    calls.push_back({std::string(call.path), call.line});
+  return calls;
+}
+
 std::string Launch::describe(const Step& step) const {
   const SourceLine source = source_of(step);
   return formatted("{}{:+#x}: {}", source.line != 0 ? formatted("{}:{}, ", source.path, source.line) : "",
@@ -185,8 +194,13 @@ std::string Launch::describe(const Step& step) const {
 std::string describe_place(const Wave& wave, const Step& step) {
   const Launch& launch = *wave.launch;
   const std::array<uint32_t, 3>& id = wave.group->id;
-  return formatted("  in kernel {}, block ({}, {}, {}), wave {}\n  at {}", launch.dispatch.kernel_name, id[0], id[1],
-                   id[2], wave.index, launch.describe(step));
+  std::string text =
+      formatted("  in kernel {}, block ({}, {}, {}), wave {}\n  at {}", readable_name(launch.dispatch.kernel_name),
+                id[0], id[1], id[2], wave.index, launch.describe(step));
+  const std::vector<SourceLine> calls = launch.calls_to(step);
+  for (auto call = calls.rbegin(); call != calls.rend(); ++call)
+    append_formatted(text, "\n  called from {}:{}", call->path, call->line);
+  return text;
 }
 
 }  // namespace wavecc::emu

@@ -38,6 +38,8 @@ struct Launch {
   void start_group(Group& group, uint64_t number, MemoryView& memory) const;
 
   SourceLine source_of(const Step& step) const;
+  // The inlined calls that lead to that line, outermost first.
+  std::vector<SourceLine> calls_to(const Step& step) const;
   // Its source line if known, its offset from the entry point, and its text.
   std::string describe(const Step& step) const;
 

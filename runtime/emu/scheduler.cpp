@@ -23,6 +23,7 @@
 #include "runtime/emu/launch.h"
 #include "runtime/emu/memory/memory_map.h"
 #include "runtime/emu/stall_watch.h"
+#include "support/demangle.h"
 #include "support/format.h"
 
 namespace wavecc::emu {
@@ -107,11 +108,12 @@ class Worker {
     } catch (const FaultError& error) {
       const std::string place = running_ != nullptr ? "\n" + describe_place(*running_, *running_->step) : "";
       const bool is_placed = running_ != nullptr || error.kind == FaultKind::Deadlock;
-      shared_.fail({error.kind, error.what() + (is_placed ? place : "\n  in kernel " + launch_.dispatch.kernel_name),
+      shared_.fail({error.kind,
+                    error.what() + (is_placed ? place : "\n  in kernel " + readable_name(launch_.dispatch.kernel_name)),
                     error.address});
     } catch (const std::bad_alloc&) {
-      shared_.fail(
-          {FaultKind::InvalidDispatch, "the host has too little memory to run " + launch_.dispatch.kernel_name});
+      shared_.fail({FaultKind::InvalidDispatch,
+                    "the host has too little memory to run " + readable_name(launch_.dispatch.kernel_name)});
     }
     std::fesetenv(&callers);
   }

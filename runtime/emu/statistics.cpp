@@ -2,6 +2,7 @@
 #include "runtime/emu/statistics.h"
 
 #include "support/format.h"
+#include "support/json.h"
 
 namespace wavecc::emu {
 namespace {
@@ -21,18 +22,6 @@ class Counter final : public Observer {
   std::array<uint64_t, kUnitCount> executed_ = {};
 };
 
-std::string json_escaped(const std::string& text) {
-  std::string escaped;
-  for (const char character : text) {
-    if (character == '"' || character == '\\' || static_cast<unsigned char>(character) < ' ') {
-      append_formatted(escaped, "\\u{:04x}", static_cast<unsigned>(character));
-    } else {
-      escaped += character;
-    }
-  }
-  return escaped;
-}
-
 }  // namespace
 
 void Statistics::attach(Group& group) { group.observers.push_back(std::make_unique<Counter>(executed_)); }
@@ -46,10 +35,10 @@ std::string Statistics::line(uint64_t cycles) const {
     append_formatted(by_unit, "\"{}\": {}, ", kUnitNames[unit], executed_[unit].load());
   }
   return formatted(
-      "{{\"kernel\": \"{}\", \"instructions\": {}, {}\"cycles\": {}, \"vgprs\": {}, \"sgprs\": {}, \"scratch_bytes\": "
+      "{{\"kernel\": {}, \"instructions\": {}, {}\"cycles\": {}, \"vgprs\": {}, \"sgprs\": {}, \"scratch_bytes\": "
       "{}, "
       "\"waves_per_simd\": {}}}\n",
-      json_escaped(launch_.dispatch.kernel_name), instructions, by_unit, cycles, launch_.vgprs, launch_.sgprs,
+      json_string(launch_.dispatch.kernel_name), instructions, by_unit, cycles, launch_.vgprs, launch_.sgprs,
       launch_.kernel->descriptor().private_segment_size, launch_.waves_per_simd);
 }
 

@@ -12,6 +12,7 @@
 #include "runtime/hsa/transfer_protocol.h"
 #include "support/error.h"
 #include "support/format.h"
+#include "support/json.h"
 
 namespace wavecc::hsa {
 namespace {
@@ -63,12 +64,9 @@ hsa_kernel_dispatch_packet_t packet_for(const Launch& launch, const Dispatch& di
 
 void append_time(const std::string& path, std::string_view kernel, const Signal::Times& times) {
   const std::chrono::duration<double, std::micro> elapsed = times.end - times.start;
-  std::string name;
-  for (const unsigned char letter : kernel)
-    name += letter < ' ' || letter == '"' || letter == '\\' ? formatted("\\u{:04x}", letter) : std::string(1, letter);
   std::FILE* file = std::fopen(path.c_str(), "ae");
   if (file == nullptr) throw Error(ErrorKind::Other, formatted("cannot append to WAVECC_STATS, '{}'", path));
-  print_formatted(file, "{{\"kernel\": \"{}\", \"microseconds\": {:.1f}}}\n", name, elapsed.count());
+  print_formatted(file, "{{\"kernel\": {}, \"microseconds\": {:.1f}}}\n", json_string(kernel), elapsed.count());
   std::fclose(file);
 }
 

@@ -27,13 +27,12 @@ std::array<uint32_t, 3> parse_sizes(std::string_view option, std::string_view te
   return sizes;
 }
 
-void choose_traced_wave(emu::Inspection& inspection, std::string_view text) {
+void choose_wave(emu::Inspection& inspection, std::string_view option, std::string_view text) {
   const std::vector<std::string_view> items = split_list(text);
   if (items.empty() || items.size() > 2)
-    throw InputError(formatted("--trace= needs BLOCK or BLOCK,WAVE, not '{}'", text));
-  inspection.traces = true;
-  inspection.traced_block = parse_count("--trace", items[0]);
-  inspection.traced_wave = items.size() == 2 ? parse_count("--trace", items[1]) : 0;
+    throw InputError(formatted("{}= needs BLOCK or BLOCK,WAVE, not '{}'", option, text));
+  inspection.traced_block = parse_count(option, items[0]);
+  inspection.traced_wave = items.size() == 2 ? parse_count(option, items[1]) : 0;
 }
 
 }  // namespace
@@ -61,7 +60,14 @@ Options parse_options(std::span<const std::string> words) {
     } else if (option == "--stack") {
       options.stack_bytes = parse_count(option, value());
     } else if (option == "--trace") {
-      choose_traced_wave(options.inspection, word == option ? "0" : value());
+      options.inspection.traces = true;
+      if (word != option) choose_wave(options.inspection, option, value());
+    } else if (option == "--wave") {
+      choose_wave(options.inspection, option, value());
+    } else if (option == "--also-writes") {
+      options.callers_output = value();
+    } else if (option == "--record") {
+      options.recording_path = value();
     } else if (word == "--profile") {
       options.inspection.profiles = true;
     } else if (option == "--coverage") {
@@ -94,6 +100,8 @@ watching it run, always on the emulator (compile with -lineinfo to see source li
   --trace[=BLOCK[,WAVE]]   show each instruction of one wave; blocks count along x first
   --profile                show instructions, modelled cycles and waste by source line
   --coverage FILE          write line coverage for lcov
+  --record FILE            write one wave's run and the profile as JSON
+  --wave BLOCK[,WAVE]      the wave to record; the default is the first
 
 arguments, one for each parameter:
   i32:1000  f32:2.5      a scalar: i8 i16 i32 i64 u8 u16 u32 u64 f16 bf16 f32 f64 bool

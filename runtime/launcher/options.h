@@ -22,6 +22,8 @@ struct Options {
   std::optional<uint32_t> stack_bytes;
   emu::Inspection inspection;  // Less its callbacks.
   std::string coverage_path;
+  std::string recording_path;
+  std::string callers_output;         // which waveisa will write afterwards, so it must be no input either
   std::vector<std::string> operands;  // The file, the kernel, and then its arguments.
 };
 

@@ -1,14 +1,13 @@
 // Finds a kernel by name, and checks arguments against its parameters.
 #include "runtime/launcher/signature.h"
 
-#include <cxxabi.h>
-
 #include <algorithm>
 #include <cstdlib>
 #include <memory>
 
 #include "elf/launch_protocol.h"
 #include "runtime/hsa/module.h"
+#include "support/demangle.h"
 #include "support/error.h"
 #include "support/format.h"
 
@@ -16,7 +15,6 @@ namespace wavecc::launcher {
 namespace {
 
 // The demangler recurses, and can expand a name exponentially.
-constexpr size_t kLongestDemangledName = 1024;
 
 struct Signature {
   std::string name;  // With namespaces and template arguments.
@@ -34,17 +32,10 @@ size_t opening_of_last(std::string_view text, char open, char close) {
   return std::string_view::npos;
 }
 
-std::string demangle(const std::string& name) {
-  if (!name.starts_with("_Z") || name.size() > kLongestDemangledName) return name;
-  const std::unique_ptr<char, void (*)(void*)> text(abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr),
-                                                    std::free);
-  return text ? text.get() : name;
-}
-
 bool is_pointer(const elf::KernelArgument& parameter) { return parameter.value_kind == "global_buffer"; }
 
 Signature read_signature(const elf::Kernel& kernel) {
-  const std::string demangled = demangle(kernel.name);
+  const std::string demangled = readable_name(kernel.name);
   std::string_view text = demangled;
   if (text.starts_with("void ")) text.remove_prefix(5);
   const size_t parenthesis = opening_of_last(text, '(', ')');

@@ -35,6 +35,11 @@ void check_output_path(const std::string& path) {
     throw InputError(formatted("cannot write '{}': there is no folder '{}'", path, folder));
 }
 
+bool is_inspected(const Options& options) {
+  return options.inspection.traces || options.inspection.profiles || !options.coverage_path.empty() ||
+         !options.recording_path.empty();
+}
+
 // Only `inout:` asks for a file to be both read and written.
 void check_outputs(const Options& options, std::span<const Argument> arguments, const elf::CodeObject& code) {
   InputFiles inputs;
@@ -46,8 +51,9 @@ void check_outputs(const Options& options, std::span<const Argument> arguments, 
       if (array.input_path.empty() && !array.output_path.empty()) outputs.push_back(array.output_path);
     }
   }
-  if (!options.coverage_path.empty()) outputs.push_back(options.coverage_path);
-  if (!options.coverage_path.empty() || options.inspection.traces || options.inspection.profiles) {
+  for (const std::string& report : {options.coverage_path, options.recording_path, options.callers_output})
+    if (!report.empty()) outputs.push_back(report);
+  if (is_inspected(options)) {
     const elf::LineTable lines = elf::LineTable::read(code);
     for (const std::string& source : lines.files()) inputs.add(source);
   }
@@ -109,19 +115,25 @@ std::string collect_results(const hsa::Platform& platform, std::span<const Trans
   return text;
 }
 
-// `coverage` gets the lcov tracefile, if one is wanted.
-hsa::Settings with_inspection(hsa::Settings settings, const Options& options, std::string& coverage) {
-  const bool covers = !options.coverage_path.empty();
-  if (!options.inspection.traces && !options.inspection.profiles && !covers) return settings;
+struct Reports {
+  std::string coverage;
+  std::string recording;
+};
+
+hsa::Settings with_inspection(hsa::Settings settings, const Options& options, Reports& reports) {
+  if (!is_inspected(options)) return settings;
   if (settings.backend == hsa::Backend::Rocr)
-    throw InputError("--trace, --profile and --coverage need the emulator, and WAVECC_DEVICE is hsa");
+    throw InputError("--trace, --profile, --record and --coverage need the emulator, and WAVECC_DEVICE is hsa");
   settings.backend = hsa::Backend::Emulator;
   settings.inspection = options.inspection;
   settings.inspection.print = [](const std::string& text) {
     std::fputs(text.c_str(), stdout);
     std::fflush(stdout);
   };
-  if (covers) settings.inspection.take_coverage = [&coverage](const std::string& text) { coverage = text; };
+  if (!options.coverage_path.empty())
+    settings.inspection.take_coverage = [&reports](const std::string& text) { reports.coverage = text; };
+  if (!options.recording_path.empty())
+    settings.inspection.take_recording = [&reports](const std::string& text) { reports.recording = text; };
   return settings;
 }
 
@@ -132,8 +144,8 @@ std::string launch_kernel(core::DeviceCode& code, const Options& options, const 
   std::vector<Argument> arguments = parse_arguments_for(named, std::span(options.operands).subspan(2));
   if (!options.grid || !options.block) throw InputError("the launch needs both --grid and --block");
 
-  std::string coverage;
-  const hsa::Platform platform(with_inspection(settings, options, coverage), image.targets());
+  Reports reports;
+  const hsa::Platform platform(with_inspection(settings, options, reports), image.targets());
   platform.tell_if_emulating();
   hsa::Device& device = *platform.devices().front();
   const hsa::Module module(device, code.code_for(device));
@@ -149,9 +161,11 @@ std::string launch_kernel(core::DeviceCode& code, const Options& options, const 
     if (elf::LineTable::read(module.code()).rows().empty())
       throw InputError("--coverage needs code compiled with -lineinfo");
   }
+  if (!options.recording_path.empty()) check_output_path(options.recording_path);
   const std::vector<Transfer> transfers = pass_arguments(device, arguments, launch);
   run(device, launch);
-  if (!options.coverage_path.empty()) write_file(options.coverage_path, coverage);
+  if (!options.coverage_path.empty()) write_file(options.coverage_path, reports.coverage);
+  if (!options.recording_path.empty()) write_file(options.recording_path, reports.recording);
   return collect_results(platform, transfers);
 }
 

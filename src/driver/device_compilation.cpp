@@ -1,6 +1,7 @@
 #include "driver/device_compilation.h"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "driver/code_generation.h"
@@ -298,7 +299,8 @@ std::string DeviceCompilation::portable_code() {
 ir::Module DeviceCompilation::optimised_for(const isa::Target& target) {
   ir::Module module = module_;
   ir::PassRunner passes = passes_;
-  attempt([&] { opt::optimise(module, target, passes, {level(), threads_for(module, passes, threads())}); });
+  attempt(
+      [&] { opt::optimise(module, target, passes, {level(), threads_for(module, passes, threads()), line_info()}); });
   report_ += passes.describe_stop();
   return module;
 }
@@ -314,15 +316,30 @@ std::string DeviceCompilation::run_single_passes() {
   return text;
 }
 
-std::vector<BackEndResult> DeviceCompilation::generate_code() {
+const SourceManager* DeviceCompilation::line_info() const {
+  return options_.wants_line_info || options_.device_debug ? &reading_->sources : nullptr;
+}
+
+BackEndOptions DeviceCompilation::back_end_options() const {
   BackEndOptions options;
   options.max_registers = options_.max_registers;
   options.threads = threads();
   options.waits_after_each_access = options_.waits_after_each_access;
   options.wants_listing = options_.goal == Goal::listing;
-  if (options_.wants_line_info || options_.device_debug) options.line_info = &reading_->sources;
+  options.line_info = line_info();
+  return options;
+}
+
+BackEndResult DeviceCompilation::watched_code_for(const isa::Target& target, const PassWatcher& after_pass) {
+  const ir::PassRunner passes({options_.skipped_passes, options_.stop_after, options_.verifies_ir, after_pass});
   std::vector<BackEndResult> results;
-  attempt([&] { results = driver::generate_code(std::move(module_), targets_, passes_, level(), options); });
+  attempt([&] { results = driver::generate_code(module_, std::array{&target}, passes, level(), back_end_options()); });
+  return std::move(results.front());
+}
+
+std::vector<BackEndResult> DeviceCompilation::generate_code() {
+  std::vector<BackEndResult> results;
+  attempt([&] { results = driver::generate_code(std::move(module_), targets_, passes_, level(), back_end_options()); });
   for (const BackEndResult& result : results) {
     if (options_.prints_resource_usage) report_ += describe_resource_usage(result, reading_->sources, *result.target);
     report_ += result.stop;

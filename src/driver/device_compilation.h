@@ -56,9 +56,11 @@ class DeviceCompilation {
 
   // After preprocess. With the host's half, also instantiates the kernels that it uses, and lists its registrations.
   void lower(const host::HostHalf* host_half, const std::function<ExtraSymbols(sema::Unit&)>& find_extra = {});
-  // These two leave the IR as it is.
+  // These three leave the IR as it is.
   std::string portable_code();
   ir::Module optimised_for(const isa::Target& target);
+  using PassWatcher = std::function<void(ir::Pass, const ir::PassSubject&)>;
+  BackEndResult watched_code_for(const isa::Target& target, const PassWatcher& after_pass);
   // These two use it up. The first gives a result for each target, and the second is for --run-passes.
   std::vector<BackEndResult> generate_code();
   std::string run_single_passes();
@@ -95,6 +97,8 @@ class DeviceCompilation {
   void check_and_lower(const host::HostHalf* host_half, const std::function<ExtraSymbols(sema::Unit&)>& find_extra);
   ir::Module lower_routines(const std::vector<std::string>& names);
   ir::PassControl pass_control();
+  const SourceManager* line_info() const;
+  BackEndOptions back_end_options() const;
   unsigned level() const;
   unsigned threads() const;
   std::string target_names() const;

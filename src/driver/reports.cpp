@@ -4,7 +4,7 @@
 #include <unordered_set>
 
 #include "elf/launch_protocol.h"
-#include "host/mangled_name.h"
+#include "support/demangle.h"
 #include "support/format.h"
 
 namespace wavecc::driver {
@@ -90,7 +90,7 @@ std::string describe_resource_usage(const BackEndResult& result, const SourceMan
     const isa::Occupancy occupancy =
         isa::occupancy(target, {kernel.vgpr_count, kernel.sgpr_count, kernel.group_segment_fixed_size, group_size});
     append_formatted(text, "{} on {}\n  {} VGPRs, {} SGPRs, {} bytes of LDS, {} bytes of scratch{}\n",
-                     host::demangle(kernel.name), target.name, kernel.vgpr_count, kernel.sgpr_count,
+                     demangle(kernel.name), target.name, kernel.vgpr_count, kernel.sgpr_count,
                      kernel.group_segment_fixed_size, kernel.private_segment_fixed_size,
                      kernel.uses_dynamic_stack ? " and a call stack" : "");
     append_formatted(text, "  spills: {} VGPRs, {} SGPRs\n  occupancy: {} of {} waves per SIMD in blocks of {}, {}\n",

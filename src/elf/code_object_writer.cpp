@@ -234,8 +234,12 @@ class Writer {
     for (size_t index = kFixedSections; index < headers_.size(); ++index) {
       const ExtraSection& extra = contents_.extra_sections[index - kFixedSections];
       fill(index, extra.bytes);
-      for (const uint64_t place : extra.text_addresses)
-        put_bytes(headers_[index].sh_offset + place, &headers_[kText].sh_addr, sizeof(Elf64_Addr));
+      for (const uint64_t place : extra.text_addresses) {
+        Elf64_Addr address = 0;
+        std::memcpy(&address, &extra.bytes[place], sizeof address);
+        address += headers_[kText].sh_addr;
+        put_bytes(headers_[index].sh_offset + place, &address, sizeof address);
+      }
     }
     fill(kDynstr, names_);
     fill(kStrtab, names_);

@@ -49,7 +49,7 @@ struct Fixup {
 struct ExtraSection {
   std::string name = {};
   std::vector<uint8_t> bytes = {};
-  std::vector<uint64_t> text_addresses = {};  // places that get the 64-bit address of .text
+  std::vector<uint64_t> text_addresses = {};  // places of 64-bit numbers to which the address of .text is added
 };
 
 struct CodeObjectContents {

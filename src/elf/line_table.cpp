@@ -2,17 +2,18 @@
 #include "elf/line_table.h"
 
 #include <algorithm>
-#include <cstring>
-#include <span>
 #include <utility>
 
+#include "elf/dwarf_sections.h"
 #include "support/error.h"
 #include "support/file.h"
 
 namespace wavecc::elf {
 namespace {
 
-using Bytes = std::span<const uint8_t>;
+using namespace dwarf;
+
+constexpr std::string_view kUnknownFile = "<unknown>";
 
 enum LineOpcode : uint8_t {
   kExtended = 0,
@@ -25,108 +26,7 @@ enum LineOpcode : uint8_t {
   kAddFixedToPc = 9
 };
 enum ExtendedOpcode : uint8_t { kEndSequence = 1, kSetAddress = 2 };
-enum Form : uint8_t {
-  kFormAddress = 0x01,
-  kFormData2 = 0x05,
-  kFormData8 = 0x07,
-  kFormString = 0x08,
-  kFormData1 = 0x0b,
-  kFormUnsigned = 0x0f,
-  kFormSectionOffset = 0x17,
-  kFormData16 = 0x1e,
-  kFormLineString = 0x1f
-};
-enum Attribute : uint8_t { kName = 0x03, kStatementList = 0x10, kLowPc = 0x11, kHighPc = 0x12 };
 enum Content : uint8_t { kContentPath = 1, kContentDirectory = 2 };
-constexpr uint8_t kCompileUnit = 0x11;
-constexpr unsigned kWrittenVersion = 4;
-
-class SectionWriter {
- public:
-  explicit SectionWriter(std::string name) : section_{.name = std::move(name)} {}
-
-  void bytes(std::initializer_list<uint8_t> values) { section_.bytes.insert(section_.bytes.end(), values); }
-  void fixed(uint64_t value, unsigned width) {
-    for (unsigned index = 0; index < width; ++index)
-      section_.bytes.push_back(static_cast<uint8_t>(value >> (8 * index)));
-  }
-  // Signed LEB128, which is also valid unsigned LEB128 for a value that is not negative.
-  void variable(int64_t value) {
-    for (; value < -64 || value >= 64; value >>= 7) fixed(static_cast<uint64_t>(value) | 0x80, 1);
-    fixed(static_cast<uint64_t>(value) & 0x7f, 1);
-  }
-  void string(std::string_view text) {
-    section_.bytes.insert(section_.bytes.end(), text.begin(), text.end());
-    fixed(0, 1);
-  }
-  void start_of_text() {
-    section_.text_addresses.push_back(section_.bytes.size());
-    fixed(0, 8);
-  }
-  // A 32-bit count of the bytes that follow it, up to end_length.
-  size_t begin_length() {
-    fixed(0, 4);
-    return section_.bytes.size();
-  }
-  void end_length(size_t start) {
-    const auto length = static_cast<uint32_t>(section_.bytes.size() - start);
-    std::memcpy(&section_.bytes[start - sizeof length], &length, sizeof length);
-  }
-  ExtraSection take() { return std::move(section_); }
-
- private:
-  ExtraSection section_;
-};
-
-// Tools find a line table through a compilation unit, so there is one, with nothing in it.
-ExtraSection unit_section(std::string_view name, uint64_t code_size) {
-  SectionWriter out(".debug_info");
-  const size_t unit = out.begin_length();
-  out.fixed(kWrittenVersion, 2);
-  out.fixed(0, 4);    // its abbreviations
-  out.bytes({8, 1});  // the size of an address; the one abbreviation
-  out.string(name);
-  out.fixed(0, 4);  // its line table
-  out.start_of_text();
-  out.fixed(code_size, 8);
-  out.end_length(unit);
-  return out.take();
-}
-
-[[noreturn]] void fail() { throw InputError("the code object is damaged: its line table cannot be read"); }
-
-class SectionReader {
- public:
-  explicit SectionReader(Bytes bytes) : rest_(bytes) {}
-
-  bool at_end() const { return rest_.empty(); }
-  Bytes take(uint64_t size) {
-    if (size > rest_.size()) fail();
-    return std::exchange(rest_, rest_.subspan(size)).first(size);
-  }
-  uint64_t fixed(unsigned width) {
-    uint64_t value = 0;
-    std::memcpy(&value, take(width).data(), width);
-    return value;
-  }
-  uint64_t variable(bool is_signed = false) {
-    uint64_t value = 0;
-    for (unsigned shift = 0; shift < 63; shift += 7) {
-      const uint64_t byte = fixed(1);
-      value |= (byte & 0x7f) << shift;
-      if (byte < 0x80) return is_signed && byte >= 0x40 ? value | ~uint64_t{0} << (shift + 7) : value;
-    }
-    fail();
-  }
-  std::string_view string() {
-    const size_t length = as_text(rest_).find('\0');
-    if (length == std::string_view::npos) fail();
-    return as_text(take(length + 1).first(length));
-  }
-
- private:
-  Bytes rest_;
-};
 
 // One line-number program.
 class UnitReader {
@@ -281,17 +181,17 @@ class UnitReader {
   std::vector<LineTable::Row> rows_;
 };
 
-Bytes section_or_nothing(const CodeObject& object, std::string_view name) {
-  const Section* section = object.find_section(name);
-  return section == nullptr ? Bytes() : object.contents(*section);
-}
-
 }  // namespace
 
 LineTable LineTable::read(const CodeObject& object) {
   LineTable table;
   for (SectionReader section(section_or_nothing(object, ".debug_line")); !section.at_end();) {
     UnitReader unit(section.take(section.fixed(4)), section_or_nothing(object, ".debug_line_str"));
+    // Only our own objects, which have one unit, have scopes that we can read.
+    if (table.files_.empty() && !unit.files().empty() && ScopeTable::can_read(object)) {
+      table.files_.assign(unit.files().begin() + 1, unit.files().end());
+      table.scopes_ = ScopeTable::read(object, table.files_.size());
+    }
     for (Row row : unit.run()) {
       row.file = table.file_index(unit.files()[row.file]);
       if (!table.rows_.empty() && table.rows_.back().address == row.address) table.rows_.pop_back();
@@ -313,11 +213,25 @@ uint32_t LineTable::file_index(std::string_view path) {
 
 bool LineTable::add(uint64_t address, std::string_view path, uint32_t line, uint32_t column) {
   WAVECC_ASSERT(rows_.empty() || rows_.back().address <= address);
-  const uint32_t file = file_index(path.empty() ? "<unknown>" : path);
+  const uint32_t file = file_index(path.empty() ? kUnknownFile : path);
   if (!rows_.empty() && rows_.back().file == file && rows_.back().line == line && rows_.back().column == column)
     return false;
   rows_.push_back({address, file, line, column});
   return true;
+}
+
+void LineTable::add_calls(uint64_t address, std::span<const Call> calls) {
+  std::vector<ScopeTable::Call> numbered;
+  for (const Call& call : calls)
+    numbered.push_back({std::string(call.callee), file_index(call.path.empty() ? kUnknownFile : call.path), call.line});
+  scopes_.enter(address, numbered);
+}
+
+std::vector<LineTable::Call> LineTable::calls_at(uint64_t address) const {
+  std::vector<Call> calls;
+  for (const ScopeTable::Call* call : scopes_.calls_at(address))
+    calls.push_back({call->callee, files_[call->file], call->line});
+  return calls;
 }
 
 const LineTable::Row* LineTable::find(uint64_t address) const {
@@ -343,7 +257,7 @@ std::vector<ExtraSection> LineTable::sections(uint64_t code_size) const {
   out.end_length(header);
 
   out.bytes({kExtended, 9, kSetAddress});
-  out.start_of_text();
+  out.place_in_text(0);
   Row last = {.line = 1};
   const auto change = [&](LineOpcode opcode, bool is_different, int64_t operand) {
     if (!is_different) return;
@@ -362,10 +276,7 @@ std::vector<ExtraSection> LineTable::sections(uint64_t code_size) const {
   out.bytes({kExtended, 1, kEndSequence});
   out.end_length(unit);
 
-  ExtraSection abbreviations = {.name = ".debug_abbrev",
-                                .bytes = {1, kCompileUnit, 0, kName, kFormString, kStatementList, kFormSectionOffset,
-                                          kLowPc, kFormAddress, kHighPc, kFormData8, 0, 0, 0}};
-  return {out.take(), unit_section(files_[0], code_size), std::move(abbreviations)};
+  return {out.take(), scopes_.entries(files_[0], code_size), ScopeTable::abbreviations()};
 }
 
 }  // namespace wavecc::elf

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <span>
 #include <string>
 #include <string_view>
@@ -11,17 +12,39 @@
 
 namespace wavecc::explain {
 
+struct SourceLine {
+  std::string path;
+  uint32_t line = 0;
+
+  auto operator<=>(const SourceLine&) const = default;
+};
+
+// Where code was written, after the inlined calls that lead there.
+using Origin = std::vector<SourceLine>;
+
 struct IrLine {
   std::string text;
-  uint32_t source_line = 0;  // in the page's source file; 0 if it has none there
+  Origin origin = {};
+};
+
+struct AfterPass {
+  std::string_view pass;
+  std::string_view purpose;
+  std::string text;
+};
+
+struct FunctionStages {
+  std::vector<IrLine> optimised;
+  std::vector<AfterPass> changes;  // empty if they would make the page too large
 };
 
 // What the compiler made of the source for one target.
 struct CompiledStages {
-  std::vector<IrLine> ir;
-  elf::CodeObject code_object;  // with a line table, in which the source file is named `path`
+  std::map<std::string, FunctionStages, std::less<>> functions;  // by symbol
+  elf::CodeObject code_object;                                   // with a line table
 };
 
-std::string html_page(std::string_view path, std::string_view source, std::span<const CompiledStages> targets);
+// `recording` is what `waverun --record` wrote for the first target, if anything. The source files are read again.
+std::string html_page(const std::string& path, std::span<const CompiledStages> targets, std::string_view recording);
 
 }  // namespace wavecc::explain

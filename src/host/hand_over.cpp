@@ -12,6 +12,7 @@
 #include "host/mangled_name.h"
 #include "lexer/literal.h"
 #include "sema/mangle.h"
+#include "support/demangle.h"
 #include "support/diagnostics.h"
 #include "support/error.h"
 

@@ -1,13 +1,12 @@
 #include "host/mangled_name.h"
 
-#include <cxxabi.h>
-
 #include <algorithm>
 #include <cctype>
 #include <charconv>
 #include <cstdlib>
 #include <vector>
 
+#include "support/demangle.h"
 #include "support/error.h"
 #include "support/format.h"
 
@@ -361,13 +360,6 @@ class NameParser {
 
 const MangledNode& parse_mangled_name(std::string_view symbol, Arena& arena) {
   return *NameParser(symbol, arena).parse();
-}
-
-std::string demangle(const std::string& symbol) {
-  char* text = symbol.starts_with("_Z") ? abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr) : nullptr;
-  std::string result = text ? text : symbol;
-  std::free(text);
-  return result;
 }
 
 }  // namespace wavecc::host

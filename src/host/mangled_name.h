@@ -44,7 +44,4 @@ struct MangledNode {
 // The name of the function or variable; what follows it is not read. Throws InputError for what it cannot read.
 const MangledNode& parse_mangled_name(std::string_view symbol, Arena& arena);
 
-// As C++ spells it; the symbol itself if it is not mangled.
-std::string demangle(const std::string& symbol);
-
 }  // namespace wavecc::host

@@ -200,8 +200,8 @@ class Printer {
 }  // namespace
 
 std::string print(const Module& module) { return Printer(module).print_module(); }
-std::string print(const Module& module, std::vector<PrintedInstruction>& instructions) {
-  return Printer(module, &instructions).print_module();
+std::string print(const Module& module, const Function& function, std::vector<PrintedInstruction>& instructions) {
+  return Printer(module, &instructions).print_alone(function);
 }
 std::string print(const Module& module, const Function& function) { return Printer(module).print_alone(function); }
 

@@ -18,10 +18,10 @@ struct PrintedInstruction {
   size_t offset;  // of its line in the text
   SourceLocation location;
 };
-std::string print(const Module& module, std::vector<PrintedInstruction>& instructions);
 
 // `module` gives the names of the functions and variables that this one mentions.
 std::string print(const Module& module, const Function& function);
+std::string print(const Module& module, const Function& function, std::vector<PrintedInstruction>& instructions);
 
 std::string_view name_of(Type type);
 std::string_view name_of(AddressSpace space);

@@ -30,8 +30,13 @@ constexpr unsigned kMaxTallRounds = 32;
 // Writes one copy of a callee at the builder's place, and leaves the builder after it.
 class CallInliner {
  public:
-  CallInliner(Builder& builder, const Function& callee, const Instruction& call)
-      : builder_(builder), caller_(builder.function()), callee_(callee), call_(call), values_(callee.value_count()) {}
+  CallInliner(Builder& builder, const Function& callee, const Instruction& call, const SourceManager* line_info)
+      : builder_(builder),
+        caller_(builder.function()),
+        callee_(callee),
+        call_(call),
+        line_info_(line_info),
+        values_(callee.value_count()) {}
 
   Value run() {
     begin_slots();
@@ -82,12 +87,25 @@ class CallInliner {
       Instruction& copy = caller_[values_[value.index]];
       if (marks_slot(copy.op)) copy.immediate += first_slot_;
       // A report that threads wait somewhere must name the user's line.
-      if (callee_.is_library && (is_sync(copy.op) || copy.op == Op::Branch)) copy.location = call_.location;
+      if (callee_.is_library && (is_sync(copy.op) || copy.op == Op::Branch)) {
+        copy.location = call_.location;
+      } else if (line_info_ != nullptr) {
+        copy.location = location_of_copy(callee_[value].location);
+      }
     }
     Block& copy = caller_.blocks[blocks_[id]];
     for (const BlockId predecessor : block.predecessors) copy.predecessors.push_back(blocks_[predecessor]);
     for (const BlockId successor : block.successors) copy.successors.push_back(blocks_[successor]);
     if (id != 0) copy.unroll = block.unroll;
+  }
+
+  // Our own headers are no part of the user's source, so their code belongs to the line that calls it.
+  SourceLocation location_of_copy(SourceLocation original) {
+    const auto [known, is_new] = locations_.try_emplace(original.offset, call_.location);
+    const SourceFile* file = is_new ? line_info_->file_of(original) : nullptr;
+    if (file != nullptr && file->origin != FileOrigin::built_in)
+      known->second = line_info_->add_inlined_copy(original, call_.location, callee_.name);
+    return known->second;
   }
 
   Value copy_of(Value value) {
@@ -122,6 +140,8 @@ class CallInliner {
   Function& caller_;
   const Function& callee_;
   const Instruction& call_;
+  const SourceManager* line_info_;
+  std::unordered_map<uint32_t, SourceLocation> locations_;  // by the offset of the callee's
   std::vector<Value> values_;
   std::vector<BlockId> blocks_;
   size_t first_slot_ = 0;
@@ -130,8 +150,9 @@ class CallInliner {
 
 class Inliner {
  public:
-  Inliner(Module& module, const std::function<void(Function&)>& prepare, const std::function<void(Function&)>& tidy)
-      : module_(module), prepare_(prepare), tidy_(tidy), states_(module.functions.size()) {}
+  Inliner(Module& module, const SourceManager* line_info, const std::function<void(Function&)>& prepare,
+          const std::function<void(Function&)>& tidy)
+      : module_(module), line_info_(line_info), prepare_(prepare), tidy_(tidy), states_(module.functions.size()) {}
 
   // Kernels first; then whatever is still reachable, such as functions that are called through pointers.
   void run() {
@@ -255,12 +276,13 @@ class Inliner {
         [&](Builder& builder, Value, const Instruction& call) {
           const uint32_t callee = *callee_of(caller, call);
           levels = std::max(levels, states_[callee].levels);
-          return CallInliner(builder, module_.functions[callee], call).run();
+          return CallInliner(builder, module_.functions[callee], call, line_info_).run();
         });
     return levels;
   }
 
   Module& module_;
+  const SourceManager* line_info_;
   const std::function<void(Function&)>& prepare_;
   const std::function<void(Function&)>& tidy_;
   std::vector<State> states_;
@@ -268,9 +290,9 @@ class Inliner {
 
 }  // namespace
 
-void inline_calls(Module& module, const std::function<void(Function&)>& prepare,
+void inline_calls(Module& module, const SourceManager* line_info, const std::function<void(Function&)>& prepare,
                   const std::function<void(Function&)>& tidy) {
-  Inliner(module, prepare, tidy).run();
+  Inliner(module, line_info, prepare, tidy).run();
 }
 
 }  // namespace wavecc::opt

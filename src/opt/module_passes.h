@@ -9,6 +9,8 @@
 
 #include "opt/passes.h"
 
+#include "support/source_manager.h"
+
 namespace wavecc::opt {
 
 // Gives the answers with which it has replaced each HasInstruction and TargetFact.
@@ -16,7 +18,7 @@ std::vector<TargetAnswer> choose_target(Module& module, const isa::Target& targe
 
 // Works up from the leaves of the call graph, through the functions that kernels reach. `prepare` is called on each
 // before anything else is done with it; `tidy` after calls in it have been inlined, and before it is itself inlined.
-void inline_calls(Module& module, const std::function<void(Function&)>& prepare,
+void inline_calls(Module& module, const SourceManager* line_info, const std::function<void(Function&)>& prepare,
                   const std::function<void(Function&)>& tidy);
 
 // Asks for the functions to be inlined that expand_thread_state could not deal with.

@@ -212,17 +212,17 @@ void align_shared_variables(Module& module) {
 }
 
 // The other passes that it needs are run in between, so it is reported for each function that it has worked on.
-void inline_and_tidy(Module& module, WatchedTarget target, PassRunner& passes, unsigned level) {
+void inline_and_tidy(Module& module, WatchedTarget target, PassRunner& passes, const Options& options) {
   mark_for_inlining(module);
   inline_calls(
-      module,
+      module, options.line_info,
       [&](Function& function) {
         remove_unreachable_blocks(function);
         FunctionPipeline(module, function, target, passes).run(Pass::Reducible);
       },
       [&](Function& function) {
         passes.run(Pass::Inline, IrSubject(module, &function), [] {});
-        FunctionPipeline(module, function, target, passes).tidy(level);
+        FunctionPipeline(module, function, target, passes).tidy(options.level);
       });
 }
 
@@ -239,7 +239,7 @@ TargetDependence optimise(Module& module, const isa::Target& target, PassRunner&
   std::atomic<bool> was_seen = false;
   const WatchedTarget watched(target, &was_seen);
   align_shared_variables(module);
-  inline_and_tidy(module, watched, passes, options.level);
+  inline_and_tidy(module, watched, passes, options);
   // After inlining, no pass looks at another function.
   const std::vector<uint8_t> is_live = find_live_functions(module);
   for_each_in_parallel(is_live.size(), passes.is_watching() ? 1 : options.threads, [&](size_t index) {
@@ -260,7 +260,7 @@ void run_alone(Pass pass, Module& module, const isa::Target& target, PassRunner&
     case Pass::ChooseTarget:
       return void(passes.run(pass, whole, [&] { choose_target(module, target); }));
     case Pass::Inline:
-      return inline_and_tidy(module, target, passes, 0);
+      return inline_and_tidy(module, target, passes, {.level = 0});
     case Pass::DeadSymbols:
       return void(passes.run(pass, whole, [&] { remove_dead_symbols(module); }));
     case Pass::ScaleClocks:

@@ -4,12 +4,14 @@
 #include "ir/ir.h"
 #include "ir/pass_runner.h"
 #include "opt/target_dependence.h"
+#include "support/source_manager.h"
 
 namespace wavecc::opt {
 
 struct Options {
   unsigned level = 3;    // 0 inlines, promotes locals and legalises; anything higher runs every pass
   unsigned threads = 1;  // functions to work on at once
+  const SourceManager* line_info = nullptr;  // if given, inlined code remembers its calls there
 };
 
 // Keeps kernels, host-visible variables and what they reach; functions and variables are renumbered.

@@ -23,7 +23,7 @@ const SourceFile& SourceManager::add_file(std::string_view path, std::string_vie
 SourceLocation SourceManager::add_expansion(std::string_view macro_name, SourceLocation definition, uint32_t bytes,
                                             SourceLocation used_at) {
   constexpr size_t kMostExpansions = size_t{4} << 20;
-  if (bytes >= UINT32_MAX - next_expansion_offset_ || expansions_.size() == kMostExpansions) return {};
+  if (bytes >= kFirstCopyOffset - next_expansion_offset_ || expansions_.size() == kMostExpansions) return {};
   const SourceLocation start{next_expansion_offset_};
   expansions_.push_back({start, definition, used_at, macro_name});
   next_expansion_offset_ += bytes + 1;
@@ -35,7 +35,42 @@ void SourceManager::add_line_directive(SourceLocation line_start, uint32_t line,
   record.line_directives.push_back({line_start.offset - record.file.start.offset, line, path});
 }
 
+SourceLocation SourceManager::add_inlined_copy(SourceLocation original, SourceLocation call,
+                                               std::string_view callee) const {
+  const SourceLocation written = written_location(original);
+  const std::lock_guard lock(copies_mutex_);
+  if (copies_.size() == UINT32_MAX - kFirstCopyOffset) return call;
+  auto name = callees_.find(callee);
+  if (name == callees_.end()) name = callees_.emplace(callee).first;
+  copies_.push_back({original, call, written, *name});
+  return {static_cast<uint32_t>(kFirstCopyOffset + copies_.size() - 1)};
+}
+
+// A copy's chain is that of its call, then the call, then its original's.
+std::vector<InlinedCall> SourceManager::inlined_calls(SourceLocation location) const {
+  constexpr size_t kMostCalls = 64;
+  std::vector<InlinedCall> calls;
+  std::vector<const InlinedCopy*> waiting;
+  const std::lock_guard lock(copies_mutex_);
+  while (calls.size() < kMostCalls) {
+    for (; location.offset >= kFirstCopyOffset; location = waiting.back()->call)
+      waiting.push_back(&copies_[location.offset - kFirstCopyOffset]);
+    if (waiting.empty()) break;
+    calls.push_back({location, waiting.back()->callee});
+    location = waiting.back()->original;
+    waiting.pop_back();
+  }
+  return calls;
+}
+
+SourceLocation SourceManager::written_location(SourceLocation location) const {
+  if (location.offset < kFirstCopyOffset) return location;
+  const std::lock_guard lock(copies_mutex_);
+  return copies_[location.offset - kFirstCopyOffset].written;
+}
+
 const MacroExpansion* SourceManager::expansion_of(SourceLocation location) const {
+  location = written_location(location);
   if (location.offset < kFirstExpansionOffset) return nullptr;
   return &*(std::partition_point(expansions_.begin(), expansions_.end(),
                                  [&](const MacroExpansion& expansion) { return expansion.start <= location; }) -
@@ -43,11 +78,13 @@ const MacroExpansion* SourceManager::expansion_of(SourceLocation location) const
 }
 
 SourceLocation SourceManager::expanded_location(SourceLocation location) const {
+  location = written_location(location);
   while (const MacroExpansion* expansion = expansion_of(location)) location = expansion->used_at;
   return location;
 }
 
 SourceLocation SourceManager::spelled_location(SourceLocation location) const {
+  location = written_location(location);
   const MacroExpansion* expansion = expansion_of(location);
   if (!expansion) return location;
   return {expansion->definition.offset + (location.offset - expansion->start.offset)};

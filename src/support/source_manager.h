@@ -2,11 +2,13 @@
 //
 // Each inclusion of a file, and each expansion of a macro, takes its own stretch of the 32-bit location space. So a
 // location also says how its token was reached, and comparing two locations says nothing about the order of tokens.
+// With line information, so does each inlined copy of a place in a function.
 #pragma once
 
 #include <cstdint>
 #include <deque>
 #include <mutex>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -57,6 +59,11 @@ struct MacroExpansion {
   std::string_view macro_name;
 };
 
+struct InlinedCall {
+  SourceLocation place;
+  std::string_view callee;  // its symbol
+};
+
 // The const members may be called from several threads at once.
 class SourceManager {
  public:
@@ -73,6 +80,13 @@ class SourceManager {
   // The line that starts at `line_start` is line number `line` of `path`, which must outlive this object.
   void add_line_directive(SourceLocation line_start, uint32_t line, std::string_view path);
 
+  // The location of a copy of what is at `original`, made by inlining a call of `callee`. Adding one changes the
+  // meaning of no other. Gives `call` once the space is used up.
+  SourceLocation add_inlined_copy(SourceLocation original, SourceLocation call, std::string_view callee) const;
+  // The calls through which code at this location was inlined, outermost first. Only the first few of a long chain.
+  std::vector<InlinedCall> inlined_calls(SourceLocation location) const;
+
+  // The rest take a copy's location for that of its original.
   // Null unless the token came out of a macro's body. The tokens of macro arguments keep their own locations.
   const MacroExpansion* expansion_of(SourceLocation location) const;
   // Where the outermost macro was used: the place that the user thinks of.
@@ -96,8 +110,17 @@ class SourceManager {
     mutable std::vector<uint32_t> line_starts;  // filled on first use
   };
 
-  static constexpr uint32_t kFirstExpansionOffset = 1u << 30;
+  struct InlinedCopy {
+    SourceLocation original;  // both of these may be copies too
+    SourceLocation call;
+    SourceLocation written;  // where the original's text is
+    std::string_view callee;
+  };
 
+  static constexpr uint32_t kFirstExpansionOffset = 1u << 30;
+  static constexpr uint32_t kFirstCopyOffset = 15u << 28;
+
+  SourceLocation written_location(SourceLocation location) const;
   size_t file_index(SourceLocation location) const;
   uint32_t physical_line(const FileRecord& record, uint32_t byte) const;
 
@@ -107,6 +130,9 @@ class SourceManager {
   uint32_t next_file_offset_ = 1;
   uint32_t next_expansion_offset_ = kFirstExpansionOffset;
   mutable std::mutex line_starts_mutex_;
+  mutable std::deque<InlinedCopy> copies_;
+  mutable std::set<std::string, std::less<>> callees_;
+  mutable std::mutex copies_mutex_;
 };
 
 }  // namespace wavecc

@@ -154,6 +154,17 @@ class WithTools(ScratchTest):
                      "OMPI_MCA_rmaps_base_oversubscribe": "1", "OMPI_MCA_plm_rsh_agent": "false"}
         self.assertEqual(self.run_command("mpirun", "-n", "2", "./ranks", variables=variables).stdout, "25\n")
 
+    def test_the_debian_package_compiles_its_own_example(self) -> None:
+        self.require("dpkg-deb")
+        self.run_command("make", "-C", ROOT, "deb-built", f"BUILD={BUILD}", f"DEB_FOLDER={self.folder}",
+                         "DEB_COMPRESSION=none")
+        [package] = self.folder.glob("wavecc_*_amd64.deb")
+        self.assertRegex(self.run_command("dpkg-deb", "--field", package, "Depends").stdout,
+                         r"^g\+\+ .*libthrust-dev.*libc6 \(>= \d")
+        self.run_command("dpkg-deb", "--extract", package, "root")
+        self.run_command(self.folder / "root/usr/bin/wavecc", "root/usr/share/doc/wavecc/examples/saxpy.cu", "-o", "a")
+        self.assertEqual(self.output_of("a"), (ROOT / "examples/saxpy.expected").read_text())
+
     def test_the_tarball_holds_all_that_the_build_needs(self) -> None:
         if not (ROOT / ".git").exists() or shutil.which("git") is None:
             self.skipTest("this is not a git checkout")

@@ -29,8 +29,8 @@ def transcript(session: str, folder: str) -> str:
 def with_fresh_output(lesson: str) -> str:
     """Each lesson starts in a folder of its own, so that none depends on another's files."""
     with tempfile.TemporaryDirectory() as folder:
-        for listing in LESSONS.glob("*.s"):
-            shutil.copy(listing, folder)
+        for source in [*LESSONS.glob("*.s"), *LESSONS.glob("*.cu")]:
+            shutil.copy(source, folder)
         text, sessions = SESSION.subn(lambda session: transcript(session[0], folder), lesson)
     assert sessions > 0
     return text

@@ -8,6 +8,7 @@
 #include "elf/line_table.h"
 #include "runtime/emu/inspect/source_text.h"
 #include "runtime/emu/timing/cycle_model.h"
+#include "support/demangle.h"
 #include "support/file.h"
 #include "support/format.h"
 
@@ -18,11 +19,19 @@ double percentage(uint64_t part, uint64_t whole) {
   return whole == 0 ? 0 : 100 * static_cast<double>(part) / static_cast<double>(whole);
 }
 
+std::vector<SourceLine> lines_of(const Launch& launch, const Step& step) {
+  std::vector<SourceLine> lines = launch.calls_to(step);
+  lines.push_back(launch.source_of(step));
+  return lines;
+}
+
+// A line's counts include those of what it calls, whose lines follow it, indented.
 std::vector<std::pair<std::string, InstructionProfile>> rows_of(const Launch& launch, const CycleModel& model) {
-  std::map<SourceLine, InstructionProfile> by_line;
+  std::map<std::vector<SourceLine>, InstructionProfile> by_calls;
   std::map<uint64_t, const Step*> by_address;
   for (const auto& [step, totals] : model.profile()) {
-    by_line[launch.source_of(*step)] += totals;
+    for (std::vector<SourceLine> lines = lines_of(launch, *step); !lines.empty(); lines.pop_back())
+      by_calls[lines] += totals;
     by_address[step->address] = step;
   }
   std::vector<std::pair<std::string, InstructionProfile>> rows;
@@ -31,11 +40,12 @@ std::vector<std::pair<std::string, InstructionProfile>> rows_of(const Launch& la
     return rows;
   }
   SourceText sources;
-  for (const auto& [source, totals] : by_line)
-    rows.emplace_back(source.line == 0 ? "(no line)"
-                                       : formatted("{}:{}  {}", file_name_of(source.path), source.line,
-                                                   sources.line(source.path, source.line)),
-                      totals);
+  for (const auto& [lines, totals] : by_calls) {
+    const auto& [path, line] = lines.back();
+    const std::string label =
+        line == 0 ? "(no line)" : formatted("{}:{}  {}", file_name_of(path), line, sources.line(path, line));
+    rows.emplace_back(std::string(2 * (lines.size() - 1), ' ') + label, totals);
+  }
   return rows;
 }
 
@@ -44,10 +54,10 @@ std::vector<std::pair<std::string, InstructionProfile>> rows_of(const Launch& la
 std::string profile_table(const Launch& launch, const CycleModel& model) {
   const auto rows = rows_of(launch, model);
   InstructionProfile total;
-  for (const auto& [label, counts] : rows) total += counts;
+  for (const auto& [step, counts] : model.profile()) total += counts;
   std::string text = formatted("profile of {} on {}: {} instructions, {} modelled cycles, {} waves per SIMD\n",
-                               launch.dispatch.kernel_name, launch.target.name, total.instructions, model.cycles(),
-                               launch.waves_per_simd);
+                               readable_name(launch.dispatch.kernel_name), launch.target.name, total.instructions,
+                               model.cycles(), launch.waves_per_simd);
   text += "instructions      cycles   share  active lanes  extra cache lines  bank conflicts\n";
   for (const auto& [label, counts] : rows) {
     const double share = percentage(counts.clocks, total.clocks);
@@ -63,13 +73,17 @@ std::string profile_table(const Launch& launch, const CycleModel& model) {
 std::string line_coverage(const Launch& launch, const CycleModel& model) {
   const elf::LineTable& table = *launch.dispatch.lines;
   std::map<std::string, std::map<uint32_t, uint64_t>> files;
-  for (const elf::LineTable::Row& row : table.rows())
+  for (const elf::LineTable::Row& row : table.rows()) {
     if (row.line != 0) files[table.files()[row.file]].try_emplace(row.line);
+    for (const elf::LineTable::Call& call : table.calls_at(row.address))
+      files[std::string(call.path)].try_emplace(call.line);
+  }
   for (const auto& [step, totals] : model.profile()) {
-    const SourceLine source = launch.source_of(*step);
-    if (source.line == 0) continue;
-    uint64_t& threads = files[source.path][source.line];
-    threads = std::max(threads, totals.active_lanes);
+    for (const SourceLine& source : lines_of(launch, *step)) {
+      if (source.line == 0) continue;
+      uint64_t& threads = files[source.path][source.line];
+      threads = std::max(threads, totals.active_lanes);
+    }
   }
   std::string text;
   for (const auto& [path, lines] : files) {

@@ -2,6 +2,7 @@
 #include "runtime/emu/inspect/progress.h"
 
 #include "runtime/emu/launch.h"
+#include "support/demangle.h"
 #include "support/format.h"
 
 namespace wavecc::emu {
@@ -29,7 +30,7 @@ void ProgressLine::update(uint64_t finished_groups) {
   is_shown_ = true;
   const auto seconds = std::chrono::duration_cast<std::chrono::seconds>(Clock::now() - start_).count();
   print_formatted(launch_.options.terminal, "{}emulating {:.32}: {} of {} blocks, {} s", kEraseLine,
-                  launch_.dispatch.kernel_name, finished_groups, launch_.group_count, seconds);
+                  readable_name(launch_.dispatch.kernel_name), finished_groups, launch_.group_count, seconds);
 }
 
 }  // namespace wavecc::emu

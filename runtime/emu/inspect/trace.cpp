@@ -7,9 +7,11 @@
 
 #include "encode/printer.h"
 #include "runtime/emu/check/findings.h"
+#include "runtime/emu/inspect/register_watch.h"
 #include "runtime/emu/inspect/source_text.h"
 #include "runtime/emu/launch.h"
 #include "runtime/emu/numerics.h"
+#include "support/demangle.h"
 #include "support/format.h"
 
 namespace wavecc::emu {
@@ -51,9 +53,7 @@ class Tracer final : public Observer {
     append_formatted(text, "{:+#7x}  {:0{}x}  {}\n", static_cast<int64_t>(step.address - launch_.kernel->entry()),
                      wave.exec(), wave.lane_count() / 4, encode::to_text(step.instruction, launch_.target));
     inspection_.print(text);
-    sgprs_ = wave.sgpr;
-    scc_ = wave.scc;
-    rows_ = wave.register_storage;
+    registers_.remember(wave);
   }
 
   void after_step(const Wave& wave, const Step& step) override {
@@ -63,17 +63,17 @@ class Tracer final : public Observer {
     for (unsigned number = 0; number < isa::kScalarRegisterCount; ++number) {
       const uint32_t value = wave.sgpr[number];
       const bool is_mask = number >= isa::kVcc || step.info->dst[0] == isa::Type::Mask;
-      if (value != sgprs_[number])
+      if (registers_.has_new_sgpr(wave, number))
         append_formatted(changes, "  {} = {}", register_name(wave, number),
                          is_mask ? formatted("{:#010x}", value) : value_text(value, is_float));
     }
-    if (wave.scc != scc_) append_formatted(changes, "  scc = {}", wave.scc ? 1 : 0);
+    if (registers_.has_new_scc(wave)) append_formatted(changes, "  scc = {}", wave.scc ? 1 : 0);
     const Kernel& kernel = *launch_.kernel;
     for (unsigned row = 0; row < kernel.row_count(); ++row) {
       const std::vector<uint32_t> values = changed_lanes(wave, row);
-      const unsigned number = row < kernel.vgpr_count() ? kFirstVgpr + row : kFirstAgpr + row - kernel.vgpr_count();
       if (!values.empty())
-        append_formatted(changes, "  {} = {}", register_name(wave, number), lanes_text(values, is_float));
+        append_formatted(changes, "  {} = {}", register_name(wave, number_of_row(kernel, row)),
+                         lanes_text(values, is_float));
     }
     if (!changes.empty()) inspection_.print(std::string(11 + wave.lane_count() / 4, ' ') + changes + "\n");
   }
@@ -81,11 +81,7 @@ class Tracer final : public Observer {
  private:
   // Empty if no lane changed. Otherwise the active lanes, and any other that changed.
   std::vector<uint32_t> changed_lanes(const Wave& wave, unsigned row) const {
-    uint64_t changed = 0;
-    for (unsigned lane = 0; lane < wave.lane_count(); ++lane) {
-      const Row& old = rows_[lane / kRowLanes * launch_.kernel->row_count() + row];
-      if (wave.lane(row, lane) != old.lane[lane % kRowLanes]) changed |= uint64_t{1} << lane;
-    }
+    const uint64_t changed = registers_.changed_lanes(wave, row);
     std::vector<uint32_t> values;
     if (changed != 0)
       for_each_lane(changed | wave.exec(), [&](unsigned lane) { values.push_back(wave.lane(row, lane)); });
@@ -96,9 +92,7 @@ class Tracer final : public Observer {
   const Inspection& inspection_;
   SourceText sources_;
   SourceLine source_;
-  std::array<uint32_t, 256> sgprs_ = {};
-  bool scc_ = false;
-  std::vector<Row> rows_;
+  RegisterWatch registers_;
 };
 
 }  // namespace
@@ -117,7 +111,7 @@ void attach_trace(Group& group, const Launch& launch) {
   if (group.number != inspection.traced_block) return;
   inspection.print(formatted(
       "trace of {}, block ({}, {}, {}), wave {}\n offset  {:{}}  instruction, and the registers that it changed\n",
-      launch.dispatch.kernel_name, group.id[0], group.id[1], group.id[2], inspection.traced_wave, "exec",
+      readable_name(launch.dispatch.kernel_name), group.id[0], group.id[1], group.id[2], inspection.traced_wave, "exec",
       launch.target.wave_size / 4));
   group.observers.push_back(std::make_unique<Tracer>(launch));
 }

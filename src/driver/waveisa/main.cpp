@@ -33,6 +33,7 @@ constexpr std::string_view kUsage = R"(usage: waveisa COMMAND [-arch=TARGET] ...
   asm k.s -o k.hsaco                     assemble and link a listing in LLVM's syntax
   disasm k.hsaco [-o k.s]                a listing that assembles again
   html k.cu [-o k.html] [OPTION]...      a page of source, IR and machine code; the options are wavecc's
+  html k.cu ... -- KERNEL ARGUMENT...    the same, with a launch to step through; the arguments are waverun's
 
 The target is a file's own, else -arch, else the first in $WAVECC_ARCH, else gfx1100.
 Colour is used on a terminal, unless $NO_COLOR is set.

@@ -11,7 +11,8 @@ struct Page {
   std::string text;
 };
 
-// `arguments` are wavecc's, and name one CUDA file. Throws InputError, or StepFailed with the diagnostics.
+// `arguments` are wavecc's, and name one CUDA file; those after `--` are waverun's, for a launch to step through.
+// Throws InputError, or StepFailed with the diagnostics.
 Page compile_to_page(std::span<const std::string> arguments);
 
 }  // namespace wavecc::driver

@@ -78,12 +78,28 @@ class Emitter {
       relax_branches(function, target_);
       is_relaxed = true;
     }
+    if (line_info_ != nullptr) add_lines(function, start);
+    contents_.symbols.push_back(
+        {function.name, SectionId::Text, 4 * start, 4 * (text_.size() - start), true, function.is_kernel});
+  }
+
+  void add_lines(const AllocatedFunction& function, size_t start) {
+    if (locations_.empty()) return;
+    lines_.begin_function(4 * start, function.name);
+    // A prologue has no line, and must not take the last one of the function before.
+    if (locations_.front().first != start)
+      lines_.add(4 * start, line_info_->position(locations_.front().second).path, 0, 0);
     for (const auto& [word, location] : locations_) {
       const SourcePosition position = line_info_->position(location);
       lines_.add(4 * word, position.path, position.line, position.column);
+      std::vector<elf::LineTable::Call> calls;
+      for (const InlinedCall& call : line_info_->inlined_calls(location)) {
+        const SourcePosition place = line_info_->position(call.place);
+        calls.push_back({call.callee, place.path, place.line});
+      }
+      lines_.add_calls(4 * word, calls);
     }
-    contents_.symbols.push_back(
-        {function.name, SectionId::Text, 4 * start, 4 * (text_.size() - start), true, function.is_kernel});
+    lines_.end_function(4 * text_.size());
   }
 
   enum class Outcome : uint8_t { Done, OutOfReach, Padded };
