@@ -1,23 +1,50 @@
 // Cooperative groups: the grid, the block, tiles, and other sets of lanes within one warp.
 #pragma once
 #define _COOPERATIVE_GROUPS_H_
-#ifdef __CUDACC__
+#if defined(__CUDACC__) || defined(__HIP__)
 
 namespace cooperative_groups {
+
+// HIP's warp is the whole wave.
+// clang-format off
+#ifdef __HIP__
+typedef unsigned long long __lane_mask;
+constexpr unsigned __widest_warp = 64;
+__device__ inline unsigned __own_lane() { return __lane_id(); }
+__device__ inline unsigned __count_lanes(__lane_mask lanes) { return __popcll(lanes); }
+__device__ inline unsigned __first_of_tile(unsigned size) { return __own_lane() & (64 - size); }
+__device__ __forceinline__ __lane_mask __lanes_of_tile(unsigned size) {
+  if (size > 32 && __wavecc_wave_size() == 32) asm volatile(".error \"a tile cannot be larger than a warp\"");
+  return ~0ull >> (64 - size) << __first_of_tile(size);
+}
+__device__ inline unsigned __lane_of_rank(__lane_mask lanes, unsigned rank) {
+  const unsigned below = __popc((unsigned)lanes), wanted = rank % warpSize;
+  return wanted < below ? __fns((unsigned)lanes, 0, wanted + 1) : 32 + __fns(lanes >> 32, 0, wanted - below + 1);
+}
+#else
+typedef unsigned __lane_mask;
+constexpr unsigned __widest_warp = 32;
+__device__ inline unsigned __own_lane() { return __wavecc_lane(); }
+__device__ inline unsigned __count_lanes(__lane_mask lanes) { return __popc(lanes); }
+__device__ inline unsigned __first_of_tile(unsigned size) { return __own_lane() & (32 - size); }
+__device__ inline __lane_mask __lanes_of_tile(unsigned size) { return __wavecc_tile_lanes(size); }
+__device__ inline unsigned __lane_of_rank(__lane_mask lanes, unsigned rank) { return __fns(lanes, 0, rank % 32 + 1); }
+#endif
+// clang-format on
 
 // A block, or some lanes of one warp.
 class thread_group {
  public:
-  __device__ thread_group(unsigned lanes, unsigned count, unsigned rank) : lanes_(lanes), count_(count), rank_(rank) {}
+  __device__ thread_group(__lane_mask lanes, unsigned count, unsigned rank) : lanes_(lanes), count_(count), rank_(rank) {}
 
   __device__ unsigned long long size() const { return count_; }
   __device__ unsigned long long num_threads() const { return count_; }
   __device__ unsigned long long thread_rank() const { return rank_; }
   __device__ void sync() const { lanes_ == 0 ? __syncthreads() : __syncwarp(lanes_); }
-  __device__ unsigned __lanes() const { return lanes_; }
+  __device__ __lane_mask __lanes() const { return lanes_; }
 
  protected:
-  unsigned lanes_;  // None stands for the whole block.
+  __lane_mask lanes_;  // None stands for the whole block.
   unsigned count_, rank_;
 };
 
@@ -66,7 +93,7 @@ class grid_group {
 template <class Group>
 class __lane_group : public thread_group {
  public:
-  __device__ __lane_group(unsigned lanes, unsigned count, unsigned rank, unsigned place, unsigned siblings)
+  __device__ __lane_group(__lane_mask lanes, unsigned count, unsigned rank, unsigned place, unsigned siblings)
       : thread_group(lanes, count, rank), place_(place), siblings_(siblings) {}
 
   __device__ unsigned thread_rank() const { return rank_; }
@@ -75,33 +102,33 @@ class __lane_group : public thread_group {
   __device__ void sync() const { __syncwarp(lanes_); }
   __device__ int any(int predicate) const { return __any_sync(lanes_, predicate); }
   __device__ int all(int predicate) const { return __all_sync(lanes_, predicate); }
-  __device__ unsigned ballot(int predicate) const { return ranks(__ballot_sync(lanes_, predicate)); }
+  __device__ __lane_mask ballot(int predicate) const { return ranks(__ballot_sync(lanes_, predicate)); }
   template <class Value>
-  __device__ unsigned match_any(Value value) const {
+  __device__ __lane_mask match_any(Value value) const {
     return ranks(__match_any_sync(lanes_, value));
   }
   template <class Value>
-  __device__ unsigned match_all(Value value, int& all_match) const {
+  __device__ __lane_mask match_all(Value value, int& all_match) const {
     return ranks(__match_all_sync(lanes_, value, &all_match));
   }
 
  private:
-  __device__ unsigned ranks(unsigned lanes) const { return static_cast<const Group*>(this)->__ranks(lanes); }
+  __device__ __lane_mask ranks(__lane_mask lanes) const { return static_cast<const Group*>(this)->__ranks(lanes); }
 
   unsigned place_, siblings_;
 };
 
 class coalesced_group : public __lane_group<coalesced_group> {
  public:
-  __device__ explicit coalesced_group(unsigned lanes, unsigned place = 0, unsigned siblings = 1)
-      : __lane_group<coalesced_group>(lanes, __popc(lanes), __rank_in(lanes), place, siblings) {}
+  __device__ explicit coalesced_group(__lane_mask lanes, unsigned place = 0, unsigned siblings = 1)
+      : __lane_group<coalesced_group>(lanes, __count_lanes(lanes), __rank_in(lanes), place, siblings) {}
 
   __device__ unsigned size() const { return count_; }
   __device__ unsigned num_threads() const { return count_; }
 
   template <class Value>
   __device__ Value shfl(Value value, unsigned rank) const {
-    return __shfl_sync(lanes_, value, __fns(lanes_, 0, rank % 32 + 1));
+    return __shfl_sync(lanes_, value, __lane_of_rank(lanes_, rank));
   }
   template <class Value>
   __device__ Value shfl_up(Value value, unsigned delta) const {
@@ -112,22 +139,23 @@ class coalesced_group : public __lane_group<coalesced_group> {
     return shfl(value, delta < count_ - rank_ ? rank_ + delta : rank_);
   }
 
-  __device__ static unsigned __rank_in(unsigned lanes) { return __popc(lanes & ((1u << __wavecc_lane()) - 1)); }
-  __device__ unsigned __ranks(unsigned lanes) const {
-    unsigned ranks = 0, rank = 0;
-    for (unsigned rest = lanes_; rest != 0; rest &= rest - 1)
-      ranks |= (unsigned)((lanes & rest & (0 - rest)) != 0) << rank++;
+  __device__ static unsigned __rank_in(__lane_mask lanes) { return __count_lanes(lanes & ((__lane_mask(1) << __own_lane()) - 1)); }
+  __device__ __lane_mask __ranks(__lane_mask lanes) const {
+    __lane_mask ranks = 0;
+    unsigned rank = 0;
+    for (__lane_mask rest = lanes_; rest != 0; rest &= rest - 1)
+      ranks |= (__lane_mask)((lanes & rest & (0 - rest)) != 0) << rank++;
     return ranks;
   }
 };
 
-__device__ inline unsigned __lane_in_tile(unsigned size) { return __wavecc_lane() & (size - 1); }
+__device__ inline unsigned __lane_in_tile(unsigned size) { return __own_lane() & (size - 1); }
 
 template <unsigned Size>
 class __warp_tile : public __lane_group<__warp_tile<Size>> {
  public:
   __device__ __warp_tile(unsigned, unsigned place, unsigned siblings)
-      : __lane_group<__warp_tile>(__wavecc_tile_lanes(Size), Size, __lane_in_tile(Size), place, siblings) {}
+      : __lane_group<__warp_tile>(__lanes_of_tile(Size), Size, __lane_in_tile(Size), place, siblings) {}
 
   __host__ __device__ static constexpr unsigned size() { return Size; }
   __host__ __device__ static constexpr unsigned num_threads() { return Size; }
@@ -139,7 +167,7 @@ class __warp_tile : public __lane_group<__warp_tile<Size>> {
   template <class Value> __device__ Value shfl_xor(Value value, unsigned mask) const { return __shfl_xor_sync(this->lanes_, value, mask, Size); }
   // clang-format on
 
-  __device__ unsigned __ranks(unsigned lanes) const { return lanes >> (__wavecc_lane() & (32 - Size)); }
+  __device__ __lane_mask __ranks(__lane_mask lanes) const { return lanes >> __first_of_tile(Size); }
 };
 
 struct __tile_memory {
@@ -212,7 +240,7 @@ class __wide_tile {
   unsigned rank_, place_, siblings_;
 };
 
-template <unsigned Size, bool = (Size > 32)>
+template <unsigned Size, bool = (Size > __widest_warp)>
 struct __tile_kind {
   typedef __warp_tile<Size> type;
 };
@@ -227,6 +255,7 @@ class thread_block_tile;
 template <unsigned Size>
 class thread_block_tile<Size, void> : public __tile_kind<Size>::type {
   static_assert(Size != 0 && Size <= 1024 && (Size & (Size - 1)) == 0, "the size of a tile is a power of two");
+  static_assert(Size <= __widest_warp || __widest_warp == 32, "in HIP, a tile cannot be larger than a warp");
   typedef typename __tile_kind<Size>::type Base;
 
  public:
@@ -239,7 +268,7 @@ class thread_block_tile : public thread_block_tile<Size, void> {
  public:
   __device__ explicit thread_block_tile(const Parent& parent)
       : thread_block_tile<Size, void>(parent.thread_rank(), parent.size()) {
-    if constexpr (Size > 32) __tile_memory::prepare(parent);
+    if constexpr (Size > __widest_warp) __tile_memory::prepare(parent);
   }
 };
 
@@ -263,22 +292,22 @@ __device__ thread_block_tile<Size, Parent> tiled_partition(const Parent& parent)
 
 __device__ inline coalesced_group tiled_partition(const thread_group& parent, unsigned size) {
   const unsigned place = (unsigned)parent.thread_rank() / size, siblings = ((unsigned)parent.size() + size - 1) / size;
-  const unsigned among = parent.__lanes() == 0 ? ~0u : parent.__lanes();
+  const __lane_mask among = parent.__lanes() == 0 ? ~__lane_mask(0) : parent.__lanes();
   return coalesced_group(__match_any_sync(among, place), place, siblings);
 }
 
 template <class Group>
 __device__ coalesced_group binary_partition(const Group& parent, bool predicate) {
-  const unsigned chosen = __ballot_sync(parent.__lanes(), predicate);
+  const __lane_mask chosen = __ballot_sync(parent.__lanes(), predicate);
   if (chosen == 0 || chosen == parent.__lanes()) return coalesced_group(parent.__lanes());
   return coalesced_group(predicate ? chosen : parent.__lanes() & ~chosen, predicate, 2);
 }
 
 template <class Group, class Label>
 __device__ coalesced_group labeled_partition(const Group& parent, Label label) {
-  const unsigned lanes = __match_any_sync(parent.__lanes(), label);
-  const unsigned leaders = __ballot_sync(parent.__lanes(), coalesced_group::__rank_in(lanes) == 0);
-  return coalesced_group(lanes, __popc(leaders & ((lanes & (0 - lanes)) - 1)), __popc(leaders));
+  const __lane_mask lanes = __match_any_sync(parent.__lanes(), label);
+  const __lane_mask leaders = __ballot_sync(parent.__lanes(), coalesced_group::__rank_in(lanes) == 0);
+  return coalesced_group(lanes, __count_lanes(leaders & ((lanes & (0 - lanes)) - 1)), __count_lanes(leaders));
 }
 
 // clang-format off

@@ -7,7 +7,7 @@
 
 namespace __wavecc_narrow_float {
 
-#ifdef __CUDA_ARCH__
+#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
 __device__ unsigned short half_from_float(float value) __WAVECC_OP("v_cvt_f16_f32");
 __device__ float half_to_float(unsigned short bits) __WAVECC_OP("v_cvt_f32_f16");
 

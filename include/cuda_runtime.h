@@ -7,7 +7,7 @@
 
 #ifndef __WAVECC_BRIEF_HEADERS__
 
-#ifdef __CUDACC__
+#if defined(__CUDACC__) || defined(__HIP__)
 /* nvcc brings these in, and programs rely on it. */
 #include <assert.h>
 #include <ctype.h>

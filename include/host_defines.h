@@ -1,7 +1,7 @@
 /* CUDA's qualifiers, for the host's compiler. wavecc defines them itself wherever they mean something. */
 #ifndef __HOST_DEFINES_H__
 #define __HOST_DEFINES_H__
-#ifndef __CUDA_ARCH__
+#if !defined(__CUDA_ARCH__) && !defined(__HIP_DEVICE_COMPILE__)
 
 #ifndef __host__
 #define __host__

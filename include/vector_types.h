@@ -1,6 +1,6 @@
 /* CUDA's vector types and dim3 for the host. The device pass finds them in its library when they are first named. */
 #pragma once
-#ifndef __CUDA_ARCH__
+#if !defined(__CUDA_ARCH__) && !defined(__HIP_DEVICE_COMPILE__)
 
 #include "wavecc/vector_family.h"
 

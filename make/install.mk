@@ -6,14 +6,26 @@ INSTALLED = $(DESTDIR)$(PREFIX)
 
 # One archive holds all of these. Each is a linker script that names it, so that any linker's -lcudart works.
 RUNTIME_ALIASES := $(patsubst %,$(BUILD)/lib/lib%.a,cuda cudadevrt cudart culibos nvToolsExt nvidia-ml)
+HIP_ALIASES := $(patsubst %,$(BUILD)/lib/lib%.a,amdhip64 hiprtc hipblas rocblas)
 NVCC_FOLDER := $(BUILD)/nvcc-bin
 
-all: $(RUNTIME_ALIASES) $(NVCC_FOLDER)/__nvcc_device_query $(BUILD)/share/man/man1/wavecc.1 \
+all: $(RUNTIME_ALIASES) $(HIP_ALIASES) $(NVCC_FOLDER)/hipcc $(NVCC_FOLDER)/__nvcc_device_query $(BUILD)/share/man/man1/wavecc.1 \
      $(BUILD)/share/wavecc/wavecc.cmake
 
 $(RUNTIME_ALIASES):
 	@mkdir -p $(@D)
 	@echo 'INPUT(libcudart_static.a -lstdc++ -lm -lpthread -ldl)' > $@
+
+# HIP's headers are faces over CUDA's functions, so its libraries are those.
+$(BUILD)/lib/libamdhip64.a $(BUILD)/lib/libhiprtc.a: private FACED = libnvrtc.a
+$(BUILD)/lib/libhipblas.a $(BUILD)/lib/librocblas.a: private FACED = libcublas.a
+$(HIP_ALIASES):
+	@mkdir -p $(@D)
+	@echo 'INPUT($(FACED))' > $@
+
+$(NVCC_FOLDER)/hipcc: | $(BUILD)/bin/wavecc
+	@mkdir -p $(@D)
+	@ln -sf ../bin/wavecc $@
 
 # Makefiles run __nvcc_device_query for the compute capability to pass to -arch.
 $(NVCC_FOLDER)/__nvcc_device_query: src/lexer/predefined.h

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "scan.h"
-#ifdef __CUDACC__
+#if defined(__CUDACC__) || defined(__HIP__)
 
 namespace cooperative_groups {
 

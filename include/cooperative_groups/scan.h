@@ -2,7 +2,7 @@
 #pragma once
 
 #include "../cooperative_groups.h"
-#ifdef __CUDACC__
+#if defined(__CUDACC__) || defined(__HIP__)
 
 namespace cooperative_groups {
 
@@ -22,7 +22,7 @@ __WAVECC_COMBINER(bit_xor, (left ^ right))
 template <class Group, class Value, class Combine = plus<Value>>
 __device__ Value inclusive_scan(const Group& group, Value value, Combine combine = Combine()) {
 #pragma unroll
-  for (unsigned distance = 1; distance < 32; distance *= 2) {
+  for (unsigned distance = 1; distance < __widest_warp; distance *= 2) {
     if (distance >= group.size()) break;
     const Value earlier = group.shfl_up(value, distance);
     if (group.thread_rank() >= distance) value = combine(earlier, value);

@@ -1,7 +1,7 @@
 // What the host half of a .cu file needs of the device library. Device-only functions are declared, so that bodies
 // which name them still compile, and never defined. A parameter list of `...` loses to any overload of the user's.
 #pragma once
-#if defined(__CUDACC__) && !defined(__CUDA_ARCH__)
+#if (defined(__CUDACC__) || defined(__HIP__)) && !defined(__CUDA_ARCH__) && !defined(__HIP_DEVICE_COMPILE__)
 
 #include "../vector_types.h"
 #include "handle_types.h"
@@ -12,7 +12,9 @@
 
 __attribute__((weak)) extern const uint3 threadIdx, blockIdx;
 __attribute__((weak)) extern const dim3 blockDim, gridDim;
+#ifndef __HIP__
 constexpr int warpSize = 32;
+#endif
 
 // clang-format off
 __WAVECC_ABSENT

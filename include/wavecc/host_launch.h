@@ -9,6 +9,7 @@
 #define __WAVECC_OP(...)
 
 #include "../cuda_runtime.h"
+#include "assembled_kernels.h"
 #include "host_abi.h"
 
 // Calls to __device__ functions draw this warning. wavecc makes it an error in the functions that must make none.
@@ -72,6 +73,27 @@ struct Stub {
   Kernel kernel;
   unsigned parameter_sizes[sizeof...(Parameters) + 1];
 };
+
+// A kernel that this file only declares may be in a .s file. Any other ignores the offer.
+template <class... Parameters>
+struct OfferingLaunch {
+  void operator()(Parameters... parameters) const { offer(parameters..., static_cast<Parameters&&>(parameters)...); }
+
+  void offer(Argument<Parameters>... arguments, Parameters&&... parameters) const {
+    void* addresses[] = {arguments.address()..., nullptr};
+    const unsigned sizes[] = {Argument<Parameters>::kSize..., 0};
+    offered_arguments() = OfferedArguments{addresses, sizes};
+    stub(static_cast<Parameters&&>(parameters)...);
+    offered_arguments() = OfferedArguments();
+  }
+
+  void (*stub)(Parameters...);
+};
+
+template <class... Parameters>
+OfferingLaunch<Parameters...> offering_arguments(void (*stub)(Parameters...)) {
+  return {stub};
+}
 
 // wavecc writes a Unit and its symbols at __wavecc_unit.
 struct Symbol {

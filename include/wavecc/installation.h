@@ -2,7 +2,7 @@
 #pragma once
 
 /* The source tree, from which wavecc itself is built, has no index and is no installation. */
-#if !defined(__CUDA_ARCH__) && __has_include("library.index")
+#if !defined(__CUDA_ARCH__) && !defined(__HIP_DEVICE_COMPILE__) && __has_include("library.index")
 #ifdef __cplusplus
 extern "C" {
 #endif

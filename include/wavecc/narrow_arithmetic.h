@@ -120,7 +120,7 @@ __WAVECC_OPERATORS(Two, 2, __hb, __h2div, __WAVECC_OF_WORD(__WAVECC_FORMAT::kOne
 #undef __WAVECC_RELATION
 #undef __WAVECC_OPERATOR
 
-#ifdef __CUDACC__
+#if defined(__CUDACC__) || defined(__HIP__)
 #define __WAVECC_MATH(name, of_float)                                   \
   __device__ inline One h##name(One value) { return of_float((float)value); } \
   __device__ inline Two h2##name(Two pair) { return Two(h##name(pair.x), h##name(pair.y)); }

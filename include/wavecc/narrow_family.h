@@ -21,6 +21,9 @@ struct alignas(2) One {
   __WAVECC_FROM(double) __WAVECC_FROM(int) __WAVECC_FROM(unsigned) __WAVECC_FROM(long) __WAVECC_FROM(unsigned long)
   __WAVECC_FROM(long long) __WAVECC_FROM(unsigned long long)
 #undef __WAVECC_FROM
+#if defined(__HIP_DEVICE_COMPILE__) || (defined(__HIP__) && defined(__FLT16_MAX__) && defined(__x86_64__))
+  __WAVECC_SHARED One(_Float16 value) : __x(__WAVECC_FORMAT::encode(value)) {}
+#endif
   __WAVECC_SHARED operator float() const { return __WAVECC_FORMAT::decode(__x); }
   __WAVECC_SHARED operator __WAVECC_RAW_ONE() const volatile { return {__x}; }
   // As a template this is no copy assignment, and leaves the type trivially copyable.

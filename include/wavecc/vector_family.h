@@ -10,11 +10,20 @@
 #define __WAVECC_STRUCT(name, alignment, fields) typedef struct __attribute__((aligned(alignment))) name { fields; } name;
 #endif
 
+#ifdef __HIP__
+#include "hip/vector_members.h"
+#define __WAVECC_VECTOR_TYPES(name, T)                                                         \
+  __WAVECC_STRUCT(name##1, sizeof(T), __WAVECC_MEMBERS_1(name##1, T) T x)                      \
+  __WAVECC_STRUCT(name##2, 2 * sizeof(T), __WAVECC_MEMBERS_2(name##2, T) T x; T y)             \
+  __WAVECC_STRUCT(name##3, sizeof(T), __WAVECC_MEMBERS_3(name##3, T) T x; T y; T z)            \
+  __WAVECC_STRUCT(name##4, sizeof(T) < 4 ? 4 * sizeof(T) : 16, __WAVECC_MEMBERS_4(name##4, T) T x; T y; T z; T w)
+#else
 #define __WAVECC_VECTOR_TYPES(name, T)          \
   __WAVECC_STRUCT(name##1, sizeof(T), T x)      \
   __WAVECC_STRUCT(name##2, 2 * sizeof(T), T x; T y) \
   __WAVECC_STRUCT(name##3, sizeof(T), T x; T y; T z) \
   __WAVECC_STRUCT(name##4, sizeof(T) < 4 ? 4 * sizeof(T) : 16, T x; T y; T z; T w)
+#endif
 
 #define __WAVECC_MAKE_FOUR(name, T) \
   __WAVECC_SHARED name make_##name(T x, T y, T z, T w) { name made = {x, y, z, w}; return made; }

@@ -1,4 +1,6 @@
 // The calls that wavecc's generated host code makes.
+#include "runtime/core/hip_limits.h"
+#include "wavecc/hip/host_abi.h"
 #include "wavecc/host_abi.h"
 
 #include <array>
@@ -31,6 +33,8 @@ thread_local ConfigurationStack configurations;
 }  // namespace
 
 void __this_object_needs_the_cudart_of_wavecc__not_NVIDIAs() {}
+
+void __wavecc_allow_hip_limits() { allow_hip_limits(); }
 
 const char* __wavecc_device_target(int ordinal) {
   try {

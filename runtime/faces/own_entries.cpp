@@ -5,6 +5,7 @@
 // After the entries, whose names must be the true ones.
 #include "runtime/cudart/call.h"
 #include "runtime/driver/call.h"
+#include "wavecc/hip/host_abi.h"
 
 using namespace wavecc;
 

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "cuda.h"
+#include "driver/hipcc_flags.h"
 #include "driver/in_memory.h"
 #include "nvrtc.h"
 #include "runtime/nvrtc/jit_abi.h"
@@ -40,7 +41,9 @@ bool is_needless(std::string_view option) {
 // Unless the program names an AMD target, the code is for the GPUs that this process uses, if it can use any.
 std::vector<std::string> compiler_arguments(std::vector<std::string> options) {
   std::erase_if(options, is_needless);
-  options.emplace_back("-D__CUDACC_RTC__");
+  // hiprtc.h starts its options with this.
+  const bool is_hip = !options.empty() && options[0] == driver::kHipccMark;
+  options.emplace_back(is_hip ? "-D__HIPCC_RTC__" : "-D__CUDACC_RTC__");
   const auto names_target = [](const std::string& option) {
     return option.starts_with("gfx") || option.find("=gfx") != std::string::npos;
   };

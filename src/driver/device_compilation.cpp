@@ -24,6 +24,7 @@ namespace wavecc::driver {
 namespace {
 
 constexpr std::string_view kWaveSizeMacro = "__AMDGCN_WAVEFRONT_SIZE__";
+constexpr std::string_view kOlderWaveSizeMacro = "__AMDGCN_WAVEFRONT_SIZE";
 
 // nvcc preprocesses device code with the host compiler, so that one's variables and flags count without it too.
 void add_what_the_host_would(PreprocessorOptions& result, const Options& options) {
@@ -43,14 +44,27 @@ void add_what_the_host_would(PreprocessorOptions& result, const Options& options
 std::vector<MacroOption> macros_of(const isa::Target& target) {
   return {{formatted("__{}__", target.name)},
           {std::string(target.family->macro)},
-          {formatted("{}={}", kWaveSizeMacro, target.wave_size)}};
+          {formatted("{}={}", kWaveSizeMacro, target.wave_size)},
+          {formatted("{}={}", kOlderWaveSizeMacro, target.wave_size)}};
+}
+
+// The preprocessor starts with CUDA's macros.
+void add_dialect_macros(std::vector<MacroOption>& macros, Dialect dialect) {
+  if (dialect == Dialect::cuda) return;
+  std::vector<MacroOption> own = {{"__CUDA_ARCH__", /*undefines=*/true}};
+  for (const std::string_view macro : cuda_compiler_macros())
+    own.push_back({std::string(macro.substr(0, macro.find('='))), /*undefines=*/true});
+  const DialectRules& rules = rules_of(dialect);
+  for (const auto group : {rules.plain_macros, rules.source_macros, rules.device_macros})
+    for (const std::string_view macro : group) own.push_back({std::string(macro)});
+  macros.insert(macros.begin(), own.begin(), own.end());
 }
 
 // It goes by their form, since portable code may meet targets that this release does not know.
 bool is_target_macro(std::string_view word) {
   constexpr size_t kPrefix = std::string_view("__gfx").size();
   const bool has_prefix = word.starts_with("__gfx") || word.starts_with("__GFX");
-  return word == kWaveSizeMacro || (has_prefix && word.ends_with("__") && word[kPrefix] >= '0' && word[kPrefix] <= '9');
+  return word == kWaveSizeMacro || word == kOlderWaveSizeMacro || (has_prefix && word.ends_with("__") && word[kPrefix] >= '0' && word[kPrefix] <= '9');
 }
 
 }  // namespace
@@ -109,13 +123,16 @@ PreprocessorOptions DeviceCompilation::preprocessor_options(HeaderSet headers) c
                              .standard = options_.standard,
                              .headers = headers,
                              .host = headers == HeaderSet::host ? host_environment(job_) : nullptr};
-  if (const int capability = job_.capabilities().back(); capability != kComputeCapability) {
+  if (const int capability = job_.capabilities().back(); capability != kComputeCapability && options_.dialect == Dialect::cuda) {
     result.macros.insert(result.macros.begin(), {formatted("__CUDA_ARCH__={}0", capability)});
     result.macros.insert(result.macros.begin(), {"__CUDA_ARCH__", true});
   }
+  add_dialect_macros(result.macros, options_.dialect);
   if (!result.host) add_what_the_host_would(result, options_);
   if (headers == HeaderSet::brief) result.macros.emplace_back().text = "__WAVECC_BRIEF_HEADERS__";
   if (own_target_ == nullptr) return result;
+  if (rules_of(options_.dialect).warp_is_wave)
+    result.macros.push_back({formatted("__WAVECC_WAVE_SIZE__={}", own_target_->wave_size)});
   for (MacroOption& macro : macros_of(*own_target_)) {
     WAVECC_ASSERT(is_target_macro(std::string_view(macro.text).substr(0, macro.text.find('='))));
     result.macros.push_back(std::move(macro));
@@ -168,7 +185,8 @@ void DeviceCompilation::preprocess(const std::string& path, std::string text, st
   memory_headers_ = std::move(headers);
   attempt([&] {
     // Preprocessed text is all that -E gives, so no later stage could find out that the brief headers fell short.
-    if (options_.goal == Goal::preprocessed || !has_usual_host(options_)) return read_with_full_headers();
+    // Nor does the index say what the host's macros are in another dialect.
+    if (options_.goal == Goal::preprocessed || !has_usual_host(options_) || options_.dialect != Dialect::cuda) return read_with_full_headers();
     try {
       read_source(HeaderSet::brief);
     } catch (const NeedsFullHeaders&) {
@@ -234,14 +252,20 @@ ir::Module DeviceCompilation::lower_routines(const std::vector<std::string>& nam
 
 void DeviceCompilation::lower(const host::HostHalf* host_half,
                               const std::function<ExtraSymbols(sema::Unit&)>& find_extra) {
-  attempt([&] {
-    try {
-      check_and_lower(host_half, find_extra);
-    } catch (const NeedsFullHeaders&) {
-      read_with_full_headers();
-      check_and_lower(host_half, find_extra);
-    }
-  });
+  try {
+    attempt([&] {
+      try {
+        check_and_lower(host_half, find_extra);
+      } catch (const NeedsFullHeaders&) {
+        read_with_full_headers();
+        check_and_lower(host_half, find_extra);
+      }
+    });
+  } catch (const StepFailed&) {
+    // Until there is a target, the size of such a warp is no constant, which may be all that is wrong.
+    if (suits_every_target() && rules_of(options_.dialect).warp_is_wave) throw NeedsTarget();
+    throw;
+  }
 }
 
 void DeviceCompilation::check_and_lower(const host::HostHalf* host_half,

@@ -10,7 +10,9 @@
 #include <filesystem>
 #include <functional>
 #include <new>
+#include <optional>
 
+#include "driver/assembled_kernels.h"
 #include "driver/device_link.h"
 #include "driver/host_compiler.h"
 #include "driver/job.h"
@@ -30,7 +32,8 @@ namespace wavecc::driver {
 namespace {
 
 bool has_device_code(const Input& input) {
-  return input.kind == InputKind::cuda || input.kind == InputKind::ptx || input.kind == InputKind::ir;
+  return input.kind == InputKind::cuda || input.kind == InputKind::ptx || input.kind == InputKind::ir ||
+         input.kind == InputKind::assembly;
 }
 bool is_source(const Input& input) {
   return has_device_code(input) || input.kind == InputKind::c || input.kind == InputKind::cxx;
@@ -106,6 +109,13 @@ class Driver {
   }
 
  private:
+  // One command may have files of both dialects.
+  const Job& job_for(const Input& input) {
+    if (input.dialect == options_.dialect) return job_;
+    other_job_.emplace(job_).options.dialect = input.dialect;
+    return *other_job_;
+  }
+
   // These are the lines of `nvcc -v` from which CMake learns where the toolkit is and how programs are linked.
   void describe_installation() const {
     print_formatted(stderr, "#$ TOP={0}\n#$ NVVMIR_LIBRARY_DIR={0}/nvvm/libdevice\n#$ INCLUDES={1}\n#$ LIBRARIES={2}\n",
@@ -115,6 +125,9 @@ class Driver {
 
   void print_information() const {
     std::string text = options_.goal == Goal::version ? version_text() : options_.goal == Goal::help ? help_text() : "";
+    // Build scripts take HIP's release from this line.
+    if (options_.goal == Goal::version && options_.is_hipcc)
+      text = formatted("HIP version: {}\n{}", kHipVersion, text.substr(0, text.find('\n') + 1));
     if (options_.goal == Goal::target_list) {
       for (const isa::Target& target : isa::all_targets()) append_formatted(text, "{}\n", target.name);
     }
@@ -171,8 +184,8 @@ class Driver {
       if (!has_device_code(input)) {
         for (const host::IncludedFile& file : host::files_named_in(host_.preprocess_plain(input)))
           workspace_.inputs().add(file.path);
-      } else if (has_several) {
-        SourceCompilation(job_, workspace_, input).read_headers();
+      } else if (has_several && input.kind != InputKind::assembly) {
+        SourceCompilation(job_for(input), workspace_, input).read_headers();
       }
     }
     for (const std::string& output : outputs) workspace_.inputs().refuse_as_output(output);
@@ -210,7 +223,8 @@ class Driver {
           lists_headers ? dependency_flags(object, rule_file) : std::vector<std::string>{"-E", "-o", output};
       return host_.compile_plain(input, flags);
     }
-    SourceCompilation source(job_, workspace_, input);
+    if (input.kind == InputKind::assembly) return write_output(output, assemble_kernels(job_, input.path));
+    SourceCompilation source(job_for(input), workspace_, input);
     if (lists_headers)
       return write_output(rule_file, dependency_rule(object, source.dependencies(), options_.dependencies));
     write_output(output,
@@ -220,8 +234,12 @@ class Driver {
 
   // `final_output` is what the user asked for, which `object` becomes or is linked into.
   void compile_object(const Input& input, const std::string& object, const std::string& final_output) {
+    if (input.kind == InputKind::assembly) {
+      const std::string stubs = workspace_.write(input.path, ".stubs.cpp", write_kernel_stubs(job_, input.path));
+      return host_.compile_plain({InputKind::cxx, stubs}, std::vector<std::string>{"-w", "-c", "-o", object});
+    }
     if (has_device_code(input)) {
-      SourceCompilation source(job_, workspace_, input);
+      SourceCompilation source(job_for(input), workspace_, input);
       source.compile_object(object);
       return write_dependencies(source, input, final_output);
     }
@@ -277,6 +295,7 @@ class Driver {
 
   const Job& job_;
   const Options& options_;
+  std::optional<Job> other_job_;
   HostCompiler host_;
   Workspace workspace_;
 };

@@ -4,7 +4,7 @@
 #include <cstdlib>
 #include <initializer_list>
 
-#include "lexer/predefined.h"
+#include "host/rewrite_vectors.h"
 #include "support/error.h"
 #include "support/file.h"
 #include "support/format.h"
@@ -17,6 +17,18 @@ using Arguments = std::vector<std::string>;
 void add(Arguments& arguments, std::initializer_list<std::string> more) { arguments.insert(arguments.end(), more); }
 void add_all(Arguments& arguments, std::span<const std::string> more) {
   arguments.insert(arguments.end(), more.begin(), more.end());
+}
+
+void add_macros(Arguments& arguments, std::span<const std::string_view> macros) {
+  for (const std::string_view macro : macros) arguments.push_back(formatted("-D{}", macro));
+}
+
+// Host code has a constant for it only if the targets agree.
+void add_wave_size(Arguments& arguments, std::span<const isa::Target* const> targets) {
+  const unsigned lanes = targets[0]->wave_size;
+  if (std::ranges::any_of(targets, [&](const isa::Target* target) { return target->wave_size != lanes; })) return;
+  for (const char* name : {"__WAVECC_WAVE_SIZE__", "__AMDGCN_WAVEFRONT_SIZE__", "__AMDGCN_WAVEFRONT_SIZE"})
+    arguments.push_back(formatted("-D{}={}", name, lanes));
 }
 
 bool starts_with_any(std::string_view text, std::initializer_list<std::string_view> prefixes) {
@@ -85,6 +97,9 @@ Arguments HostCompiler::compile_flags(bool is_cxx) const {
   if (!options_.host_level.empty()) arguments.push_back("-O" + options_.host_level);
   if (options_.makes_shared_library) arguments.emplace_back("-fPIC");
   add_all(arguments, options_.host_flags);
+  // hipcc's -std=c99 is for its C files alone.
+  if (is_cxx && options_.is_hipcc)
+    std::erase_if(arguments, [](const std::string& flag) { return flag.starts_with("-std=") && flag.find("++") == flag.npos; });
   return arguments;
 }
 
@@ -102,15 +117,24 @@ void HostCompiler::add_include_folders(Arguments& arguments) const {
 
 std::string HostCompiler::preprocess_cuda(const std::string& source) const {
   Arguments arguments = compile_flags(true);
-  for (const std::string_view macro : cuda_compiler_macros()) arguments.push_back(formatted("-D{}", macro));
+  const DialectRules& rules = rules_of(options_.dialect);
+  add_macros(arguments, rules.source_macros);
+  add_macros(arguments, rules.plain_macros);
+  if (rules.warp_is_wave) add_wave_size(arguments, job_.targets);
   // #ifdef finds these, and they survive for the rewriter. In a header of ours each use would cost two line markers.
   for (const char* name : {"global", "device", "host", "shared", "constant", "managed", "forceinline", "noinline"}) {
     arguments.push_back(formatted("-D__{0}__=__{0}__", name));
   }
   add(arguments, {"-include", "wavecc/host_launch.h"});
+  if (!rules.host_prelude.empty()) add(arguments, {"-include", std::string(rules.host_prelude)});
+  const auto end_of_preludes = std::ssize(arguments);
   add_preprocessor_flags(arguments, job_.macros());
   add(arguments, {"-E", "-x", "c++", source});
-  return run(std::move(arguments), true);
+  std::string text = run(arguments, /*captures_output=*/true);
+  // Few files have such vectors, so the others are spared their header.
+  if (text.find(host::kVectorAttribute) == std::string::npos) return text;
+  arguments.insert(arguments.begin() + end_of_preludes, {"-w", "-include", "wavecc/vector_extension.h"});
+  return run(std::move(arguments), /*captures_output=*/true);
 }
 
 // What only the erased device code used now looks unused. Link-time optimisation would leave no symbols to read.
@@ -146,9 +170,7 @@ void HostCompiler::assemble(const std::string& assembly, const std::string& outp
 
 Arguments HostCompiler::plain_command(const Input& source, std::span<const std::string> flags) const {
   Arguments arguments = compile_flags(source.kind == InputKind::cxx);
-  for (const std::string_view macro : cuda_compiler_macros()) {
-    if (!macro.starts_with("__CUDACC__")) arguments.push_back(formatted("-D{}", macro));
-  }
+  add_macros(arguments, rules_of(options_.dialect).plain_macros);
   add_preprocessor_flags(arguments, options_.macros);
   add_all(arguments, flags);
   add(arguments, {"-x", source.kind == InputKind::cxx ? "c++" : "c", source.path});
@@ -172,6 +194,13 @@ void HostCompiler::add_library(Arguments& arguments, const std::string& name) co
     if (!options_.links_runtime) arguments.emplace_back("-lcudart_static");
     return;
   }
+  // HIP's headers are faces over the same libraries.
+  if (name == "amdhip64") return add_library(arguments, "cudart");
+  if (name == "hiprtc") return add_library(arguments, "nvrtc");
+  if (name == "hipblas" || name == "rocblas") return add_library(arguments, "cublas");
+  if (starts_with_any(name, {"hipblaslt", "hipfft", "hiprand", "hipsolver", "hipsparse", "rocfft", "rocrand", "rocsolver",
+                             "rocsparse", "rccl", "MIOpen"}))
+    throw InputError(formatted("wavecc does not provide the library '{}', and ROCm's needs its own runtime", name));
   const bool is_nvidias =
       starts_with_any(name, {"cublas", "cudnn", "cufft", "cufile", "cupti", "curand", "cusolver", "cusparse",
                              "cutensor", "nccl", "nppc", "nppi", "npps", "nvidia-", "nvJitLink", "nvjpeg", "nvrtc"});
@@ -203,6 +232,8 @@ void HostCompiler::link(std::span<const Input> inputs, const std::string& output
   }
   arguments.push_back("-L" + job_.library_folder());
   if (options_.links_runtime) add(arguments, {"-lcudart_static", "-lrt", "-lpthread", "-ldl"});
+  // HIP's own library has hiprtc in it. An archive adds only what is used.
+  if (options_.is_hipcc && options_.links_runtime) arguments.emplace_back("-lnvrtc");
   // -ccbin may name a C compiler's driver.
   add(arguments, {"-Wl,--end-group", "-lstdc++", "-lm", "-o", output});
   run(std::move(arguments));

@@ -63,14 +63,21 @@ bool belongs_to_nvidia(const std::string& folder) {
   return file_exists(folder + "/crt/host_config.h") || file_exists(folder + "/../crt/host_config.h");
 }
 
+bool belongs_to_rocm(const std::string& folder) { return is_folder(folder + "/hip/amd_detail"); }
+
 }  // namespace
 
 Job::Job(Options given, std::string installation_root)
     : options(std::move(given)), root(std::move(installation_root)), targets(choose_targets(options.architectures)) {
+  for (const isa::Target* target : targets) {
+    if (options.wave_size != 0 && options.wave_size != target->wave_size)
+      throw InputError(formatted("waves of {} lanes are not supported on {}", options.wave_size, target->name));
+  }
+  options.omits_portable_ir |= options.wave_size != 0;
   // As the host compiler does, ignore a request to search a standard folder early. Ours is one too.
   auto is_unwanted = [&](const std::string& folder) {
     const std::string path = canonical_path(folder);
-    return path == "/usr/include" || path == include_folder() || belongs_to_nvidia(folder);
+    return path == "/usr/include" || path == include_folder() || belongs_to_nvidia(folder) || belongs_to_rocm(folder);
   };
   std::erase_if(options.include_folders, is_unwanted);
   std::erase_if(options.system_include_folders, is_unwanted);
@@ -92,6 +99,12 @@ std::vector<int> Job::capabilities() const {
 }
 
 std::vector<MacroOption> Job::macros() const {
+  if (options.dialect == Dialect::hip) {
+    std::vector<MacroOption> macros = options.macros;
+    if (options.lowering.is_relocatable) macros.insert(macros.begin(), {"__CLANG_RDC__"});
+    if (options.fast_math) macros.insert(macros.begin(), {"__USE_FAST_MATH__"});
+    return macros;
+  }
   const std::pair<bool, const char*> conditional[] = {
       {options.extended_lambdas, "__CUDACC_EXTENDED_LAMBDA__"},
       {options.relaxed_constexpr, "__CUDACC_RELAXED_CONSTEXPR__"},

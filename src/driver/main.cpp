@@ -5,6 +5,8 @@
 #include <vector>
 
 #include "driver/driver.h"
+#include "driver/hipcc_flags.h"
+#include "support/file.h"
 #include "support/interruption.h"
 
 int main(int argc, char** argv) {
@@ -14,5 +16,7 @@ int main(int argc, char** argv) {
   ::mallopt(M_MMAP_THRESHOLD, kHeapStep);
   ::mallopt(M_TRIM_THRESHOLD, 4 * kHeapStep);
   wavecc::clean_up_when_interrupted();
-  return wavecc::driver::run(std::vector<std::string>(argv + 1, argv + argc), wavecc::driver::installation_root());
+  std::vector<std::string> arguments(argv + 1, argv + argc);
+  if (wavecc::file_name_of(argv[0]) == "hipcc") arguments.emplace(arguments.begin(), wavecc::driver::kHipccMark);
+  return wavecc::driver::run(arguments, wavecc::driver::installation_root());
 }

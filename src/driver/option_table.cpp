@@ -89,8 +89,9 @@ void run_pass(Options& options, Value name) {
 }
 
 void set_language(Options& options, Value value) {
-  require_one_of(value, {"cu", "cuda", "c", "c++", "ptx", "ir"});
+  require_one_of(value, {"cu", "cuda", "hip", "c", "c++", "ptx", "ir", "assembler"});
   options.language = value;
+  if (value == "hip") options.dialect = Dialect::hip;
 }
 
 void set_standard(Options& options, Value value) {
@@ -189,11 +190,12 @@ constexpr OptionSpec kOptions[] = {
     {"S", "assembly", none, aim_for<Goal::listing>, "", "write the kernels' assembly"},
     {"emit-ir", "emit-ir", none, aim_for<Goal::ir>, "", "write the optimised IR"},
     {"E", "preprocess", none, aim_for<Goal::preprocessed>, "", "write the source as the device pass sees it"},
-    {"x", "x", one, set_language, "LANGUAGE", "treat the sources as cu, c, c++, ptx or ir"},
+    {"x", "x", one, set_language, "LANGUAGE", "treat the sources as cu, hip, c, c++, ptx, ir or assembler"},
 
     {"arch", "gpu-architecture", list, add_architecture, "TARGET", "gfx1100, gfx906...; native and sm_NN mean the default"},
     {"no-portable-ir", "no-portable-ir", none, set<&Options::omits_portable_ir>, "", "run only on the targets named, and make a smaller program"},
     {"offload-arch", "offload-arch", list, append<&Options::architectures>},
+    {"wave-size", "wave-size", one, [](Options& o, Value v) { o.wave_size = to_number(v); }},
     {"code", "gpu-code", one, add_generated_code},
     {"gencode", "generate-code", one, add_generated_code},
 
@@ -231,6 +233,7 @@ constexpr OptionSpec kOptions[] = {
 
     {"ccbin", "compiler-bindir", one, assign<&Options::host_compiler>, "PROGRAM", "the host compiler, or its folder (g++)"},
     {"Xcompiler", "compiler-options", list, add_host_flags, "FLAG", "for the host compiler"},
+    {"host-flag", "host-flag", one, append<&Options::host_flags>},
     {"Xlinker", "linker-options", list, add_linker_flags, "FLAG", "for the host linker"},
     {"Xptxas", "ptxas-options", list, apply_assembler_flags},
     {"L", "library-path", list, append<&Options::library_folders>, "FOLDER", "search here for libraries"},

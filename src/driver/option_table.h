@@ -29,6 +29,9 @@ struct OptionSpec {
 
 std::span<const OptionSpec> option_table();
 
+// Followed by a flag for the host's compiler, which unlike -Xcompiler it does not split.
+inline constexpr std::string_view kVerbatimHostFlag = "--host-flag=";
+
 // Splits at any of `separators` that is not quoted or escaped, and removes the quotes and escapes.
 std::vector<std::string> split_words(std::string_view text, std::string_view separators);
 

@@ -6,6 +6,7 @@
 #include <numeric>
 #include <optional>
 
+#include "driver/hipcc_flags.h"
 #include "driver/option_table.h"
 #include "support/error.h"
 #include "support/file.h"
@@ -77,7 +78,9 @@ InputKind kind_of_file(const std::string& path, std::string_view language) {
   };
   if (is_one_of({".o", ".obj", ".a", ".lo"})) return InputKind::object;
   if (extension == ".so" || file_name_of(path).find(".so.") != path.npos) return InputKind::linker_argument;
-  if (language.empty() ? extension == ".cu" : language.starts_with("cu")) return InputKind::cuda;
+  if (language.empty() ? is_one_of({".cu", ".hip"}) : language.starts_with("cu") || language == "hip")
+    return InputKind::cuda;
+  if (language.empty() ? extension == ".s" : language == "assembler") return InputKind::assembly;
   if (language.empty() ? extension == ".ptx" : language == "ptx") return InputKind::ptx;
   if (language.empty() ? extension == ".ir" || extension == ".mir" : language == "ir") return InputKind::ir;
   if (language.empty() ? extension == ".c" : language == "c") return InputKind::c;
@@ -88,9 +91,16 @@ InputKind kind_of_file(const std::string& path, std::string_view language) {
 class OptionParser {
  public:
   Options parse(std::span<const std::string> arguments) {
-    push_variable("NVCC_APPEND_FLAGS");
-    pending_.insert(pending_.end(), arguments.rbegin(), arguments.rend());
-    push_variable("NVCC_PREPEND_FLAGS");
+    options_.is_hipcc = !arguments.empty() && arguments[0] == kHipccMark;
+    if (options_.is_hipcc) {
+      options_.dialect = Dialect::hip;
+      pending_ = translate_hipcc_flags(arguments.subspan(1));
+      std::ranges::reverse(pending_);
+    } else {
+      push_variable("NVCC_APPEND_FLAGS");
+      pending_.insert(pending_.end(), arguments.rbegin(), arguments.rend());
+      push_variable("NVCC_PREPEND_FLAGS");
+    }
     while (!pending_.empty()) parse_argument(take());
     if (!unknown_.empty() && !forwards_unknown_) throw InputError(unknown_);
     classify_inputs();
@@ -186,7 +196,10 @@ class OptionParser {
     for (const size_t position : source_positions_) {
       Input& input = options_.inputs[position];
       input.kind = kind_of_file(input.path, options_.language);
+      if (options_.is_hipcc && options_.language.empty() && input.kind == InputKind::cxx) input.kind = InputKind::cuda;
+      input.dialect = options_.language.empty() && input.path.ends_with(".hip") ? Dialect::hip : options_.dialect;
     }
+    if (source_positions_.size() == 1) options_.dialect = options_.inputs[source_positions_[0]].dialect;
   }
 
   Options options_;
@@ -201,7 +214,7 @@ class OptionParser {
 Options parse_options(std::span<const std::string> arguments) { return OptionParser().parse(arguments); }
 
 std::string help_text() {
-  std::string text = "usage: wavecc [OPTION]... FILE...\nCompiles CUDA for AMD GPUs. The options are nvcc's.\n\n";
+  std::string text = "usage: wavecc [OPTION]... FILE...\nCompiles CUDA and HIP for AMD GPUs. The options are nvcc's; under the name hipcc, hipcc's.\n\n";
   for (const OptionSpec& option : option_table()) {
     if (option.help.empty()) continue;
     std::string names = formatted("-{}", option.short_name);

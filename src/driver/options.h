@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "driver/dialect.h"
 #include "ir/pass_runner.h"
 #include "lexer/preprocessor.h"
 #include "lower/lower.h"
@@ -34,9 +35,10 @@ enum class Goal : uint8_t {
 
 enum class InputKind : uint8_t {
   unknown,
-  cuda,
+  cuda,  // or HIP
   ptx,
   ir,
+  assembly,  // for the GPU
   c,
   cxx,
   object,           // or archive: it may hold device code that is still to be linked
@@ -47,6 +49,7 @@ enum class InputKind : uint8_t {
 struct Input {
   InputKind kind = InputKind::unknown;
   std::string path;
+  Dialect dialect = Dialect::cuda;
 };
 
 struct DependencyOptions {
@@ -64,6 +67,9 @@ struct Options {
   std::string output;
   std::string output_folder;
   std::string language;  // -x
+  Dialect dialect = Dialect::cuda;  // of the file in hand, and at first of those whose names do not say
+  bool is_hipcc = false;
+  unsigned wave_size = 0;  // that the targets must have; 0 for any
   std::vector<std::string> architectures;
   std::vector<std::string> virtual_architectures;  // those of them that decide __CUDA_ARCH__
 

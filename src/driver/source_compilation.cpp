@@ -9,6 +9,7 @@
 #include "host/host_messages.h"
 #include "host/kernel_uses.h"
 #include "host/rewrite.h"
+#include "host/rewrite_vectors.h"
 #include "ir/print.h"
 #include "lexer/lexer.h"
 #include "lexer/literal.h"
@@ -25,6 +26,7 @@ SourceCompilation::SourceCompilation(const Job& job, Workspace& workspace, Input
       source_(std::move(source)),
       text_(read_file(source_.path == "-" ? "/dev/stdin" : source_.path)),
       device_(job, job.targets) {
+  WAVECC_ASSERT(source_.kind != InputKind::cuda || source_.dialect == options_.dialect);
   // Optimised IR holds the choices that were made for its target.
   if (source_.kind == InputKind::ir) device_.forgo_portability();
   device_.advance([this](DeviceCompilation& device) {
@@ -69,7 +71,11 @@ void SourceCompilation::compile_host_half() {
   const std::string& preprocessed = host_text();
   const std::string object = workspace_.path_for(source_.path, ".host.o");
   const std::string text = workspace_.path_for(source_.path, ".host.ii");
-  host::RewriteOptions rewriting{options_.standard, options_.extended_lambdas};
+  const DialectRules& rules = rules_of(options_.dialect);
+  host::RewriteOptions rewriting{.standard = options_.standard,
+                                 .extended_lambdas = options_.extended_lambdas || rules.always_has_extended_lambdas,
+                                 .has_extended_vectors = preprocessed.find(host::kVectorAttribute) != std::string::npos,
+                                 .looks_for_warp_size = rules.warp_is_wave};
   host::RewrittenSource rewritten;
   auto compile = [&](std::vector<std::string> flags) {
     host_timer_.restart();
@@ -91,6 +97,8 @@ void SourceCompilation::compile_host_half() {
   }
   if (result.status != 0) throw StepFailed(host::lead_with_users_line(result.errors));
   print_formatted(stderr, "{}", result.errors);
+  // On a GPU with other waves, the host would go on with the size that it was compiled for.
+  if (rewritten.names_warp_size) device_.forgo_portability();
   host_object_.emplace(read_file(object));
   host_half_ = {std::move(rewritten), host::read_host_symbols(*host_object_),
                 [this, text] { return HostCompiler(job_).assembly_of_host_half(text); }};

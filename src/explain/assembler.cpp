@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 
+#include "assembly/macros.h"
 #include "elf/amdgpu_elf.h"
 #include "elf/directives.h"
 #include "elf/document.h"
@@ -28,19 +29,6 @@ using encode::Cursor;
 constexpr int64_t kLargestAlignment = 1 << 16;
 constexpr uint64_t kMostBytes = uint64_t{1} << 28;
 constexpr uint64_t kMostZeroBytes = uint64_t{1} << 35;
-
-std::string_view without_comment(std::string_view line) {
-  bool is_quoted = false;
-  for (size_t index = 0; index < line.size(); ++index) {
-    if (is_quoted && line[index] == '\\')
-      ++index;
-    else if (line[index] == '"')
-      is_quoted = !is_quoted;
-    else if (!is_quoted && (line[index] == ';' || line.substr(index).starts_with("//")))
-      return line.substr(0, index);
-  }
-  return line;
-}
 
 std::optional<SectionId> kind_of_section(std::string_view name) {
   constexpr std::pair<std::string_view, SectionId> kKinds[] = {
@@ -79,7 +67,7 @@ class Assembler {
     const std::string_view line = rest_.substr(0, rest_.find('\n'));
     rest_.remove_prefix(std::min(rest_.size(), line.size() + 1));
     ++linker_.line;
-    cursor_ = Cursor(without_comment(line));
+    cursor_ = Cursor(line);
     return true;
   }
 
@@ -387,11 +375,14 @@ class Assembler {
 }  // namespace
 
 std::vector<uint8_t> assemble(std::string_view listing, std::string_view path, const isa::Target* target) {
-  Assembler assembler(listing, target);
+  const assembly::Expansion expansion = assembly::expand_macros(listing, target);
+  if (!expansion.error.empty()) throw InputError(formatted("{}:{}: {}", path, expansion.lines.back(), expansion.error));
+  Assembler assembler(expansion.text, target);
   try {
     return assembler.run();
   } catch (const InputError& error) {
-    throw InputError(formatted("{}:{}: {}", path, std::max(assembler.line(), 1U), error.what()));
+    const size_t line = std::min<size_t>(assembler.line(), expansion.lines.size());
+    throw InputError(formatted("{}:{}: {}", path, line == 0 ? 1 : expansion.lines[line - 1], error.what()));
   }
 }
 

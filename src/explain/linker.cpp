@@ -36,7 +36,7 @@ Value Linker::value_of(const Deferred& expression, unsigned depth) {
   const SymbolLookup lookup = [&](const std::string& name, unsigned inner_depth) {
     return name == "." ? address_of(expression.place) : symbol_value(name, inner_depth);
   };
-  Value value = evaluate(expression.text, *target, lookup, depth);
+  Value value = assembly::evaluate(expression.text, *target, lookup, depth);
   line = outer_line;
   return value;
 }

@@ -8,10 +8,12 @@
 #include <string_view>
 #include <vector>
 
+#include "assembly/expression.h"
 #include "elf/code_object_writer.h"
-#include "explain/expression.h"
 
 namespace wavecc::explain {
+
+using assembly::Value;
 
 // Sections of one kind (.text and .text.NAME, say) are joined in the order of their first mention.
 struct InputSection {

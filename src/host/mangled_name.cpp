@@ -8,6 +8,7 @@
 #include <cstdlib>
 #include <vector>
 
+#include "sema/vector_shape.h"
 #include "support/error.h"
 #include "support/format.h"
 
@@ -290,6 +291,19 @@ class NameParser {
   }
 
   // After `F`.
+  // As the class that stands for it in device code.
+  Node vector_type() {
+    auto literal = [&](sema::TypeKind kind, uint64_t value) {
+      return make({.kind = Kind::literal, .first = make({.kind = Kind::builtin, .builtin = kind}), .value = value});
+    };
+    const Node count = literal(sema::TypeKind::Int, number());
+    expect("_");
+    const std::vector arguments{type(), count, literal(sema::TypeKind::Bool, 0)};
+    return make({.kind = Kind::specialization,
+                 .first = make({.kind = Kind::name, .text = sema::kVectorTemplate}),
+                 .children = arena_.copy(arguments)});
+  }
+
   Node function_type() {
     accept("Y");
     const Node result = type();
@@ -314,11 +328,10 @@ class NameParser {
     if (accept("F")) return function_type();
     if (accept("DoF")) return make({.kind = Kind::noexcept_function, .first = function_type()});
     if (accept("Dp")) return type();
-    const bool is_vector = accept("Dv");
-    if (is_vector) unnamed("");
-    if (is_vector || accept("C")) {
+    if (accept("Dv")) return vector_type();
+    if (accept("C")) {
       type();
-      return unusable("a vector or complex type of the host compiler's");
+      return unusable("a complex type of the host compiler's");
     }
     if (accept_any("DT Dt")) {
       list(&NameParser::expression);

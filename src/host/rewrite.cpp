@@ -9,8 +9,10 @@
 #include "host/execution_spaces.h"
 #include "host/host_text.h"
 #include "host/leniency.h"
+#include "host/rewrite_foreign_kernels.h"
 #include "host/rewrite_lambda.h"
 #include "host/rewrite_launch.h"
+#include "host/rewrite_vectors.h"
 #include "sema/classes/outline.h"
 #include "skim/skimmer.h"
 #include "skim/tokens.h"
@@ -75,12 +77,22 @@ class Rewriter {
     drop_unneeded_deduced_functions();
     if (options_.forbids_device_calls) result_.errors = forbid_device_calls(text_, declarations_, index);
     result_.needs_permissive_compiler = follow_nvcc_leniency(text_, declarations_);
+    foreign_kernels_ = find_foreign_kernels(declarations_, index);
     rewrite_expressions(index);
+    if (options_.has_extended_vectors) result_.errors += rewrite_extended_vectors(text_);
+    result_.names_warp_size = options_.looks_for_warp_size && names_warp_size();
 
     std::set<std::string_view> paths;
     for (const Site& site : result_.kernels) paths.insert(site.path);
     for (const Site& site : result_.lambdas) paths.insert(site.path);
     result_.lines = text_.lines_of(paths);
+  }
+
+  bool names_warp_size() const {
+    return std::ranges::any_of(text_.tokens(), [&](const Token& token) {
+      return token.is(identifier) && token.text() == "warpSize" && !text_.is_erased(&token) &&
+             !(&token)[-1].is_any_of(dot, arrow) && !text_.is_in_system_header(&token);
+    });
   }
 
   bool is_interesting(const Token* first, const Token* last) const {
@@ -226,7 +238,8 @@ class Rewriter {
       if (point->is(left_bracket)) {
         visit_lambda(point, index);
       } else if (point->is(less_less)) {
-        rewrite_launch(text_, point);
+        const bool is_foreign = point[-1].is(identifier) && foreign_kernels_.contains(point[-1].identifier);
+        rewrite_launch(text_, point, is_foreign ? "::__wavecc::offering_arguments" : "");
       } else {
         text_.erase(point);
       }
@@ -252,6 +265,7 @@ class Rewriter {
   std::vector<Declaration> declarations_;
   std::vector<bool> is_system_function_;  // by identifier
   std::vector<const Item*> deduced_functions_;
+  std::set<const Identifier*> foreign_kernels_;
   const Token* last_variable_ = nullptr;  // the start of the latest declaration of device variables
 };
 

@@ -23,12 +23,15 @@ struct RewrittenSource {
   std::vector<std::string> variable_templates;  // the qualified names of those in device memory
   bool refers_to_unit = false;                  // it has kernels or device variables
   bool needs_permissive_compiler = false;
+  bool names_warp_size = false;  // in host code, if that was looked for
 };
 
 struct RewriteOptions {
   int standard = 17;
   bool extended_lambdas = false;
   bool forbids_device_calls = true;
+  bool has_extended_vectors = false;
+  bool looks_for_warp_size = false;
 };
 
 RewrittenSource rewrite_for_host(std::string preprocessed, const RewriteOptions& options);

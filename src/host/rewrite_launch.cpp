@@ -62,12 +62,14 @@ bool starts_launch(const Token* token) {
   return token->is(less_less) && token[1].is(less) && !token[-1].is(kw_operator);
 }
 
-void rewrite_launch(HostText& text, const Token* chevrons) {
+void rewrite_launch(HostText& text, const Token* chevrons, std::string_view wrapper) {
   const Token* callee = start_of_callee(chevrons - 1);
   const Token* arguments = arguments_of_launch(chevrons);
   if (!callee || !arguments) return;
   text.replace(callee, chevrons + 1, "(::__wavecc_configure(");
-  text.replace(arguments - 3, arguments - 1, ") ? (void)0 : " + spell(callee, chevrons));
+  std::string kernel = spell(callee, chevrons);
+  if (!wrapper.empty()) kernel = std::string(wrapper) + '(' + kernel + ')';
+  text.replace(arguments - 3, arguments - 1, ") ? (void)0 : " + kernel);
   text.insert_after(arguments->closer(), ")");
 }
 

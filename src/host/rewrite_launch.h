@@ -8,6 +8,7 @@ namespace wavecc::host {
 // Whether this is the start of `<<<`.
 bool starts_launch(const Token* token);
 // A malformed launch is left for the host compiler to report.
-void rewrite_launch(HostText& text, const Token* chevrons);
+// The kernel is first passed through the function `wrapper`, if one is named.
+void rewrite_launch(HostText& text, const Token* chevrons, std::string_view wrapper);
 
 }  // namespace wavecc::host

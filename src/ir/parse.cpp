@@ -7,6 +7,7 @@
 #include <span>
 #include <unordered_map>
 
+#include "ir/assembly.h"
 #include "ir/cfg.h"
 #include "ir/migrate.h"
 #include "ir/print.h"
@@ -232,6 +233,7 @@ class FunctionParser {
     if (found == std::end(kOpInfos)) in_.fail("unknown operation");
     instruction.op = static_cast<Op>(found - kOpInfos);
     if (names_instruction(instruction.op)) instruction.immediate = parse_machine_op();
+    if (is_assembly(instruction.op)) instruction.immediate = number_of(read_assembly(in_.name()));
     parse_operands(instruction, value);
     parse_attributes(instruction);
     function_[value] = std::move(instruction);
@@ -289,7 +291,7 @@ class FunctionParser {
   }
 
   void parse_attributes(Instruction& instruction) {
-    if (in_.accept('#')) instruction.immediate = in_.number();
+    if (!is_assembly(instruction.op) && in_.accept('#')) instruction.immediate = in_.number();
     instruction.space = in_.accept_one_of<AddressSpace>(kSpaceNames).value_or(AddressSpace::Generic);
     instruction.width = in_.accept_one_of<Width>(kWidthNames).value_or(Width::Whole);
     if (in_.accept("align")) instruction.alignment_log2 = std::countr_zero(in_.alignment());
@@ -376,8 +378,8 @@ Module parse(std::string_view text) {
   const size_t space = kTextHeader.find(' ');
   if (!in.next_line() || !in.accept(kTextHeader.substr(0, space))) in.fail("this is not wavecc's IR");
   const bool is_version_1 = in.accept("1");
-  // Version 3 only adds to version 2.
-  if (!is_version_1 && !in.accept("2") && !in.accept(kTextHeader.substr(space + 1)))
+  // Versions 3 and 4 only add to version 2.
+  if (!is_version_1 && !in.accept("2") && !in.accept(kWaveVersion) && !in.accept(kTextHeader.substr(space + 1)))
     in.fail("this IR was written by another version of wavecc");
   Module module;
   const SymbolTable symbols = declare_symbols(in, module);

@@ -6,6 +6,7 @@
 #include <unordered_set>
 #include <utility>
 
+#include "ir/assembly.h"
 #include "ir/queries.h"
 #include "ir/spelling.h"
 #include "isa/opcode.h"
@@ -26,6 +27,13 @@ std::string quoted(std::string_view text) {
   return out + '"';
 }
 
+std::string header_of(const Module& module) {
+  auto is_new = [](const Instruction& each) { return each.op >= Op::WaveLane && each.op <= Op::PureAssembly; };
+  auto has_new = [&](const Function& function) { return std::ranges::any_of(function.instructions, is_new); };
+  if (std::ranges::none_of(module.functions, has_new)) return std::string(kTextHeader);
+  return formatted("{} {}", kTextHeader.substr(0, kTextHeader.find(' ')), kWaveVersion);
+}
+
 class Printer {
  public:
   explicit Printer(const Module& module, std::vector<PrintedInstruction>* printed = nullptr)
@@ -35,7 +43,7 @@ class Printer {
   }
 
   std::string print_module() {
-    append_formatted(out_, "{}\n{}", kTextHeader, module_.flush_f32_denormals ? "flush_f32_denormals\n" : "");
+    append_formatted(out_, "{}\n{}", header_of(module_), module_.flush_f32_denormals ? "flush_f32_denormals\n" : "");
     for (size_t i = 0; i < module_.globals.size(); ++i) print_global(module_.globals[i], global_names_[i]);
     for (size_t i = 0; i < module_.functions.size(); ++i) {
       out_ += '\n';
@@ -128,6 +136,7 @@ class Printer {
     out_ += info(instruction.op).name;
     if (names_instruction(instruction.op))
       append_formatted(out_, " {}", isa::info(static_cast<isa::Op>(instruction.immediate)).name);
+    if (is_assembly(instruction.op)) out_ += ' ' + quoted(assembly_numbered(instruction.immediate).spelled());
     const char* separator = " ";
     for (size_t i = 0; i < instruction.operands.size(); ++i) {
       out_ += std::exchange(separator, ", ");
@@ -138,7 +147,7 @@ class Printer {
     if (has_property(instruction.op, kTerminator))
       for (const BlockId successor : block.successors)
         append_formatted(out_, "{}b{}", std::exchange(separator, ", "), successor);
-    if (instruction.immediate != 0 && !names_instruction(instruction.op))
+    if (instruction.immediate != 0 && !names_instruction(instruction.op) && !is_assembly(instruction.op))
       append_formatted(out_, " #{}", instruction.immediate);
     print_word_if(instruction.space != AddressSpace::Generic, name_of(instruction.space));
     print_word_if(instruction.width != Width::Whole, kWidthNames[static_cast<int>(instruction.width)]);

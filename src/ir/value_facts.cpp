@@ -466,6 +466,8 @@ Facts ValueFacts::derive(const Instruction& instruction, Value self) const {
       case Op::GridSize:
       case Op::LaneId:
         return of_launch_value(instruction);
+      case Op::WaveLane:
+        return unsigned_range(0, 2 * kWarpSize - 1, bits);
       default:
         return unknown(bits);
     }

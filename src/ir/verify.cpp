@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "ir/assembly.h"
 #include "ir/dominators.h"
 #include "ir/print.h"
 #include "ir/products.h"
@@ -38,7 +39,7 @@ class TypeChecker {
     if (op == Op::And || op == Op::Or || op == Op::Xor)
       return (is_integer(type_) || type_ == Type::I1) && all_are(type_);
     if (op == Op::FunnelShiftRight || (op >= Op::PopulationCount && op <= Op::ReverseBits) ||
-        (op >= Op::ThreadId && op <= Op::LaneId) || op == Op::Shuffle)
+        (op >= Op::ThreadId && op <= Op::LaneId) || op == Op::Shuffle || op == Op::WaveLane || op == Op::WaveShuffle)
       return type_ == Type::I32 && all_are(type_) && instruction_.immediate <= 2;
     if (op >= Op::Add && op <= Op::UnsignedMaximum) return is_integer(type_) && all_are(type_);
     if (op >= Op::FloatAdd && op <= Op::RoundToEven)
@@ -85,6 +86,11 @@ class TypeChecker {
         return has_signature(Type::Void, {Type::Ptr, Type::I32, Type::I64});
       case Op::Ballot:
         return has_signature(Type::I32, {Type::I1});
+      case Op::WaveBallot:
+        return has_signature(Type::I64, {Type::I1});
+      case Op::Assembly:
+      case Op::PureAssembly:
+        return is_good_assembly();
       case Op::AnyInWave:
         return has_signature(Type::I1, {Type::I1});
       case Op::NamedBarrier:
@@ -130,6 +136,21 @@ class TypeChecker {
   bool has_signature(Type result, std::initializer_list<Type> operands) const {
     auto type_of = [&](Value value) { return function_[value].type; };
     return type_ == result && std::ranges::equal(instruction_.operands, operands, {}, type_of);
+  }
+
+  bool is_good_assembly() const {
+    const Assembly& statement = assembly_numbered(instruction_.immediate);
+    if (instruction_.operands.size() != statement.value_count()) return false;
+    size_t next = 0;
+    for (const AssemblyOperand& each : statement.operands) {
+      if (each.file == AssemblyOperand::File::Constant) {
+        ++next;
+        continue;
+      }
+      for (unsigned word = 0; each.is_read && word < each.words; ++word)
+        if (operand(next++) != Type::I32) return false;
+    }
+    return type_ == type_holding(statement.written_words());
   }
 
   bool is_good_access() const {

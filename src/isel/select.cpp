@@ -130,6 +130,9 @@ Words Selector::select(Value value) {
       return select_choice(instruction);
     case Op::Machine:
       return select_machine(value);
+    case Op::Assembly:
+    case Op::PureAssembly:
+      return select_assembly(instruction);
     case Op::Load:
       return select_load(instruction);
     case Op::Store:

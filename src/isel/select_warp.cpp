@@ -23,15 +23,20 @@ uint64_t partner_fields(unsigned pattern, unsigned lanes, unsigned bits) {
   return fields;
 }
 
+// Whether it is the thread's own number among `span` lanes.
+bool is_own_lane(const ir::Instruction& instruction, unsigned span) {
+  return instruction.op == (span == kWarpSize ? Op::LaneId : Op::WaveLane);
+}
+
 // n, if `lane` is (lane_id & ~3) | n: the nth of the lane's own group of four.
-std::optional<unsigned> quad_member(const ir::Function& function, Value lane) {
+std::optional<unsigned> quad_member(const ir::Function& function, Value lane, unsigned span) {
   constexpr uint64_t kWithinQuad = 3;
   const bool adds = function[lane].op == Op::Or || function[lane].op == Op::Add;
   const uint64_t member = adds ? ir::constant_bits(function, function[lane].operands[1]).value_or(UINT64_MAX) : 0;
   const ir::Instruction& first = function[adds ? function[lane].operands[0] : lane];
-  if (member > kWithinQuad || first.op != Op::And || function[first.operands[0]].op != Op::LaneId) return std::nullopt;
-  const uint64_t kept = ir::constant_bits(function, first.operands[1]).value_or(0) % kWarpSize;
-  return kept == kWarpSize - 1 - kWithinQuad ? std::optional<unsigned>(member) : std::nullopt;
+  if (member > kWithinQuad || first.op != Op::And || !is_own_lane(function[first.operands[0]], span)) return std::nullopt;
+  const uint64_t kept = ir::constant_bits(function, first.operands[1]).value_or(0) % span;
+  return kept == span - 1 - kWithinQuad ? std::optional<unsigned>(member) : std::nullopt;
 }
 
 }  // namespace
@@ -92,8 +97,9 @@ Operand Selector::exchange_lanes(Operand value, unsigned pattern) {
   return result;
 }
 
+// The lane is one of `span`: a warp, or the whole wave.
 // A lane that is not active gives 0, as on NVIDIA's GPUs. Their compiler, too, drops the shuffle of a uniform value.
-Operand Selector::select_shuffle(Value value, Value lane) {
+Operand Selector::select_shuffle(Value value, Value lane, unsigned span) {
   if (!plan_.is_divergent(value, block_)) return word(value);
   const Operand source = out_.in_vgpr(word(value));
   auto permute = [&](Operand address, Operand data, unsigned offset) {
@@ -106,20 +112,20 @@ Operand Selector::select_shuffle(Value value, Value lane) {
         .dst[0];
   };
   if (const ir::Instruction* flipped = match(lane, Op::Xor);
-      flipped != nullptr && function_[flipped->operands[0]].op == Op::LaneId) {
+      flipped != nullptr && is_own_lane(function_[flipped->operands[0]], span)) {
     const uint64_t pattern = constant_of(flipped->operands[1]).value_or(kWarpSize);
     if (pattern < kWarpSize) return exchange_lanes(source, pattern);
   }
   if (const ir::Instruction* moved = match(lane, Op::Add);
-      moved != nullptr && function_[moved->operands[0]].op == Op::LaneId && constant_of(moved->operands[1])) {
+      moved != nullptr && is_own_lane(function_[moved->operands[0]], span) && constant_of(moved->operands[1])) {
     // Where the sum leaves the warp, any value will do.
     const unsigned distance = *constant_of(moved->operands[1]) % target_.wave_size;
-    if (distance % kWarpSize == kRowSize) return exchange_lanes(source, kRowSize);
+    if (span == kWarpSize && distance % kWarpSize == kRowSize) return exchange_lanes(source, kRowSize);
     const Operand own = out_.reuse(kLaneAddress, {}, OperandKind::Vector,
                                    [&] { return shift(Op::ShiftLeft, wave_lane(), constant(2)); });
     return permute(own, source, 4 * distance);
   }
-  if (const std::optional<unsigned> member = quad_member(function_, lane)) {
+  if (const std::optional<unsigned> member = quad_member(function_, lane, span)) {
     constexpr unsigned kInEachField = 0x55;  // of quad_perm
     const auto control = static_cast<uint16_t>(*member * kInEachField);
     return out_
@@ -128,14 +134,15 @@ Operand Selector::select_shuffle(Value value, Value lane) {
         .dst[0];
   }
   Operand index = word(lane);
-  if (target_.wave_size == kWarpSize && !index.is_vector()) {
-    if (index.is_constant()) index = constant(index.value % kWarpSize);
+  if (target_.wave_size == span && !index.is_vector()) {
+    if (index.is_constant()) index = constant(index.value % span);
     const Operand read = out_.append({.op = M::v_readlane_b32, .dst = {out_.sgprs()}, .src = {source, index}}).dst[0];
-    out_.salu_to({}, M::s_bitcmp1_b32, out_.exec(), index);
+    out_.salu_to({}, out_.for_wave({M::s_bitcmp1_b32, M::s_bitcmp1_b64}), out_.exec(), index);
     return out_.salu(M::s_cselect_b32, read, constant(0));
   }
-  const Operand address = out_.reuse(kLaneAddress, {index}, OperandKind::Vector, [&] {
-    if (target_.wave_size != kWarpSize) index = out_.valu(M::v_and_or_b32, {wave_lane(), constant(kWarpSize), index});
+  const Words key = span == kWarpSize ? Words{index} : Words{index, constant(span)};
+  const Operand address = out_.reuse(kLaneAddress, key, OperandKind::Vector, [&] {
+    if (target_.wave_size != span) index = out_.valu(M::v_and_or_b32, {wave_lane(), constant(kWarpSize), index});
     return shift(Op::ShiftLeft, index, constant(2));
   });
   return permute(address, source, 0);
@@ -159,7 +166,16 @@ Words Selector::select_warp(const ir::Instruction& instruction) {
     case Op::Ballot:
       return {select_ballot(instruction.operands[0])};
     case Op::Shuffle:
-      return {select_shuffle(instruction.operands[0], instruction.operands[1])};
+      return {select_shuffle(instruction.operands[0], instruction.operands[1], kWarpSize)};
+    case Op::WaveLane:
+      return {wave_lane()};
+    case Op::WaveBallot: {
+      Words lanes = words_of(out_.mask_op(kMaskAnd, mask(instruction.operands[0]), out_.exec()));
+      lanes.resize(2, constant(0));
+      return lanes;
+    }
+    case Op::WaveShuffle:
+      return {select_shuffle(instruction.operands[0], instruction.operands[1], target_.wave_size)};
     case Op::Aperture:
       return {aperture(static_cast<ir::AddressSpace>(instruction.immediate))};
     case Op::Matrix:

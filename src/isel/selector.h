@@ -185,12 +185,13 @@ class Selector {
 
   // select_warp.cpp
   Words select_warp(const ir::Instruction& instruction);
+  Words select_assembly(const ir::Instruction& instruction);  // select_assembly.cpp
   Words select_matrix(const ir::Instruction& instruction);
   Operand wave_lane();
   Operand count_lanes_below(Operand low_lanes, Operand high_lanes);
   Words select_last_lane(Value value);
   Operand select_ballot(Value condition);
-  Operand select_shuffle(Value value, Value lane);
+  Operand select_shuffle(Value value, Value lane, unsigned span);
   Operand exchange_lanes(Operand value, unsigned pattern);
 
   const ir::Module& module_;

@@ -21,6 +21,8 @@ namespace {
 // second folder hold, so they serve wherever the host's are not read.
 constexpr std::string_view kStandardLibraryParts = "wavecc/device/std/";
 constexpr std::string_view kLanguageSupportParts = "wavecc/device/language/";
+// Only HIP has these. The parts whose names they take over are empty there.
+constexpr std::string_view kHipParts = "wavecc/device/hip/";
 
 }  // namespace
 
@@ -91,6 +93,8 @@ class Preprocessor::Implementation {
 
  private:
   bool is_in_use(std::string_view part) const {
+    if (part.starts_with(kHipParts))
+      return std::ranges::any_of(options.macros, [](const MacroOption& macro) { return macro.text == "__HIP__=1"; });
     if (part.starts_with(kStandardLibraryParts)) return options.headers == HeaderSet::own;
     return !part.starts_with(kLanguageSupportParts) || options.headers != HeaderSet::host;
   }

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "lower/amdgpu_assembly.h"
 #include "lower/function_lowering.h"
 #include "ptx/inline_assembly.h"
 #include "sema/constants/constant.h"
@@ -52,6 +53,21 @@ unsigned register_bits(sema::Unit& unit, const sema::AsmOperand& operand) {
   return bits;
 }
 
+// Whether each of its instructions is one that the IR has. The optimiser can then fold and move them, and a target
+// that lacks one can use others in its place.
+bool is_plain_arithmetic(sema::Unit& unit, const sema::AsmStatement& assembly) {
+  auto is_plain = [&](const sema::AsmOperand& operand, std::string_view allowed) {
+    const std::string_view letters = letters_of(operand);
+    if (letters.size() != 1 || allowed.find(letters[0]) == std::string_view::npos) return false;
+    const sema::Type* type = operand.value->type;
+    if (is_constant(operand)) return type->is_integer_or_enumeration() && evaluate_integer(unit, *operand.value);
+    return type->is_scalar() && !is_wide(type);
+  };
+  return std::ranges::all_of(assembly.outputs, [&](const auto& each) { return is_plain(each, "vrfhld"); }) &&
+         std::ranges::all_of(assembly.inputs, [&](const auto& each) { return is_plain(each, "vsrfhldni0123456789"); }) &&
+         ptx::has_ir_for_each_instruction(assembly.text);
+}
+
 ptx::Symbol create_register(Emitter& ir, unsigned bits) { return ptx::make_register(ir, ptx::kU32.with_bits(bits)); }
 
 void fill_register(Emitter& ir, const ptx::Symbol& target, Value value, const sema::Type* type) {
@@ -91,6 +107,10 @@ class UnitSurroundings : public ptx::Surroundings {
 
 void FunctionLowering::lower_assembly(const sema::AsmStatement& assembly) {
   const size_t outer_count = cleanups_.size();
+  if (is_amdgpu_assembly(assembly) && !is_plain_arithmetic(unit_, assembly)) {
+    lower_amdgpu_assembly(assembly);
+    return end_full_expression(outer_count);
+  }
   std::vector<ptx::Binding> operands;
   std::vector<Address> outputs;
   for (const sema::AsmOperand& output : assembly.outputs) {

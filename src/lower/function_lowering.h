@@ -193,6 +193,7 @@ class FunctionLowering {
   ir::Value read_virtual_slot(ir::Value object, ir::Value byte_offset, ir::Type type);
 
   // assembly.cpp
+  void lower_amdgpu_assembly(const sema::AsmStatement& assembly);
   void lower_assembly(const sema::AsmStatement& assembly);
 
   // builtin.cpp

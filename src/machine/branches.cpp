@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "machine/assembly.h"
 #include "machine/placed_function.h"
 #include "support/error.h"
 
@@ -119,6 +120,7 @@ std::vector<AllocatedBlock> lay_out_branches(Blocks blocks) {
     if (numbers[block.next] != following) append_branch(out, M::s_branch, numbers[block.next]);
     out.successors.push_back(numbers[block.next]);
   }
+  split_at_labels(laid_out);
   return laid_out;
 }
 

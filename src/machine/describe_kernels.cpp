@@ -70,7 +70,8 @@ elf::KernelMetadata make_metadata(const ir::Function& kernel, const Resources& n
   metadata.private_segment_fixed_size = needs.frame_bytes;
   metadata.wavefront_size = target.wave_size;
   metadata.sgpr_count = needs.sgprs + isa::reserved_sgprs(target, needs.uses_scratch);
-  metadata.vgpr_count = needs.vgprs;
+  metadata.vgpr_count = isa::combined_vgprs(target, needs.vgprs, needs.agprs);
+  metadata.agpr_count = needs.agprs;
   metadata.sgpr_spill_count = needs.spilled_sgprs;
   metadata.vgpr_spill_count = needs.spilled_vgprs;
   metadata.max_flat_workgroup_size = kernel.max_block_threads;
@@ -89,7 +90,7 @@ elf::KernelDescriptor make_descriptor(const elf::KernelMetadata& metadata, const
   descriptor.private_segment_size = metadata.private_segment_fixed_size;
   descriptor.kernarg_size = metadata.kernarg_segment_size;
   elf::set_register_counts(descriptor, target, metadata.vgpr_count, metadata.sgpr_count);
-  if (target.accumulators == isa::Accumulators::Unified) descriptor.accum_offset = (metadata.vgpr_count + 3) / 4 - 1;
+  if (target.accumulators == isa::Accumulators::Unified) descriptor.accum_offset = (needs.vgprs + 3) / 4 - 1;
   descriptor.denorm_mode_32 = flushes_denormals ? 0 : 3;
   descriptor.enable_private_segment = metadata.private_segment_fixed_size != 0 || metadata.uses_dynamic_stack;
   descriptor.user_sgpr_count = needs.inputs.user_sgprs;
@@ -117,6 +118,7 @@ void describe_kernels(const ir::Module& module, const ir::CallGraph& calls, std:
     for (const uint32_t callee : calls.reachable_from(index)) {
       needs.sgprs = std::max(needs.sgprs, resources[callee].sgprs);
       needs.vgprs = std::max(needs.vgprs, resources[callee].vgprs);
+      needs.agprs = std::max(needs.agprs, resources[callee].agprs);
       if (calls.is_recursive(callee)) reserve = std::max(reserve, stacks[callee]);
     }
     // The runtime adds its stack limit to a dynamic stack. Room for one level is there whatever that limit.

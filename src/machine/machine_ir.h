@@ -93,6 +93,7 @@ enum class Kind : uint8_t {
   Address,     // dst[0] = the address of the symbol `reference`; overwrites SCC
   Call,        // dst[0] result, dst[1] return address; src[0] target, src[1] arguments
   Return,      // src[0] return address, src[1] result
+  Assembly,    // the text that `reference` names (assembly.h); overwrites SCC
 };
 
 enum InstructionFlag : uint8_t {

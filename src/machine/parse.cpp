@@ -5,6 +5,7 @@
 #include <optional>
 #include <utility>
 
+#include "ir/assembly.h"
 #include "machine/text.h"
 #include "machine/verify.h"
 #include "support/error.h"
@@ -254,6 +255,7 @@ class FunctionReader {
       line.take();
     }
     read_operands(line, instruction.src);
+    const uint32_t statement = instruction.kind == Kind::Assembly ? read_statement(line) : 0;
     line.read_rest([&] {
       bool is_taken = false;
       for_each_field(instruction,
@@ -265,7 +267,21 @@ class FunctionReader {
       }
       return is_taken;
     });
+    if (instruction.kind == Kind::Assembly) instruction.reference = statement;
     block.instructions.push_back(instruction);
+  }
+
+  static uint32_t read_statement(Line& line) {
+    if (!line.peek().starts_with(kAssemblyTextMark)) line.fail(formatted("expected '{}'", kAssemblyTextMark));
+    const std::string_view word = line.take().substr(kAssemblyTextMark.size());
+    std::string spelled;
+    for (size_t index = 0; index < word.size(); ++index) {
+      const bool is_escape = word[index] == '%';
+      spelled += is_escape ? static_cast<char>(line.to_number<uint8_t>(formatted("0x{}", word.substr(index + 1, 2))))
+                           : word[index];
+      index += is_escape ? 2 : 0;
+    }
+    return ir::number_of(ir::read_assembly(spelled));
   }
 
   Function& function_;
@@ -289,7 +305,8 @@ std::vector<Function> parse(std::string_view text, const isa::Target& target) {
     Line line(take_line(text), number);
     if (line.at_end()) continue;
     if (line.accept(kTextFormat)) {
-      if (line.to_number<unsigned>(line.take()) != kTextVersion)
+      const auto version = line.to_number<unsigned>(line.take());
+      if (version != kTextVersion && version != kTextVersionWithAssembly)
         line.fail("this machine IR was written by another version of wavecc");
     } else if (line.peek() == "kernel" || line.peek() == "function") {
       reader.emplace(functions.emplace_back()).read_heading(line);

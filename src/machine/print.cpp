@@ -1,5 +1,6 @@
 // Writes machine IR as text.
 #include "encode/printer.h"
+#include "ir/assembly.h"
 #include "machine/text.h"
 #include "support/format.h"
 
@@ -46,12 +47,27 @@ void append_instruction(std::string& out, const Instruction& instruction) {
                    instruction.kind == Kind::Machine ? isa::info(instruction.op).name
                                                      : kKindNames[static_cast<unsigned>(instruction.kind)],
                    sources.empty() ? "" : " ", sources);
+  if (instruction.kind == Kind::Assembly) {
+    append_formatted(out, " {}", kAssemblyTextMark);
+    for (const char letter : ir::assembly_numbered(instruction.reference).spelled()) {
+      const bool is_plain = letter > ' ' && letter <= '~' && std::string_view(",;%").find(letter) == std::string_view::npos;
+      is_plain ? out.push_back(letter) : append_formatted(out, "%{:02x}", static_cast<uint8_t>(letter));
+    }
+  }
   for_each_field(instruction, [&](std::string_view name, auto value, auto usual) {
-    if (value != usual) append_formatted(out, " {}:{}", name, +value);
+    if (value != usual && instruction.kind != Kind::Assembly) append_formatted(out, " {}:{}", name, +value);
   });
   for (size_t bit = 0; bit < std::size(kFlagNames); ++bit)
     if ((instruction.flags >> bit & 1) != 0) append_formatted(out, " {}", kFlagNames[bit]);
   out += '\n';
+}
+
+unsigned version_for(const Function& function) {
+  for (const Block& block : function.blocks) {
+    for (const Instruction& instruction : block.instructions)
+      if (instruction.kind == Kind::Assembly) return kTextVersionWithAssembly;
+  }
+  return kTextVersion;
 }
 
 std::vector<bool> find_mentioned(const Function& function) {
@@ -84,7 +100,7 @@ void append_temps(std::string& out, const Function& function) {
 
 void append_heading(std::string& out, const Function& function) {
   const KernelInputs& inputs = function.inputs;
-  append_formatted(out, "{} {}\n{} {} locals:{}", kTextFormat, kTextVersion, function.is_kernel ? "kernel" : "function",
+  append_formatted(out, "{} {}\n{} {} locals:{}", kTextFormat, version_for(function), function.is_kernel ? "kernel" : "function",
                    function.name, function.local_bytes);
   if (function.is_kernel) {
     append_formatted(out, " user_sgprs:{} thread_ids:{}{}{}{}{}", inputs.user_sgprs, inputs.thread_id_dimensions,

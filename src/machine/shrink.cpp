@@ -69,7 +69,7 @@ bool join_moves(isa::Instruction& low, const isa::Instruction& high, const isa::
   if (low.op != high.op || (low.op != M::s_mov_b32 && low.op != M::v_mov_b32) || !is_pair(low.dst[0], high.dst[0]))
     return false;
   const M wide = low.op == M::s_mov_b32 ? M::s_mov_b64 : M::v_mov_b64;
-  if (!isa::is_available(wide, target) || low.extension != isa::Extension::None ||
+  if (!isa::is_available(wide, target) || low.is_dual() || high.is_dual() || low.extension != isa::Extension::None ||
       high.extension != isa::Extension::None)
     return false;
   const uint64_t bits = uint64_t{high.src[0].low} << 32 | low.src[0].low;
@@ -97,6 +97,8 @@ void shrink_instructions(PlacedFunction& function, const isa::Target& target) {
       if (index + 1 < instructions.size() && join_moves(instruction, instructions[index + 1], target)) ++index;
       if (instruction.op == M::s_mov_b32) shorten_constant_move(instruction);
       if (!isa::info(instruction.op).is_valu() || instruction.extension != isa::Extension::None) continue;
+      // Only inline assembly asks for an encoding, or for halves in these formats.
+      if (instruction.encoding != isa::Encoding::Shortest || instruction.op_sel != 0 || instruction.is_dual()) continue;
       move_vgpr_to_second_source(instruction, target);
       if (instruction.op == M::v_fma_f32 || instruction.op == M::v_fma_f64) shorten_multiply_add(instruction, target);
     }

@@ -12,10 +12,13 @@ namespace wavecc::machine {
 
 inline constexpr std::string_view kTextFormat = "wavecc-mir";
 inline constexpr unsigned kTextVersion = 1;
+inline constexpr unsigned kTextVersionWithAssembly = 2;
+// Starts the word that spells a statement of assembly, in which %XX stands for a byte.
+inline constexpr std::string_view kAssemblyTextMark = "text:";
 
 // Each table follows its enumeration. A Kind::Machine instruction goes by its opcode.
 inline constexpr std::string_view kKindNames[] = {"",         "copy",    "input", "logical_end",
-                                                  "ordering", "address", "call",  "return"};
+                                                  "ordering", "address", "call",  "return", "assembly"};
 inline constexpr std::string_view kFlagNames[] = {"ordered", "unchanging", "dpp", "keeps_sources",
                                                   "may_overwrite_addend"};
 

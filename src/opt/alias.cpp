@@ -156,7 +156,7 @@ void AliasAnalysis::find_escapes() {
   for (const Block& block : function_.blocks) {
     for (const Value value : block.body) {
       const Instruction& user = function_[value];
-      if (user.op == Op::Call) opaque_regions_ |= kSharedRegion;
+      if (user.op == Op::Call || user.op == Op::Assembly) opaque_regions_ |= kSharedRegion;
       if (user.op == Op::Call && is_integer(user.type)) escaped_regions_ |= kSharedRegion | kGlobalRegion;
       for (size_t i = 0; i < user.operands.size(); ++i) {
         const Origin origin = raw_origin(user.operands[i]);
@@ -230,7 +230,7 @@ bool AliasAnalysis::may_overlap(const Location& first, const Location& second) c
 
 bool AliasAnalysis::is_exposed_by(const Instruction& instruction, const Origin& origin) const {
   uint8_t regions = kGlobalRegion | kSharedRegion;
-  if (instruction.op == Op::Call) regions |= opaque_regions_;
+  if (instruction.op == Op::Call || instruction.op == Op::Assembly) regions |= opaque_regions_;
   if (is_bulk_access(instruction.op)) regions |= kPrivateRegions;
   return (origin.regions & regions) != 0;
 }

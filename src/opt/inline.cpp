@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "ir/assembly.h"
 #include "ir/builder.h"
 #include "ir/cfg.h"
 #include "ir/queries.h"
@@ -81,8 +82,8 @@ class CallInliner {
       values_[value.index] = builder_.insert(callee_[value]);
       Instruction& copy = caller_[values_[value.index]];
       if (marks_slot(copy.op)) copy.immediate += first_slot_;
-      // A report that threads wait somewhere must name the user's line.
-      if (callee_.is_library && (is_sync(copy.op) || copy.op == Op::Branch)) copy.location = call_.location;
+      // A report that threads wait somewhere, or that the target lacks a builtin, must name the user's line.
+      if (callee_.is_library && (is_sync(copy.op) || is_assembly(copy.op) || copy.op == Op::Branch)) copy.location = call_.location;
     }
     Block& copy = caller_.blocks[blocks_[id]];
     for (const BlockId predecessor : block.predecessors) copy.predecessors.push_back(blocks_[predecessor]);

@@ -18,9 +18,9 @@ struct Effects {
 
   void add(const AliasAnalysis& aliases, const Instruction& instruction) {
     const Op op = instruction.op;
-    if (op == Op::Call) add_written({Origin::Kind::Unknown, kGlobalRegion, 0});
+    if (op == Op::Call || op == Op::Assembly) add_written({Origin::Kind::Unknown, kGlobalRegion, 0});
     synchronises_block |= op == Op::Barrier || op == Op::NamedBarrier || op == Op::WarpSync || op == Op::WarpBarrier ||
-                          op == Op::Call || op == Op::Fence || is_ordered_access(instruction);
+                          op == Op::Call || op == Op::Assembly || op == Op::Fence || is_ordered_access(instruction);
     if (op == Op::Fence || instruction.has(kAcquire)) synchronises_beyond = true;
     if (!is_access(op) || (op == Op::Load && !instruction.has(kVolatile))) return;
     const Origin origin = aliases.location_of(instruction).origin;

@@ -17,6 +17,9 @@ struct Binding {
   std::optional<int64_t> constant = {};  // in place of a register
 };
 
+// For AMDGPU assembly: whether it is only s_barrier, and vector arithmetic with one result on plain operands.
+bool has_ir_for_each_instruction(std::string_view text);
+
 class InlineAssembly {
  public:
   // Throws InputError, at the emitter's location.

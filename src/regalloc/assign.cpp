@@ -4,8 +4,10 @@
 #include <functional>
 #include <utility>
 
+#include "machine/assembly.h"
 #include "regalloc/occupancy_map.h"
 #include "support/error.h"
+#include "support/format.h"
 
 namespace wavecc::regalloc {
 namespace {
@@ -42,9 +44,11 @@ class Assigner {
         allocatable_(RegisterSet::every(1, limit)),
         hints_(function.temps.size(), kNoHint),
         is_shift_amount_(function.temps.size()) {
-    if (of_vectors) return;
-    allocatable_.remove(RegisterSet::every(1, machine::reserved_sgpr_end(target), machine::kFramePointer));
-    for (unsigned word = 0; word < target.lane_mask_dwords(); ++word) allocatable_.insert(isa::kVcc + word);
+    if (!of_vectors) {
+      allocatable_.remove(RegisterSet::every(1, machine::reserved_sgpr_end(target), machine::kFramePointer));
+      for (unsigned word = 0; word < target.lane_mask_dwords(); ++word) allocatable_.insert(isa::kVcc + word);
+    }
+    leave_named_registers(limit);
   }
 
   bool run() {
@@ -60,6 +64,21 @@ class Assigner {
   }
 
  private:
+  void leave_named_registers(unsigned limit) {
+    const machine::NamedRegisters named = machine::named_registers(function_, target_);
+    if (!named.any()) return;
+    if (const unsigned end = named.end_of(named.vgprs); of_vectors_ && end > limit) {
+      throw InputError(formatted("assembly names v{}, but '{}' may use only {} vector registers; smaller "
+                                 "__launch_bounds__ allow more",
+                                 end - 1, function_.name, limit),
+                       function_.location);
+    }
+    RegisterSet taken;
+    for (unsigned number = 0; number < machine::NamedRegisters::kCount; ++number)
+      if ((of_vectors_ ? named.vgprs : named.sgprs)[number]) taken.insert(number);
+    allocatable_.remove(taken);
+  }
+
   // A few bundles that find no room will often find it if they choose earlier.
   bool place_all() {
     constexpr unsigned kMostRounds = 4;

@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "machine/assembly.h"
 #include "support/error.h"
 #include "support/format.h"
 
@@ -106,6 +107,15 @@ class Checker {
     write(location_of(temp), value);
   }
 
+  void spoil_named(const Instruction& assembly) {
+    machine::NamedRegisters named;
+    named.add(ir::assembly_numbered(assembly.reference).text, target_);
+    for (unsigned number = 0; number < machine::NamedRegisters::kCount; ++number) {
+      if (named.sgprs[number]) write(number, kGarbage);
+      if (named.vgprs[number]) write(kFirstVgpr + number, kGarbage);
+    }
+  }
+
   void simulate(const Instruction& instruction, BlockIndex block) {
     for (const machine::Operand operand : instruction.src) check_shape(operand, instruction, block);
     for (const machine::Operand operand : instruction.dst) check_shape(operand, instruction, block);
@@ -118,6 +128,7 @@ class Checker {
     if (instruction.has(machine::kKeepsSources)) {
       machine::for_each_temp(instruction.dst, [&](TempId temp) { write(location_of(temp), kGarbage); });
     }
+    if (instruction.kind == machine::Kind::Assembly && instruction.has(machine::kOrdered)) spoil_named(instruction);
     machine::for_each_temp(sources, [&](TempId temp) { read(temp, block); });
     if (instruction.kind == machine::Kind::Call) {
       for (Location location = 0; location < kFirstSlot; ++location) write(location, kGarbage);

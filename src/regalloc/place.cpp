@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <utility>
 
+#include "machine/assembly.h"
 #include "machine/fence.h"
 #include "machine/kernel_arguments.h"
 #include "regalloc/frame.h"
 #include "support/error.h"
+#include "support/format.h"
 
 namespace wavecc::regalloc {
 namespace {
@@ -26,6 +28,12 @@ machine::Resources count_registers(const machine::Function& function, const Allo
     if (temp.is_spilled() || (!temp.is_vector && allocation.registers[id] >= isa::kVcc)) continue;
     unsigned& count = temp.is_vector ? resources.vgprs : resources.sgprs;
     count = std::max(count, allocation.registers[id] + 1U);
+  }
+  const machine::NamedRegisters named = machine::named_registers(function, target);
+  if (named.any()) {
+    resources.sgprs = std::max(resources.sgprs, named.end_of(named.sgprs, isa::kVcc));
+    resources.vgprs = std::max(resources.vgprs, named.end_of(named.vgprs));
+    resources.agprs = named.end_of(named.agprs);
   }
   if (!function.is_kernel) return resources;
   const auto block_ids = static_cast<unsigned>(std::ranges::count(function.inputs.has_block_id, true));
@@ -74,6 +82,7 @@ class Placer {
     if (&block == &function_.blocks.front()) frame_.enter(code, resources_.inputs);
     for (const machine::Instruction& instruction : block.instructions) {
       const size_t first = code.size();
+      if (instruction.kind == Kind::Assembly) place_assembly(code, instruction);
       if (instruction.is(M::s_trap) && !target_.family->has_aperture_registers) name_queue(code);
       place_instruction(code, instruction);
       const bool halts = instruction.is(M::s_trap) && target_.hazards.trap_may_be_ignored;
@@ -84,6 +93,22 @@ class Placer {
       return {.instructions = std::move(code), .next = halt_block()};
     }
     return placed;
+  }
+
+  void place_assembly(Code& code, const machine::Instruction& instruction) {
+    const std::string& text = ir::assembly_numbered(instruction.reference).text;
+    machine::NamedRegisters named;
+    named.add(text, target_);
+    const unsigned frames_end = machine::reserved_sgpr_end(target_);
+    const bool has_frame = frame_.uses_scratch() || !function_.is_kernel || !target_.family->has_aperture_registers;
+    if (has_frame && named.end_of(named.sgprs, frames_end) > machine::kFramePointer) {
+      const std::string why = formatted("s{} to s{} hold this function's frame", machine::kFramePointer, frames_end - 1);
+      machine::refuse_assembly(text, why, target_, instruction.location);
+    }
+    const isa::Instruction registers =
+        make_instruction(M::s_nop, {place(instruction.dst[0]), place(instruction.dst[1])},
+                         {place(instruction.src[0]), place(instruction.src[1]), place(instruction.src[2])});
+    machine::place_assembly(code, instruction, registers, label_count_, target_);
   }
 
   // GFX8's trap handler cannot find the queue by itself (LLVM's AMDGPUUsage, "Trap Handler ABI").
@@ -201,6 +226,7 @@ class Placer {
   machine::Resources resources_;
   Frame frame_;
   bool needs_halt_loop_ = false;
+  uint32_t label_count_ = 0;
 };
 
 }  // namespace

@@ -12,6 +12,7 @@
 #include "sema/expression.h"
 #include "sema/templates/equivalence.h"
 #include "sema/term.h"
+#include "sema/vector_shape.h"
 #include "support/error.h"
 #include "support/format.h"
 
@@ -285,6 +286,9 @@ class Mangler {
       case TypeKind::Function:
         return function_type(subject);
       case TypeKind::Class:
+        // The host's compiler has GNU's vectors built in.
+        if (const auto shape = vector_shape(subject); shape && !shape->is_extended)
+          return wrapped_type(formatted("Dv{}_", shape->count), shape->element);
         return name(*subject->record);
       case TypeKind::Enumeration:
         return name(*subject->enumeration);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "ir/assembly.h"
 #include "ir/cfg.h"
 
 namespace wavecc::simt {
@@ -26,12 +27,16 @@ bool differs_by_lane(const ir::Instruction& instruction, unsigned wave_size) {
   switch (instruction.op) {
     case Op::ThreadId:
     case Op::LaneId:
+    case Op::WaveLane:
     case Op::RankInWave:
     case Op::Matrix:
     case Op::QuadProduct:
     case Op::Call:
     case Op::Parameter:
       return true;
+    case Op::Assembly:
+    case Op::PureAssembly:
+      return !ir::assembly_numbered(instruction.immediate).is_uniform();
     case Op::Ballot:
       return wave_size > ir::kWarpSize;
     case Op::Load:  // one address is another word for each lane in private memory
@@ -115,7 +120,8 @@ uint64_t FlowPlan::find_varying_bits(Value value) const {
   }
   if (differs_by_lane(instruction, wave_size_)) return kAllBitsVary;
   if (op == Op::Ballot || op == Op::FirstLane || op == Op::LastLane || op == Op::AnyInWave) return 0;
-  if (op == Op::Shuffle) return is_divergent(instruction.operands[0], instruction.block) ? kAllBitsVary : 0;
+  if (op == Op::WaveBallot || ir::is_assembly(op)) return 0;
+  if (op == Op::Shuffle || op == Op::WaveShuffle) return is_divergent(instruction.operands[0], instruction.block) ? kAllBitsVary : 0;
   auto differs = [&](Value operand) { return is_divergent(operand, instruction.block); };
   return std::ranges::any_of(instruction.operands, differs) ? kAllBitsVary : 0;
 }

@@ -51,7 +51,12 @@ uint64_t LaneGroups::derive(const ir::Instruction& instruction, std::span<const 
     case Op::FirstLane:
     case Op::LastLane:
     case Op::AnyInWave:
+    case Op::WaveBallot:
       return 0;
+    case Op::WaveLane:
+    case Op::WaveShuffle:
+    case Op::Assembly:
+    case Op::PureAssembly:
     case Op::MatchSync:
     case Op::Matrix:
     case Op::QuadProduct:

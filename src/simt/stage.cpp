@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "elf/launch_protocol.h"
+#include "ir/assembly.h"
 #include "ir/call_graph.h"
 #include "ir/cfg.h"
 #include "opt/module_passes.h"
@@ -37,6 +38,18 @@ void refuse_irregular_launches(ir::Function& kernel) {
     const Value excess_blocks = out.binary(Op::And, last_block, -uint64_t{ir::kMaxRegularBlocks});
     out.when(out.unequal(out.binary(Op::Or, odd_threads, excess_blocks), 0),
              [&] { out.emit(Op::Trap, ir::Type::Void); });
+  });
+}
+
+// These name no threads to wait for: they take the lanes that lockstep brings, as under hipcc. The general form would
+// let some of those run ahead.
+bool relies_on_lockstep(const ir::Function& function) {
+  return std::ranges::any_of(function.blocks, [&](const ir::Block& block) {
+    return std::ranges::any_of(block.body, [&](Value value) {
+      const ir::Instruction& instruction = function[value];
+      return instruction.op == Op::WaveBallot || instruction.op == Op::WaveShuffle ||
+             (ir::is_assembly(instruction.op) && ir::assembly_numbered(instruction.immediate).spans_lanes());
+    });
   });
 }
 
@@ -74,8 +87,12 @@ class Stage {
     pause_before_flags(module_, calls, waits);
     const auto conflicts = find_conflicts(module_, calls, waits, target_.wave_size, ir::LaunchShape::Any);
     std::vector<uint32_t> doubtful;
-    for (uint32_t index = 0; index < count; ++index)
-      if (module_.functions[index].is_kernel && conflicts[index]) doubtful.push_back(index);
+    auto keeps_step = [&](uint32_t index) { return relies_on_lockstep(module_.functions[index]); };
+    for (uint32_t index = 0; index < count; ++index) {
+      if (module_.functions[index].is_kernel && conflicts[index] && !keeps_step(index) &&
+          std::ranges::none_of(calls.reachable_from(index), keeps_step))
+        doubtful.push_back(index);
+    }
     const auto regular_conflicts =
         doubtful.empty() ? conflicts
                          : find_conflicts(module_, calls, waits, target_.wave_size, ir::LaunchShape::Regular);

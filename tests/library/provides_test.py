@@ -13,17 +13,18 @@ from collections.abc import Iterator
 from pathlib import Path
 
 INCLUDE = Path(__file__).resolve().parents[2] / "include"
-PARTS = sorted((INCLUDE / "wavecc/device").glob("*.h"))
+PARTS = sorted([*(INCLUDE / "wavecc/device").glob("*.h"), *(INCLUDE / "wavecc/device/hip").glob("*.h")])
 PREFIX = "// provides: "
 TOKEN = re.compile(r'"(?:\\.|[^"\\])*"|\'(?:\\.|[^\'\\])*\'|operator \w+(?:\[\])?|[\w.]+|::|\S')
 CONFIGURATIONS = ([], ["-D__USE_FAST_MATH__"])
-NAMED_BY_THE_COMPILER = {"__wavecc_gnu_complex", "__wavecc_gnu_vector"}
+NAMED_BY_THE_COMPILER = {"__wavecc_gnu_complex", "__wavecc_ext_vector", "__wavecc_gnu_vector"}
 NAMED_BY_PTX = "__wavecc_ptx_"
 NOT_NAMES = {"__attribute__", "alignas", "decltype", "__is_class", "static_assert"}
 
 
 def tokens_of(header: Path, macros: list[str]) -> list[str]:
-    command = ["g++", "-E", "-P", "-xc++", "-std=c++17", "-D__CUDA_ARCH__", *macros, "-I", str(INCLUDE),
+    dialect = ["-D__HIP__", "-D__HIP_DEVICE_COMPILE__"] if header.parent.name == "hip" else ["-D__CUDA_ARCH__"]
+    command = ["g++", "-E", "-P", "-xc++", "-std=c++17", *dialect, *macros, "-I", str(INCLUDE),
                "-D__WAVECC_BRIEF_HEADERS__", "-imacros", str(INCLUDE / "wavecc/prelude.h"), str(header)]
     text = subprocess.run(command, capture_output=True, text=True, check=True).stdout
     return TOKEN.findall(re.sub(r"^\s*#.*", "", text, flags=re.M))
@@ -76,7 +77,7 @@ def expected_lists() -> dict[Path, list[str]]:
     parts = {part: [tokens_of(part, macros) for macros in CONFIGURATIONS] for part in PARTS}
     used = {part: {token for tokens in variants for token in tokens} for part, variants in parts.items()}
     for header in [*INCLUDE.rglob("*"), *(INCLUDE.parent / "runtime/blas").iterdir()]:
-        if header.is_file() and header.parent.name != "device" and header.name != "device_abi.h":
+        if header.is_file() and header not in parts and header.name != "device_abi.h":
             used[header] = set(re.findall(r"__wavecc\w+", header.read_text()))
     used[INCLUDE] = NAMED_BY_THE_COMPILER
     lists = {}

@@ -5,7 +5,9 @@ extern const uint3 threadIdx __WAVECC_OP("thread_id");
 extern const uint3 blockIdx __WAVECC_OP("block_id");
 extern const dim3 blockDim __WAVECC_OP("block_size");
 extern const dim3 gridDim __WAVECC_OP("grid_size");
+#ifndef __HIP__
 constexpr int warpSize = 32;
+#endif
 
 __device__ void __syncthreads() __WAVECC_OP("barrier");
 

@@ -44,6 +44,7 @@ template <> struct __wavecc_shuffled<unsigned short> { typedef int type; };
 template <> struct __wavecc_shuffled<char16_t> { typedef int type; };
 // clang-format on
 
+#ifndef __HIP__
 template <class T, class Result = typename __wavecc_shuffled<T>::type>
 __device__ Result __shfl_sync(unsigned mask, T value, int source, int width = 32) {
   const unsigned segment = __wavecc_lane() & (32 - width);
@@ -71,3 +72,4 @@ __device__ Result __shfl_xor_sync(unsigned mask, T value, int lane_mask, int wid
   const bool is_reachable = (flipped < (unsigned)width) | (other < lane);
   return __wavecc_read_lane(mask, (Result)value, is_reachable ? other : lane);
 }
+#endif

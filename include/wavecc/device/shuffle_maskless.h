@@ -1,5 +1,6 @@
 // provides: __shfl __shfl_down __shfl_up __shfl_xor
 // The shuffles of CUDA 8 and earlier, among the lanes that happen to be together.
+#ifndef __HIP__
 template <class T, class Result = typename __wavecc_shuffled<T>::type>
 __device__ Result __shfl(T value, int source, int width = 32) {
   return __shfl_sync(__activemask(), value, source, width);
@@ -16,3 +17,4 @@ template <class T, class Result = typename __wavecc_shuffled<T>::type>
 __device__ Result __shfl_xor(T value, int lane_mask, int width = 32) {
   return __shfl_xor_sync(__activemask(), value, lane_mask, width);
 }
+#endif

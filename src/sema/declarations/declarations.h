@@ -26,7 +26,7 @@ struct Attributes {
   bool no_unique_address = false;
   BuiltinOperation builtin;
   const Token* launch_bounds = nullptr;  // its parenthesis
-  uint64_t vector_bytes = 0;
+  const Token* vector_size = nullptr;  // the name of vector_size or ext_vector_type, before its parenthesis
   // Only in a pattern.
   const Term* explicit_condition = nullptr;
   const Term* builtin_operand = nullptr;
@@ -57,8 +57,6 @@ const Type* declared_type_of(Context& context, const Expression& expression);
 const Type* transform_type(Context& context, const Identifier* name, const Type* type, SourceLocation where);
 // A specialization of the library's class for one of the host's types that the device has not: see host_types.h.
 const Type* host_type(Context& context, std::string_view name, TemplateArguments arguments, SourceLocation where);
-// The stand-in for a GNU vector, which can only be copied. Any other use of one is unsupported, rather than wrong.
-void refuse_gnu_vector(const Type* type, SourceLocation where);
 
 // declarator.cpp
 

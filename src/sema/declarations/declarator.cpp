@@ -5,6 +5,7 @@
 #include "sema/classes/classes.h"
 #include "sema/constants/constant.h"
 #include "sema/declarations/declarations.h"
+#include "sema/declarations/vector_types.h"
 #include "sema/expressions/expressions.h"
 #include "sema/templates/substitution.h"
 #include "sema/templates/templates.h"
@@ -136,14 +137,17 @@ class DeclaratorChecker {
     const SourceLocation where = (syntax_.derivations.empty() ? syntax_.name : syntax_.derivations[0].first)->location;
     if (!type && (syntax_.is_named || !syntax_.derivations.empty()))
       throw Rejection(where, "a type specifier is required for all declarations").hard();
+    // A vector's attribute is about the innermost type, wherever in the declaration it stands.
+    context_.token = end_;
+    parse_attributes(context_, result_.attributes);
+    const Token* const after_attributes = context_.token;
+    if (type && result_.attributes.vector_size) type = vector_of(context_, type, result_.attributes.vector_size);
     for (const skim::Derivation& derivation : syntax_.derivations) type = derive(derivation, type);
     result_.type =
         type && (!is_named_ || result_.attributes.has(skim::kTypedef)) ? with_exception_specification(type) : type;
-    context_.token = end_;
-    parse_attributes(context_, result_.attributes);
+    context_.token = after_attributes;
     if (is_named_ && context_.at(kw_asm) && context_.token[1].is(left_paren))
       context_.token = skim::skip_attributes(skim::skip_one(context_.token + 1));
-    if (type && result_.attributes.vector_bytes != 0) result_.type = as_vector(result_.type);
     return result_;
   }
 
@@ -206,15 +210,6 @@ class DeclaratorChecker {
                       derivation.first->is_any_of(amp, amp_amp) ? "reference" : "pointer", to_string(element));
     }
     return checked(context_.types.qualified(type, qualifiers_of(derivation)), where);
-  }
-
-  const Type* as_vector(const Type* element) const {
-    const SourceLocation where = result_.name->location;
-    if (!element->is_arithmetic()) reject_unsupported(where, "the 'vector_size' attribute on this type is");
-    const TemplateArgument arguments[] = {
-        TemplateArgument::of_type(element->unqualified),
-        TemplateArgument::of_integer(context_.types.size_type(), result_.attributes.vector_bytes)};
-    return context_.types.qualified(host_type(context_, "__wavecc_gnu_vector", arguments, where), element->qualifiers);
   }
 
   // A declared function's own noexcept waits until it is needed; any other is part of the type that was just made.

@@ -4,6 +4,7 @@
 #include "lexer/preprocessor.h"
 #include "sema/classes/classes.h"
 #include "sema/declarations/declarations.h"
+#include "sema/declarations/vector_types.h"
 #include "sema/expressions/comparisons.h"
 #include "sema/expressions/expressions.h"
 #include "sema/expressions/overloads.h"
@@ -113,6 +114,7 @@ Alias* resolve_alias(Context& context, const Item& item) {
   context.token = item.declarator;
   uint32_t alignment = 0;
   const Type* type = parse_aligned_type_id(context, alignment);
+  if (attributes.vector_size) type = vector_of(context, type, attributes.vector_size);
   Alias* alias = make_alias(context, item.name, item.name_token->location, TemplateArgument::of_type(type));
   alias->alignment = std::max(attributes.alignment, alignment);
   return alias;

@@ -54,16 +54,6 @@ void parse_builtin_operation(Context& context, Attributes& attributes) {
   }
 }
 
-void parse_vector_size(Context& context, Attributes& attributes) {
-  const SourceLocation where = context.here();
-  if (context.scope->is_dependent)
-    reject_unsupported(where, "the 'vector_size' attribute in a template's signature is");
-  const int64_t bytes = constant_integer(context, parse_parenthesized(context), "vector size");
-  if (bytes <= 0 || bytes > kLargestAlignment || !std::has_single_bit<uint64_t>(bytes))
-    throw Rejection(where, "a vector's size must be a power of 2");
-  attributes.vector_bytes = bytes;
-}
-
 // With the cursor after the name; leaves it anywhere.
 void apply_attribute(Context& context, const Token* word, Attributes& attributes) {
   static constexpr std::pair<std::string_view, skim::Keywords> kKeywords[] = {{"always_inline", skim::kForceInline},
@@ -83,12 +73,12 @@ void apply_attribute(Context& context, const Token* word, Attributes& attributes
   attributes.is_noreturn |= name == "noreturn";
   attributes.no_unique_address |= name == "no_unique_address";
   if (name == "wavecc_op") parse_builtin_operation(context, attributes);
-  if (name == "vector_size") parse_vector_size(context, attributes);
+  if (name == "vector_size" || name == "ext_vector_type") attributes.vector_size = word;
   if (name == "launch_bounds" && context.at(left_paren)) attributes.launch_bounds = context.token;
   if (name == "aligned" && !context.at(left_paren))
     attributes.alignment = std::max(attributes.alignment, kDefaultAlignment);
   if (name == "aligned" && context.at(left_paren)) parse_alignment(context, attributes);
-  if (name == "ext_vector_type" || name == "mode" || name == "cleanup") {
+  if (name == "mode" || name == "cleanup") {
     reject_unsupported(word->location, formatted("the '{}' attribute is", name));
   }
 }

@@ -56,9 +56,4 @@ const Type* host_type(Context& context, std::string_view name, TemplateArguments
   return specialize_type(context, TemplateArgument::of_template(pattern), as_written(arguments, where), where);
 }
 
-void refuse_gnu_vector(const Type* type, SourceLocation where) {
-  if (type->is_class() && type->record->name == "__wavecc_gnu_vector")
-    reject_unsupported(where, "an operation on a GNU vector is");
-}
-
 }  // namespace wavecc::sema

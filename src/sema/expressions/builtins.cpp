@@ -3,6 +3,7 @@
 
 #include "sema/classes/classes.h"
 #include "sema/constants/constant.h"
+#include "sema/declarations/vector_types.h"
 #include "sema/expressions/expressions.h"
 #include "sema/layout.h"
 #include "sema/templates/templates.h"
@@ -120,6 +121,7 @@ constexpr Builtin kBuiltins[] = {
     {"__builtin_offsetof", parse_offset_of},
     {"__builtin_bit_cast", parse_bit_cast},
     {"__builtin_addressof", parse_address_of},
+    {"__builtin_convertvector", parse_vector_conversion},
     {"__builtin_launder", parse_launder},
     {"__builtin_is_constant_evaluated", parse_is_constant_evaluated},
     {"__builtin_constant_p", parse_constant_test},

@@ -232,10 +232,7 @@ const Expression* list_initialize_class(Context& context, const Type* type, cons
   bool takes_whole_list = false;
   Rejection why;
   Function* constructor = select_list_constructor(context, record, list, takes_whole_list, &why);
-  if (!constructor) {
-    refuse_gnu_vector(type, list.location);
-    throw Rejection(why);
-  }
+  if (!constructor) throw Rejection(why);
   if (constructor->source->is_explicit && !is_direct && (!list.operands.empty() || context.is_substituting())) {
     throw Rejection(list.location, "chosen constructor is explicit in copy-initialization")
         .note(constructor->location, "explicit constructor declared here");

@@ -41,10 +41,7 @@ class OperatorCall {
       best = candidates_.best();
     }
     has_failed_ = best == nullptr;
-    if (has_failed_) {
-      for (const Expression* each : operands_) refuse_gnu_vector(each->type, where_->location);
-      return nullptr;
-    }
+    if (has_failed_) return nullptr;
     if (!best->function) {
       for (size_t index = 0; index < best->built_in.size(); ++index) {
         if (!operands_[index]->type->is_class()) continue;

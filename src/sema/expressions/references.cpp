@@ -3,6 +3,7 @@
 
 #include "sema/classes/classes.h"
 #include "sema/constants/constant.h"
+#include "sema/declarations/vector_types.h"
 #include "sema/expressions/expressions.h"
 #include "sema/expressions/overloads.h"
 #include "sema/statements/statements.h"
@@ -243,6 +244,7 @@ const Expression* parse_member_access(Context& context, const Expression* object
                       to_string(type));
     throw Rejection(op->location, "member reference base type '{}' is not a structure or union", to_string(type));
   }
+  if (const Expression* components = parse_swizzle(context, object)) return components;
   const Name name = parse_name(context, Wanted::Anything, type);
   if (name.identifier == context.names.destructor) {
     context.expect(left_paren);

@@ -3,6 +3,7 @@
 
 #include "sema/expressions/expressions.h"
 #include "sema/statements/statements.h"
+#include "sema/unit.h"
 
 namespace wavecc::sema {
 
@@ -34,7 +35,10 @@ class AsmParser {
       if (are_outputs && (!value->is_lvalue() || value->type->is_const()))
         throw Rejection(value->location, "invalid lvalue in asm output");
       operand.value = are_outputs ? value : decay(context_, value);
-      if (!operand.value->type->is_scalar())
+      // AMD's registers hold vectors, and whatever else can be copied as bytes.
+      const Type* type = operand.value->type;
+      const bool is_for_amdgpu = operand.constraint.find_first_of("vsa{0123456789") != std::string_view::npos;
+      if (!type->is_scalar() && !(is_for_amdgpu && type->is_class() && context_.unit.is_trivial_for_calls(type)))
         throw Rejection(value->location, "an asm operand must have scalar type, not '{}'", to_string(value->type));
       context_.accept(comma);  // nvcc does not insist on it
     }

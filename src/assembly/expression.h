@@ -10,7 +10,7 @@
 #include "elf/code_object_writer.h"
 #include "isa/target.h"
 
-namespace wavecc::explain {
+namespace wavecc::assembly {
 
 // A number, or an address: so many bytes into a section.
 struct Value {
@@ -29,4 +29,4 @@ int64_t to_number(const Value& value);
 // The function extrasgprs: how many SGPRs an assembler adds to the numbered ones.
 unsigned extra_sgprs(const isa::Target& target, bool uses_vcc, bool uses_flat_scratch, bool uses_xnack_mask);
 
-}  // namespace wavecc::explain
+}  // namespace wavecc::assembly

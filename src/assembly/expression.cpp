@@ -1,5 +1,5 @@
 // Precedence climbing, with the precedences of the GNU assembler.
-#include "explain/expression.h"
+#include "assembly/expression.h"
 
 #include <algorithm>
 #include <cctype>
@@ -9,7 +9,7 @@
 #include "support/error.h"
 #include "support/format.h"
 
-namespace wavecc::explain {
+namespace wavecc::assembly {
 namespace {
 
 constexpr unsigned kDeepestNesting = 400;
@@ -149,4 +149,4 @@ unsigned extra_sgprs(const isa::Target& target, bool uses_vcc, bool uses_flat_sc
   return uses_vcc ? 2 : 0;
 }
 
-}  // namespace wavecc::explain
+}  // namespace wavecc::assembly

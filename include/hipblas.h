@@ -1,0 +1,2 @@
+/* Where ROCm had this header before its release 6. */
+#include "hipblas/hipblas.h"
