@@ -20,7 +20,7 @@ using TraitsOf = LambdaTraits<typename std::remove_cv<T>::type>;
 #define __nv_is_extended_device_lambda_with_preserved_return_type(...) \
   (::__wavecc::TraitsOf<__VA_ARGS__>::kShowsResult != 0)
 
-#ifdef __CUDACC_EXTENDED_LAMBDA__
+#if defined(__CUDACC_EXTENDED_LAMBDA__) || defined(__HIP__)
 
 namespace {
 template <int Number>

@@ -98,7 +98,7 @@ class Parser {
     for (unsigned number = first_line; !text.empty(); ++number) {
       const std::string_view line = text.substr(0, text.find('\n'));
       text.remove_prefix(std::min(text.size(), line.size() + 1));
-      const std::string_view content = trimmed(line);
+      const std::string_view content = trimmed(line.substr(0, find_outermost(line, " #")));
       if (!content.empty() && content != "---" && content != "..." && content[0] != '#')
         lines_.push_back({content, static_cast<size_t>(content.data() - line.data()), number});
     }
@@ -124,8 +124,28 @@ class Parser {
 
   static bool is_item(std::string_view text) { return text == "-" || text.starts_with("- "); }
 
+  static bool is_flow(std::string_view text) { return text.starts_with('[') || text.starts_with('{'); }
+
+  // The first `wanted` outside quotes and brackets.
+  static size_t find_outermost(std::string_view text, std::string_view wanted) {
+    int depth = 0;
+    char quote = 0;
+    for (size_t index = 0; index < text.size(); ++index) {
+      const char letter = text[index];
+      if (quote == 0 && depth == 0 && text.substr(index).starts_with(wanted)) return index;
+      if (quote == '"' && letter == '\\') {
+        ++index;
+      } else if (quote != 0 ? letter == quote : letter == '"' || letter == '\'') {
+        quote = quote != 0 ? '\0' : letter;
+      } else if (quote == 0) {
+        depth += static_cast<int>(letter == '[' || letter == '{') - static_cast<int>(letter == ']' || letter == '}');
+      }
+    }
+    return kNowhere;
+  }
+
   static size_t find_colon(std::string_view text) {
-    if (text.starts_with('"') || text.starts_with('\'') || text.starts_with('!') || text.starts_with('['))
+    if (text.starts_with('"') || text.starts_with('\'') || text.starts_with('!') || is_flow(text))
       return kNowhere;
     const size_t colon = text.find(": ");
     return colon == kNowhere && text.ends_with(':') ? text.size() - 1 : colon;
@@ -160,19 +180,27 @@ class Parser {
   }
 
   Document parse_rest_of_line(std::string_view text) {
-    Document result = text.starts_with('[') && text.ends_with(']') ? parse_flow_list(text) : parse_scalar(text);
+    Document result = parse_value(text, 0);
     ++next_;
     return result;
   }
 
-  Document parse_flow_list(std::string_view text) const {
-    Document list{.kind = Kind::List};
+  // A scalar, or [a, b] or {key: a} on one line.
+  Document parse_value(std::string_view text, unsigned depth) const {
+    if (!is_flow(text)) return parse_scalar(text);
+    const bool is_list = text.starts_with('[');
+    if (depth >= kMaxDocumentDepth) fail("it is nested too deeply");
+    if (!text.ends_with(is_list ? ']' : '}')) fail("a bracket must close on the line where it opens");
+    Document result{.kind = is_list ? Kind::List : Kind::Map};
     for (text = trimmed(text.substr(1, text.size() - 2)); !text.empty();) {
-      const std::string_view item = text.substr(0, text.find(','));
-      list.children.push_back(parse_scalar(trimmed(item)));
-      text.remove_prefix(std::min(text.size(), item.size() + 1));
+      const std::string_view item = text.substr(0, find_outermost(text, ","));
+      const size_t colon = is_list ? kNowhere : item.find(':');
+      if (!is_list && colon == kNowhere) fail("expected 'key: value'");
+      result.add(is_list ? "" : trimmed(item.substr(0, colon)),
+                 parse_value(trimmed(is_list ? item : item.substr(colon + 1)), depth + 1));
+      text = trimmed(text.substr(std::min(text.size(), item.size() + 1)));
     }
-    return list;
+    return result;
   }
 
   Document parse_scalar(std::string_view text) const {
@@ -181,10 +209,11 @@ class Parser {
     if (text.starts_with('"') || text.starts_with('\'')) return Document::string(unquote(text));
     if (is_tagged) return Document::string(text);
     if (text == "true" || text == "false") return Document::boolean(text == "true");
-    if (text == "{}") return {.kind = Kind::Map};
     if (text == "~") return {};
     int64_t number = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+    const bool is_hexadecimal = text.starts_with("0x");
+    const auto [end, error] =
+        std::from_chars(text.data() + (is_hexadecimal ? 2 : 0), text.data() + text.size(), number, is_hexadecimal ? 16 : 10);
     return error == std::errc() && end == text.data() + text.size() ? Document::integer(number)
                                                                     : Document::string(text);
   }

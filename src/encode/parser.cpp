@@ -404,9 +404,9 @@ class Parser {
       dpp.row_mask = small_number(15);
     else if (is_dpp16 && accept_key("bank_mask"))
       dpp.bank_mask = small_number(15);
-    // Older assemblers spelled the set bit bound_ctrl:0, so both values set it.
+    // Older assemblers spelled the set bit bound_ctrl:0, so before GFX11 both values set it, as in LLVM.
     else if (is_dpp16 && accept_key("bound_ctrl"))
-      dpp.bound_control = small_number(1) <= 1;
+      dpp.bound_control = small_number(1) == 1 || target_.family->generation < Generation::Gfx11;
     else
       return false;
     return true;

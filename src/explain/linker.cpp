@@ -33,7 +33,7 @@ Value Linker::symbol_value(const std::string& name, unsigned depth) {
 
 Value Linker::value_of(const Deferred& expression, unsigned depth) {
   const unsigned outer_line = std::exchange(line, expression.line);
-  const SymbolLookup lookup = [&](const std::string& name, unsigned inner_depth) {
+  const assembly::SymbolLookup lookup = [&](const std::string& name, unsigned inner_depth) {
     return name == "." ? address_of(expression.place) : symbol_value(name, inner_depth);
   };
   Value value = assembly::evaluate(expression.text, *target, lookup, depth);

@@ -10,6 +10,7 @@
 #include "lower/amdgpu_assembly.h"
 #include "lower/function_lowering.h"
 #include "sema/layout.h"
+#include "sema/unit.h"
 #include "support/error.h"
 #include "support/format.h"
 

@@ -4,14 +4,14 @@
 // provides: __builtin_elementwise_roundeven __builtin_elementwise_sqrt __builtin_elementwise_trunc
 // provides: __builtin_nontemporal_load __builtin_nontemporal_store __builtin_reduce_add __builtin_reduce_and
 // provides: __builtin_reduce_max __builtin_reduce_min __builtin_reduce_mul __builtin_reduce_or __builtin_reduce_xor
-// provides: sizeof...
+// provides: __builtin_shufflevector
 // clang's builtins on vectors, which take single numbers too, and its accesses that need not stay in the caches.
 // clang-format off
 template <class T, int N, bool kIsExtended, class... Indices>
-__device__ __forceinline__ __wavecc_vector<T, sizeof...(Indices), kIsExtended> __builtin_shufflevector(
+__device__ __forceinline__ auto __builtin_shufflevector(
     __wavecc_vector<T, N, kIsExtended> first, __wavecc_vector<T, N, kIsExtended> second, Indices... indices) {
   static_assert(sizeof...(Indices) != 0, "__builtin_shufflevector needs the indices of the elements");
-  return {(indices < 0 ? T() : indices < N ? first[indices] : second[indices - N])...};
+  return __wavecc_vector<T, sizeof...(Indices), kIsExtended>{(indices < 0 ? T() : indices < N ? first[indices] : second[indices - N])...};
 }
 
 #define __WAVECC_ELEMENTWISE(name, of_one)                                                                     \

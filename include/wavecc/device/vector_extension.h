@@ -47,8 +47,8 @@ template <class T, int... kPicked> struct __wavecc_vector_places;
 
 template <class T, int N, bool kIsExtended>
 struct alignas(sizeof(T) * __wavecc_vector_room(N)) __wavecc_vector
-    : __wavecc_vector_storage<T, __wavecc_vector_room(N), __is_class(T) ? 0 : N > 4 ? 8 : __wavecc_vector_room(N)> {
-  typedef __wavecc_vector_storage<T, __wavecc_vector_room(N), __is_class(T) ? 0 : N > 4 ? 8 : __wavecc_vector_room(N)> __storage;
+    : __wavecc_vector_storage<T, __wavecc_vector_room(N), (__is_class(T) ? 0 : N > 4 ? 8 : __wavecc_vector_room(N))> {
+  typedef __wavecc_vector_storage<T, __wavecc_vector_room(N), (__is_class(T) ? 0 : N > 4 ? 8 : __wavecc_vector_room(N))> __storage;
   typedef __wavecc_vector<typename __wavecc_vector_truth<sizeof(T)>::type, N, kIsExtended> __truths;
   static constexpr unsigned long __bytes = sizeof(T) * __wavecc_vector_room(N);
 

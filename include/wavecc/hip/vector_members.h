@@ -22,14 +22,14 @@
   template <__WAVECC_NUMBER(X)> __WAVECC_SHARED constexpr name(X x_) : x(x_) {}
 #define __WAVECC_MEMBERS_2(name, T)               \
   __WAVECC_MEMBERS(name, T, all.value, all.value) \
-  template <class X, class Y, class = decltype(T(X()) + T(Y()))> __WAVECC_SHARED constexpr name(X x_, Y y_) : x(x_), y(y_) {}
+  template <class X, class Y, class = decltype(value_type(X()) + value_type(Y()))> __WAVECC_SHARED constexpr name(X x_, Y y_) : x(x_), y(y_) {}
 #define __WAVECC_MEMBERS_3(name, T)                                                    \
   __WAVECC_MEMBERS(name, T, all.value, all.value, all.value)                           \
-  template <class X, class Y, class Z = T, class = decltype(T(X()) + T(Y()) + T(Z()))> \
+  template <class X, class Y, class Z = T, class = decltype(value_type(X()) + value_type(Y()) + value_type(Z()))> \
   __WAVECC_SHARED constexpr name(X x_, Y y_, Z z_ = Z()) : x(x_), y(y_), z(z_) {}
 #define __WAVECC_MEMBERS_4(name, T)                                                                          \
   __WAVECC_MEMBERS(name, T, all.value, all.value, all.value, all.value)                                      \
-  template <class X, class Y, class Z = T, class W = T, class = decltype(T(X()) + T(Y()) + T(Z()) + T(W()))> \
+  template <class X, class Y, class Z = T, class W = T, class = decltype(value_type(X()) + value_type(Y()) + value_type(Z()) + value_type(W()))> \
   __WAVECC_SHARED constexpr name(X x_, Y y_, Z z_ = Z(), W w_ = W()) : x(x_), y(y_), z(z_), w(w_) {}
 // clang-format on
 

@@ -5,6 +5,7 @@
 #include <type_traits>
 
 #include "runtime/faces/entries.h"
+#include "wavecc/hip/host_abi.h"
 
 namespace wavecc::faces {
 

@@ -6,6 +6,7 @@
 #include <numeric>
 #include <vector>
 
+#include "sema/classes/classes.h"
 #include "sema/declarations/declarations.h"
 #include "sema/expressions/expressions.h"
 #include "sema/layout.h"
