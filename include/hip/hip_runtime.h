@@ -24,7 +24,9 @@
 #include <iosfwd>
 #include <limits>
 #include <memory>
+#include <stdexcept>
 #include <string>
+#include <thread>
 #include <tuple>
 #endif
 

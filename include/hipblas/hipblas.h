@@ -4,6 +4,7 @@
 #include "../cublas_v2.h"
 #include "../hip/hip_complex.h"
 #include "../hip/hip_runtime_api.h"
+#include "../wavecc/hip/blas_names.h"
 
 #define hipblasVersionMajor 2
 #define hipblasVersionMinor 3
@@ -20,6 +21,9 @@
 #define hipblasGemmAlgo_t cublasGemmAlgo_t
 #define hipblasComputeType_t cublasComputeType_t
 #define hipblasDatatype_t cudaDataType
+
+typedef hipComplex hipblasComplex;
+typedef hipDoubleComplex hipblasDoubleComplex;
 
 #define HIPBLAS_ATOMICS_ALLOWED CUBLAS_ATOMICS_ALLOWED
 #define HIPBLAS_ATOMICS_NOT_ALLOWED CUBLAS_ATOMICS_NOT_ALLOWED
@@ -71,68 +75,6 @@
 #define HIPBLAS_R_32I CUDA_R_32I
 #define HIPBLAS_C_32F CUDA_C_32F
 #define HIPBLAS_C_64F CUDA_C_64F
-
-#define hipblasCreate cublasCreate
-#define hipblasDestroy cublasDestroy
-#define hipblasSetStream cublasSetStream
-#define hipblasGetStream cublasGetStream
-#define hipblasSetPointerMode cublasSetPointerMode
-#define hipblasGetPointerMode cublasGetPointerMode
-#define hipblasSetMathMode cublasSetMathMode
-#define hipblasGetMathMode cublasGetMathMode
-#define hipblasSetAtomicsMode cublasSetAtomicsMode
-#define hipblasGetAtomicsMode cublasGetAtomicsMode
-#define hipblasSetWorkspace cublasSetWorkspace
-#define hipblasSetVector cublasSetVector
-#define hipblasGetVector cublasGetVector
-#define hipblasSetVectorAsync cublasSetVectorAsync
-#define hipblasGetVectorAsync cublasGetVectorAsync
-#define hipblasSetMatrix cublasSetMatrix
-#define hipblasGetMatrix cublasGetMatrix
-#define hipblasSetMatrixAsync cublasSetMatrixAsync
-#define hipblasGetMatrixAsync cublasGetMatrixAsync
-#define hipblasGemmEx cublasGemmEx
-#define hipblasGemmBatchedEx cublasGemmBatchedEx
-#define hipblasGemmStridedBatchedEx cublasGemmStridedBatchedEx
-#define hipblasIsamax cublasIsamax
-#define hipblasIdamax cublasIdamax
-#define hipblasIsamin cublasIsamin
-#define hipblasIdamin cublasIdamin
-#define hipblasSasum cublasSasum
-#define hipblasDasum cublasDasum
-#define hipblasSnrm2 cublasSnrm2
-#define hipblasDnrm2 cublasDnrm2
-#define hipblasSdot cublasSdot
-#define hipblasDdot cublasDdot
-#define hipblasSscal cublasSscal
-#define hipblasDscal cublasDscal
-#define hipblasSaxpy cublasSaxpy
-#define hipblasDaxpy cublasDaxpy
-#define hipblasScopy cublasScopy
-#define hipblasDcopy cublasDcopy
-#define hipblasSswap cublasSswap
-#define hipblasDswap cublasDswap
-#define hipblasSrot cublasSrot
-#define hipblasDrot cublasDrot
-#define hipblasSgemv cublasSgemv
-#define hipblasDgemv cublasDgemv
-#define hipblasSger cublasSger
-#define hipblasDger cublasDger
-#define hipblasSgeam cublasSgeam
-#define hipblasDgeam cublasDgeam
-#define hipblasSgemm cublasSgemm
-#define hipblasDgemm cublasDgemm
-#define hipblasSgemmBatched cublasSgemmBatched
-#define hipblasDgemmBatched cublasDgemmBatched
-#define hipblasSgemmStridedBatched cublasSgemmStridedBatched
-#define hipblasDgemmStridedBatched cublasDgemmStridedBatched
-#define hipblasStrsm cublasStrsm
-#define hipblasDtrsm cublasDtrsm
-#define hipblasStrsmBatched cublasStrsmBatched
-#define hipblasDtrsmBatched cublasDtrsmBatched
-#define hipblasGemmEx_v2 cublasGemmEx
-#define hipblasGemmBatchedEx_v2 cublasGemmBatchedEx
-#define hipblasGemmStridedBatchedEx_v2 cublasGemmStridedBatchedEx
 
 #ifndef __WAVECC_BRIEF_HEADERS__
 

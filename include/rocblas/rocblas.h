@@ -1,6 +1,7 @@
 /* The commonest routines of rocBLAS, as a face over cuBLAS. Link with -lrocblas. */
 #pragma once
 
+#include "../hip/hip_runtime.h"
 #include "../hipblas/hipblas.h"
 
 typedef int rocblas_int;

@@ -22,7 +22,8 @@ const DialectRules& rules_of(Dialect dialect) {
                                     .device_macros = kHipDeviceMacros,
                                     .host_prelude = "wavecc/hip/host_prelude.h",
                                     .warp_is_wave = true,
-                                    .always_has_extended_lambdas = true};
+                                    .always_has_extended_lambdas = true,
+.overloads_on_sides = true};
   return dialect == Dialect::hip ? kHip : kCuda;
 }
 

@@ -21,6 +21,7 @@ struct DialectRules {
   std::string_view host_prelude;  // a header, which follows that of every dialect; may be empty
   bool warp_is_wave = false;      // otherwise a warp has 32 threads
   bool always_has_extended_lambdas = false;
+  bool overloads_on_sides = false;  // a __host__ and a __device__ function may have the same signature
 };
 
 const DialectRules& rules_of(Dialect dialect);

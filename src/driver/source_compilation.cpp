@@ -75,7 +75,8 @@ void SourceCompilation::compile_host_half() {
   host::RewriteOptions rewriting{.standard = options_.standard,
                                  .extended_lambdas = options_.extended_lambdas || rules.always_has_extended_lambdas,
                                  .has_extended_vectors = preprocessed.find(host::kVectorAttribute) != std::string::npos,
-                                 .looks_for_warp_size = rules.warp_is_wave};
+                                 .looks_for_warp_size = rules.warp_is_wave,
+.overloads_on_sides = rules.overloads_on_sides};
   host::RewrittenSource rewritten;
   auto compile = [&](std::vector<std::string> flags) {
     host_timer_.restart();

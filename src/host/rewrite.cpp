@@ -48,6 +48,18 @@ bool has_deduced_result(const Item& function) {
   return std::none_of(parameters->closer(), function.body, [](const Token& token) { return token.is(arrow); });
 }
 
+// Under clang, two definitions may differ in nothing but the side that they are for.
+bool has_twin_for_host(const Declaration& function, const DeclarationIndex& index) {
+  const Item& item = *function.item;
+  if (!function.is_device_only() || !item.body || !item.parameters) return false;
+  auto header_of = [](const Item& each) { return each.headers.empty() ? "" : spell(each.headers[0].open, each.begin); };
+  return std::ranges::any_of(index.alike(function), [&](const Declaration* other) {
+    return (other->spaces & (kDevice | kGlobal)) == 0 && other->item->body && other->record == function.record &&
+           other->qualified_name() == function.qualified_name() && index.are_spelled_alike(*other, function) &&
+           header_of(*other->item) == header_of(item) && (other->item->has(kHost) || item.headers.empty());
+  });
+}
+
 class Rewriter {
  public:
   Rewriter(std::string preprocessed, const RewriteOptions& options)
@@ -72,7 +84,12 @@ class Rewriter {
     merge_execution_spaces(declarations_, index);
     is_system_function_.resize(text_.identifier_count());
     for (const Declaration& declaration : declarations_) {
-      if (declaration.item->kind == ItemKind::Declarator) visit(declaration);
+      if (declaration.item->kind != ItemKind::Declarator) continue;
+      if (options_.overloads_on_sides && has_twin_for_host(declaration, index)) {
+        text_.erase(first_token_of(*declaration.item), last_token_of(*declaration.item));
+      } else {
+        visit(declaration);
+      }
     }
     drop_unneeded_deduced_functions();
     if (options_.forbids_device_calls) result_.errors = forbid_device_calls(text_, declarations_, index);

@@ -32,6 +32,7 @@ struct RewriteOptions {
   bool forbids_device_calls = true;
   bool has_extended_vectors = false;
   bool looks_for_warp_size = false;
+  bool overloads_on_sides = false;
 };
 
 RewrittenSource rewrite_for_host(std::string preprocessed, const RewriteOptions& options);

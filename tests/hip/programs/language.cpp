@@ -5,6 +5,7 @@
 #include <hip/hip_cooperative_groups.h>
 #include <hip/hip_ext.h>
 #include <hip/hip_fp16.h>
+#include <hip/hip_fp8.h>
 #include <hip/hip_runtime.h>
 
 #include "check.h"
@@ -40,6 +41,13 @@ __host__ __device__ int pass() {
 #endif
 }
 
+struct Side {
+  static __host__ int number() { return 3; }
+  static __device__ constexpr int number() { return 1; }
+};
+__device__ int side() { return 1; }
+__host__ int side() { return 4; }
+
 // A program's own operator wins.
 __host__ __device__ int2 operator*(int2 left, int2 right) { return {left.x * right.x - left.y * right.y, 0}; }
 
@@ -63,7 +71,7 @@ __global__ void warps(Results* results, T offset) {
   const int odd_rank_sum = cg::reduce(odd, (int)odd.thread_rank(), cg::plus<int>());
   if (threadIdx.x != 63) return;
   Results& r = *results;
-  r.lanes = warpSize, r.passes = pass() * dynamic[16383 - 63] + offset, r.ballot = ballot, r.tile_sum = tile_sum;
+  r.lanes = warpSize, r.passes = Side::number() * side() * pass() * dynamic[16383 - 63] + offset, r.ballot = ballot, r.tile_sum = tile_sum;
   r.tile_ballot = tile_ballot, r.rank = odd.thread_rank(), r.odd_rank_sum = odd_rank_sum;
   r.vector = mixed(r.vector), r.pair = r.pair * make_int2(2, 3) + (r.pair << 1);
   r.narrow = __half2float(__half((_Float16)1.5f)) + (float)(hip_bfloat16(2.0f) * hip_bfloat16(3.0f)) +
@@ -93,13 +101,15 @@ int main() {
   hipLaunchKernelGGL(HIP_KERNEL_NAME(warps<int, 10>), 1, 64, 65536, 0, r, 1);
   CALL(hipGetLastError());
   CALL(hipDeviceSynchronize());
-  CHECK(r->lanes == lanes && r->passes == 21 && pass() == 1);
+  CHECK(r->lanes == lanes && r->passes == 21 && pass() + Side::number() + side() == 8);
   CHECK(r->ballot == (lanes == 64 ? 0xaaaaaaaaaaaaaaaa : 0xaaaaaaaa));
   CHECK(r->tile_sum == 888 && r->tile_ballot == 7);
   CHECK(r->rank == lanes / 2 - 1 && r->odd_rank_sum == (lanes == 64 ? 496 : 120));
   CHECK(r->count == 64 && r->least == -58 && r->greatest == 31.5);
   CHECK(r->vector == make_float4(0, 0, 0, -0.5f) && r->vector == mixed({2, 4, 6, 8}) && r->pair == int2(17, 2));
   CHECK(r->narrow == 24.5f);
+  CHECK(__hip_fp8_e4m3_fnuz(1e9).__x == 0x7f && __hip_fp8_e4m3_fnuz(1e9) == 240 && __hip_fp8_e4m3(1e9) == 448 &&
+        __hip_fp8_e5m2_fnuz(-0x1p-17f).__x == 0x81 && __hip_fp8_e5m2_fnuz(0x3p-17f) == 0x3p-17f && __hip_fp8_e4m3_fnuz(-0.0f).__x == 0);
 
   Floats* values;
   CALL(hipMallocManaged(&values, 3 * sizeof *values));
