@@ -73,6 +73,7 @@ __WAVECC_SHARED __half_raw __hip_cvt_fp8_to_halfraw(__hip_fp8_storage_t bits, __
     __hip_fp8x2_##name() = default;                                                                                    \
     __WAVECC_SHARED __hip_fp8x2_##name(float2 pair) : __x(__hip_cvt_float2_to_fp8x2(pair, __HIP_SATFINITE, format)) {} \
     __WAVECC_SHARED __hip_fp8x2_##name(__half2 pair) : __hip_fp8x2_##name(__half22float2(pair)) {}                     \
+    __WAVECC_SHARED __hip_fp8x2_##name(__hip_bfloat162 pair) : __hip_fp8x2_##name(__bfloat1622float2(pair)) {}         \
     __WAVECC_SHARED operator float2() const {                                                                          \
       return {__wavecc_narrow_float::decode_fp8(__x, format), __wavecc_narrow_float::decode_fp8(__x >> 8, format)};    \
     }                                                                                                                  \
@@ -82,6 +83,7 @@ __WAVECC_SHARED __half_raw __hip_cvt_fp8_to_halfraw(__hip_fp8_storage_t bits, __
     __hip_fp8x4_##name() = default;                                                                                    \
     __WAVECC_SHARED __hip_fp8x4_##name(float4 all)                                                                     \
         : __x(__hip_fp8x2_##name(float2{all.x, all.y}).__x | (unsigned)__hip_fp8x2_##name(float2{all.z, all.w}).__x << 16) {} \
+    __WAVECC_SHARED __hip_fp8x4_##name(__hip_fp8x2_##name low, __hip_fp8x2_##name high) : __x(low.__x | (unsigned)high.__x << 16) {} \
     __WAVECC_SHARED operator float4() const {                                                                          \
       using __wavecc_narrow_float::decode_fp8;                                                                         \
       return {decode_fp8(__x, format), decode_fp8(__x >> 8, format), decode_fp8(__x >> 16, format), decode_fp8(__x >> 24, format)}; \

@@ -22,7 +22,11 @@ struct alignas(2) One {
   __WAVECC_FROM(long long) __WAVECC_FROM(unsigned long long)
 #undef __WAVECC_FROM
 #if defined(__HIP_DEVICE_COMPILE__) || (defined(__HIP__) && defined(__FLT16_MAX__) && defined(__x86_64__))
-  __WAVECC_SHARED One(_Float16 value) : __x(__WAVECC_FORMAT::encode(value)) {}
+  __WAVECC_SHARED One(_Float16 value)
+      : __x(__WAVECC_FORMAT::kOne == 0x3c00 ? __builtin_bit_cast(unsigned short, value) : __WAVECC_FORMAT::encode(value)) {}
+  // As a template this takes no part in arithmetic.
+  template <class T, class = char[__is_same(T, _Float16) && __WAVECC_FORMAT::kOne == 0x3c00 ? 1 : -1]>
+  __WAVECC_SHARED operator T() const { return __builtin_bit_cast(T, __x); }
 #endif
   __WAVECC_SHARED operator float() const { return __WAVECC_FORMAT::decode(__x); }
   __WAVECC_SHARED operator __WAVECC_RAW_ONE() const volatile { return {__x}; }

@@ -199,6 +199,9 @@ class OptionParser {
       if (options_.is_hipcc && options_.language.empty() && input.kind == InputKind::cxx) input.kind = InputKind::cuda;
       input.dialect = options_.language.empty() && input.path.ends_with(".hip") ? Dialect::hip : options_.dialect;
     }
+    // hipcc's code objects for several targets come in one file.
+    if (options_.is_hipcc && options_.goal == Goal::code_object && options_.architectures.size() > 1)
+      options_.goal = Goal::bundle;
     if (source_positions_.size() == 1) options_.dialect = options_.inputs[source_positions_[0]].dialect;
   }
 

@@ -18,6 +18,30 @@
 #include "support/hash.h"
 
 namespace wavecc::driver {
+namespace {
+
+// hipcc takes every C++ file for HIP, but declares nothing until a header is included. So one that includes none may
+// have its own float4 or min, which our preludes would clash with.
+bool has_nothing_of_hip(std::string_view preprocessed) {
+  const size_t end_of_preludes = preprocessed.rfind("wavecc/hip/host_prelude.h\"");
+  if (end_of_preludes == std::string_view::npos) return false;
+  const std::string_view own = preprocessed.substr(preprocessed.find('\n', end_of_preludes));
+  constexpr std::string_view kSigns[] = {"/hip/hip_",    "__global__",  "__device__",      "__host__", "__constant__",
+                                         "__shared__",   "__managed__", "__forceinline__", "<<<",      "ext_vector_type",
+                                         "__builtin_nontemporal", "__fp16", "__bf16"};
+  return std::ranges::none_of(kSigns, [&](std::string_view sign) { return own.find(sign) != std::string_view::npos; });
+}
+
+// With the headers that clang gives every HIP file.
+void compile_without_hip(const Job& job, const std::string& path, const std::string& output) {
+  std::vector<std::string> flags{"-c", "-o", output};
+  for (const std::string_view macro : rules_of(Dialect::hip).source_macros) flags.push_back(formatted("-D{}", macro));
+  for (const char* header : {"cmath", "cstdlib", "limits", "math.h", "stdint.h", "stdlib.h", "utility"})
+    flags.insert(flags.end(), {"-include", header});
+  HostCompiler(job).compile_plain({InputKind::cxx, path}, flags);
+}
+
+}  // namespace
 
 SourceCompilation::SourceCompilation(const Job& job, Workspace& workspace, Input source)
     : job_(job),
@@ -178,6 +202,8 @@ void SourceCompilation::compile_object(const std::string& output) {
   if (source_.kind != InputKind::cuda) {
     throw InputError(formatted("'{}' has no host code; use --genco, -fatbin, -S or --emit-ir", source_.path));
   }
+  if (options_.dialect == Dialect::hip && source_.path != "-" && has_nothing_of_hip(host_text()))
+    return compile_without_hip(job_, source_.path, output);
   compile_host_half();
   options_.lowering.is_relocatable ? embed_relocatable_code() : embed_finished_code();
   write_file(output, host_object_->write());

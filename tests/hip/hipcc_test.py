@@ -61,6 +61,11 @@ class Programs(InFolder):
         self.assertEqual(self.printed_on("gfx942"), "-33\n")
         self.assertEqual(self.printed_on("gfx1030"), "-1\n")
 
+    def test_a_file_without_hips_headers_may_use_their_names(self):
+        source = self.write("main.cpp", "struct float4 { int all; };\nint main() { return float4{0}.all; }\n")
+        succeed([HIPCC, source, "-o", self.output])
+        self.printed_on("gfx1100")
+
     def test_host_code_that_uses_the_warps_size_runs_only_where_it_is_right(self):
         source = self.write("main.hip", "__global__ void k() {}\n"
                                         "int main() { k<<<1, warpSize>>>(); return cudaGetLastError() != 0; }\n")
@@ -91,6 +96,7 @@ class Errors(InFolder):
         self.expect('asm volatile("s_setpc_b64 s[0:1]");', "cannot call or jump")
         self.expect('asm volatile("ds_load_b64 %0, %0" : "+v"(*p));', "ds_load_b64")
         self.expect('asm volatile("s_mov_b32 %1, 0" : "=s"(*p));', "names no operand")
+        self.expect('int x asm("v9") = 1; *p = x;', "named register")
         self.expect('asm volatile("v_mov_b32 v200, 0");', "names v200", "gfx906")
 
     def test_vectors(self):

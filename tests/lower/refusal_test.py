@@ -26,7 +26,7 @@ REFUSED = [
     (KERNEL.format('asm("addc.u32 %0, %0, 1;" : "+r"(*p));'), "reads a carry"),
     (KERNEL.format('asm("mov.u32 %0, %%envreg3;" : "=r"(*p));'), "'%envreg3'"),
     (KERNEL.format('asm("add.u32 %0, %0;" : "+r"(*p));'), "too few operands"),
-    (KERNEL.format('asm("v_readlane_b32 %0, %0, 1" : "+v"(*p));'), "'v_readlane_b32' is not supported"),
+    (KERNEL.format('asm("v_readlane_b32 %0, %0, 1" : "+v"(*p));'), "in 'v_readlane_b32 v"),
     (KERNEL.format('asm("mov.b32 %0, [;" : "=r"(*p));'), "expected a name"),
     (KERNEL.format('asm("ld.u32 %0, [%1];" : "=r"(*p) : "r"(p));'), "does not fit the asm constraint"),
 ]

@@ -21,8 +21,7 @@ struct Wrong {
 };
 
 constexpr Wrong kWrong[] = {
-    {"typedef int V __attribute__((vector_size(8)));", "V v; *p = v[0];", 2,
-     "operation on a GNU vector is not supported"},
+    {"typedef int V __attribute__((vector_size(8)));", "V v; *p = v.x;", 2, "no member named 'x'"},
     {"", "*p = q;", 2, "use of undeclared identifier 'q'"},
     {"struct S { __device__ : 3; int a; };", "S s; *p = s.a;", 1, "expected a type"},
     {"struct A { virtual A f(); }; struct B : A { B f(); };", "B b;", 1, "has a different return type"},

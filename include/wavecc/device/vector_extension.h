@@ -43,6 +43,21 @@ template <class T, int kRoom> struct __wavecc_vector_storage<T, kRoom, 8> {
 };
 #endif
 
+// Gives whether it has done the arithmetic of `symbol` on halves, two at a time.
+template <class T> __WAVECC_SHARED constexpr bool __wavecc_vector_in_pairs(const char*, const T*, const T*, void*, int) { return false; }
+#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
+__device__ unsigned __wavecc_vector_add_halves(unsigned, unsigned) __WAVECC_OP("v_pk_add_f16");
+__device__ unsigned __wavecc_vector_multiply_halves(unsigned, unsigned) __WAVECC_OP("v_pk_mul_f16");
+constexpr __forceinline__ bool __wavecc_vector_in_pairs(const char* symbol, const _Float16* left, const _Float16* right, void* result, int count) {
+  if (__builtin_is_constant_evaluated() || count % 2 != 0 || (*symbol != '+' && *symbol != '-' && *symbol != '*')) return false;
+  __WAVECC_EACH(count / 2) {
+    const unsigned x = ((const unsigned*)left)[index], y = ((const unsigned*)right)[index] ^ (*symbol == '-' ? 0x80008000 : 0);
+    ((unsigned*)result)[index] = *symbol == '*' ? __wavecc_vector_multiply_halves(x, y) : __wavecc_vector_add_halves(x, y);
+  }
+  return true;
+}
+#endif
+
 template <class T, int... kPicked> struct __wavecc_vector_places;
 
 template <class T, int N, bool kIsExtended>
@@ -102,6 +117,7 @@ struct alignas(sizeof(T) * __wavecc_vector_room(N)) __wavecc_vector
 #define __WAVECC_ON_ELEMENTS(Result, symbol, element)                                                                      \
   friend __WAVECC_VECTOR_FUNCTION Result operator symbol(const __wavecc_vector& left, const __wavecc_vector& right) {      \
     Result result{};                                                                                                       \
+    if (__wavecc_vector_in_pairs(#symbol, left.__elements, right.__elements, &result, N)) return result;                   \
     __WAVECC_EACH(N) result[index] = element;                                                                              \
     return result;                                                                                                         \
   }                                                                                                                        \

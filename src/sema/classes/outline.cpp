@@ -63,7 +63,12 @@ bool Lambda::captures_by_reference() const {
 bool starts_device_lambda(const Token* token) {
   if (!token->is(left_bracket) || token[1].is(left_bracket)) return false;
   Lambda lambda{token};
-  return skip_to_parameters(lambda) && lambda.has(kDevice);
+  const Token* parameters = skip_to_parameters(lambda);
+  if (!parameters || lambda.has(kDevice)) return parameters != nullptr;
+  // clang takes the execution space after the parameters too.
+  if (!parameters->is(left_paren) || !skip_one(parameters)->is_any_of(kw_host, kw_device)) return false;
+  const std::optional<Lambda> whole = read_lambda(token);
+  return whole && whole->has(kDevice);
 }
 
 std::optional<Lambda> read_lambda(const Token* introducer) {

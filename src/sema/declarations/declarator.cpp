@@ -146,8 +146,11 @@ class DeclaratorChecker {
     result_.type =
         type && (!is_named_ || result_.attributes.has(skim::kTypedef)) ? with_exception_specification(type) : type;
     context_.token = after_attributes;
-    if (is_named_ && context_.at(kw_asm) && context_.token[1].is(left_paren))
+    if (is_named_ && context_.at(kw_asm) && context_.token[1].is(left_paren)) {
+      if (context_.scope->kind == ScopeKind::Block && result_.type && !result_.type->is_function())
+        reject_unsupported(context_.here(), "a variable in a named register is");
       context_.token = skim::skip_attributes(skim::skip_one(context_.token + 1));
+    }
     return result_;
   }
 

@@ -21,7 +21,7 @@ KERNEL(extended) {
   t.put((Ints)x), t.put(__builtin_convertvector(x, Ints)), t.put(__builtin_shufflevector(x, partly, 5, 0, 3));
   t.put(__builtin_elementwise_max(x, partly)), t.put(__builtin_elementwise_fma(x, x, partly));
   const Vector<_Float16, 2> halves = {(_Float16)t.small(5), 2};
-  t.put(halves * halves + (_Float16)1), t.put(sizeof(Vector<short, 3>) + 100 * alignof(Vector<double, 4>));
+  t.put(halves * halves + (_Float16)1 - halves.yx), t.put(sizeof(Vector<short, 3>) + 100 * alignof(Vector<double, 4>));
 }
 
 KERNEL(gnu) {

@@ -74,7 +74,7 @@ __global__ void warps(Results* results, T offset) {
   r.lanes = warpSize, r.passes = Side::number() * side() * pass() * dynamic[16383 - 63] + offset, r.ballot = ballot, r.tile_sum = tile_sum;
   r.tile_ballot = tile_ballot, r.rank = odd.thread_rank(), r.odd_rank_sum = odd_rank_sum;
   r.vector = mixed(r.vector), r.pair = r.pair * make_int2(2, 3) + (r.pair << 1);
-  r.narrow = __half2float(__half((_Float16)1.5f)) + (float)(hip_bfloat16(2.0f) * hip_bfloat16(3.0f)) +
+  r.narrow = (float)(_Float16)__half((_Float16)1.5f) + (float)(hip_bfloat16(2.0f) * hip_bfloat16(3.0f)) +
              __bfloat162float(__hip_bfloat16(4.0f)) + hipCabsf(make_hipFloatComplex(3, 4)) + (float)(__bf16)8.0f;
 }
 
@@ -122,7 +122,7 @@ int main() {
   twice<<<1, 1>>>((GnuInts*)values + 1);
   const int given[2] = {3, 4};
   CALL(hipMemcpyToSymbol(HIP_SYMBOL(table), given, sizeof given));
-  apply<<<1, 1>>>([=] __device__() { values[2].y = table[1]; });
+  apply<<<1, 1>>>([=]() __device__ { values[2].y = table[1]; });
   CALL(hipDeviceSynchronize());
   CHECK(values[0].x == 10 && values[0][3] == 56 && ((int*)values)[7] == 42 && values[2].y == 4);
 
