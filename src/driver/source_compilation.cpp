@@ -23,9 +23,9 @@ namespace {
 // hipcc takes every C++ file for HIP, but declares nothing until a header is included. So one that includes none may
 // have its own float4 or min, which our preludes would clash with.
 bool has_nothing_of_hip(std::string_view preprocessed) {
-  const size_t end_of_preludes = preprocessed.rfind("wavecc/hip/host_prelude.h\"");
+  const size_t end_of_preludes = preprocessed.find("\"<command-line>\"", preprocessed.rfind(rules_of(Dialect::hip).host_prelude));
   if (end_of_preludes == std::string_view::npos) return false;
-  const std::string_view own = preprocessed.substr(preprocessed.find('\n', end_of_preludes));
+  const std::string_view own = preprocessed.substr(end_of_preludes);
   constexpr std::string_view kSigns[] = {"/hip/hip_",    "__global__",  "__device__",      "__host__", "__constant__",
                                          "__shared__",   "__managed__", "__forceinline__", "<<<",      "ext_vector_type",
                                          "__builtin_nontemporal", "__fp16", "__bf16"};
