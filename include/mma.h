@@ -4,7 +4,7 @@
 #pragma once
 
 #include "cuda_bf16.h"
-#ifdef __CUDACC__
+#if defined(__CUDACC__) || defined(__HIP__)
 
 namespace nvcuda {
 namespace wmma {

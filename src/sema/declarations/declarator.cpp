@@ -138,14 +138,14 @@ class DeclaratorChecker {
     if (!type && (syntax_.is_named || !syntax_.derivations.empty()))
       throw Rejection(where, "a type specifier is required for all declarations").hard();
     // A vector's attribute is about the innermost type, wherever in the declaration it stands.
-    context_.token = end_;
-    parse_attributes(context_, result_.attributes);
-    const Token* const after_attributes = context_.token;
+    for (const Token *word = end_, *last = skim::skip_attributes(end_); word < last; ++word)
+      if (names_vector_attribute(word)) result_.attributes.vector_size = word;
     if (type && result_.attributes.vector_size) type = vector_of(context_, type, result_.attributes.vector_size);
     for (const skim::Derivation& derivation : syntax_.derivations) type = derive(derivation, type);
     result_.type =
         type && (!is_named_ || result_.attributes.has(skim::kTypedef)) ? with_exception_specification(type) : type;
-    context_.token = after_attributes;
+    context_.token = end_;
+    parse_attributes(context_, result_.attributes);
     if (is_named_ && context_.at(kw_asm) && context_.token[1].is(left_paren)) {
       if (context_.scope->kind == ScopeKind::Block && result_.type && !result_.type->is_function())
         reject_unsupported(context_.here(), "a variable in a named register is");

@@ -4,6 +4,7 @@
 
 #include "sema/classes/classes.h"
 #include "sema/declarations/declarations.h"
+#include "sema/declarations/vector_types.h"
 #include "sema/expressions/expressions.h"
 #include "sema/layout.h"
 #include "sema/templates/templates.h"
@@ -73,7 +74,7 @@ void apply_attribute(Context& context, const Token* word, Attributes& attributes
   attributes.is_noreturn |= name == "noreturn";
   attributes.no_unique_address |= name == "no_unique_address";
   if (name == "wavecc_op") parse_builtin_operation(context, attributes);
-  if (name == "vector_size" || name == "ext_vector_type") attributes.vector_size = word;
+  if (names_vector_attribute(word)) attributes.vector_size = word;
   if (name == "launch_bounds" && context.at(left_paren)) attributes.launch_bounds = context.token;
   if (name == "aligned" && !context.at(left_paren))
     attributes.alignment = std::max(attributes.alignment, kDefaultAlignment);

@@ -70,6 +70,11 @@ bool is_assignment(const Token& token) {
 
 }  // namespace
 
+bool names_vector_attribute(const Token* word) {
+  constexpr std::string_view kNames[] = {"vector_size", "__vector_size__", "ext_vector_type", "__ext_vector_type__"};
+  return word->is(identifier) && word[1].is(left_paren) && std::ranges::find(kNames, word->text()) != std::end(kNames);
+}
+
 const Type* vector_of(Context& context, const Type* element, const Token* attribute) {
   const SourceLocation where = attribute->location;
   const bool is_bfloat = element->is_class() && element->record->name == "__wavecc_bfloat";

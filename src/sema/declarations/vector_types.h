@@ -6,7 +6,8 @@
 
 namespace wavecc::sema {
 
-// `attribute` is the name of either, which its parenthesis follows.
+// Whether it is the name of either, which its parenthesis follows.
+bool names_vector_attribute(const Token* word);
 const Type* vector_of(Context& context, const Type* element, const Token* attribute);
 
 // With the cursor after `object.`, takes names such as x, wzyx, s07 and lo. Null if there is none, or no such vector.
