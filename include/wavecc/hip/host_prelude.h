@@ -13,8 +13,10 @@ __attribute__((constructor(101))) static void __wavecc_start_hip() { __wavecc_al
 #ifdef __WAVECC_WAVE_SIZE__
 constexpr int warpSize = __WAVECC_WAVE_SIZE__;
 #else
-// The targets differ in it, so only the device's properties can tell.
-__attribute__((weak, unavailable("the targets' warps differ in size; ask hipGetDeviceProperties"))) extern const int warpSize;
+// The targets differ in it. hipcc's host pass has the larger size then, which suits a constant that only kernels use.
+#define __AMDGCN_WAVEFRONT_SIZE__ 64
+#define __AMDGCN_WAVEFRONT_SIZE 64
+__attribute__((deprecated("the targets' warps differ in size; ask hipGetDeviceProperties"))) constexpr int warpSize = 64;
 #endif
 
 // As in wavecc/host_declarations.h.
