@@ -35,7 +35,8 @@ __device__ inline unsigned __lane_of_rank(__lane_mask lanes, unsigned rank) { re
 // A block, or some lanes of one warp.
 class thread_group {
  public:
-  __device__ thread_group(__lane_mask lanes, unsigned count, unsigned rank) : lanes_(lanes), count_(count), rank_(rank) {}
+  __device__ thread_group(__lane_mask lanes, unsigned count, unsigned rank)
+      : lanes_(lanes), count_(count), rank_(rank) {}
 
   __device__ unsigned long long size() const { return count_; }
   __device__ unsigned long long num_threads() const { return count_; }
@@ -139,7 +140,9 @@ class coalesced_group : public __lane_group<coalesced_group> {
     return shfl(value, delta < count_ - rank_ ? rank_ + delta : rank_);
   }
 
-  __device__ static unsigned __rank_in(__lane_mask lanes) { return __count_lanes(lanes & ((__lane_mask(1) << __own_lane()) - 1)); }
+  __device__ static unsigned __rank_in(__lane_mask lanes) {
+    return __count_lanes(lanes & ((__lane_mask(1) << __own_lane()) - 1));
+  }
   __device__ __lane_mask __ranks(__lane_mask lanes) const {
     __lane_mask ranks = 0;
     unsigned rank = 0;

@@ -156,7 +156,8 @@ __device__ void __multiply_by_mfma(float (&sums)[8], const __storage<__half, 16>
   }
 }
 
-__device__ void __split_wmma(const __half* left, const __half* right, float* sums) __WAVECC_OP("v_wmma_f32_16x16x16_f16_gfx12");
+__device__ void __split_wmma(const __half* left, const __half* right, float* sums)
+    __WAVECC_OP("v_wmma_f32_16x16x16_f16_gfx12");
 __device__ void __split_wmma(const __nv_bfloat16* left, const __nv_bfloat16* right, float* sums)
     __WAVECC_OP("v_wmma_f32_16x16x16_bf16_gfx12");
 
@@ -174,7 +175,8 @@ __device__ __storage<Element, 8> __own_half(const __storage<Element, 16>& line) 
 
 // That instruction gives each half of the warp eight rows together, where a fragment has every other one.
 template <class Element>
-__device__ void __multiply_by_halves(float (&sums)[8], const __storage<Element, 16>& left, const __storage<Element, 16>& right) {
+__device__ void __multiply_by_halves(float (&sums)[8], const __storage<Element, 16>& left,
+                                     const __storage<Element, 16>& right) {
   const unsigned lane = __wavecc_lane();
   const unsigned holder = (lane & 16) | (lane % 8 * 2) | (lane / 8 % 2);
   const __storage<Element, 8> rows = __wavecc_read_lane<true>(~0u, __own_half(left), holder);

@@ -95,7 +95,8 @@ KernelLaunch make_launch(Context& context, Function& function, const LaunchShape
 
 int dynamic_shared_limit(const Function& function, const hsa::Kernel& kernel) {
   const int chosen = function.dynamic_shared_limit;
-  const int64_t rest = (has_hip_limits ? kHipSharedBytes : kDefaultSharedBytes) - int64_t{hsa::declared_shared_bytes(kernel)};
+  const int64_t rest =
+      (has_hip_limits ? kHipSharedBytes : kDefaultSharedBytes) - int64_t{hsa::declared_shared_bytes(kernel)};
   return chosen >= 0 ? chosen : static_cast<int>(std::max<int64_t>(rest, 0));
 }
 

@@ -1,6 +1,6 @@
 // The calls that wavecc's generated host code makes.
-#include "runtime/core/hip_limits.h"
 #include "wavecc/hip/host_abi.h"
+#include "runtime/core/hip_limits.h"
 #include "wavecc/host_abi.h"
 
 #include <array>

@@ -249,7 +249,8 @@ class Expander {
   void assign(const std::string& name, std::string_view expression) {
     const std::optional<int64_t> value = value_if_constant(expression);
     const bool is_reassigned = value && numbers_.contains(name);
-    if (!is_reassigned) emit(formatted(".set \"{}\", {}", name, value ? std::to_string(*value) : with_numbers(expression)));
+    if (!is_reassigned)
+      emit(formatted(".set \"{}\", {}", name, value ? std::to_string(*value) : with_numbers(expression)));
     if (value) numbers_[name] = *value;
     defined_.insert(name);
   }
@@ -360,9 +361,9 @@ class Expander {
     std::string text;
     while (!rest.empty()) {
       const std::string_view expression = rest.substr(0, length_of_expression(rest));
-      const bool is_compound = expression.find_first_of("+-*/%<>&|^~(", expression.find_first_not_of(" \t-")) !=
-                                   std::string_view::npos ||
-                               trimmed(expression).starts_with("--");
+      const bool is_compound =
+          expression.find_first_of("+-*/%<>&|^~(", expression.find_first_not_of(" \t-")) != std::string_view::npos ||
+          trimmed(expression).starts_with("--");
       if (const std::optional<int64_t> value = is_compound ? value_if_constant(expression) : std::nullopt) {
         text += std::to_string(*value);
         rest.remove_prefix(expression.size());

@@ -65,10 +65,11 @@ std::string write_kernel_stubs(const Job& job, const std::string& path) {
     append_formatted(registrations, "  __wavecc_register_kernel(bundle, (const void*)stub_{}, {});\n", number,
                      quote_string(kernel.name));
   }
-  return text + formatted("__attribute__((constructor(101))) static void load() {{\n{}}}\n"
-                          "__attribute__((destructor(101))) static void unload() {{ "
-                          "__wavecc_unregister_bundle(bundle); }}\n",
-                          registrations);
+  return text + formatted(
+                    "__attribute__((constructor(101))) static void load() {{\n{}}}\n"
+                    "__attribute__((destructor(101))) static void unload() {{ "
+                    "__wavecc_unregister_bundle(bundle); }}\n",
+                    registrations);
 }
 
 }  // namespace wavecc::driver

@@ -64,7 +64,8 @@ void add_dialect_macros(std::vector<MacroOption>& macros, Dialect dialect) {
 bool is_target_macro(std::string_view word) {
   constexpr size_t kPrefix = std::string_view("__gfx").size();
   const bool has_prefix = word.starts_with("__gfx") || word.starts_with("__GFX");
-  return word == kWaveSizeMacro || word == kOlderWaveSizeMacro || (has_prefix && word.ends_with("__") && word[kPrefix] >= '0' && word[kPrefix] <= '9');
+  return word == kWaveSizeMacro || word == kOlderWaveSizeMacro ||
+         (has_prefix && word.ends_with("__") && word[kPrefix] >= '0' && word[kPrefix] <= '9');
 }
 
 }  // namespace
@@ -123,7 +124,8 @@ PreprocessorOptions DeviceCompilation::preprocessor_options(HeaderSet headers) c
                              .standard = options_.standard,
                              .headers = headers,
                              .host = headers == HeaderSet::host ? host_environment(job_) : nullptr};
-  if (const int capability = job_.capabilities().back(); capability != kComputeCapability && options_.dialect == Dialect::cuda) {
+  if (const int capability = job_.capabilities().back();
+      capability != kComputeCapability && options_.dialect == Dialect::cuda) {
     result.macros.insert(result.macros.begin(), {formatted("__CUDA_ARCH__={}0", capability)});
     result.macros.insert(result.macros.begin(), {"__CUDA_ARCH__", true});
   }
@@ -186,7 +188,8 @@ void DeviceCompilation::preprocess(const std::string& path, std::string text, st
   attempt([&] {
     // Preprocessed text is all that -E gives, so no later stage could find out that the brief headers fell short.
     // Nor does the index say what the host's macros are in another dialect.
-    if (options_.goal == Goal::preprocessed || !has_usual_host(options_) || options_.dialect != Dialect::cuda) return read_with_full_headers();
+    if (options_.goal == Goal::preprocessed || !has_usual_host(options_) || options_.dialect != Dialect::cuda)
+      return read_with_full_headers();
     try {
       read_source(HeaderSet::brief);
     } catch (const NeedsFullHeaders&) {

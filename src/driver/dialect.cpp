@@ -23,7 +23,7 @@ const DialectRules& rules_of(Dialect dialect) {
                                     .host_prelude = "wavecc/hip/host_prelude.h",
                                     .warp_is_wave = true,
                                     .always_has_extended_lambdas = true,
-.overloads_on_sides = true};
+                                    .overloads_on_sides = true};
   return dialect == Dialect::hip ? kHip : kCuda;
 }
 

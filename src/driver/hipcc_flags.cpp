@@ -142,7 +142,8 @@ class Translator {
   void translate(const std::string& flag) {
     constexpr unsigned kMostFiles = 1000;
     if (flag.starts_with('@')) {
-      if (++files_ > kMostFiles) throw InputError(formatted("options file '{}' seems to include itself", flag.substr(1)));
+      if (++files_ > kMostFiles)
+        throw InputError(formatted("options file '{}' seems to include itself", flag.substr(1)));
       return push_words(read_file(flag.substr(1)));
     }
     if (!flag.starts_with('-') || flag == "-") return result_.push_back(flag);
@@ -165,7 +166,8 @@ class Translator {
       // Our passes share their macros, and only the host has a use for levels and debugging information.
       const std::string inner = take(flag);
       if (starts_with_any(inner, {"-D", "-U", "-I", "-include"}))
-        throw InputError(formatted("'{} {}' is not supported: both passes get the same macros and headers", flag, inner));
+        throw InputError(
+            formatted("'{} {}' is not supported: both passes get the same macros and headers", flag, inner));
       if (flag == "-Xarch_host") add_for_host(inner);
       if (flag == "-Xarch_device" && !starts_with_any(inner, {"-O", "-g"})) translate(inner);
     } else if (is_one_of(flag, {"-o", "-MF", "-MT", "-MQ"})) {

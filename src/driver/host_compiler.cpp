@@ -99,7 +99,8 @@ Arguments HostCompiler::compile_flags(bool is_cxx) const {
   add_all(arguments, options_.host_flags);
   // hipcc's -std=c99 is for its C files alone.
   if (is_cxx && options_.is_hipcc)
-    std::erase_if(arguments, [](const std::string& flag) { return flag.starts_with("-std=") && flag.find("++") == flag.npos; });
+    std::erase_if(arguments,
+                  [](const std::string& flag) { return flag.starts_with("-std=") && flag.find("++") == flag.npos; });
   return arguments;
 }
 
@@ -198,8 +199,8 @@ void HostCompiler::add_library(Arguments& arguments, const std::string& name) co
   if (name == "amdhip64") return add_library(arguments, "cudart");
   if (name == "hiprtc") return add_library(arguments, "nvrtc");
   if (name == "hipblas" || name == "rocblas") return add_library(arguments, "cublas");
-  if (starts_with_any(name, {"hipblaslt", "hipfft", "hiprand", "hipsolver", "hipsparse", "rocfft", "rocrand", "rocsolver",
-                             "rocsparse", "rccl", "MIOpen"}))
+  if (starts_with_any(name, {"hipblaslt", "hipfft", "hiprand", "hipsolver", "hipsparse", "rocfft", "rocrand",
+                             "rocsolver", "rocsparse", "rccl", "MIOpen"}))
     throw InputError(formatted("wavecc does not provide the library '{}', and ROCm's needs its own runtime", name));
   const bool is_nvidias =
       starts_with_any(name, {"cublas", "cudnn", "cufft", "cufile", "cupti", "curand", "cusolver", "cusparse",

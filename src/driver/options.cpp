@@ -217,7 +217,9 @@ class OptionParser {
 Options parse_options(std::span<const std::string> arguments) { return OptionParser().parse(arguments); }
 
 std::string help_text() {
-  std::string text = "usage: wavecc [OPTION]... FILE...\nCompiles CUDA and HIP for AMD GPUs. The options are nvcc's; under the name hipcc, hipcc's.\n\n";
+  std::string text =
+      "usage: wavecc [OPTION]... FILE...\nCompiles CUDA and HIP for AMD GPUs. The options are nvcc's; under the name "
+      "hipcc, hipcc's.\n\n";
   for (const OptionSpec& option : option_table()) {
     if (option.help.empty()) continue;
     std::string names = formatted("-{}", option.short_name);

@@ -66,7 +66,7 @@ struct Options {
   std::vector<std::string> option_files;  // those that the arguments were read from
   std::string output;
   std::string output_folder;
-  std::string language;  // -x
+  std::string language;             // -x
   Dialect dialect = Dialect::cuda;  // of the file in hand, and at first of those whose names do not say
   bool is_hipcc = false;
   unsigned wave_size = 0;  // that the targets must have; 0 for any

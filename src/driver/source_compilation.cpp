@@ -23,12 +23,14 @@ namespace {
 // hipcc takes every C++ file for HIP, but declares nothing until a header is included. So one that includes none may
 // have its own float4 or min, which our preludes would clash with.
 bool has_nothing_of_hip(std::string_view preprocessed) {
-  const size_t end_of_preludes = preprocessed.find("\"<command-line>\"", preprocessed.rfind(rules_of(Dialect::hip).host_prelude));
+  const size_t end_of_preludes =
+      preprocessed.find("\"<command-line>\"", preprocessed.rfind(rules_of(Dialect::hip).host_prelude));
   if (end_of_preludes == std::string_view::npos) return false;
   const std::string_view own = preprocessed.substr(end_of_preludes);
-  constexpr std::string_view kSigns[] = {"/hip/hip_",    "__global__",  "__device__",      "__host__", "__constant__",
-                                         "__shared__",   "__managed__", "__forceinline__", "<<<",      "ext_vector_type",
-                                         "__builtin_nontemporal", "__fp16", "__bf16"};
+  constexpr std::string_view kSigns[] = {
+      "/hip/hip_",   "__global__",      "__device__", "__host__",        "__constant__",          "__shared__",
+      "__managed__", "__forceinline__", "<<<",        "ext_vector_type", "__builtin_nontemporal", "__fp16",
+      "__bf16"};
   return std::ranges::none_of(kSigns, [&](std::string_view sign) { return own.find(sign) != std::string_view::npos; });
 }
 
@@ -100,7 +102,7 @@ void SourceCompilation::compile_host_half() {
                                  .extended_lambdas = options_.extended_lambdas || rules.always_has_extended_lambdas,
                                  .has_extended_vectors = preprocessed.find(host::kVectorAttribute) != std::string::npos,
                                  .looks_for_warp_size = rules.warp_is_wave,
-.overloads_on_sides = rules.overloads_on_sides};
+                                 .overloads_on_sides = rules.overloads_on_sides};
   host::RewrittenSource rewritten;
   auto compile = [&](std::vector<std::string> flags) {
     host_timer_.restart();

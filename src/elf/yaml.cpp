@@ -145,8 +145,7 @@ class Parser {
   }
 
   static size_t find_colon(std::string_view text) {
-    if (text.starts_with('"') || text.starts_with('\'') || text.starts_with('!') || is_flow(text))
-      return kNowhere;
+    if (text.starts_with('"') || text.starts_with('\'') || text.starts_with('!') || is_flow(text)) return kNowhere;
     const size_t colon = text.find(": ");
     return colon == kNowhere && text.ends_with(':') ? text.size() - 1 : colon;
   }
@@ -212,8 +211,8 @@ class Parser {
     if (text == "~") return {};
     int64_t number = 0;
     const bool is_hexadecimal = text.starts_with("0x");
-    const auto [end, error] =
-        std::from_chars(text.data() + (is_hexadecimal ? 2 : 0), text.data() + text.size(), number, is_hexadecimal ? 16 : 10);
+    const auto [end, error] = std::from_chars(text.data() + (is_hexadecimal ? 2 : 0), text.data() + text.size(), number,
+                                              is_hexadecimal ? 16 : 10);
     return error == std::errc() && end == text.data() + text.size() ? Document::integer(number)
                                                                     : Document::string(text);
   }

@@ -1,8 +1,8 @@
 // Most directives set one field of the descriptor. The register counts are worked out at the end.
 #include "explain/descriptor_block.h"
 
-#include "elf/directives.h"
 #include "assembly/expression.h"
+#include "elf/directives.h"
 #include "support/error.h"
 #include "support/format.h"
 

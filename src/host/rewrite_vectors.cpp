@@ -78,7 +78,8 @@ std::string rewrite_extended_vectors(HostText& text) {
       element += formatted("{}{}", word->text(), word->is(colon_colon) ? "" : " ");
       text.erase(word);
     }
-    text.insert_before(words[0], formatted(" ::__wavecc_ext_vector<{}, {}> ", element, spell(&name + 1, end_of_size + 1)));
+    text.insert_before(words[0],
+                       formatted(" ::__wavecc_ext_vector<{}, {}> ", element, spell(&name + 1, end_of_size + 1)));
     text.erase((&name)[-1].is(colon_colon) ? &name - 2 : &name, end_of_size);
   }
   return diagnostics.render();

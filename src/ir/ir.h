@@ -13,8 +13,8 @@
 namespace wavecc::ir {
 
 // Narrower integers live in an I32, extended as their C++ type says; so does a half's bit pattern. An I1 or an F16
-// never goes to the program's memory or through a call. The word vectors arise from merging loads and stores, and as the
-// operands of matrix instructions and assembly.
+// never goes to the program's memory or through a call. The word vectors arise from merging loads and stores, and as
+// the operands of matrix instructions and assembly.
 // clang-format off
 enum class Type : uint8_t {
   Void, I1, I32, I64, F16, F32, F64, Ptr, Words2, Words3, Words4, Words8, Words16, Words32, Words64

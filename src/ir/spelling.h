@@ -5,13 +5,15 @@
 
 namespace wavecc::ir {
 
-inline constexpr std::string_view kTypeNames[] = {"void", "i1",     "i32",    "i64",    "f16",    "f32",    "f64",
-                                                  "ptr",  "words2", "words3", "words4", "words8", "words16", "words32", "words64"};
+inline constexpr std::string_view kTypeNames[] = {"void",   "i1",     "i32",     "i64",     "f16",
+                                                  "f32",    "f64",    "ptr",     "words2",  "words3",
+                                                  "words4", "words8", "words16", "words32", "words64"};
 inline constexpr std::string_view kSpaceNames[] = {"generic", "global", "constant", "shared", "private"};
 inline constexpr std::string_view kWidthNames[] = {"whole", "u8", "s8", "u16", "s16"};
 inline constexpr std::string_view kLinkageNames[] = {"internal", "shareable", "external"};
 inline constexpr std::string_view kInliningNames[] = {"mayinline", "forceinline", "noinline"};
-// Text that has the operations of whole waves or assembly has this version. Other text stays readable by earlier releases.
+// Text that has the operations of whole waves or assembly has this version. Other text stays readable by earlier
+// releases.
 inline constexpr std::string_view kWaveVersion = "4";
 // By bit of InstructionFlag.
 inline constexpr std::string_view kFlagNames[] = {"nsw",      "nuw",         "contract", "approx",

@@ -39,9 +39,9 @@ std::string spell_constant(int64_t number, std::string_view form, const isa::Tar
 void replace_accumulators(ir::Assembly& statement, const std::function<unsigned()>& first, const isa::Target& target) {
   if (std::ranges::find(statement.operands, File::Accumulator, &ir::AssemblyOperand::file) == statement.operands.end())
     return;
-  const bool needs_agprs = target.accumulators == isa::Accumulators::Separate ||
-                           (target.accumulators == isa::Accumulators::Unified &&
-                            statement.text.find("accvgpr") != std::string::npos);
+  const bool needs_agprs =
+      target.accumulators == isa::Accumulators::Separate ||
+      (target.accumulators == isa::Accumulators::Unified && statement.text.find("accvgpr") != std::string::npos);
   std::vector<std::string> names(statement.operands.size());
   std::string before;
   std::string after;
@@ -106,7 +106,8 @@ Words Selector::select_assembly(const ir::Instruction& instruction) {
     if (layout.has_tied_vectors) selected.flags |= machine::kMayOverwriteAddend;
 
     std::array<Words, 3> sources;
-    for (size_t slot = 0; slot < sources.size(); ++slot) sources[slot].resize(layout.source_words[slot], machine::undefined());
+    for (size_t slot = 0; slot < sources.size(); ++slot)
+      sources[slot].resize(layout.source_words[slot], machine::undefined());
     for (size_t index = 0; index < inputs.size(); ++index) {
       if (statement.operands[index].file == File::Constant) continue;
       auto [slot, offset] = layout.read[index];
@@ -116,7 +117,8 @@ Words Selector::select_assembly(const ir::Instruction& instruction) {
       const bool is_scalar = layout.has_scalar_sources && slot == layout.scalar_slot;
       const OperandKind file = is_scalar ? OperandKind::Scalar : OperandKind::Vector;
       // A divergent value in an SGPR is that of the first active lane, here and now.
-      const bool needs_copy = is_scalar ? has_vector(sources[slot]) : std::ranges::any_of(sources[slot], &Operand::is_undefined);
+      const bool needs_copy =
+          is_scalar ? has_vector(sources[slot]) : std::ranges::any_of(sources[slot], &Operand::is_undefined);
       if (!sources[slot].empty())
         selected.src[slot] = needs_copy ? out_.gather(file, sources[slot]) : out_.in_registers(file, sources[slot]);
     }
@@ -124,7 +126,8 @@ Words Selector::select_assembly(const ir::Instruction& instruction) {
     if (layout.result_words[1] != 0) selected.dst[1] = out_.sgprs(layout.result_words[1]);
     out_.append(selected);
     if (named.sgprs[isa::kM0] && target_.family->m0_limits_lds)
-      out_.salu_to(machine::named(isa::kM0), isa::Op::s_mov_b32, machine::constant(UINT32_MAX)).flags |= machine::kOrdered;
+      out_.salu_to(machine::named(isa::kM0), isa::Op::s_mov_b32, machine::constant(UINT32_MAX)).flags |=
+          machine::kOrdered;
 
     Words results;
     for (size_t index = 0; index < inputs.size(); ++index) {

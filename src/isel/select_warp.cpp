@@ -34,7 +34,8 @@ std::optional<unsigned> quad_member(const ir::Function& function, Value lane, un
   const bool adds = function[lane].op == Op::Or || function[lane].op == Op::Add;
   const uint64_t member = adds ? ir::constant_bits(function, function[lane].operands[1]).value_or(UINT64_MAX) : 0;
   const ir::Instruction& first = function[adds ? function[lane].operands[0] : lane];
-  if (member > kWithinQuad || first.op != Op::And || !is_own_lane(function[first.operands[0]], span)) return std::nullopt;
+  if (member > kWithinQuad || first.op != Op::And || !is_own_lane(function[first.operands[0]], span))
+    return std::nullopt;
   const uint64_t kept = ir::constant_bits(function, first.operands[1]).value_or(0) % span;
   return kept == span - 1 - kWithinQuad ? std::optional<unsigned>(member) : std::nullopt;
 }

@@ -129,7 +129,8 @@ class TextRewriter {
   }
 
   size_t operand_named(std::string_view name) const {
-    const size_t output = std::ranges::find(statement_.outputs, name, &sema::AsmOperand::name) - statement_.outputs.begin();
+    const size_t output =
+        std::ranges::find(statement_.outputs, name, &sema::AsmOperand::name) - statement_.outputs.begin();
     if (output < statement_.outputs.size()) return output;
     return output + (std::ranges::find(statement_.inputs, name, &sema::AsmOperand::name) - statement_.inputs.begin());
   }
@@ -190,7 +191,8 @@ std::vector<Value> read_words(Emitter& ir, sema::Unit& unit, Address object, con
     words.resize(count, ir.i32(0));
     return words;
   }
-  const Address copy = allocate_words(ir, unit, std::max<unsigned>(count, (sema::size_of(unit, type) + 3) / kWordBytes));
+  const Address copy =
+      allocate_words(ir, unit, std::max<unsigned>(count, (sema::size_of(unit, type) + 3) / kWordBytes));
   copy_object(ir, copy, object, type);
   for (unsigned index = 0; index < count; ++index)
     words.push_back(ir.read(ir.offset(copy, uint64_t{kWordBytes} * index), word).low);
@@ -209,7 +211,8 @@ bool is_amdgpu_assembly(const sema::AsmStatement& statement) {
   // PTX has a semicolon after each instruction, and may give a label any name.
   const auto instruction = std::ranges::find_if(words, [](std::string_view word) { return !word.ends_with(':'); });
   return is_only_comment || (instruction != words.end() && is_amdgpu_word(*instruction)) ||
-         std::ranges::any_of(statement.outputs, wants_register) || std::ranges::any_of(statement.inputs, wants_register);
+         std::ranges::any_of(statement.outputs, wants_register) ||
+         std::ranges::any_of(statement.inputs, wants_register);
 }
 
 void FunctionLowering::lower_amdgpu_assembly(const sema::AsmStatement& assembly) {
@@ -242,7 +245,8 @@ void FunctionLowering::lower_amdgpu_assembly(const sema::AsmStatement& assembly)
       continue;
     }
     // A floating constant is its bits, as in LLVM.
-    if (!type->is_scalar() || operand.words > 2) throw InputError("this asm operand must be a number", input.value->location);
+    if (!type->is_scalar() || operand.words > 2)
+      throw InputError("this asm operand must be a number", input.value->location);
     Scalar number = value(*input.value);
     if (ir::is_float(ir_.type_of(number.low))) {
       number.low = ir_.convert(Op::Bitcast, operand.words == 1 ? ir::Type::I32 : ir::Type::I64, number.low);
@@ -253,7 +257,8 @@ void FunctionLowering::lower_amdgpu_assembly(const sema::AsmStatement& assembly)
   }
   const Located located(*this, assembly.text_location);
   if (statement.written_words() > ir::kMostAssemblyWords)
-    throw InputError(formatted("an asm statement can write at most {} registers", ir::kMostAssemblyWords), ir_.location());
+    throw InputError(formatted("an asm statement can write at most {} registers", ir::kMostAssemblyWords),
+                     ir_.location());
   statement.text = TextRewriter(assembly, bindings, homes).run(statement.operands);
   ir::Instruction instruction = {.op = is_pure(assembly) ? Op::PureAssembly : Op::Assembly,
                                  .type = ir::type_holding(statement.written_words()),

@@ -64,7 +64,8 @@ bool is_plain_arithmetic(sema::Unit& unit, const sema::AsmStatement& assembly) {
     return type->is_scalar() && !is_wide(type);
   };
   return std::ranges::all_of(assembly.outputs, [&](const auto& each) { return is_plain(each, "vrfhld"); }) &&
-         std::ranges::all_of(assembly.inputs, [&](const auto& each) { return is_plain(each, "vsrfhldni0123456789"); }) &&
+         std::ranges::all_of(assembly.inputs,
+                             [&](const auto& each) { return is_plain(each, "vsrfhldni0123456789"); }) &&
          ptx::has_ir_for_each_instruction(assembly.text);
 }
 

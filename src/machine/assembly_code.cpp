@@ -54,7 +54,8 @@ class StatementReader {
         throw InputError(formatted("{}, in '{}'", error.what(), text));
       }
     }
-    if (!wanted_.empty()) throw InputError(formatted("the label '{}' is not in this statement", wanted_.begin()->first));
+    if (!wanted_.empty())
+      throw InputError(formatted("the label '{}' is not in this statement", wanted_.begin()->first));
   }
 
   // Being no plain instruction, a label also keeps the block from being run without lanes.
@@ -66,7 +67,8 @@ class StatementReader {
     const std::string_view word = encode::Cursor(text).peek_word();
     if (text.substr(word.size()) == ":") return define_label(std::string(word));
     // Addresses, clauses and delays are settled later, for the code as it then is.
-    if (word == ".p2align" || word == ".balign" || word == ".set" || word == "s_clause" || word == "s_delay_alu") return;
+    if (word == ".p2align" || word == ".balign" || word == ".set" || word == "s_clause" || word == "s_delay_alu")
+      return;
     if (word.starts_with('.')) throw InputError("this directive is not supported in a statement");
     // Each family counts in its own way, and waiting for everything does for any of them.
     const std::optional<M> op = isa::find_op_by_any_name(word, target_);
@@ -80,7 +82,8 @@ class StatementReader {
     const size_t last_word = text.find_last_of(" \t") + 1;
     const bool has_numbered_label = text.starts_with("s_") && text.find("branch") != std::string_view::npos &&
                                     last_word != 0 && std::isdigit(static_cast<unsigned char>(text[last_word])) != 0;
-    const std::string spelled = has_numbered_label ? formatted("{}label", text.substr(0, last_word)) : std::string(text);
+    const std::string spelled =
+        has_numbered_label ? formatted("{}label", text.substr(0, last_word)) : std::string(text);
     auto [instruction, symbolic] = encode::parse_instruction(spelled, target_);
     if (const char* rule = isa::broken_rule(instruction, target_)) throw InputError(rule);
     const M op = instruction.op;
@@ -144,7 +147,8 @@ void place_assembly(Code& code, const Instruction& instruction, const isa::Instr
     for (size_t index = 0; index < homes.size(); ++index) {
       const ir::AssemblyOperand& operand = statement.operands[index];
       if (operand.file == File::Constant) continue;
-      const isa::Operand source = words_of(placed.src[layout.read[index].slot], layout.read[index].offset, operand.words);
+      const isa::Operand source =
+          words_of(placed.src[layout.read[index].slot], layout.read[index].offset, operand.words);
       const auto [slot, offset] = layout.written[index];
       homes[index] = operand.is_written ? words_of(placed.dst[slot], offset, operand.words) : source;
       if (operand.is_read) copy_words(code, homes[index], source);
@@ -181,7 +185,8 @@ void split_at_labels(std::vector<AllocatedBlock>& blocks) {
     const Code& code = blocks[index].instructions;
     for (const isa::Instruction& instruction : code) {
       if (!is_label(instruction)) pieces.back().instructions.push_back(instruction);
-      const bool ends_early = instruction.op == M::s_endpgm && (&instruction != &code.back() || !blocks[index].successors.empty());
+      const bool ends_early =
+          instruction.op == M::s_endpgm && (&instruction != &code.back() || !blocks[index].successors.empty());
       if (!ends_early && !(refers_to_label(instruction) && renumbered.contains(instruction.reference))) continue;
       if (!pieces.back().instructions.empty()) pieces.emplace_back();
       if (is_label(instruction)) renumbered[instruction.reference] = pieces.size() - 1;

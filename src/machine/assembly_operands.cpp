@@ -122,7 +122,8 @@ std::string fill_operands(std::string_view text, const OperandSpeller& spell) {
 void refuse_assembly(std::string_view text, std::string_view why, const isa::Target& target, SourceLocation location) {
   constexpr std::string_view kNameMark = "; ";
   const std::string_view first_line = text.substr(0, text.find('\n'));
-  if (!first_line.starts_with("; __")) throw InputError(formatted("inline assembly for {}: {}", target.name, why), location);
+  if (!first_line.starts_with("; __"))
+    throw InputError(formatted("inline assembly for {}: {}", target.name, why), location);
   throw InputError(formatted("'{}' cannot be used so on {}: {}", first_line.substr(kNameMark.size()), target.name, why),
                    location);
 }

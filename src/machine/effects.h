@@ -6,7 +6,8 @@
 namespace wavecc::machine {
 
 inline bool writes_scc(const Instruction& instruction) {
-  return instruction.kind == Kind::Address || instruction.kind == Kind::Assembly || instruction.has_op_flag(isa::kWritesScc);
+  return instruction.kind == Kind::Address || instruction.kind == Kind::Assembly ||
+         instruction.has_op_flag(isa::kWritesScc);
 }
 inline bool reads_scc(const Instruction& instruction) { return instruction.has_op_flag(isa::kReadsScc); }
 inline bool branches_on_scc(const Block& block) {

@@ -50,7 +50,8 @@ void append_instruction(std::string& out, const Instruction& instruction) {
   if (instruction.kind == Kind::Assembly) {
     append_formatted(out, " {}", kAssemblyTextMark);
     for (const char letter : ir::assembly_numbered(instruction.reference).spelled()) {
-      const bool is_plain = letter > ' ' && letter <= '~' && std::string_view(",;%").find(letter) == std::string_view::npos;
+      const bool is_plain =
+          letter > ' ' && letter <= '~' && std::string_view(",;%").find(letter) == std::string_view::npos;
       is_plain ? out.push_back(letter) : append_formatted(out, "%{:02x}", static_cast<uint8_t>(letter));
     }
   }
@@ -100,8 +101,8 @@ void append_temps(std::string& out, const Function& function) {
 
 void append_heading(std::string& out, const Function& function) {
   const KernelInputs& inputs = function.inputs;
-  append_formatted(out, "{} {}\n{} {} locals:{}", kTextFormat, version_for(function), function.is_kernel ? "kernel" : "function",
-                   function.name, function.local_bytes);
+  append_formatted(out, "{} {}\n{} {} locals:{}", kTextFormat, version_for(function),
+                   function.is_kernel ? "kernel" : "function", function.name, function.local_bytes);
   if (function.is_kernel) {
     append_formatted(out, " user_sgprs:{} thread_ids:{}{}{}{}{}", inputs.user_sgprs, inputs.thread_id_dimensions,
                      inputs.has_block_id[1] ? " block_y" : "", inputs.has_block_id[2] ? " block_z" : "",

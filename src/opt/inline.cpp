@@ -83,7 +83,8 @@ class CallInliner {
       Instruction& copy = caller_[values_[value.index]];
       if (marks_slot(copy.op)) copy.immediate += first_slot_;
       // A report that threads wait somewhere, or that the target lacks a builtin, must name the user's line.
-      if (callee_.is_library && (is_sync(copy.op) || is_assembly(copy.op) || copy.op == Op::Branch)) copy.location = call_.location;
+      if (callee_.is_library && (is_sync(copy.op) || is_assembly(copy.op) || copy.op == Op::Branch))
+        copy.location = call_.location;
     }
     Block& copy = caller_.blocks[blocks_[id]];
     for (const BlockId predecessor : block.predecessors) copy.predecessors.push_back(blocks_[predecessor]);

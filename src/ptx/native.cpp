@@ -59,7 +59,9 @@ bool is_plain_instruction(std::string_view line) {
       info.dst[1] != isa::Type::None || !std::ranges::all_of(info.src, is_narrow))
     return false;
   // Only the assembler knows what a fraction means to an operand of another type.
-  auto is_real = [](isa::Type type) { return type == isa::Type::None || type == isa::Type::F32 || type == isa::Type::F64; };
+  auto is_real = [](isa::Type type) {
+    return type == isa::Type::None || type == isa::Type::F32 || type == isa::Type::F64;
+  };
   if (line.find('.') != std::string_view::npos && !std::ranges::all_of(info.src, is_real)) return false;
   for (size_t comma = line.find(','); comma != std::string_view::npos; comma = line.find(',')) {
     if (!is_plain_operand(line.substr(0, comma))) return false;
@@ -74,7 +76,8 @@ bool has_ir_for_each_instruction(std::string_view text) {
   const std::string statements = native_statements(text).value_or("");
   if (statements.empty()) return false;
   // Waits are dropped, which leaves nothing to order the accesses around them unless there is a barrier.
-  if (text.find("s_waitcnt") != std::string_view::npos && statements.find("s_barrier") == std::string::npos) return false;
+  if (text.find("s_waitcnt") != std::string_view::npos && statements.find("s_barrier") == std::string::npos)
+    return false;
   for (std::string_view rest = statements; !rest.empty(); rest.remove_prefix(rest.find(';') + 1)) {
     const std::string_view line = rest.substr(0, rest.find(';'));
     if (!line.empty() && !is_plain_instruction(line)) return false;

@@ -63,10 +63,9 @@ class RangeBuilder {
       });
       if (of_vectors_ && instruction.has(machine::kMayOverwriteAddend)) {
         // The result may come to start late, in its addend's place, so the factors must outlast the instruction.
-        machine::for_each_temp(std::array{instruction.src[0], instruction.src[1]},
-                               [&](TempId temp) {
- if (is_tracked(temp)) note_use(temp, index, point + 1);
- });
+        machine::for_each_temp(std::array{instruction.src[0], instruction.src[1]}, [&](TempId temp) {
+          if (is_tracked(temp)) note_use(temp, index, point + 1);
+        });
       }
       machine::for_each_temp(instruction.dst, [&](TempId temp) {
         if (is_tracked(temp)) note_definition(temp, instruction, point);

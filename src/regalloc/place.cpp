@@ -102,7 +102,8 @@ class Placer {
     const unsigned frames_end = machine::reserved_sgpr_end(target_);
     const bool has_frame = frame_.uses_scratch() || !function_.is_kernel || !target_.family->has_aperture_registers;
     if (has_frame && named.end_of(named.sgprs, frames_end) > machine::kFramePointer) {
-      const std::string why = formatted("s{} to s{} hold this function's frame", machine::kFramePointer, frames_end - 1);
+      const std::string why =
+          formatted("s{} to s{} hold this function's frame", machine::kFramePointer, frames_end - 1);
       machine::refuse_assembly(text, why, target_, instruction.location);
     }
     const isa::Instruction registers =

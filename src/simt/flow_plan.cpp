@@ -121,7 +121,8 @@ uint64_t FlowPlan::find_varying_bits(Value value) const {
   if (differs_by_lane(instruction, wave_size_)) return kAllBitsVary;
   if (op == Op::Ballot || op == Op::FirstLane || op == Op::LastLane || op == Op::AnyInWave) return 0;
   if (op == Op::WaveBallot || ir::is_assembly(op)) return 0;
-  if (op == Op::Shuffle || op == Op::WaveShuffle) return is_divergent(instruction.operands[0], instruction.block) ? kAllBitsVary : 0;
+  if (op == Op::Shuffle || op == Op::WaveShuffle)
+    return is_divergent(instruction.operands[0], instruction.block) ? kAllBitsVary : 0;
   auto differs = [&](Value operand) { return is_divergent(operand, instruction.block); };
   return std::ranges::any_of(instruction.operands, differs) ? kAllBitsVary : 0;
 }

@@ -38,8 +38,8 @@ __WAVECC_BUILTIN unsigned __builtin_amdgcn_read_exec_hi() { return __wavecc_wave
 template <class Signed, class Unsigned>
 __WAVECC_BUILTIN unsigned long __wavecc_compare_lanes(Unsigned x, Unsigned y, int condition) {
   const Signed left = x, right = y;
-  const bool outcomes[] = {x == y, x != y, x > y, x >= y, x < y, x <= y, left > right, left >= right, left < right,
-                           left <= right};
+  const bool outcomes[] = {x == y,        x != y,       x > y,        x >= y, x<y, x <= y, left> right,
+                           left >= right, left < right, left <= right};
   return __wavecc_wave_ballot(outcomes[condition - 32]);
 }
 // clang-format off
@@ -89,11 +89,12 @@ __WAVECC_BUILTIN int __builtin_amdgcn_writelane(int value, int lane, int old) {
 
 template <class Old, class T>
 __WAVECC_BUILTIN T __builtin_amdgcn_update_dpp(Old old, T value, int control, int rows, int banks, bool reads_zero) {
-  static_assert(sizeof(Old) != sizeof(T) || Old(0.5) == T(0.5), "both values of __builtin_amdgcn_update_dpp have one type");
+  static_assert(sizeof(Old) != sizeof(T) || Old(0.5) == T(0.5),
+                "both values of __builtin_amdgcn_update_dpp have one type");
   return __wavecc_on_words((T)old, value, __WAVECC_WORD_MOVE {
-#define __WAVECC_DPP(bound)                                                                   \
+#define __WAVECC_DPP(bound)                                                                 \
   asm(__WAVECC_AMDGCN(update_dpp) "v_mov_b32_dpp %0, %1 %D2 row_mask:%3 bank_mask:%4" bound \
-      : "+v"(old)                                                                             \
+      : "+v"(old)                                                                           \
       : "v"(word), "n"(control), "n"(rows), "n"(banks))
     if (reads_zero) __WAVECC_DPP(" bound_ctrl:1");
     if (!reads_zero) __WAVECC_DPP("");
@@ -109,12 +110,14 @@ __WAVECC_BUILTIN T __builtin_amdgcn_mov_dpp(T value, int control, int rows, int 
 
 template <class T>
 __WAVECC_BUILTIN T __builtin_amdgcn_mov_dpp8(T value, unsigned lanes) {
-  return __wavecc_on_words(value, value, __WAVECC_WORD_MOVE {
-    asm(__WAVECC_AMDGCN(mov_dpp8) "v_mov_b32_dpp %0, %1 dpp8:[%2&7,%2>>3&7,%2>>6&7,%2>>9&7,%2>>12&7,%2>>15&7,%2>>18&7,%2>>21&7]"
-        : "=v"(old)
-        : "v"(word), "n"(lanes));
-    return old;
-  });
+  return __wavecc_on_words(
+      value, value, __WAVECC_WORD_MOVE {
+        asm(__WAVECC_AMDGCN(
+                mov_dpp8) "v_mov_b32_dpp %0, %1 dpp8:[%2&7,%2>>3&7,%2>>6&7,%2>>9&7,%2>>12&7,%2>>15&7,%2>>18&7,%2>>21&7]"
+            : "=v"(old)
+            : "v"(word), "n"(lanes));
+        return old;
+      });
 }
 
 // clang-format off
@@ -131,6 +134,7 @@ __WAVECC_PERMUTE_ROWS(permlanex16)
 
 // The targets that have it run waves of 32 lanes here, which have no other half.
 __WAVECC_BUILTIN unsigned __builtin_amdgcn_permlane64(unsigned value) {
-  if (!__wavecc_has_instruction("v_permlane64_b32")) __WAVECC_REFUSE("__builtin_amdgcn_permlane64", "the target lacks it");
+  if (!__wavecc_has_instruction("v_permlane64_b32"))
+    __WAVECC_REFUSE("__builtin_amdgcn_permlane64", "the target lacks it");
   return value;
 }

@@ -49,6 +49,6 @@ static __inline__ hipError_t __wavecc_hip_enter(void) {
   hipCtx_t context = NULL;
   return __wavecc_cuCtxGetCurrent(&context) == hipSuccess && context ? hipSuccess : cudaFree(NULL);
 }
-#define __WAVECC_HIP_DRIVER(call)                   \
+#define __WAVECC_HIP_DRIVER(call)                  \
   const hipError_t entered = __wavecc_hip_enter(); \
   return entered != hipSuccess ? entered : call

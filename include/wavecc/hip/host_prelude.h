@@ -16,7 +16,8 @@ constexpr int warpSize = __WAVECC_WAVE_SIZE__;
 // The targets differ in it. hipcc's host pass has the larger size then, which suits a constant that only kernels use.
 #define __AMDGCN_WAVEFRONT_SIZE__ 64
 #define __AMDGCN_WAVEFRONT_SIZE 64
-__attribute__((deprecated("the targets' warps differ in size; ask hipGetDeviceProperties"))) constexpr int warpSize = 64;
+__attribute__((deprecated("the targets' warps differ in size; ask hipGetDeviceProperties"))) constexpr int warpSize =
+    64;
 #endif
 
 // As in wavecc/host_declarations.h.

@@ -16,7 +16,8 @@
 #define hipDeviceMallocDefault 0x0
 
 __WAVECC_HIP_CALL hipHostMalloc(void** pointer, size_t size, unsigned flags __WAVECC_HIP_DEFAULT(0)) {
-  return cudaHostAlloc(pointer, size, flags & ~(hipHostMallocNumaUser | hipHostMallocCoherent | hipHostMallocNonCoherent));
+  return cudaHostAlloc(pointer, size,
+                       flags & ~(hipHostMallocNumaUser | hipHostMallocCoherent | hipHostMallocNonCoherent));
 }
 __WAVECC_HIP_CALL hipHostAlloc(void** pointer, size_t size, unsigned flags __WAVECC_HIP_DEFAULT(0)) {
   return hipHostMalloc(pointer, size, flags);

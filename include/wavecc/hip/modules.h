@@ -74,8 +74,8 @@ __WAVECC_HIP_CALL hipModuleLaunchKernel(hipFunction_t function, unsigned gridX, 
     ended[index] = extra[index];
     ended[index + 1] = extra[index + 1];
   }
-  __WAVECC_HIP_DRIVER(__wavecc_cuLaunchKernel(function, gridX, gridY, gridZ, blockX, blockY, blockZ, sharedBytes, stream,
-                                              arguments, extra ? ended : NULL));
+  __WAVECC_HIP_DRIVER(__wavecc_cuLaunchKernel(function, gridX, gridY, gridZ, blockX, blockY, blockZ, sharedBytes,
+                                              stream, arguments, extra ? ended : NULL));
 }
 
 __WAVECC_HIP_CALL hipModuleLaunchCooperativeKernel(hipFunction_t function, unsigned gridX, unsigned gridY,

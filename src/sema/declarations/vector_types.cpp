@@ -36,7 +36,8 @@ TemplateArgument parse_size(Context& context, const Token* attribute, const Type
     size = constant_integer(context, parse_parenthesized(context), "vector size");
   }
   if (size <= 0 || size > kLargestSize) throw Rejection(where, "a vector cannot have this size");
-  if (counts_bytes && !std::has_single_bit<uint64_t>(size)) throw Rejection(where, "a vector's size must be a power of 2");
+  if (counts_bytes && !std::has_single_bit<uint64_t>(size))
+    throw Rejection(where, "a vector's size must be a power of 2");
   if (counts_bytes && !element->is_dependent && static_cast<uint64_t>(size) < size_of(context.unit, element))
     throw Rejection(where, "a vector must have room for one element");
   return TemplateArgument::of_integer(context.builtin(TypeKind::Int), size);
@@ -55,7 +56,8 @@ std::vector<size_t> components(std::string_view name, size_t count) {
   const bool is_numbered = name.size() > 1 && (name[0] == 's' || name[0] == 'S');
   for (const std::string_view letters : {"xyzw", "rgba", "0123456789abcdef", "0123456789ABCDEF"}) {
     const std::string_view rest = name.substr(is_numbered ? 1 : 0);
-    if (is_numbered != (letters[0] == '0') || rest.find_first_not_of(letters.substr(0, count)) != std::string_view::npos)
+    if (is_numbered != (letters[0] == '0') ||
+        rest.find_first_not_of(letters.substr(0, count)) != std::string_view::npos)
       continue;
     for (const char letter : rest) picked.push_back(letters.find(letter));
     break;

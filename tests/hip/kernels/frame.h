@@ -23,12 +23,12 @@ struct Thread {
   unsigned id, *next, a, b, c;
 };
 
-#define KERNEL(name)                                           \
-  __device__ __forceinline__ void run_##name(Thread& t);       \
-  extern "C" __global__ void name(unsigned* results) {         \
-    Thread t(results);                                         \
-    run_##name(t);                                             \
-  }                                                            \
+#define KERNEL(name)                                     \
+  __device__ __forceinline__ void run_##name(Thread& t); \
+  extern "C" __global__ void name(unsigned* results) {   \
+    Thread t(results);                                   \
+    run_##name(t);                                       \
+  }                                                      \
   __device__ __forceinline__ void run_##name(Thread& t)
 
 template <class T, int kCount>

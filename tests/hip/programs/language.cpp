@@ -65,13 +65,15 @@ __global__ void warps(Results* results, T offset) {
   const auto tile = cg::tiled_partition<16>(cg::this_thread_block());
   const int tile_sum = cg::reduce(tile, (int)threadIdx.x, cg::plus<int>());
   const unsigned long long tile_ballot = tile.ballot(tile.thread_rank() < 3);
-  atomicAdd(&results->count, 1ul), atomicMin(&results->least, 5.0f - threadIdx.x), atomicMax(&results->greatest, 0.5 * threadIdx.x);
+  atomicAdd(&results->count, 1ul), atomicMin(&results->least, 5.0f - threadIdx.x),
+      atomicMax(&results->greatest, 0.5 * threadIdx.x);
   if (threadIdx.x % 2 == 0) return;
   const cg::coalesced_group odd = cg::coalesced_threads();
   const int odd_rank_sum = cg::reduce(odd, (int)odd.thread_rank(), cg::plus<int>());
   if (threadIdx.x != 63) return;
   Results& r = *results;
-  r.lanes = warpSize, r.passes = Side::number() * side() * pass() * dynamic[16383 - 63] + offset, r.ballot = ballot, r.tile_sum = tile_sum;
+  r.lanes = warpSize, r.passes = Side::number() * side() * pass() * dynamic[16383 - 63] + offset, r.ballot = ballot,
+  r.tile_sum = tile_sum;
   r.tile_ballot = tile_ballot, r.rank = odd.thread_rank(), r.odd_rank_sum = odd_rank_sum;
   r.vector = mixed(r.vector), r.pair = r.pair * make_int2(2, 3) + (r.pair << 1);
   r.narrow = (float)(_Float16)__half((_Float16)1.5f) + (float)(hip_bfloat16(2.0f) * hip_bfloat16(3.0f)) +
@@ -80,9 +82,13 @@ __global__ void warps(Results* results, T offset) {
 
 __global__ void scale(Floats* values, GnuInts by) { *values = values->wzyx * __builtin_convertvector(by, Floats); }
 template <class V>
-__global__ void twice(V* values) { *values += *values; }
+__global__ void twice(V* values) {
+  *values += *values;
+}
 template <class F>
-__global__ void apply(F function) { function(); }
+__global__ void apply(F function) {
+  function();
+}
 
 __constant__ int table[2];
 
@@ -109,7 +115,8 @@ int main() {
   CHECK(r->vector == make_float4(0, 0, 0, -0.5f) && r->vector == mixed({2, 4, 6, 8}) && r->pair == int2(17, 2));
   CHECK(r->narrow == 24.5f);
   CHECK(__hip_fp8_e4m3_fnuz(1e9).__x == 0x7f && __hip_fp8_e4m3_fnuz(1e9) == 240 && __hip_fp8_e4m3(1e9) == 448 &&
-        __hip_fp8_e5m2_fnuz(-0x1p-17f).__x == 0x81 && __hip_fp8_e5m2_fnuz(0x3p-17f) == 0x3p-17f && __hip_fp8_e4m3_fnuz(-0.0f).__x == 0);
+        __hip_fp8_e5m2_fnuz(-0x1p-17f).__x == 0x81 && __hip_fp8_e5m2_fnuz(0x3p-17f) == 0x3p-17f &&
+        __hip_fp8_e4m3_fnuz(-0.0f).__x == 0);
 
   Floats* values;
   CALL(hipMallocManaged(&values, 3 * sizeof *values));
