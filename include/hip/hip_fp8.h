@@ -63,6 +63,8 @@ __WAVECC_SHARED __half_raw __hip_cvt_fp8_to_halfraw(__hip_fp8_storage_t bits, __
 #define __WAVECC_FP8_TYPES(name, format)                                                                               \
   struct __hip_fp8_##name {                                                                                            \
     __hip_fp8_storage_t __x;                                                                                           \
+    static constexpr __hip_saturation_t __default_saturation = __HIP_SATFINITE;                                        \
+    static constexpr __hip_fp8_interpretation_t __default_interpret = format;                                          \
     __hip_fp8_##name() = default;                                                                                      \
     template <class T, class = decltype((double)T())>                                                                  \
     __WAVECC_SHARED __hip_fp8_##name(T value) : __x(__hip_cvt_double_to_fp8((double)value, __HIP_SATFINITE, format)) {} \

@@ -39,6 +39,10 @@ struct alignas(2) One {
 struct alignas(4) Two {
   Two() = default;
   __WAVECC_SHARED constexpr Two(const One& low, const One& high) : x(low), y(high) {}
+#ifdef __HIP__
+  // HIP's programs write `half2(0)`. No other number says which halves it is for.
+  __WAVECC_SHARED explicit Two(decltype(nullptr)) : Two(__WAVECC_RAW_TWO{0, 0}) {}
+#endif
   __WAVECC_SHARED Two(const __WAVECC_RAW_TWO& raw) : x(__WAVECC_RAW_ONE{raw.x}), y(__WAVECC_RAW_ONE{raw.y}) {}
   __WAVECC_SHARED operator __WAVECC_RAW_TWO() const { return {x.__x, y.__x}; }
 

@@ -55,9 +55,9 @@ class Programs(InFolder):
                                          "__global__ void k() {\n  const int got = flipped(threadIdx.x);\n"
                                          '  if (threadIdx.x == 0) printf("%d\\n", SUM(got, 1));\n}\n'
                                          "int main() { k<<<1, 64>>>(); return cudaDeviceSynchronize(); }\n")
-        succeed([HIPCC, "-fgpu-rdc", "--hip-link", "-ffast-math", "-munsafe-fp-atomics", "-Wno-unused-command-line-argument",
-                 "-Wshorten-64-to-32", "-mllvm", "-amdgpu-early-inline-all=true", "-std=c++2a", "-DSUM(a,b)=a+b",
-                 "--offload-arch=gfx942:xnack-", first, second, "-o", self.output])
+        succeed([HIPCC, "-fgpu-rdc", "--hip-link", "-ffast-math", "-munsafe-fp-atomics", "-Wshorten-64-to-32",
+                 "-Wno-unused-command-line-argument", "-mllvm", "-amdgpu-early-inline-all=true", "-std=c++2a",
+                 "-DSUM(a,b)=a+b", "--offload-arch=gfx942:xnack-", first, second, "-o", self.output])
         self.assertEqual(self.printed_on("gfx942"), "-33\n")
         self.assertEqual(self.printed_on("gfx1030"), "-1\n")
 
@@ -105,10 +105,12 @@ class Errors(InFolder):
         self.expect(declaration + "v.xx = v;", "assigned twice")
 
     def test_calls_and_flags(self):
-        source = self.write("main.hip", "#include <hip/hip_runtime_api.h>\nint main() { hipExtGetLinkTypeAndHopCount(); }\n")
+        source = self.write("main.hip", "#include <hip/hip_runtime_api.h>\n"
+                                        "int main() { hipExtGetLinkTypeAndHopCount(); }\n")
         self.assertRegex(run([HIPCC, "-c", source, "-o", self.output]).stderr,
                          r"main\.hip:2:\d+: error: .hipExtGetLinkTypeAndHopCount")
-        for flags, message in [(["-mwavefrontsize64", "--offload-arch=gfx1100"], "64 lanes are not supported on gfx1100"),
+        for flags, message in [(["-mwavefrontsize64", "--offload-arch=gfx1100"],
+                                "64 lanes are not supported on gfx1100"),
                                (["--hipstdpar"], "'--hipstdpar' is not supported")]:
             self.assertIn(message, run([HIPCC, *flags, source]).stderr)
 

@@ -117,6 +117,8 @@ int main() {
   CHECK(__hip_fp8_e4m3_fnuz(1e9).__x == 0x7f && __hip_fp8_e4m3_fnuz(1e9) == 240 && __hip_fp8_e4m3(1e9) == 448 &&
         __hip_fp8_e5m2_fnuz(-0x1p-17f).__x == 0x81 && __hip_fp8_e5m2_fnuz(0x3p-17f) == 0x3p-17f &&
         __hip_fp8_e4m3_fnuz(-0.0f).__x == 0);
+  CHECK(__hip_cvt_float_to_fp8(1e9, __hip_fp8_e5m2::__default_saturation, __hip_fp8_e5m2::__default_interpret) == 0x7b);
+  CHECK(__half2_raw(half2(0)).x == 0 && __half2_raw(half2(0)).y == 0);
 
   Floats* values;
   CALL(hipMallocManaged(&values, 3 * sizeof *values));
