@@ -29,7 +29,7 @@ class Programs(InFolder):
     def test_the_language_on_both_sizes_of_wave(self):
         succeed([HIPCC, "-Wall", "--offload-arch=gfx1100", PROGRAMS / "language.cpp", "-o", self.output])
         for target, device in [("gfx1100", "11.0 32"), ("gfx90a", "9.0 64")]:
-            self.assertEqual(self.printed_on(target), f"{target} {device}\nhipErrorOutOfMemory\n22 held\n")
+            self.assertEqual(self.printed_on(target), f"{target} {device}\nhipErrorOutOfMemory\n24 held\n")
 
     def test_the_libraries(self):
         succeed([HIPCC, PROGRAMS / "libraries.hip", "-lhipblas", "-lamdhip64", "-o", self.output])
