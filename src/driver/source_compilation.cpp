@@ -9,6 +9,7 @@
 #include "host/host_messages.h"
 #include "host/kernel_uses.h"
 #include "host/rewrite.h"
+#include "host/rewrite_vectors.h"
 #include "ir/print.h"
 #include "lexer/lexer.h"
 #include "lexer/literal.h"
@@ -17,6 +18,32 @@
 #include "support/hash.h"
 
 namespace wavecc::driver {
+namespace {
+
+// hipcc takes every C++ file for HIP, but declares nothing until a header is included. So one that includes none may
+// have its own float4 or min, which our preludes would clash with.
+bool has_nothing_of_hip(std::string_view preprocessed) {
+  const size_t end_of_preludes =
+      preprocessed.find("\"<command-line>\"", preprocessed.rfind(rules_of(Dialect::hip).host_prelude));
+  if (end_of_preludes == std::string_view::npos) return false;
+  const std::string_view own = preprocessed.substr(end_of_preludes);
+  constexpr std::string_view kSigns[] = {
+      "/hip/hip_",   "__global__",      "__device__", "__host__",        "__constant__",          "__shared__",
+      "__managed__", "__forceinline__", "<<<",        "ext_vector_type", "__builtin_nontemporal", "__fp16",
+      "__bf16"};
+  return std::ranges::none_of(kSigns, [&](std::string_view sign) { return own.find(sign) != std::string_view::npos; });
+}
+
+// With the headers that clang gives every HIP file.
+void compile_without_hip(const Job& job, const std::string& path, const std::string& output) {
+  std::vector<std::string> flags{"-c", "-o", output};
+  for (const std::string_view macro : rules_of(Dialect::hip).source_macros) flags.push_back(formatted("-D{}", macro));
+  for (const char* header : {"cmath", "cstdlib", "limits", "math.h", "stdint.h", "stdlib.h", "utility"})
+    flags.insert(flags.end(), {"-include", header});
+  HostCompiler(job).compile_plain({InputKind::cxx, path}, flags);
+}
+
+}  // namespace
 
 SourceCompilation::SourceCompilation(const Job& job, Workspace& workspace, Input source)
     : job_(job),
@@ -25,6 +52,7 @@ SourceCompilation::SourceCompilation(const Job& job, Workspace& workspace, Input
       source_(std::move(source)),
       text_(read_file(source_.path == "-" ? "/dev/stdin" : source_.path)),
       device_(job, job.targets) {
+  WAVECC_ASSERT(source_.kind != InputKind::cuda || source_.dialect == options_.dialect);
   // Optimised IR holds the choices that were made for its target.
   if (source_.kind == InputKind::ir) device_.forgo_portability();
   device_.advance([this](DeviceCompilation& device) {
@@ -69,7 +97,12 @@ void SourceCompilation::compile_host_half() {
   const std::string& preprocessed = host_text();
   const std::string object = workspace_.path_for(source_.path, ".host.o");
   const std::string text = workspace_.path_for(source_.path, ".host.ii");
-  host::RewriteOptions rewriting{options_.standard, options_.extended_lambdas};
+  const DialectRules& rules = rules_of(options_.dialect);
+  host::RewriteOptions rewriting{.standard = options_.standard,
+                                 .extended_lambdas = options_.extended_lambdas || rules.always_has_extended_lambdas,
+                                 .has_extended_vectors = preprocessed.find(host::kVectorAttribute) != std::string::npos,
+                                 .looks_for_warp_size = rules.warp_is_wave,
+                                 .overloads_on_sides = rules.overloads_on_sides};
   host::RewrittenSource rewritten;
   auto compile = [&](std::vector<std::string> flags) {
     host_timer_.restart();
@@ -91,6 +124,8 @@ void SourceCompilation::compile_host_half() {
   }
   if (result.status != 0) throw StepFailed(host::lead_with_users_line(result.errors));
   print_formatted(stderr, "{}", result.errors);
+  // On a GPU with other waves, the host would go on with the size that it was compiled for.
+  if (rewritten.names_warp_size) device_.forgo_portability();
   host_object_.emplace(read_file(object));
   host_half_ = {std::move(rewritten), host::read_host_symbols(*host_object_),
                 [this, text] { return HostCompiler(job_).assembly_of_host_half(text); }};
@@ -169,6 +204,8 @@ void SourceCompilation::compile_object(const std::string& output) {
   if (source_.kind != InputKind::cuda) {
     throw InputError(formatted("'{}' has no host code; use --genco, -fatbin, -S or --emit-ir", source_.path));
   }
+  if (options_.dialect == Dialect::hip && source_.path != "-" && has_nothing_of_hip(host_text()))
+    return compile_without_hip(job_, source_.path, output);
   compile_host_half();
   options_.lowering.is_relocatable ? embed_relocatable_code() : embed_finished_code();
   write_file(output, host_object_->write());
