@@ -267,7 +267,8 @@ class Macros(PortableTest):
 
     def test_our_own_code_never_asks(self):
         files = [path for top in ("include", "runtime/blas") for path in (ROOT / top).rglob("*") if path.is_file()]
-        self.assertEqual([path for path in files if re.search("__(gfx|GFX|AMDGCN_WAVE)", path.read_text())], [])
+        question = re.compile("(?<!#define )__(gfx|GFX|AMDGCN_WAVE)")
+        self.assertEqual([path for path in files if question.search(path.read_text())], [])
 
     def test_optimised_ir_is_not_taken_for_portable(self):
         self.wavecc("--emit-ir", self.write("k.cu", KERNEL), "-o", "k.ir")

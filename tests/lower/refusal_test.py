@@ -38,7 +38,7 @@ class RefusalTest(unittest.TestCase):
         for text, message in REFUSED:
             with self.subTest(text):
                 source.write_text(text + "\n")
-                result = programs.run([programs.WAVECC, "--emit-ir", source, "-o", source.with_suffix(".ir")])
+                result = programs.run([programs.WAVECC, "-cubin", source, "-o", source.with_suffix(".co")])
                 self.assertEqual(result.returncode, 1, result.stderr)
                 self.assertRegex(result.stderr, r"bad\.cu:2:\d+: error: ")
                 self.assertIn(message, result.stderr)
