@@ -10,10 +10,11 @@ from tools.programs import ROOT, WAVECC, succeed
 
 INCLUDE = ROOT / "include"
 HEADERS = "#include <cuda_bf16.h>\n#include <cuComplex.h>\n"
-# A public function that is no template, or one only so as to lose ties.
+# A public function that is no template, or one only so as to lose ties. AMD's builtins want constants and
+# particular targets, so tests/hip has them.
 SIGNATURE = re.compile(r"(?:;|<class = void>)\s*(?:(?:__host__ )?__device__ |constexpr )"
                        r"(?:__noinline__ |inline |constexpr )*"
-                       r"([\w ]+?\*?) (?<!operator )((?!__wavecc)\w+) ?\(([^()]*)\)")
+                       r"([\w ]+?\*?) (?<!operator )((?!__wavecc|__builtin_amdgcn)\w+) ?\(([^()]*)\)")
 
 
 def signatures() -> list[tuple[str, str, str]]:
