@@ -1,13 +1,17 @@
-// cuRAND's device API: the XORWOW and Philox generators, and the uniform, normal and log-normal distributions.
+// cuRAND's device API: the XORWOW, Philox and MRG32k3a generators, and their distributions.
 #pragma once
 #define CURAND_KERNEL_H_
 
 #include <math.h>
 
+#include "curand.h"
 #include "wavecc/random_generators.h"
+#include "wavecc/random_mrg32k3a.h"
+#include "wavecc/random_poisson.h"
 
 typedef curandStateXORWOW curandStateXORWOW_t, curandState_t, curandState;
 typedef curandStatePhilox4_32_10 curandStatePhilox4_32_10_t;
+typedef curandStateMRG32k3a curandStateMRG32k3a_t;
 
 namespace __wavecc_random {
 
@@ -59,6 +63,10 @@ __WAVECC_SHARED double curand_uniform_double(curandStateXORWOW* state) {
 __WAVECC_SHARED double curand_uniform_double(curandStatePhilox4_32_10* state) {
   return (curand(state) + 1.0) * 2.3283064365386963e-10;
 }
+__WAVECC_SHARED double curand_uniform_double(curandStateMRG32k3a* state) {
+  return __wavecc_random::mrg_step(state) * 2.3283065498378288e-10;
+}
+__WAVECC_SHARED float curand_uniform(curandStateMRG32k3a* state) { return (float)curand_uniform_double(state); }
 __WAVECC_SHARED float4 curand_uniform4(curandStatePhilox4_32_10* state) {
   const float first = curand_uniform(state), second = curand_uniform(state), third = curand_uniform(state);
   return make_float4(first, second, third, curand_uniform(state));
@@ -76,6 +84,15 @@ __WAVECC_SHARED float2 curand_normal2(State* state) {
 template <class State>
 __WAVECC_SHARED double2 curand_normal2_double(State* state) {
   return __wavecc_random::normal_doubles(__wavecc_random::four_words(state));
+}
+__WAVECC_SHARED float2 curand_normal2(curandStateMRG32k3a* state) {
+  const float radius = sqrtf(-2.0f * logf(curand_uniform(state))), angle = 6.2831855f * curand_uniform(state);
+  return make_float2(radius * sinf(angle), radius * cosf(angle));
+}
+__WAVECC_SHARED double2 curand_normal2_double(curandStateMRG32k3a* state) {
+  const double radius = sqrt(-2.0 * log(curand_uniform_double(state)));
+  const double angle = 6.283185307179586 * curand_uniform_double(state);
+  return make_double2(radius * sin(angle), radius * cos(angle));
 }
 __WAVECC_SHARED float4 curand_normal4(curandStatePhilox4_32_10* state) {
   const float2 first = curand_normal2(state), second = curand_normal2(state);
@@ -122,4 +139,14 @@ __WAVECC_SHARED double4 curand_uniform4_double(curandStatePhilox4_32_10* state) 
 __WAVECC_SHARED double4 curand_normal4_double(curandStatePhilox4_32_10* state) {
   const double2 first = curand_normal2_double(state), second = curand_normal2_double(state);
   return make_double4(first.x, first.y, second.x, second.y);
+}
+
+// The limits between the methods are cuRAND's. Between them the numbers are not NVIDIA's.
+template <class State>
+__WAVECC_SHARED unsigned curand_poisson(State* state, double lambda) {
+  const double small = 64, large = 4000;
+  if (lambda < small)
+    return __wavecc_random::poisson_by_products((float)lambda, [state] { return curand_uniform(state); });
+  if (lambda > large) return (unsigned)(sqrt(lambda) * curand_normal_double(state) + lambda + 0.5);
+  return __wavecc_random::poisson_by_rejection(lambda, [state] { return curand_uniform_double(state); });
 }

@@ -1,7 +1,8 @@
 # The libraries that CUDA programs link. cuBLAS is CUDA source, compiled by the wavecc just built.
 # On other targets the runtime finishes its portable code.
 BLAS_TARGETS ?= gfx1100
-BLAS_OBJECTS := $(call objects,runtime/blas) $(patsubst %.cu,$(BUILD)/obj/%.o,$(wildcard runtime/blas/*.cu))
+library_objects = $(call objects,$(1)) $(patsubst %.cu,$(BUILD)/obj/%.o,$(wildcard $(1)/*.cu))
+BLAS_OBJECTS := $(call library_objects,runtime/blas)
 NVRTC_OBJECTS := $(call objects,runtime/nvrtc)
 FACES := $(BUILD)/obj/runtime/faces
 SEALED := $(BUILD)/obj/sealed
@@ -9,6 +10,9 @@ SEALED := $(BUILD)/obj/sealed
 BLAS_SYMBOLS := ^cublas
 NVRTC_SYMBOLS := ^nvrtc
 API_SYMBOLS := ^(cu|nvml|__wavecc_|__this_object)
+
+make_archive = @mkdir -p $(@D) && rm -f $@ && $(AR) qcsD $@ $^
+seal_objects = @mkdir -p $(@D) && tools/seal $@ '$(SYMBOLS)' $(filter %.o,$^) $(filter %.a,$^)
 
 .PHONY: blas
 blas: $(BUILD)/lib/libcublas.a $(BUILD)/lib/libcublasLt.a $(BUILD)/lib/libcublas_static.a $(BUILD)/lib/libcublasLt_static.a
@@ -26,9 +30,7 @@ $(BUILD)/lib/libnvrtc%a: $(BUILD)/lib/libwavecc_nvrtc.a
 $(BUILD)/lib/libwavecc_blas.a: $(SEALED)/blas.o
 $(BUILD)/lib/libwavecc_nvrtc.a: $(SEALED)/nvrtc.o
 $(BUILD)/lib/libwavecc_blas.a $(BUILD)/lib/libwavecc_nvrtc.a:
-	@mkdir -p $(@D)
-	@rm -f $@
-	@$(AR) qcsD $@ $^
+	$(make_archive)
 
 # The linker's message for foreign_libraries.S is the name of its member.
 FOREIGN_MEMBER := NVIDIA's libraries cannot be linked with wavecc's runtime; use wavecc's, or wavecc.cmake.o
@@ -51,18 +53,17 @@ $(SEALED)/driver.o: $(FACES)/needs_finisher.o
 $(SEALED)/cudart.o $(SEALED)/driver.o $(SEALED)/nvml.o: private SYMBOLS = $(API_SYMBOLS)
 $(SEALED)/cudart.o $(SEALED)/driver.o $(SEALED)/nvml.o: $(SEALED)/%.o: $(FACES)/forwarders/%.o
 $(addprefix $(SEALED)/,blas.o nvrtc.o runtime.o finisher.o cudart.o driver.o nvml.o): tools/seal
-	@mkdir -p $(@D)
-	@tools/seal $@ '$(SYMBOLS)' $(filter %.o,$^) $(filter %.a,$^)
+	$(seal_objects)
 
 $(BUILD)/obj/%.o: %.S
 	@mkdir -p $(@D)
 	@$(CXX) -c $< -o $@
 
-$(BUILD)/obj/runtime/blas/%.o: runtime/blas/%.cu $(wildcard runtime/blas/*.cuh) runtime/blas/operations.h \
-                               $(BUILD)/bin/wavecc $(HEADERS) | headers
+$(BUILD)/obj/runtime/%.o: runtime/%.cu $(BUILD)/bin/wavecc $(filter $(BUILD)/include/wavecc/%,$(HEADERS)) | headers
 	@mkdir -p $(@D)
 	@echo "compile $<"
-	@$(BUILD)/bin/wavecc -arch=$(BLAS_TARGETS) -O2 -I. -Xcompiler -fPIC -c $< -o $@
+	@$(BUILD)/bin/wavecc -arch=$(BLAS_TARGETS) -std=c++20 -O1 --extended-lambda -I. -Xcompiler -fPIC -MMD -MP -MF $(@:.o=.d) \
+	    -MT $@ -c $< -o $@
 
 # NVRTC finds the device library's index beside the headers that its caller saw.
 $(BUILD)/obj/tests/libraries/%.o: private COMMON_FLAGS += -I$(abspath $(BUILD))/include

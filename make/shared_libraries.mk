@@ -3,19 +3,20 @@
 DYNAMIC := $(BUILD)/lib/dynamic
 SHARED_RUNTIME := $(DYNAMIC)/libwavecc.so.1
 SHARED_BLAS := libcublas.so.12 libcublasLt.so.12
-SHARED_FACES := libcuda.so.1 libcudart.so.12 libnvrtc.so.12 libnvidia-ml.so.1 libcurand.so.10
+SHARED_FACES := libcuda.so.1 libcudart.so.12 libnvrtc.so.12 libnvidia-ml.so.1
 
 all: $(SHARED_FACES:%=$(BUILD)/lib/%)
 blas: $(SHARED_BLAS:%=$(BUILD)/lib/%)
+numerics: $(SHARED_NUMERICS:%=$(BUILD)/lib/%)
 
 # A build folder is on nobody's path by accident, so its lib has them too. An installation's does not.
-$(SHARED_FACES:%=$(BUILD)/lib/%) $(SHARED_BLAS:%=$(BUILD)/lib/%): $(BUILD)/lib/%: $(DYNAMIC)/%
+$(addprefix $(BUILD)/lib/,$(SHARED_FACES) $(SHARED_BLAS) $(SHARED_NUMERICS)): $(BUILD)/lib/%: $(DYNAMIC)/%
 	@ln -sf $* $(DYNAMIC)/$(basename $*)
 	@ln -sf dynamic/$* $@
 
 # As in CUDA, the symbols of the driver and of NVML have no version, and the others have their library's name for one.
 # $ORIGIN is the folder through which a library was found, which may be that of a link.
-$(SHARED_RUNTIME) $(addprefix $(DYNAMIC)/,$(SHARED_FACES) $(SHARED_BLAS)):
+$(SHARED_RUNTIME) $(addprefix $(DYNAMIC)/,$(SHARED_FACES) $(SHARED_BLAS) $(SHARED_NUMERICS)):
 	@mkdir -p $(@D)
 	@echo "link $@"
 	@echo '$(if $(filter %.1,$@),,$(@F)) { global: $(EXPORTS) local: *; };' > $(BUILD)/obj/$(@F).map
@@ -35,5 +36,4 @@ $(DYNAMIC)/libnvrtc.so.12: $(NVRTC_OBJECTS) $(COMPILER_LIBRARY) $(SEALED)/cudart
 $(DYNAMIC)/libcublas.so.12: private EXPORTS = cublas[!L]*;
 $(DYNAMIC)/libcublasLt.so.12: private EXPORTS = cublasLt*;
 $(SHARED_BLAS:%=$(DYNAMIC)/%): $(BLAS_OBJECTS) $(SEALED)/cudart.o $(SHARED_RUNTIME)
-$(DYNAMIC)/libcurand.so.10: private EXPORTS = curand*;
-$(DYNAMIC)/libcurand.so.10: $(call objects,runtime/curand)
+$(SHARED_NUMERICS:%=$(DYNAMIC)/%): $(SEALED)/cudart.o $(SEALED)/driver.o $(SHARED_RUNTIME)

@@ -4,7 +4,7 @@ PARALLEL = --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc
 .PHONY: demo test
 demo:
 	@tools/setup build
-	@$(MAKE) $(PARALLEL) all
+	@$(MAKE) $(PARALLEL) all WITHOUT_NUMERICS=1
 	$(BUILD)/bin/wavecc -S examples/saxpy.cu -o $(BUILD)/saxpy.s
 	@sed '/s_endpgm/q' $(BUILD)/saxpy.s
 	$(BUILD)/bin/wavecc examples/saxpy.cu -o $(BUILD)/saxpy

@@ -9,7 +9,8 @@ __wavecc_refuse_foreign_libraries:
 
 // One function from each library, which wavecc's own never define.
 .irp name, __cudaRegisterFatBinary, cudbgGetAPI, cublasGetCudartVersion, cublasLtGetCudartVersion, nvrtcGetOptiXIR, \
-           cufftGetProperty, curandGetProperty, cusolverGetProperty, cusparseGetProperty, cudnnGetCudartVersion
+           cufftXtSetGPUs, curandGeneratePoissonMethod, cusolverRfCreate, cusparseLoggerOpenFile, \
+           cudnnGetCudartVersion
   .weak \name
   .hidden \name
   .type \name, %tls_object

@@ -26,7 +26,8 @@ struct InMemoryResult {
   std::vector<std::string> lowered_names = {};  // the symbol for each name expression
 };
 
-// `arguments` are the command line's options, and `root` holds our include folder. May be called from any thread.
+// `arguments` are the command line's options, and `root` holds our include folder. With no root there is no
+// device library, and the source declares what it uses. May be called from any thread.
 InMemoryResult compile_in_memory(const InMemorySource& source, const std::vector<std::string>& arguments,
                                  const std::string& root);
 

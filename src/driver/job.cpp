@@ -76,7 +76,7 @@ Job::Job(Options given, std::string installation_root)
   std::erase_if(options.system_include_folders, is_unwanted);
 }
 
-std::string Job::include_folder() const { return join_path(root, "include"); }
+std::string Job::include_folder() const { return root.empty() ? "" : join_path(root, "include"); }
 std::string Job::library_folder() const { return join_path(root, "lib"); }
 
 std::vector<int> Job::capabilities() const {

@@ -1,0 +1,236 @@
+// cuFFT's functions. A handle is a number in a table.
+#include <climits>
+#include <map>
+#include <mutex>
+
+#include "cufftXt.h"
+#include "runtime/cufft/plan.h"
+#include "runtime/numerics/failure.h"
+
+using namespace wavecc::fft;
+using namespace wavecc::numerics;
+
+namespace {
+
+struct Handle {
+  cudaStream_t stream = nullptr;
+  cufftType type = CUFFT_C2C;
+  std::unique_ptr<Plan> plan;
+};
+
+struct Table {
+  std::mutex mutex;
+  std::map<cufftHandle, Handle> handles;
+  cufftHandle last = 0;
+};
+
+// Never destroyed, since the runtime may be gone by then.
+Table& table() {
+  static Table& table = *new Table;
+  return table;
+}
+
+Handle& find(cufftHandle number) {
+  const std::scoped_lock lock(table().mutex);
+  const auto found = table().handles.find(number);
+  refuse_unless(found != table().handles.end(), CUFFT_INVALID_PLAN);
+  return found->second;
+}
+
+template <typename Body>
+cufftResult call(const Body& body) {
+  return status_of<cufftResult>({CUFFT_ALLOC_FAILED, CUFFT_SETUP_FAILED, CUFFT_EXEC_FAILED}, body);
+}
+
+struct Description {
+  cufftType type;
+  Problem problem;
+  std::optional<Embeddings> embeddings = {};
+};
+
+Domain domain_of(cufftType type) {
+  if (type == CUFFT_R2C || type == CUFFT_D2Z) return Domain::RealToComplex;
+  if (type == CUFFT_C2R || type == CUFFT_Z2D) return Domain::ComplexToReal;
+  refuse_unless(type == CUFFT_C2C || type == CUFFT_Z2Z, CUFFT_INVALID_TYPE);
+  return Domain::Complex;
+}
+
+template <typename Int>
+Lengths reversed(int rank, const Int* lengths) {
+  Lengths result = {1, 1, 1};
+  std::reverse_copy(lengths, lengths + rank, result.begin());
+  return result;
+}
+
+template <typename Int>
+Description describe(__WAVECC_MANY(Int)) {
+  const Domain domain = domain_of(type);
+  refuse_unless(rank >= 1 && rank <= kMostDimensions && n != nullptr, CUFFT_INVALID_SIZE);
+  const Lengths lengths = reversed(rank, n);
+  for (const long long length : {lengths[0], lengths[1], lengths[2], static_cast<long long>(batch)})
+    refuse_unless(length > 0 && length <= INT_MAX, CUFFT_INVALID_SIZE);
+  refuse_unless(lengths[1] * lengths[2] <= INT_MAX, CUFFT_INVALID_SIZE);
+  Description result = {type, {lengths, batch, type >= CUFFT_Z2Z ? Precision::Double : Precision::Single, domain}};
+  if (inembed == nullptr || onembed == nullptr) return result;
+  refuse_unless(istride > 0 && ostride > 0, CUFFT_INVALID_VALUE);
+  result.embeddings = {{reversed(rank, inembed), istride, idist}, {reversed(rank, onembed), ostride, odist}};
+  return result;
+}
+
+Description describe(std::initializer_list<int> lengths, cufftType type, int batch) {
+  return describe<const int>(static_cast<int>(lengths.size()), lengths.begin(), nullptr, 0, 0, nullptr, 0, 0, type, batch);
+}
+
+void make(Handle& handle, const Description& description, size_t* work_size) {
+  refuse_unless(handle.plan == nullptr, CUFFT_INVALID_PLAN);
+  handle.plan = std::make_unique<Plan>(description.problem, description.embeddings);
+  handle.type = description.type;
+  if (work_size != nullptr) *work_size = 0;
+}
+
+void create(cufftHandle* number, const Description* description) {
+  refuse_unless(number != nullptr, CUFFT_INVALID_VALUE);
+  Handle handle;
+  if (description != nullptr) make(handle, *description, nullptr);
+  const std::scoped_lock lock(table().mutex);
+  *number = ++table().last;
+  table().handles[*number] = std::move(handle);
+}
+
+void create(cufftHandle* number, const Description& description) { create(number, &description); }
+
+// The arguments before the size are there to be checked.
+template <typename... Checked>
+void need_no_work_area(size_t* work_size, const Checked&... /*checked*/) {
+  refuse_unless(work_size != nullptr, CUFFT_INVALID_VALUE);
+  *work_size = 0;
+}
+
+cufftResult execute(cufftHandle number, std::optional<cufftType> type, void* input, void* output, int direction) {
+  return call([&] {
+    const Handle& handle = find(number);
+    refuse_unless(handle.plan != nullptr, CUFFT_INVALID_PLAN);
+    refuse_unless(input != nullptr && output != nullptr, CUFFT_INVALID_VALUE);
+    refuse_unless(type.value_or(handle.type) == handle.type, CUFFT_EXEC_FAILED);
+    const Domain domain = handle.plan->problem().domain;
+    if (domain != Domain::Complex) direction = domain == Domain::RealToComplex ? CUFFT_FORWARD : CUFFT_INVERSE;
+    refuse_unless(direction == CUFFT_FORWARD || direction == CUFFT_INVERSE, CUFFT_INVALID_VALUE);
+    handle.plan->run(input, output, direction == CUFFT_FORWARD ? Direction::Forward : Direction::Inverse, handle.stream);
+  });
+}
+
+cufftType type_for(cudaDataType input, cudaDataType output, cudaDataType execution) {
+  if (execution != CUDA_C_32F && execution != CUDA_C_64F)
+    refuse_unimplemented("a transform of other than floats or doubles", CUFFT_NOT_SUPPORTED);
+  const bool is_double = execution == CUDA_C_64F;
+  const cudaDataType real = is_double ? CUDA_R_64F : CUDA_R_32F;
+  if (input == real && output == execution) return is_double ? CUFFT_D2Z : CUFFT_R2C;
+  if (input == execution && output == real) return is_double ? CUFFT_Z2D : CUFFT_C2R;
+  refuse_unless(input == execution && output == execution, CUFFT_INVALID_TYPE);
+  return is_double ? CUFFT_Z2Z : CUFFT_C2C;
+}
+
+}  // namespace
+
+#define PLANNING(suffix, description, ...)                                              \
+  cufftResult cufftMakePlan##suffix(cufftHandle plan, __VA_ARGS__, size_t* work_size) { \
+    return call([&] { make(find(plan), description, work_size); });                     \
+  }                                                                                     \
+  cufftResult cufftGetSize##suffix(cufftHandle plan, __VA_ARGS__, size_t* work_size) {  \
+    return call([&] { need_no_work_area(work_size, find(plan), description); });        \
+  }
+#define ALL_PLANNING(suffix, description, ...)                        \
+  PLANNING(suffix, description, __VA_ARGS__)                          \
+  cufftResult cufftPlan##suffix(cufftHandle* plan, __VA_ARGS__) {     \
+    return call([&] { create(plan, description); });                  \
+  }                                                                   \
+  cufftResult cufftEstimate##suffix(__VA_ARGS__, size_t* work_size) { \
+    return call([&] { need_no_work_area(work_size, description); });  \
+  }
+#define MANY describe(rank, n, inembed, istride, idist, onembed, ostride, odist, type, batch)
+
+ALL_PLANNING(1d, describe({nx}, type, batch), int nx, cufftType type, int batch)
+ALL_PLANNING(2d, describe({nx, ny}, type, 1), int nx, int ny, cufftType type)
+ALL_PLANNING(3d, describe({nx, ny, nz}, type, 1), int nx, int ny, int nz, cufftType type)
+ALL_PLANNING(Many, MANY, __WAVECC_MANY(int))
+PLANNING(Many64, MANY, __WAVECC_MANY(long long))
+
+cufftResult cufftXtMakePlanMany(cufftHandle plan, int rank, long long* n, long long* inembed, long long istride,
+                                long long idist, cudaDataType input_type, long long* onembed, long long ostride,
+                                long long odist, cudaDataType output_type, long long batch, size_t* work_size,
+                                cudaDataType execution_type) {
+  return call([&] {
+    const cufftType type = type_for(input_type, output_type, execution_type);
+    make(find(plan), MANY, work_size);
+  });
+}
+
+cufftResult cufftCreate(cufftHandle* plan) {
+  return call([&] { create(plan, nullptr); });
+}
+
+cufftResult cufftDestroy(cufftHandle plan) {
+  return call([&] {
+    find(plan).plan.reset();
+    const std::scoped_lock lock(table().mutex);
+    table().handles.erase(plan);
+  });
+}
+
+cufftResult cufftGetSize(cufftHandle plan, size_t* work_size) {
+  return call([&] { need_no_work_area(work_size, find(plan)); });
+}
+
+cufftResult cufftSetAutoAllocation(cufftHandle plan, int /*allocates*/) {
+  return call([&] { find(plan); });
+}
+
+cufftResult cufftSetWorkArea(cufftHandle plan, void* /*area*/) {
+  return call([&] { find(plan); });
+}
+
+cufftResult cufftSetStream(cufftHandle plan, cudaStream_t stream) {
+  return call([&] { find(plan).stream = stream; });
+}
+
+cufftResult cufftExecC2C(cufftHandle plan, cufftComplex* input, cufftComplex* output, int direction) {
+  return execute(plan, CUFFT_C2C, input, output, direction);
+}
+
+cufftResult cufftExecR2C(cufftHandle plan, cufftReal* input, cufftComplex* output) {
+  return execute(plan, CUFFT_R2C, input, output, CUFFT_FORWARD);
+}
+
+cufftResult cufftExecC2R(cufftHandle plan, cufftComplex* input, cufftReal* output) {
+  return execute(plan, CUFFT_C2R, input, output, CUFFT_INVERSE);
+}
+
+cufftResult cufftExecZ2Z(cufftHandle plan, cufftDoubleComplex* input, cufftDoubleComplex* output, int direction) {
+  return execute(plan, CUFFT_Z2Z, input, output, direction);
+}
+
+cufftResult cufftExecD2Z(cufftHandle plan, cufftDoubleReal* input, cufftDoubleComplex* output) {
+  return execute(plan, CUFFT_D2Z, input, output, CUFFT_FORWARD);
+}
+
+cufftResult cufftExecZ2D(cufftHandle plan, cufftDoubleComplex* input, cufftDoubleReal* output) {
+  return execute(plan, CUFFT_Z2D, input, output, CUFFT_INVERSE);
+}
+
+cufftResult cufftXtExec(cufftHandle plan, void* input, void* output, int direction) {
+  return execute(plan, std::nullopt, input, output, direction);
+}
+
+cufftResult cufftGetVersion(int* version) {
+  if (version == nullptr) return CUFFT_INVALID_VALUE;
+  *version = CUFFT_VERSION;
+  return CUFFT_SUCCESS;
+}
+
+cufftResult cufftGetProperty(libraryPropertyType property, int* value) {
+  constexpr int kParts[] = {CUFFT_VER_MAJOR, CUFFT_VER_MINOR, CUFFT_VER_PATCH};
+  if (value == nullptr) return CUFFT_INVALID_VALUE;
+  if (property >= std::size(kParts)) return CUFFT_INVALID_TYPE;
+  *value = kParts[property];
+  return CUFFT_SUCCESS;
+}

@@ -1,0 +1,11 @@
+// Compiles the source that VkFFT writes, with no file of wavecc's, so that a program needs no installation.
+#pragma once
+
+#include <string>
+
+namespace wavecc::fft {
+
+// A code object for the current device. It is empty if there were errors, which are printed.
+std::string compile_kernel(const std::string& source);
+
+}  // namespace wavecc::fft

@@ -1,0 +1,58 @@
+#include "runtime/cufft/plan.h"
+
+#include "runtime/numerics/memory.h"
+
+namespace wavecc::fft {
+
+Plan::Plan(const Problem& problem, const std::optional<Embeddings>& embeddings)
+    : problem_(problem), embeddings_(embeddings) {
+  if (problem.domain != Domain::Complex && problem.lengths[0] > 1) vkfft_ = Vkfft::plan(problem);
+  is_real_in_vkfft_ = vkfft_ != nullptr;
+  if (!vkfft_ && problem.lengths != Lengths{1, 1, 1})
+    vkfft_ = Vkfft::plan({problem.lengths, problem.batch, problem.precision, Domain::Complex});
+}
+
+// A distance that no index multiplies is zero, so that layouts which mean the same are equal.
+Layout Plan::layout(Content content, const Embedding& embedding) const {
+  const long long row_pitch = embedding.stride * embedding.extents[0];
+  return {content, embedding.stride, problem_.lengths[1] == 1 ? 0 : row_pitch,
+          problem_.lengths[2] == 1 ? 0 : row_pitch * embedding.extents[1], problem_.batch == 1 ? 0 : embedding.distance};
+}
+
+Layout Plan::packed(Content content, long long row) const {
+  return layout(content, {{row, problem_.lengths[1]}, 1, row * problem_.lengths[1] * problem_.lengths[2]});
+}
+
+void Plan::run(void* input, void* output, Direction direction, cudaStream_t stream) {
+  const long long width = problem_.lengths[0];
+  const long long half = width / 2 + 1;
+  const Layout whole = packed(Content::Complex, width);
+  const Layout spectrum = packed(Content::HalfSpectrum, half);
+  const Layout padded = packed(Content::Real, 2 * half);
+  const auto sides = [&](const Layout& real) {
+    if (problem_.domain == Domain::Complex) return std::pair(whole, whole);
+    return problem_.domain == Domain::RealToComplex ? std::pair(real, spectrum) : std::pair(spectrum, real);
+  };
+  auto [from, to] = sides(input == output ? padded : packed(Content::Real, width));
+  if (embeddings_) {
+    from = layout(from.content, embeddings_->input);
+    to = layout(to.content, embeddings_->output);
+  }
+  const auto [before, after] = is_real_in_vkfft_ ? sides(padded) : std::pair(whole, whole);
+
+  const size_t complex_bytes = 2 * (problem_.precision == Precision::Double ? sizeof(double) : sizeof(float));
+  // A real output has room for the spectrum only if the spectrum is there.
+  const bool works_in_output = to == after && (input == output ? from == before : to.content != Content::Real);
+  std::optional<numerics::Scratch<char>> scratch;
+  void* work = output;
+  if (!works_in_output) {
+    const size_t rows = problem_.batch * problem_.lengths[1] * problem_.lengths[2];
+    work = scratch.emplace(rows * (is_real_in_vkfft_ ? half : width) * complex_bytes, stream).get();
+  }
+  const bool reads_input = from == before && (input == work || (vkfft_ && !is_real_in_vkfft_));
+  if (!reads_input) copy(problem_, input, from, work, before, stream);
+  if (vkfft_) vkfft_->run(reads_input ? input : work, work, direction, stream);
+  if (!works_in_output) copy(problem_, work, after, output, to, stream);
+}
+
+}  // namespace wavecc::fft

@@ -1,0 +1,122 @@
+#include "runtime/cufft/vkfft.h"
+
+#include <cstring>
+#include <string>
+
+#include "cuda.h"
+#include "cuda_runtime.h"
+#include "cufft.h"
+#include "nvrtc.h"
+#include "runtime/cufft/kernel_compiler.h"
+#include "runtime/numerics/failure.h"
+
+// VkFFT calls NVRTC and the driver by name. These stand in for the calls that do not suit a library.
+namespace {
+
+thread_local cudaStream_t running_stream = nullptr;
+
+// VkFFT's copy of a launch's constants is outside the stream, which would race with the launch before.
+CUresult write_constants(CUdeviceptr destination, const void* source, size_t size) {
+  for (size_t offset = 0; offset < size; offset += sizeof(unsigned)) {
+    unsigned word = 0;
+    std::memcpy(&word, static_cast<const char*>(source) + offset, sizeof word);
+    if (const CUresult error = cuMemsetD32Async(destination + offset, word, 1, running_stream)) return error;
+  }
+  return CUDA_SUCCESS;
+}
+
+// A program is its source, and then its code.
+nvrtcResult compile(std::string& program) {
+  program = wavecc::fft::compile_kernel(program);
+  return program.empty() ? NVRTC_ERROR_COMPILATION : NVRTC_SUCCESS;
+}
+
+}  // namespace
+
+#undef cuMemcpyHtoD
+#undef nvrtcCreateProgram
+#define cuMemcpyHtoD write_constants
+#define nvrtcProgram std::string
+#define nvrtcCreateProgram(program, source, ...) (*(program) = (source), NVRTC_SUCCESS)
+#define nvrtcCompileProgram(program, ...) compile(program)
+#define nvrtcGetPTXSize(program, bytes) (*(bytes) = (program).size(), NVRTC_SUCCESS)
+#define nvrtcGetPTX(program, code) ((program).copy(code, (program).size()), NVRTC_SUCCESS)
+#define nvrtcGetProgramLog(program, log) (*(log) = 0)
+#define nvrtcDestroyProgram(program) NVRTC_SUCCESS
+#define nvrtcGetErrorString(result) "see above"
+
+#define VKFFT_BACKEND 1  // CUDA
+#include <vkFFT.h>
+
+namespace wavecc::fft {
+
+// VkFFT keeps the addresses of these members, and reads them at each launch.
+struct Vkfft::State {
+  VkFFTApplication application = {};
+  CUdevice device = 0;
+  cudaStream_t stream = nullptr;
+  void* input = nullptr;
+  void* output = nullptr;
+  uint64_t bytes = 0;
+};
+
+std::unique_ptr<Vkfft> Vkfft::plan(const Problem& problem) {
+  constexpr uint64_t kCacheLineBytes = 64;
+  auto state = std::make_unique<State>();
+  numerics::check(cudaGetDevice(&state->device));
+  numerics::check(cudaSetDevice(state->device));  // The driver's calls need its context to be current.
+
+  VkFFTConfiguration configuration = {};
+  const bool is_real = problem.domain != Domain::Complex;
+  state->bytes = problem.batch * (problem.precision == Precision::Double ? sizeof(double2) : sizeof(float2));
+  // VkFFT wants no dimension of length 1.
+  for (const long long length : problem.lengths) {
+    if (length == 1) continue;
+    state->bytes *= is_real && configuration.FFTdim == 0 ? length / 2 + 1 : length;
+    configuration.size[configuration.FFTdim++] = length;
+  }
+  configuration.numberBatches = problem.batch;
+  configuration.doublePrecision = problem.precision == Precision::Double;
+  configuration.performR2C = is_real;
+  // Two rows in one transform would share their rounding errors and their NaNs.
+  configuration.disableMergeSequencesR2C = is_real;
+  configuration.makeForwardPlanOnly = problem.domain == Domain::RealToComplex;
+  configuration.makeInversePlanOnly = problem.domain == Domain::ComplexToReal;
+  configuration.useLUT = 1;
+  configuration.coalescedMemory = kCacheLineBytes;
+  configuration.device = &state->device;
+  configuration.stream = &state->stream;
+  configuration.num_streams = 1;
+  configuration.buffer = &state->output;
+  configuration.bufferSize = &state->bytes;
+  configuration.isInputFormatted = !is_real;
+  configuration.inputBuffer = &state->input;
+  configuration.inputBufferSize = &state->bytes;
+
+  // It frees what it has made if it fails.
+  const VkFFTResult result = initializeVkFFT(&state->application, configuration);
+  if (result == VKFFT_ERROR_UNSUPPORTED_FFT_LENGTH_R2C) return nullptr;
+  numerics::refuse_unless(result != VKFFT_ERROR_FAILED_TO_ALLOCATE, CUFFT_ALLOC_FAILED);
+  numerics::refuse_unless(result != VKFFT_ERROR_UNSUPPORTED_FFT_LENGTH, CUFFT_INVALID_SIZE);
+  numerics::refuse_unless(result == VKFFT_SUCCESS, CUFFT_INTERNAL_ERROR);
+  auto planned = std::make_unique<Vkfft>();
+  planned->state_ = std::move(state);
+  // Its tables were copied in the default stream, for which another may not wait.
+  numerics::check(cudaStreamSynchronize(nullptr));
+  return planned;
+}
+
+Vkfft::~Vkfft() { deleteVkFFT(&state_->application); }
+
+void Vkfft::run(void* input, void* output, Direction direction, cudaStream_t stream) {
+  numerics::check(cudaSetDevice(state_->device));
+  state_->input = input;
+  state_->output = output;
+  running_stream = state_->stream = stream;
+  VkFFTLaunchParams parameters = {};
+  const VkFFTResult result =
+      VkFFTAppend(&state_->application, direction == Direction::Forward ? -1 : 1, &parameters);
+  numerics::refuse_unless(result == VKFFT_SUCCESS, CUFFT_EXEC_FAILED);
+}
+
+}  // namespace wavecc::fft
