@@ -1,4 +1,4 @@
-/* cuBLAS for real numbers: matrix products, matrix-vector products and the level-1 routines. Link with -lcublas. */
+/* cuBLAS. Link with -lcublas. */
 #ifndef CUBLAS_V2_H_
 #define CUBLAS_V2_H_
 #define CUBLAS_API_H_
@@ -7,6 +7,8 @@
 #define CUBLAS_VER_MINOR 4
 #define CUBLAS_VER_PATCH 0
 #define CUBLAS_VERSION 120400
+
+#include <stdint.h>
 
 #include "cuComplex.h"
 #include "driver_types.h"
@@ -56,11 +58,47 @@ typedef enum {
   CUBLAS_GEMM_DFALT = -1,
   CUBLAS_GEMM_DEFAULT = -1,
   CUBLAS_GEMM_ALGO0 = 0,
-  CUBLAS_GEMM_ALGO23 = 23,
+  CUBLAS_GEMM_ALGO1,
+  CUBLAS_GEMM_ALGO2,
+  CUBLAS_GEMM_ALGO3,
+  CUBLAS_GEMM_ALGO4,
+  CUBLAS_GEMM_ALGO5,
+  CUBLAS_GEMM_ALGO6,
+  CUBLAS_GEMM_ALGO7,
+  CUBLAS_GEMM_ALGO8,
+  CUBLAS_GEMM_ALGO9,
+  CUBLAS_GEMM_ALGO10,
+  CUBLAS_GEMM_ALGO11,
+  CUBLAS_GEMM_ALGO12,
+  CUBLAS_GEMM_ALGO13,
+  CUBLAS_GEMM_ALGO14,
+  CUBLAS_GEMM_ALGO15,
+  CUBLAS_GEMM_ALGO16,
+  CUBLAS_GEMM_ALGO17,
+  CUBLAS_GEMM_ALGO18,
+  CUBLAS_GEMM_ALGO19,
+  CUBLAS_GEMM_ALGO20,
+  CUBLAS_GEMM_ALGO21,
+  CUBLAS_GEMM_ALGO22,
+  CUBLAS_GEMM_ALGO23,
   CUBLAS_GEMM_DEFAULT_TENSOR_OP = 99,
   CUBLAS_GEMM_DFALT_TENSOR_OP = 99,
   CUBLAS_GEMM_ALGO0_TENSOR_OP = 100,
-  CUBLAS_GEMM_ALGO15_TENSOR_OP = 115
+  CUBLAS_GEMM_ALGO1_TENSOR_OP,
+  CUBLAS_GEMM_ALGO2_TENSOR_OP,
+  CUBLAS_GEMM_ALGO3_TENSOR_OP,
+  CUBLAS_GEMM_ALGO4_TENSOR_OP,
+  CUBLAS_GEMM_ALGO5_TENSOR_OP,
+  CUBLAS_GEMM_ALGO6_TENSOR_OP,
+  CUBLAS_GEMM_ALGO7_TENSOR_OP,
+  CUBLAS_GEMM_ALGO8_TENSOR_OP,
+  CUBLAS_GEMM_ALGO9_TENSOR_OP,
+  CUBLAS_GEMM_ALGO10_TENSOR_OP,
+  CUBLAS_GEMM_ALGO11_TENSOR_OP,
+  CUBLAS_GEMM_ALGO12_TENSOR_OP,
+  CUBLAS_GEMM_ALGO13_TENSOR_OP,
+  CUBLAS_GEMM_ALGO14_TENSOR_OP,
+  CUBLAS_GEMM_ALGO15_TENSOR_OP
 } cublasGemmAlgo_t;
 
 typedef enum {
@@ -79,43 +117,7 @@ typedef enum {
 
 typedef cudaDataType cublasDataType_t;
 
-/* The symbols of the routines that cuBLAS's first API also had. */
-#define cublasCreate cublasCreate_v2
-#define cublasDestroy cublasDestroy_v2
-#define cublasGetVersion cublasGetVersion_v2
-#define cublasSetStream cublasSetStream_v2
-#define cublasGetStream cublasGetStream_v2
-#define cublasSetPointerMode cublasSetPointerMode_v2
-#define cublasGetPointerMode cublasGetPointerMode_v2
-#define cublasSetWorkspace cublasSetWorkspace_v2
-#define cublasIsamax cublasIsamax_v2
-#define cublasIsamin cublasIsamin_v2
-#define cublasSasum cublasSasum_v2
-#define cublasSnrm2 cublasSnrm2_v2
-#define cublasSdot cublasSdot_v2
-#define cublasSscal cublasSscal_v2
-#define cublasSaxpy cublasSaxpy_v2
-#define cublasScopy cublasScopy_v2
-#define cublasSswap cublasSswap_v2
-#define cublasSrot cublasSrot_v2
-#define cublasSgemv cublasSgemv_v2
-#define cublasSger cublasSger_v2
-#define cublasSgemm cublasSgemm_v2
-#define cublasStrsm cublasStrsm_v2
-#define cublasIdamax cublasIdamax_v2
-#define cublasIdamin cublasIdamin_v2
-#define cublasDasum cublasDasum_v2
-#define cublasDnrm2 cublasDnrm2_v2
-#define cublasDdot cublasDdot_v2
-#define cublasDscal cublasDscal_v2
-#define cublasDaxpy cublasDaxpy_v2
-#define cublasDcopy cublasDcopy_v2
-#define cublasDswap cublasDswap_v2
-#define cublasDrot cublasDrot_v2
-#define cublasDgemv cublasDgemv_v2
-#define cublasDger cublasDger_v2
-#define cublasDgemm cublasDgemm_v2
-#define cublasDtrsm cublasDtrsm_v2
+#include "wavecc/blas_names.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -153,56 +155,6 @@ cublasStatus_t cublasGetMatrixAsync(__WAVECC_MATRIX_COPY, cudaStream_t stream);
 /* clang-format off */
 #define __WAVECC_PRODUCT cublasHandle_t handle, cublasOperation_t transa, cublasOperation_t transb, int m, int n, int k
 
-#define __WAVECC_GEMM_ROUTINES(S, Real)                                                                             \
-  cublasStatus_t cublas##S##gemm(__WAVECC_PRODUCT, const Real* alpha, const Real* a, int lda, const Real* b,        \
-                                 int ldb, const Real* beta, Real* c, int ldc);                                      \
-  cublasStatus_t cublas##S##gemmBatched(__WAVECC_PRODUCT, const Real* alpha, const Real* const a[], int lda,        \
-                                        const Real* const b[], int ldb, const Real* beta, Real* const c[], int ldc, \
-                                        int batchCount);                                                            \
-  cublasStatus_t cublas##S##gemmStridedBatched(__WAVECC_PRODUCT, const Real* alpha, const Real* a, int lda,         \
-                                               long long strideA, const Real* b, int ldb, long long strideB,        \
-                                               const Real* beta, Real* c, int ldc, long long strideC, int batchCount);
-
-#define __WAVECC_VECTOR_ROUTINES(S, s, Real)                                                                        \
-  cublasStatus_t cublasI##s##amax(cublasHandle_t handle, int n, const Real* x, int incx, int* result);              \
-  cublasStatus_t cublasI##s##amin(cublasHandle_t handle, int n, const Real* x, int incx, int* result);              \
-  cublasStatus_t cublas##S##asum(cublasHandle_t handle, int n, const Real* x, int incx, Real* result);              \
-  cublasStatus_t cublas##S##nrm2(cublasHandle_t handle, int n, const Real* x, int incx, Real* result);              \
-  cublasStatus_t cublas##S##dot(cublasHandle_t handle, int n, const Real* x, int incx, const Real* y, int incy,     \
-                                Real* result);                                                                      \
-  cublasStatus_t cublas##S##scal(cublasHandle_t handle, int n, const Real* alpha, Real* x, int incx);               \
-  cublasStatus_t cublas##S##axpy(cublasHandle_t handle, int n, const Real* alpha, const Real* x, int incx, Real* y, \
-                                 int incy);                                                                         \
-  cublasStatus_t cublas##S##copy(cublasHandle_t handle, int n, const Real* x, int incx, Real* y, int incy);         \
-  cublasStatus_t cublas##S##swap(cublasHandle_t handle, int n, Real* x, int incx, Real* y, int incy);               \
-  cublasStatus_t cublas##S##rot(cublasHandle_t handle, int n, Real* x, int incx, Real* y, int incy, const Real* c,  \
-                                const Real* sine);                                                                  \
-  cublasStatus_t cublas##S##gemv(cublasHandle_t handle, cublasOperation_t trans, int m, int n, const Real* alpha,   \
-                                 const Real* a, int lda, const Real* x, int incx, const Real* beta, Real* y,        \
-                                 int incy);                                                                         \
-  cublasStatus_t cublas##S##ger(cublasHandle_t handle, int m, int n, const Real* alpha, const Real* x, int incx,    \
-                                const Real* y, int incy, Real* a, int lda);                                         \
-  cublasStatus_t cublas##S##geam(cublasHandle_t handle, cublasOperation_t transa, cublasOperation_t transb, int m,  \
-                                 int n, const Real* alpha, const Real* a, int lda, const Real* beta, const Real* b, \
-                                 int ldb, Real* c, int ldc);
-
-#define __WAVECC_SOLVE(Real)                                                                                        \
-  cublasHandle_t handle, cublasSideMode_t side, cublasFillMode_t fill, cublasOperation_t trans,                     \
-  cublasDiagType_t diagonal, int m, int n, const Real* alpha
-
-#define __WAVECC_SOLVE_ROUTINES(S, Real)                                                                            \
-  cublasStatus_t cublas##S##trsm(__WAVECC_SOLVE(Real), const Real* a, int lda, Real* b, int ldb);                   \
-  cublasStatus_t cublas##S##trsmBatched(__WAVECC_SOLVE(Real), const Real* const a[], int lda, Real* const b[],      \
-                                        int ldb, int batchCount);
-
-__WAVECC_SOLVE_ROUTINES(S, float)
-__WAVECC_SOLVE_ROUTINES(D, double)
-__WAVECC_GEMM_ROUTINES(H, __half)
-__WAVECC_GEMM_ROUTINES(S, float)
-__WAVECC_GEMM_ROUTINES(D, double)
-__WAVECC_VECTOR_ROUTINES(S, s, float)
-__WAVECC_VECTOR_ROUTINES(D, d, double)
-
 #define __WAVECC_EX(Scalar)                                                                                         \
   __WAVECC_PRODUCT, const Scalar* alpha, const void* a, cudaDataType aType, int lda, const void* b,                 \
   cudaDataType bType, int ldb, const Scalar* beta, void* c, cudaDataType cType, int ldc
@@ -215,10 +167,7 @@ __WAVECC_VECTOR_ROUTINES(D, d, double)
   int ldc, long long strideC, int batchCount
 /* clang-format on */
 
-cublasStatus_t cublasSgemmEx(__WAVECC_EX(float));
-cublasStatus_t cublasGemmEx(__WAVECC_EX(void), cublasComputeType_t compute, cublasGemmAlgo_t algorithm);
-cublasStatus_t cublasGemmBatchedEx(__WAVECC_BATCHED_EX, cublasComputeType_t compute, cublasGemmAlgo_t algorithm);
-cublasStatus_t cublasGemmStridedBatchedEx(__WAVECC_STRIDED_EX, cublasComputeType_t compute, cublasGemmAlgo_t algorithm);
+#include "wavecc/blas_routines.h"
 
 #ifdef __cplusplus
 }
@@ -226,9 +175,9 @@ cublasStatus_t cublasGemmStridedBatchedEx(__WAVECC_STRIDED_EX, cublasComputeType
 /* Before CUDA 11 the compute type was a data type. */
 inline cublasComputeType_t __wavecc_compute_type(cudaDataType type) {
   if (type == CUDA_R_16F) return CUBLAS_COMPUTE_16F;
-  if (type == CUDA_R_64F) return CUBLAS_COMPUTE_64F;
+  if (type == CUDA_R_64F || type == CUDA_C_64F) return CUBLAS_COMPUTE_64F;
   if (type == CUDA_R_32I) return CUBLAS_COMPUTE_32I;
-  return type == CUDA_R_32F ? CUBLAS_COMPUTE_32F : cublasComputeType_t();
+  return type == CUDA_R_32F || type == CUDA_C_32F ? CUBLAS_COMPUTE_32F : cublasComputeType_t();
 }
 
 inline cublasStatus_t cublasGemmEx(__WAVECC_EX(void), cudaDataType compute, cublasGemmAlgo_t algorithm) {

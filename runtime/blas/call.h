@@ -1,10 +1,11 @@
 // The frame round every cuBLAS function, and the checks that cuBLAS and cuBLASLt share.
 #pragma once
 
-#include <new>
+#include <climits>
 
 #include "cublas_v2.h"
 #include "runtime/blas/operations.h"
+#include "runtime/numerics/failure.h"
 
 struct cublasContext {
   cudaStream_t stream = nullptr;
@@ -15,26 +16,31 @@ struct cublasContext {
 
 namespace wavecc::blas {
 
-struct Failure {
-  cublasStatus_t status;
-};
+using Failure = numerics::Refusal<cublasStatus_t>;
 
 inline void require(bool condition, cublasStatus_t status = CUBLAS_STATUS_INVALID_VALUE) {
   if (!condition) throw Failure{status};
 }
 
-void require_success(cudaError_t error);
+inline void require_success(cudaError_t error) { numerics::check(error); }
+
+// A size or a count, from either form of a routine. The kernels count in 32 bits, but address in 64.
+class Size {
+ public:
+  Size(long long value) : value_(static_cast<int>(value)) {
+    if (value > INT_MAX) numerics::refuse_unimplemented("a size above 2^31 - 1 in cuBLAS", CUBLAS_STATUS_NOT_SUPPORTED);
+    if (value < 0) value_ = -1;
+  }
+  operator int() const { return value_; }
+
+ private:
+  int value_;
+};
 
 template <typename Body>
 cublasStatus_t call(const Body& body) noexcept {
-  try {
-    body();
-    return CUBLAS_STATUS_SUCCESS;
-  } catch (const Failure& failure) {
-    return failure.status;
-  } catch (const std::bad_alloc&) {
-    return CUBLAS_STATUS_ALLOC_FAILED;
-  }
+  return numerics::status_of<cublasStatus_t>(
+      {CUBLAS_STATUS_ALLOC_FAILED, CUBLAS_STATUS_ARCH_MISMATCH, CUBLAS_STATUS_EXECUTION_FAILED}, body);
 }
 
 template <typename Body>

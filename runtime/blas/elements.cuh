@@ -4,8 +4,11 @@
 #include "cuda_bf16.h"
 #include "cuda_fp16.h"
 #include "runtime/blas/operations.h"
+#include "runtime/numerics/numbers.cuh"
 
 namespace wavecc::blas {
+
+using namespace numerics;
 
 constexpr int kMaxGridHeight = 65535;
 
@@ -39,7 +42,24 @@ __device__ inline void store(void* data, cudaDataType type, long long index, flo
 
 template <typename Real>
 __device__ Real value_of(const Scalar& scalar) {
-  return scalar.on_device ? load<Real>(scalar.on_device, scalar.type, 0) : static_cast<Real>(scalar.value);
+  if constexpr (kIsComplex<Real>) {
+    Real value(scalar.value, scalar.imaginary);
+    if (scalar.on_device && scalar.type == kDataType<Real>) value = *static_cast<const Real*>(scalar.on_device);
+    else if (scalar.on_device) value = *static_cast<const RealOf<Real>*>(scalar.on_device);
+    return conjugate_if(scalar.is_conjugated, value);
+  } else {
+    return scalar.on_device ? load<Real>(scalar.on_device, scalar.type, 0) : static_cast<Real>(scalar.value);
+  }
+}
+
+// Whether `part` has the element.
+__host__ __device__ inline bool holds(Part part, int row, int column) {
+  return part == Part::Whole || (part == Part::Lower ? row >= column : row <= column);
+}
+
+// Whether it has any element of a square tile.
+__device__ inline bool meets(Part part, int first_row, int first_column, int side) {
+  return holds(part, first_row + side - 1, first_column) || holds(part, first_row, first_column + side - 1);
 }
 
 // One matrix of a batch.
@@ -49,11 +69,11 @@ class View {
   __device__ View(const Matrix& matrix, int batch)
       : matrix_(matrix),
         data_(matrix.is_pointer_array ? static_cast<void* const*>(matrix.data)[batch] : matrix.data),
-        start_(batch * matrix.batch_stride) {}
+        start_(matrix.offset + batch * matrix.batch_stride) {}
 
   __device__ bool exists() const { return data_ != nullptr; }
-  __device__ Real get(int row, int column) const { return load<Real>(data_, matrix_.type, index(row, column)); }
-  __device__ void set(int row, int column, Real value) const { store(data_, matrix_.type, index(row, column), value); }
+  __device__ Real get(int row, int column) const { return conjugate_if(matrix_.is_conjugated, load<Real>(data_, matrix_.type, index(row, column))); }
+  __device__ void set(int row, int column, Real value) const { store(data_, matrix_.type, index(row, column), conjugate_if(matrix_.is_conjugated, value)); }
 
   template <typename Element>
   __device__ const Element* address(int row, int column) const {

@@ -37,6 +37,7 @@ __device__ __forceinline__ void multiply_tile(const Gemm& gemm, int first_batch)
   const unsigned tiles_down = (gemm.m - 1) / T::kTile + 1;
   const int first_row = blockIdx.x % tiles_down * T::kTile;
   const int first_column = blockIdx.x / tiles_down * T::kTile;
+  if (!meets(gemm.part, first_row, first_column, T::kTile)) return;
   const Real alpha = value_of<Real>(gemm.alpha);
 
   T tile;
@@ -66,7 +67,7 @@ __device__ __forceinline__ void multiply_tile(const Gemm& gemm, int first_batch)
   tile.for_each_sum(a_slab, [&](int row_in_tile, int column_in_tile, Real sum) {
     const int row = first_row + row_in_tile;
     const int column = first_column + column_in_tile;
-    if (row >= gemm.m || column >= gemm.n) return;
+    if (row >= gemm.m || column >= gemm.n || !holds(gemm.part, row, column)) return;
     Real value = alpha * sum;
     if (beta != 0) value += beta * c.get(row, column);
     d.set(row, column, apply_epilogue(gemm, batch, row, column, value));
@@ -118,6 +119,8 @@ cudaError_t launch(const Gemm& gemm, cudaStream_t stream) {
     case CUDA_R_16BF: return launch_tiled<NarrowTiling<__nv_bfloat16>>(gemm, stream, multiply_narrow<__nv_bfloat16>);
     case CUDA_R_64F: return launch_tiled<VectorTiling<double, double, 16, 1>>(gemm, stream);
     case CUDA_R_8I: return launch_tiled<VectorTiling<signed char, int, 16, 1>>(gemm, stream);
+    case CUDA_C_32F:
+    case CUDA_C_64F: return launch_complex(gemm, stream);
     default: return cudaErrorNotSupported;
   }
 }

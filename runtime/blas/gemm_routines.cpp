@@ -1,4 +1,6 @@
 // cuBLAS: the matrix products, all of which are one product with more or fewer options.
+#include <type_traits>
+
 #include "runtime/blas/call.h"
 
 using namespace wavecc::blas;
@@ -8,7 +10,7 @@ namespace {
 struct Operand {
   const void* data;
   cudaDataType type;
-  int leading_dimension;
+  long long leading_dimension;
   long long batch_stride = 0;
   bool is_pointer_array = false;
 
@@ -20,14 +22,15 @@ struct Operand {
   }
 };
 
-Operand batch_at(const void* const* pointers, cudaDataType type, int leading_dimension) {
-  return {static_cast<const void*>(pointers), type, leading_dimension, 0, true};
+Operand batch_at(const void* pointers, cudaDataType type, long long leading_dimension) {
+  return {pointers, type, leading_dimension, 0, true};
 }
 
-cublasStatus_t multiply(cublasHandle_t handle, cublasOperation_t transa, cublasOperation_t transb, int m, int n, int k,
-                        const void* alpha, const Operand& a, const Operand& b, const void* beta, const Operand& c,
-                        int batch_count, cublasComputeType_t compute) {
+cublasStatus_t multiply(cublasHandle_t handle, cublasOperation_t transa, cublasOperation_t transb, long long rows,
+                        long long columns, long long depth, const void* alpha, const Operand& a, const Operand& b,
+                        const void* beta, const Operand& c, long long count, cublasComputeType_t compute) {
   return call(handle, [&] {
+    const Size m = rows, n = columns, k = depth, batch_count = count;
     require(batch_count >= 0);
     Gemm gemm = {.m = m, .n = n, .k = k, .batch_count = batch_count};
     gemm.a = a.as(transa, m, k);
@@ -42,61 +45,90 @@ cublasStatus_t multiply(cublasHandle_t handle, cublasOperation_t transa, cublasO
   });
 }
 
+template <typename T>
+constexpr cudaDataType kType = std::is_same_v<T, __half>      ? CUDA_R_16F
+                               : std::is_same_v<T, float>     ? CUDA_R_32F
+                               : std::is_same_v<T, double>    ? CUDA_R_64F
+                               : std::is_same_v<T, cuComplex> ? CUDA_C_32F
+                                                              : CUDA_C_64F;
+template <typename T>
+constexpr cublasComputeType_t kCompute = kType<T> == CUDA_R_16F                             ? CUBLAS_COMPUTE_16F
+                                         : kType<T> == CUDA_R_32F || kType<T> == CUDA_C_32F ? CUBLAS_COMPUTE_32F
+                                                                                            : CUBLAS_COMPUTE_64F;
+
 }  // namespace
 
-#define PRODUCT cublasHandle_t handle, cublasOperation_t transa, cublasOperation_t transb, int m, int n, int k
-
-cublasStatus_t cublasGemmEx(PRODUCT, const void* alpha, const void* a, cudaDataType a_type, int lda, const void* b,
-                            cudaDataType b_type, int ldb, const void* beta, void* c, cudaDataType c_type, int ldc,
-                            cublasComputeType_t compute, cublasGemmAlgo_t /*algorithm*/) {
-  return multiply(handle, transa, transb, m, n, k, alpha, {a, a_type, lda}, {b, b_type, ldb}, beta, {c, c_type, ldc}, 1,
-                  compute);
-}
-
-cublasStatus_t cublasSgemmEx(PRODUCT, const float* alpha, const void* a, cudaDataType a_type, int lda, const void* b,
-                             cudaDataType b_type, int ldb, const float* beta, void* c, cudaDataType c_type, int ldc) {
-  return cublasGemmEx(handle, transa, transb, m, n, k, alpha, a, a_type, lda, b, b_type, ldb, beta, c, c_type, ldc,
-                      CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT);
-}
-
-cublasStatus_t cublasGemmBatchedEx(PRODUCT, const void* alpha, const void* const a[], cudaDataType a_type, int lda,
-                                   const void* const b[], cudaDataType b_type, int ldb, const void* beta,
-                                   void* const c[], cudaDataType c_type, int ldc, int batch_count,
-                                   cublasComputeType_t compute, cublasGemmAlgo_t /*algorithm*/) {
-  return multiply(handle, transa, transb, m, n, k, alpha, batch_at(a, a_type, lda), batch_at(b, b_type, ldb), beta,
-                  batch_at(c, c_type, ldc), batch_count, compute);
-}
-
-cublasStatus_t cublasGemmStridedBatchedEx(PRODUCT, const void* alpha, const void* a, cudaDataType a_type, int lda,
-                                          long long stride_a, const void* b, cudaDataType b_type, int ldb,
-                                          long long stride_b, const void* beta, void* c, cudaDataType c_type, int ldc,
-                                          long long stride_c, int batch_count, cublasComputeType_t compute,
-                                          cublasGemmAlgo_t /*algorithm*/) {
-  return multiply(handle, transa, transb, m, n, k, alpha, {a, a_type, lda, stride_a}, {b, b_type, ldb, stride_b}, beta,
-                  {c, c_type, ldc, stride_c}, batch_count, compute);
-}
-
-// NOLINTBEGIN(bugprone-macro-parentheses): Real is a type.
-#define GEMM_ROUTINES(S, Real, type, compute)                                                                          \
-  cublasStatus_t cublas##S##gemm(PRODUCT, const Real* alpha, const Real* a, int lda, const Real* b, int ldb,           \
-                                 const Real* beta, Real* c, int ldc) {                                                 \
-    return multiply(handle, transa, transb, m, n, k, alpha, {a, type, lda}, {b, type, ldb}, beta, {c, type, ldc}, 1,   \
-                    compute);                                                                                          \
-  }                                                                                                                    \
-  cublasStatus_t cublas##S##gemmBatched(PRODUCT, const Real* alpha, const Real* const a[], int lda,                    \
-                                        const Real* const b[], int ldb, const Real* beta, Real* const c[], int ldc,    \
-                                        int batch_count) {                                                             \
-    return multiply(handle, transa, transb, m, n, k, alpha, {a, type, lda, 0, true}, {b, type, ldb, 0, true}, beta,    \
-                    {c, type, ldc, 0, true}, batch_count, compute);                                                    \
-  }                                                                                                                    \
-  cublasStatus_t cublas##S##gemmStridedBatched(PRODUCT, const Real* alpha, const Real* a, int lda, long long stride_a, \
-                                               const Real* b, int ldb, long long stride_b, const Real* beta, Real* c,  \
-                                               int ldc, long long stride_c, int batch_count) {                         \
-    return multiply(handle, transa, transb, m, n, k, alpha, {a, type, lda, stride_a}, {b, type, ldb, stride_b}, beta,  \
-                    {c, type, ldc, stride_c}, batch_count, compute);                                                   \
+// NOLINTBEGIN(bugprone-macro-parentheses): T and Int are types.
+#define GEMM_ROUTINES(S, s, ToReal, ByReal, T, Real, Int, w)                                                          \
+  cublasStatus_t cublas##S##gemm##w(cublasHandle_t handle, cublasOperation_t transa, cublasOperation_t transb, Int m, \
+                                    Int n, Int k, const T* alpha, const T* a, Int lda, const T* b, Int ldb,           \
+                                    const T* beta, T* c, Int ldc) {                                                   \
+    return multiply(handle, transa, transb, m, n, k, alpha, {a, kType<T>, lda}, {b, kType<T>, ldb}, beta,             \
+                    {c, kType<T>, ldc}, 1, kCompute<T>);                                                              \
+  }                                                                                                                   \
+  cublasStatus_t cublas##S##gemmBatched##w(cublasHandle_t handle, cublasOperation_t transa, cublasOperation_t transb, \
+                                           Int m, Int n, Int k, const T* alpha, const T* const a[], Int lda,          \
+                                           const T* const b[], Int ldb, const T* beta, T* const c[], Int ldc,         \
+                                           Int batchCount) {                                                          \
+    return multiply(handle, transa, transb, m, n, k, alpha, batch_at(a, kType<T>, lda), batch_at(b, kType<T>, ldb),   \
+                    beta, batch_at(c, kType<T>, ldc), batchCount, kCompute<T>);                                       \
+  }                                                                                                                   \
+  cublasStatus_t cublas##S##gemmStridedBatched##w(                                                                    \
+      cublasHandle_t handle, cublasOperation_t transa, cublasOperation_t transb, Int m, Int n, Int k, const T* alpha, \
+      const T* a, Int lda, long long strideA, const T* b, Int ldb, long long strideB, const T* beta, T* c, Int ldc,   \
+      long long strideC, Int batchCount) {                                                                            \
+    return multiply(handle, transa, transb, m, n, k, alpha, {a, kType<T>, lda, strideA}, {b, kType<T>, ldb, strideB}, \
+                    beta, {c, kType<T>, ldc, strideC}, batchCount, kCompute<T>);                                      \
   }
-// NOLINTEND(bugprone-macro-parentheses)
 
-GEMM_ROUTINES(H, __half, CUDA_R_16F, CUBLAS_COMPUTE_16F)
-GEMM_ROUTINES(S, float, CUDA_R_32F, CUBLAS_COMPUTE_32F)
-GEMM_ROUTINES(D, double, CUDA_R_64F, CUBLAS_COMPUTE_64F)
+#define COMPLEX_ROUTINES(S, s, ToReal, ByReal, T, Real, Int, w)                                                      \
+  cublasStatus_t cublas##S##gemm3m##w(cublasHandle_t handle, cublasOperation_t transa, cublasOperation_t transb,     \
+                                      Int m, Int n, Int k, const T* alpha, const T* a, Int lda, const T* b, Int ldb, \
+                                      const T* beta, T* c, Int ldc) {                                                \
+    return multiply(handle, transa, transb, m, n, k, alpha, {a, kType<T>, lda}, {b, kType<T>, ldb}, beta,            \
+                    {c, kType<T>, ldc}, 1, kCompute<T>);                                                             \
+  }
+
+#define EX_ROUTINES(Int, w)                                                                                           \
+  cublasStatus_t cublasSgemmEx##w(cublasHandle_t handle, cublasOperation_t transa, cublasOperation_t transb, Int m,   \
+                                  Int n, Int k, const float* alpha, const void* a, cudaDataType aType, Int lda,       \
+                                  const void* b, cudaDataType bType, Int ldb, const float* beta, void* c,             \
+                                  cudaDataType cType, Int ldc) {                                                      \
+    return multiply(handle, transa, transb, m, n, k, alpha, {a, aType, lda}, {b, bType, ldb}, beta, {c, cType, ldc},  \
+                    1, CUBLAS_COMPUTE_32F);                                                                           \
+  }                                                                                                                   \
+  cublasStatus_t cublasCgemmEx##w(cublasHandle_t handle, cublasOperation_t transa, cublasOperation_t transb, Int m,   \
+                                  Int n, Int k, const cuComplex* alpha, const void* a, cudaDataType aType, Int lda,   \
+                                  const void* b, cudaDataType bType, Int ldb, const cuComplex* beta, void* c,         \
+                                  cudaDataType cType, Int ldc) {                                                      \
+    return multiply(handle, transa, transb, m, n, k, alpha, {a, aType, lda}, {b, bType, ldb}, beta, {c, cType, ldc},  \
+                    1, CUBLAS_COMPUTE_32F);                                                                           \
+  }                                                                                                                   \
+  cublasStatus_t cublasGemmEx##w(cublasHandle_t handle, cublasOperation_t transa, cublasOperation_t transb, Int m,    \
+                                 Int n, Int k, const void* alpha, const void* a, cudaDataType aType, Int lda,         \
+                                 const void* b, cudaDataType bType, Int ldb, const void* beta, void* c,               \
+                                 cudaDataType cType, Int ldc, cublasComputeType_t compute, cublasGemmAlgo_t) {        \
+    return multiply(handle, transa, transb, m, n, k, alpha, {a, aType, lda}, {b, bType, ldb}, beta, {c, cType, ldc},  \
+                    1, compute);                                                                                      \
+  }                                                                                                                   \
+  cublasStatus_t cublasGemmBatchedEx##w(cublasHandle_t handle, cublasOperation_t transa, cublasOperation_t transb,    \
+                                        Int m, Int n, Int k, const void* alpha, const void* const a[],                \
+                                        cudaDataType aType, Int lda, const void* const b[], cudaDataType bType,       \
+                                        Int ldb, const void* beta, void* const c[], cudaDataType cType, Int ldc,      \
+                                        Int batchCount, cublasComputeType_t compute, cublasGemmAlgo_t) {              \
+    return multiply(handle, transa, transb, m, n, k, alpha, batch_at(a, aType, lda), batch_at(b, bType, ldb), beta,   \
+                    batch_at(c, cType, ldc), batchCount, compute);                                                    \
+  }                                                                                                                   \
+  cublasStatus_t cublasGemmStridedBatchedEx##w(                                                                       \
+      cublasHandle_t handle, cublasOperation_t transa, cublasOperation_t transb, Int m, Int n, Int k,                 \
+      const void* alpha, const void* a, cudaDataType aType, Int lda, long long strideA, const void* b,                \
+      cudaDataType bType, Int ldb, long long strideB, const void* beta, void* c, cudaDataType cType, Int ldc,         \
+      long long strideC, Int batchCount, cublasComputeType_t compute, cublasGemmAlgo_t) {                             \
+    return multiply(handle, transa, transb, m, n, k, alpha, {a, aType, lda, strideA}, {b, bType, ldb, strideB}, beta, \
+                    {c, cType, ldc, strideC}, batchCount, compute);                                                   \
+  }
+
+// NOLINTEND(bugprone-macro-parentheses)
+__WAVECC_BLAS_GEMM(GEMM_ROUTINES)
+__WAVECC_BLAS_COMPLEX(COMPLEX_ROUTINES)
+__WAVECC_BLAS_EX(EX_ROUTINES)

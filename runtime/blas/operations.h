@@ -1,6 +1,8 @@
 // What the library's kernels compute, as plain data that the API fills in and the kernels take by value.
 #pragma once
 
+#include <cstdint>
+
 #include "driver_types.h"
 #include "library_types.h"
 
@@ -15,6 +17,8 @@ struct Matrix {
   long long batch_stride = 0;
   cudaDataType type = CUDA_R_32F;
   bool is_pointer_array = false;  // Then `data` holds the address of each matrix of the batch.
+  bool is_conjugated = false;
+  long long offset = 0;  // Of element (0, 0) in each matrix.
 };
 
 // A number that the host knows, or that only the GPU can read.
@@ -22,7 +26,12 @@ struct Scalar {
   double value = 0;
   const void* on_device = nullptr;
   cudaDataType type = CUDA_R_32F;
+  double imaginary = 0;
+  bool is_conjugated = false;
 };
+
+// Of a square matrix. Each triangle includes the diagonal.
+enum class Part : uint8_t { Whole, Lower, Upper };
 
 enum class Activation { None, Relu, Gelu, GeluGradient };
 
@@ -43,6 +52,7 @@ struct Gemm {
   // The activation's input: written by Gelu if there is one, and read by GeluGradient.
   Matrix auxiliary = {};
   Activation activation = Activation::None;
+  Part part = Part::Whole;  // What is written of d.
 };
 
 // y = alpha a x + beta y, where a is m by k. Without x, it sums the rows of a.
@@ -57,40 +67,7 @@ struct Gemv {
   Matrix y = {};
 };
 
-// Replaces b by the x for which a x = alpha b, where a is m by m and triangular, and b is m by n.
-struct TriangularSolve {
-  int m = 0;
-  int n = 0;
-  int batch_count = 1;
-  Scalar alpha = {};
-  Matrix a = {};
-  Matrix b = {};
-  bool is_upper = false;
-  bool has_unit_diagonal = false;
-};
-
-// Each element of m by n matrices, all of floats or all of doubles.
-struct Elementwise {
-  enum class Kind {
-    Scale,       // z = alpha z
-    Copy,        // z = x
-    Swap,        // x, z = z, x
-    Rotate,      // x, z = alpha x + beta z, alpha z - beta x
-    Combine,     // z = alpha x + beta y, reading neither where its factor is zero
-    AddProduct,  // z = z + alpha x y, or without y, z + alpha x
-  };
-
-  Kind kind = Kind::Copy;
-  int m = 0;
-  int n = 1;
-  Scalar alpha = {};
-  Scalar beta = {};
-  Matrix x = {};
-  Matrix y = {};
-  Matrix z = {};
-};
-
-// Of vectors of floats or doubles. The result is of their type, or an int that counts from 1.
+// Of vectors of any floating type. An index counts from 1.
 struct Reduction {
   enum class Kind { Dot, AbsoluteSum, Norm, IndexOfLargest, IndexOfSmallest };
 
@@ -99,13 +76,13 @@ struct Reduction {
   Matrix x = {};
   Matrix y = {};
   void* result = nullptr;  // Where the GPU can write.
+  cudaDataType result_type = CUDA_R_32F;
 };
 
 // Sizes are positive, but for k and a reduction's n, which may be zero.
 cudaError_t launch(const Gemm& gemm, cudaStream_t stream);
+cudaError_t launch_complex(const Gemm& gemm, cudaStream_t stream);
 cudaError_t launch(const Gemv& gemv, cudaStream_t stream);
-cudaError_t launch(const TriangularSolve& solve, cudaStream_t stream);
-cudaError_t launch(const Elementwise& elementwise, cudaStream_t stream);
 cudaError_t launch(const Reduction& reduction, cudaStream_t stream);
 
 }  // namespace wavecc::blas

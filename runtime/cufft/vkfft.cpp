@@ -1,5 +1,6 @@
 #include "runtime/cufft/vkfft.h"
 
+#include <algorithm>
 #include <cstring>
 #include <string>
 
@@ -25,6 +26,14 @@ CUresult write_constants(CUdeviceptr destination, const void* source, size_t siz
   return CUDA_SUCCESS;
 }
 
+// The runtime grants more shared memory than a GPU has, and then keeps it in global memory.
+CUresult get_attribute(int* value, CUdevice_attribute attribute, CUdevice device) {
+  constexpr int kTrueSharedBytes = 64 << 10;
+  const CUresult result = cuDeviceGetAttribute(value, attribute, device);
+  if (attribute == CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN) *value = std::min(*value, kTrueSharedBytes);
+  return result;
+}
+
 // A program is its source, and then its code.
 nvrtcResult compile(std::string& program) {
   program = wavecc::fft::compile_kernel(program);
@@ -35,6 +44,7 @@ nvrtcResult compile(std::string& program) {
 
 #undef cuMemcpyHtoD
 #undef nvrtcCreateProgram
+#define cuDeviceGetAttribute get_attribute
 #define cuMemcpyHtoD write_constants
 #define nvrtcProgram std::string
 #define nvrtcCreateProgram(program, source, ...) (*(program) = (source), NVRTC_SUCCESS)
