@@ -1,7 +1,8 @@
 # cuRAND, cuFFT, cuSPARSE and cuSOLVER, static and shared, built as libraries.mk and shared_libraries.mk build cuBLAS.
-NUMERICS := curand cufft
+NUMERICS := curand cufft cusparse
 curand_VERSION := 10
 cufft_VERSION := 11
+cusparse_VERSION := 12
 cufft_NEEDS := $(COMPILER_LIBRARY)
 
 # VkFFT's 30,000 lines only print source text, and optimising them takes a minute.

@@ -1,0 +1,56 @@
+// The entries of any pattern, sorted by row and then by column. Transposing, sorting and merging all start here.
+#pragma once
+
+#include "runtime/cusparse/operands.cuh"
+#include "runtime/cusparse/primitives.h"
+
+namespace wavecc::sparse {
+
+struct Sorted {
+  int rows;
+  int columns;
+  int count;
+  Key* keys;   // row * columns + column
+  int* order;  // The entry that each was.
+
+  __device__ Key key_of(Place place) const { return Key(place.row) * columns + place.column; }
+  __device__ Place place_of(int index) const { return {int(keys[index] / columns), int(keys[index] % columns)}; }
+  __device__ int start_of(int row) const {
+    return first_failing(count, [&](int index) { return keys[index] < key_of({row, 0}); });
+  }
+};
+
+// place_of(entry) says where each of `count` entries is. The result lasts as long as this does.
+class Sorting {
+ public:
+  template <typename PlaceOf>
+  Sorting(int rows, int columns, int count, const PlaceOf& place_of, cudaStream_t stream)
+      : keys_(count, stream), order_(count, stream), sorted_{rows, columns, count, keys_.get(), order_.get()} {
+    const Scratch<Key> unsorted(count, stream);
+    for_each(count, stream, WriteKey<PlaceOf>{sorted_, place_of, unsorted.get()});
+    sort(unsorted.get(), sorted_.keys, sorted_.order, count, Key(rows) * columns, stream);
+  }
+  Sorting(const Pattern& pattern, cudaStream_t stream) : Sorting(pattern.rows, pattern.columns, pattern.count, Lookup{pattern}, stream) {}
+
+  const Sorted& operator*() const { return sorted_; }
+
+  struct Lookup {
+    Pattern pattern;
+    __device__ Place operator()(int entry) const { return pattern.place_of(entry); }
+  };
+
+  template <typename PlaceOf>
+  struct WriteKey {
+    Sorted shape;
+    PlaceOf place_of;
+    Key* keys;
+    __device__ void operator()(long long entry) const { keys[entry] = shape.key_of(place_of(entry)); }
+  };
+
+ private:
+  Scratch<Key> keys_;
+  Scratch<int> order_;
+  Sorted sorted_;
+};
+
+}  // namespace wavecc::sparse
