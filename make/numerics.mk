@@ -1,8 +1,10 @@
 # cuRAND, cuFFT, cuSPARSE and cuSOLVER, static and shared, built as libraries.mk and shared_libraries.mk build cuBLAS.
-NUMERICS := curand cufft cusparse
+NUMERICS := curand cufft cusparse cusolver
 curand_VERSION := 10
 cufft_VERSION := 11
 cusparse_VERSION := 12
+cusolver_VERSION := 11
+cusolver_NEEDS := $(patsubst %,$(BUILD)/obj/runtime/blas/%.o,gemm complex_gemm gemv triangular lu qr)
 cufft_NEEDS := $(COMPILER_LIBRARY)
 
 # VkFFT's 30,000 lines only print source text, and optimising them takes a minute.
