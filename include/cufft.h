@@ -56,8 +56,9 @@ typedef cuDoubleComplex cufftDoubleComplex;
 extern "C" {
 #endif
 
-#define __WAVECC_MANY(Int) \
-  int rank, Int *n, Int *inembed, Int istride, Int idist, Int *onembed, Int ostride, Int odist, cufftType type, Int batch
+#define __WAVECC_MANY(Int)                                                                                      \
+  int rank, Int *n, Int *inembed, Int istride, Int idist, Int *onembed, Int ostride, Int odist, cufftType type, \
+      Int batch
 
 cufftResult cufftPlan1d(cufftHandle* plan, int nx, cufftType type, int batch);
 cufftResult cufftPlan2d(cufftHandle* plan, int nx, int ny, cufftType type);

@@ -12,6 +12,11 @@ typedef enum cudaDataType_t {
 } cudaDataType, cudaDataType_t;
 /* clang-format on */
 
-typedef enum libraryPropertyType_t { MAJOR_VERSION, MINOR_VERSION, PATCH_LEVEL } libraryPropertyType, libraryPropertyType_t;
+typedef enum libraryPropertyType_t {
+  MAJOR_VERSION,
+  MINOR_VERSION,
+  PATCH_LEVEL
+} libraryPropertyType,
+    libraryPropertyType_t;
 
 #endif

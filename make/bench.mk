@@ -4,3 +4,4 @@ bench:
 	@tools/setup build test
 	@$(MAKE) $(PARALLEL) all
 	@WAVECC_BUILD=$(BUILD) python3 bench/run.py $(BENCH)
+	$(if $(BENCH),,@WAVECC_BUILD=$(BUILD) python3 bench/libraries/run.py)

@@ -26,7 +26,8 @@ __WAVECC_SHARED unsigned poisson_by_rejection(double lambda, Uniform uniform) {
     if (edge < 0.013 && v > edge) continue;
     const double count = floor((2 * a / edge + b) * u + lambda + 0.43);
     if (edge >= 0.07 && v <= squeeze) return (unsigned)count;
-    if (count >= 0 && log(v * inverse_alpha / (a / (edge * edge) + b)) <= count * log(lambda) - lambda - lgamma(count + 1))
+    if (count >= 0 &&
+        log(v * inverse_alpha / (a / (edge * edge) + b)) <= count * log(lambda) - lambda - lgamma(count + 1))
       return (unsigned)count;
   }
 }

@@ -33,7 +33,8 @@ struct Dense {
 
   __device__ Slice<T> operator[](int batch) const {
     T* data = matrix.is_pointer_array ? static_cast<T* const*>(matrix.data)[batch] : static_cast<T*>(matrix.data);
-    return {data + matrix.offset + batch * matrix.batch_stride, matrix.row_stride, matrix.column_stride, matrix.is_conjugated};
+    return {data + matrix.offset + batch * matrix.batch_stride, matrix.row_stride, matrix.column_stride,
+            matrix.is_conjugated};
   }
 
   bool is_empty() const { return rows == 0 || columns == 0 || batch_count == 0; }
@@ -64,12 +65,16 @@ struct Dense {
 // Column-major matrices, one after another.
 template <typename T>
 Dense<NumberOf<T>> dense(const T* data, int rows, int columns, long long leading_dimension, int batch_count = 1) {
-  return {{const_cast<T*>(data), 1, leading_dimension, leading_dimension * columns, kDataType<T>}, rows, columns, batch_count};
+  return {{const_cast<T*>(data), 1, leading_dimension, leading_dimension * columns, kDataType<T>},
+          rows,
+          columns,
+          batch_count};
 }
 
 // Likewise, with the address of each.
 template <typename T>
-Dense<NumberOf<T>> dense(const T* const* pointers, int rows, int columns, long long leading_dimension, int batch_count) {
+Dense<NumberOf<T>> dense(const T* const* pointers, int rows, int columns, long long leading_dimension,
+                         int batch_count) {
   return {{const_cast<T**>(pointers), 1, leading_dimension, 0, kDataType<T>, true}, rows, columns, batch_count};
 }
 
@@ -110,7 +115,11 @@ void multiply(Scalar alpha, const Dense<T>& a, const Dense<T>& b, Scalar beta, c
     return check(launch(Gemv{c.rows, a.columns, c.batch_count, alpha, beta, a.matrix, b.matrix, c.matrix}, stream));
   Gemm gemm = {c.rows, c.columns, a.columns, c.batch_count, alpha, beta, a.matrix, b.matrix, c.matrix, c.matrix};
   gemm.part = part;
-  check(launch(gemm, stream));
+  constexpr int kThin = 64;
+  constexpr double kSmallResult = 256 * 256;
+  const bool is_small =
+      std::min(c.rows, c.columns) <= kThin || 1.0 * c.rows * c.columns * c.batch_count <= kSmallResult;
+  check(is_small ? launch_plain(gemm, stream) : launch(gemm, stream));
 }
 
 inline Part mirrored(Part part) { return part == Part::Whole ? part : part == Part::Lower ? Part::Upper : Part::Lower; }

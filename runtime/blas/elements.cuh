@@ -44,8 +44,10 @@ template <typename Real>
 __device__ Real value_of(const Scalar& scalar) {
   if constexpr (kIsComplex<Real>) {
     Real value(scalar.value, scalar.imaginary);
-    if (scalar.on_device && scalar.type == kDataType<Real>) value = *static_cast<const Real*>(scalar.on_device);
-    else if (scalar.on_device) value = *static_cast<const RealOf<Real>*>(scalar.on_device);
+    if (scalar.on_device && scalar.type == kDataType<Real>)
+      value = *static_cast<const Real*>(scalar.on_device);
+    else if (scalar.on_device)
+      value = *static_cast<const RealOf<Real>*>(scalar.on_device);
     return conjugate_if(scalar.is_conjugated, value);
   } else {
     return scalar.on_device ? load<Real>(scalar.on_device, scalar.type, 0) : static_cast<Real>(scalar.value);
@@ -72,8 +74,12 @@ class View {
         start_(matrix.offset + batch * matrix.batch_stride) {}
 
   __device__ bool exists() const { return data_ != nullptr; }
-  __device__ Real get(int row, int column) const { return conjugate_if(matrix_.is_conjugated, load<Real>(data_, matrix_.type, index(row, column))); }
-  __device__ void set(int row, int column, Real value) const { store(data_, matrix_.type, index(row, column), conjugate_if(matrix_.is_conjugated, value)); }
+  __device__ Real get(int row, int column) const {
+    return conjugate_if(matrix_.is_conjugated, load<Real>(data_, matrix_.type, index(row, column)));
+  }
+  __device__ void set(int row, int column, Real value) const {
+    store(data_, matrix_.type, index(row, column), conjugate_if(matrix_.is_conjugated, value));
+  }
 
   template <typename Element>
   __device__ const Element* address(int row, int column) const {

@@ -19,7 +19,8 @@ enum class Transposition : uint8_t { None, Transpose, Adjoint };
 
 // Replaces b by the x for which op(a) x = b, given the factors of a.
 template <typename T>
-void solve_lu(const Dense<T>& factors, Pivots pivots, Transposition transposition, const Dense<T>& b, cudaStream_t stream);
+void solve_lu(const Dense<T>& factors, Pivots pivots, Transposition transposition, const Dense<T>& b,
+              cudaStream_t stream);
 
 // The same as factor_lu's `info`, for a given triangle.
 template <typename T>
@@ -41,6 +42,7 @@ void reflect_columns(const Dense<T>& a, const Dense<T>& tau, cudaStream_t stream
 
 // c = q c or q^H c, with a reflector for each column of `reflectors`.
 template <typename T>
-void apply_q(const Dense<T>& reflectors, const Dense<T>& tau, Transposition transposition, const Dense<T>& c, cudaStream_t stream);
+void apply_q(const Dense<T>& reflectors, const Dense<T>& tau, Transposition transposition, const Dense<T>& c,
+             cudaStream_t stream);
 
 }  // namespace wavecc::blas

@@ -120,7 +120,7 @@ cudaError_t launch(const Gemm& gemm, cudaStream_t stream) {
     case CUDA_R_64F: return launch_tiled<VectorTiling<double, double, 16, 1>>(gemm, stream);
     case CUDA_R_8I: return launch_tiled<VectorTiling<signed char, int, 16, 1>>(gemm, stream);
     case CUDA_C_32F:
-    case CUDA_C_64F: return launch_complex(gemm, stream);
+    case CUDA_C_64F: return launch_plain(gemm, stream);
     default: return cudaErrorNotSupported;
   }
 }

@@ -16,7 +16,10 @@ Scalar scalar(cublasHandle_t handle, const T* pointer) {
 
 // A negative increment runs backwards from the far end.
 inline Matrix vector_at(int n, const void* data, cudaDataType type, long long increment) {
-  return {.data = const_cast<void*>(data), .row_stride = increment, .type = type, .offset = increment < 0 ? (1LL - n) * increment : 0};
+  return {.data = const_cast<void*>(data),
+          .row_stride = increment,
+          .type = type,
+          .offset = increment < 0 ? (1LL - n) * increment : 0};
 }
 
 template <typename T>
@@ -27,12 +30,14 @@ Dense<NumberOf<T>> vector(int n, const T* data, long long increment) {
 
 // It is `rows` by `columns` after the operation.
 template <typename T>
-Dense<NumberOf<T>> operand(const T* data, int rows, int columns, long long leading_dimension, cublasOperation_t operation = CUBLAS_OP_N) {
+Dense<NumberOf<T>> operand(const T* data, int rows, int columns, long long leading_dimension,
+                           cublasOperation_t operation = CUBLAS_OP_N) {
   return {matrix_operand(operation, data, kDataType<T>, rows, columns, leading_dimension), rows, columns};
 }
 
 template <typename T>
-Dense<NumberOf<T>> operands(const T* const* pointers, int rows, int columns, long long leading_dimension, int batch_count) {
+Dense<NumberOf<T>> operands(const T* const* pointers, int rows, int columns, long long leading_dimension,
+                            int batch_count) {
   require(rows >= 0 && columns >= 0 && batch_count >= 0 && leading_dimension >= std::max(1, rows));
   return dense(pointers, rows, columns, leading_dimension, batch_count);
 }

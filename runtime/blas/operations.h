@@ -81,7 +81,8 @@ struct Reduction {
 
 // Sizes are positive, but for k and a reduction's n, which may be zero.
 cudaError_t launch(const Gemm& gemm, cudaStream_t stream);
-cudaError_t launch_complex(const Gemm& gemm, cudaStream_t stream);
+// For complex numbers, and for floats and doubles where there are too few tiles to fill the GPU. It has no epilogue.
+cudaError_t launch_plain(const Gemm& gemm, cudaStream_t stream);
 cudaError_t launch(const Gemv& gemv, cudaStream_t stream);
 cudaError_t launch(const Reduction& reduction, cudaStream_t stream);
 

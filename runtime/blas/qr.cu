@@ -46,7 +46,8 @@ __global__ void __launch_bounds__(kBlock) reflect_panel(const Dense<T> panel, co
       T sum = 0;
       for (int row = step + lane; row < panel.rows; row += kWarpLanes) sum += conjugate(v(row)) * a.get(row, column);
       sum = conjugate(tau) * merge_in_warp(sum);
-      for (int row = step + lane; row < panel.rows; row += kWarpLanes) a.set(row, column, a.get(row, column) - v(row) * sum);
+      for (int row = step + lane; row < panel.rows; row += kWarpLanes)
+        a.set(row, column, a.get(row, column) - v(row) * sum);
     }
     __syncthreads();
   }
@@ -63,17 +64,20 @@ void form_triangle(const Dense<T> products, const Dense<T> tau, const Dense<T> t
   numerics::for_each(t.rows, 1, t.batch_count, stream, [=] __device__(int row, int, int batch) {
     for (int column = 0; column < t.columns; ++column) {
       T sum = row == column ? 1 : 0;
-      for (int known = row; known < column; ++known) sum -= t[batch].get(row, known) * products[batch].get(known, column);
+      for (int known = row; known < column; ++known)
+        sum -= t[batch].get(row, known) * products[batch].get(known, column);
       t[batch].set(row, column, sum * tau[batch].get(column, 0));
     }
   });
 }
 
 template <typename T>
-void apply_panel(const Dense<T> panel, const Dense<T>& tau, Transposition transposition, const Dense<T>& c, cudaStream_t stream) {
+void apply_panel(const Dense<T> panel, const Dense<T>& tau, Transposition transposition, const Dense<T>& c,
+                 cudaStream_t stream) {
   if (c.is_empty()) return;
   const int width = panel.columns, count = c.batch_count;
-  const Temporary<T> whole(panel.rows, width, count, stream), products(width, width, count, stream), t(width, width, count, stream);
+  const Temporary<T> whole(panel.rows, width, count, stream), products(width, width, count, stream),
+      t(width, width, count, stream);
   const Temporary<T> projected(width, c.columns, count, stream), scaled(width, c.columns, count, stream);
   const Dense<T> v = whole;
   for_each(v, stream, [=] __device__(int row, int column, int batch) {
@@ -97,16 +101,18 @@ void factor_qr(const Dense<T>& a, const Dense<T>& tau, cudaStream_t stream) {
 }
 
 template <typename T>
-void apply_q(const Dense<T>& reflectors, const Dense<T>& tau, Transposition transposition, const Dense<T>& c, cudaStream_t stream) {
+void apply_q(const Dense<T>& reflectors, const Dense<T>& tau, Transposition transposition, const Dense<T>& c,
+             cudaStream_t stream) {
   const int panels = divide_up(reflectors.columns, kPanel);
   for (int step = 0; step < panels; ++step) {
     const int first = (transposition == Transposition::None ? panels - 1 - step : step) * kPanel;
     const Dense<T> rest = reflectors.from(first, first);
-    apply_panel(rest.column_range(0, std::min(kPanel, rest.columns)), tau.from(first, 0), transposition, c.from(first, 0), stream);
+    apply_panel(rest.column_range(0, std::min(kPanel, rest.columns)), tau.from(first, 0), transposition,
+                c.from(first, 0), stream);
   }
 }
 
-#define INSTANTIATE(T)                                                          \
+#define INSTANTIATE(T)                                                           \
   template void factor_qr(const Dense<T>&, const Dense<T>&, cudaStream_t);       \
   template void reflect_columns(const Dense<T>&, const Dense<T>&, cudaStream_t); \
   template void apply_q(const Dense<T>&, const Dense<T>&, Transposition, const Dense<T>&, cudaStream_t);

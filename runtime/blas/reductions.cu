@@ -67,7 +67,8 @@ __global__ void __launch_bounds__(kThreads) reduce_parts(const Reduction reducti
   if (threadIdx.x == 0) parts[blockIdx.x] = total;
 }
 
-__global__ void __launch_bounds__(kThreads) finish_reduction(const Reduction reduction, const Partial* parts, unsigned count) {
+__global__ void __launch_bounds__(kThreads)
+    finish_reduction(const Reduction reduction, const Partial* parts, unsigned count) {
   using Kind = Reduction::Kind;
   const Partial total = merge_in_block(reduction.kind, threadIdx.x < count ? parts[threadIdx.x] : Partial());
   if (threadIdx.x != 0) return;
@@ -75,16 +76,31 @@ __global__ void __launch_bounds__(kThreads) finish_reduction(const Reduction red
   if (reduction.kind == Kind::Norm) {
     const bool is_huge = value > 0x1p1000;
     const bool is_tiny = value < 0x1p-800;
-    value = sqrt(is_huge ? total.scaled_down : is_tiny ? total.scaled_up : value) *
-            (is_huge ? kNormScale : is_tiny ? 1 / kNormScale : 1);
+    value = sqrt(is_huge   ? total.scaled_down
+                 : is_tiny ? total.scaled_up
+                           : value) *
+            (is_huge   ? kNormScale
+             : is_tiny ? 1 / kNormScale
+                       : 1);
   }
   switch (reduction.result_type) {
-    case CUDA_R_32I: *static_cast<int*>(reduction.result) = total.index; break;
-    case CUDA_R_64I: *static_cast<long long*>(reduction.result) = total.index; break;
-    case CUDA_R_64F: *static_cast<double*>(reduction.result) = value; break;
-    case CUDA_C_64F: *static_cast<Complex<double>*>(reduction.result) = {value, total.imaginary}; break;
-    case CUDA_C_32F: *static_cast<Complex<float>*>(reduction.result) = Complex<float>(value, total.imaginary); break;
-    default: store(reduction.result, reduction.result_type, 0, static_cast<float>(value));
+    case CUDA_R_32I:
+      *static_cast<int*>(reduction.result) = total.index;
+      break;
+    case CUDA_R_64I:
+      *static_cast<long long*>(reduction.result) = total.index;
+      break;
+    case CUDA_R_64F:
+      *static_cast<double*>(reduction.result) = value;
+      break;
+    case CUDA_C_64F:
+      *static_cast<Complex<double>*>(reduction.result) = {value, total.imaginary};
+      break;
+    case CUDA_C_32F:
+      *static_cast<Complex<float>*>(reduction.result) = Complex<float>(value, total.imaginary);
+      break;
+    default:
+      store(reduction.result, reduction.result_type, 0, static_cast<float>(value));
   }
 }
 

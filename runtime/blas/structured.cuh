@@ -25,7 +25,8 @@ struct Structured {
   __device__ bool is_stored(int row, int column) const { return row - column <= below && column - row <= above; }
 
   __device__ T& stored(long long row, long long column) const {
-    if (storage != Storage::Packed) return data[column * leading_dimension + (storage == Storage::Full ? row : above + row - column)];
+    if (storage != Storage::Packed)
+      return data[column * leading_dimension + (storage == Storage::Full ? row : above + row - column)];
     return data[row + (below == 0 ? column * (column + 1) : column * (2LL * rows - column - 1)) / 2];
   }
 
@@ -40,18 +41,31 @@ struct Structured {
   }
 
   // How far from the diagonal a row of get() can be other than zero.
-  __device__ int reach_left() const { return shape != Shape::Zero ? max(below, above) : operation == CUBLAS_OP_N ? below : above; }
-  __device__ int reach_right() const { return shape != Shape::Zero ? max(below, above) : operation == CUBLAS_OP_N ? above : below; }
+  __device__ int reach_left() const {
+    return shape != Shape::Zero ? max(below, above) : operation == CUBLAS_OP_N ? below : above;
+  }
+  __device__ int reach_right() const {
+    return shape != Shape::Zero ? max(below, above) : operation == CUBLAS_OP_N ? above : below;
+  }
 };
 
 // `width` is the number of diagonals besides the main one, and matters only for a band.
 template <typename T>
-Structured<NumberOf<T>> triangle(Storage storage, Shape shape, cublasFillMode_t fill, Size n, Size width, const T* data, long long leading_dimension) {
+Structured<NumberOf<T>> triangle(Storage storage, Shape shape, cublasFillMode_t fill, Size n, Size width, const T* data,
+                                 long long leading_dimension) {
   require(n >= 0 && width >= 0);
-  require(storage == Storage::Packed || leading_dimension >= (storage == Storage::Full ? std::max<int>(n, 1) : width + 1LL));
+  require(storage == Storage::Packed ||
+          leading_dimension >= (storage == Storage::Full ? std::max<int>(n, 1) : width + 1LL));
   const int reach = storage == Storage::Banded ? width : n;
   const bool is_lower = part_of(fill) == Part::Lower;
-  return {reinterpret_cast<NumberOf<T>*>(const_cast<T*>(data)), leading_dimension, storage, n, n, is_lower ? reach : 0, is_lower ? 0 : reach, shape};
+  return {reinterpret_cast<NumberOf<T>*>(const_cast<T*>(data)),
+          leading_dimension,
+          storage,
+          n,
+          n,
+          is_lower ? reach : 0,
+          is_lower ? 0 : reach,
+          shape};
 }
 
 template <typename T>

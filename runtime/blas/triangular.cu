@@ -9,7 +9,8 @@ constexpr int kWarps = kBlock / kWarpLanes;
 
 // A warp takes a column of b, with a row in each lane.
 template <typename T>
-__global__ void __launch_bounds__(kBlock) substitute(const Dense<T> a, Part part, Diagonal diagonal, const Dense<T> b, Scalar factor) {
+__global__ void __launch_bounds__(kBlock)
+    substitute(const Dense<T> a, Part part, Diagonal diagonal, const Dense<T> b, Scalar factor) {
   __shared__ T triangle[kWarpLanes][kWarpLanes];
   const int row = threadIdx.x % kWarpLanes, warp = threadIdx.x / kWarpLanes, warps = blockDim.x / kWarpLanes;
   const T alpha = value_of<T>(factor);
@@ -33,7 +34,8 @@ __global__ void __launch_bounds__(kBlock) substitute(const Dense<T> a, Part part
 }
 
 template <typename T>
-void solve_triangular(const Dense<T>& a, Part part, Diagonal diagonal, const Dense<T>& b, cudaStream_t stream, Scalar alpha) {
+void solve_triangular(const Dense<T>& a, Part part, Diagonal diagonal, const Dense<T>& b, cudaStream_t stream,
+                      Scalar alpha) {
   if (b.is_empty()) return;
   if (a.rows <= kWarpLanes) {
     constexpr long long kColumnsOfWarp = 2;
@@ -49,7 +51,8 @@ void solve_triangular(const Dense<T>& a, Part part, Diagonal diagonal, const Den
   solve_triangular(a.block(second, second, rest, rest), part, diagonal, unsolved, stream, is_zero ? kZero : kOne);
 }
 
-#define INSTANTIATE(T) template void solve_triangular(const Dense<T>&, Part, Diagonal, const Dense<T>&, cudaStream_t, Scalar);
+#define INSTANTIATE(T) \
+  template void solve_triangular(const Dense<T>&, Part, Diagonal, const Dense<T>&, cudaStream_t, Scalar);
 WAVECC_FOR_EACH_NUMBER(INSTANTIATE)
 
 }  // namespace wavecc::blas

@@ -65,20 +65,21 @@ Lengths reversed(int rank, const Int* lengths) {
 template <typename Int>
 Description describe(__WAVECC_MANY(Int)) {
   const Domain domain = domain_of(type);
-  refuse_unless(rank >= 1 && rank <= kMostDimensions && n != nullptr, CUFFT_INVALID_SIZE);
+  refuse_unless(rank >= 1 && rank <= kMostDimensions && n != nullptr, CUFFT_INVALID_VALUE);
   const Lengths lengths = reversed(rank, n);
   for (const long long length : {lengths[0], lengths[1], lengths[2], static_cast<long long>(batch)})
     refuse_unless(length > 0 && length <= INT_MAX, CUFFT_INVALID_SIZE);
   refuse_unless(lengths[1] * lengths[2] <= INT_MAX, CUFFT_INVALID_SIZE);
   Description result = {type, {lengths, batch, type >= CUFFT_Z2Z ? Precision::Double : Precision::Single, domain}};
-  if (inembed == nullptr || onembed == nullptr) return result;
-  refuse_unless(istride > 0 && ostride > 0, CUFFT_INVALID_VALUE);
+  if (inembed == nullptr && onembed == nullptr) return result;
+  refuse_unless(inembed != nullptr && onembed != nullptr && istride > 0 && ostride > 0, CUFFT_INVALID_VALUE);
   result.embeddings = {{reversed(rank, inembed), istride, idist}, {reversed(rank, onembed), ostride, odist}};
   return result;
 }
 
 Description describe(std::initializer_list<int> lengths, cufftType type, int batch) {
-  return describe<const int>(static_cast<int>(lengths.size()), lengths.begin(), nullptr, 0, 0, nullptr, 0, 0, type, batch);
+  return describe<const int>(static_cast<int>(lengths.size()), lengths.begin(), nullptr, 0, 0, nullptr, 0, 0, type,
+                             batch);
 }
 
 void make(Handle& handle, const Description& description, size_t* work_size) {
@@ -111,11 +112,12 @@ cufftResult execute(cufftHandle number, std::optional<cufftType> type, void* inp
     const Handle& handle = find(number);
     refuse_unless(handle.plan != nullptr, CUFFT_INVALID_PLAN);
     refuse_unless(input != nullptr && output != nullptr, CUFFT_INVALID_VALUE);
-    refuse_unless(type.value_or(handle.type) == handle.type, CUFFT_EXEC_FAILED);
+    refuse_unless(type.value_or(handle.type) == handle.type, CUFFT_INVALID_VALUE);
     const Domain domain = handle.plan->problem().domain;
     if (domain != Domain::Complex) direction = domain == Domain::RealToComplex ? CUFFT_FORWARD : CUFFT_INVERSE;
     refuse_unless(direction == CUFFT_FORWARD || direction == CUFFT_INVERSE, CUFFT_INVALID_VALUE);
-    handle.plan->run(input, output, direction == CUFFT_FORWARD ? Direction::Forward : Direction::Inverse, handle.stream);
+    handle.plan->run(input, output, direction == CUFFT_FORWARD ? Direction::Forward : Direction::Inverse,
+                     handle.stream);
   });
 }
 

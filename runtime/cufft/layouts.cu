@@ -11,7 +11,8 @@ void copy_numbers(const Problem& problem, const Real* source, Layout from, Real*
   numerics::for_each(written, height * depth, problem.batch, stream, [=] __device__(int x, int row, int batch) {
     int z = depth == 1 ? 0 : row / height, y = row - z * height;
     const auto index_in = [&](const Layout& layout) {
-      const long long element = batch * layout.distance + z * layout.plane_pitch + y * layout.row_pitch + x * layout.stride;
+      const long long element =
+          batch * layout.distance + z * layout.plane_pitch + y * layout.row_pitch + x * layout.stride;
       return layout.content == Content::Real ? element : 2 * element;
     };
     Real* result = destination + index_in(to);
@@ -27,7 +28,8 @@ void copy_numbers(const Problem& problem, const Real* source, Layout from, Real*
 void copy(const Problem& problem, const void* source, const Layout& from, void* destination, const Layout& to,
           cudaStream_t stream) {
   if (problem.precision == Precision::Double)
-    return copy_numbers(problem, static_cast<const double*>(source), from, static_cast<double*>(destination), to, stream);
+    return copy_numbers(problem, static_cast<const double*>(source), from, static_cast<double*>(destination), to,
+                        stream);
   copy_numbers(problem, static_cast<const float*>(source), from, static_cast<float*>(destination), to, stream);
 }
 

@@ -1,22 +1,44 @@
 #include "runtime/cufft/plan.h"
 
+#include <bit>
+
+#include "cufft.h"
+#include "runtime/cufft/trial.h"
 #include "runtime/numerics/memory.h"
 
 namespace wavecc::fft {
+namespace {
+
+// The first is the fastest. 64 KiB is all the shared memory that an AMD GPU gives a block.
+constexpr Tuning kTunings[] = {{64 << 10, 64, 0}, {64 << 10, 32, 2}, {32 << 10, 32, 2}, {32 << 10, 128, 2}};
+
+// Powers of two, which are the largest transforms and those that VkFFT is most used for, are not tried first.
+std::unique_ptr<Vkfft> find_right_plan(const Problem& problem) {
+  const bool is_trusted = std::ranges::all_of(problem.lengths, std::has_single_bit<unsigned long long>);
+  for (const Tuning& tuning : kTunings) {
+    std::unique_ptr<Vkfft> plan = Vkfft::plan(problem, tuning);
+    if (!plan || is_trusted || gives_right_results(*plan, problem)) return plan;
+  }
+  return nullptr;
+}
+
+}  // namespace
 
 Plan::Plan(const Problem& problem, const std::optional<Embeddings>& embeddings)
     : problem_(problem), embeddings_(embeddings) {
-  if (problem.domain != Domain::Complex && problem.lengths[0] > 1) vkfft_ = Vkfft::plan(problem);
+  if (problem.domain != Domain::Complex && problem.lengths[0] > 1) vkfft_ = find_right_plan(problem);
   is_real_in_vkfft_ = vkfft_ != nullptr;
-  if (!vkfft_ && problem.lengths != Lengths{1, 1, 1})
-    vkfft_ = Vkfft::plan({problem.lengths, problem.batch, problem.precision, Domain::Complex});
+  if (vkfft_ || problem.lengths == Lengths{1, 1, 1}) return;
+  vkfft_ = find_right_plan({problem.lengths, problem.batch, problem.precision, Domain::Complex});
+  if (!vkfft_) numerics::refuse_unimplemented("a transform of this size, which VkFFT gets wrong,", CUFFT_NOT_SUPPORTED);
 }
 
 // A distance that no index multiplies is zero, so that layouts which mean the same are equal.
 Layout Plan::layout(Content content, const Embedding& embedding) const {
   const long long row_pitch = embedding.stride * embedding.extents[0];
   return {content, embedding.stride, problem_.lengths[1] == 1 ? 0 : row_pitch,
-          problem_.lengths[2] == 1 ? 0 : row_pitch * embedding.extents[1], problem_.batch == 1 ? 0 : embedding.distance};
+          problem_.lengths[2] == 1 ? 0 : row_pitch * embedding.extents[1],
+          problem_.batch == 1 ? 0 : embedding.distance};
 }
 
 Layout Plan::packed(Content content, long long row) const {

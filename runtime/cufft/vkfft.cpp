@@ -15,6 +15,7 @@
 namespace {
 
 thread_local cudaStream_t running_stream = nullptr;
+thread_local int most_shared_bytes = 0;
 
 // VkFFT's copy of a launch's constants is outside the stream, which would race with the launch before.
 CUresult write_constants(CUdeviceptr destination, const void* source, size_t size) {
@@ -28,9 +29,10 @@ CUresult write_constants(CUdeviceptr destination, const void* source, size_t siz
 
 // The runtime grants more shared memory than a GPU has, and then keeps it in global memory.
 CUresult get_attribute(int* value, CUdevice_attribute attribute, CUdevice device) {
-  constexpr int kTrueSharedBytes = 64 << 10;
   const CUresult result = cuDeviceGetAttribute(value, attribute, device);
-  if (attribute == CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN) *value = std::min(*value, kTrueSharedBytes);
+  if (attribute == CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN ||
+      attribute == CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK)
+    *value = std::min(*value, most_shared_bytes);
   return result;
 }
 
@@ -70,11 +72,11 @@ struct Vkfft::State {
   uint64_t bytes = 0;
 };
 
-std::unique_ptr<Vkfft> Vkfft::plan(const Problem& problem) {
-  constexpr uint64_t kCacheLineBytes = 64;
+std::unique_ptr<Vkfft> Vkfft::plan(const Problem& problem, const Tuning& tuning) {
+  most_shared_bytes = tuning.shared_bytes;
   auto state = std::make_unique<State>();
   numerics::check(cudaGetDevice(&state->device));
-  numerics::check(cudaSetDevice(state->device));  // The driver's calls need its context to be current.
+  numerics::check(cudaFree(nullptr));  // The driver's calls need a context to be current.
 
   VkFFTConfiguration configuration = {};
   const bool is_real = problem.domain != Domain::Complex;
@@ -93,7 +95,8 @@ std::unique_ptr<Vkfft> Vkfft::plan(const Problem& problem) {
   configuration.makeForwardPlanOnly = problem.domain == Domain::RealToComplex;
   configuration.makeInversePlanOnly = problem.domain == Domain::ComplexToReal;
   configuration.useLUT = 1;
-  configuration.coalescedMemory = kCacheLineBytes;
+  configuration.coalescedMemory = tuning.coalesced_bytes;
+  configuration.fixMaxRadixBluestein = tuning.greatest_padding_factor;
   configuration.device = &state->device;
   configuration.stream = &state->stream;
   configuration.num_streams = 1;
@@ -119,13 +122,13 @@ std::unique_ptr<Vkfft> Vkfft::plan(const Problem& problem) {
 Vkfft::~Vkfft() { deleteVkFFT(&state_->application); }
 
 void Vkfft::run(void* input, void* output, Direction direction, cudaStream_t stream) {
-  numerics::check(cudaSetDevice(state_->device));
+  CUcontext context = nullptr;
+  if (cuCtxGetCurrent(&context) == CUDA_SUCCESS && context == nullptr) numerics::check(cudaSetDevice(state_->device));
   state_->input = input;
   state_->output = output;
   running_stream = state_->stream = stream;
   VkFFTLaunchParams parameters = {};
-  const VkFFTResult result =
-      VkFFTAppend(&state_->application, direction == Direction::Forward ? -1 : 1, &parameters);
+  const VkFFTResult result = VkFFTAppend(&state_->application, direction == Direction::Forward ? -1 : 1, &parameters);
   numerics::refuse_unless(result == VKFFT_SUCCESS, CUFFT_EXEC_FAILED);
 }
 

@@ -27,10 +27,17 @@ struct Problem {
   Domain domain;
 };
 
+// Choices that change how VkFFT cuts a transform into passes.
+struct Tuning {
+  int shared_bytes;
+  int coalesced_bytes;
+  int greatest_padding_factor;  // Of the length to which Bluestein's algorithm pads. Zero leaves it to VkFFT.
+};
+
 class Vkfft {
  public:
   // Null if VkFFT cannot do a real transform of this size. It can do any complex one that has a length above 1.
-  static std::unique_ptr<Vkfft> plan(const Problem& problem);
+  static std::unique_ptr<Vkfft> plan(const Problem& problem, const Tuning& tuning);
   ~Vkfft();
 
   // `input` may be `output`, and must be for real data.

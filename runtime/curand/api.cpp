@@ -25,11 +25,15 @@ curandStatus_t call(curandGenerator_t generator, const Body& body) {
 
 Engine engine_for(curandRngType_t type) {
   switch (type) {
-    case CURAND_RNG_PSEUDO_XORWOW: return xorwow_engine();
-    case CURAND_RNG_PSEUDO_MRG32K3A: return mrg32k3a_engine();
-    case CURAND_RNG_PSEUDO_PHILOX4_32_10: return philox_engine();
+    case CURAND_RNG_PSEUDO_XORWOW:
+      return xorwow_engine();
+    case CURAND_RNG_PSEUDO_MRG32K3A:
+      return mrg32k3a_engine();
+    case CURAND_RNG_PSEUDO_PHILOX4_32_10:
+      return philox_engine();
     case CURAND_RNG_PSEUDO_MTGP32:
-    case CURAND_RNG_PSEUDO_MT19937: refuse_unimplemented("cuRAND's Mersenne twister", CURAND_STATUS_TYPE_ERROR);
+    case CURAND_RNG_PSEUDO_MT19937:
+      refuse_unimplemented("cuRAND's Mersenne twister", CURAND_STATUS_TYPE_ERROR);
     default:
       refuse_unless(type >= CURAND_RNG_QUASI_DEFAULT && type <= CURAND_RNG_QUASI_SCRAMBLED_SOBOL64,
                     CURAND_STATUS_TYPE_ERROR);

@@ -26,7 +26,16 @@ struct curandGenerator_st {
 
 namespace wavecc::random {
 
-enum class Distribution : uint8_t { Bits, Uniform, UniformDouble, Normal, NormalDouble, LogNormal, LogNormalDouble, Poisson };
+enum class Distribution : uint8_t {
+  Bits,
+  Uniform,
+  UniformDouble,
+  Normal,
+  NormalDouble,
+  LogNormal,
+  LogNormalDouble,
+  Poisson
+};
 
 struct Request {
   Distribution distribution;

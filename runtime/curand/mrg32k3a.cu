@@ -8,7 +8,9 @@ struct MrgRing {
   static constexpr unsigned kWidth = 81920;
   static constexpr unsigned kGroup = 1;
   static constexpr unsigned kLegacyWidth = 4096;
-  static unsigned width(curandOrdering_t order) { return order == CURAND_ORDERING_PSEUDO_LEGACY ? kLegacyWidth : kWidth; }
+  static unsigned width(curandOrdering_t order) {
+    return order == CURAND_ORDERING_PSEUDO_LEGACY ? kLegacyWidth : kWidth;
+  }
   __host__ __device__ static void next_subsequence(State* state) { skipahead_subsequence(1, state); }
 };
 

@@ -172,14 +172,20 @@ class RingEngine {
 
   static void generate(curandGenerator_st& generator, const Request& request) {
     switch (request.distribution) {
-      case Distribution::Bits: return draw<Bits>(generator, request);
-      case Distribution::Uniform: return draw<Uniform>(generator, request);
-      case Distribution::UniformDouble: return draw<UniformDouble>(generator, request);
+      case Distribution::Bits:
+        return draw<Bits>(generator, request);
+      case Distribution::Uniform:
+        return draw<Uniform>(generator, request);
+      case Distribution::UniformDouble:
+        return draw<UniformDouble>(generator, request);
       case Distribution::Normal:
-      case Distribution::LogNormal: return draw<Normal<float>>(generator, request);
+      case Distribution::LogNormal:
+        return draw<Normal<float>>(generator, request);
       case Distribution::NormalDouble:
-      case Distribution::LogNormalDouble: return draw<Normal<double>>(generator, request);
-      case Distribution::Poisson: return draw<Poisson>(generator, request);
+      case Distribution::LogNormalDouble:
+        return draw<Normal<double>>(generator, request);
+      case Distribution::Poisson:
+        return draw<Poisson>(generator, request);
     }
   }
 };

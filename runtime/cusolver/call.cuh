@@ -21,7 +21,9 @@ namespace wavecc::solver {
 
 using namespace blas;
 
-inline void require(bool condition, cusolverStatus_t status = CUSOLVER_STATUS_INVALID_VALUE) { refuse_unless(condition, status); }
+inline void require(bool condition, cusolverStatus_t status = CUSOLVER_STATUS_INVALID_VALUE) {
+  refuse_unless(condition, status);
+}
 
 template <typename T>
 T& given(T* pointer) {
@@ -31,7 +33,8 @@ T& given(T* pointer) {
 
 template <typename Body>
 cusolverStatus_t call(const Body& body) {
-  return status_of<cusolverStatus_t>({CUSOLVER_STATUS_ALLOC_FAILED, CUSOLVER_STATUS_ARCH_MISMATCH, CUSOLVER_STATUS_EXECUTION_FAILED}, body);
+  return status_of<cusolverStatus_t>(
+      {CUSOLVER_STATUS_ALLOC_FAILED, CUSOLVER_STATUS_ARCH_MISMATCH, CUSOLVER_STATUS_EXECUTION_FAILED}, body);
 }
 
 // `body` takes the stream.

@@ -65,12 +65,63 @@ void potri(const Dense<T>& l, int* info, cudaStream_t stream) {
 
 using namespace wavecc::solver;
 
-cusolverStatus_t cusolverDnXpotrf_bufferSize(cusolverDnHandle_t handle, cusolverDnParams_t params, cublasFillMode_t fill, int64_t n, cudaDataType a_type, const void* a, int64_t lda, cudaDataType type, size_t* size, size_t* host_size) { return ask_for_work(handle, size, host_size); }
+cusolverStatus_t cusolverDnXpotrf_bufferSize(cusolverDnHandle_t handle, cusolverDnParams_t params,
+                                             cublasFillMode_t fill, int64_t n, cudaDataType a_type, const void* a,
+                                             int64_t lda, cudaDataType type, size_t* size, size_t* host_size) {
+  return ask_for_work(handle, size, host_size);
+}
 
-cusolverStatus_t cusolverDnXpotrf(cusolverDnHandle_t handle, cusolverDnParams_t params, cublasFillMode_t fill, int64_t n, cudaDataType a_type, void* a, int64_t lda, cudaDataType type, void* work, size_t size, void* host_work, size_t host_size, int* info) { return call(handle, {a_type, type}, [&](cudaStream_t stream, auto* model) { factor_cholesky(as_lower(fill, matrix(like(model, a), n, n, lda)), info, stream); }); }
+cusolverStatus_t cusolverDnXpotrf(cusolverDnHandle_t handle, cusolverDnParams_t params, cublasFillMode_t fill,
+                                  int64_t n, cudaDataType a_type, void* a, int64_t lda, cudaDataType type, void* work,
+                                  size_t size, void* host_work, size_t host_size, int* info) {
+  return call(handle, {a_type, type}, [&](cudaStream_t stream, auto* model) {
+    factor_cholesky(as_lower(fill, matrix(like(model, a), n, n, lda)), info, stream);
+  });
+}
 
-cusolverStatus_t cusolverDnXpotrs(cusolverDnHandle_t handle, cusolverDnParams_t params, cublasFillMode_t fill, int64_t n, int64_t nrhs, cudaDataType a_type, const void* a, int64_t lda, cudaDataType b_type, void* b, int64_t ldb, int* info) { return call(handle, {a_type, b_type}, [&](cudaStream_t stream, auto* model) { potrs(as_lower(fill, matrix(like(model, a), n, n, lda)), matrix(like(model, b), n, nrhs, ldb), info, stream); }); }
+cusolverStatus_t cusolverDnXpotrs(cusolverDnHandle_t handle, cusolverDnParams_t params, cublasFillMode_t fill,
+                                  int64_t n, int64_t nrhs, cudaDataType a_type, const void* a, int64_t lda,
+                                  cudaDataType b_type, void* b, int64_t ldb, int* info) {
+  return call(handle, {a_type, b_type}, [&](cudaStream_t stream, auto* model) {
+    potrs(as_lower(fill, matrix(like(model, a), n, n, lda)), matrix(like(model, b), n, nrhs, ldb), info, stream);
+  });
+}
 
-#define ROUTINES(S, T, Real, sy, Sor) cusolverStatus_t cusolverDn##S##potrf_bufferSize(cusolverDnHandle_t handle, cublasFillMode_t fill, int n, T* a, int lda, int* lwork) { return ask_for_work(handle, lwork); } cusolverStatus_t cusolverDn##S##potrf(cusolverDnHandle_t handle, cublasFillMode_t fill, int n, T* a, int lda, T* work, int lwork, int* info) { return call(handle, [&](cudaStream_t stream) { factor_cholesky(as_lower(fill, matrix(a, n, n, lda)), info, stream); }); } cusolverStatus_t cusolverDn##S##potrs(cusolverDnHandle_t handle, cublasFillMode_t fill, int n, int nrhs, const T* a, int lda, T* b, int ldb, int* info) { return call(handle, [&](cudaStream_t stream) { potrs(as_lower(fill, matrix(a, n, n, lda)), matrix(b, n, nrhs, ldb), info, stream); }); } cusolverStatus_t cusolverDn##S##potri_bufferSize(cusolverDnHandle_t handle, cublasFillMode_t fill, int n, T* a, int lda, int* lwork) { return ask_for_work(handle, lwork); } cusolverStatus_t cusolverDn##S##potri(cusolverDnHandle_t handle, cublasFillMode_t fill, int n, T* a, int lda, T* work, int lwork, int* info) { return call(handle, [&](cudaStream_t stream) { potri(as_lower(fill, matrix(a, n, n, lda)), info, stream); }); } cusolverStatus_t cusolverDn##S##potrfBatched(cusolverDnHandle_t handle, cublasFillMode_t fill, int n, T* a[], int lda, int* info, int count) { return call(handle, [&](cudaStream_t stream) { factor_cholesky(as_lower(fill, matrix(a, n, n, lda, count)), info, stream); }); } cusolverStatus_t cusolverDn##S##potrsBatched(cusolverDnHandle_t handle, cublasFillMode_t fill, int n, int nrhs, T* a[], int lda, T* b[], int ldb, int* info, int count) { return call(handle, [&](cudaStream_t stream) { potrs(as_lower(fill, matrix(a, n, n, lda, count)), matrix(b, n, nrhs, ldb, count), info, stream); }); }
+#define ROUTINES(S, T, Real, sy, Sor)                                                                                  \
+  cusolverStatus_t cusolverDn##S##potrf_bufferSize(cusolverDnHandle_t handle, cublasFillMode_t fill, int n, T* a,      \
+                                                   int lda, int* lwork) {                                              \
+    return ask_for_work(handle, lwork);                                                                                \
+  }                                                                                                                    \
+  cusolverStatus_t cusolverDn##S##potrf(cusolverDnHandle_t handle, cublasFillMode_t fill, int n, T* a, int lda,        \
+                                        T* work, int lwork, int* info) {                                               \
+    return call(handle,                                                                                                \
+                [&](cudaStream_t stream) { factor_cholesky(as_lower(fill, matrix(a, n, n, lda)), info, stream); });    \
+  }                                                                                                                    \
+  cusolverStatus_t cusolverDn##S##potrs(cusolverDnHandle_t handle, cublasFillMode_t fill, int n, int nrhs, const T* a, \
+                                        int lda, T* b, int ldb, int* info) {                                           \
+    return call(handle, [&](cudaStream_t stream) {                                                                     \
+      potrs(as_lower(fill, matrix(a, n, n, lda)), matrix(b, n, nrhs, ldb), info, stream);                              \
+    });                                                                                                                \
+  }                                                                                                                    \
+  cusolverStatus_t cusolverDn##S##potri_bufferSize(cusolverDnHandle_t handle, cublasFillMode_t fill, int n, T* a,      \
+                                                   int lda, int* lwork) {                                              \
+    return ask_for_work(handle, lwork);                                                                                \
+  }                                                                                                                    \
+  cusolverStatus_t cusolverDn##S##potri(cusolverDnHandle_t handle, cublasFillMode_t fill, int n, T* a, int lda,        \
+                                        T* work, int lwork, int* info) {                                               \
+    return call(handle, [&](cudaStream_t stream) { potri(as_lower(fill, matrix(a, n, n, lda)), info, stream); });      \
+  }                                                                                                                    \
+  cusolverStatus_t cusolverDn##S##potrfBatched(cusolverDnHandle_t handle, cublasFillMode_t fill, int n, T* a[],        \
+                                               int lda, int* info, int count) {                                        \
+    return call(handle, [&](cudaStream_t stream) {                                                                     \
+      factor_cholesky(as_lower(fill, matrix(a, n, n, lda, count)), info, stream);                                      \
+    });                                                                                                                \
+  }                                                                                                                    \
+  cusolverStatus_t cusolverDn##S##potrsBatched(cusolverDnHandle_t handle, cublasFillMode_t fill, int n, int nrhs,      \
+                                               T* a[], int lda, T* b[], int ldb, int* info, int count) {               \
+    return call(handle, [&](cudaStream_t stream) {                                                                     \
+      potrs(as_lower(fill, matrix(a, n, n, lda, count)), matrix(b, n, nrhs, ldb, count), info, stream);                \
+    });                                                                                                                \
+  }
 
 __WAVECC_SOLVER_TYPES(ROUTINES)

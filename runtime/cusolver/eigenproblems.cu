@@ -17,22 +17,27 @@ void tridiagonalise(const Dense<T>& a, const Dense<T>& taus, cudaStream_t stream
   const Temporary<T> vectors(a.rows, 3, a.batch_count, stream);
   for (int step = 0; step + 1 < a.rows; ++step) {
     const Dense<T> rest = a.from(step + 1, step + 1), tau = taus.from(step, 0);
-    const Dense<T> v = vectors.block(0, 0, rest.rows, 1), image = vectors.block(0, 1, rest.rows, 1), form = vectors.block(0, 2, 1, 1);
+    const Dense<T> v = vectors.block(0, 0, rest.rows, 1), image = vectors.block(0, 1, rest.rows, 1),
+                   form = vectors.block(0, 2, 1, 1);
     make_reflector(a.block(step + 1, step, rest.rows, 1), tau, v, stream);
     multiply(kOne, rest, v, kZero, image, stream);
     multiply(kOne, v.adjoint(), image, kZero, form, stream);
     for_each(rest, stream, [=] __device__(int row, int column, int batch) {
       const T factor = tau[batch].get(0, 0);
       const RealOf<T> correction = square_of(factor) * real_part(form[batch].get(0, 0)) / 2;
-      const auto w = [&](int index) { return factor * image[batch].get(index, 0) - v[batch].get(index, 0) * correction; };
-      rest[batch].stored(row, column) -= v[batch].get(row, 0) * conjugate(w(column)) + w(row) * conjugate(v[batch].get(column, 0));
+      const auto w = [&](int index) {
+        return factor * image[batch].get(index, 0) - v[batch].get(index, 0) * correction;
+      };
+      rest[batch].stored(row, column) -=
+          v[batch].get(row, 0) * conjugate(w(column)) + w(row) * conjugate(v[batch].get(column, 0));
     });
   }
 }
 
 // Destroys `whole`. Returns the values too.
 template <typename T>
-std::vector<RealOf<T>> decompose(const Dense<T>& whole, cusolverEigMode_t mode, const Dense<T>& vectors, RealOf<T>* values, int* info, syevjInfo* report, cudaStream_t stream) {
+std::vector<RealOf<T>> decompose(const Dense<T>& whole, cusolverEigMode_t mode, const Dense<T>& vectors,
+                                 RealOf<T>* values, int* info, syevjInfo* report, cudaStream_t stream) {
   const int n = whole.rows;
   const bool has_vectors = wants_vectors(mode);
   clear_info(info, stream, whole.batch_count);
@@ -40,11 +45,13 @@ std::vector<RealOf<T>> decompose(const Dense<T>& whole, cusolverEigMode_t mode, 
   const Temporary<T> tau(n, 1, whole.batch_count, stream);
   tridiagonalise(whole, *tau, stream);
   RotationLists lists;
-  const Spectra<RealOf<T>> spectra(fetch_band(whole, stream), n, [&](std::vector<double>& diagonal, std::vector<double> beside) {
-    const Convergence result = find_eigenvalues(diagonal, std::move(beside), has_vectors ? &lists.rotations : nullptr);
-    lists.end_list();
-    return result;
-  });
+  const Spectra<RealOf<T>> spectra(
+      fetch_band(whole, stream), n, [&](std::vector<double>& diagonal, std::vector<double> beside) {
+        const Convergence result =
+            find_eigenvalues(diagonal, std::move(beside), has_vectors ? &lists.rotations : nullptr);
+        lists.end_list();
+        return result;
+      });
   spectra.deliver(values, info, report, stream);
   if (!has_vectors) return spectra.values;
   accumulate(lists, n, vectors, stream);
@@ -53,7 +60,8 @@ std::vector<RealOf<T>> decompose(const Dense<T>& whole, cusolverEigMode_t mode, 
 }
 
 template <typename T>
-std::vector<RealOf<T>> heevd(cusolverEigMode_t mode, cublasFillMode_t fill, const Dense<T>& a, RealOf<T>* values, int* info, syevjInfo* report, cudaStream_t stream) {
+std::vector<RealOf<T>> heevd(cusolverEigMode_t mode, cublasFillMode_t fill, const Dense<T>& a, RealOf<T>* values,
+                             int* info, syevjInfo* report, cudaStream_t stream) {
   const Temporary<T> whole(a.rows, a.rows, a.batch_count, stream);
   fill_hermitian(as_lower(fill, a), *whole, stream);
   return decompose(*whole, mode, a, values, info, report, stream);
@@ -61,12 +69,15 @@ std::vector<RealOf<T>> heevd(cusolverEigMode_t mode, cublasFillMode_t fill, cons
 
 // All are found, and those in the range move to the front. Returns how many those are.
 template <typename T>
-int heevdx(cusolverEigMode_t mode, cusolverEigRange_t range, cublasFillMode_t fill, const Dense<T>& a, RealOf<T> low, RealOf<T> high, int first, int last, RealOf<T>* values, int* info, cudaStream_t stream) {
+int heevdx(cusolverEigMode_t mode, cusolverEigRange_t range, cublasFillMode_t fill, const Dense<T>& a, RealOf<T> low,
+           RealOf<T> high, int first, int last, RealOf<T>* values, int* info, cudaStream_t stream) {
   require(range == CUSOLVER_EIG_RANGE_ALL || (range == CUSOLVER_EIG_RANGE_V && low < high) ||
           (range == CUSOLVER_EIG_RANGE_I && first >= 1 && first <= last + (a.rows == 0) && last <= a.rows));
   const auto all = heevd(mode, fill, a, values, info, nullptr, stream);
   if (range == CUSOLVER_EIG_RANGE_ALL) return a.rows;
-  const auto count_up_to = [&](RealOf<T> limit) -> int { return std::upper_bound(all.begin(), all.end(), limit) - all.begin(); };
+  const auto count_up_to = [&](RealOf<T> limit) -> int {
+    return std::upper_bound(all.begin(), all.end(), limit) - all.begin();
+  };
   const int start = range == CUSOLVER_EIG_RANGE_V ? count_up_to(low) : first - 1;
   const int count = (range == CUSOLVER_EIG_RANGE_V ? count_up_to(high) : last) - start;
   copy_and_wait(values, all.data() + start, count * sizeof *values, stream);
@@ -78,7 +89,8 @@ int heevdx(cusolverEigMode_t mode, cusolverEigRange_t range, cublasFillMode_t fi
 
 // With b = l l^H, the problems a x = w b x, a b x = w x and b a x = w x become ordinary ones.
 template <typename T>
-void hegvd(cusolverEigType_t kind, cusolverEigMode_t mode, cublasFillMode_t fill, const Dense<T>& a, const Dense<T>& b, RealOf<T>* values, int* info, syevjInfo* report, cudaStream_t stream) {
+void hegvd(cusolverEigType_t kind, cusolverEigMode_t mode, cublasFillMode_t fill, const Dense<T>& a, const Dense<T>& b,
+           RealOf<T>* values, int* info, syevjInfo* report, cudaStream_t stream) {
   require(kind >= CUSOLVER_EIG_TYPE_1 && kind <= CUSOLVER_EIG_TYPE_3 && info != nullptr);
   const int n = a.rows;
   const Dense<T> stored = as_lower(fill, b);
@@ -86,7 +98,9 @@ void hegvd(cusolverEigType_t kind, cusolverEigMode_t mode, cublasFillMode_t fill
   if (const int minor = fetch(info, stream)) return upload(info, {n + minor}, stream);
   const Temporary<T> whole(n, n, 1, stream), half(n, n, 1, stream), factor(n, n, 1, stream);
   const Dense<T> l = factor;
-  for_each(l, stream, [=] __device__(int row, int column, int) { l[0].set(row, column, row >= column ? stored[0].get(row, column) : T(0)); });
+  for_each(l, stream, [=] __device__(int row, int column, int) {
+    l[0].set(row, column, row >= column ? stored[0].get(row, column) : T(0));
+  });
   fill_hermitian(as_lower(fill, a), *whole, stream);
   if (kind == CUSOLVER_EIG_TYPE_1) {
     solve_triangular(l, Part::Lower, Diagonal::Stored, *whole, stream);
@@ -105,10 +119,93 @@ void hegvd(cusolverEigType_t kind, cusolverEigMode_t mode, cublasFillMode_t fill
 
 using namespace wavecc::solver;
 
-cusolverStatus_t cusolverDnXsyevd_bufferSize(cusolverDnHandle_t handle, cusolverDnParams_t params, cusolverEigMode_t mode, cublasFillMode_t fill, int64_t n, cudaDataType a_type, const void* a, int64_t lda, cudaDataType values_type, const void* values, cudaDataType type, size_t* size, size_t* host_size) { return ask_for_work(handle, size, host_size); }
+cusolverStatus_t cusolverDnXsyevd_bufferSize(cusolverDnHandle_t handle, cusolverDnParams_t params,
+                                             cusolverEigMode_t mode, cublasFillMode_t fill, int64_t n,
+                                             cudaDataType a_type, const void* a, int64_t lda, cudaDataType values_type,
+                                             const void* values, cudaDataType type, size_t* size, size_t* host_size) {
+  return ask_for_work(handle, size, host_size);
+}
 
-cusolverStatus_t cusolverDnXsyevd(cusolverDnHandle_t handle, cusolverDnParams_t params, cusolverEigMode_t mode, cublasFillMode_t fill, int64_t n, cudaDataType a_type, void* a, int64_t lda, cudaDataType values_type, void* values, cudaDataType type, void* work, size_t size, void* host_work, size_t host_size, int* info) { return call(handle, {a_type, type}, [&](cudaStream_t stream, auto* model) { using Real = RealOf<std::remove_pointer_t<decltype(model)>>; require(values_type == kDataType<Real>); heevd(mode, fill, matrix(like(model, a), n, n, lda), static_cast<Real*>(values), info, nullptr, stream); }); }
+cusolverStatus_t cusolverDnXsyevd(cusolverDnHandle_t handle, cusolverDnParams_t params, cusolverEigMode_t mode,
+                                  cublasFillMode_t fill, int64_t n, cudaDataType a_type, void* a, int64_t lda,
+                                  cudaDataType values_type, void* values, cudaDataType type, void* work, size_t size,
+                                  void* host_work, size_t host_size, int* info) {
+  return call(handle, {a_type, type}, [&](cudaStream_t stream, auto* model) {
+    using Real = RealOf<std::remove_pointer_t<decltype(model)>>;
+    require(values_type == kDataType<Real>);
+    heevd(mode, fill, matrix(like(model, a), n, n, lda), static_cast<Real*>(values), info, nullptr, stream);
+  });
+}
 
-#define ROUTINES(S, T, Real, sy, Sor) cusolverStatus_t cusolverDn##S##sy##evd_bufferSize(cusolverDnHandle_t handle, cusolverEigMode_t mode, cublasFillMode_t fill, int n, const T* a, int lda, const Real* values, int* lwork) { return ask_for_work(handle, lwork); } cusolverStatus_t cusolverDn##S##sy##evd(cusolverDnHandle_t handle, cusolverEigMode_t mode, cublasFillMode_t fill, int n, T* a, int lda, Real* values, T* work, int lwork, int* info) { return call(handle, [&](cudaStream_t stream) { heevd(mode, fill, matrix(a, n, n, lda), values, info, nullptr, stream); }); } cusolverStatus_t cusolverDn##S##sy##evj_bufferSize(cusolverDnHandle_t handle, cusolverEigMode_t mode, cublasFillMode_t fill, int n, const T* a, int lda, const Real* values, int* lwork, syevjInfo_t report) { return ask_for_work(handle, lwork); } cusolverStatus_t cusolverDn##S##sy##evj(cusolverDnHandle_t handle, cusolverEigMode_t mode, cublasFillMode_t fill, int n, T* a, int lda, Real* values, T* work, int lwork, int* info, syevjInfo_t report) { return call(handle, [&](cudaStream_t stream) { heevd(mode, fill, matrix(a, n, n, lda), values, info, report, stream); }); } cusolverStatus_t cusolverDn##S##sy##evjBatched_bufferSize(cusolverDnHandle_t handle, cusolverEigMode_t mode, cublasFillMode_t fill, int n, const T* a, int lda, const Real* values, int* lwork, syevjInfo_t report, int count) { return ask_for_work(handle, lwork); } cusolverStatus_t cusolverDn##S##sy##evjBatched(cusolverDnHandle_t handle, cusolverEigMode_t mode, cublasFillMode_t fill, int n, T* a, int lda, Real* values, T* work, int lwork, int* info, syevjInfo_t report, int count) { return call(handle, [&](cudaStream_t stream) { heevd(mode, fill, matrix(a, n, n, lda, count), values, info, report, stream); }); } cusolverStatus_t cusolverDn##S##sy##evdx_bufferSize(cusolverDnHandle_t handle, cusolverEigMode_t mode, cusolverEigRange_t range, cublasFillMode_t fill, int n, const T* a, int lda, Real low, Real high, int first, int last, int* found, const Real* values, int* lwork) { return ask_for_work(handle, lwork); } cusolverStatus_t cusolverDn##S##sy##evdx(cusolverDnHandle_t handle, cusolverEigMode_t mode, cusolverEigRange_t range, cublasFillMode_t fill, int n, T* a, int lda, Real low, Real high, int first, int last, int* found, Real* values, T* work, int lwork, int* info) { return call(handle, [&](cudaStream_t stream) { given(found) = heevdx(mode, range, fill, matrix(a, n, n, lda), low, high, first, last, values, info, stream); }); } cusolverStatus_t cusolverDn##S##sy##gvd_bufferSize(cusolverDnHandle_t handle, cusolverEigType_t kind, cusolverEigMode_t mode, cublasFillMode_t fill, int n, const T* a, int lda, const T* b, int ldb, const Real* values, int* lwork) { return ask_for_work(handle, lwork); } cusolverStatus_t cusolverDn##S##sy##gvd(cusolverDnHandle_t handle, cusolverEigType_t kind, cusolverEigMode_t mode, cublasFillMode_t fill, int n, T* a, int lda, T* b, int ldb, Real* values, T* work, int lwork, int* info) { return call(handle, [&](cudaStream_t stream) { hegvd(kind, mode, fill, matrix(a, n, n, lda), matrix(b, n, n, ldb), values, info, nullptr, stream); }); } cusolverStatus_t cusolverDn##S##sy##gvj_bufferSize(cusolverDnHandle_t handle, cusolverEigType_t kind, cusolverEigMode_t mode, cublasFillMode_t fill, int n, const T* a, int lda, const T* b, int ldb, const Real* values, int* lwork, syevjInfo_t report) { return ask_for_work(handle, lwork); } cusolverStatus_t cusolverDn##S##sy##gvj(cusolverDnHandle_t handle, cusolverEigType_t kind, cusolverEigMode_t mode, cublasFillMode_t fill, int n, T* a, int lda, T* b, int ldb, Real* values, T* work, int lwork, int* info, syevjInfo_t report) { return call(handle, [&](cudaStream_t stream) { hegvd(kind, mode, fill, matrix(a, n, n, lda), matrix(b, n, n, ldb), values, info, report, stream); }); }
+#define ROUTINES(S, T, Real, sy, Sor)                                                                                  \
+  cusolverStatus_t cusolverDn##S##sy##evd_bufferSize(cusolverDnHandle_t handle, cusolverEigMode_t mode,                \
+                                                     cublasFillMode_t fill, int n, const T* a, int lda,                \
+                                                     const Real* values, int* lwork) {                                 \
+    return ask_for_work(handle, lwork);                                                                                \
+  }                                                                                                                    \
+  cusolverStatus_t cusolverDn##S##sy##evd(cusolverDnHandle_t handle, cusolverEigMode_t mode, cublasFillMode_t fill,    \
+                                          int n, T* a, int lda, Real* values, T* work, int lwork, int* info) {         \
+    return call(handle,                                                                                                \
+                [&](cudaStream_t stream) { heevd(mode, fill, matrix(a, n, n, lda), values, info, nullptr, stream); }); \
+  }                                                                                                                    \
+  cusolverStatus_t cusolverDn##S##sy##evj_bufferSize(cusolverDnHandle_t handle, cusolverEigMode_t mode,                \
+                                                     cublasFillMode_t fill, int n, const T* a, int lda,                \
+                                                     const Real* values, int* lwork, syevjInfo_t report) {             \
+    return ask_for_work(handle, lwork);                                                                                \
+  }                                                                                                                    \
+  cusolverStatus_t cusolverDn##S##sy##evj(cusolverDnHandle_t handle, cusolverEigMode_t mode, cublasFillMode_t fill,    \
+                                          int n, T* a, int lda, Real* values, T* work, int lwork, int* info,           \
+                                          syevjInfo_t report) {                                                        \
+    return call(handle,                                                                                                \
+                [&](cudaStream_t stream) { heevd(mode, fill, matrix(a, n, n, lda), values, info, report, stream); });  \
+  }                                                                                                                    \
+  cusolverStatus_t cusolverDn##S##sy##evjBatched_bufferSize(                                                           \
+      cusolverDnHandle_t handle, cusolverEigMode_t mode, cublasFillMode_t fill, int n, const T* a, int lda,            \
+      const Real* values, int* lwork, syevjInfo_t report, int count) {                                                 \
+    return ask_for_work(handle, lwork);                                                                                \
+  }                                                                                                                    \
+  cusolverStatus_t cusolverDn##S##sy##evjBatched(cusolverDnHandle_t handle, cusolverEigMode_t mode,                    \
+                                                 cublasFillMode_t fill, int n, T* a, int lda, Real* values, T* work,   \
+                                                 int lwork, int* info, syevjInfo_t report, int count) {                \
+    return call(handle, [&](cudaStream_t stream) {                                                                     \
+      heevd(mode, fill, matrix(a, n, n, lda, count), values, info, report, stream);                                    \
+    });                                                                                                                \
+  }                                                                                                                    \
+  cusolverStatus_t cusolverDn##S##sy##evdx_bufferSize(                                                                 \
+      cusolverDnHandle_t handle, cusolverEigMode_t mode, cusolverEigRange_t range, cublasFillMode_t fill, int n,       \
+      const T* a, int lda, Real low, Real high, int first, int last, int* found, const Real* values, int* lwork) {     \
+    return ask_for_work(handle, lwork);                                                                                \
+  }                                                                                                                    \
+  cusolverStatus_t cusolverDn##S##sy##evdx(                                                                            \
+      cusolverDnHandle_t handle, cusolverEigMode_t mode, cusolverEigRange_t range, cublasFillMode_t fill, int n, T* a, \
+      int lda, Real low, Real high, int first, int last, int* found, Real* values, T* work, int lwork, int* info) {    \
+    return call(handle, [&](cudaStream_t stream) {                                                                     \
+      given(found) = heevdx(mode, range, fill, matrix(a, n, n, lda), low, high, first, last, values, info, stream);    \
+    });                                                                                                                \
+  }                                                                                                                    \
+  cusolverStatus_t cusolverDn##S##sy##gvd_bufferSize(cusolverDnHandle_t handle, cusolverEigType_t kind,                \
+                                                     cusolverEigMode_t mode, cublasFillMode_t fill, int n, const T* a, \
+                                                     int lda, const T* b, int ldb, const Real* values, int* lwork) {   \
+    return ask_for_work(handle, lwork);                                                                                \
+  }                                                                                                                    \
+  cusolverStatus_t cusolverDn##S##sy##gvd(cusolverDnHandle_t handle, cusolverEigType_t kind, cusolverEigMode_t mode,   \
+                                          cublasFillMode_t fill, int n, T* a, int lda, T* b, int ldb, Real* values,    \
+                                          T* work, int lwork, int* info) {                                             \
+    return call(handle, [&](cudaStream_t stream) {                                                                     \
+      hegvd(kind, mode, fill, matrix(a, n, n, lda), matrix(b, n, n, ldb), values, info, nullptr, stream);              \
+    });                                                                                                                \
+  }                                                                                                                    \
+  cusolverStatus_t cusolverDn##S##sy##gvj_bufferSize(                                                                  \
+      cusolverDnHandle_t handle, cusolverEigType_t kind, cusolverEigMode_t mode, cublasFillMode_t fill, int n,         \
+      const T* a, int lda, const T* b, int ldb, const Real* values, int* lwork, syevjInfo_t report) {                  \
+    return ask_for_work(handle, lwork);                                                                                \
+  }                                                                                                                    \
+  cusolverStatus_t cusolverDn##S##sy##gvj(cusolverDnHandle_t handle, cusolverEigType_t kind, cusolverEigMode_t mode,   \
+                                          cublasFillMode_t fill, int n, T* a, int lda, T* b, int ldb, Real* values,    \
+                                          T* work, int lwork, int* info, syevjInfo_t report) {                         \
+    return call(handle, [&](cudaStream_t stream) {                                                                     \
+      hegvd(kind, mode, fill, matrix(a, n, n, lda), matrix(b, n, n, ldb), values, info, report, stream);               \
+    });                                                                                                                \
+  }
 
 __WAVECC_SOLVER_TYPES(ROUTINES)

@@ -19,14 +19,18 @@ static cusolverStatus_t destroy(T* object) {
 }
 
 // Results are always sorted and as accurate as the type allows, which satisfies any tolerance and any limit on sweeps.
-static cusolverStatus_t accept(const void* settings) { return settings ? CUSOLVER_STATUS_SUCCESS : CUSOLVER_STATUS_INVALID_VALUE; }
+static cusolverStatus_t accept(const void* settings) {
+  return settings ? CUSOLVER_STATUS_SUCCESS : CUSOLVER_STATUS_INVALID_VALUE;
+}
 
 cusolverStatus_t cusolverDnCreate(cusolverDnHandle_t* handle) {
   int device = 0;
   return cudaGetDevice(&device) == cudaSuccess ? create(handle) : CUSOLVER_STATUS_NOT_INITIALIZED;
 }
 
-cusolverStatus_t cusolverDnDestroy(cusolverDnHandle_t handle) { return handle ? destroy(handle) : CUSOLVER_STATUS_NOT_INITIALIZED; }
+cusolverStatus_t cusolverDnDestroy(cusolverDnHandle_t handle) {
+  return handle ? destroy(handle) : CUSOLVER_STATUS_NOT_INITIALIZED;
+}
 
 cusolverStatus_t cusolverDnSetStream(cusolverDnHandle_t handle, cudaStream_t stream) {
   return call(handle, [&](cudaStream_t) { handle->stream = stream; });
@@ -50,7 +54,10 @@ cusolverStatus_t cusolverGetProperty(libraryPropertyType property, int* value) {
 
 cusolverStatus_t cusolverDnCreateParams(cusolverDnParams_t* params) { return create(params); }
 cusolverStatus_t cusolverDnDestroyParams(cusolverDnParams_t params) { return destroy(params); }
-cusolverStatus_t cusolverDnSetAdvOptions(cusolverDnParams_t params, cusolverDnFunction_t function, cusolverAlgMode_t algorithm) { return accept(params); }
+cusolverStatus_t cusolverDnSetAdvOptions(cusolverDnParams_t params, cusolverDnFunction_t function,
+                                         cusolverAlgMode_t algorithm) {
+  return accept(params);
+}
 
 cusolverStatus_t cusolverDnCreateSyevjInfo(syevjInfo_t* report) { return create(report); }
 
@@ -62,9 +69,13 @@ cusolverStatus_t cusolverDnXsyevjSetMaxSweeps(syevjInfo_t report, int sweeps) { 
 
 cusolverStatus_t cusolverDnXsyevjSetSortEig(syevjInfo_t report, int sorts) { return accept(report); }
 
-cusolverStatus_t cusolverDnXsyevjGetResidual(cusolverDnHandle_t handle, syevjInfo_t report, double* residual) { return call(handle, [&](cudaStream_t) { given(residual) = given(report).residual; }); }
+cusolverStatus_t cusolverDnXsyevjGetResidual(cusolverDnHandle_t handle, syevjInfo_t report, double* residual) {
+  return call(handle, [&](cudaStream_t) { given(residual) = given(report).residual; });
+}
 
-cusolverStatus_t cusolverDnXsyevjGetSweeps(cusolverDnHandle_t handle, syevjInfo_t report, int* sweeps) { return call(handle, [&](cudaStream_t) { given(sweeps) = given(report).sweeps; }); }
+cusolverStatus_t cusolverDnXsyevjGetSweeps(cusolverDnHandle_t handle, syevjInfo_t report, int* sweeps) {
+  return call(handle, [&](cudaStream_t) { given(sweeps) = given(report).sweeps; });
+}
 
 cusolverStatus_t cusolverDnCreateGesvdjInfo(gesvdjInfo_t* report) { return create(report); }
 
@@ -76,6 +87,10 @@ cusolverStatus_t cusolverDnXgesvdjSetMaxSweeps(gesvdjInfo_t report, int sweeps) 
 
 cusolverStatus_t cusolverDnXgesvdjSetSortEig(gesvdjInfo_t report, int sorts) { return accept(report); }
 
-cusolverStatus_t cusolverDnXgesvdjGetResidual(cusolverDnHandle_t handle, gesvdjInfo_t report, double* residual) { return call(handle, [&](cudaStream_t) { given(residual) = given(report).residual; }); }
+cusolverStatus_t cusolverDnXgesvdjGetResidual(cusolverDnHandle_t handle, gesvdjInfo_t report, double* residual) {
+  return call(handle, [&](cudaStream_t) { given(residual) = given(report).residual; });
+}
 
-cusolverStatus_t cusolverDnXgesvdjGetSweeps(cusolverDnHandle_t handle, gesvdjInfo_t report, int* sweeps) { return call(handle, [&](cudaStream_t) { given(sweeps) = given(report).sweeps; }); }
+cusolverStatus_t cusolverDnXgesvdjGetSweeps(cusolverDnHandle_t handle, gesvdjInfo_t report, int* sweeps) {
+  return call(handle, [&](cudaStream_t) { given(sweeps) = given(report).sweeps; });
+}

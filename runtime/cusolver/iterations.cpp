@@ -21,7 +21,8 @@ struct Givens {
   double c;
   double s;
 
-  Givens(double x, double y) : length(std::hypot(x, y)), c(length == 0 ? 1 : x / length), s(length == 0 ? 0 : y / length) {}
+  Givens(double x, double y)
+      : length(std::hypot(x, y)), c(length == 0 ? 1 : x / length), s(length == 0 ? 0 : y / length) {}
 };
 
 // The eigenvalue of a symmetric 2 by 2 matrix that is nearer its last element.
@@ -73,13 +74,15 @@ void sort_values(std::vector<double>& values, Order order, std::initializer_list
     const auto best = std::min_element(next, values.end(), order);
     if (best == next) continue;
     std::iter_swap(next, best);
-    for (const Rotations list : lists) record(list, {static_cast<int>(next - values.begin()), static_cast<int>(best - values.begin()), 0, 1});
+    for (const Rotations list : lists)
+      record(list, {static_cast<int>(next - values.begin()), static_cast<int>(best - values.begin()), 0, 1});
   }
 }
 
 class Bidiagonal {
  public:
-  Bidiagonal(std::vector<double>& diagonal, std::vector<double>& above, Rotations left, Rotations right) : d_(diagonal), e_(above), left_(left), right_(right) {}
+  Bidiagonal(std::vector<double>& diagonal, std::vector<double>& above, Rotations left, Rotations right)
+      : d_(diagonal), e_(above), left_(left), right_(right) {}
 
   void sweep(int low, int high) {
     for (int index = high; index >= low; --index) {
@@ -117,8 +120,11 @@ class Bidiagonal {
   }
 
   void chase_bulge(int low, int high) {
-    const auto column_square = [&](int index) { return d_[index] * d_[index] + (index > low ? e_[index - 1] * e_[index - 1] : 0); };
-    double kept = column_square(low) - wilkinson_shift(column_square(high - 1), d_[high - 1] * e_[high - 1], column_square(high));
+    const auto column_square = [&](int index) {
+      return d_[index] * d_[index] + (index > low ? e_[index - 1] * e_[index - 1] : 0);
+    };
+    double kept =
+        column_square(low) - wilkinson_shift(column_square(high - 1), d_[high - 1] * e_[high - 1], column_square(high));
     double bulge = d_[low] * e_[low];
     for (int k = low; k < high; ++k) {
       const Givens across(kept, bulge);
@@ -168,7 +174,8 @@ Convergence find_eigenvalues(std::vector<double>& diagonal, std::vector<double> 
   return result;
 }
 
-Convergence find_singular_values(std::vector<double>& diagonal, std::vector<double> above, Rotations left, Rotations right) {
+Convergence find_singular_values(std::vector<double>& diagonal, std::vector<double> above, Rotations left,
+                                 Rotations right) {
   Bidiagonal matrix(diagonal, above, left, right);
   const Convergence result = iterate(diagonal, above, [&](int low, int high) { matrix.sweep(low, high); });
   for (int index = 0; index < static_cast<int>(diagonal.size()); ++index) {

@@ -1,6 +1,6 @@
-// The QR iterations on a tridiagonal and on a bidiagonal matrix (Golub and Van Loan, "Matrix Computations", sections 8.3
-// and 8.6). They are serial and take O(n^2) steps, so the host does them, in doubles. It lists their rotations, and the
-// GPU does the O(n^3) work of applying those to the vectors.
+// The QR iterations on a tridiagonal and on a bidiagonal matrix (Golub and Van Loan, "Matrix Computations",
+// sections 8.3 and 8.6). They are serial and take O(n^2) steps, so the host does them, in doubles. It lists their
+// rotations, and the GPU does the O(n^3) work of applying those to the vectors.
 #pragma once
 
 #include <vector>
@@ -28,6 +28,7 @@ struct Convergence {
 Convergence find_eigenvalues(std::vector<double>& diagonal, std::vector<double> beside, Rotations rotations);
 
 // `diagonal` becomes the singular values, descending.
-Convergence find_singular_values(std::vector<double>& diagonal, std::vector<double> above, Rotations left, Rotations right);
+Convergence find_singular_values(std::vector<double>& diagonal, std::vector<double> above, Rotations left,
+                                 Rotations right);
 
 }  // namespace wavecc::solver

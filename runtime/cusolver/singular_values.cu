@@ -21,7 +21,8 @@ void eliminate(const Dense<T>& a, const Dense<T> tau, const Dense<T>& vectors, c
 
 // source = u s v^H. Either of u and v may have no columns, and either may be the source.
 template <typename T>
-void decompose(const Dense<T>& source, RealOf<T>* values, const Dense<T>& u, const Dense<T>& v, int* info, syevjInfo* report, cudaStream_t stream) {
+void decompose(const Dense<T>& source, RealOf<T>* values, const Dense<T>& u, const Dense<T>& v, int* info,
+               syevjInfo* report, cudaStream_t stream) {
   if (source.rows < source.columns) return decompose(source.adjoint(), values, v, u, info, report, stream);
   const int m = source.rows, n = source.columns, count = source.batch_count;
   clear_info(info, stream, count);
@@ -33,12 +34,15 @@ void decompose(const Dense<T>& source, RealOf<T>* values, const Dense<T>& u, con
     if (step + 1 < n) eliminate(a.adjoint().from(step + 1, step), taus.from(step, 1), *vectors, stream);
   }
   RotationLists left, right;
-  const Spectra<RealOf<T>> spectra(fetch_band(a.adjoint(), stream), n, [&](std::vector<double>& diagonal, std::vector<double> above) {
-    const Convergence result = find_singular_values(diagonal, std::move(above), u.is_empty() ? nullptr : &left.rotations, v.is_empty() ? nullptr : &right.rotations);
-    left.end_list();
-    right.end_list();
-    return result;
-  });
+  const Spectra<RealOf<T>> spectra(
+      fetch_band(a.adjoint(), stream), n, [&](std::vector<double>& diagonal, std::vector<double> above) {
+        const Convergence result =
+            find_singular_values(diagonal, std::move(above), u.is_empty() ? nullptr : &left.rotations,
+                                 v.is_empty() ? nullptr : &right.rotations);
+        left.end_list();
+        right.end_list();
+        return result;
+      });
   spectra.deliver(values, info, report, stream);
   if (!u.is_empty()) {
     accumulate(left, n, u, stream);
@@ -51,7 +55,8 @@ void decompose(const Dense<T>& source, RealOf<T>* values, const Dense<T>& u, con
 
 // The jobs are LAPACK's: All the vectors, Some (one for each value), those written Over a, or None.
 template <typename T>
-void gesvd(char left_job, char right_job, const Dense<NumberOf<T>>& a, RealOf<T>* values, T* u, long long ldu, T* vt, long long ldvt, int* info, cudaStream_t stream) {
+void gesvd(char left_job, char right_job, const Dense<NumberOf<T>>& a, RealOf<T>* values, T* u, long long ldu, T* vt,
+           long long ldvt, int* info, cudaStream_t stream) {
   const int m = a.rows, n = a.columns;
   left_job = std::toupper(left_job), right_job = std::toupper(right_job);
   for (const char job : {left_job, right_job}) require(job == 'A' || job == 'S' || job == 'O' || job == 'N');
@@ -63,7 +68,8 @@ void gesvd(char left_job, char right_job, const Dense<NumberOf<T>>& a, RealOf<T>
 }
 
 template <typename T>
-void gesvdj(cusolverEigMode_t mode, int is_economical, const Dense<NumberOf<T>>& a, RealOf<T>* values, T* u, int ldu, T* v, int ldv, int* info, syevjInfo* report, cudaStream_t stream) {
+void gesvdj(cusolverEigMode_t mode, int is_economical, const Dense<NumberOf<T>>& a, RealOf<T>* values, T* u, int ldu,
+            T* v, int ldv, int* info, syevjInfo* report, cudaStream_t stream) {
   const auto vectors = [&](T* data, int length, int leading_dimension) {
     if (!wants_vectors(mode)) return a.block(0, 0, 0, 0);
     return matrix(data, length, is_economical ? std::min(a.rows, a.columns) : length, leading_dimension, a.batch_count);
@@ -75,10 +81,62 @@ void gesvdj(cusolverEigMode_t mode, int is_economical, const Dense<NumberOf<T>>&
 
 using namespace wavecc::solver;
 
-cusolverStatus_t cusolverDnXgesvd_bufferSize(cusolverDnHandle_t handle, cusolverDnParams_t params, signed char left_job, signed char right_job, int64_t m, int64_t n, cudaDataType a_type, const void* a, int64_t lda, cudaDataType values_type, const void* values, cudaDataType u_type, const void* u, int64_t ldu, cudaDataType vt_type, const void* vt, int64_t ldvt, cudaDataType type, size_t* size, size_t* host_size) { return ask_for_work(handle, size, host_size); }
+cusolverStatus_t cusolverDnXgesvd_bufferSize(cusolverDnHandle_t handle, cusolverDnParams_t params, signed char left_job,
+                                             signed char right_job, int64_t m, int64_t n, cudaDataType a_type,
+                                             const void* a, int64_t lda, cudaDataType values_type, const void* values,
+                                             cudaDataType u_type, const void* u, int64_t ldu, cudaDataType vt_type,
+                                             const void* vt, int64_t ldvt, cudaDataType type, size_t* size,
+                                             size_t* host_size) {
+  return ask_for_work(handle, size, host_size);
+}
 
-cusolverStatus_t cusolverDnXgesvd(cusolverDnHandle_t handle, cusolverDnParams_t params, signed char left_job, signed char right_job, int64_t m, int64_t n, cudaDataType a_type, void* a, int64_t lda, cudaDataType values_type, void* values, cudaDataType u_type, void* u, int64_t ldu, cudaDataType vt_type, void* vt, int64_t ldvt, cudaDataType type, void* work, size_t size, void* host_work, size_t host_size, int* info) { return call(handle, {a_type, u_type, vt_type, type}, [&](cudaStream_t stream, auto* model) { using Real = RealOf<std::remove_pointer_t<decltype(model)>>; require(values_type == kDataType<Real>); gesvd(left_job, right_job, matrix(like(model, a), m, n, lda), static_cast<Real*>(values), like(model, u), ldu, like(model, vt), ldvt, info, stream); }); }
+cusolverStatus_t cusolverDnXgesvd(cusolverDnHandle_t handle, cusolverDnParams_t params, signed char left_job,
+                                  signed char right_job, int64_t m, int64_t n, cudaDataType a_type, void* a,
+                                  int64_t lda, cudaDataType values_type, void* values, cudaDataType u_type, void* u,
+                                  int64_t ldu, cudaDataType vt_type, void* vt, int64_t ldvt, cudaDataType type,
+                                  void* work, size_t size, void* host_work, size_t host_size, int* info) {
+  return call(handle, {a_type, u_type, vt_type, type}, [&](cudaStream_t stream, auto* model) {
+    using Real = RealOf<std::remove_pointer_t<decltype(model)>>;
+    require(values_type == kDataType<Real>);
+    gesvd(left_job, right_job, matrix(like(model, a), m, n, lda), static_cast<Real*>(values), like(model, u), ldu,
+          like(model, vt), ldvt, info, stream);
+  });
+}
 
-#define ROUTINES(S, T, Real, sy, Sor) cusolverStatus_t cusolverDn##S##gesvd_bufferSize(cusolverDnHandle_t handle, int m, int n, int* lwork) { return ask_for_work(handle, lwork); } cusolverStatus_t cusolverDn##S##gesvd(cusolverDnHandle_t handle, signed char left_job, signed char right_job, int m, int n, T* a, int lda, Real* values, T* u, int ldu, T* vt, int ldvt, T* work, int lwork, Real* real_work, int* info) { return call(handle, [&](cudaStream_t stream) { gesvd(left_job, right_job, matrix(a, m, n, lda), values, u, ldu, vt, ldvt, info, stream); }); } cusolverStatus_t cusolverDn##S##gesvdj_bufferSize(cusolverDnHandle_t handle, cusolverEigMode_t mode, int is_economical, int m, int n, const T* a, int lda, const Real* values, const T* u, int ldu, const T* v, int ldv, int* lwork, gesvdjInfo_t report) { return ask_for_work(handle, lwork); } cusolverStatus_t cusolverDn##S##gesvdj(cusolverDnHandle_t handle, cusolverEigMode_t mode, int is_economical, int m, int n, T* a, int lda, Real* values, T* u, int ldu, T* v, int ldv, T* work, int lwork, int* info, gesvdjInfo_t report) { return call(handle, [&](cudaStream_t stream) { gesvdj(mode, is_economical, matrix(a, m, n, lda), values, u, ldu, v, ldv, info, report, stream); }); } cusolverStatus_t cusolverDn##S##gesvdjBatched_bufferSize(cusolverDnHandle_t handle, cusolverEigMode_t mode, int m, int n, const T* a, int lda, const Real* values, const T* u, int ldu, const T* v, int ldv, int* lwork, gesvdjInfo_t report, int count) { return ask_for_work(handle, lwork); } cusolverStatus_t cusolverDn##S##gesvdjBatched(cusolverDnHandle_t handle, cusolverEigMode_t mode, int m, int n, T* a, int lda, Real* values, T* u, int ldu, T* v, int ldv, T* work, int lwork, int* info, gesvdjInfo_t report, int count) { return call(handle, [&](cudaStream_t stream) { gesvdj(mode, 0, matrix(a, m, n, lda, count), values, u, ldu, v, ldv, info, report, stream); }); }
+#define ROUTINES(S, T, Real, sy, Sor)                                                                                  \
+  cusolverStatus_t cusolverDn##S##gesvd_bufferSize(cusolverDnHandle_t handle, int m, int n, int* lwork) {              \
+    return ask_for_work(handle, lwork);                                                                                \
+  }                                                                                                                    \
+  cusolverStatus_t cusolverDn##S##gesvd(cusolverDnHandle_t handle, signed char left_job, signed char right_job, int m, \
+                                        int n, T* a, int lda, Real* values, T* u, int ldu, T* vt, int ldvt, T* work,   \
+                                        int lwork, Real* real_work, int* info) {                                       \
+    return call(handle, [&](cudaStream_t stream) {                                                                     \
+      gesvd(left_job, right_job, matrix(a, m, n, lda), values, u, ldu, vt, ldvt, info, stream);                        \
+    });                                                                                                                \
+  }                                                                                                                    \
+  cusolverStatus_t cusolverDn##S##gesvdj_bufferSize(                                                                   \
+      cusolverDnHandle_t handle, cusolverEigMode_t mode, int is_economical, int m, int n, const T* a, int lda,         \
+      const Real* values, const T* u, int ldu, const T* v, int ldv, int* lwork, gesvdjInfo_t report) {                 \
+    return ask_for_work(handle, lwork);                                                                                \
+  }                                                                                                                    \
+  cusolverStatus_t cusolverDn##S##gesvdj(cusolverDnHandle_t handle, cusolverEigMode_t mode, int is_economical, int m,  \
+                                         int n, T* a, int lda, Real* values, T* u, int ldu, T* v, int ldv, T* work,    \
+                                         int lwork, int* info, gesvdjInfo_t report) {                                  \
+    return call(handle, [&](cudaStream_t stream) {                                                                     \
+      gesvdj(mode, is_economical, matrix(a, m, n, lda), values, u, ldu, v, ldv, info, report, stream);                 \
+    });                                                                                                                \
+  }                                                                                                                    \
+  cusolverStatus_t cusolverDn##S##gesvdjBatched_bufferSize(                                                            \
+      cusolverDnHandle_t handle, cusolverEigMode_t mode, int m, int n, const T* a, int lda, const Real* values,        \
+      const T* u, int ldu, const T* v, int ldv, int* lwork, gesvdjInfo_t report, int count) {                          \
+    return ask_for_work(handle, lwork);                                                                                \
+  }                                                                                                                    \
+  cusolverStatus_t cusolverDn##S##gesvdjBatched(cusolverDnHandle_t handle, cusolverEigMode_t mode, int m, int n, T* a, \
+                                                int lda, Real* values, T* u, int ldu, T* v, int ldv, T* work,          \
+                                                int lwork, int* info, gesvdjInfo_t report, int count) {                \
+    return call(handle, [&](cudaStream_t stream) {                                                                     \
+      gesvdj(mode, 0, matrix(a, m, n, lda, count), values, u, ldu, v, ldv, info, report, stream);                      \
+    });                                                                                                                \
+  }
 
 __WAVECC_SOLVER_TYPES(ROUTINES)

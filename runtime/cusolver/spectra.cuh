@@ -10,7 +10,9 @@ namespace wavecc::solver {
 template <typename T>
 void make_reflector(const Dense<T> column, const Dense<T>& tau, const Dense<T> v, cudaStream_t stream) {
   reflect_columns(column, tau, stream);
-  for_each(v, stream, [=] __device__(int row, int, int batch) { v[batch].set(row, 0, row == 0 ? T(1) : column[batch].get(row, 0)); });
+  for_each(v, stream, [=] __device__(int row, int, int batch) {
+    v[batch].set(row, 0, row == 0 ? T(1) : column[batch].get(row, 0));
+  });
 }
 
 // For each matrix, the real parts of the diagonal and then of the one below it.
@@ -63,7 +65,8 @@ void accumulate(const RotationLists& lists, int order, const Dense<T>& vectors, 
     }
   });
   for_each(vectors, stream, [=] __device__(int row, int column, int batch) {
-    vectors[batch].set(row, column, row < order && column < order ? turned[batch].get(row, column) : Real(row == column));
+    vectors[batch].set(row, column,
+                       row < order && column < order ? turned[batch].get(row, column) : Real(row == column));
   });
 }
 

@@ -43,8 +43,10 @@ void write_offsets(const long long* starts, const Pattern pattern, cudaStream_t 
 
 void write_counts(const long long* starts, int lines, int* counts, int* total, cudaStream_t stream) {
   for_each(lines + 1, stream, [=] __device__(long long line) {
-    if (line < lines) counts[line] = starts[line + 1] - starts[line];
-    else *total = starts[lines];
+    if (line < lines)
+      counts[line] = starts[line + 1] - starts[line];
+    else
+      *total = starts[lines];
   });
 }
 
@@ -77,7 +79,8 @@ void make_dense(const Sparse<T> a, const Dense<T> b, cudaStream_t stream) {
 }
 
 template <typename T>
-void count_nonzeros(cusparseHandle_t handle, cusparseDirection_t direction, const Dense<T>& a, int* counts, int* total) {
+void count_nonzeros(cusparseHandle_t handle, cusparseDirection_t direction, const Dense<T>& a, int* counts,
+                    int* total) {
   require(a.rows >= 0 && a.columns >= 0 && a.matrix.column_stride >= a.rows && total != nullptr);
   const Dense<T> lines = direction == CUSPARSE_DIRECTION_ROW ? a : a.transposed();
   const Scratch<long long> starts(lines.rows + 1, handle->stream);
@@ -92,26 +95,41 @@ void count_nonzeros(cusparseHandle_t handle, cusparseDirection_t direction, cons
 
 using namespace wavecc::sparse;
 
-cusparseStatus_t cusparseDenseToSparse_bufferSize(cusparseHandle_t handle, cusparseConstDnMatDescr_t a, cusparseSpMatDescr_t b, cusparseDenseToSparseAlg_t algorithm, size_t* size) {
+cusparseStatus_t cusparseDenseToSparse_bufferSize(cusparseHandle_t handle, cusparseConstDnMatDescr_t a,
+                                                  cusparseSpMatDescr_t b, cusparseDenseToSparseAlg_t algorithm,
+                                                  size_t* size) {
   return call(handle, [&] { ask_for_buffer(size); });
 }
 
-cusparseStatus_t cusparseDenseToSparse_analysis(cusparseHandle_t handle, cusparseConstDnMatDescr_t a, cusparseSpMatDescr_t b, cusparseDenseToSparseAlg_t algorithm, void* buffer) {
+cusparseStatus_t cusparseDenseToSparse_analysis(cusparseHandle_t handle, cusparseConstDnMatDescr_t a,
+                                                cusparseSpMatDescr_t b, cusparseDenseToSparseAlg_t algorithm,
+                                                void* buffer) {
   return make_sparse(Step::Count, handle, a, b);
 }
 
-cusparseStatus_t cusparseDenseToSparse_convert(cusparseHandle_t handle, cusparseConstDnMatDescr_t a, cusparseSpMatDescr_t b, cusparseDenseToSparseAlg_t algorithm, void* buffer) {
+cusparseStatus_t cusparseDenseToSparse_convert(cusparseHandle_t handle, cusparseConstDnMatDescr_t a,
+                                               cusparseSpMatDescr_t b, cusparseDenseToSparseAlg_t algorithm,
+                                               void* buffer) {
   return make_sparse(Step::Fill, handle, a, b);
 }
 
-cusparseStatus_t cusparseSparseToDense_bufferSize(cusparseHandle_t handle, cusparseConstSpMatDescr_t a, cusparseDnMatDescr_t b, cusparseSparseToDenseAlg_t algorithm, size_t* size) {
+cusparseStatus_t cusparseSparseToDense_bufferSize(cusparseHandle_t handle, cusparseConstSpMatDescr_t a,
+                                                  cusparseDnMatDescr_t b, cusparseSparseToDenseAlg_t algorithm,
+                                                  size_t* size) {
   return call(handle, [&] { ask_for_buffer(size); });
 }
 
-cusparseStatus_t cusparseSparseToDense(cusparseHandle_t handle, cusparseConstSpMatDescr_t a, cusparseDnMatDescr_t b, cusparseSparseToDenseAlg_t algorithm, void* buffer) {
-  return call(handle, a, [&](auto zero) { make_dense(operand<decltype(zero)>(*a), operand<decltype(zero)>(given(b)), handle->stream); });
+cusparseStatus_t cusparseSparseToDense(cusparseHandle_t handle, cusparseConstSpMatDescr_t a, cusparseDnMatDescr_t b,
+                                       cusparseSparseToDenseAlg_t algorithm, void* buffer) {
+  return call(handle, a, [&](auto zero) {
+    make_dense(operand<decltype(zero)>(*a), operand<decltype(zero)>(given(b)), handle->stream);
+  });
 }
 
-#define ROUTINES(S, T) cusparseStatus_t cusparse##S##nnz(cusparseHandle_t handle, cusparseDirection_t direction, int m, int n, cusparseMatDescr_t description, const T* a, int lda, int* counts, int* total) { return call(handle, [&] { count_nonzeros(handle, direction, wavecc::blas::dense(a, m, n, lda), counts, total); }); }
+#define ROUTINES(S, T)                                                                                                 \
+  cusparseStatus_t cusparse##S##nnz(cusparseHandle_t handle, cusparseDirection_t direction, int m, int n,              \
+                                    cusparseMatDescr_t description, const T* a, int lda, int* counts, int* total) {    \
+    return call(handle, [&] { count_nonzeros(handle, direction, wavecc::blas::dense(a, m, n, lda), counts, total); }); \
+  }
 
 __WAVECC_SPARSE_TYPES(ROUTINES)

@@ -13,8 +13,22 @@ struct StatusText {
 };
 
 StatusText text_of(cusparseStatus_t status) {
-#define STATUS(name, text) {"CUSPARSE_STATUS_" #name, text}
-  constexpr StatusText kTexts[] = {STATUS(SUCCESS, "success"), STATUS(NOT_INITIALIZED, "initialization error"), STATUS(ALLOC_FAILED, "out of memory"), STATUS(INVALID_VALUE, "invalid value"), STATUS(ARCH_MISMATCH, "the library has no code for this GPU"), STATUS(MAPPING_ERROR, "a copy to or from the GPU failed"), STATUS(EXECUTION_FAILED, "a kernel could not run"), STATUS(INTERNAL_ERROR, "internal error"), STATUS(MATRIX_TYPE_NOT_SUPPORTED, "matrix type not supported"), STATUS(ZERO_PIVOT, "zero pivot"), STATUS(NOT_SUPPORTED, "operation not supported"), STATUS(INSUFFICIENT_RESOURCES, "insufficient resources")};
+#define STATUS(name, text)         \
+  {                                \
+    "CUSPARSE_STATUS_" #name, text \
+  }
+  constexpr StatusText kTexts[] = {STATUS(SUCCESS, "success"),
+                                   STATUS(NOT_INITIALIZED, "initialization error"),
+                                   STATUS(ALLOC_FAILED, "out of memory"),
+                                   STATUS(INVALID_VALUE, "invalid value"),
+                                   STATUS(ARCH_MISMATCH, "the library has no code for this GPU"),
+                                   STATUS(MAPPING_ERROR, "a copy to or from the GPU failed"),
+                                   STATUS(EXECUTION_FAILED, "a kernel could not run"),
+                                   STATUS(INTERNAL_ERROR, "internal error"),
+                                   STATUS(MATRIX_TYPE_NOT_SUPPORTED, "matrix type not supported"),
+                                   STATUS(ZERO_PIVOT, "zero pivot"),
+                                   STATUS(NOT_SUPPORTED, "operation not supported"),
+                                   STATUS(INSUFFICIENT_RESOURCES, "insufficient resources")};
 #undef STATUS
   return status < std::size(kTexts) ? kTexts[status] : StatusText{"unrecognized error code", "unrecognized error code"};
 }
@@ -27,18 +41,31 @@ void check_indices(cusparseIndexType_t type, cusparseIndexBase_t base) {
 }
 
 template <typename Handle>
-cusparseStatus_t create_sparse(Handle* result, cusparseFormat_t format, int64_t rows, int64_t columns, int64_t count, const void* major, const void* minor, const void* values, cusparseIndexType_t major_type, cusparseIndexType_t minor_type, cusparseIndexBase_t base, cudaDataType type) {
+cusparseStatus_t create_sparse(Handle* result, cusparseFormat_t format, int64_t rows, int64_t columns, int64_t count,
+                               const void* major, const void* minor, const void* values, cusparseIndexType_t major_type,
+                               cusparseIndexType_t minor_type, cusparseIndexBase_t base, cudaDataType type) {
   return call([&] {
     check_indices(major_type, base);
     check_indices(minor_type, base);
-    const cusparseSpMatDescr made = {format, counted(rows), counted(columns), counted(count), writable(major), writable(minor), writable(values), major_type, minor_type, base, type};
+    const cusparseSpMatDescr made = {format,
+                                     counted(rows),
+                                     counted(columns),
+                                     counted(count),
+                                     writable(major),
+                                     writable(minor),
+                                     writable(values),
+                                     major_type,
+                                     minor_type,
+                                     base,
+                                     type};
     require(result != nullptr && count <= rows * columns);
     *result = new cusparseSpMatDescr(made);
   });
 }
 
 template <typename Handle>
-cusparseStatus_t create_dense(Handle* result, int64_t rows, int64_t columns, int64_t leading_dimension, const void* values, cudaDataType type, cusparseOrder_t order) {
+cusparseStatus_t create_dense(Handle* result, int64_t rows, int64_t columns, int64_t leading_dimension,
+                              const void* values, cudaDataType type, cusparseOrder_t order) {
   return call([&] {
     const cusparseDnMatDescr made = {counted(rows), counted(columns), leading_dimension, writable(values), type, order};
     require(result != nullptr && (order == CUSPARSE_ORDER_COL || order == CUSPARSE_ORDER_ROW));
@@ -57,10 +84,12 @@ cusparseStatus_t create_dense(Handle* result, int64_t size, const void* values, 
 }
 
 template <typename Handle>
-cusparseStatus_t create_sparse(Handle* result, int64_t size, int64_t count, const void* indices, const void* values, cusparseIndexType_t index_type, cusparseIndexBase_t base, cudaDataType type) {
+cusparseStatus_t create_sparse(Handle* result, int64_t size, int64_t count, const void* indices, const void* values,
+                               cusparseIndexType_t index_type, cusparseIndexBase_t base, cudaDataType type) {
   return call([&] {
     check_indices(index_type, base);
-    const cusparseSpVecDescr made = {counted(size), counted(count), writable(indices), writable(values), index_type, base, type};
+    const cusparseSpVecDescr made = {
+        counted(size), counted(count), writable(indices), writable(values), index_type, base, type};
     require(result != nullptr && count <= size);
     *result = new cusparseSpVecDescr(made);
   });
@@ -82,7 +111,8 @@ void tell(Result* result, Value value) {
   if (result != nullptr) *result = value;
 }
 
-cusparseStatus_t set_pointers(cusparseSpMatDescr_t matrix, cusparseFormat_t format, void* major, void* minor, void* values) {
+cusparseStatus_t set_pointers(cusparseSpMatDescr_t matrix, cusparseFormat_t format, void* major, void* minor,
+                              void* values) {
   return call([&] {
     require(given(matrix).format == format);
     matrix->major = major;
@@ -100,7 +130,9 @@ cusparseStatus_t set_batch(cusparseSpMatDescr_t matrix, int count, int64_t major
   });
 }
 
-cusparseStatus_t get_sparse(const cusparseSpMatDescr* matrix, cusparseFormat_t format, int64_t* rows, int64_t* columns, int64_t* count, void** major, void** minor, void** values, cusparseIndexType_t* major_type, cusparseIndexType_t* minor_type, cusparseIndexBase_t* base, cudaDataType* type) {
+cusparseStatus_t get_sparse(const cusparseSpMatDescr* matrix, cusparseFormat_t format, int64_t* rows, int64_t* columns,
+                            int64_t* count, void** major, void** minor, void** values, cusparseIndexType_t* major_type,
+                            cusparseIndexType_t* minor_type, cusparseIndexBase_t* base, cudaDataType* type) {
   return call([&] {
     require(given(matrix).format == format);
     tell(rows, matrix->rows), tell(columns, matrix->columns), tell(count, matrix->count);
@@ -132,7 +164,8 @@ cusparseStatus_t cusparseGetProperty(libraryPropertyType property, int* value) {
   });
 }
 
-cusparseStatus_t cusparseSpMatGetSize(cusparseConstSpMatDescr_t matrix, int64_t* rows, int64_t* columns, int64_t* count) {
+cusparseStatus_t cusparseSpMatGetSize(cusparseConstSpMatDescr_t matrix, int64_t* rows, int64_t* columns,
+                                      int64_t* count) {
   return call([&] {
     given(rows) = given(matrix).rows;
     given(columns) = matrix->columns;
@@ -140,17 +173,22 @@ cusparseStatus_t cusparseSpMatGetSize(cusparseConstSpMatDescr_t matrix, int64_t*
   });
 }
 
-cusparseStatus_t cusparseSpMatSetAttribute(cusparseSpMatDescr_t matrix, cusparseSpMatAttribute_t attribute, void* data, size_t size) {
+cusparseStatus_t cusparseSpMatSetAttribute(cusparseSpMatDescr_t matrix, cusparseSpMatAttribute_t attribute, void* data,
+                                           size_t size) {
   return call([&] {
     require(size == sizeof(int) && attribute <= CUSPARSE_SPMAT_DIAG_TYPE);
-    if (attribute == CUSPARSE_SPMAT_FILL_MODE) given(matrix).fill = given(static_cast<cusparseFillMode_t*>(data));
-    else given(matrix).diagonal = given(static_cast<cusparseDiagType_t*>(data));
+    if (attribute == CUSPARSE_SPMAT_FILL_MODE)
+      given(matrix).fill = given(static_cast<cusparseFillMode_t*>(data));
+    else
+      given(matrix).diagonal = given(static_cast<cusparseDiagType_t*>(data));
   });
 }
 
-cusparseStatus_t cusparseSpMatGetAttribute(cusparseConstSpMatDescr_t matrix, cusparseSpMatAttribute_t attribute, void* data, size_t size) {
+cusparseStatus_t cusparseSpMatGetAttribute(cusparseConstSpMatDescr_t matrix, cusparseSpMatAttribute_t attribute,
+                                           void* data, size_t size) {
   if (size != sizeof(int) || attribute > CUSPARSE_SPMAT_DIAG_TYPE) return CUSPARSE_STATUS_INVALID_VALUE;
-  if (attribute == CUSPARSE_SPMAT_FILL_MODE) return get(matrix, &cusparseSpMatDescr::fill, static_cast<cusparseFillMode_t*>(data));
+  if (attribute == CUSPARSE_SPMAT_FILL_MODE)
+    return get(matrix, &cusparseSpMatDescr::fill, static_cast<cusparseFillMode_t*>(data));
   return get(matrix, &cusparseSpMatDescr::diagonal, static_cast<cusparseDiagType_t*>(data));
 }
 
@@ -158,7 +196,8 @@ cusparseStatus_t cusparseDnVecGet(cusparseDnVecDescr_t vector, int64_t* size, vo
   return call([&] { tell(size, given(vector).size), tell(values, vector->values), tell(type, vector->type); });
 }
 
-cusparseStatus_t cusparseDnMatGet(cusparseDnMatDescr_t matrix, int64_t* rows, int64_t* columns, int64_t* ld, void** values, cudaDataType* type, cusparseOrder_t* order) {
+cusparseStatus_t cusparseDnMatGet(cusparseDnMatDescr_t matrix, int64_t* rows, int64_t* columns, int64_t* ld,
+                                  void** values, cudaDataType* type, cusparseOrder_t* order) {
   return call([&] {
     tell(rows, given(matrix).rows), tell(columns, matrix->columns), tell(ld, matrix->leading_dimension);
     tell(values, matrix->values), tell(type, matrix->type), tell(order, matrix->order);
@@ -175,101 +214,215 @@ cusparseStatus_t cusparseDnMatSetStridedBatch(cusparseDnMatDescr_t matrix, int c
 
 cusparseStatus_t cusparseDestroy(cusparseHandle_t handle) { return destroy(handle); }
 
-cusparseStatus_t cusparseSetStream(cusparseHandle_t handle, cudaStream_t value) { return set(handle, &cusparseContext::stream, value); }
+cusparseStatus_t cusparseSetStream(cusparseHandle_t handle, cudaStream_t value) {
+  return set(handle, &cusparseContext::stream, value);
+}
 
-cusparseStatus_t cusparseGetStream(cusparseHandle_t handle, cudaStream_t* value) { return get(handle, &cusparseContext::stream, value); }
+cusparseStatus_t cusparseGetStream(cusparseHandle_t handle, cudaStream_t* value) {
+  return get(handle, &cusparseContext::stream, value);
+}
 
-cusparseStatus_t cusparseSetPointerMode(cusparseHandle_t handle, cusparsePointerMode_t value) { return set(handle, &cusparseContext::pointer_mode, value); }
+cusparseStatus_t cusparseSetPointerMode(cusparseHandle_t handle, cusparsePointerMode_t value) {
+  return set(handle, &cusparseContext::pointer_mode, value);
+}
 
-cusparseStatus_t cusparseGetPointerMode(cusparseHandle_t handle, cusparsePointerMode_t* value) { return get(handle, &cusparseContext::pointer_mode, value); }
+cusparseStatus_t cusparseGetPointerMode(cusparseHandle_t handle, cusparsePointerMode_t* value) {
+  return get(handle, &cusparseContext::pointer_mode, value);
+}
 
 cusparseStatus_t cusparseCreateMatDescr(cusparseMatDescr_t* matrix) { return create(matrix); }
 
 cusparseStatus_t cusparseDestroyMatDescr(cusparseMatDescr_t matrix) { return destroy(matrix); }
 
-cusparseStatus_t cusparseSetMatType(cusparseMatDescr_t matrix, cusparseMatrixType_t value) { return set(matrix, &cusparseMatDescr::type, value); }
+cusparseStatus_t cusparseSetMatType(cusparseMatDescr_t matrix, cusparseMatrixType_t value) {
+  return set(matrix, &cusparseMatDescr::type, value);
+}
 
 cusparseMatrixType_t cusparseGetMatType(cusparseMatDescr_t matrix) { return matrix->type; }
 
-cusparseStatus_t cusparseSetMatFillMode(cusparseMatDescr_t matrix, cusparseFillMode_t value) { return set(matrix, &cusparseMatDescr::fill, value); }
+cusparseStatus_t cusparseSetMatFillMode(cusparseMatDescr_t matrix, cusparseFillMode_t value) {
+  return set(matrix, &cusparseMatDescr::fill, value);
+}
 
 cusparseFillMode_t cusparseGetMatFillMode(cusparseMatDescr_t matrix) { return matrix->fill; }
 
-cusparseStatus_t cusparseSetMatDiagType(cusparseMatDescr_t matrix, cusparseDiagType_t value) { return set(matrix, &cusparseMatDescr::diagonal, value); }
+cusparseStatus_t cusparseSetMatDiagType(cusparseMatDescr_t matrix, cusparseDiagType_t value) {
+  return set(matrix, &cusparseMatDescr::diagonal, value);
+}
 
 cusparseDiagType_t cusparseGetMatDiagType(cusparseMatDescr_t matrix) { return matrix->diagonal; }
 
-cusparseStatus_t cusparseSetMatIndexBase(cusparseMatDescr_t matrix, cusparseIndexBase_t value) { return set(matrix, &cusparseMatDescr::base, value); }
+cusparseStatus_t cusparseSetMatIndexBase(cusparseMatDescr_t matrix, cusparseIndexBase_t value) {
+  return set(matrix, &cusparseMatDescr::base, value);
+}
 
 cusparseIndexBase_t cusparseGetMatIndexBase(cusparseMatDescr_t matrix) { return matrix->base; }
 
-cusparseStatus_t cusparseCreateCsr(cusparseSpMatDescr_t* matrix, int64_t rows, int64_t columns, int64_t count, void* offsets, void* indices, void* values, cusparseIndexType_t offset_type, cusparseIndexType_t index_type, cusparseIndexBase_t base, cudaDataType type) { return create_sparse(matrix, CUSPARSE_FORMAT_CSR, rows, columns, count, offsets, indices, values, offset_type, index_type, base, type); }
+cusparseStatus_t cusparseCreateCsr(cusparseSpMatDescr_t* matrix, int64_t rows, int64_t columns, int64_t count,
+                                   void* offsets, void* indices, void* values, cusparseIndexType_t offset_type,
+                                   cusparseIndexType_t index_type, cusparseIndexBase_t base, cudaDataType type) {
+  return create_sparse(matrix, CUSPARSE_FORMAT_CSR, rows, columns, count, offsets, indices, values, offset_type,
+                       index_type, base, type);
+}
 
-cusparseStatus_t cusparseCreateCsc(cusparseSpMatDescr_t* matrix, int64_t rows, int64_t columns, int64_t count, void* offsets, void* indices, void* values, cusparseIndexType_t offset_type, cusparseIndexType_t index_type, cusparseIndexBase_t base, cudaDataType type) { return create_sparse(matrix, CUSPARSE_FORMAT_CSC, rows, columns, count, offsets, indices, values, offset_type, index_type, base, type); }
+cusparseStatus_t cusparseCreateCsc(cusparseSpMatDescr_t* matrix, int64_t rows, int64_t columns, int64_t count,
+                                   void* offsets, void* indices, void* values, cusparseIndexType_t offset_type,
+                                   cusparseIndexType_t index_type, cusparseIndexBase_t base, cudaDataType type) {
+  return create_sparse(matrix, CUSPARSE_FORMAT_CSC, rows, columns, count, offsets, indices, values, offset_type,
+                       index_type, base, type);
+}
 
-cusparseStatus_t cusparseCreateCoo(cusparseSpMatDescr_t* matrix, int64_t rows, int64_t columns, int64_t count, void* row_indices, void* column_indices, void* values, cusparseIndexType_t index_type, cusparseIndexBase_t base, cudaDataType type) { return create_sparse(matrix, CUSPARSE_FORMAT_COO, rows, columns, count, row_indices, column_indices, values, index_type, index_type, base, type); }
+cusparseStatus_t cusparseCreateCoo(cusparseSpMatDescr_t* matrix, int64_t rows, int64_t columns, int64_t count,
+                                   void* row_indices, void* column_indices, void* values,
+                                   cusparseIndexType_t index_type, cusparseIndexBase_t base, cudaDataType type) {
+  return create_sparse(matrix, CUSPARSE_FORMAT_COO, rows, columns, count, row_indices, column_indices, values,
+                       index_type, index_type, base, type);
+}
 
-cusparseStatus_t cusparseCreateSpVec(cusparseSpVecDescr_t* vector, int64_t size, int64_t count, void* indices, void* values, cusparseIndexType_t index_type, cusparseIndexBase_t base, cudaDataType type) { return create_sparse(vector, size, count, indices, values, index_type, base, type); }
+cusparseStatus_t cusparseCreateSpVec(cusparseSpVecDescr_t* vector, int64_t size, int64_t count, void* indices,
+                                     void* values, cusparseIndexType_t index_type, cusparseIndexBase_t base,
+                                     cudaDataType type) {
+  return create_sparse(vector, size, count, indices, values, index_type, base, type);
+}
 
-cusparseStatus_t cusparseCreateDnVec(cusparseDnVecDescr_t* vector, int64_t size, void* values, cudaDataType type) { return create_dense(vector, size, values, type); }
+cusparseStatus_t cusparseCreateDnVec(cusparseDnVecDescr_t* vector, int64_t size, void* values, cudaDataType type) {
+  return create_dense(vector, size, values, type);
+}
 
-cusparseStatus_t cusparseCreateDnMat(cusparseDnMatDescr_t* matrix, int64_t rows, int64_t columns, int64_t ld, void* values, cudaDataType type, cusparseOrder_t order) { return create_dense(matrix, rows, columns, ld, values, type, order); }
+cusparseStatus_t cusparseCreateDnMat(cusparseDnMatDescr_t* matrix, int64_t rows, int64_t columns, int64_t ld,
+                                     void* values, cudaDataType type, cusparseOrder_t order) {
+  return create_dense(matrix, rows, columns, ld, values, type, order);
+}
 
-cusparseStatus_t cusparseCreateConstCsr(cusparseConstSpMatDescr_t* matrix, int64_t rows, int64_t columns, int64_t count, const void* offsets, const void* indices, const void* values, cusparseIndexType_t offset_type, cusparseIndexType_t index_type, cusparseIndexBase_t base, cudaDataType type) { return create_sparse(matrix, CUSPARSE_FORMAT_CSR, rows, columns, count, offsets, indices, values, offset_type, index_type, base, type); }
+cusparseStatus_t cusparseCreateConstCsr(cusparseConstSpMatDescr_t* matrix, int64_t rows, int64_t columns, int64_t count,
+                                        const void* offsets, const void* indices, const void* values,
+                                        cusparseIndexType_t offset_type, cusparseIndexType_t index_type,
+                                        cusparseIndexBase_t base, cudaDataType type) {
+  return create_sparse(matrix, CUSPARSE_FORMAT_CSR, rows, columns, count, offsets, indices, values, offset_type,
+                       index_type, base, type);
+}
 
-cusparseStatus_t cusparseCreateConstCsc(cusparseConstSpMatDescr_t* matrix, int64_t rows, int64_t columns, int64_t count, const void* offsets, const void* indices, const void* values, cusparseIndexType_t offset_type, cusparseIndexType_t index_type, cusparseIndexBase_t base, cudaDataType type) { return create_sparse(matrix, CUSPARSE_FORMAT_CSC, rows, columns, count, offsets, indices, values, offset_type, index_type, base, type); }
+cusparseStatus_t cusparseCreateConstCsc(cusparseConstSpMatDescr_t* matrix, int64_t rows, int64_t columns, int64_t count,
+                                        const void* offsets, const void* indices, const void* values,
+                                        cusparseIndexType_t offset_type, cusparseIndexType_t index_type,
+                                        cusparseIndexBase_t base, cudaDataType type) {
+  return create_sparse(matrix, CUSPARSE_FORMAT_CSC, rows, columns, count, offsets, indices, values, offset_type,
+                       index_type, base, type);
+}
 
-cusparseStatus_t cusparseCreateConstCoo(cusparseConstSpMatDescr_t* matrix, int64_t rows, int64_t columns, int64_t count, const void* row_indices, const void* column_indices, const void* values, cusparseIndexType_t index_type, cusparseIndexBase_t base, cudaDataType type) { return create_sparse(matrix, CUSPARSE_FORMAT_COO, rows, columns, count, row_indices, column_indices, values, index_type, index_type, base, type); }
+cusparseStatus_t cusparseCreateConstCoo(cusparseConstSpMatDescr_t* matrix, int64_t rows, int64_t columns, int64_t count,
+                                        const void* row_indices, const void* column_indices, const void* values,
+                                        cusparseIndexType_t index_type, cusparseIndexBase_t base, cudaDataType type) {
+  return create_sparse(matrix, CUSPARSE_FORMAT_COO, rows, columns, count, row_indices, column_indices, values,
+                       index_type, index_type, base, type);
+}
 
-cusparseStatus_t cusparseCreateConstSpVec(cusparseConstSpVecDescr_t* vector, int64_t size, int64_t count, const void* indices, const void* values, cusparseIndexType_t index_type, cusparseIndexBase_t base, cudaDataType type) { return create_sparse(vector, size, count, indices, values, index_type, base, type); }
+cusparseStatus_t cusparseCreateConstSpVec(cusparseConstSpVecDescr_t* vector, int64_t size, int64_t count,
+                                          const void* indices, const void* values, cusparseIndexType_t index_type,
+                                          cusparseIndexBase_t base, cudaDataType type) {
+  return create_sparse(vector, size, count, indices, values, index_type, base, type);
+}
 
-cusparseStatus_t cusparseCreateConstDnVec(cusparseConstDnVecDescr_t* vector, int64_t size, const void* values, cudaDataType type) { return create_dense(vector, size, values, type); }
+cusparseStatus_t cusparseCreateConstDnVec(cusparseConstDnVecDescr_t* vector, int64_t size, const void* values,
+                                          cudaDataType type) {
+  return create_dense(vector, size, values, type);
+}
 
-cusparseStatus_t cusparseCreateConstDnMat(cusparseConstDnMatDescr_t* matrix, int64_t rows, int64_t columns, int64_t ld, const void* values, cudaDataType type, cusparseOrder_t order) { return create_dense(matrix, rows, columns, ld, values, type, order); }
+cusparseStatus_t cusparseCreateConstDnMat(cusparseConstDnMatDescr_t* matrix, int64_t rows, int64_t columns, int64_t ld,
+                                          const void* values, cudaDataType type, cusparseOrder_t order) {
+  return create_dense(matrix, rows, columns, ld, values, type, order);
+}
 
 cusparseStatus_t cusparseDestroySpVec(cusparseConstSpVecDescr_t object) { return destroy(object); }
 
-cusparseStatus_t cusparseSpVecGetValues(cusparseSpVecDescr_t object, void** values) { return get(object, &cusparseSpVecDescr::values, values); }
+cusparseStatus_t cusparseSpVecGetValues(cusparseSpVecDescr_t object, void** values) {
+  return get(object, &cusparseSpVecDescr::values, values);
+}
 
-cusparseStatus_t cusparseSpVecSetValues(cusparseSpVecDescr_t object, void* values) { return set(object, &cusparseSpVecDescr::values, values); }
+cusparseStatus_t cusparseSpVecSetValues(cusparseSpVecDescr_t object, void* values) {
+  return set(object, &cusparseSpVecDescr::values, values);
+}
 
 cusparseStatus_t cusparseDestroyDnVec(cusparseConstDnVecDescr_t object) { return destroy(object); }
 
-cusparseStatus_t cusparseDnVecGetValues(cusparseDnVecDescr_t object, void** values) { return get(object, &cusparseDnVecDescr::values, values); }
+cusparseStatus_t cusparseDnVecGetValues(cusparseDnVecDescr_t object, void** values) {
+  return get(object, &cusparseDnVecDescr::values, values);
+}
 
-cusparseStatus_t cusparseDnVecSetValues(cusparseDnVecDescr_t object, void* values) { return set(object, &cusparseDnVecDescr::values, values); }
+cusparseStatus_t cusparseDnVecSetValues(cusparseDnVecDescr_t object, void* values) {
+  return set(object, &cusparseDnVecDescr::values, values);
+}
 
 cusparseStatus_t cusparseDestroySpMat(cusparseConstSpMatDescr_t object) { return destroy(object); }
 
-cusparseStatus_t cusparseSpMatGetValues(cusparseSpMatDescr_t object, void** values) { return get(object, &cusparseSpMatDescr::values, values); }
+cusparseStatus_t cusparseSpMatGetValues(cusparseSpMatDescr_t object, void** values) {
+  return get(object, &cusparseSpMatDescr::values, values);
+}
 
-cusparseStatus_t cusparseSpMatSetValues(cusparseSpMatDescr_t object, void* values) { return set(object, &cusparseSpMatDescr::values, values); }
+cusparseStatus_t cusparseSpMatSetValues(cusparseSpMatDescr_t object, void* values) {
+  return set(object, &cusparseSpMatDescr::values, values);
+}
 
 cusparseStatus_t cusparseDestroyDnMat(cusparseConstDnMatDescr_t object) { return destroy(object); }
 
-cusparseStatus_t cusparseDnMatGetValues(cusparseDnMatDescr_t object, void** values) { return get(object, &cusparseDnMatDescr::values, values); }
+cusparseStatus_t cusparseDnMatGetValues(cusparseDnMatDescr_t object, void** values) {
+  return get(object, &cusparseDnMatDescr::values, values);
+}
 
-cusparseStatus_t cusparseDnMatSetValues(cusparseDnMatDescr_t object, void* values) { return set(object, &cusparseDnMatDescr::values, values); }
+cusparseStatus_t cusparseDnMatSetValues(cusparseDnMatDescr_t object, void* values) {
+  return set(object, &cusparseDnMatDescr::values, values);
+}
 
-cusparseStatus_t cusparseSpMatGetFormat(cusparseConstSpMatDescr_t matrix, cusparseFormat_t* value) { return get(matrix, &cusparseSpMatDescr::format, value); }
+cusparseStatus_t cusparseSpMatGetFormat(cusparseConstSpMatDescr_t matrix, cusparseFormat_t* value) {
+  return get(matrix, &cusparseSpMatDescr::format, value);
+}
 
-cusparseStatus_t cusparseSpMatGetIndexBase(cusparseConstSpMatDescr_t matrix, cusparseIndexBase_t* value) { return get(matrix, &cusparseSpMatDescr::base, value); }
+cusparseStatus_t cusparseSpMatGetIndexBase(cusparseConstSpMatDescr_t matrix, cusparseIndexBase_t* value) {
+  return get(matrix, &cusparseSpMatDescr::base, value);
+}
 
-cusparseStatus_t cusparseSpMatGetStridedBatch(cusparseConstSpMatDescr_t matrix, int* value) { return get(matrix, &cusparseSpMatDescr::batch_count, value); }
+cusparseStatus_t cusparseSpMatGetStridedBatch(cusparseConstSpMatDescr_t matrix, int* value) {
+  return get(matrix, &cusparseSpMatDescr::batch_count, value);
+}
 
-cusparseStatus_t cusparseCsrSetPointers(cusparseSpMatDescr_t matrix, void* major, void* minor, void* values) { return set_pointers(matrix, CUSPARSE_FORMAT_CSR, major, minor, values); }
+cusparseStatus_t cusparseCsrSetPointers(cusparseSpMatDescr_t matrix, void* major, void* minor, void* values) {
+  return set_pointers(matrix, CUSPARSE_FORMAT_CSR, major, minor, values);
+}
 
-cusparseStatus_t cusparseCsrGet(cusparseSpMatDescr_t matrix, int64_t* rows, int64_t* columns, int64_t* count, void** major, void** minor, void** values, cusparseIndexType_t* offset_type, cusparseIndexType_t* index_type, cusparseIndexBase_t* base, cudaDataType* type) { return get_sparse(matrix, CUSPARSE_FORMAT_CSR, rows, columns, count, major, minor, values, offset_type, index_type, base, type); }
+cusparseStatus_t cusparseCsrGet(cusparseSpMatDescr_t matrix, int64_t* rows, int64_t* columns, int64_t* count,
+                                void** major, void** minor, void** values, cusparseIndexType_t* offset_type,
+                                cusparseIndexType_t* index_type, cusparseIndexBase_t* base, cudaDataType* type) {
+  return get_sparse(matrix, CUSPARSE_FORMAT_CSR, rows, columns, count, major, minor, values, offset_type, index_type,
+                    base, type);
+}
 
-cusparseStatus_t cusparseCscSetPointers(cusparseSpMatDescr_t matrix, void* major, void* minor, void* values) { return set_pointers(matrix, CUSPARSE_FORMAT_CSC, major, minor, values); }
+cusparseStatus_t cusparseCscSetPointers(cusparseSpMatDescr_t matrix, void* major, void* minor, void* values) {
+  return set_pointers(matrix, CUSPARSE_FORMAT_CSC, major, minor, values);
+}
 
-cusparseStatus_t cusparseCscGet(cusparseSpMatDescr_t matrix, int64_t* rows, int64_t* columns, int64_t* count, void** major, void** minor, void** values, cusparseIndexType_t* offset_type, cusparseIndexType_t* index_type, cusparseIndexBase_t* base, cudaDataType* type) { return get_sparse(matrix, CUSPARSE_FORMAT_CSC, rows, columns, count, major, minor, values, offset_type, index_type, base, type); }
+cusparseStatus_t cusparseCscGet(cusparseSpMatDescr_t matrix, int64_t* rows, int64_t* columns, int64_t* count,
+                                void** major, void** minor, void** values, cusparseIndexType_t* offset_type,
+                                cusparseIndexType_t* index_type, cusparseIndexBase_t* base, cudaDataType* type) {
+  return get_sparse(matrix, CUSPARSE_FORMAT_CSC, rows, columns, count, major, minor, values, offset_type, index_type,
+                    base, type);
+}
 
-cusparseStatus_t cusparseCooSetPointers(cusparseSpMatDescr_t matrix, void* major, void* minor, void* values) { return set_pointers(matrix, CUSPARSE_FORMAT_COO, major, minor, values); }
+cusparseStatus_t cusparseCooSetPointers(cusparseSpMatDescr_t matrix, void* major, void* minor, void* values) {
+  return set_pointers(matrix, CUSPARSE_FORMAT_COO, major, minor, values);
+}
 
-cusparseStatus_t cusparseCooGet(cusparseSpMatDescr_t matrix, int64_t* rows, int64_t* columns, int64_t* count, void** major, void** minor, void** values, cusparseIndexType_t* index_type, cusparseIndexBase_t* base, cudaDataType* type) { return get_sparse(matrix, CUSPARSE_FORMAT_COO, rows, columns, count, major, minor, values, nullptr, index_type, base, type); }
+cusparseStatus_t cusparseCooGet(cusparseSpMatDescr_t matrix, int64_t* rows, int64_t* columns, int64_t* count,
+                                void** major, void** minor, void** values, cusparseIndexType_t* index_type,
+                                cusparseIndexBase_t* base, cudaDataType* type) {
+  return get_sparse(matrix, CUSPARSE_FORMAT_COO, rows, columns, count, major, minor, values, nullptr, index_type, base,
+                    type);
+}
 
-cusparseStatus_t cusparseCsrSetStridedBatch(cusparseSpMatDescr_t matrix, int count, int64_t offset_stride, int64_t entry_stride) { return set_batch(matrix, count, offset_stride, entry_stride); }
+cusparseStatus_t cusparseCsrSetStridedBatch(cusparseSpMatDescr_t matrix, int count, int64_t offset_stride,
+                                            int64_t entry_stride) {
+  return set_batch(matrix, count, offset_stride, entry_stride);
+}
 
-cusparseStatus_t cusparseCooSetStridedBatch(cusparseSpMatDescr_t matrix, int count, int64_t stride) { return set_batch(matrix, count, stride, stride); }
-
+cusparseStatus_t cusparseCooSetStridedBatch(cusparseSpMatDescr_t matrix, int count, int64_t stride) {
+  return set_batch(matrix, count, stride, stride);
+}

@@ -80,13 +80,15 @@ T& given(T* pointer) {
 // Indices may have 64 bits, but the kernels count in 32.
 inline int counted(int64_t count) {
   require(count >= 0);
-  if (count >= INT_MAX) numerics::refuse_unimplemented("a size above 2^31 - 2 in cuSPARSE", CUSPARSE_STATUS_NOT_SUPPORTED);
+  if (count >= INT_MAX)
+    numerics::refuse_unimplemented("a size above 2^31 - 2 in cuSPARSE", CUSPARSE_STATUS_NOT_SUPPORTED);
   return static_cast<int>(count);
 }
 
 template <typename Body>
 cusparseStatus_t call(const Body& body) {
-  return numerics::status_of<cusparseStatus_t>({CUSPARSE_STATUS_ALLOC_FAILED, CUSPARSE_STATUS_ARCH_MISMATCH, CUSPARSE_STATUS_EXECUTION_FAILED}, body);
+  return numerics::status_of<cusparseStatus_t>(
+      {CUSPARSE_STATUS_ALLOC_FAILED, CUSPARSE_STATUS_ARCH_MISMATCH, CUSPARSE_STATUS_EXECUTION_FAILED}, body);
 }
 
 template <typename Body>

@@ -14,9 +14,11 @@ struct csric02Info : csrilu02Info {};
 namespace wavecc::sparse {
 
 template <typename T>
-Sparse<NumberOf<T>> square(int n, int count, const cusparseMatDescr* description, const T* values, const int* offsets, const int* columns) {
+Sparse<NumberOf<T>> square(int n, int count, const cusparseMatDescr* description, const T* values, const int* offsets,
+                           const int* columns) {
   require(given(description).type == CUSPARSE_MATRIX_TYPE_GENERAL, CUSPARSE_STATUS_MATRIX_TYPE_NOT_SUPPORTED);
-  const Pattern pattern = {counted(n), n, counted(count), indices_at(offsets, description->base), indices_at(columns, description->base)};
+  const Pattern pattern = {counted(n), n, counted(count), indices_at(offsets, description->base),
+                           indices_at(columns, description->base)};
   return {pattern, reinterpret_cast<NumberOf<T>*>(const_cast<T*>(values))};
 }
 
@@ -55,13 +57,16 @@ void factor(Method method, const Sparse<T> a, const csrilu02Info& info, cudaStre
       if (pivot == kNoEntry) continue;
       T value = a.values[entry];
       if (method == Method::Cholesky)
-        intersect(a, start, entry, a.major[above], pivot, [&](int own, int other) { value -= a.values[own] * conjugate(a.values[other]); });
+        intersect(a, start, entry, a.major[above], pivot,
+                  [&](int own, int other) { value -= a.values[own] * conjugate(a.values[other]); });
       a.values[entry] = value = value / a.values[pivot];
       squares += square_of(value);
       if (method == Method::Lu)
-        intersect(a, entry + 1, end, pivot + 1, a.major[above + 1], [&](int own, int other) { a.values[own] -= value * a.values[other]; });
+        intersect(a, entry + 1, end, pivot + 1, a.major[above + 1],
+                  [&](int own, int other) { a.values[own] -= value * a.values[other]; });
     }
-    if (diagonal != kNoEntry && method == Method::Cholesky) a.values[diagonal] = sqrt(real_part(a.values[diagonal]) - squares);
+    if (diagonal != kNoEntry && method == Method::Cholesky)
+      a.values[diagonal] = sqrt(real_part(a.values[diagonal]) - squares);
     if (diagonal == kNoEntry || !(size_of(a.values[diagonal]) > 0)) atomicMin(first_zero, row);
   });
 }
@@ -84,14 +89,56 @@ cusparseStatus_t cusparseCreateCsrilu02Info(csrilu02Info_t* info) { return creat
 
 cusparseStatus_t cusparseDestroyCsrilu02Info(csrilu02Info_t info) { return destroy(info); }
 
-cusparseStatus_t cusparseXcsrilu02_zeroPivot(cusparseHandle_t handle, csrilu02Info_t info, int* position) { return find_zero_pivot(handle, info, position); }
+cusparseStatus_t cusparseXcsrilu02_zeroPivot(cusparseHandle_t handle, csrilu02Info_t info, int* position) {
+  return find_zero_pivot(handle, info, position);
+}
 
 cusparseStatus_t cusparseCreateCsric02Info(csric02Info_t* info) { return create(info); }
 
 cusparseStatus_t cusparseDestroyCsric02Info(csric02Info_t info) { return destroy(info); }
 
-cusparseStatus_t cusparseXcsric02_zeroPivot(cusparseHandle_t handle, csric02Info_t info, int* position) { return find_zero_pivot(handle, info, position); }
+cusparseStatus_t cusparseXcsric02_zeroPivot(cusparseHandle_t handle, csric02Info_t info, int* position) {
+  return find_zero_pivot(handle, info, position);
+}
 
-#define ROUTINES(S, T) cusparseStatus_t cusparse##S##csrilu02_bufferSize(cusparseHandle_t handle, int n, int count, cusparseMatDescr_t description, T* values, const int* offsets, const int* columns, csrilu02Info_t info, int* size) { return call(handle, [&] { ask_for_buffer(size); }); } cusparseStatus_t cusparse##S##csrilu02_analysis(cusparseHandle_t handle, int n, int count, cusparseMatDescr_t description, const T* values, const int* offsets, const int* columns, csrilu02Info_t info, cusparseSolvePolicy_t policy, void* buffer) { return call(handle, [&] { analyse(square(n, count, description, values, offsets, columns), given(info), handle->stream); }); } cusparseStatus_t cusparse##S##csrilu02(cusparseHandle_t handle, int n, int count, cusparseMatDescr_t description, T* values, const int* offsets, const int* columns, csrilu02Info_t info, cusparseSolvePolicy_t policy, void* buffer) { return call(handle, [&] { factor(Method::Lu, square(n, count, description, values, offsets, columns), given(info), handle->stream); }); } cusparseStatus_t cusparse##S##csric02_bufferSize(cusparseHandle_t handle, int n, int count, cusparseMatDescr_t description, T* values, const int* offsets, const int* columns, csric02Info_t info, int* size) { return call(handle, [&] { ask_for_buffer(size); }); } cusparseStatus_t cusparse##S##csric02_analysis(cusparseHandle_t handle, int n, int count, cusparseMatDescr_t description, const T* values, const int* offsets, const int* columns, csric02Info_t info, cusparseSolvePolicy_t policy, void* buffer) { return call(handle, [&] { analyse(square(n, count, description, values, offsets, columns), given(info), handle->stream); }); } cusparseStatus_t cusparse##S##csric02(cusparseHandle_t handle, int n, int count, cusparseMatDescr_t description, T* values, const int* offsets, const int* columns, csric02Info_t info, cusparseSolvePolicy_t policy, void* buffer) { return call(handle, [&] { factor(Method::Cholesky, square(n, count, description, values, offsets, columns), given(info), handle->stream); }); }
+#define ROUTINES(S, T)                                                                                                \
+  cusparseStatus_t cusparse##S##csrilu02_bufferSize(cusparseHandle_t handle, int n, int count,                        \
+                                                    cusparseMatDescr_t description, T* values, const int* offsets,    \
+                                                    const int* columns, csrilu02Info_t info, int* size) {             \
+    return call(handle, [&] { ask_for_buffer(size); });                                                               \
+  }                                                                                                                   \
+  cusparseStatus_t cusparse##S##csrilu02_analysis(                                                                    \
+      cusparseHandle_t handle, int n, int count, cusparseMatDescr_t description, const T* values, const int* offsets, \
+      const int* columns, csrilu02Info_t info, cusparseSolvePolicy_t policy, void* buffer) {                          \
+    return call(handle, [&] {                                                                                         \
+      analyse(square(n, count, description, values, offsets, columns), given(info), handle->stream);                  \
+    });                                                                                                               \
+  }                                                                                                                   \
+  cusparseStatus_t cusparse##S##csrilu02(cusparseHandle_t handle, int n, int count, cusparseMatDescr_t description,   \
+                                         T* values, const int* offsets, const int* columns, csrilu02Info_t info,      \
+                                         cusparseSolvePolicy_t policy, void* buffer) {                                \
+    return call(handle, [&] {                                                                                         \
+      factor(Method::Lu, square(n, count, description, values, offsets, columns), given(info), handle->stream);       \
+    });                                                                                                               \
+  }                                                                                                                   \
+  cusparseStatus_t cusparse##S##csric02_bufferSize(cusparseHandle_t handle, int n, int count,                         \
+                                                   cusparseMatDescr_t description, T* values, const int* offsets,     \
+                                                   const int* columns, csric02Info_t info, int* size) {               \
+    return call(handle, [&] { ask_for_buffer(size); });                                                               \
+  }                                                                                                                   \
+  cusparseStatus_t cusparse##S##csric02_analysis(                                                                     \
+      cusparseHandle_t handle, int n, int count, cusparseMatDescr_t description, const T* values, const int* offsets, \
+      const int* columns, csric02Info_t info, cusparseSolvePolicy_t policy, void* buffer) {                           \
+    return call(handle, [&] {                                                                                         \
+      analyse(square(n, count, description, values, offsets, columns), given(info), handle->stream);                  \
+    });                                                                                                               \
+  }                                                                                                                   \
+  cusparseStatus_t cusparse##S##csric02(cusparseHandle_t handle, int n, int count, cusparseMatDescr_t description,    \
+                                        T* values, const int* offsets, const int* columns, csric02Info_t info,        \
+                                        cusparseSolvePolicy_t policy, void* buffer) {                                 \
+    return call(handle, [&] {                                                                                         \
+      factor(Method::Cholesky, square(n, count, description, values, offsets, columns), given(info), handle->stream); \
+    });                                                                                                               \
+  }
 
 __WAVECC_SPARSE_TYPES(ROUTINES)

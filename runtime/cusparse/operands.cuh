@@ -20,12 +20,15 @@ struct Indices {
   // The lower half of a wide index is all of it.
   __device__ int operator[](long long at) const { return static_cast<const int*>(data)[at << is_wide] - base; }
   __device__ void set(long long at, int index) const {
-    if (is_wide) static_cast<long long*>(data)[at] = index + base;
-    else static_cast<int*>(data)[at] = index + base;
+    if (is_wide)
+      static_cast<long long*>(data)[at] = index + base;
+    else
+      static_cast<int*>(data)[at] = index + base;
   }
 };
 
-inline Indices indices_at(const void* data, int base, cusparseIndexType_t type = CUSPARSE_INDEX_32I, long long skipped = 0) {
+inline Indices indices_at(const void* data, int base, cusparseIndexType_t type = CUSPARSE_INDEX_32I,
+                          long long skipped = 0) {
   const bool is_wide = type == CUSPARSE_INDEX_64I;
   return {static_cast<int*>(const_cast<void*>(data)) + (skipped << is_wide), base, is_wide};
 }
@@ -36,8 +39,10 @@ __device__ int first_failing(int count, const Test& holds) {
   int first = 0;
   while (first < count) {
     const int middle = first + (count - first) / 2;
-    if (holds(middle)) first = middle + 1;
-    else count = middle;
+    if (holds(middle))
+      first = middle + 1;
+    else
+      count = middle;
   }
   return first;
 }
@@ -61,10 +66,13 @@ struct Pattern {
 
   __host__ __device__ int lines() const { return order == Major::Row ? rows : columns; }
   __device__ Place place_of(int entry) const {
-    const int line = is_compressed ? first_failing(lines(), [&](int index) { return major[index + 1] <= entry; }) : major[entry];
+    const int line =
+        is_compressed ? first_failing(lines(), [&](int index) { return major[index + 1] <= entry; }) : major[entry];
     return order == Major::Row ? Place{line, minor[entry]} : Place{minor[entry], line};
   }
-  Pattern transposed() const { return {columns, rows, count, major, minor, order == Major::Row ? Major::Column : Major::Row, is_compressed}; }
+  Pattern transposed() const {
+    return {columns, rows, count, major, minor, order == Major::Row ? Major::Column : Major::Row, is_compressed};
+  }
   bool is_csr() const { return is_compressed && order == Major::Row; }
 };
 
@@ -74,9 +82,13 @@ inline bool is_transposed(cusparseOperation_t operation) {
 }
 
 inline Pattern pattern_of(const cusparseSpMatDescr& matrix, cusparseOperation_t operation = {}, int batch = 0) {
-  const Pattern stored = {matrix.rows, matrix.columns, matrix.count, indices_at(matrix.major, matrix.base, matrix.major_type, batch * matrix.major_stride),
+  const Pattern stored = {matrix.rows,
+                          matrix.columns,
+                          matrix.count,
+                          indices_at(matrix.major, matrix.base, matrix.major_type, batch * matrix.major_stride),
                           indices_at(matrix.minor, matrix.base, matrix.minor_type, batch * matrix.entry_stride),
-                          matrix.format == CUSPARSE_FORMAT_CSC ? Major::Column : Major::Row, matrix.format != CUSPARSE_FORMAT_COO};
+                          matrix.format == CUSPARSE_FORMAT_CSC ? Major::Column : Major::Row,
+                          matrix.format != CUSPARSE_FORMAT_COO};
   return is_transposed(operation) ? stored.transposed() : stored;
 }
 
@@ -98,7 +110,8 @@ Sparse<T> operand(const cusparseSpMatDescr& matrix, cusparseOperation_t operatio
   require_type(matrix.type, kDataType<T>);
   if (matrix.batch_count == 1) batch = 0;
   require(batch < matrix.batch_count);
-  return {pattern_of(matrix, operation, batch), static_cast<T*>(matrix.values) + batch * matrix.entry_stride, operation == CUSPARSE_OPERATION_CONJUGATE_TRANSPOSE};
+  return {pattern_of(matrix, operation, batch), static_cast<T*>(matrix.values) + batch * matrix.entry_stride,
+          operation == CUSPARSE_OPERATION_CONJUGATE_TRANSPOSE};
 }
 
 template <typename T>
@@ -107,7 +120,8 @@ Dense<T> operand(const cusparseDnMatDescr& matrix, cusparseOperation_t operation
   if (matrix.batch_count == 1) batch = 0;
   require(batch < matrix.batch_count);
   const T* values = static_cast<T*>(matrix.values) + batch * matrix.batch_stride;
-  const Dense<T> stored = matrix.order == CUSPARSE_ORDER_COL ? blas::dense(values, matrix.rows, matrix.columns, matrix.leading_dimension)
+  const Dense<T> stored = matrix.order == CUSPARSE_ORDER_COL
+                              ? blas::dense(values, matrix.rows, matrix.columns, matrix.leading_dimension)
                               : blas::dense(values, matrix.columns, matrix.rows, matrix.leading_dimension).transposed();
   if (!is_transposed(operation)) return stored;
   return operation == CUSPARSE_OPERATION_TRANSPOSE ? stored.transposed() : stored.adjoint();
@@ -128,7 +142,8 @@ Scalar scalar(cusparseHandle_t handle, const void* pointer) {
 template <typename Body>
 cusparseStatus_t call(cusparseHandle_t handle, cudaDataType type, const Body& body) {
   return call(handle, [&] {
-    if (!with_number(type, body)) refuse_unimplemented("cuSPARSE on other than floats and doubles", CUSPARSE_STATUS_NOT_SUPPORTED);
+    if (!with_number(type, body))
+      refuse_unimplemented("cuSPARSE on other than floats and doubles", CUSPARSE_STATUS_NOT_SUPPORTED);
   });
 }
 

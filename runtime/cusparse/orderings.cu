@@ -17,7 +17,8 @@ void write_pattern(const Sorted sorted, const Pattern result, cudaStream_t strea
 // Values are only moved, so all that matters of their type is its size.
 void permute(const Sorted sorted, const void* from, void* to, int words, cudaStream_t stream) {
   for_each(sorted.count, words, 1, stream, [=] __device__(long long entry, int word, int) {
-    static_cast<int*>(to)[entry * words + word] = static_cast<const int*>(from)[1LL * sorted.order[entry] * words + word];
+    static_cast<int*>(to)[entry * words + word] =
+        static_cast<const int*>(from)[1LL * sorted.order[entry] * words + word];
   });
 }
 
@@ -60,15 +61,22 @@ void expand(const Indices offsets, int count, int row_count, const Indices rows,
 
 using namespace wavecc::sparse;
 
-cusparseStatus_t cusparseCsr2cscEx2_bufferSize(cusparseHandle_t handle, int m, int n, int count, const void* values, const int* offsets, const int* columns, void* new_values, int* new_offsets, int* rows, cudaDataType type, cusparseAction_t action, cusparseIndexBase_t base, cusparseCsr2CscAlg_t algorithm, size_t* size) {
+cusparseStatus_t cusparseCsr2cscEx2_bufferSize(cusparseHandle_t handle, int m, int n, int count, const void* values,
+                                               const int* offsets, const int* columns, void* new_values,
+                                               int* new_offsets, int* rows, cudaDataType type, cusparseAction_t action,
+                                               cusparseIndexBase_t base, cusparseCsr2CscAlg_t algorithm, size_t* size) {
   return call(handle, [&] { ask_for_buffer(size); });
 }
 
-cusparseStatus_t cusparseCsr2cscEx2(cusparseHandle_t handle, int m, int n, int count, const void* values, const int* offsets, const int* columns, void* new_values, int* new_offsets, int* rows, cudaDataType type, cusparseAction_t action, cusparseIndexBase_t base, cusparseCsr2CscAlg_t algorithm, void* buffer) {
+cusparseStatus_t cusparseCsr2cscEx2(cusparseHandle_t handle, int m, int n, int count, const void* values,
+                                    const int* offsets, const int* columns, void* new_values, int* new_offsets,
+                                    int* rows, cudaDataType type, cusparseAction_t action, cusparseIndexBase_t base,
+                                    cusparseCsr2CscAlg_t algorithm, void* buffer) {
   return call(handle, type, [&](auto zero) {
     const Sorting sorting(compressed(m, n, count, offsets, columns, base).transposed(), handle->stream);
     write_pattern(*sorting, compressed(n, m, count, new_offsets, rows, base), handle->stream);
-    if (action == CUSPARSE_ACTION_NUMERIC) permute(*sorting, values, new_values, sizeof zero / sizeof(int), handle->stream);
+    if (action == CUSPARSE_ACTION_NUMERIC)
+      permute(*sorting, values, new_values, sizeof zero / sizeof(int), handle->stream);
   });
 }
 
@@ -76,38 +84,53 @@ cusparseStatus_t cusparseCreateIdentityPermutation(cusparseHandle_t handle, int 
   return call(handle, [&] { count_up(permutation, counted(n), handle->stream); });
 }
 
-cusparseStatus_t cusparseXcoo2csr(cusparseHandle_t handle, const int* rows, int count, int m, int* offsets, cusparseIndexBase_t base) {
-  return call(handle, [&] { compress(indices_at(rows, base), counted(count), counted(m), indices_at(offsets, base), handle->stream); });
+cusparseStatus_t cusparseXcoo2csr(cusparseHandle_t handle, const int* rows, int count, int m, int* offsets,
+                                  cusparseIndexBase_t base) {
+  return call(handle, [&] {
+    compress(indices_at(rows, base), counted(count), counted(m), indices_at(offsets, base), handle->stream);
+  });
 }
 
-cusparseStatus_t cusparseXcsr2coo(cusparseHandle_t handle, const int* offsets, int count, int m, int* rows, cusparseIndexBase_t base) {
-  return call(handle, [&] { expand(indices_at(offsets, base), counted(count), counted(m), indices_at(rows, base), handle->stream); });
+cusparseStatus_t cusparseXcsr2coo(cusparseHandle_t handle, const int* offsets, int count, int m, int* rows,
+                                  cusparseIndexBase_t base) {
+  return call(handle, [&] {
+    expand(indices_at(offsets, base), counted(count), counted(m), indices_at(rows, base), handle->stream);
+  });
 }
 
-cusparseStatus_t cusparseXcsrsort_bufferSizeExt(cusparseHandle_t handle, int m, int n, int count, const int* offsets, const int* columns, size_t* size) {
+cusparseStatus_t cusparseXcsrsort_bufferSizeExt(cusparseHandle_t handle, int m, int n, int count, const int* offsets,
+                                                const int* columns, size_t* size) {
   return call(handle, [&] { ask_for_buffer(size); });
 }
 
-cusparseStatus_t cusparseXcscsort_bufferSizeExt(cusparseHandle_t handle, int m, int n, int count, const int* offsets, const int* rows, size_t* size) {
+cusparseStatus_t cusparseXcscsort_bufferSizeExt(cusparseHandle_t handle, int m, int n, int count, const int* offsets,
+                                                const int* rows, size_t* size) {
   return call(handle, [&] { ask_for_buffer(size); });
 }
 
-cusparseStatus_t cusparseXcoosort_bufferSizeExt(cusparseHandle_t handle, int m, int n, int count, const int* rows, const int* columns, size_t* size) {
+cusparseStatus_t cusparseXcoosort_bufferSizeExt(cusparseHandle_t handle, int m, int n, int count, const int* rows,
+                                                const int* columns, size_t* size) {
   return call(handle, [&] { ask_for_buffer(size); });
 }
 
-cusparseStatus_t cusparseXcsrsort(cusparseHandle_t handle, int m, int n, int count, cusparseMatDescr_t description, const int* offsets, int* columns, int* permutation, void* buffer) {
-  return call(handle, [&] { sort_in_place(compressed(m, n, count, offsets, columns, given(description).base), permutation, handle->stream); });
+cusparseStatus_t cusparseXcsrsort(cusparseHandle_t handle, int m, int n, int count, cusparseMatDescr_t description,
+                                  const int* offsets, int* columns, int* permutation, void* buffer) {
+  return call(handle, [&] {
+    sort_in_place(compressed(m, n, count, offsets, columns, given(description).base), permutation, handle->stream);
+  });
 }
 
-cusparseStatus_t cusparseXcscsort(cusparseHandle_t handle, int m, int n, int count, cusparseMatDescr_t description, const int* offsets, int* rows, int* permutation, void* buffer) {
+cusparseStatus_t cusparseXcscsort(cusparseHandle_t handle, int m, int n, int count, cusparseMatDescr_t description,
+                                  const int* offsets, int* rows, int* permutation, void* buffer) {
   return cusparseXcsrsort(handle, n, m, count, description, offsets, rows, permutation, buffer);
 }
 
-cusparseStatus_t cusparseXcoosortByRow(cusparseHandle_t handle, int m, int n, int count, int* rows, int* columns, int* permutation, void* buffer) {
+cusparseStatus_t cusparseXcoosortByRow(cusparseHandle_t handle, int m, int n, int count, int* rows, int* columns,
+                                       int* permutation, void* buffer) {
   return call(handle, [&] { sort_in_place(coordinates(m, n, count, rows, columns), permutation, handle->stream); });
 }
 
-cusparseStatus_t cusparseXcoosortByColumn(cusparseHandle_t handle, int m, int n, int count, int* rows, int* columns, int* permutation, void* buffer) {
+cusparseStatus_t cusparseXcoosortByColumn(cusparseHandle_t handle, int m, int n, int count, int* rows, int* columns,
+                                          int* permutation, void* buffer) {
   return cusparseXcoosortByRow(handle, n, m, count, columns, rows, permutation, buffer);
 }

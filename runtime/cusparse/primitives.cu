@@ -29,7 +29,9 @@ void run_with_memory(cudaStream_t stream, const Algorithm& algorithm) {
 }
 
 void scan(long long* numbers, int count, cudaStream_t stream) {
-  run_with_memory(stream, [&](void* memory, size_t& bytes) { return cub::DeviceScan::ExclusiveSum(memory, bytes, numbers, numbers, count, stream); });
+  run_with_memory(stream, [&](void* memory, size_t& bytes) {
+    return cub::DeviceScan::ExclusiveSum(memory, bytes, numbers, numbers, count, stream);
+  });
 }
 
 void sort(const Key* keys, Key* sorted, int* order, int count, Key limit, cudaStream_t stream) {
@@ -38,7 +40,8 @@ void sort(const Key* keys, Key* sorted, int* order, int count, Key limit, cudaSt
   int* const places = memory.get();
   for_each(count, stream, [=] __device__(long long index) { places[index] = index; });
   run_with_memory(stream, [&](void* working, size_t& bytes) {
-    return cub::DeviceRadixSort::SortPairs(working, bytes, keys, sorted, places, order, count, 0, std::bit_width(limit), stream);
+    return cub::DeviceRadixSort::SortPairs(working, bytes, keys, sorted, places, order, count, 0, std::bit_width(limit),
+                                           stream);
   });
 }
 

@@ -1,8 +1,9 @@
 // A sparse matrix times a dense vector or matrix.
 //
 // CSR is cut into tiles that have equally many entries and ends of rows together, so no length of row upsets the
-// balance (Merrill and Garland, "Merge-based parallel sparse matrix-vector multiplication", 2016). A tile writes the rows
-// that end in it, and leaves a carry for the one that goes on. Sums have a fixed order. Other forms add atomically.
+// balance (Merrill and Garland, "Merge-based parallel sparse matrix-vector multiplication", 2016). A tile writes the
+// rows that end in it, and leaves a carry for the one that goes on. Sums have a fixed order. Other forms add
+// atomically.
 #include "runtime/cusparse/operands.cuh"
 #include "runtime/numerics/collective.cuh"
 
@@ -61,13 +62,16 @@ __global__ void __launch_bounds__(kBlock) multiply_tile(const Product<T> product
   const int lanes = 1 << shift, lane = threadIdx.x & (lanes - 1);
   for (int done = 0; done < rows; done += kBlock >> shift) {
     const int index = done + (threadIdx.x >> shift), row = first_row + min(index, rows - 1);
-    const int start = max(a.major[row] - first, 0), end = min(a.major[min(row + 1, a.rows)] - first, index < rows ? count : 0);
+    const int start = max(a.major[row] - first, 0),
+              end = min(a.major[min(row + 1, a.rows)] - first, index < rows ? count : 0);
     T sum = 0;
     for (int term = start + lane; term < end; term += lanes) sum += terms[term];
     for (int difference = 1; difference < lanes; difference *= 2) sum += from_partner(sum, difference);
     if (lane != 0 || index >= rows) continue;
-    if (row == last_row) product.carries[blockIdx.x] = sum;
-    else product.write(row, 0, sum);
+    if (row == last_row)
+      product.carries[blockIdx.x] = sum;
+    else
+      product.write(row, 0, sum);
   }
 }
 
@@ -82,7 +86,8 @@ void multiply_rows(Product<T> product, cudaStream_t stream) {
   product.first_rows = first_rows.get();
   product.carries = carries.get();
   for_each(tiles + 1, stream, [=] __device__(long long tile) {
-    product.first_rows[tile] = first_failing(product.a.rows, [&](int row) { return row + 1LL + product.a.major[row + 1] <= tile * product.tile_size; });
+    product.first_rows[tile] = first_failing(
+        product.a.rows, [&](int row) { return row + 1LL + product.a.major[row + 1] <= tile * product.tile_size; });
   });
 
   if (is_vector) {
@@ -95,8 +100,10 @@ void multiply_rows(Product<T> product, cudaStream_t stream) {
         T sum = 0;
         for (const int end = row < last_row ? product.a.major[row + 1] : last_entry; entry < end; ++entry)
           sum += product.a.value(entry) * product.b[0].get(product.a.minor[entry], column);
-        if (row < last_row) product.write(row, column, sum);
-        else product.carries[1LL * tile * columns + column] = sum;
+        if (row < last_row)
+          product.write(row, column, sum);
+        else
+          product.carries[1LL * tile * columns + column] = sum;
       }
     });
   }
@@ -113,8 +120,10 @@ void multiply_rows(Product<T> product, cudaStream_t stream) {
 
 template <typename T>
 __device__ void add_atomically(T& total, T term) {
-  if constexpr (kIsComplex<T>) atomicAdd(&total.x, term.x), atomicAdd(&total.y, term.y);
-  else atomicAdd(&total, term);
+  if constexpr (kIsComplex<T>)
+    atomicAdd(&total.x, term.x), atomicAdd(&total.y, term.y);
+  else
+    atomicAdd(&total, term);
 }
 
 // A thread takes an entry. Neighbours in a warp that have the same row first add up their terms.
@@ -125,7 +134,8 @@ __global__ void __launch_bounds__(kBlock) scatter_products(const Product<T> prod
   const bool is_real_entry = entry < product.a.count;
   const Place place = is_real_entry ? product.a.place_of(entry) : Place{-1, 0};
   const T factor = is_real_entry ? value_of<T>(product.alpha) * product.a.value(entry) : T(0);
-  const unsigned ends = __ballot_sync(kWholeWarp, from_lane(place.row, lane + 1) != place.row || lane == kWarpLanes - 1);
+  const unsigned ends =
+      __ballot_sync(kWholeWarp, from_lane(place.row, lane + 1) != place.row || lane == kWarpLanes - 1);
   const int followers = __ffs(ends >> lane) - 1;
   const bool is_first = lane == 0 || (ends >> (lane - 1) & 1) != 0;
   for (int column = blockIdx.y; column < product.c.columns; column += gridDim.y) {
@@ -140,12 +150,15 @@ __global__ void __launch_bounds__(kBlock) scatter_products(const Product<T> prod
 
 enum class Step : uint8_t { Check, Run };
 
-cusparseStatus_t multiply(Step step, cusparseHandle_t handle, cusparseOperation_t op_a, cusparseOperation_t op_b, const void* alpha, const cusparseSpMatDescr* a, const cusparseDnMatDescr* b, const void* beta, const cusparseDnMatDescr* c, cudaDataType type) {
+cusparseStatus_t multiply(Step step, cusparseHandle_t handle, cusparseOperation_t op_a, cusparseOperation_t op_b,
+                          const void* alpha, const cusparseSpMatDescr* a, const cusparseDnMatDescr* b, const void* beta,
+                          const cusparseDnMatDescr* c, cudaDataType type) {
   return call(handle, type, [&](auto zero) {
     using T = decltype(zero);
     require(given(a).batch_count <= given(c).batch_count && given(b).batch_count <= c->batch_count);
     for (int batch = 0; batch < c->batch_count; ++batch) {
-      const Product<T> product = {scalar<T>(handle, alpha), operand<T>(*a, op_a, batch), operand<T>(*b, op_b, batch), scalar<T>(handle, beta), operand<T>(*c, {}, batch)};
+      const Product<T> product = {scalar<T>(handle, alpha), operand<T>(*a, op_a, batch), operand<T>(*b, op_b, batch),
+                                  scalar<T>(handle, beta), operand<T>(*c, {}, batch)};
       require(product.a.rows == c->rows && product.a.columns == product.b.rows && product.b.columns == c->columns);
       if (step == Step::Check || product.c.is_empty()) return;
       if (product.a.is_csr() && a->count != 0) {
@@ -154,12 +167,15 @@ cusparseStatus_t multiply(Step step, cusparseHandle_t handle, cusparseOperation_
       }
       constexpr int kColumnsAtOnce = 16;
       scale(product.beta, product.c, handle->stream);
-      run(scatter_products<T>, dim3(divide_up(a->count, kBlock), std::min(c->columns, kColumnsAtOnce)), kBlock, handle->stream, product);
+      run(scatter_products<T>, dim3(divide_up(a->count, kBlock), std::min(c->columns, kColumnsAtOnce)), kBlock,
+          handle->stream, product);
     }
   });
 }
 
-cusparseStatus_t multiply(Step step, cusparseHandle_t handle, cusparseOperation_t operation, const void* alpha, const cusparseSpMatDescr* a, const cusparseDnVecDescr* x, const void* beta, const cusparseDnVecDescr* y, cudaDataType type) {
+cusparseStatus_t multiply(Step step, cusparseHandle_t handle, cusparseOperation_t operation, const void* alpha,
+                          const cusparseSpMatDescr* a, const cusparseDnVecDescr* x, const void* beta,
+                          const cusparseDnVecDescr* y, cudaDataType type) {
   if (x == nullptr || y == nullptr) return CUSPARSE_STATUS_INVALID_VALUE;
   const cusparseDnMatDescr b = as_column(x), c = as_column(y);
   return multiply(step, handle, operation, {}, alpha, a, &b, beta, &c, type);
@@ -169,29 +185,45 @@ cusparseStatus_t multiply(Step step, cusparseHandle_t handle, cusparseOperation_
 
 using namespace wavecc::sparse;
 
-cusparseStatus_t cusparseSpMV_bufferSize(cusparseHandle_t handle, cusparseOperation_t operation, const void* alpha, cusparseConstSpMatDescr_t a, cusparseConstDnVecDescr_t x, const void* beta, cusparseDnVecDescr_t y, cudaDataType type, cusparseSpMVAlg_t algorithm, size_t* size) {
-if (const cusparseStatus_t status = call([&] { ask_for_buffer(size); })) return status;
-return multiply(Step::Check, handle, operation, alpha, a, x, beta, y, type);
+cusparseStatus_t cusparseSpMV_bufferSize(cusparseHandle_t handle, cusparseOperation_t operation, const void* alpha,
+                                         cusparseConstSpMatDescr_t a, cusparseConstDnVecDescr_t x, const void* beta,
+                                         cusparseDnVecDescr_t y, cudaDataType type, cusparseSpMVAlg_t algorithm,
+                                         size_t* size) {
+  if (const cusparseStatus_t status = call([&] { ask_for_buffer(size); })) return status;
+  return multiply(Step::Check, handle, operation, alpha, a, x, beta, y, type);
 }
 
-cusparseStatus_t cusparseSpMV_preprocess(cusparseHandle_t handle, cusparseOperation_t operation, const void* alpha, cusparseConstSpMatDescr_t a, cusparseConstDnVecDescr_t x, const void* beta, cusparseDnVecDescr_t y, cudaDataType type, cusparseSpMVAlg_t algorithm, void* buffer) {
-return multiply(Step::Check, handle, operation, alpha, a, x, beta, y, type);
+cusparseStatus_t cusparseSpMV_preprocess(cusparseHandle_t handle, cusparseOperation_t operation, const void* alpha,
+                                         cusparseConstSpMatDescr_t a, cusparseConstDnVecDescr_t x, const void* beta,
+                                         cusparseDnVecDescr_t y, cudaDataType type, cusparseSpMVAlg_t algorithm,
+                                         void* buffer) {
+  return multiply(Step::Check, handle, operation, alpha, a, x, beta, y, type);
 }
 
-cusparseStatus_t cusparseSpMV(cusparseHandle_t handle, cusparseOperation_t operation, const void* alpha, cusparseConstSpMatDescr_t a, cusparseConstDnVecDescr_t x, const void* beta, cusparseDnVecDescr_t y, cudaDataType type, cusparseSpMVAlg_t algorithm, void* buffer) {
-return multiply(Step::Run, handle, operation, alpha, a, x, beta, y, type);
+cusparseStatus_t cusparseSpMV(cusparseHandle_t handle, cusparseOperation_t operation, const void* alpha,
+                              cusparseConstSpMatDescr_t a, cusparseConstDnVecDescr_t x, const void* beta,
+                              cusparseDnVecDescr_t y, cudaDataType type, cusparseSpMVAlg_t algorithm, void* buffer) {
+  return multiply(Step::Run, handle, operation, alpha, a, x, beta, y, type);
 }
 
-cusparseStatus_t cusparseSpMM_bufferSize(cusparseHandle_t handle, cusparseOperation_t op_a, cusparseOperation_t op_b, const void* alpha, cusparseConstSpMatDescr_t a, cusparseConstDnMatDescr_t b, const void* beta, cusparseDnMatDescr_t c, cudaDataType type, cusparseSpMMAlg_t algorithm, size_t* size) {
-if (const cusparseStatus_t status = call([&] { ask_for_buffer(size); })) return status;
-return multiply(Step::Check, handle, op_a, op_b, alpha, a, b, beta, c, type);
+cusparseStatus_t cusparseSpMM_bufferSize(cusparseHandle_t handle, cusparseOperation_t op_a, cusparseOperation_t op_b,
+                                         const void* alpha, cusparseConstSpMatDescr_t a, cusparseConstDnMatDescr_t b,
+                                         const void* beta, cusparseDnMatDescr_t c, cudaDataType type,
+                                         cusparseSpMMAlg_t algorithm, size_t* size) {
+  if (const cusparseStatus_t status = call([&] { ask_for_buffer(size); })) return status;
+  return multiply(Step::Check, handle, op_a, op_b, alpha, a, b, beta, c, type);
 }
 
-cusparseStatus_t cusparseSpMM_preprocess(cusparseHandle_t handle, cusparseOperation_t op_a, cusparseOperation_t op_b, const void* alpha, cusparseConstSpMatDescr_t a, cusparseConstDnMatDescr_t b, const void* beta, cusparseDnMatDescr_t c, cudaDataType type, cusparseSpMMAlg_t algorithm, void* buffer) {
-return multiply(Step::Check, handle, op_a, op_b, alpha, a, b, beta, c, type);
+cusparseStatus_t cusparseSpMM_preprocess(cusparseHandle_t handle, cusparseOperation_t op_a, cusparseOperation_t op_b,
+                                         const void* alpha, cusparseConstSpMatDescr_t a, cusparseConstDnMatDescr_t b,
+                                         const void* beta, cusparseDnMatDescr_t c, cudaDataType type,
+                                         cusparseSpMMAlg_t algorithm, void* buffer) {
+  return multiply(Step::Check, handle, op_a, op_b, alpha, a, b, beta, c, type);
 }
 
-cusparseStatus_t cusparseSpMM(cusparseHandle_t handle, cusparseOperation_t op_a, cusparseOperation_t op_b, const void* alpha, cusparseConstSpMatDescr_t a, cusparseConstDnMatDescr_t b, const void* beta, cusparseDnMatDescr_t c, cudaDataType type, cusparseSpMMAlg_t algorithm, void* buffer) {
-return multiply(Step::Run, handle, op_a, op_b, alpha, a, b, beta, c, type);
+cusparseStatus_t cusparseSpMM(cusparseHandle_t handle, cusparseOperation_t op_a, cusparseOperation_t op_b,
+                              const void* alpha, cusparseConstSpMatDescr_t a, cusparseConstDnMatDescr_t b,
+                              const void* beta, cusparseDnMatDescr_t c, cudaDataType type, cusparseSpMMAlg_t algorithm,
+                              void* buffer) {
+  return multiply(Step::Run, handle, op_a, op_b, alpha, a, b, beta, c, type);
 }
-

@@ -17,14 +17,18 @@ void sample(Scalar first, const Dense<T> a, const Dense<T> b, Scalar second, con
 
 enum class Step : uint8_t { Check, Run };
 
-cusparseStatus_t sample(Step step, cusparseHandle_t handle, cusparseOperation_t op_a, cusparseOperation_t op_b, const void* alpha, const cusparseDnMatDescr* a, const cusparseDnMatDescr* b, const void* beta, const cusparseSpMatDescr* c, cudaDataType type) {
+cusparseStatus_t sample(Step step, cusparseHandle_t handle, cusparseOperation_t op_a, cusparseOperation_t op_b,
+                        const void* alpha, const cusparseDnMatDescr* a, const cusparseDnMatDescr* b, const void* beta,
+                        const cusparseSpMatDescr* c, cudaDataType type) {
   return call(handle, type, [&](auto zero) {
     using T = decltype(zero);
     require(given(a).batch_count <= given(c).batch_count && given(b).batch_count <= c->batch_count);
     for (int batch = 0; batch < c->batch_count; ++batch) {
       const Dense<T> left = operand<T>(*a, op_a, batch), right = operand<T>(*b, op_b, batch);
       require(left.rows == c->rows && left.columns == right.rows && right.columns == c->columns);
-      if (step == Step::Run) sample(scalar<T>(handle, alpha), left, right, scalar<T>(handle, beta), operand<T>(*c, {}, batch), handle->stream);
+      if (step == Step::Run)
+        sample(scalar<T>(handle, alpha), left, right, scalar<T>(handle, beta), operand<T>(*c, {}, batch),
+               handle->stream);
     }
   });
 }
@@ -33,16 +37,24 @@ cusparseStatus_t sample(Step step, cusparseHandle_t handle, cusparseOperation_t 
 
 using namespace wavecc::sparse;
 
-cusparseStatus_t cusparseSDDMM_bufferSize(cusparseHandle_t handle, cusparseOperation_t op_a, cusparseOperation_t op_b, const void* alpha, cusparseConstDnMatDescr_t a, cusparseConstDnMatDescr_t b, const void* beta, cusparseSpMatDescr_t c, cudaDataType type, cusparseSDDMMAlg_t algorithm, size_t* size) {
-if (const cusparseStatus_t status = call([&] { ask_for_buffer(size); })) return status;
-return sample(Step::Check, handle, op_a, op_b, alpha, a, b, beta, c, type);
+cusparseStatus_t cusparseSDDMM_bufferSize(cusparseHandle_t handle, cusparseOperation_t op_a, cusparseOperation_t op_b,
+                                          const void* alpha, cusparseConstDnMatDescr_t a, cusparseConstDnMatDescr_t b,
+                                          const void* beta, cusparseSpMatDescr_t c, cudaDataType type,
+                                          cusparseSDDMMAlg_t algorithm, size_t* size) {
+  if (const cusparseStatus_t status = call([&] { ask_for_buffer(size); })) return status;
+  return sample(Step::Check, handle, op_a, op_b, alpha, a, b, beta, c, type);
 }
 
-cusparseStatus_t cusparseSDDMM_preprocess(cusparseHandle_t handle, cusparseOperation_t op_a, cusparseOperation_t op_b, const void* alpha, cusparseConstDnMatDescr_t a, cusparseConstDnMatDescr_t b, const void* beta, cusparseSpMatDescr_t c, cudaDataType type, cusparseSDDMMAlg_t algorithm, void* buffer) {
-return sample(Step::Check, handle, op_a, op_b, alpha, a, b, beta, c, type);
+cusparseStatus_t cusparseSDDMM_preprocess(cusparseHandle_t handle, cusparseOperation_t op_a, cusparseOperation_t op_b,
+                                          const void* alpha, cusparseConstDnMatDescr_t a, cusparseConstDnMatDescr_t b,
+                                          const void* beta, cusparseSpMatDescr_t c, cudaDataType type,
+                                          cusparseSDDMMAlg_t algorithm, void* buffer) {
+  return sample(Step::Check, handle, op_a, op_b, alpha, a, b, beta, c, type);
 }
 
-cusparseStatus_t cusparseSDDMM(cusparseHandle_t handle, cusparseOperation_t op_a, cusparseOperation_t op_b, const void* alpha, cusparseConstDnMatDescr_t a, cusparseConstDnMatDescr_t b, const void* beta, cusparseSpMatDescr_t c, cudaDataType type, cusparseSDDMMAlg_t algorithm, void* buffer) {
-return sample(Step::Run, handle, op_a, op_b, alpha, a, b, beta, c, type);
+cusparseStatus_t cusparseSDDMM(cusparseHandle_t handle, cusparseOperation_t op_a, cusparseOperation_t op_b,
+                               const void* alpha, cusparseConstDnMatDescr_t a, cusparseConstDnMatDescr_t b,
+                               const void* beta, cusparseSpMatDescr_t c, cudaDataType type,
+                               cusparseSDDMMAlg_t algorithm, void* buffer) {
+  return sample(Step::Run, handle, op_a, op_b, alpha, a, b, beta, c, type);
 }
-

@@ -52,8 +52,10 @@ Schedule::Schedule(const Pattern& pattern, blas::Part part, cudaStream_t stream)
   for (size_t entry = 0; entry < places.size(); ++entry) {
     const auto [row, column] = places[entry];
     require(row >= 0 && row < order && column >= 0 && column < order);
-    if (row == column) diagonals[row] = entry;
-    else if (blas::holds(part, row, column)) row_of_entry[entry] = row;
+    if (row == column)
+      diagonals[row] = entry;
+    else if (blas::holds(part, row, column))
+      row_of_entry[entry] = row;
   }
   if (const auto missing = std::find(diagonals.begin(), diagonals.end(), kNoEntry); missing != diagonals.end())
     first_missing_diagonal = missing - diagonals.begin();
@@ -77,7 +79,8 @@ Schedule::Schedule(const Pattern& pattern, blas::Part part, cudaStream_t stream)
     copy_and_wait(next, numbers.data(), numbers.size() * sizeof(int), stream);
     return (next += numbers.size()) - numbers.size();
   };
-  levels = {upload(by_level.starts), upload(by_level.members), upload(rows.starts), upload(columns), upload(rows.members), upload(diagonals)};
+  levels = {upload(by_level.starts), upload(by_level.members), upload(rows.starts),
+            upload(columns),         upload(rows.members),     upload(diagonals)};
 }
 
 }  // namespace wavecc::sparse

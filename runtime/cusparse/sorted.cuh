@@ -30,7 +30,8 @@ class Sorting {
     for_each(count, stream, WriteKey<PlaceOf>{sorted_, place_of, unsorted.get()});
     sort(unsorted.get(), sorted_.keys, sorted_.order, count, Key(rows) * columns, stream);
   }
-  Sorting(const Pattern& pattern, cudaStream_t stream) : Sorting(pattern.rows, pattern.columns, pattern.count, Lookup{pattern}, stream) {}
+  Sorting(const Pattern& pattern, cudaStream_t stream)
+      : Sorting(pattern.rows, pattern.columns, pattern.count, Lookup{pattern}, stream) {}
 
   const Sorted& operator*() const { return sorted_; }
 

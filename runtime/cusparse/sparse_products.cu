@@ -89,8 +89,10 @@ void copy_out(Scalar first, const cusparseSpGEMMDescr& product, Scalar second, c
 }
 
 // As in NVIDIA's, all three are CSR and none is transposed.
-void check_product(cusparseOperation_t op_a, cusparseOperation_t op_b, const cusparseSpMatDescr* a, const cusparseSpMatDescr* b, const cusparseSpMatDescr* c) {
-  for (const cusparseSpMatDescr* matrix : {a, b, c}) require(given(matrix).format == CUSPARSE_FORMAT_CSR, CUSPARSE_STATUS_NOT_SUPPORTED);
+void check_product(cusparseOperation_t op_a, cusparseOperation_t op_b, const cusparseSpMatDescr* a,
+                   const cusparseSpMatDescr* b, const cusparseSpMatDescr* c) {
+  for (const cusparseSpMatDescr* matrix : {a, b, c})
+    require(given(matrix).format == CUSPARSE_FORMAT_CSR, CUSPARSE_STATUS_NOT_SUPPORTED);
   require(!is_transposed(op_a) && !is_transposed(op_b), CUSPARSE_STATUS_NOT_SUPPORTED);
   require(a->rows == c->rows && a->columns == b->rows && b->columns == c->columns);
 }
@@ -102,14 +104,22 @@ using namespace wavecc::sparse;
 cusparseStatus_t cusparseSpGEMM_createDescr(cusparseSpGEMMDescr_t* product) { return create(product); }
 cusparseStatus_t cusparseSpGEMM_destroyDescr(cusparseSpGEMMDescr_t product) { return destroy(product); }
 
-cusparseStatus_t cusparseSpGEMM_workEstimation(cusparseHandle_t handle, cusparseOperation_t op_a, cusparseOperation_t op_b, const void* alpha, cusparseConstSpMatDescr_t a, cusparseConstSpMatDescr_t b, const void* beta, cusparseSpMatDescr_t c, cudaDataType type, cusparseSpGEMMAlg_t algorithm, cusparseSpGEMMDescr_t product, size_t* size, void* buffer) {
+cusparseStatus_t cusparseSpGEMM_workEstimation(cusparseHandle_t handle, cusparseOperation_t op_a,
+                                               cusparseOperation_t op_b, const void* alpha, cusparseConstSpMatDescr_t a,
+                                               cusparseConstSpMatDescr_t b, const void* beta, cusparseSpMatDescr_t c,
+                                               cudaDataType type, cusparseSpGEMMAlg_t algorithm,
+                                               cusparseSpGEMMDescr_t product, size_t* size, void* buffer) {
   return call(handle, [&] {
     check_product(op_a, op_b, a, b, c);
     if (buffer == nullptr) ask_for_buffer(size);
   });
 }
 
-cusparseStatus_t cusparseSpGEMM_compute(cusparseHandle_t handle, cusparseOperation_t op_a, cusparseOperation_t op_b, const void* alpha, cusparseConstSpMatDescr_t a, cusparseConstSpMatDescr_t b, const void* beta, cusparseSpMatDescr_t c, cudaDataType type, cusparseSpGEMMAlg_t algorithm, cusparseSpGEMMDescr_t product, size_t* size, void* buffer) {
+cusparseStatus_t cusparseSpGEMM_compute(cusparseHandle_t handle, cusparseOperation_t op_a, cusparseOperation_t op_b,
+                                        const void* alpha, cusparseConstSpMatDescr_t a, cusparseConstSpMatDescr_t b,
+                                        const void* beta, cusparseSpMatDescr_t c, cudaDataType type,
+                                        cusparseSpGEMMAlg_t algorithm, cusparseSpGEMMDescr_t product, size_t* size,
+                                        void* buffer) {
   return call(handle, type, [&](auto zero) {
     check_product(op_a, op_b, a, b, c);
     if (buffer == nullptr) return ask_for_buffer(size);
@@ -118,7 +128,10 @@ cusparseStatus_t cusparseSpGEMM_compute(cusparseHandle_t handle, cusparseOperati
   });
 }
 
-cusparseStatus_t cusparseSpGEMM_copy(cusparseHandle_t handle, cusparseOperation_t op_a, cusparseOperation_t op_b, const void* alpha, cusparseConstSpMatDescr_t a, cusparseConstSpMatDescr_t b, const void* beta, cusparseSpMatDescr_t c, cudaDataType type, cusparseSpGEMMAlg_t algorithm, cusparseSpGEMMDescr_t product) {
+cusparseStatus_t cusparseSpGEMM_copy(cusparseHandle_t handle, cusparseOperation_t op_a, cusparseOperation_t op_b,
+                                     const void* alpha, cusparseConstSpMatDescr_t a, cusparseConstSpMatDescr_t b,
+                                     const void* beta, cusparseSpMatDescr_t c, cudaDataType type,
+                                     cusparseSpGEMMAlg_t algorithm, cusparseSpGEMMDescr_t product) {
   return call(handle, type, [&](auto zero) {
     using T = decltype(zero);
     check_product(op_a, op_b, a, b, c);

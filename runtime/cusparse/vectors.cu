@@ -13,7 +13,10 @@ struct Pairs {
   T* y;
 
   Pairs(const cusparseSpVecDescr* sparse, const cusparseDnVecDescr* dense)
-      : count(given(sparse).count), indices(indices_at(sparse->indices, sparse->base, sparse->index_type)), x(static_cast<T*>(sparse->values)), y(static_cast<T*>(given(dense).values)) {
+      : count(given(sparse).count),
+        indices(indices_at(sparse->indices, sparse->base, sparse->index_type)),
+        x(static_cast<T*>(sparse->values)),
+        y(static_cast<T*>(given(dense).values)) {
     require(sparse->size == dense->size);
     require_type(sparse->type, kDataType<T>);
     require_type(dense->type, kDataType<T>);
@@ -41,7 +44,8 @@ template <typename T>
 __global__ void __launch_bounds__(kBlock) sum_products(const Pairs<T> pairs, cusparseOperation_t operation, T* sums) {
   T sum = 0;
   for (long long entry = blockIdx.x * kBlock + threadIdx.x; entry < pairs.count; entry += gridDim.x * kBlock)
-    sum += conjugate_if(operation == CUSPARSE_OPERATION_CONJUGATE_TRANSPOSE, pairs.x[entry]) * pairs.y[pairs.indices[entry]];
+    sum += conjugate_if(operation == CUSPARSE_OPERATION_CONJUGATE_TRANSPOSE, pairs.x[entry]) *
+           pairs.y[pairs.indices[entry]];
   sum = merge_in_block(sum);
   if (threadIdx.x == 0) sums[blockIdx.x] = sum;
 }
@@ -64,7 +68,8 @@ cusparseStatus_t cusparseScatter(cusparseHandle_t handle, cusparseConstSpVecDesc
   return call(handle, x, [&](auto zero) { update<decltype(zero)>(Update::Scatter, {x, y}, handle->stream); });
 }
 
-cusparseStatus_t cusparseAxpby(cusparseHandle_t handle, const void* alpha, cusparseConstSpVecDescr_t x, const void* beta, cusparseDnVecDescr_t y) {
+cusparseStatus_t cusparseAxpby(cusparseHandle_t handle, const void* alpha, cusparseConstSpVecDescr_t x,
+                               const void* beta, cusparseDnVecDescr_t y) {
   return call(handle, x, [&](auto zero) {
     using T = decltype(zero);
     const Pairs<T> pairs(x, y);
@@ -73,18 +78,22 @@ cusparseStatus_t cusparseAxpby(cusparseHandle_t handle, const void* alpha, cuspa
   });
 }
 
-cusparseStatus_t cusparseRot(cusparseHandle_t handle, const void* cosine, const void* sine, cusparseSpVecDescr_t x, cusparseDnVecDescr_t y) {
+cusparseStatus_t cusparseRot(cusparseHandle_t handle, const void* cosine, const void* sine, cusparseSpVecDescr_t x,
+                             cusparseDnVecDescr_t y) {
   return call(handle, x, [&](auto zero) {
     using T = decltype(zero);
     update<T>(Update::Rotate, {x, y}, handle->stream, scalar<T>(handle, cosine), scalar<T>(handle, sine));
   });
 }
 
-cusparseStatus_t cusparseSpVV_bufferSize(cusparseHandle_t handle, cusparseOperation_t operation, cusparseConstSpVecDescr_t x, cusparseConstDnVecDescr_t y, const void* result, cudaDataType type, size_t* size) {
+cusparseStatus_t cusparseSpVV_bufferSize(cusparseHandle_t handle, cusparseOperation_t operation,
+                                         cusparseConstSpVecDescr_t x, cusparseConstDnVecDescr_t y, const void* result,
+                                         cudaDataType type, size_t* size) {
   return call(handle, [&] { ask_for_buffer(size); });
 }
 
-cusparseStatus_t cusparseSpVV(cusparseHandle_t handle, cusparseOperation_t operation, cusparseConstSpVecDescr_t x, cusparseConstDnVecDescr_t y, void* result, cudaDataType type, void* buffer) {
+cusparseStatus_t cusparseSpVV(cusparseHandle_t handle, cusparseOperation_t operation, cusparseConstSpVecDescr_t x,
+                              cusparseConstDnVecDescr_t y, void* result, cudaDataType type, void* buffer) {
   return call(handle, type, [&](auto zero) {
     using T = decltype(zero);
     const Pairs<T> pairs(x, y);

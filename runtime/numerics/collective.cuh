@@ -37,7 +37,8 @@ struct Add {
 template <typename T, typename Merge = Add>
 __device__ T merge_in_warp(T value, Merge merge = {}) {
 #pragma unroll
-  for (int difference = 1; difference < kWarpLanes; difference *= 2) value = merge(value, from_partner(value, difference));
+  for (int difference = 1; difference < kWarpLanes; difference *= 2)
+    value = merge(value, from_partner(value, difference));
   return value;
 }
 
@@ -55,6 +56,8 @@ __device__ T merge_in_block(T value, Merge merge = {}) {
 }
 
 // Whole warps for `count` items, up to a full block.
-inline unsigned threads_for(int count) { return std::clamp<long long>(divide_up(count, kWarpLanes) * kWarpLanes, kWarpLanes, kBlock); }
+inline unsigned threads_for(int count) {
+  return std::clamp<long long>(divide_up(count, kWarpLanes) * kWarpLanes, kWarpLanes, kBlock);
+}
 
 }  // namespace wavecc::numerics

@@ -22,7 +22,9 @@ struct Complex {
   friend WAVECC_ARITHMETIC Complex operator+(Complex a, Complex b) { return {a.x + b.x, a.y + b.y}; }
   friend WAVECC_ARITHMETIC Complex operator-(Complex a, Complex b) { return {a.x - b.x, a.y - b.y}; }
   friend WAVECC_ARITHMETIC Complex operator*(Complex a, Real b) { return {a.x * b, a.y * b}; }
-  friend WAVECC_ARITHMETIC Complex operator*(Complex a, Complex b) { return {a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x}; }
+  friend WAVECC_ARITHMETIC Complex operator*(Complex a, Complex b) {
+    return {a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x};
+  }
   friend WAVECC_ARITHMETIC Complex operator/(Complex a, Real b) { return {a.x / b, a.y / b}; }
   // The divisor is scaled first, so that its square cannot overflow.
   friend WAVECC_ARITHMETIC Complex operator/(Complex a, Complex b) {
@@ -39,12 +41,12 @@ struct Complex {
 // For our types and the API's.
 template <typename T>
 struct Traits;
-#define WAVECC_TRAITS(Type, Own, Part, data_type)      \
-  template <>                                          \
-  struct Traits<Type> {                                \
-    using Number = Own;                                \
-    using Real = Part;                                 \
-    static constexpr cudaDataType kType = data_type;   \
+#define WAVECC_TRAITS(Type, Own, Part, data_type)    \
+  template <>                                        \
+  struct Traits<Type> {                              \
+    using Number = Own;                              \
+    using Real = Part;                               \
+    static constexpr cudaDataType kType = data_type; \
   }
 WAVECC_TRAITS(int, int, int, CUDA_R_32I);
 WAVECC_TRAITS(float, float, float, CUDA_R_32F);
@@ -78,14 +80,18 @@ bool with_number(cudaDataType type, const Body& body) {
 
 template <typename T>
 WAVECC_ARITHMETIC RealOf<T> real_part(T value) {
-  if constexpr (kIsComplex<T>) return value.x;
-  else return value;
+  if constexpr (kIsComplex<T>)
+    return value.x;
+  else
+    return value;
 }
 
 template <typename T>
 WAVECC_ARITHMETIC RealOf<T> imaginary_part(T value) {
-  if constexpr (kIsComplex<T>) return value.y;
-  else return 0;
+  if constexpr (kIsComplex<T>)
+    return value.y;
+  else
+    return 0;
 }
 
 template <typename T>
@@ -102,8 +108,10 @@ WAVECC_ARITHMETIC T conjugate(T value) {
 // The measure by which BLAS compares numbers.
 template <typename T>
 WAVECC_ARITHMETIC RealOf<T> size_of(T value) {
-  if constexpr (kIsComplex<T>) return fabs(value.x) + fabs(value.y);
-  else return fabs(value);
+  if constexpr (kIsComplex<T>)
+    return fabs(value.x) + fabs(value.y);
+  else
+    return fabs(value);
 }
 
 template <typename T>
@@ -113,8 +121,10 @@ WAVECC_ARITHMETIC RealOf<T> square_of(T value) {
 
 template <typename T>
 WAVECC_ARITHMETIC RealOf<T> modulus_of(T value) {
-  if constexpr (kIsComplex<T>) return hypot(value.x, value.y);
-  else return fabs(value);
+  if constexpr (kIsComplex<T>)
+    return hypot(value.x, value.y);
+  else
+    return fabs(value);
 }
 
 #undef WAVECC_ARITHMETIC

@@ -90,17 +90,18 @@ class ByHand(ScratchTest):
     def test_another_toolkit_on_the_paths_loses(self) -> None:
         for name in ("include/cuda_runtime.h", "include/cuda_fp16.h", "include/crt/host_config.h"):
             self.write(f"cuda/{name}", "#error the wrong header\n")
-        for name in ("cudart", "cudart_static", "cufft"):
+        for name in ("cudart", "cudart_static", "cudnn"):
             self.write(f"cuda/lib64/lib{name}.a", "not an archive\n")
         self.write("a.cu", "#include <cuda_fp16.h>\n#include <cuda_runtime.h>\nint main() { return cudaFree(0); }")
         variables = {"CPATH": "cuda/include", "LIBRARY_PATH": "cuda/lib64"}
         self.wavecc("a.cu", "-Icuda/include", "-Lcuda/lib64", "-lcudart", "-run", variables=variables)
-        self.assertIn("'cufft'", self.wavecc("a.cu", "-lcufft", status=1, variables=variables).stderr)
+        self.assertIn("'cudnn'", self.wavecc("a.cu", "-lcudnn", status=1, variables=variables).stderr)
 
 
 class WithTools(ScratchTest):
     def test_a_library_links_after_the_runtime_that_it_needs(self) -> None:
-        self.write("a.c", "#include <cublas_v2.h>\n#include <nvrtc.h>\n"
+        self.write("a.c", "#include <cublas_v2.h>\n#include <nvrtc.h>\n#include <cufftXt.h>\n#include <curand.h>\n"
+                          "#include <cusolverDn.h>\n#include <cusparse.h>\n"
                           "int main(void) { cublasHandle_t h; int v; return cublasCreate(&h) + nvrtcVersion(&v, &v); }")
         libraries = [f"{BUILD}/lib/lib{name}.a" for name in ("cudart", "cublas", "nvrtc")]
         self.run_command("gcc", f"-I{BUILD}/include", "a.c", *libraries, "-o", "a")

@@ -14,6 +14,7 @@ cuda, cudart, nvrtc, cublas, nvml = (
     for name in ("libcuda.so.1", "libcudart.so.12", "libnvrtc.so.12", "libcublas.so.12", "libnvidia-ml.so.1"))
 
 NOT_SUPPORTED = 801
+COMPLEX_TO_COMPLEX = 0x29
 INVALID_PTX = 218
 DEVICE_TO_HOST = 2
 BUFFER_POINTER, BUFFER_SIZE = 1, 2
@@ -104,6 +105,16 @@ class Driver(unittest.TestCase):
         check(cuda.cuGraphLaunch(instance, None))
         self.assertEqual(self.results(), [112, 121])
 
+    def test_cufft_works_on_the_drivers_memory(self):
+        cufft, plan = CDLL(str(BUILD / "lib/libcufft.so.11")), c_int()
+        values, numbers = c_uint64(), (c_float * 4)(1, 2, 3, 5)
+        check(cuda.cuMemAlloc_v2(byref(values), sizeof(numbers)))
+        check(cuda.cuMemcpyHtoD_v2(values, numbers, sizeof(numbers)))
+        check(cufft.cufftPlan1d(byref(plan), 2, COMPLEX_TO_COMPLEX, 1))
+        check(cufft.cufftExecC2C(plan, values, values, -1))
+        check(cuda.cuMemcpyDtoH_v2(numbers, values, sizeof(numbers)))
+        self.assertEqual(list(numbers), [4, 7, -2, -3])
+
     def test_cublas_works_on_the_drivers_memory(self):
         handle = made_by(cublas.cublasCreate_v2)
         check(cublas.cublasSscal_v2(handle, 2, byref(c_float(4)), self.values, 1))
@@ -157,6 +168,8 @@ class Interfaces(ScratchTest):
                     "libnvrtc.so.12": r"(nvrtc|__wavecc)\w+@@libnvrtc.so.12",
                     "libcublas.so.12": r"cublas\w+@@libcublas.so.12",
                     "libcublasLt.so.12": r"cublasLt\w+@@libcublasLt.so.12"}
+        for name, version in (("curand", 10), ("cufft", 11), ("cusparse", 12), ("cusolver", 11)):
+            patterns[f"lib{name}.so.{version}"] = rf"{name}\w+@@lib{name}.so.{version}"
         for library, pattern in patterns.items():
             symbols = self.run_command("nm", "-D", "--defined-only", "-j", BUILD / "lib" / library).stdout.split()
             self.assertGreater(len(symbols), 10)

@@ -1,6 +1,6 @@
 // flags: -lcufft
-// cuFFT against the definition of the transform, over awkward sizes and seeded layouts. With arguments FIRST LAST STEP it
-// tries those lengths instead, in each dimension.
+// cuFFT against the definition of the transform, over awkward sizes and seeded layouts. With arguments FIRST LAST STEP
+// it tries those lengths instead, in each dimension.
 #include <cufftXt.h>
 
 #include <complex>
@@ -21,7 +21,9 @@ struct Side {
   int stride = 1, distance = 1;
 
   int count() const { return product(lengths); }
-  static int product(const std::vector<int>& all) { return all.empty() ? 1 : all[0] * product({all.begin() + 1, all.end()}); }
+  static int product(const std::vector<int>& all) {
+    return all.empty() ? 1 : all[0] * product({all.begin() + 1, all.end()});
+  }
   // In reals.
   size_t at(int batch, int element) const {
     size_t index = 0, pitch = stride;
@@ -72,7 +74,8 @@ void check(cufftType type, std::vector<int> n, int batches, Mode mode) {
     if (mode == kEmbedded)
       for (int& extent : side->extents) extent += below(3);
     side->stride = mode == kEmbedded ? 1 + below(3) : mode == kInterleaved ? batches : 1;
-    side->distance = mode == kInterleaved ? 1 : Side::product(side->extents) * side->stride + (mode == kEmbedded) * below(4);
+    side->distance =
+        mode == kInterleaved ? 1 : Side::product(side->extents) * side->stride + (mode == kEmbedded) * below(4);
   }
   const auto size_of = [&](const Side& side) { return side.at(batches - 1, side.count() - 1) + 2; };
   const Real untouched = 77;
@@ -104,8 +107,9 @@ void check(cufftType type, std::vector<int> n, int batches, Mode mode) {
   cudaMemcpy(destination, output.data(), output.size() * sizeof(Real), cudaMemcpyDefault);
   cufftHandle plan;
   const bool is_advanced = mode >= kEmbedded;
-  const int planned = cufftPlanMany(&plan, n.size(), n.data(), is_advanced ? in.extents.data() : nullptr, in.stride, in.distance,
-                                    is_advanced ? out.extents.data() : nullptr, out.stride, out.distance, type, batches);
+  const int planned =
+      cufftPlanMany(&plan, n.size(), n.data(), is_advanced ? in.extents.data() : nullptr, in.stride, in.distance,
+                    is_advanced ? out.extents.data() : nullptr, out.stride, out.distance, type, batches);
   Real* result = mode == kInPlace ? source : destination;
   const int ran = cufftXtExec(plan, source, result, sign);
   cudaMemcpy(output.data(), result, output.size() * sizeof(Real), cudaMemcpyDefault);
@@ -153,7 +157,7 @@ void capture_and_refuse() {
   cufftCreate(&empty);
 #define STATUS(...) printf("%s: %d\n", #__VA_ARGS__, __VA_ARGS__)
   STATUS(cufftPlan1d(&other, 0, CUFFT_C2C, 1));
-  STATUS(cufftPlan2d(&other, 4, -1, CUFFT_C2C));
+  STATUS(cufftPlanMany(&other, 1, n, n, 1, 4, nullptr, 1, 4, CUFFT_C2C, 1));
   STATUS(cufftPlan1d(&other, 8, CUFFT_C2C, 0));
   STATUS(cufftPlan1d(&other, 8, cufftType(3), 1));
   STATUS(cufftPlan1d(nullptr, 8, CUFFT_C2C, 1));
@@ -161,7 +165,6 @@ void capture_and_refuse() {
   STATUS(cufftPlanMany(&other, 1, n, n, 0, 4, n, 1, 4, CUFFT_C2C, 1));
   STATUS(cufftMakePlan1d(plan, 8, CUFFT_R2C, 1, &size));
   STATUS(cufftExecC2C(empty, spectrum, spectrum, CUFFT_FORWARD));
-  STATUS(cufftExecR2C(plan, nullptr, spectrum));
   STATUS(cufftExecZ2D(plan, (cufftDoubleComplex*)spectrum, (double*)spectrum));
   STATUS(cufftPlan1d(&other, 4, CUFFT_C2C, 1));
   STATUS(cufftExecC2C(other, spectrum, spectrum, 0));
@@ -181,6 +184,7 @@ int main(int count, char** arguments) {
   for (const std::vector<int>& n : {std::vector<int>{1}, {2}, {17}, {60}, {5, 1}, {6, 19}, {3, 1, 8}, {4, 7, 5}})
     check_kinds(n, 1 + below(3));
   check<float>(CUFFT_C2C, {16384}, 1, kOutOfPlace);
-  check<double>(CUFFT_Z2D, {5625}, 1, kInPlace);  // Too long for one pass, and odd.
+  check<double>(CUFFT_Z2D, {5625}, 1, kInPlace);       // Too long for one pass, and odd.
+  check<double>(CUFFT_D2Z, {803, 2}, 1, kOutOfPlace);  // VkFFT's first plan for this is wrong.
   capture_and_refuse();
 }

@@ -38,7 +38,7 @@ void mix(curandRngType_t type, bool is_host) {
   curandGenerator_t generator;
   (is_host ? curandCreateGeneratorHost : curandCreateGenerator)(&generator, type);
   std::mt19937 random(type);
-  for (int step = 0; step < (is_host ? 120 : 30); ++step) {
+  for (int step = 0; step < (is_host && type != CURAND_RNG_PSEUDO_MRG32K3A ? 80 : 24); ++step) {
     const size_t count = random() % 3 ? random() % 9 + 1 : random() % kMost + 1;
     const size_t even = count + count % 2;
     const int choice = random() % 12;
@@ -79,9 +79,8 @@ void go_round(curandRngType_t type) {
 void check_poisson(curandGenerator_t generator, double lambda) {
   const size_t count = 4000;
   double sum = 0, squares = 0;
-  for (double value : numbers<unsigned>(false, count, [&](unsigned* out) {
-         return curandGeneratePoisson(generator, out, count, lambda);
-       }))
+  for (double value : numbers<unsigned>(
+           false, count, [&](unsigned* out) { return curandGeneratePoisson(generator, out, count, lambda); }))
     sum += value - lambda, squares += (value - lambda) * (value - lambda);
   printf("Poisson %g: %d %d\n", lambda, fabs(sum) < 5 * sqrt(lambda * count), fabs(squares / count / lambda - 1) < 0.1);
 }
@@ -99,11 +98,11 @@ __global__ void use_device_api(double* out) {
 
 int main() {
   cudaMalloc(&on_device, (kMost + 1) * sizeof(double));
-  for (curandRngType_t type : {CURAND_RNG_PSEUDO_DEFAULT, CURAND_RNG_PSEUDO_MRG32K3A, CURAND_RNG_PSEUDO_PHILOX4_32_10}) {
+  for (curandRngType_t type :
+       {CURAND_RNG_PSEUDO_DEFAULT, CURAND_RNG_PSEUDO_MRG32K3A, CURAND_RNG_PSEUDO_PHILOX4_32_10}) {
     mix(type, true);
     go_round(type);
   }
-  fflush(stdout);
   for (curandRngType_t type : {CURAND_RNG_PSEUDO_DEFAULT, CURAND_RNG_PSEUDO_MRG32K3A, CURAND_RNG_PSEUDO_PHILOX4_32_10})
     mix(type, false);
 

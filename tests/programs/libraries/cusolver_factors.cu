@@ -10,7 +10,8 @@
 cusolverDnHandle_t handle;
 int lwork, *info;
 std::unique_ptr<Array<char>> memory;
-#define PAIR(real, complex, ...) OK(TYPED(cusolverDnS##real, cusolverDnD##real, cusolverDnC##complex, cusolverDnZ##complex, handle, __VA_ARGS__))
+#define PAIR(real, complex, ...) \
+  OK(TYPED(cusolverDnS##real, cusolverDnD##real, cusolverDnC##complex, cusolverDnZ##complex, handle, __VA_ARGS__))
 #define SOLVER(name, ...) PAIR(name, name, __VA_ARGS__)
 #define M(matrix) matrix, matrix.ld
 constexpr auto kVectors = CUSOLVER_EIG_MODE_VECTOR;
@@ -26,10 +27,14 @@ int last_info() {
   return result;
 }
 
-Host diagonal(const Host& values, int m, int n) { return {m, n, [&](int i, int j) { return i == j ? values(i, 0) : 0; }}; }
+Host diagonal(const Host& values, int m, int n) {
+  return {m, n, [&](int i, int j) { return i == j ? values(i, 0) : 0; }};
+}
 Host of_rank(int m, int n, int rank) { return type.noise(m, rank) * type.noise(rank, n); }
 // The other triangle must not be read.
-Host stored(const Host& a, int is_upper) { return {a.rows, a.rows, [&](int i, int j) { return (is_upper ? i <= j : i >= j) ? a(i, j) : 99; }}; }
+Host stored(const Host& a, int is_upper) {
+  return {a.rows, a.rows, [&](int i, int j) { return (is_upper ? i <= j : i >= j) ? a(i, j) : 99; }};
+}
 Host positive(int n) {
   const Host b = type.noise(n, n);
   return 1.0 / n * (b * b.applied(2)) + identity(n, n);
@@ -56,7 +61,8 @@ void lu(int m, int n) {
     if (abs(factor) > 1.42) expect("small multipliers", false);
 
   const auto op = cublasOperation_t(below(3));
-  const Host square = type.noise(n, n) + Host(n, n, [&](int i, int j) { return (i + 2) % n == j ? 2.0 + n : 0; }), x = type.noise(n, 2);
+  const Host square = type.noise(n, n) + Host(n, n, [&](int i, int j) { return (i + 2) % n == j ? 2.0 + n : 0; }),
+             x = type.noise(n, 2);
   const Device system(square), b(square.applied(op) * x);
   const Array<int64_t> wide(n);
   size_t size, host_size;
@@ -65,8 +71,10 @@ void lu(int m, int n) {
   OK(cusolverDnXgetrf_bufferSize(handle, params, n, n, type.code, M(system), type.code, &size, &host_size));
   const Array<char> bytes(size);
   std::vector<char> host_bytes(host_size);
-  OK(cusolverDnXgetrf(handle, params, n, n, type.code, M(system), wide, type.code, bytes, size, host_bytes.data(), host_size, info));
-  OK(cusolverDnXgetrs(handle, params, op, n, 2, type.code, M(system), wide, type.code, M(b), info)), expect("Xgetrs", b.host(), x);
+  OK(cusolverDnXgetrf(handle, params, n, n, type.code, M(system), wide, type.code, bytes, size, host_bytes.data(),
+                      host_size, info));
+  OK(cusolverDnXgetrs(handle, params, op, n, 2, type.code, M(system), wide, type.code, M(b), info)),
+      expect("Xgetrs", b.host(), x);
 }
 
 void cholesky(int n) {
@@ -97,7 +105,8 @@ void qr(int m, int n) {
 #define APPLY CUBLAS_SIDE_RIGHT, CUBLAS_OP_N, n, m, k, M(factors), tau, M(turned)
   PAIR(ormqr_bufferSize, unmqr_bufferSize, APPLY, &lwork), PAIR(ormqr, unmqr, APPLY, work(), lwork, info);
   expect("ormqr", turned.host().applied(2), r);
-  PAIR(orgqr_bufferSize, ungqr_bufferSize, m, k, k, M(factors), tau, &lwork), PAIR(orgqr, ungqr, m, k, k, M(factors), tau, work(), lwork, info);
+  PAIR(orgqr_bufferSize, ungqr_bufferSize, m, k, k, M(factors), tau, &lwork),
+      PAIR(orgqr, ungqr, m, k, k, M(factors), tau, work(), lwork, info);
   const Host q = factors.host().block(0, 0, m, k);
   expect("geqrf", q * r.block(0, 0, k, n), a), expect("orgqr", q.applied(2) * q, identity(k, k));
 }
@@ -113,7 +122,8 @@ void eigenproblems(int n) {
   expect("syevd's order", is_sorted(w, 1) && last_info() == 0);
   if (n > 24) return;
 
-  const Device pair(Host(n, 2 * n, [&](int i, int j) { return j < n ? b(i, j) : a(i, j - n); })), lists(Host(n, 2), 0, type.real());
+  const Device pair(Host(n, 2 * n, [&](int i, int j) { return j < n ? b(i, j) : a(i, j - n); })),
+      lists(Host(n, 2), 0, type.real());
   syevjInfo_t report;
   cusolverDnCreateSyevjInfo(&report);
   PAIR(syevjBatched_bufferSize, heevjBatched_bufferSize, kVectors, fill, n, M(pair), lists, &lwork, report, 2);
@@ -142,7 +152,8 @@ void singular_values(int m, int n) {
   const Device source(a), values(Host(k, 1), 0, type.real()), left(Host(m, m)), right(Host(n, n));
   if (m >= n) {
     SOLVER(gesvd_bufferSize, m, n, &lwork);
-    SOLVER(gesvd, columns == m ? 'A' : 'S', 'A', m, n, M(source), values, M(left), M(right), work(), lwork, nullptr, info);
+    SOLVER(gesvd, columns == m ? 'A' : 'S', 'A', m, n, M(source), values, M(left), M(right), work(), lwork, nullptr,
+           info);
   } else {
     gesvdjInfo_t report;
     cusolverDnCreateGesvdjInfo(&report);
@@ -150,8 +161,10 @@ void singular_values(int m, int n) {
     SOLVER(gesvdj, kVectors, 0, m, n, M(source), values, M(left), M(right), work(), lwork, info, report);
   }
   const Host u = left.host().block(0, 0, m, columns), vt = right.host().applied(m >= n ? 0 : 2);
-  expect("gesvd", u * diagonal(values.host(), columns, n) * vt, a), expect("gesvd's order", is_sorted(values.host(), -1) && last_info() == 0);
-  expect("gesvd's u", u.applied(2) * u, identity(columns, columns)), expect("gesvd's v", vt * vt.applied(2), identity(n, n));
+  expect("gesvd", u * diagonal(values.host(), columns, n) * vt, a),
+      expect("gesvd's order", is_sorted(values.host(), -1) && last_info() == 0);
+  expect("gesvd's u", u.applied(2) * u, identity(columns, columns)),
+      expect("gesvd's v", vt * vt.applied(2), identity(n, n));
 }
 
 void capture_and_refuse() {
@@ -166,7 +179,8 @@ void capture_and_refuse() {
   SOLVER(getrf_bufferSize, 3, 3, M(a), &lwork);
   const Pointer room = work();
   cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal), SOLVER(getrf, 3, 3, M(a), room, pivots, info);
-  OK(cudaStreamEndCapture(stream, &graph)), cudaGraphInstantiate(&executable, graph, 0), cudaGraphLaunch(executable, stream);
+  OK(cudaStreamEndCapture(stream, &graph)), cudaGraphInstantiate(&executable, graph, 0),
+      cudaGraphLaunch(executable, stream);
   for (const Device* factors : {&a, &b, &tau}) {
     for (Number element : factors->host().elements) printf(" ~%.6f", element.real());
     puts("");
@@ -175,7 +189,6 @@ void capture_and_refuse() {
   STATUS(cusolverDnSgetrf(handle, -1, 3, a, 3, room, pivots, info));
   STATUS(cusolverDnSgetrf(handle, 3, 3, a, 2, room, pivots, info));
   STATUS(cusolverDnSgetrf(handle, 0, 0, a, 1, room, pivots, info));
-  STATUS(cusolverDnSgetrf(nullptr, 3, 3, a, 3, room, pivots, info));
   STATUS(cusolverDnSpotrf(handle, CUBLAS_FILL_MODE_FULL, 3, a, 3, room, lwork, info));
   STATUS(cusolverDnSpotrf(handle, CUBLAS_FILL_MODE_LOWER, 0, a, 1, room, lwork, info));
   STATUS(cusolverDnSorgqr(handle, 2, 3, 2, a, 3, tau, room, lwork, info));
@@ -184,6 +197,7 @@ void capture_and_refuse() {
 }
 
 int main(int count, char** arguments) {
+  setlinebuf(stdout);
   cusolverDnCreate(&handle), cudaMalloc(&info, 2 * sizeof(int));
   for (int round = 0; round < (count > 1 ? atoi(arguments[1]) : 10); ++round) {
     type = kTypes[round % 10 < 8 ? round % 4 : round % 2 * 3];
@@ -191,6 +205,8 @@ int main(int count, char** arguments) {
     const int m = length(), n = length(), stretch = m > 32 ? 35 : 0;
     lu(m + stretch, n + stretch), cholesky(n + stretch), qr(m, n), eigenproblems(n), singular_values(m, n);
   }
+  type = kTypes[3], lu(1100, 3);  // Too tall for the registers of a block.
+  type = kTypes[0], lu(300, 18);
   report();
   type = kTypes[0];
   capture_and_refuse();

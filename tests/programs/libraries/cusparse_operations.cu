@@ -14,7 +14,8 @@ size_t size;
 std::vector<std::unique_ptr<Array<char>>> buffers;
 void* buffer(size_t bytes = size) { return buffers.emplace_back(new Array<char>(bytes))->data; }
 cusparseOperation_t any_operation() { return cusparseOperation_t(below(type.is_complex ? 3 : 2)); }
-#define SPARSE(name, ...) OK(TYPED(cusparseS##name, cusparseD##name, cusparseC##name, cusparseZ##name, handle, __VA_ARGS__))
+#define SPARSE(name, ...) \
+  OK(TYPED(cusparseS##name, cusparseD##name, cusparseC##name, cusparseZ##name, handle, __VA_ARGS__))
 
 Host scattered(int m, int n) {
   Host a(m, n);
@@ -46,15 +47,22 @@ struct Sparse {
   cusparseSpMatDescr_t matrix;
 
   Sparse(const Host& a, int format = 1 + below(3), int base = below(2), bool is_wide = below(2))
-      : format(cusparseFormat_t(format)), base(cusparseIndexBase_t(base)), is_wide(is_wide),
+      : format(cusparseFormat_t(format)),
+        base(cusparseIndexBase_t(base)),
+        is_wide(is_wide),
         lists(a.applied(format == CUSPARSE_FORMAT_CSC), base),
-        major(widened(format == CUSPARSE_FORMAT_COO ? lists.lines : lists.offsets)), minor(widened(lists.indices)), values(lists.values, 0) {
+        major(widened(format == CUSPARSE_FORMAT_COO ? lists.lines : lists.offsets)),
+        minor(widened(lists.indices)),
+        values(lists.values, 0) {
     describe(a.rows, a.columns, lists.indices.size(), major, minor, values);
   }
   void describe(int m, int n, int count, void* first, void* second, void* numbers) {
     const auto width = is_wide ? CUSPARSE_INDEX_64I : CUSPARSE_INDEX_32I;
-    if (format == CUSPARSE_FORMAT_COO) OK(cusparseCreateCoo(&matrix, m, n, count, first, second, numbers, width, base, type.code));
-    else OK((format == CUSPARSE_FORMAT_CSR ? cusparseCreateCsr : cusparseCreateCsc)(&matrix, m, n, count, first, second, numbers, width, width, base, type.code));
+    if (format == CUSPARSE_FORMAT_COO)
+      OK(cusparseCreateCoo(&matrix, m, n, count, first, second, numbers, width, base, type.code));
+    else
+      OK((format == CUSPARSE_FORMAT_CSR ? cusparseCreateCsr : cusparseCreateCsc)(
+          &matrix, m, n, count, first, second, numbers, width, width, base, type.code));
   }
   std::vector<int> widened(const std::vector<int>& numbers) const {
     std::vector<int> result(numbers.size() << is_wide);
@@ -63,17 +71,21 @@ struct Sparse {
   }
   // For a routine that must find the size, and then write the same arrays again.
   void forget(int m, int n) {
-    cudaMemset(major, 0, major.size * 4), cudaMemset(minor, 0, minor.size * 4), cudaMemset(values, 0, values.memory.size);
+    cudaMemset(major, 0, major.size * 4), cudaMemset(minor, 0, minor.size * 4),
+        cudaMemset(values, 0, values.memory.size);
     describe(m, n, 0, format == CUSPARSE_FORMAT_COO ? nullptr : major.data, nullptr, nullptr);
   }
   void restore_pointers() {
     int64_t m, n, count;
     OK(cusparseSpMatGetSize(matrix, &m, &n, &count));
     expect("count", count == lists.values.rows);
-    OK((format == 1 ? cusparseCsrSetPointers : format == 2 ? cusparseCscSetPointers : cusparseCooSetPointers)(matrix, major, minor, values));
+    OK((format == 1   ? cusparseCsrSetPointers
+        : format == 2 ? cusparseCscSetPointers
+                      : cusparseCooSetPointers)(matrix, major, minor, values));
   }
   void check(const char* what) const {
-    expect(what, major.values() == widened(format == CUSPARSE_FORMAT_COO ? lists.lines : lists.offsets) && minor.values() == widened(lists.indices));
+    expect(what, major.values() == widened(format == CUSPARSE_FORMAT_COO ? lists.lines : lists.offsets) &&
+                     minor.values() == widened(lists.indices));
     expect(what, values.host(), lists.values);
   }
   operator cusparseSpMatDescr_t() const { return matrix; }
@@ -84,7 +96,8 @@ struct Full {
   Device values;
   cusparseDnMatDescr_t matrix;
   Full(const Host& a, bool is_by_rows = below(2)) : is_by_rows(is_by_rows), values(a.applied(is_by_rows)) {
-    OK(cusparseCreateDnMat(&matrix, a.rows, a.columns, values.ld, values, type.code, is_by_rows ? CUSPARSE_ORDER_ROW : CUSPARSE_ORDER_COL));
+    OK(cusparseCreateDnMat(&matrix, a.rows, a.columns, values.ld, values, type.code,
+                           is_by_rows ? CUSPARSE_ORDER_ROW : CUSPARSE_ORDER_COL));
   }
   Host host() const { return values.host().applied(is_by_rows); }
 };
@@ -103,7 +116,8 @@ void products(int m, int k, int n) {
     const Sparse s(a.applied(op), format);
     const Vector x(b.block(0, 0, k, 1)), y((beta.value == 0.0 ? NAN : 1.0) * c.block(0, 0, m, 1));
 #define MV handle, op, alpha, s, x.vector, beta, y.vector, type.code, CUSPARSE_SPMV_ALG_DEFAULT
-    OK(cusparseSpMV_bufferSize(MV, &size)), OK(cusparseSpMV(MV, buffer())), expect("SpMV", y.host(), wanted.block(0, 0, m, 1));
+    OK(cusparseSpMV_bufferSize(MV, &size)), OK(cusparseSpMV(MV, buffer())),
+        expect("SpMV", y.host(), wanted.block(0, 0, m, 1));
     const Full in(b.applied(other)), out(c);
 #define MM handle, op, other, alpha, s, in.matrix, beta, out.matrix, type.code, CUSPARSE_SPMM_ALG_DEFAULT
     OK(cusparseSpMM_bufferSize(MM, &size)), OK(cusparseSpMM(MM, buffer())), expect("SpMM", out.host(), wanted);
@@ -111,10 +125,14 @@ void products(int m, int k, int n) {
   const Sparse sampled(a, 1);
   const Full left(c), right(b);
   const Host whole = alpha.value * c * b.applied(1) + beta.value * a;
-#define DD handle, kPlain, CUSPARSE_OPERATION_TRANSPOSE, alpha, left.matrix, right.matrix, beta, sampled, type.code, CUSPARSE_SDDMM_ALG_DEFAULT
+#define DD                                                                                                  \
+  handle, kPlain, CUSPARSE_OPERATION_TRANSPOSE, alpha, left.matrix, right.matrix, beta, sampled, type.code, \
+      CUSPARSE_SDDMM_ALG_DEFAULT
   OK(cusparseSDDMM_bufferSize(DD, &size)), OK(cusparseSDDMM(DD, buffer()));
   const Lists& lists = sampled.lists;
-  expect("SDDMM", sampled.values.host(), {lists.values.rows, 1, [&](int i, int) { return whole(lists.lines[i] - sampled.base, lists.indices[i] - sampled.base); }});
+  expect("SDDMM", sampled.values.host(),
+         {lists.values.rows, 1,
+          [&](int i, int) { return whole(lists.lines[i] - sampled.base, lists.indices[i] - sampled.base); }});
 }
 
 void conversions(int m, int n) {
@@ -128,16 +146,24 @@ void conversions(int m, int n) {
     OK(cusparseDenseToSparse_bufferSize(handle, full.matrix, s, {}, &size));
     void* work = buffer();
     OK(cusparseDenseToSparse_analysis(handle, full.matrix, s, {}, work)), s.restore_pointers();
-    OK(cusparseDenseToSparse_convert(handle, full.matrix, s, {}, work)), s.check("DenseToSparse");
+    OK(cusparseDenseToSparse_convert(handle, full.matrix, s, {}, work));
+    // NVIDIA's does not always sort the entries of a line.
+    const Full back(type.noise(m, n));
+    OK(cusparseSparseToDense_bufferSize(handle, s, back.matrix, {}, &size));
+    OK(cusparseSparseToDense(handle, s, back.matrix, {}, buffer())), expect("DenseToSparse", back.host(), a);
   }
   Sparse rows(a, 1, below(2), false), columns(a, 2, rows.base, false);
   const int count = rows.lists.values.rows;
   columns.forget(m, n);
-#define TURN handle, m, n, count, rows.values, rows.major, rows.minor, columns.values, columns.major, columns.minor, type.code, CUSPARSE_ACTION_NUMERIC, rows.base, CUSPARSE_CSR2CSC_ALG1
+#define TURN                                                                                                         \
+  handle, m, n, count, rows.values, rows.major, rows.minor, columns.values, columns.major, columns.minor, type.code, \
+      CUSPARSE_ACTION_NUMERIC, rows.base, CUSPARSE_CSR2CSC_ALG1
   OK(cusparseCsr2cscEx2_bufferSize(TURN, &size)), OK(cusparseCsr2cscEx2(TURN, buffer())), columns.check("Csr2csc");
   Array<int> lines(count), offsets(m + 1), order(count), counts(m);
-  OK(cusparseXcsr2coo(handle, rows.major, count, m, lines, rows.base)), expect("csr2coo", lines.values() == rows.lists.lines);
-  OK(cusparseXcoo2csr(handle, lines, count, m, offsets, rows.base)), expect("coo2csr", offsets.values() == rows.lists.offsets);
+  OK(cusparseXcsr2coo(handle, rows.major, count, m, lines, rows.base)),
+      expect("csr2coo", lines.values() == rows.lists.lines);
+  OK(cusparseXcoo2csr(handle, lines, count, m, offsets, rows.base)),
+      expect("coo2csr", offsets.values() == rows.lists.offsets);
 
   cusparseMatDescr_t description;
   cusparseCreateMatDescr(&description), cusparseSetMatIndexBase(description, rows.base);
@@ -146,7 +172,9 @@ void conversions(int m, int n) {
   SPARSE(nnz, CUSPARSE_DIRECTION_ROW, m, n, description, dense, dense.ld, counts, &total);
   expect("nnz", total == count && counts.values()[m / 2] == n);
   std::vector<int> backwards = rows.lists.indices;
-  for (int i = 0; i < m; ++i) std::reverse(&backwards[0] + rows.lists.offsets[i] - rows.base, &backwards[0] + rows.lists.offsets[i + 1] - rows.base);
+  for (int i = 0; i < m; ++i)
+    std::reverse(&backwards[0] + rows.lists.offsets[i] - rows.base,
+                 &backwards[0] + rows.lists.offsets[i + 1] - rows.base);
   Array<int> indices(backwards);
   OK(cusparseCreateIdentityPermutation(handle, count, order));
   OK(cusparseXcsrsort_bufferSizeExt(handle, m, n, count, offsets, indices, &size));
@@ -171,9 +199,12 @@ void solves(int n) {
   const Host a = 0.5 / n * scattered(n, n) + 2.0 * identity(n, n), x = type.noise(n, 3);
   const auto op = any_operation();
   int is_upper = below(2), is_unit = below(2);
-  const Host triangle(n, n, [&](int i, int j) { return i == j && is_unit ? 1 : (is_upper ? i <= j : i >= j) ? a(i, j) : 0; });
+  const Host triangle(n, n, [&](int i, int j) {
+    return i == j && is_unit ? 1 : (is_upper ? i <= j : i >= j) ? a(i, j) : 0;
+  });
   const Sparse s(a, one_of({1, 3}));
-  cusparseSpMatSetAttribute(s, CUSPARSE_SPMAT_FILL_MODE, &is_upper, 4), cusparseSpMatSetAttribute(s, CUSPARSE_SPMAT_DIAG_TYPE, &is_unit, 4);
+  cusparseSpMatSetAttribute(s, CUSPARSE_SPMAT_FILL_MODE, &is_upper, 4),
+      cusparseSpMatSetAttribute(s, CUSPARSE_SPMAT_DIAG_TYPE, &is_unit, 4);
   const Host b = 0.5 * triangle.applied(op) * x;
   const Factor two(2);
   const Vector in(b.block(0, 0, n, 1)), out(Host(n, 1));
@@ -193,24 +224,37 @@ void solves(int n) {
 // The product of incomplete factors equals the matrix wherever that has entries.
 void factorisations(int n) {
   const Host half = 0.25 / n * scattered(n, n), a = half + half.applied(2) + 2.0 * identity(n, n);
-  const auto masked = [&](const Host& product) { return Host(n, n, [&](int i, int j) { return a(i, j) == 0.0 ? 0 : product(i, j); }); };
+  const auto masked = [&](const Host& product) {
+    return Host(n, n, [&](int i, int j) { return a(i, j) == 0.0 ? 0 : product(i, j); });
+  };
   cusparseMatDescr_t description;
   cusparseCreateMatDescr(&description);
   int bytes, position;
-#define FACTOR(name, Name) [&] { \
-    const Sparse s(a, 1, 0, false); const int count = s.lists.values.rows; name##Info_t info; cusparseCreate##Name##Info(&info); \
-    SPARSE(name##_bufferSize, n, count, description, s.values, s.major, s.minor, info, &bytes); void* work = buffer(bytes); \
-    SPARSE(name##_analysis, n, count, description, s.values, s.major, s.minor, info, CUSPARSE_SOLVE_POLICY_USE_LEVEL, work); \
-    SPARSE(name, n, count, description, s.values, s.major, s.minor, info, CUSPARSE_SOLVE_POLICY_USE_LEVEL, work); \
-    OK(cusparseX##name##_zeroPivot(handle, info, &position)), expect("no zero pivot", position == -1); \
-    Host factors(n, n), values = s.values.host(); \
-    for (int entry = 0; entry < count; ++entry) factors(s.lists.lines[entry], s.lists.indices[entry]) = values(entry, 0); \
-    return factors; }()
+#define FACTOR(name, Name)                                                                                            \
+  [&] {                                                                                                               \
+    const Sparse s(a, 1, 0, false);                                                                                   \
+    const int count = s.lists.values.rows;                                                                            \
+    name##Info_t info;                                                                                                \
+    cusparseCreate##Name##Info(&info);                                                                                \
+    SPARSE(name##_bufferSize, n, count, description, s.values, s.major, s.minor, info, &bytes);                       \
+    void* work = buffer(bytes);                                                                                       \
+    SPARSE(name##_analysis, n, count, description, s.values, s.major, s.minor, info, CUSPARSE_SOLVE_POLICY_USE_LEVEL, \
+           work);                                                                                                     \
+    SPARSE(name, n, count, description, s.values, s.major, s.minor, info, CUSPARSE_SOLVE_POLICY_USE_LEVEL, work);     \
+    OK(cusparseX##name##_zeroPivot(handle, info, &position)), expect("no zero pivot", position == -1);                \
+    Host factors(n, n), values = s.values.host();                                                                     \
+    for (int entry = 0; entry < count; ++entry)                                                                       \
+      factors(s.lists.lines[entry], s.lists.indices[entry]) = values(entry, 0);                                       \
+    return factors;                                                                                                   \
+  }()
   const Host lu = FACTOR(csrilu02, Csrilu02), l = FACTOR(csric02, Csric02).triangle(false);
-  expect("ilu", masked((lu.band(n, -1) + identity(n, n)) * lu.triangle(true)), a), expect("ic", masked(l * l.applied(2)), a);
+  expect("ilu", masked((lu.band(n, -1) + identity(n, n)) * lu.triangle(true)), a),
+      expect("ic", masked(l * l.applied(2)), a);
 
   const Host t = (type.noise(n + 2, n + 2) + 3.0 * identity(n + 2, n + 2)).band(1, 1), x = type.noise(n + 2, 2);
-  const auto diagonal = [&](int shift) { return Host(t.rows, 1, [&](int i, int) { return i + shift < 0 || i + shift >= t.rows ? 0 : t(i, i + shift); }); };
+  const auto diagonal = [&](int shift) {
+    return Host(t.rows, 1, [&](int i, int) { return i + shift < 0 || i + shift >= t.rows ? 0 : t(i, i + shift); });
+  };
   const Device lower(diagonal(-1)), middle(diagonal(0)), upper(diagonal(1)), b(t * x);
   SPARSE(gtsv2_bufferSizeExt, t.rows, 2, lower, middle, upper, b, b.ld, &size);
   SPARSE(gtsv2, t.rows, 2, lower, middle, upper, b, b.ld, buffer()), expect("gtsv2", b.host(), x);
@@ -242,7 +286,8 @@ void capture_and_refuse() {
   cudaGraphExec_t executable;
   cudaStreamCreate(&stream), cusparseSetStream(handle, stream), cusparseSpMV_bufferSize(MV, &size);
   void* work = buffer();
-  cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal), OK(cusparseSpMV(MV, work)), OK(cudaStreamEndCapture(stream, &graph));
+  cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal), OK(cusparseSpMV(MV, work)),
+      OK(cudaStreamEndCapture(stream, &graph));
   cudaGraphInstantiate(&executable, graph, 0), cudaGraphLaunch(executable, stream), cudaGraphLaunch(executable, stream);
   expect("captured", y.host(), 2.0 * a * start + start);
   report();
@@ -255,15 +300,19 @@ void capture_and_refuse() {
   STATUS(cusparseCreateCsr(&made, -1, 2, 0, work, work, work, narrow, narrow, {}, type.code));
   STATUS(cusparseCreateCsr(&made, 2, 2, 5, work, work, work, narrow, narrow, {}, type.code));
   STATUS(cusparseCreateDnMat(&full, 4, 2, 3, work, type.code, CUSPARSE_ORDER_COL));
-  for (int status : {0, 3, 9, 10}) printf("%s: %s\n", cusparseGetErrorName(cusparseStatus_t(status)), cusparseGetErrorString(cusparseStatus_t(status)));
+  for (int status : {0, 3, 9, 10})
+    printf("%s: %s\n", cusparseGetErrorName(cusparseStatus_t(status)),
+           cusparseGetErrorString(cusparseStatus_t(status)));
 
   // The second pivot of a matrix of ones is zero.
   const Sparse ones(Host(2, 2, [](int, int) { return 1.0; }), 1, 1, false);
   cusparseMatDescr_t description;
   csrilu02Info_t info;
   int bytes, position;
-  cusparseCreateMatDescr(&description), cusparseSetMatIndexBase(description, ones.base), cusparseCreateCsrilu02Info(&info);
-  SPARSE(csrilu02_bufferSize, 2, 4, description, ones.values, ones.major, ones.minor, info, &bytes), work = buffer(bytes);
+  cusparseCreateMatDescr(&description), cusparseSetMatIndexBase(description, ones.base),
+      cusparseCreateCsrilu02Info(&info);
+  SPARSE(csrilu02_bufferSize, 2, 4, description, ones.values, ones.major, ones.minor, info, &bytes),
+      work = buffer(bytes);
   SPARSE(csrilu02_analysis, 2, 4, description, ones.values, ones.major, ones.minor, info, {}, work);
   SPARSE(csrilu02, 2, 4, description, ones.values, ones.major, ones.minor, info, {}, work);
   STATUS(cusparseXcsrilu02_zeroPivot(handle, info, &position));

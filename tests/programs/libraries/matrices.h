@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cuComplex.h>
+#include <unistd.h>
 
 #include <complex>
 #include <cstdio>
@@ -28,7 +29,9 @@ struct Host {
   }
   Number& operator()(int i, int j) { return elements[i + size_t(j) * rows]; }
   Number operator()(int i, int j) const { return elements[i + size_t(j) * rows]; }
-  Host block(int i, int j, int m, int n) const { return {m, n, [&](int r, int c) { return (*this)(i + r, j + c); }}; }
+  Host block(int i, int j, int m, int n) const {
+    return {m, n, [&](int r, int c) { return (*this)(i + r, j + c); }};
+  }
   // 0, 1 and 2 are none, the transpose and the adjoint in every library.
   Host applied(int operation) const {
     if (operation == 0) return *this;
@@ -40,9 +43,15 @@ struct Host {
   Host triangle(bool is_upper) const { return band(is_upper ? 0 : rows, is_upper ? columns : 0); }
 };
 
-inline Host identity(int m, int n) { return {m, n, [](int i, int j) { return double(i == j); }}; }
-inline Host operator*(Number factor, const Host& a) { return {a.rows, a.columns, [&](int i, int j) { return factor * a(i, j); }}; }
-inline Host operator+(const Host& a, const Host& b) { return {a.rows, a.columns, [&](int i, int j) { return a(i, j) + b(i, j); }}; }
+inline Host identity(int m, int n) {
+  return {m, n, [](int i, int j) { return double(i == j); }};
+}
+inline Host operator*(Number factor, const Host& a) {
+  return {a.rows, a.columns, [&](int i, int j) { return factor * a(i, j); }};
+}
+inline Host operator+(const Host& a, const Host& b) {
+  return {a.rows, a.columns, [&](int i, int j) { return a(i, j) + b(i, j); }};
+}
 inline Host operator*(const Host& a, const Host& b) {
   Host c(a.rows, b.columns);
   for (int j = 0; j < c.columns; ++j)
@@ -57,7 +66,9 @@ struct Array {
   T* data = nullptr;
   size_t size;
 
-  Array(const std::vector<T>& values) : Array(values.size()) { cudaMemcpy(data, values.data(), size * sizeof(T), cudaMemcpyDefault); }
+  Array(const std::vector<T>& values) : Array(values.size()) {
+    cudaMemcpy(data, values.data(), size * sizeof(T), cudaMemcpyDefault);
+  }
   explicit Array(size_t size) : size(size) { cudaMalloc(&data, std::max<size_t>(size, 1) * sizeof(T)); }
   Array(const Array&) = delete;
   ~Array() { cudaFree(data); }
@@ -79,7 +90,9 @@ struct Type {
   Type real() const { return {is_double ? 'D' : 'S', is_double ? CUDA_R_64F : CUDA_R_32F, false, is_double}; }
   size_t bytes() const { return (is_double ? 8 : 4) * (is_complex ? 2 : 1); }
   Number noise() const { return {below(33) / 16.0 - 1, is_complex ? below(33) / 16.0 - 1 : 0}; }
-  Host noise(int m, int n) const { return {m, n, [&](int, int) { return noise(); }}; }
+  Host noise(int m, int n) const {
+    return {m, n, [&](int, int) { return noise(); }};
+  }
   void put(char* place, Number value) const {
     const double doubles[] = {value.real(), value.imag()};
     const float floats[] = {float(doubles[0]), float(doubles[1])};
@@ -93,20 +106,27 @@ struct Type {
   }
 };
 
-constexpr Type kTypes[] = {{'S', CUDA_R_32F, false, false}, {'D', CUDA_R_64F, false, true},
-                           {'C', CUDA_C_32F, true, false}, {'Z', CUDA_C_64F, true, true}};
+constexpr Type kTypes[] = {{'S', CUDA_R_32F, false, false},
+                           {'D', CUDA_R_64F, false, true},
+                           {'C', CUDA_C_32F, true, false},
+                           {'Z', CUDA_C_64F, true, true}};
 inline Type type = kTypes[0];
 
 // It becomes a pointer to whichever type a routine wants.
 struct Pointer {
   void* address;
   template <typename T>
-  operator T*() const { return (T*)address; }
+  operator T*() const {
+    return (T*)address;
+  }
 };
 
 // Calls the routine for `type` among four.
-#define TYPED(s, d, c, z, ...) \
-  (type.letter == 'S' ? s(__VA_ARGS__) : type.letter == 'D' ? d(__VA_ARGS__) : type.letter == 'C' ? c(__VA_ARGS__) : z(__VA_ARGS__))
+#define TYPED(s, d, c, z, ...)           \
+  (type.letter == 'S'   ? s(__VA_ARGS__) \
+   : type.letter == 'D' ? d(__VA_ARGS__) \
+   : type.letter == 'C' ? c(__VA_ARGS__) \
+                        : z(__VA_ARGS__))
 
 // Column-major, with a gap after each column. A vector with an increment is a row.
 struct Device : Pointer {
@@ -160,4 +180,15 @@ inline void report() {
 }
 
 #define OK(...) (void)((__VA_ARGS__) != 0 && printf("REFUSED: line %d, type %c\n", __LINE__, type.letter))
-#define STATUS(...) printf("%s: %d\n", #__VA_ARGS__, int(__VA_ARGS__))
+
+// NVIDIA's cuBLAS also describes a bad argument on the standard output.
+template <typename Call>
+int quietly(Call call) {
+  fflush(stdout);
+  const int kept = dup(STDOUT_FILENO);
+  dup2(STDERR_FILENO, STDOUT_FILENO);
+  const int status = call();
+  fflush(stdout), dup2(kept, STDOUT_FILENO), close(kept);
+  return status;
+}
+#define STATUS(...) printf("%s: %d\n", #__VA_ARGS__, quietly([&] { return __VA_ARGS__; }))
