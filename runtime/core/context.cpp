@@ -9,6 +9,7 @@ namespace wavecc::core {
 namespace {
 
 constexpr size_t kLargestStackLimit = 512 << 10;
+constexpr size_t kLargestPendingLaunchLimit = 1 << 24;
 constexpr size_t kLargestPrintfLimit = size_t{1} << 30;
 
 bool is_blocking(const Stream& stream) { return (stream.flags() & cudaStreamNonBlocking) == 0; }
@@ -28,6 +29,7 @@ void Context::deactivate() {
   streams_ = {std::make_shared<Stream>(*this, kLegacyStreamId, cudaStreamDefault, 0)};
   flags_ = 0;
   stack_limit = kDefaultStackLimit;
+  pending_launch_limit = kDefaultPendingLaunchLimit;
   cache_preference = cudaFuncCachePreferNone;
   id_ = 0;
 }
@@ -81,6 +83,7 @@ void Context::set_flags(unsigned flags) {
 }
 
 size_t Context::limit(cudaLimit limit) const {
+  if (limit == cudaLimitDevRuntimePendingLaunchCount) return pending_launch_limit;
   const hsa::Services::Limits limits = device().services().limits();
   const size_t values[] = {stack_limit, limits.printf_bytes, limits.heap_bytes};
   require(limit <= cudaLimitPersistingL2CacheSize);
@@ -91,6 +94,11 @@ size_t Context::limit(cudaLimit limit) const {
 void Context::set_limit(cudaLimit limit, size_t value) {
   require(limit <= cudaLimitPersistingL2CacheSize);
   if (limit == cudaLimitPersistingL2CacheSize) return require(value == 0, cudaErrorUnsupportedLimit);
+  if (limit == cudaLimitDevRuntimePendingLaunchCount) {
+    require(value <= kLargestPendingLaunchLimit, cudaErrorMemoryAllocation);
+    pending_launch_limit = value;
+    return;
+  }
   if (limit == cudaLimitStackSize) {
     require(value <= kLargestStackLimit);
     stack_limit = value;

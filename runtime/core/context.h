@@ -61,6 +61,8 @@ class Context {
   std::atomic<bool> is_held_by_runtime_api = false;
 
   std::atomic<size_t> stack_limit = kDefaultStackLimit;
+  static constexpr size_t kDefaultPendingLaunchLimit = 2048;
+  std::atomic<size_t> pending_launch_limit = kDefaultPendingLaunchLimit;
   std::atomic<cudaFuncCache> cache_preference = cudaFuncCachePreferNone;
 
  private:

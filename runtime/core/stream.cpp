@@ -85,14 +85,18 @@ void Stream::launch(hsa::Launch launch) {
 void Stream::launch_cooperative(hsa::Launch launch) {
   run([this, launch = std::move(launch)] {
     const std::lock_guard turn(gpu_.cooperative_mutex());
-    hsa::Services& services = gpu_.device().services();
-    services.set_cooperative(true);
-    std::unique_lock lock(mutex_);
-    sequence_.launch(launch);
-    lock.unlock();
-    wait_for_gpu();
-    services.set_cooperative(false);
+    launch_within_action(launch, Residency::WholeGrid);
   });
+}
+
+void Stream::launch_within_action(const hsa::Launch& launch, Residency residency) {
+  hsa::Services& services = gpu_.device().services();
+  if (residency == Residency::WholeGrid) services.set_cooperative(true);
+  std::unique_lock lock(mutex_);
+  sequence_.launch(launch);
+  lock.unlock();
+  wait_for_gpu();
+  if (residency == Residency::WholeGrid) services.set_cooperative(false);
 }
 
 void Stream::copy(const hsa::BoxCopy& copy) {

@@ -11,6 +11,7 @@
 #include "runtime/hsa/module_words.h"
 #include "runtime/hsa/process.h"
 #include "support/format.h"
+#include "wavecc/launch_queue.h"
 
 namespace wavecc::hsa {
 namespace {
@@ -75,6 +76,8 @@ Module::Module(Device& device, std::shared_ptr<const elf::CodeObject> code)
   }
   listing_ = device.local_memory().list(image());
   write_module_words(*this, device);
+  if (const auto queue = find_variable(WAVECC_LAUNCH_QUEUE_SYMBOL))
+    for (auto& [name, kernel] : kernels_) kernel.launch_queue_variable = queue->data();
 }
 
 void Module::load() {

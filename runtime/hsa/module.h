@@ -22,6 +22,8 @@ struct Kernel {
   // Its variants (elf/launch_protocol.h), if it has them.
   const Kernel* any_shape = nullptr;
   const Kernel* large_shared = nullptr;
+  // In device memory, if any kernel of its module launches kernels (wavecc/launch_queue.h).
+  std::byte* launch_queue_variable = nullptr;
 };
 
 // The parameters that the metadata lists, without the hidden arguments.

@@ -11,6 +11,7 @@
 #include "driver/device_build.h"
 #include "driver/machine_targets.h"
 #include "driver/option_table.h"
+#include "lower/lower.h"
 #include "support/error.h"
 #include "support/file.h"
 #include "support/format.h"
@@ -128,6 +129,13 @@ void qualify_private_symbols(ir::Module& module, std::span<host::Registration> r
   };
   for (ir::Function& function : module.functions) qualify(function, function.is_kernel);
   for (ir::Global& global : module.globals) qualify(global, global.is_host_visible);
+  for (ir::Global& global : module.globals) {
+    if (!global.name.starts_with(lower::kKernelNamePrefix)) continue;
+    std::string kernel(global.bytes.begin(), std::ranges::find(global.bytes, 0));
+    if (renamed.contains(kernel)) append_formatted(kernel, ".u{}", unit);
+    global.bytes.assign(kernel.begin(), kernel.end());
+    global.size = kernel.size() + 1;
+  }
   for (host::Registration& registration : registrations) {
     if (renamed.contains(registration.device_symbol)) append_formatted(registration.device_symbol, ".u{}", unit);
   }

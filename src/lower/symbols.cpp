@@ -213,6 +213,17 @@ uint32_t Symbols::string(std::string_view bytes, const sema::Type* type) {
   return entry->second;
 }
 
+uint32_t Symbols::kernel_name(sema::Function& kernel, SourceLocation use) {
+  if (const auto found = global_indices_.find(&kernel); found != global_indices_.end()) return found->second;
+  const uint32_t index = function({&kernel}, use);
+  // The function that is being defined is away from the module, and a kernel has been exported by then.
+  if (!module_.functions[index].name.empty()) export_function(kernel);
+  const std::string name = sema::mangled_name(kernel);
+  ir::Global global = immutable_global(std::string(kKernelNamePrefix), name.size() + 1, 1);
+  global.bytes.assign(name.begin(), name.end());
+  return global_indices_[&kernel] = add_global(std::move(global));
+}
+
 uint32_t Symbols::object(const sema::Constant& object, SourceLocation use) {
   if (object.is_string) {
     return string({reinterpret_cast<const char*>(object.bytes.data()), object.bytes.size()}, object.type);
@@ -240,7 +251,8 @@ std::optional<ir::PointerInitialiser> Symbols::pointer_to(const sema::Referent& 
   if (referent.kind == Kind::Object) return ir::PointerInitialiser{.target = object(*referent.object, use)};
   if (referent.kind == Kind::Function) {
     sema::Function& target = *referent.declaration->as<sema::Function>();
-    if (!has_device_code(target) || target.space == sema::ExecutionSpace::Kernel) {
+    if (target.space == sema::ExecutionSpace::Kernel) return ir::PointerInitialiser{.target = kernel_name(target, use)};
+    if (!has_device_code(target)) {
       unit_.diagnostics().error(use, "device code cannot hold the address of '{}'", qualified_name(target));
       return std::nullopt;
     }

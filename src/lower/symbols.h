@@ -49,6 +49,8 @@ class Symbols {
   uint32_t variable(sema::Variable& variable, SourceLocation use);
   uint32_t string(std::string_view bytes, const sema::Type* type);
   const std::vector<TablePointer>& virtual_tables(sema::Class& record, sema::Placement placement, SourceLocation use);
+  // What device code has for a kernel's address: the text of its symbol, by which the runtime finds it.
+  uint32_t kernel_name(sema::Function& kernel, SourceLocation use);
   uint32_t add_global(ir::Global global);
   // The device library's one function of this name.
   sema::Function& routine(std::string_view name) const;
@@ -85,7 +87,7 @@ class Symbols {
   // Keyed by serial numbers and offsets.
   std::map<std::tuple<uint32_t, uint32_t, uint32_t, int64_t>, uint32_t> function_indices_;
   std::map<std::tuple<uint32_t, uint32_t, uint64_t>, std::vector<TablePointer>> virtual_tables_;
-  std::unordered_map<const void*, uint32_t> global_indices_;  // of variables and temporaries
+  std::unordered_map<const void*, uint32_t> global_indices_;  // of variables, temporaries and kernels' names
   std::map<std::pair<std::string, const sema::Type*>, uint32_t> strings_;
 };
 

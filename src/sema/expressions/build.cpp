@@ -55,7 +55,7 @@ void check_execution_space(Context& context, const Function& function, SourceLoc
   add_host_use(
       context,
       Rejection(where, "reference to __host__ function '{}' in {} function{}", qualified_name(function), space,
-                is_runtime_api ? ": the runtime API in device code (dynamic parallelism) is not supported" : "")
+                is_runtime_api ? ": this part of the runtime API is not supported in device code" : "")
           .note(function.location, "'{}' declared here without __device__", function.name));
 }
 

@@ -233,8 +233,6 @@ const Expression* parse_name_expression(Context& context) {
   }
   if (name.type && (context.at(left_paren) || context.at(left_brace)))
     return parse_functional_cast(context, name.type, nullptr, name.location());
-  if (context.at(less_less) && context.token[1].is(less))
-    reject_unsupported(context.here(), "launching a kernel (dynamic parallelism) is");
   return refer_to_name(context, name, nullptr);
 }
 
