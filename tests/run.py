@@ -19,7 +19,8 @@ from tools.programs import (BUILD, FURTHER_TARGETS, MAIN_TARGETS, ROOT, USUAL_TA
                             all_programs, all_targets, run, succeed)
 
 CLANG_TARGETS = USUAL_TARGETS + ["gfx90a"] + FURTHER_TARGETS
-ON_MAIN_TARGETS = ["c/*", "bench/*", "reports/*", "runtime/cublas_*", "convergence/*", "resources/*", "ptx/*"]
+ON_MAIN_TARGETS = ["c/*", "bench/*", "reports/*", "runtime/cublas_*", "convergence/*", "resources/*", "ptx/*",
+                   "nested/*"]
 TARGETS_IN_TURN = 2
 CLANG_GROUPS = ("c", "bench")
 

@@ -17,8 +17,9 @@ PARTS = sorted((INCLUDE / "wavecc/device").glob("*.h"))
 PREFIX = "// provides: "
 TOKEN = re.compile(r'"(?:\\.|[^"\\])*"|\'(?:\\.|[^\'\\])*\'|operator \w+(?:\[\])?|[\w.]+|::|\S')
 CONFIGURATIONS = ([], ["-D__USE_FAST_MATH__"])
-NAMED_BY_THE_COMPILER = {"__wavecc_gnu_complex", "__wavecc_gnu_vector"}
-NAMED_BY_PTX = "__wavecc_ptx_"
+NAMED_BY_THE_COMPILER = {"__wavecc_gnu_complex", "__wavecc_gnu_vector", "__wavecc_configure_launch",
+                         "__wavecc_launch_child"}
+PREFIXES_NAMED_BY_THE_COMPILER = ("__wavecc_ptx_", "__wavecc_device_cuda")
 NOT_NAMES = {"__attribute__", "alignas", "decltype", "__is_class", "static_assert"}
 
 
@@ -83,7 +84,7 @@ def expected_lists() -> dict[Path, list[str]]:
     for part, variants in parts.items():
         elsewhere = set().union(*(names for header, names in used.items() if header != part))
         declared = set().union(*map(declared_names, variants))
-        own = {name for name in declared if name.startswith("__wavecc") and not name.startswith(NAMED_BY_PTX)}
+        own = {name for name in declared if name.startswith("__wavecc") and not name.startswith(PREFIXES_NAMED_BY_THE_COMPILER)}
         lists[part] = sorted(declared - (own - elsewhere))
     return lists
 

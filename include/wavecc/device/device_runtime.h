@@ -1,4 +1,10 @@
-// provides: __wavecc_launch_queue __wavecc_launch_queue_1 __wavecc_launch_record
+// provides: __wavecc_configure_launch __wavecc_device_cudaEventCreateWithFlags __wavecc_device_cudaEventDestroy
+// provides: __wavecc_device_cudaEventRecord __wavecc_device_cudaFree __wavecc_device_cudaGetErrorName
+// provides: __wavecc_device_cudaGetErrorString __wavecc_device_cudaGetLastError __wavecc_device_cudaMalloc
+// provides: __wavecc_device_cudaMemcpyAsync __wavecc_device_cudaMemsetAsync __wavecc_device_cudaPeekAtLastError
+// provides: __wavecc_device_cudaStreamCreateWithFlags __wavecc_device_cudaStreamDestroy
+// provides: __wavecc_device_cudaStreamWaitEvent __wavecc_launch_child __wavecc_launch_queue __wavecc_launch_queue_1
+// provides: __wavecc_launch_record
 // Launches from kernels, and the runtime's functions that kernels may call. sema/expressions/launches.cpp finds them by name.
 // The runtime makes the launches one after another in the order of their records, which honours every stream and event.
 #include "../launch_queue.h"

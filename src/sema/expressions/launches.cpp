@@ -14,11 +14,10 @@ namespace {
 
 // Null if the library has no such function.
 const Expression* call_library(Context& context, std::string_view name, Expressions arguments, SourceLocation where) {
-  Declaration* found = context.unit.find_member(context.unit.global_namespace(), name, {});
-  if (found == nullptr) return nullptr;
-  const OverloadSet set{.identifier = context.names.intern(name),
-                        .declarations = context.arena.copy(Declarations(&found, 1)),
-                        .arguments = {}};
+  const Identifier* wanted = context.names.intern(name);
+  const Found found = lookup_qualified(context, context.unit.global_namespace(), {wanted, nullptr, where});
+  if (found.declarations.empty()) return nullptr;
+  const OverloadSet set{.identifier = wanted, .declarations = context.arena.copy(found.declarations), .arguments = {}};
   return check_call(context, make_overloads(context, set, where), arguments, where);
 }
 
