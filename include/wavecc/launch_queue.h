@@ -1,5 +1,5 @@
-/* How kernels ask for launches. They write records, and the runtime makes the launches once their grid has ended. It rests
-   on integer atomics in device memory alone. Any change needs a new number in the symbol. */
+/* How kernels ask for launches. They write records, and the runtime makes the launches once their grid has ended. It
+   rests on integer atomics in device memory alone. Any change needs a new number in the symbol. */
 #ifndef WAVECC_LAUNCH_QUEUE_H
 #define WAVECC_LAUNCH_QUEUE_H
 
@@ -26,7 +26,8 @@ struct __wavecc_launch_queue {
   unsigned long long reserved; /* It passes the capacity if launches were refused. */
   unsigned long long launches; /* Those that were not. They are the first. */
 
-  /* A hash table of the threads that have had an error: (the thread's number in the grid + 1) << 16 | its last error. */
+  /* A hash table of the threads that have had an error: (the thread's number in the grid + 1) << 16 | its last error.
+   */
   unsigned long long* errors;
   unsigned int error_slots;
   unsigned int has_errors;

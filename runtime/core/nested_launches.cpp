@@ -24,7 +24,8 @@ class Family {
  public:
   Family(Stream& stream, const KernelLaunch& parent)
       : stream_(stream), device_(stream.gpu().device()), program_(parent.function->program) {
-    const size_t capacity = std::max<size_t>(stream.context().pending_launch_limit, kLeastRoomForLaunches) * kUsualRecordBytes;
+    const size_t capacity =
+        std::max<size_t>(stream.context().pending_launch_limit, kLeastRoomForLaunches) * kUsualRecordBytes;
     const size_t error_bytes = kErrorSlots * sizeof *empty_.errors;
     Gpu::LaunchQueueMemory& memory = stream.gpu().launch_queue();
     if (memory.capacity < capacity) {
@@ -37,7 +38,8 @@ class Family {
     empty_.errors = reinterpret_cast<unsigned long long*>(memory.errors.get());
     empty_.error_slots = kErrorSlots;
     device_.platform().copy(queue_, &empty_, sizeof empty_);
-    device_.platform().copy(parent.launch.kernel->launch_queue_variable, static_cast<const void*>(&queue_), sizeof queue_);
+    device_.platform().copy(parent.launch.kernel->launch_queue_variable, static_cast<const void*>(&queue_),
+                            sizeof queue_);
   }
 
   // Depth first, since a grid counts as ended only when its descendants have.
@@ -81,13 +83,17 @@ class Family {
       name.resize(record.kernel_length);
       device_.platform().copy(name.data(), record.kernel, name.size());
     }
-    const LaunchShape shape = {{record.grid[0], record.grid[1], record.grid[2]}, {record.block[0], record.block[1], record.block[2]}, record.shared_bytes};
+    const LaunchShape shape = {{record.grid[0], record.grid[1], record.grid[2]},
+                               {record.block[0], record.block[1], record.block[2]},
+                               record.shared_bytes};
     size_t size = record.argument_bytes;
-    void* packed[] = {CU_LAUNCH_PARAM_BUFFER_POINTER, arguments, CU_LAUNCH_PARAM_BUFFER_SIZE, &size, CU_LAUNCH_PARAM_END};
+    void* packed[] = {CU_LAUNCH_PARAM_BUFFER_POINTER, arguments, CU_LAUNCH_PARAM_BUFFER_SIZE, &size,
+                      CU_LAUNCH_PARAM_END};
     try {
       return make_launch(stream_.context(), program_.function(name), shape, nullptr, packed);
     } catch (const Failure& failure) {
-      throw hsa::Error(hsa::ErrorKind::Other, formatted("a kernel launched '{}' in a way that it cannot run (error {})", name, static_cast<int>(failure.error)));
+      throw hsa::Error(hsa::ErrorKind::Other, formatted("a kernel launched '{}' in a way that it cannot run (error {})",
+                                                        name, static_cast<int>(failure.error)));
     }
   }
 

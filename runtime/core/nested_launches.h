@@ -1,5 +1,5 @@
-// Launches from kernels. CUDA 12 gives a kernel no way to wait for its children, and no promise that they start before it
-// ends. So a grid only writes them down (wavecc/launch_queue.h), and its stream's thread makes them afterwards.
+// Launches from kernels. CUDA 12 gives a kernel no way to wait for its children, and no promise that they start before
+// it ends. So a grid only writes them down (wavecc/launch_queue.h), and its stream's thread makes them afterwards.
 #pragma once
 
 #include "runtime/core/kernel_launch.h"

@@ -299,7 +299,8 @@ Scalar FunctionLowering::cast_member_pointer(const Expression& expression) {
 }
 
 Value FunctionLowering::function_address(sema::Function& function) {
-  if (function.space == sema::ExecutionSpace::Kernel) return ir_.global_address(symbols_.kernel_name(function, ir_.location()));
+  if (function.space == sema::ExecutionSpace::Kernel)
+    return ir_.global_address(symbols_.kernel_name(function, ir_.location()));
   return ir_.function_address(symbols_.function({&function}, ir_.location()));
 }
 

@@ -1,10 +1,27 @@
 """Launches from kernels where a recorded program cannot show them: across files, and beyond the limits."""
 import unittest
 
+from tools.programs import ROOT, USUAL_TARGETS
 from tools.scratch import ScratchTest
+
+# An H200 printed this too, but for the two words that cudaMemsetAsync sets to 0x01010101, where it had zeros.
+TREES_AND_TAILS = """limit 2048, set 0 215
+tree 9176 3084 3486
+order 12391239
+ 16843009 130 128 126 124 122 120 118 116 16843009
+cudaErrorInvalidConfiguration: invalid configuration argument
+errors 0 90900 0, status 0
+"""
 
 
 class NestedLaunches(ScratchTest):
+    def test_trees_tails_streams_and_errors(self):
+        for flags in ([], ["-G"]):
+            self.wavecc("-rdc=true", *flags, ROOT / "tests/driver/nested_launches.cu", "-o", "a")
+            for target in USUAL_TARGETS:
+                variables = {"WAVECC_DEVICE": f"emu:{target}", "WAVECC_CHECK": "1"}
+                self.assertEqual(self.run_command("./a", variables=variables).stdout, TREES_AND_TAILS)
+
     def test_each_file_launches_its_own_static_kernel_and_the_others_exported_one(self):
         self.write("a.cu", """#include <cstdio>
             __global__ void other(int* out);

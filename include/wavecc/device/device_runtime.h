@@ -5,8 +5,9 @@
 // provides: __wavecc_device_cudaStreamCreateWithFlags __wavecc_device_cudaStreamDestroy
 // provides: __wavecc_device_cudaStreamWaitEvent __wavecc_launch_child __wavecc_launch_queue __wavecc_launch_queue_1
 // provides: __wavecc_launch_record
-// Launches from kernels, and the runtime's functions that kernels may call. sema/expressions/launches.cpp finds them by name.
-// The runtime makes the launches one after another in the order of their records, which honours every stream and event.
+// Launches from kernels, and the runtime's functions that kernels may call. sema/expressions/launches.cpp finds them by
+// name. The runtime makes the launches one after another in the order of their records, which honours every stream and
+// event.
 #include "../launch_queue.h"
 
 extern "C" {
@@ -112,8 +113,8 @@ __device__ bool launch(const Configuration& shape, void (*kernel)(Parameters...)
   unsigned char* bytes = reserve(shape, (const char*)kernel, end);
   if (bytes == nullptr) return false;
   const unsigned* offset = offsets;
-  const void* const copies[] = {__builtin_memcpy(bytes + *offset++, __builtin_addressof(arguments), sizeof arguments)...,
-                                nullptr};
+  const void* const copies[] = {
+      __builtin_memcpy(bytes + *offset++, __builtin_addressof(arguments), sizeof arguments)..., nullptr};
   return true;
 }
 
@@ -152,12 +153,12 @@ __device__ inline cudaError_t __wavecc_device_cudaGetLastError() {
 }
 __device__ inline cudaError_t __wavecc_device_cudaPeekAtLastError() { return __wavecc_nested::last_error(~0ull); }
 
-#define __WAVECC_ERRORS(X)                                                  \
-  X(cudaSuccess, "no error")                                                \
-  X(cudaErrorInvalidValue, "invalid argument")                              \
-  X(cudaErrorMemoryAllocation, "out of memory")                             \
-  X(cudaErrorInvalidConfiguration, "invalid configuration argument")        \
-  X(cudaErrorInvalidDeviceFunction, "invalid device function")              \
+#define __WAVECC_ERRORS(X)                                           \
+  X(cudaSuccess, "no error")                                         \
+  X(cudaErrorInvalidValue, "invalid argument")                       \
+  X(cudaErrorMemoryAllocation, "out of memory")                      \
+  X(cudaErrorInvalidConfiguration, "invalid configuration argument") \
+  X(cudaErrorInvalidDeviceFunction, "invalid device function")       \
   X(cudaErrorLaunchPendingCountExceeded, "too many launches from kernels are pending")
 #define __WAVECC_NAME(name, text) error == name ? #name:
 #define __WAVECC_TEXT(name, text) error == name ? text:

@@ -52,11 +52,10 @@ void check_execution_space(Context& context, const Function& function, SourceLoc
                       : user.space == ExecutionSpace::Device ? "__device__"
                                                              : "__host__ __device__";
   const bool is_runtime_api = context.is_built_in(function.location) && function.name.starts_with("cuda");
-  add_host_use(
-      context,
-      Rejection(where, "reference to __host__ function '{}' in {} function{}", qualified_name(function), space,
-                is_runtime_api ? ": this part of the runtime API is not supported in device code" : "")
-          .note(function.location, "'{}' declared here without __device__", function.name));
+  add_host_use(context,
+               Rejection(where, "reference to __host__ function '{}' in {} function{}", qualified_name(function), space,
+                         is_runtime_api ? ": this part of the runtime API is not supported in device code" : "")
+                   .note(function.location, "'{}' declared here without __device__", function.name));
 }
 
 }  // namespace

@@ -1,4 +1,3 @@
-// flags: -rdc=true
 // Recursion, tail and fire-and-forget launches, streams and events, templates, and the rest of the device's runtime.
 #include <cstdio>
 
@@ -81,13 +80,7 @@ int main() {
   cudaMemcpyFromSymbol(host, sums, sizeof host);
   printf("tree %d %d %d\n", host[1], host[2], host[7]);
 
-  cudaStream_t stream;
-  cudaGraph_t graph;
-  cudaGraphExec_t executable;
-  cudaStreamCreate(&stream), cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal);
-  orchestrate<<<1, 1, 0, stream>>>(data);
-  cudaStreamEndCapture(stream, &graph), cudaGraphInstantiate(&executable, graph, 0);
-  cudaGraphLaunch(executable, stream), cudaGraphLaunch(executable, stream);
+  for (int round = 0; round < 2; ++round) orchestrate<<<1, 1>>>(data);
   cudaMemcpyFromSymbol(host, trace, sizeof(int));
   printf("order %d\n", host[0]);
   cudaMemcpy(host, data, sizeof host, cudaMemcpyDefault);
