@@ -46,6 +46,12 @@ void factor_cholesky(const Dense<T>& a, int* info, cudaStream_t stream) {
 WAVECC_FOR_EACH_NUMBER(INSTANTIATE)
 
 template <typename T>
+void potrf(cublasFillMode_t fill, const Dense<T>& a, int* info, cudaStream_t stream) {
+  require(fill != CUBLAS_FILL_MODE_FULL, CUSOLVER_STATUS_EXECUTION_FAILED);  // NVIDIA's status.
+  factor_cholesky(as_lower(fill, a), info, stream);
+}
+
+template <typename T>
 void potrs(const Dense<T>& l, const Dense<T>& b, int* info, cudaStream_t stream) {
   clear_info(info, stream);
   solve_triangular(l, Part::Lower, Diagonal::Stored, b, stream);
@@ -94,8 +100,7 @@ cusolverStatus_t cusolverDnXpotrs(cusolverDnHandle_t handle, cusolverDnParams_t 
   }                                                                                                                    \
   cusolverStatus_t cusolverDn##S##potrf(cusolverDnHandle_t handle, cublasFillMode_t fill, int n, T* a, int lda,        \
                                         T* work, int lwork, int* info) {                                               \
-    return call(handle,                                                                                                \
-                [&](cudaStream_t stream) { factor_cholesky(as_lower(fill, matrix(a, n, n, lda)), info, stream); });    \
+    return call(handle, [&](cudaStream_t stream) { potrf(fill, matrix(a, n, n, lda), info, stream); });                \
   }                                                                                                                    \
   cusolverStatus_t cusolverDn##S##potrs(cusolverDnHandle_t handle, cublasFillMode_t fill, int n, int nrhs, const T* a, \
                                         int lda, T* b, int ldb, int* info) {                                           \

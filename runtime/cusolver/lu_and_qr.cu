@@ -8,6 +8,14 @@ void convert(const From* from, To* to, int count, cudaStream_t stream) {
   numerics::for_each(count, stream, [=] __device__(long long index) { to[index] = from[index]; });
 }
 
+// NVIDIA's reports a bad argument only as LAPACK does, by its number in `info`.
+template <typename T>
+void getrf(int m, int n, T* a, int lda, int* pivots, int* info, cudaStream_t stream) {
+  const int complaint = m < 0 ? -1 : n < 0 ? -2 : lda < std::max(m, 1) ? -4 : 0;
+  if (complaint != 0) return copy_and_wait(&given(info), &complaint, sizeof complaint, stream);
+  factor_lu(matrix(a, m, n, lda), {pivots}, info, stream);
+}
+
 template <typename T>
 void getrf(const Dense<T>& a, int64_t* pivots, int* info, cudaStream_t stream) {
   const int count = pivots ? std::min(a.rows, a.columns) : 0;
@@ -109,7 +117,7 @@ cusolverStatus_t cusolverDnXgeqrf(cusolverDnHandle_t handle, cusolverDnParams_t 
   }                                                                                                                    \
   cusolverStatus_t cusolverDn##S##getrf(cusolverDnHandle_t handle, int m, int n, T* a, int lda, T* work, int* pivots,  \
                                         int* info) {                                                                   \
-    return call(handle, [&](cudaStream_t stream) { factor_lu(matrix(a, m, n, lda), {pivots}, info, stream); });        \
+    return call(handle, [&](cudaStream_t stream) { getrf(m, n, a, lda, pivots, info, stream); });                      \
   }                                                                                                                    \
   cusolverStatus_t cusolverDn##S##getrs(cusolverDnHandle_t handle, cublasOperation_t operation, int n, int nrhs,       \
                                         const T* a, int lda, const int* pivots, T* b, int ldb, int* info) {            \
