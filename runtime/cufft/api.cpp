@@ -1,4 +1,5 @@
 // cuFFT's functions. A handle is a number in a table.
+#include <algorithm>
 #include <climits>
 #include <map>
 #include <mutex>

@@ -15,9 +15,9 @@ struct uint3 { unsigned x, y, z; };
 struct __attribute__((aligned(8))) float2 { float x, y; };
 struct __attribute__((aligned(16))) double2 { double x, y; };
 extern const uint3 threadIdx __attribute__((wavecc_op("thread_id")));
-extern const uint3 blockIdx __attribute__((wavecc_op("block_id")));
+extern const uint3 block_in_part __attribute__((wavecc_op("block_id")));
+#define blockIdx uint3{block_in_part.x, first_block.y + block_in_part.y, first_block.z + block_in_part.z}
 extern const uint3 blockDim __attribute__((wavecc_op("block_size")));
-extern const uint3 gridDim __attribute__((wavecc_op("grid_size")));
 __device__ void __syncthreads() __attribute__((wavecc_op("barrier")));
 __device__ float fma(float, float, float) __attribute__((wavecc_op("fma")));
 __device__ double fma(double, double, double) __attribute__((wavecc_op("fma")));
@@ -25,7 +25,8 @@ __device__ double fma(double, double, double) __attribute__((wavecc_op("fma")));
 
 }  // namespace
 
-std::string compile_kernel(const std::string& source) {
+std::string compile_kernel(std::string source) {
+  source.insert(source.find('(', source.find("VkFFT_main")) + 1, "const uint3 first_block, ");
   int device = 0;
   if (cudaGetDevice(&device) != cudaSuccess) return "";
   const std::vector<std::string> arguments = {std::string("-arch=") + __wavecc_device_target(device),

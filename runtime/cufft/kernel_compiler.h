@@ -5,7 +5,8 @@
 
 namespace wavecc::fft {
 
-// A code object for the current device. It is empty if there were errors, which are printed.
-std::string compile_kernel(const std::string& source);
+// A code object for the current device. It is empty if there were errors, which are printed. The kernel gets a new
+// first parameter, a uint3 whose y and z are added to those of blockIdx.
+std::string compile_kernel(std::string source);
 
 }  // namespace wavecc::fft

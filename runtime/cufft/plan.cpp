@@ -1,5 +1,6 @@
 #include "runtime/cufft/plan.h"
 
+#include <algorithm>
 #include <bit>
 
 #include "cufft.h"

@@ -1,8 +1,10 @@
 #include "runtime/cufft/vkfft.h"
 
 #include <algorithm>
-#include <cstring>
+#include <climits>
+#include <span>
 #include <string>
+#include <vector>
 
 #include "cuda.h"
 #include "cuda_runtime.h"
@@ -14,15 +16,23 @@
 // VkFFT calls NVRTC and the driver by name. These stand in for the calls that do not suit a library.
 namespace {
 
-thread_local cudaStream_t running_stream = nullptr;
 thread_local int most_shared_bytes = 0;
 
-// VkFFT's copy of a launch's constants is outside the stream, which would race with the launch before.
-CUresult write_constants(CUdeviceptr destination, const void* source, size_t size) {
-  for (size_t offset = 0; offset < size; offset += sizeof(unsigned)) {
-    unsigned word = 0;
-    std::memcpy(&word, static_cast<const char*>(source) + offset, sizeof word);
-    if (const CUresult error = cuMemsetD32Async(destination + offset, word, 1, running_stream)) return error;
+// VkFFT's own way of cutting a grid that is too high gives wrong results, and copies constants outside the stream. So
+// it is told of no limit, and its grids are cut here. Each kernel's first parameter says where its part starts.
+CUresult launch_in_parts(CUfunction kernel, dim3 grid, dim3 block, unsigned shared_bytes, CUstream stream,
+                         std::span<void* const> arguments) {
+  constexpr unsigned kMostAcross = 65535;
+  uint3 first = {};
+  std::vector<void*> all = {&first};
+  all.insert(all.end(), arguments.begin(), arguments.end());
+  for (first.z = 0; first.z < grid.z; first.z += kMostAcross) {
+    for (first.y = 0; first.y < grid.y; first.y += kMostAcross) {
+      const CUresult error = cuLaunchKernel(kernel, grid.x, std::min(grid.y - first.y, kMostAcross),
+                                            std::min(grid.z - first.z, kMostAcross), block.x, block.y, block.z,
+                                            shared_bytes, stream, all.data(), nullptr);
+      if (error != CUDA_SUCCESS) return error;
+    }
   }
   return CUDA_SUCCESS;
 }
@@ -30,6 +40,8 @@ CUresult write_constants(CUdeviceptr destination, const void* source, size_t siz
 // The runtime grants more shared memory than a GPU has, and then keeps it in global memory.
 CUresult get_attribute(int* value, CUdevice_attribute attribute, CUdevice device) {
   const CUresult result = cuDeviceGetAttribute(value, attribute, device);
+  if (attribute == CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y || attribute == CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z)
+    *value = INT_MAX;
   if (attribute == CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN ||
       attribute == CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK)
     *value = std::min(*value, most_shared_bytes);
@@ -44,10 +56,11 @@ nvrtcResult compile(std::string& program) {
 
 }  // namespace
 
-#undef cuMemcpyHtoD
+#undef cuLaunchKernel
 #undef nvrtcCreateProgram
 #define cuDeviceGetAttribute get_attribute
-#define cuMemcpyHtoD write_constants
+#define cuLaunchKernel(kernel, width, height, depth, x, y, z, shared_bytes, stream, arguments, extra) \
+  launch_in_parts(kernel, dim3(width, height, depth), dim3(x, y, z), shared_bytes, stream, arguments)
 #define nvrtcProgram std::string
 #define nvrtcCreateProgram(program, source, ...) (*(program) = (source), NVRTC_SUCCESS)
 #define nvrtcCompileProgram(program, ...) compile(program)
@@ -126,7 +139,7 @@ void Vkfft::run(void* input, void* output, Direction direction, cudaStream_t str
   if (cuCtxGetCurrent(&context) == CUDA_SUCCESS && context == nullptr) numerics::check(cudaSetDevice(state_->device));
   state_->input = input;
   state_->output = output;
-  running_stream = state_->stream = stream;
+  state_->stream = stream;
   VkFFTLaunchParams parameters = {};
   const VkFFTResult result = VkFFTAppend(&state_->application, direction == Direction::Forward ? -1 : 1, &parameters);
   numerics::refuse_unless(result == VKFFT_SUCCESS, CUFFT_EXEC_FAILED);

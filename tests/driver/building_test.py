@@ -99,6 +99,24 @@ class ByHand(ScratchTest):
 
 
 class WithTools(ScratchTest):
+    def test_cufft_needs_no_installation_and_cuts_a_high_grid_rightly(self) -> None:
+        self.write("a.c", """#include <cuda_runtime_api.h>
+            #include <cufft.h>
+            int main(void) {
+              int lengths[] = {2, 2}, count = 66000, wrong = 0;
+              cufftHandle plan;
+              cufftComplex* data;
+              cudaMallocManaged((void**)&data, 4 * count * sizeof *data, cudaMemAttachGlobal);
+              for (int i = 0; i < 4 * count; ++i) data[i] = make_cuComplex(i, 0);
+              cufftPlanMany(&plan, 2, lengths, 0, 0, 0, 0, 0, 0, CUFFT_C2C, count);
+              cufftExecC2C(plan, data, data, CUFFT_FORWARD), cudaDeviceSynchronize();
+              for (int i = 0; i < count; ++i) wrong |= data[4 * i].x != 16 * i + 6 || data[4 * i + 1].x != -2;
+              return wrong;
+            }""")
+        # With no nvrtc.h or cuda.h in the program, only PATH could lead to wavecc's headers.
+        self.run_command("gcc", f"-I{BUILD}/include", "a.c", f"{BUILD}/lib/libcufft.a", f"-L{BUILD}/lib", "-o", "a")
+        self.run_command(self.folder / "a", variables={"PATH": "", "WAVECC_CHECK": "0"})
+
     def test_a_library_links_after_the_runtime_that_it_needs(self) -> None:
         self.write("a.c", "#include <cublas_v2.h>\n#include <nvrtc.h>\n#include <cufftXt.h>\n#include <curand.h>\n"
                           "#include <cusolverDn.h>\n#include <cusparse.h>\n"
