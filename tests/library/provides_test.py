@@ -84,7 +84,8 @@ def expected_lists() -> dict[Path, list[str]]:
     for part, variants in parts.items():
         elsewhere = set().union(*(names for header, names in used.items() if header != part))
         declared = set().union(*map(declared_names, variants))
-        own = {name for name in declared if name.startswith("__wavecc") and not name.startswith(PREFIXES_NAMED_BY_THE_COMPILER)}
+        own = {name for name in declared
+               if name.startswith("__wavecc") and not name.startswith(PREFIXES_NAMED_BY_THE_COMPILER)}
         lists[part] = sorted(declared - (own - elsewhere))
     return lists
 
