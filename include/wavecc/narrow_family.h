@@ -21,6 +21,13 @@ struct alignas(2) One {
   __WAVECC_FROM(double) __WAVECC_FROM(int) __WAVECC_FROM(unsigned) __WAVECC_FROM(long) __WAVECC_FROM(unsigned long)
   __WAVECC_FROM(long long) __WAVECC_FROM(unsigned long long)
 #undef __WAVECC_FROM
+#if defined(__HIP_DEVICE_COMPILE__) || (defined(__HIP__) && defined(__FLT16_MAX__) && defined(__x86_64__))
+  __WAVECC_SHARED One(_Float16 value)
+      : __x(__WAVECC_FORMAT::kOne == 0x3c00 ? __builtin_bit_cast(unsigned short, value) : __WAVECC_FORMAT::encode(value)) {}
+  // As a template this takes no part in arithmetic.
+  template <class T, class = char[__is_same(T, _Float16) && __WAVECC_FORMAT::kOne == 0x3c00 ? 1 : -1]>
+  __WAVECC_SHARED operator T() const { return __builtin_bit_cast(T, __x); }
+#endif
   __WAVECC_SHARED operator float() const { return __WAVECC_FORMAT::decode(__x); }
   __WAVECC_SHARED operator __WAVECC_RAW_ONE() const volatile { return {__x}; }
   // As a template this is no copy assignment, and leaves the type trivially copyable.
@@ -32,6 +39,10 @@ struct alignas(2) One {
 struct alignas(4) Two {
   Two() = default;
   __WAVECC_SHARED constexpr Two(const One& low, const One& high) : x(low), y(high) {}
+#ifdef __HIP__
+  // HIP's programs write `half2(0)`. No other number says which halves it is for.
+  __WAVECC_SHARED explicit Two(decltype(nullptr)) : Two(__WAVECC_RAW_TWO{0, 0}) {}
+#endif
   __WAVECC_SHARED Two(const __WAVECC_RAW_TWO& raw) : x(__WAVECC_RAW_ONE{raw.x}), y(__WAVECC_RAW_ONE{raw.y}) {}
   __WAVECC_SHARED operator __WAVECC_RAW_TWO() const { return {x.__x, y.__x}; }
 

@@ -1,6 +1,7 @@
 #include "driver/device_compilation.h"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "driver/code_generation.h"
@@ -24,6 +25,7 @@ namespace wavecc::driver {
 namespace {
 
 constexpr std::string_view kWaveSizeMacro = "__AMDGCN_WAVEFRONT_SIZE__";
+constexpr std::string_view kOlderWaveSizeMacro = "__AMDGCN_WAVEFRONT_SIZE";
 
 // nvcc preprocesses device code with the host compiler, so that one's variables and flags count without it too.
 void add_what_the_host_would(PreprocessorOptions& result, const Options& options) {
@@ -43,14 +45,28 @@ void add_what_the_host_would(PreprocessorOptions& result, const Options& options
 std::vector<MacroOption> macros_of(const isa::Target& target) {
   return {{formatted("__{}__", target.name)},
           {std::string(target.family->macro)},
-          {formatted("{}={}", kWaveSizeMacro, target.wave_size)}};
+          {formatted("{}={}", kWaveSizeMacro, target.wave_size)},
+          {formatted("{}={}", kOlderWaveSizeMacro, target.wave_size)}};
+}
+
+// The preprocessor starts with CUDA's macros.
+void add_dialect_macros(std::vector<MacroOption>& macros, Dialect dialect) {
+  if (dialect == Dialect::cuda) return;
+  std::vector<MacroOption> own = {{"__CUDA_ARCH__", /*undefines=*/true}};
+  for (const std::string_view macro : cuda_compiler_macros())
+    own.push_back({std::string(macro.substr(0, macro.find('='))), /*undefines=*/true});
+  const DialectRules& rules = rules_of(dialect);
+  for (const auto group : {rules.plain_macros, rules.source_macros, rules.device_macros})
+    for (const std::string_view macro : group) own.push_back({std::string(macro)});
+  macros.insert(macros.begin(), own.begin(), own.end());
 }
 
 // It goes by their form, since portable code may meet targets that this release does not know.
 bool is_target_macro(std::string_view word) {
   constexpr size_t kPrefix = std::string_view("__gfx").size();
   const bool has_prefix = word.starts_with("__gfx") || word.starts_with("__GFX");
-  return word == kWaveSizeMacro || (has_prefix && word.ends_with("__") && word[kPrefix] >= '0' && word[kPrefix] <= '9');
+  return word == kWaveSizeMacro || word == kOlderWaveSizeMacro ||
+         (has_prefix && word.ends_with("__") && word[kPrefix] >= '0' && word[kPrefix] <= '9');
 }
 
 }  // namespace
@@ -109,13 +125,17 @@ PreprocessorOptions DeviceCompilation::preprocessor_options(HeaderSet headers) c
                              .standard = options_.standard,
                              .headers = headers,
                              .host = headers == HeaderSet::host ? host_environment(job_) : nullptr};
-  if (const int capability = job_.capabilities().back(); capability != kComputeCapability) {
+  if (const int capability = job_.capabilities().back();
+      capability != kComputeCapability && options_.dialect == Dialect::cuda) {
     result.macros.insert(result.macros.begin(), {formatted("__CUDA_ARCH__={}0", capability)});
     result.macros.insert(result.macros.begin(), {"__CUDA_ARCH__", true});
   }
+  add_dialect_macros(result.macros, options_.dialect);
   if (!result.host) add_what_the_host_would(result, options_);
   if (headers == HeaderSet::brief) result.macros.emplace_back().text = "__WAVECC_BRIEF_HEADERS__";
   if (own_target_ == nullptr) return result;
+  if (rules_of(options_.dialect).warp_is_wave)
+    result.macros.push_back({formatted("__WAVECC_WAVE_SIZE__={}", own_target_->wave_size)});
   for (MacroOption& macro : macros_of(*own_target_)) {
     WAVECC_ASSERT(is_target_macro(std::string_view(macro.text).substr(0, macro.text.find('='))));
     result.macros.push_back(std::move(macro));
@@ -168,7 +188,9 @@ void DeviceCompilation::preprocess(const std::string& path, std::string text, st
   memory_headers_ = std::move(headers);
   attempt([&] {
     // Preprocessed text is all that -E gives, so no later stage could find out that the brief headers fell short.
-    if (options_.goal == Goal::preprocessed || !has_usual_host(options_)) return read_with_full_headers();
+    // Nor does the index say what the host's macros are in another dialect.
+    if (options_.goal == Goal::preprocessed || !has_usual_host(options_) || options_.dialect != Dialect::cuda)
+      return read_with_full_headers();
     try {
       read_source(HeaderSet::brief);
     } catch (const NeedsFullHeaders&) {
@@ -234,14 +256,20 @@ ir::Module DeviceCompilation::lower_routines(const std::vector<std::string>& nam
 
 void DeviceCompilation::lower(const host::HostHalf* host_half,
                               const std::function<ExtraSymbols(sema::Unit&)>& find_extra) {
-  attempt([&] {
-    try {
-      check_and_lower(host_half, find_extra);
-    } catch (const NeedsFullHeaders&) {
-      read_with_full_headers();
-      check_and_lower(host_half, find_extra);
-    }
-  });
+  try {
+    attempt([&] {
+      try {
+        check_and_lower(host_half, find_extra);
+      } catch (const NeedsFullHeaders&) {
+        read_with_full_headers();
+        check_and_lower(host_half, find_extra);
+      }
+    });
+  } catch (const StepFailed&) {
+    // Until there is a target, the size of such a warp is no constant, which may be all that is wrong.
+    if (suits_every_target() && rules_of(options_.dialect).warp_is_wave) throw NeedsTarget();
+    throw;
+  }
 }
 
 void DeviceCompilation::check_and_lower(const host::HostHalf* host_half,
@@ -298,7 +326,8 @@ std::string DeviceCompilation::portable_code() {
 ir::Module DeviceCompilation::optimised_for(const isa::Target& target) {
   ir::Module module = module_;
   ir::PassRunner passes = passes_;
-  attempt([&] { opt::optimise(module, target, passes, {level(), threads_for(module, passes, threads())}); });
+  attempt(
+      [&] { opt::optimise(module, target, passes, {level(), threads_for(module, passes, threads()), line_info()}); });
   report_ += passes.describe_stop();
   return module;
 }
@@ -314,15 +343,30 @@ std::string DeviceCompilation::run_single_passes() {
   return text;
 }
 
-std::vector<BackEndResult> DeviceCompilation::generate_code() {
+const SourceManager* DeviceCompilation::line_info() const {
+  return options_.wants_line_info || options_.device_debug ? &reading_->sources : nullptr;
+}
+
+BackEndOptions DeviceCompilation::back_end_options() const {
   BackEndOptions options;
   options.max_registers = options_.max_registers;
   options.threads = threads();
   options.waits_after_each_access = options_.waits_after_each_access;
   options.wants_listing = options_.goal == Goal::listing;
-  if (options_.wants_line_info || options_.device_debug) options.line_info = &reading_->sources;
+  options.line_info = line_info();
+  return options;
+}
+
+BackEndResult DeviceCompilation::watched_code_for(const isa::Target& target, const PassWatcher& after_pass) {
+  const ir::PassRunner passes({options_.skipped_passes, options_.stop_after, options_.verifies_ir, after_pass});
   std::vector<BackEndResult> results;
-  attempt([&] { results = driver::generate_code(std::move(module_), targets_, passes_, level(), options); });
+  attempt([&] { results = driver::generate_code(module_, std::array{&target}, passes, level(), back_end_options()); });
+  return std::move(results.front());
+}
+
+std::vector<BackEndResult> DeviceCompilation::generate_code() {
+  std::vector<BackEndResult> results;
+  attempt([&] { results = driver::generate_code(std::move(module_), targets_, passes_, level(), back_end_options()); });
   for (const BackEndResult& result : results) {
     if (options_.prints_resource_usage) report_ += describe_resource_usage(result, reading_->sources, *result.target);
     report_ += result.stop;
