@@ -20,6 +20,14 @@ class Gpu {
   int ordinal() const { return ordinal_; }
   Pool& pool() { return pool_; }
   std::mutex& cooperative_mutex() { return cooperative_mutex_; }
+  // For launches from kernels, which take turns under the same mutex.
+  struct LaunchQueueMemory {
+    hsa::Buffer head;
+    hsa::Buffer records;
+    hsa::Buffer errors;
+    size_t capacity = 0;
+  };
+  LaunchQueueMemory& launch_queue() { return launch_queue_; }
   // Pinned memory, for small copies from and to pageable memory.
   Pool& staging_pool() { return staging_pool_; }
   Retention& retention() { return retention_; }
@@ -43,6 +51,7 @@ class Gpu {
   Pool staging_pool_;
   Retention retention_;
   std::mutex cooperative_mutex_;
+  LaunchQueueMemory launch_queue_;
 
   std::mutex peers_mutex_;
   std::vector<const hsa::Device*> peers_;

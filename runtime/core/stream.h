@@ -22,6 +22,8 @@ class Context;
 class Gpu;
 
 enum class Timing : uint8_t { Untimed, Timed };
+// A cooperative launch has its whole grid on the GPU at once.
+enum class Residency : uint8_t { Any, WholeGrid };
 
 // The moment at which a stream reaches some point. All members may be called from any thread.
 class Completion {
@@ -67,6 +69,8 @@ class Stream {
 
   void launch(hsa::Launch launch);
   void launch_cooperative(hsa::Launch launch);
+  // For an action of `run` that holds the GPU's cooperative mutex. It goes ahead of later work, and waits for the end.
+  void launch_within_action(const hsa::Launch& launch, Residency residency);
   // The stream's GPU must be able to reach the places of these two.
   void copy(const hsa::BoxCopy& copy);
   void fill(const hsa::BoxFill& fill);

@@ -5,6 +5,7 @@
 
 #include "runtime/core/capture.h"
 #include "runtime/core/graph.h"
+#include "runtime/core/nested_launches.h"
 #include "runtime/core/runtime.h"
 #include "runtime/core/thread_state.h"
 
@@ -37,6 +38,7 @@ class Enqueuer {
   explicit Enqueuer(Stream& stream) : stream_(stream) {}
 
   void operator()(KernelLaunch& kernel) const {
+    if (kernel.launch.kernel->launch_queue_variable) return launch_with_descendants(stream_, std::move(kernel));
     if (kernel.is_cooperative) return stream_.launch_cooperative(std::move(kernel.launch));
     stream_.launch(std::move(kernel.launch));
   }

@@ -299,10 +299,8 @@ Scalar FunctionLowering::cast_member_pointer(const Expression& expression) {
 }
 
 Value FunctionLowering::function_address(sema::Function& function) {
-  if (function.space == sema::ExecutionSpace::Kernel) {
-    throw InputError(formatted("device code cannot use the kernel '{}': launches from kernels are not supported",
-                               qualified_name(function)));
-  }
+  if (function.space == sema::ExecutionSpace::Kernel)
+    return ir_.global_address(symbols_.kernel_name(function, ir_.location()));
   return ir_.function_address(symbols_.function({&function}, ir_.location()));
 }
 

@@ -3,6 +3,7 @@
 
 #include <span>
 #include <string>
+#include <string_view>
 
 #include "ir/ir.h"
 
@@ -13,6 +14,9 @@ class Unit;
 }  // namespace wavecc::sema
 
 namespace wavecc::lower {
+
+// Begins the name of each global that holds the text of a kernel's symbol, and must change with that.
+inline constexpr std::string_view kKernelNamePrefix = "__wavecc_kernel_name";
 
 struct Options {
   bool contract = true;             // -fmad

@@ -5,6 +5,7 @@
 #include "sema/classes/classes.h"
 #include "sema/constants/constant.h"
 #include "sema/expressions/expressions.h"
+#include "sema/expressions/launches.h"
 #include "sema/expressions/overloads.h"
 #include "sema/expressions/standard_library.h"
 #include "sema/statements/statements.h"
@@ -214,6 +215,7 @@ const Expression* build_call(Context& context, Function& function, const Express
       !context.is_unevaluated && is_in_standard_library(context)) {
     return make_throw(context, where);
   }
+  if (const Expression* call = call_device_runtime(context, function, arguments, where)) return call;
   note_use(context, function, where, object ? object->type->record : nullptr);
   std::vector<const Expression*> operands = convert_arguments(context, function.type, &function, arguments, where);
   bool is_virtual = false;

@@ -4,6 +4,7 @@
 #include "sema/constants/constant.h"
 #include "sema/declarations/declarations.h"
 #include "sema/expressions/expressions.h"
+#include "sema/expressions/launches.h"
 #include "sema/expressions/precedence.h"
 #include "sema/statements/statements.h"
 #include "sema/templates/templates.h"
@@ -20,7 +21,7 @@ const Expression* parse_binary(Context& context, int lowest) {
     const Token* where = context.token;
     const TokenKind op = operator_at(where);
     const int precedence = precedence_of(op);
-    if (precedence < lowest) break;
+    if (precedence < lowest || ends_launch_configuration(where)) break;
     context.token += op == greater_greater ? 2 : 1;
     left = check_binary(context, op, left, parse_binary(context, precedence + 1), where);
   }
@@ -33,6 +34,8 @@ const Expression* parse_postfix(Context& context, const Expression* expression) 
     if (op->is(left_paren)) {
       const SourceLocation where = expression->location;
       expression = check_call(context, expression, parse_arguments(context), where);
+    } else if (at_launch(context)) {
+      expression = parse_launch(context, expression);
     } else if (op->is(left_bracket) && !op[1].is(left_bracket)) {
       const Override angles(context.in_template_arguments, false);
       ++context.token;
