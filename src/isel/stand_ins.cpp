@@ -20,7 +20,8 @@ machine::Instruction& Emitter::on_each_half(Operand result, M op, const Sources&
   for (const Source& source : sources) {
     const Operand pair = source.operand;
     lows.push_back(pair.is_constant() ? machine::constant(pair.value & UINT16_MAX) : pair);
-    highs.push_back(pair.is_constant() ? machine::constant(pair.value >> 16) : valu(M::v_lshrrev_b32, {half_bits, pair}));
+    highs.push_back(pair.is_constant() ? machine::constant(pair.value >> 16)
+                                       : valu(M::v_lshrrev_b32, {half_bits, pair}));
   }
   const Operand low = valu(op, lows);
   return valu_to(result, M::v_or_b32, {low, valu(M::v_lshlrev_b32, {half_bits, valu(op, highs)})});

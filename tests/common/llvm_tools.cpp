@@ -73,8 +73,8 @@ std::string output_of(const std::vector<std::string>& arguments) {
 elf::CodeObject assemble_with_llvm(std::string_view listing, const isa::Target& target, std::string_view features) {
   const TemporaryFolder folder;
   write_file(folder.file("listing.s"), listing);
-  output_of({"llvm-mc-22", "-triple=amdgcn-amd-amdhsa", formatted("-mcpu={}", target.name), "-filetype=obj", formatted("-mattr={}", features),
-             folder.file("listing.s"), "-o", folder.file("listing.o")});
+  output_of({"llvm-mc-22", "-triple=amdgcn-amd-amdhsa", formatted("-mcpu={}", target.name), "-filetype=obj",
+             formatted("-mattr={}", features), folder.file("listing.s"), "-o", folder.file("listing.o")});
   output_of({"ld.lld-22", "-shared", folder.file("listing.o"), "-o", folder.file("listing.hsaco")});
   return elf::read_code_object(as_bytes(read_file(folder.file("listing.hsaco"))));
 }
