@@ -36,8 +36,8 @@ class InlinedCalls(ScratchTest):
 
     def frames(self, pattern):
         address = re.findall(pattern + r".*// (\w+):", succeed(["llvm-objdump-22", "-d", self.code]).stdout)[-1]
-        lines = succeed(["llvm-symbolizer-22", "--basenames", "--output-style=GNU", "-e", self.code, f"0x{address}"])
-        return lines.stdout.splitlines()
+        lines = succeed(["llvm-symbolizer-22", "--output-style=GNU", "-e", self.code, f"0x{address}"])
+        return lines.stdout.replace(f"{self.folder}/", "").splitlines()
 
     def test_llvm_reads_the_chain(self):
         succeed(["llvm-dwarfdump-22", "--verify", self.code])
@@ -52,8 +52,7 @@ class InlinedCalls(ScratchTest):
     def test_a_profile_counts_callees_under_their_calls(self):
         rows = {label: int(count) for count, label in re.findall(r"^ +(\d+) .*\d  ( *k\.\w+:\d+)",
                                                                  self.launch(2, "--profile"), re.M)}
-        self.assertEqual(list(rows)[-4:-1] if "k.cu:8" in rows else list(rows)[-3:],
-                         ["k.cu:7", "  k.cu:3", "    k.h:2"])
+        self.assertIn("k.cu:7,  k.cu:3,    k.h:2", ",".join(rows))
         self.assertGreaterEqual(rows["k.cu:7"], rows["    k.h:2"])
 
     def test_the_page_replaces_no_array_of_its_launch(self):

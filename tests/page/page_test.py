@@ -39,6 +39,8 @@ seen.last = byId('bits').textContent;
 press('code', 'Home');
 press('code', 'ArrowDown');
 seen.current = byId('code').getAttribute('aria-activedescendant');
+seen.labels = all('#code .label');
+seen.branches = all('#code .row').join().match(/s_cbranch\\w+ B\\d+/g);
 seen.loops = all('#graph path.back').length;
 seen.most_live = Math.max(...all('#code .live').map(Number));
 const background = () => getComputedStyle(document.body).backgroundColor;
@@ -101,7 +103,6 @@ seen.first_v0 = lanes('v0');
 seen.shares = all('#source .share').map((text) => parseFloat(text) || 0);
 rowWith('v_exp_f32').click();
 seen.exp_line = source();
-seen.labels = all('#code .label');
 rowWith('0x40200000').click();
 seen.inlined = [source(), all('.origin button')];
 document.querySelector('.origin button:last-child').click();
@@ -199,8 +200,7 @@ class SeveralKernels(unittest.TestCase):
         self.assertEqual(self.again["controls"], ["gfx906", "with_prologue(int*)"])
         self.assertIn("scratch_store_dword", self.again["code"])
 
-    def test_blocks_have_labels_and_the_peak_can_be_found(self):
-        self.assertEqual(self.seen["labels"][:2], ["B0:", "B1:"])
+    def test_the_peak_can_be_found(self):
         self.assertEqual(self.seen["peak"][0], f"Peak: {self.seen['peak'][1]} live VGPRs")
 
     def test_panes_can_be_resized(self):
@@ -256,6 +256,9 @@ class PageTest(unittest.TestCase):
     def test_the_loop_and_live_registers_are_drawn(self) -> None:
         self.assertGreater(self.seen["loops"], 0)
         self.assertGreater(self.seen["most_live"], 2)
+
+    def test_each_branch_leads_to_a_label(self) -> None:
+        self.assertLessEqual({branch.split()[1] + ":" for branch in self.seen["branches"]}, set(self.seen["labels"]))
 
     def test_colours_and_target_can_be_switched(self) -> None:
         self.assertNotEqual(*self.seen["backgrounds"])
