@@ -41,7 +41,9 @@ Ordering take_ordering(Instruction& in) {
   return ordering;
 }
 
-// One ld or st, element by element. The optimiser merges them again.
+// One ld or st. A plain one goes element by element, and the optimiser merges those again. One that other threads may
+// watch stays whole: PTX does not promise that, but NVIDIA's GPUs give it, and CUB's scans pass a flag and its value
+// so.
 class Transfer {
  public:
   Transfer(Instruction& in, size_t address_index)
@@ -52,34 +54,81 @@ class Transfer {
     in.take_any({"ca", "cs", "lu", "wb", "wt", "weak"});
     in.take("mmio");
     ordering_ = take_ordering(in);
-    // Programs poll with `asm volatile` and .cg, which passes by the first cache.
-    const bool is_polling = in.take("cg") && in.is_volatile() && !is_store;
-    if (!in.take_any({"volatile", "cv"}).empty() || is_polling) ordering_.flags |= ir::kVolatile;
+    const bool is_read_only = space == Space::Global && !is_store && in.take("nc") && !in.is_volatile();
+    // Programs poll and signal with .cg, which passes by the first cache.
+    const bool passes_cache = in.take("cg") && !is_read_only;
+    if (!in.take_any({"volatile", "cv"}).empty() || passes_cache) ordering_.flags |= ir::kVolatile;
     address_ = in.read_address(address_index, space);
     const Symbol* variable = in.variable_at(address_index);
     const bool is_argument = variable != nullptr && variable->is_kernel_argument;
     if (is_store && (space == Space::Constant || is_argument || address_.space == ir::AddressSpace::Constant))
       in.fail("writes to memory that is read-only");
-    const bool is_read_only = space == Space::Global && !is_store && in.take("nc") && !in.is_volatile();
     if (is_read_only && ordering_.flags == 0 && !ordering_.is_atomic) address_.space = ir::AddressSpace::Constant;
     holds_pointer_ = variable != nullptr && variable->is_pointer && type.bits == 64;
   }
 
-  Value load(unsigned index) {
-    const Op op = ordering_.is_atomic ? Op::AtomicLoad : Op::Load;
-    const ir::Type held = holds_pointer_ ? ir::Type::Ptr : type.held_as();
-    return ir_.as(type.held_as(), ir_.memory(op, held, {address_of(index)}, access_of(index), scope()));
+  SmallVector<Value, 4> load() {
+    SmallVector<Value, 4> values;
+    const Value whole = stays_whole() ? load(address_.value, whole_type(), whole_access()) : Value{};
+    for (unsigned index = 0; index < count; ++index) {
+      const ir::Type held = holds_pointer_ ? ir::Type::Ptr : type.held_as();
+      values.push_back(whole ? element_of(whole, index)
+                             : ir_.as(type.held_as(), load(address_of(index), held, access_of(index))));
+    }
+    return values;
   }
 
-  void store(unsigned index, Value value) {
-    const Op op = ordering_.is_atomic ? Op::AtomicStore : Op::Store;
-    ir_.memory(op, ir::Type::Void, {address_of(index), value}, access_of(index), scope());
+  void store(std::span<const Value> values) {
+    if (stays_whole()) return store(address_.value, joined(values), whole_access());
+    for (unsigned index = 0; index < count; ++index) store(address_of(index), values[index], access_of(index));
   }
 
   const DataType type;
   const unsigned count;
 
  private:
+  static constexpr unsigned kWidestBytes = 16;
+
+  Value load(Value address, ir::Type held, ir::Access access) {
+    return ir_.memory(ordering_.is_atomic ? Op::AtomicLoad : Op::Load, held, {address}, access, scope());
+  }
+  void store(Value address, Value value, ir::Access access) {
+    ir_.memory(ordering_.is_atomic ? Op::AtomicStore : Op::Store, ir::Type::Void, {address, value}, access, scope());
+  }
+
+  unsigned bytes() const { return count * type.bytes(); }
+  bool stays_whole() const {
+    return count > 1 && bytes() <= kWidestBytes && (ordering_.is_atomic || ordering_.flags != 0);
+  }
+  ir::Type whole_type() const {
+    return bytes() <= 4 ? ir::Type::I32 : bytes() == 8 ? ir::Type::Words2 : ir::Type::Words4;
+  }
+  ir::Access whole_access() const {
+    return {bytes(), bytes() < 4 ? ir::Width::Unsigned16 : ir::Width::Whole, address_.space, ordering_.flags};
+  }
+
+  Value element_of(Value whole, unsigned index) {
+    const unsigned first_bit = index * type.bits;
+    if (type.bits >= 32) return ir_.emit(Op::Extract, type.held_as(), {whole}, first_bit / 32);
+    const Value word = bytes() <= 4 ? whole : ir_.emit(Op::Extract, ir::Type::I32, {whole}, first_bit / 32);
+    const Value at_top = ir_.binary(Op::ShiftLeft, word, 32 - type.bits - first_bit % 32);
+    return ir_.binary(type.is_signed() ? Op::ShiftRightArithmetic : Op::ShiftRightLogical, at_top, 32 - type.bits);
+  }
+
+  Value joined(std::span<const Value> values) {
+    ir::Instruction whole{.op = Op::Concatenate, .type = whole_type()};
+    for (unsigned index = 0; index < count; ++index) {
+      const unsigned shift = index * type.bits % 32;
+      const Value part = type.bits >= 32 ? values[index] : ir_.binary(Op::And, values[index], (1U << type.bits) - 1);
+      if (shift == 0) {
+        whole.operands.push_back(part);
+      } else {
+        whole.operands.back() = ir_.binary(Op::Or, whole.operands.back(), ir_.binary(Op::ShiftLeft, part, shift));
+      }
+    }
+    return whole.operands.size() == 1 ? whole.operands[0] : ir_.insert(std::move(whole));
+  }
+
   Value address_of(unsigned index) { return ir_.offset_by(address_.value, int64_t{index} * type.bytes()); }
   uint64_t scope() const { return ordering_.is_atomic ? ordering_.scope : 0; }
   ir::Access access_of(unsigned index) const {
@@ -95,15 +144,13 @@ class Transfer {
 
 void load(Instruction& in) {
   Transfer transfer(in, 1);
-  SmallVector<Value, 4> values;
-  for (unsigned index = 0; index < transfer.count; ++index) values.push_back(transfer.load(index));
+  const SmallVector<Value, 4> values = transfer.load();
   in.write_vector(values, transfer.type);
 }
 
 void store(Instruction& in) {
   Transfer transfer(in, 0);
-  const std::vector<Value> values = in.read_vector(1, transfer.count, transfer.type);
-  for (unsigned index = 0; index < transfer.count; ++index) transfer.store(index, values[index]);
+  transfer.store(in.read_vector(1, transfer.count, transfer.type));
 }
 
 struct AtomicForm {

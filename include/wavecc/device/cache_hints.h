@@ -20,7 +20,12 @@ __device__ T __wavecc_load_pieces(const T* address) {
 
 template <class T>
 __device__ T __ldcv(const T* address) {
-  if constexpr (alignof(T) >= 8) {
+  // In one access, as on NVIDIA's GPUs, so that a flag and its value arrive together.
+  if constexpr (alignof(T) == 16 && sizeof(T) == 16) {
+    unsigned long halves[2];
+    asm volatile("ld.volatile.v2.u64 {%0, %1}, [%2];" : "=l"(halves[0]), "=l"(halves[1]) : "l"(address));
+    return __builtin_bit_cast(T, halves);
+  } else if constexpr (alignof(T) >= 8) {
     return __wavecc_load_pieces<unsigned long>(address);
   } else if constexpr (alignof(T) == 4) {
     return __wavecc_load_pieces<unsigned>(address);

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <type_traits>
 
 #include "runtime/emu/alu/bits.h"
 #include "runtime/emu/launch.h"
@@ -50,6 +51,20 @@ template <typename Visit>
   }
 }
 
+// A lane's aligned 8 or 16 bytes lie in one cache line, and reach other waves all at once. Left to itself, the host's
+// compiler would move them a dword at a time.
+template <unsigned kDwords>
+[[gnu::always_inline]] inline void copy_whole(void* to, const void* from) {
+  if constexpr (kDwords == 2 || kDwords == 4) {
+    std::conditional_t<kDwords == 2, double, __float128> value;  // any type that one SSE register holds
+    std::memcpy(&value, from, sizeof value);
+    asm("" : "+x"(value));
+    std::memcpy(to, &value, sizeof value);
+  } else {
+    std::memcpy(to, from, sizeof(uint32_t) * kDwords);
+  }
+}
+
 template <unsigned kDwords>
 void move_dwords(Wave& wave, bool is_store, uint64_t lanes, uint64_t base, const LaneAddresses& addresses,
                  DataRows data) {
@@ -57,13 +72,13 @@ void move_dwords(Wave& wave, bool is_store, uint64_t lanes, uint64_t base, const
     for_each_address(wave, lanes, base, addresses, data.stored, [](const Row* rows, unsigned i, uint8_t* memory) {
       uint32_t dwords[kDwords];
       for (unsigned row = 0; row < kDwords; ++row) dwords[row] = rows[row].lane[i];
-      std::memcpy(memory, dwords, sizeof dwords);
+      copy_whole<kDwords>(memory, dwords);
     });
     return;
   }
   for_each_address(wave, lanes, base, addresses, data.loaded, [](Row* rows, unsigned i, const uint8_t* memory) {
     uint32_t dwords[kDwords];
-    std::memcpy(dwords, memory, sizeof dwords);
+    copy_whole<kDwords>(dwords, memory);
     for (unsigned row = 0; row < kDwords; ++row) rows[row].lane[i] = dwords[row];
   });
 }
