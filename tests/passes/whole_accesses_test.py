@@ -55,9 +55,11 @@ class WholeAccesses(ScratchTest):
         self.write("k.cu", r"""#include <cstdio>
             __global__ void k(signed char* bytes, short* halves, int* out) {
               int a, b, c, d;
-              asm volatile("ld.volatile.v4.s8 {%0, %1, %2, %3}, [%4];" : "=r"(a), "=r"(b), "=r"(c), "=r"(d) : "l"(bytes));
+              asm volatile("ld.volatile.v4.s8 {%0, %1, %2, %3}, [%4];"
+                           : "=r"(a), "=r"(b), "=r"(c), "=r"(d) : "l"(bytes));
               asm volatile("st.volatile.v4.u16 [%4], {%0, %1, %2, %3};" :: "r"(d), "r"(c), "r"(b), "r"(a), "l"(halves));
-              asm volatile("ld.volatile.v4.u16 {%0, %1, %2, %3}, [%4];" : "=r"(a), "=r"(b), "=r"(c), "=r"(d) : "l"(halves));
+              asm volatile("ld.volatile.v4.u16 {%0, %1, %2, %3}, [%4];"
+                           : "=r"(a), "=r"(b), "=r"(c), "=r"(d) : "l"(halves));
               asm volatile("st.volatile.v4.u32 [%4], {%0, %1, %2, %3};" :: "r"(a), "r"(b), "r"(c), "r"(d), "l"(out));
             }
             int main() {
