@@ -27,7 +27,7 @@ class InFolder(unittest.TestCase):
 
 class Programs(InFolder):
     def test_the_language_on_both_sizes_of_wave(self):
-        succeed([HIPCC, "-Wall", "--offload-arch=gfx1100", PROGRAMS / "language.cpp", "-o", self.output])
+        succeed([HIPCC, "-Wall", "--offload-arch=gfx1100", PROGRAMS / "language.cc", "-o", self.output])
         for target, device in [("gfx1100", "11.0 32"), ("gfx90a", "9.0 64")]:
             self.assertEqual(self.printed_on(target), f"{target} {device}\nhipErrorOutOfMemory\n24 held\n")
 
