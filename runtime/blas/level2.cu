@@ -131,6 +131,61 @@ void gbmv(cublasHandle_t handle, cublasOperation_t operation, Size m, Size n, Si
 
 using namespace wavecc::blas;
 
+// The symmetric and Hermitian routines differ in their names, and in the type of the factor of a rank-one update.
+#define FULL_ROUTINES(PREFIX, SHAPE, T, Factor, Int, w)                                                             \
+  cublasStatus_t cublas##PREFIX##mv##w(cublasHandle_t handle, cublasFillMode_t fill, Int n, const T* alpha,         \
+                                       const T* a, Int lda, const T* x, Int incx, const T* beta, T* y, Int incy) {  \
+    return call(handle, [&] {                                                                                       \
+      multiply(scalar(handle, alpha), triangle(Storage::Full, SHAPE, fill, n, 0, a, lda), vector(Size(n), x, incx), \
+               scalar(handle, beta), vector(Size(n), y, incy), handle->stream);                                     \
+    });                                                                                                             \
+  }                                                                                                                 \
+  cublasStatus_t cublas##PREFIX##r##w(cublasHandle_t handle, cublasFillMode_t fill, Int n, const Factor* alpha,     \
+                                      const T* x, Int incx, T* a, Int lda) {                                        \
+    return call(handle, [&] {                                                                                       \
+      add_products(scalar(handle, alpha), vector(Size(n), x, incx), vector(Size(n), x, incx), Terms::One,           \
+                   triangle(Storage::Full, SHAPE, fill, n, 0, a, lda), handle->stream);                             \
+    });                                                                                                             \
+  }                                                                                                                 \
+  cublasStatus_t cublas##PREFIX##r2##w(cublasHandle_t handle, cublasFillMode_t fill, Int n, const T* alpha,         \
+                                       const T* x, Int incx, const T* y, Int incy, T* a, Int lda) {                 \
+    return call(handle, [&] {                                                                                       \
+      add_products(scalar(handle, alpha), vector(Size(n), x, incx), vector(Size(n), y, incy), Terms::Two,           \
+                   triangle(Storage::Full, SHAPE, fill, n, 0, a, lda), handle->stream);                             \
+    });                                                                                                             \
+  }
+
+// For banded and packed matrices.
+#define COMPACT_ROUTINES(PREFIX, SHAPE, T, Factor, Int, w)                                                            \
+  cublasStatus_t cublas##PREFIX##bmv##w(cublasHandle_t handle, cublasFillMode_t fill, Int n, Int k, const T* alpha,   \
+                                        const T* a, Int lda, const T* x, Int incx, const T* beta, T* y, Int incy) {   \
+    return call(handle, [&] {                                                                                         \
+      multiply(scalar(handle, alpha), triangle(Storage::Banded, SHAPE, fill, n, k, a, lda), vector(Size(n), x, incx), \
+               scalar(handle, beta), vector(Size(n), y, incy), handle->stream);                                       \
+    });                                                                                                               \
+  }                                                                                                                   \
+  cublasStatus_t cublas##PREFIX##pmv##w(cublasHandle_t handle, cublasFillMode_t fill, Int n, const T* alpha,          \
+                                        const T* a, const T* x, Int incx, const T* beta, T* y, Int incy) {            \
+    return call(handle, [&] {                                                                                         \
+      multiply(scalar(handle, alpha), triangle(Storage::Packed, SHAPE, fill, n, 0, a, 0), vector(Size(n), x, incx),   \
+               scalar(handle, beta), vector(Size(n), y, incy), handle->stream);                                       \
+    });                                                                                                               \
+  }                                                                                                                   \
+  cublasStatus_t cublas##PREFIX##pr##w(cublasHandle_t handle, cublasFillMode_t fill, Int n, const Factor* alpha,      \
+                                       const T* x, Int incx, T* a) {                                                  \
+    return call(handle, [&] {                                                                                         \
+      add_products(scalar(handle, alpha), vector(Size(n), x, incx), vector(Size(n), x, incx), Terms::One,             \
+                   triangle(Storage::Packed, SHAPE, fill, n, 0, a, 0), handle->stream);                               \
+    });                                                                                                               \
+  }                                                                                                                   \
+  cublasStatus_t cublas##PREFIX##pr2##w(cublasHandle_t handle, cublasFillMode_t fill, Int n, const T* alpha,          \
+                                        const T* x, Int incx, const T* y, Int incy, T* a) {                           \
+    return call(handle, [&] {                                                                                         \
+      add_products(scalar(handle, alpha), vector(Size(n), x, incx), vector(Size(n), y, incy), Terms::Two,             \
+                   triangle(Storage::Packed, SHAPE, fill, n, 0, a, 0), handle->stream);                               \
+    });                                                                                                               \
+  }
+
 #define ALL_ROUTINES(S, s, ToReal, ByReal, T, Real, Int, w)                                                           \
   cublasStatus_t cublas##S##gemv##w(cublasHandle_t handle, cublasOperation_t trans, Int m, Int n, const T* alpha,     \
                                     const T* a, Int lda, const T* x, Int incx, const T* beta, T* y, Int incy) {       \
@@ -156,27 +211,7 @@ using namespace wavecc::blas;
                                     Int incy) {                                                                       \
     return call(handle, [&] { gbmv(handle, trans, m, n, kl, ku, alpha, a, lda, x, incx, beta, y, incy); });           \
   }                                                                                                                   \
-  cublasStatus_t cublas##S##symv##w(cublasHandle_t handle, cublasFillMode_t fill, Int n, const T* alpha, const T* a,  \
-                                    Int lda, const T* x, Int incx, const T* beta, T* y, Int incy) {                   \
-    return call(handle, [&] {                                                                                         \
-      multiply(scalar(handle, alpha), triangle(Storage::Full, Shape::Symmetric, fill, n, 0, a, lda),                  \
-               vector(Size(n), x, incx), scalar(handle, beta), vector(Size(n), y, incy), handle->stream);             \
-    });                                                                                                               \
-  }                                                                                                                   \
-  cublasStatus_t cublas##S##syr##w(cublasHandle_t handle, cublasFillMode_t fill, Int n, const T* alpha, const T* x,   \
-                                   Int incx, T* a, Int lda) {                                                         \
-    return call(handle, [&] {                                                                                         \
-      add_products(scalar(handle, alpha), vector(Size(n), x, incx), vector(Size(n), x, incx), Terms::One,             \
-                   triangle(Storage::Full, Shape::Symmetric, fill, n, 0, a, lda), handle->stream);                    \
-    });                                                                                                               \
-  }                                                                                                                   \
-  cublasStatus_t cublas##S##syr2##w(cublasHandle_t handle, cublasFillMode_t fill, Int n, const T* alpha, const T* x,  \
-                                    Int incx, const T* y, Int incy, T* a, Int lda) {                                  \
-    return call(handle, [&] {                                                                                         \
-      add_products(scalar(handle, alpha), vector(Size(n), x, incx), vector(Size(n), y, incy), Terms::Two,             \
-                   triangle(Storage::Full, Shape::Symmetric, fill, n, 0, a, lda), handle->stream);                    \
-    });                                                                                                               \
-  }                                                                                                                   \
+  FULL_ROUTINES(S##sy, Shape::Symmetric, T, T, Int, w)                                                                \
   cublasStatus_t cublas##S##trmv##w(cublasHandle_t handle, cublasFillMode_t fill, cublasOperation_t trans,            \
                                     cublasDiagType_t diagonal, Int n, const T* a, Int lda, T* x, Int incx) {          \
     return call(handle, [&] {                                                                                         \
@@ -220,98 +255,24 @@ using namespace wavecc::blas;
     });                                                                                                               \
   }
 
-#define REAL_ROUTINES(S, s, ToReal, ByReal, T, Real, Int, w)                                                         \
-  cublasStatus_t cublas##S##ger##w(cublasHandle_t handle, Int m, Int n, const T* alpha, const T* x, Int incx,        \
-                                   const T* y, Int incy, T* a, Int lda) {                                            \
-    return call(handle, [&] { ger(handle, Mirror::Plain, m, n, alpha, x, incx, y, incy, a, lda); });                 \
-  }                                                                                                                  \
-  cublasStatus_t cublas##S##sbmv##w(cublasHandle_t handle, cublasFillMode_t fill, Int n, Int k, const T* alpha,      \
-                                    const T* a, Int lda, const T* x, Int incx, const T* beta, T* y, Int incy) {      \
-    return call(handle, [&] {                                                                                        \
-      multiply(scalar(handle, alpha), triangle(Storage::Banded, Shape::Symmetric, fill, n, k, a, lda),               \
-               vector(Size(n), x, incx), scalar(handle, beta), vector(Size(n), y, incy), handle->stream);            \
-    });                                                                                                              \
-  }                                                                                                                  \
-  cublasStatus_t cublas##S##spmv##w(cublasHandle_t handle, cublasFillMode_t fill, Int n, const T* alpha, const T* a, \
-                                    const T* x, Int incx, const T* beta, T* y, Int incy) {                           \
-    return call(handle, [&] {                                                                                        \
-      multiply(scalar(handle, alpha), triangle(Storage::Packed, Shape::Symmetric, fill, n, 0, a, 0),                 \
-               vector(Size(n), x, incx), scalar(handle, beta), vector(Size(n), y, incy), handle->stream);            \
-    });                                                                                                              \
-  }                                                                                                                  \
-  cublasStatus_t cublas##S##spr##w(cublasHandle_t handle, cublasFillMode_t fill, Int n, const T* alpha, const T* x,  \
-                                   Int incx, T* a) {                                                                 \
-    return call(handle, [&] {                                                                                        \
-      add_products(scalar(handle, alpha), vector(Size(n), x, incx), vector(Size(n), x, incx), Terms::One,            \
-                   triangle(Storage::Packed, Shape::Symmetric, fill, n, 0, a, 0), handle->stream);                   \
-    });                                                                                                              \
-  }                                                                                                                  \
-  cublasStatus_t cublas##S##spr2##w(cublasHandle_t handle, cublasFillMode_t fill, Int n, const T* alpha, const T* x, \
-                                    Int incx, const T* y, Int incy, T* a) {                                          \
-    return call(handle, [&] {                                                                                        \
-      add_products(scalar(handle, alpha), vector(Size(n), x, incx), vector(Size(n), y, incy), Terms::Two,            \
-                   triangle(Storage::Packed, Shape::Symmetric, fill, n, 0, a, 0), handle->stream);                   \
-    });                                                                                                              \
-  }
+#define REAL_ROUTINES(S, lower, ToReal, ByReal, T, Real, Int, w)                                              \
+  cublasStatus_t cublas##S##ger##w(cublasHandle_t handle, Int m, Int n, const T* alpha, const T* x, Int incx, \
+                                   const T* y, Int incy, T* a, Int lda) {                                     \
+    return call(handle, [&] { ger(handle, Mirror::Plain, m, n, alpha, x, incx, y, incy, a, lda); });          \
+  }                                                                                                           \
+  COMPACT_ROUTINES(S##s, Shape::Symmetric, T, Real, Int, w)
 
-#define COMPLEX_ROUTINES(S, s, ToReal, ByReal, T, Real, Int, w)                                                        \
-  cublasStatus_t cublas##S##geru##w(cublasHandle_t handle, Int m, Int n, const T* alpha, const T* x, Int incx,         \
-                                    const T* y, Int incy, T* a, Int lda) {                                             \
-    return call(handle, [&] { ger(handle, Mirror::Plain, m, n, alpha, x, incx, y, incy, a, lda); });                   \
-  }                                                                                                                    \
-  cublasStatus_t cublas##S##gerc##w(cublasHandle_t handle, Int m, Int n, const T* alpha, const T* x, Int incx,         \
-                                    const T* y, Int incy, T* a, Int lda) {                                             \
-    return call(handle, [&] { ger(handle, Mirror::Conjugate, m, n, alpha, x, incx, y, incy, a, lda); });               \
-  }                                                                                                                    \
-  cublasStatus_t cublas##S##hemv##w(cublasHandle_t handle, cublasFillMode_t fill, Int n, const T* alpha, const T* a,   \
-                                    Int lda, const T* x, Int incx, const T* beta, T* y, Int incy) {                    \
-    return call(handle, [&] {                                                                                          \
-      multiply(scalar(handle, alpha), triangle(Storage::Full, Shape::Hermitian, fill, n, 0, a, lda),                   \
-               vector(Size(n), x, incx), scalar(handle, beta), vector(Size(n), y, incy), handle->stream);              \
-    });                                                                                                                \
-  }                                                                                                                    \
-  cublasStatus_t cublas##S##her##w(cublasHandle_t handle, cublasFillMode_t fill, Int n, const Real* alpha, const T* x, \
-                                   Int incx, T* a, Int lda) {                                                          \
-    return call(handle, [&] {                                                                                          \
-      add_products(scalar(handle, alpha), vector(Size(n), x, incx), vector(Size(n), x, incx), Terms::One,              \
-                   triangle(Storage::Full, Shape::Hermitian, fill, n, 0, a, lda), handle->stream);                     \
-    });                                                                                                                \
-  }                                                                                                                    \
-  cublasStatus_t cublas##S##her2##w(cublasHandle_t handle, cublasFillMode_t fill, Int n, const T* alpha, const T* x,   \
-                                    Int incx, const T* y, Int incy, T* a, Int lda) {                                   \
-    return call(handle, [&] {                                                                                          \
-      add_products(scalar(handle, alpha), vector(Size(n), x, incx), vector(Size(n), y, incy), Terms::Two,              \
-                   triangle(Storage::Full, Shape::Hermitian, fill, n, 0, a, lda), handle->stream);                     \
-    });                                                                                                                \
-  }                                                                                                                    \
-  cublasStatus_t cublas##S##hbmv##w(cublasHandle_t handle, cublasFillMode_t fill, Int n, Int k, const T* alpha,        \
-                                    const T* a, Int lda, const T* x, Int incx, const T* beta, T* y, Int incy) {        \
-    return call(handle, [&] {                                                                                          \
-      multiply(scalar(handle, alpha), triangle(Storage::Banded, Shape::Hermitian, fill, n, k, a, lda),                 \
-               vector(Size(n), x, incx), scalar(handle, beta), vector(Size(n), y, incy), handle->stream);              \
-    });                                                                                                                \
-  }                                                                                                                    \
-  cublasStatus_t cublas##S##hpmv##w(cublasHandle_t handle, cublasFillMode_t fill, Int n, const T* alpha, const T* a,   \
-                                    const T* x, Int incx, const T* beta, T* y, Int incy) {                             \
-    return call(handle, [&] {                                                                                          \
-      multiply(scalar(handle, alpha), triangle(Storage::Packed, Shape::Hermitian, fill, n, 0, a, 0),                   \
-               vector(Size(n), x, incx), scalar(handle, beta), vector(Size(n), y, incy), handle->stream);              \
-    });                                                                                                                \
-  }                                                                                                                    \
-  cublasStatus_t cublas##S##hpr##w(cublasHandle_t handle, cublasFillMode_t fill, Int n, const Real* alpha, const T* x, \
-                                   Int incx, T* a) {                                                                   \
-    return call(handle, [&] {                                                                                          \
-      add_products(scalar(handle, alpha), vector(Size(n), x, incx), vector(Size(n), x, incx), Terms::One,              \
-                   triangle(Storage::Packed, Shape::Hermitian, fill, n, 0, a, 0), handle->stream);                     \
-    });                                                                                                                \
-  }                                                                                                                    \
-  cublasStatus_t cublas##S##hpr2##w(cublasHandle_t handle, cublasFillMode_t fill, Int n, const T* alpha, const T* x,   \
-                                    Int incx, const T* y, Int incy, T* a) {                                            \
-    return call(handle, [&] {                                                                                          \
-      add_products(scalar(handle, alpha), vector(Size(n), x, incx), vector(Size(n), y, incy), Terms::Two,              \
-                   triangle(Storage::Packed, Shape::Hermitian, fill, n, 0, a, 0), handle->stream);                     \
-    });                                                                                                                \
-  }
+#define COMPLEX_ROUTINES(S, s, ToReal, ByReal, T, Real, Int, w)                                                \
+  cublasStatus_t cublas##S##geru##w(cublasHandle_t handle, Int m, Int n, const T* alpha, const T* x, Int incx, \
+                                    const T* y, Int incy, T* a, Int lda) {                                     \
+    return call(handle, [&] { ger(handle, Mirror::Plain, m, n, alpha, x, incx, y, incy, a, lda); });           \
+  }                                                                                                            \
+  cublasStatus_t cublas##S##gerc##w(cublasHandle_t handle, Int m, Int n, const T* alpha, const T* x, Int incx, \
+                                    const T* y, Int incy, T* a, Int lda) {                                     \
+    return call(handle, [&] { ger(handle, Mirror::Conjugate, m, n, alpha, x, incx, y, incy, a, lda); });       \
+  }                                                                                                            \
+  FULL_ROUTINES(S##he, Shape::Hermitian, T, Real, Int, w)                                                      \
+  COMPACT_ROUTINES(S##h, Shape::Hermitian, T, Real, Int, w)
 
 __WAVECC_BLAS_ALL(ALL_ROUTINES)
 __WAVECC_BLAS_REAL(REAL_ROUTINES)
