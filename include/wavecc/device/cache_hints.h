@@ -7,59 +7,49 @@ struct __wavecc_not_deduced {
   typedef T type;
 };
 
-template <class Piece, class T>
-__device__ T __wavecc_load_pieces(const T* address) {
-  struct Pieces {
-    Piece pieces[sizeof(T) / sizeof(Piece)];
-  } loaded;
-#pragma unroll
-  for (unsigned index = 0; index < sizeof(T) / sizeof(Piece); ++index) {
-    loaded.pieces[index] = ((const volatile Piece*)address)[index];
-  }
-  return __builtin_bit_cast(T, loaded);
-}
+// The widest scalar that an object of this alignment can be moved in.
+// clang-format off
+template <unsigned long Alignment> struct __wavecc_piece { typedef unsigned long type; };
+template <> struct __wavecc_piece<4> { typedef unsigned type; };
+template <> struct __wavecc_piece<2> { typedef unsigned short type; };
+template <> struct __wavecc_piece<1> { typedef unsigned char type; };
+// clang-format on
+
+template <class T>
+struct __wavecc_pieces {
+  typedef typename __wavecc_piece<alignof(T)>::type Piece;
+  static constexpr unsigned count = sizeof(T) / sizeof(Piece);
+  // These two go in one access, as on NVIDIA's GPUs, so that a flag and its value arrive together.
+  static constexpr bool is_pair = alignof(T) == 16 && sizeof(T) == 16;
+
+  Piece at[count];
+};
 
 template <class T>
 __device__ T __ldcv(const T* address) {
-  // In one access, as on NVIDIA's GPUs, so that a flag and its value arrive together.
-  if constexpr (alignof(T) == 16 && sizeof(T) == 16) {
-    unsigned long halves[2];
-    asm volatile("ld.volatile.v2.u64 {%0, %1}, [%2];" : "=l"(halves[0]), "=l"(halves[1]) : "l"(address));
-    return __builtin_bit_cast(T, halves);
-  } else if constexpr (alignof(T) >= 8) {
-    return __wavecc_load_pieces<unsigned long>(address);
-  } else if constexpr (alignof(T) == 4) {
-    return __wavecc_load_pieces<unsigned>(address);
-  } else if constexpr (alignof(T) == 2) {
-    return __wavecc_load_pieces<unsigned short>(address);
+  typedef __wavecc_pieces<T> Pieces;
+  Pieces pieces;
+  if constexpr (Pieces::is_pair) {
+    asm volatile("ld.volatile.v2.u64 {%0, %1}, [%2];" : "=l"(pieces.at[0]), "=l"(pieces.at[1]) : "l"(address));
   } else {
-    return __wavecc_load_pieces<unsigned char>(address);
-  }
-}
-
-template <class Piece, class T>
-__device__ void __wavecc_store_pieces(T* address, const T& value) {
-  Piece pieces[sizeof(T) / sizeof(Piece)];
-  __builtin_memcpy(pieces, &value, sizeof(T));
 #pragma unroll
-  for (unsigned index = 0; index < sizeof(T) / sizeof(Piece); ++index)
-    ((volatile Piece*)address)[index] = pieces[index];
+    for (unsigned index = 0; index < Pieces::count; ++index)
+      pieces.at[index] = ((const volatile typename Pieces::Piece*)address)[index];
+  }
+  return __builtin_bit_cast(T, pieces);
 }
 
 template <class T>
 __device__ void __stwt(T* address, typename __wavecc_not_deduced<T>::type value) {
-  if constexpr (alignof(T) == 16 && sizeof(T) == 16) {
-    unsigned long halves[2];
-    __builtin_memcpy(halves, &value, sizeof(T));
-    asm volatile("st.volatile.v2.u64 [%2], {%0, %1};" ::"l"(halves[0]), "l"(halves[1]), "l"(address));
-  } else if constexpr (alignof(T) >= 8) {
-    __wavecc_store_pieces<unsigned long>(address, value);
-  } else if constexpr (alignof(T) == 4) {
-    __wavecc_store_pieces<unsigned>(address, value);
-  } else if constexpr (alignof(T) == 2) {
-    __wavecc_store_pieces<unsigned short>(address, value);
+  typedef __wavecc_pieces<T> Pieces;
+  Pieces pieces;
+  __builtin_memcpy(&pieces, &value, sizeof(T));
+  if constexpr (Pieces::is_pair) {
+    asm volatile("st.volatile.v2.u64 [%2], {%0, %1};" ::"l"(pieces.at[0]), "l"(pieces.at[1]), "l"(address));
   } else {
-    __wavecc_store_pieces<unsigned char>(address, value);
+#pragma unroll
+    for (unsigned index = 0; index < Pieces::count; ++index)
+      ((volatile typename Pieces::Piece*)address)[index] = pieces.at[index];
   }
 }
 
