@@ -1,8 +1,8 @@
 # `make lint` checks formatting and runs the linters on all cores. A stamp spares each file until it, or a
 # header that it includes, changes.
 LINT_SOURCES = $(sort $(shell find src runtime tests -name '*.cpp'))
-LINT_HEADERS = $(shell find src runtime tests include -name '*.h' -o -name '*.cuh' -o -name '*.def')
-FORMATTED = $(LINT_SOURCES) $(filter-out %.def,$(LINT_HEADERS)) $(wildcard examples/*.cu tests/library/*.cu)
+LINT_HEADERS = $(shell find src runtime tests include -name '*.h' -o -name '*.cuh')
+FORMATTED = $(LINT_SOURCES) $(LINT_HEADERS) $(wildcard examples/*.cu tests/library/*.cu)
 PYTHON_SOURCES = $(shell find bench tests tools -name '*.py')
 
 .PHONY: lint lint-format lint-python lint-tidy

@@ -2,8 +2,6 @@
 #include "runtime/launcher/signature.h"
 
 #include <algorithm>
-#include <cstdlib>
-#include <memory>
 
 #include "elf/launch_protocol.h"
 #include "runtime/hsa/module.h"
