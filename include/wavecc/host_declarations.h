@@ -30,12 +30,18 @@ __WAVECC_ABSENT
 unsigned __activemask(...), __ballot_sync(...), __ballot(...), __match_any_sync(...), __match_all_sync(...),
     __brev(...), __byte_perm(...), __fns(...), __funnelshift_l(...), __funnelshift_lc(...), __funnelshift_r(...),
     __funnelshift_rc(...), __umul24(...), __umulhi(...), __sad(...), __usad(...), __uhadd(...), __urhadd(...),
-    __float_as_uint(...), __isGlobal(...), __isShared(...), __isConstant(...), __isLocal(...);
+    __float_as_uint(...), __isGlobal(...), __isShared(...), __isConstant(...), __isLocal(...),
+    __isGridConstant(...);
 // The wait for launches from kernels, which code for both sides names in a branch that the host never takes.
 __WAVECC_ABSENT cudaError_t __cudaDeviceSynchronizeDeprecationAvoidance(...);
 __WAVECC_ABSENT long long clock64(...), __mul64hi(...), __double_as_longlong(...);
 __WAVECC_ABSENT unsigned long long __umul64hi(...), __brevll(...);
-__WAVECC_ABSENT unsigned long __cvta_generic_to_shared(...), __cvta_generic_to_global(...);
+__WAVECC_ABSENT 
+unsigned long __cvta_generic_to_shared(...), __cvta_generic_to_global(...), __cvta_generic_to_constant(...),
+    __cvta_generic_to_local(...), __cvta_generic_to_grid_constant(...);
+__WAVECC_ABSENT
+void *__cvta_shared_to_generic(...), *__cvta_global_to_generic(...), *__cvta_constant_to_generic(...),
+    *__cvta_local_to_generic(...), *__cvta_grid_constant_to_generic(...);
 __WAVECC_ABSENT
 float __int_as_float(...), __uint_as_float(...), __expf(...), __exp10f(...), __logf(...), __log2f(...), __log10f(...),
     __sinf(...), __cosf(...), __tanf(...), __tanhf(...), __powf(...), __fdividef(...), fdividef(...), __saturatef(...),

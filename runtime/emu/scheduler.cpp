@@ -3,7 +3,8 @@
 //
 // A card starts groups in order, and promises nothing about which gets ahead. One at a time is the kindest such order:
 // a group finds its predecessors' results ready, and its code for waiting never runs. So under the checks, once groups
-// are seen to read one another's writes, several run together and the latest goes first.
+// are seen to read one another's writes, several run together and the latest goes first. A GPU of several dies
+// does not even start them in order, so there the checks start each round of the dies backwards.
 #include "runtime/emu/scheduler.h"
 
 #include <sched.h>
@@ -51,6 +52,13 @@ uint64_t most_resident_groups(const Launch& launch) {
   if (launch.waves_per_group > 1) groups = std::min(groups, compute_units * kBarriersPerComputeUnit);
   return std::clamp<uint64_t>(launch.dispatch.most_resident_waves / launch.waves_per_group, 1,
                               uint64_t{kComputeUnits} * groups);
+}
+
+uint64_t group_that_starts(const Launch& launch, uint64_t turn) {
+  constexpr uint64_t kDies = 8;
+  const uint64_t last_of_round = turn | (kDies - 1);
+  const bool is_reversed = launch.options.check && launch.target.features.several_dies;
+  return is_reversed && last_of_round < launch.group_count ? last_of_round - turn % kDies : turn;
 }
 
 struct SharedState {
@@ -153,7 +161,7 @@ class Worker {
     }
     Resident& resident = *residents_.emplace_back(spare_ != nullptr ? std::move(spare_) : std::make_unique<Resident>());
     const std::scoped_lock lock(memory_);
-    launch_.start_group(resident.group, number, memory_);
+    launch_.start_group(resident.group, group_that_starts(launch_, number), memory_);
     shared_.attach(resident.group);
     for (Wave& wave : resident.group.waves) wave.is_observed = !resident.group.observers.empty();
     return true;

@@ -127,6 +127,10 @@ Dispatch plan_dispatch(const Launch& launch, const isa::Target& target) {
   // A block that uses the pool is given all the LDS, so that no more are resident than the pool has slots.
   dispatch.group_bytes = std::min<uint64_t>(shared_bytes, target.lds_bytes_per_group);
   const elf::Kernel& kernel = *dispatch.kernel->source;
+  const double blocks = 1.0 * launch.grid[0] * launch.grid[1] * launch.grid[2];
+  dispatch.needs_block_counter =
+      target.features.several_dies && kernel.metadata.launch_words_offset != 0 && blocks > 1 && blocks <= UINT32_MAX;
+  if (dispatch.needs_block_counter) dispatch.group_bytes = std::max<uint32_t>(dispatch.group_bytes, sizeof(uint32_t));
   dispatch.argument_bytes = std::max({kernel.descriptor.kernarg_size, kernel.metadata.kernarg_segment_size,
                                       static_cast<uint32_t>(launch.parameters.size())});
   dispatch.words.dynamic_shared_bytes = launch.dynamic_shared_bytes;

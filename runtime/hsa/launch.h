@@ -46,7 +46,8 @@ struct Dispatch {
   uint32_t private_bytes = 0;
   uint32_t group_bytes = 0;
   bool needs_shared_pool = false;
-  elf::LaunchWords words = {};  // The pool is left to the caller.
+  bool needs_block_counter = false;
+  elf::LaunchWords words = {};  // The pool and the counter are left to the caller.
 };
 
 Dispatch plan_dispatch(const Launch& launch, const isa::Target& target);

@@ -106,6 +106,7 @@ Queue::Position Queue::launch(uint64_t client, const Launch& launch, std::span<c
   Dispatch dispatch = plan_dispatch(launch, device_.target());
   dispatch.words.multiprocessors = device_.info().multiprocessors;
   if (dispatch.needs_shared_pool) device_.services().lend_shared_pool(name, dispatch.words);
+  if (dispatch.needs_block_counter) dispatch.words.block_counter = block_counter();
   const bool is_timed = !device_.platform().timing_path().empty() && !is_transfer_kernel(name);
 
   std::unique_lock lock(mutex_);
@@ -125,6 +126,15 @@ Queue::Position Queue::launch(uint64_t client, const Launch& launch, std::span<c
     if (device_.fault() == Fault::None) append_time(device_.platform().timing_path(), name, signal->times());
   }
   return position;
+}
+
+// A queue runs one kernel at a time, so they can all use one.
+uint64_t Queue::block_counter() {
+  std::call_once(has_block_counter_, [&] {
+    block_counter_ = device_.allocate(sizeof(uint32_t));
+    device_.platform().fill(block_counter_.get(), 0, sizeof(uint32_t));
+  });
+  return reinterpret_cast<uintptr_t>(block_counter_.get());
 }
 
 SignalPointer Queue::signal_after(Position position) {

@@ -49,6 +49,7 @@ class Queue {
   };
 
   static void on_error(hsa_status_t status, hsa_queue_t* source, void* device);
+  uint64_t block_counter();
   void pass_to(uint64_t client);
   SignalPointer add_mark(std::span<const SignalPointer> awaited);
   const Checkpoint& last_checkpoint() const { return checkpoints_.empty() ? passed_ : checkpoints_.back(); }
@@ -62,6 +63,8 @@ class Queue {
   const Api& api_;
   hsa_queue_t* queue_ = nullptr;
   std::atomic<bool> is_stopped_ = false;
+  std::once_flag has_block_counter_;
+  Buffer block_counter_;
 
   std::mutex mutex_;
   ArgumentRing arguments_;

@@ -39,6 +39,8 @@ struct LaunchWords {
   uint32_t total_shared_bytes = 0;
   uint32_t multiprocessors = 0;
   uint32_t launch_number = 0;
+  // On a GPU of several dies: a word that is zero, which the kernel leaves zero. The block has a word of LDS at least.
+  uint64_t block_counter = 0;
 };
 // Where they lie among the hidden arguments: in a stretch that code object version 5 leaves unused.
 inline constexpr uint32_t kHiddenLaunchWords = 128;

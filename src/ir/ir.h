@@ -56,6 +56,8 @@ enum class LaunchWord : uint8_t {
   TotalSharedBytes,
   Multiprocessors,
   LaunchNumber,
+  BlockCounterLow,  // this and the next give the word from which blocks may take their numbers
+  BlockCounterHigh,
 };
 
 enum OpProperty : uint16_t {

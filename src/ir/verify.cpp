@@ -79,6 +79,8 @@ class TypeChecker {
       case Op::SegmentOffset:
         return has_signature(Type::I32, {Type::Ptr});
       case Op::IsInSpace:
+      case Op::IsInConstant:
+      case Op::IsInArguments:
         return has_signature(Type::I1, {Type::Ptr});
       case Op::CopyMemory:
         return has_signature(Type::Void, {Type::Ptr, Type::Ptr, Type::I64});
@@ -107,7 +109,7 @@ class TypeChecker {
       case Op::LaunchWord:
       case Op::KernelsWord:
         return type_ == Type::I32 && (function_.is_kernel || instruction_.op == Op::KernelsWord) &&
-               instruction_.immediate <= static_cast<uint64_t>(LaunchWord::LaunchNumber);
+               instruction_.immediate <= static_cast<uint64_t>(LaunchWord::BlockCounterHigh);
       case Op::SlotBegin:
       case Op::SlotEnd:
         return type_ == Type::Void && instruction_.immediate < function_.stack_slots.size();

@@ -139,6 +139,8 @@ void FunctionLowering::bind_kernel_parameters() {
     Address& home = variables_[parameter];
     if (type->is_reference()) {
       home = ir_.object_at(ir_.read(passed, type).low, type->element);
+    } else if (parameter->is_grid_constant && alignment <= kKernelArgumentAlignment) {
+      home = passed;
     } else if (type->is_scalar()) {
       const Scalar loaded = ir_.read(passed, type->unqualified);
       ir_.write(home = ir_.allocate(type), type->unqualified, loaded);

@@ -177,7 +177,7 @@ uint32_t Symbols::variable(sema::Variable& variable, SourceLocation use) {
     global.space = ir::AddressSpace::Shared;
     global.is_dynamic_shared = variable.is_extern;
     if (variable.is_extern) global.size = 0;
-  } else if (space == MemorySpace::Constant || global.is_immutable) {
+  } else if (space == MemorySpace::Constant || (space == MemorySpace::Host && global.is_immutable)) {
     global.space = ir::AddressSpace::Constant;
   }
   if (space != MemorySpace::Host && space != MemorySpace::Shared) {

@@ -263,9 +263,14 @@ void test_space(Instruction& in) {
   };
   const Space space = in.take_space();
   if (is_segment(space)) return in.write(is_in(space), kPredicate);
-  if (space != Space::Global) in.fail("is not supported: constants and parameters lie in global memory on AMD's GPUs");
+  if (space == Space::Parameter) return in.write(ir.emit(Op::IsInArguments, ir::Type::I1, {pointer}), kPredicate);
+  if (space == Space::Generic) in.fail("needs a state space");
+  const Value is_constant = ir.emit(Op::IsInConstant, ir::Type::I1, {pointer});
+  if (space == Space::Constant) return in.write(is_constant, kPredicate);
+  // A kernel's parameters count as global too (PTX ISA, "isspacep").
   const Value is_shared = is_in(Space::Shared);
-  in.write(ir.bitwise_not(ir.binary(Op::Or, is_shared, is_in(Space::Local))), kPredicate);
+  const Value is_in_segment = ir.binary(Op::Or, is_shared, is_in(Space::Local));
+  in.write(ir.bitwise_not(ir.binary(Op::Or, is_in_segment, is_constant)), kPredicate);
 }
 
 constexpr Rule kRules[] = {

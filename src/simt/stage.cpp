@@ -1,6 +1,7 @@
 #include "simt/stage.h"
 
 #include <algorithm>
+#include <unordered_set>
 #include <utility>
 #include <vector>
 
@@ -10,6 +11,7 @@
 #include "ir/cfg.h"
 #include "opt/module_passes.h"
 #include "simt/atomics.h"
+#include "simt/block_tickets.h"
 #include "simt/calls.h"
 #include "simt/collectives.h"
 #include "simt/flags.h"
@@ -69,6 +71,8 @@ class Stage {
     for_each_function([&](ir::Function& function) { expand_quad_products(function, target_); });
     if (target_.family->strict_segments) for_each_function(keep_wide_accesses_from_scratch);
     prepare_calls(module_);
+    for (ir::Function& function : module_.functions)
+      if (needs_tickets(function)) number_blocks_as_they_start(module_, function, target_);
     return std::move(forms_);
   }
 
@@ -87,6 +91,7 @@ class Stage {
     pause_before_flags(module_, calls, waits);
     const auto conflicts = find_conflicts(module_, calls, waits, target_.wave_size, ir::LaunchShape::Any);
     std::vector<uint32_t> doubtful;
+    if (target_.features.several_dies) find_waiting_kernels(waits);
     auto keeps_step = [&](uint32_t index) { return relies_on_lockstep(module_.functions[index]); };
     for (uint32_t index = 0; index < count; ++index) {
       if (module_.functions[index].is_kernel && conflicts[index] && !keeps_step(index) &&
@@ -123,6 +128,19 @@ class Stage {
     });
   }
 
+  void find_waiting_kernels(const Waits& waits) {
+    for (uint32_t index = 0; index < module_.functions.size(); ++index) {
+      if (module_.functions[index].is_kernel && (waits.of_function(index) & kWaitsInLoop) != 0)
+        waiting_kernels_.insert(module_.functions[index].name);
+    }
+  }
+
+  bool needs_tickets(const ir::Function& function) const {
+    if (waiting_kernels_.empty()) return false;
+    const size_t end = elf::is_variant(function.name) ? function.name.rfind('.') : std::string::npos;
+    return waiting_kernels_.contains(function.name.substr(0, end));
+  }
+
   void add_large_shared_variants() {
     if (std::ranges::none_of(module_.globals, &ir::Global::is_dynamic_shared)) return;
     LargeShared large_shared(module_);
@@ -157,6 +175,7 @@ class Stage {
   unsigned threads_;
   GeneralForms forms_;
   std::unordered_map<uint32_t, uint32_t> any_shape_variants_;  // by kernel
+  std::unordered_set<std::string> waiting_kernels_;  // on a GPU of several dies
   bool has_variants_ = false;
 };
 

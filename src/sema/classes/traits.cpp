@@ -128,13 +128,28 @@ bool is_destructible(const Question& question, Demand demand) {
   return demand == Demand::Valid || is_noexcept(question.context, destructor);
 }
 
+// g++ and libstdc++ extend C++20's aggregates from parentheses ([dcl.init.general]) to the temporary of a reference.
+bool may_bind_to_new_aggregate(const Question& question) {
+  const Type* type = question.type();
+  if (!type->is_reference() || question.types.size() != 2 || question.context.preprocessor.standard() < 20) return false;
+  const Type* referee = type->element;
+  const bool takes_temporary = type->is(TypeKind::RvalueReference) || (referee->is_const() && !referee->is_volatile());
+  const bool is_complete = !referee->is_class() || has_members(question.context, *referee->record);
+  return takes_temporary && is_complete && is_aggregate(question.context, referee) &&
+         !is_reference_related(question.context, question.types[1]->without_reference(), referee);
+}
+
 bool is_constructible(const Question& question, Demand demand) {
   if (!is_destructible(question, demand) || (question.record() && is_abstract(*question.record()))) return false;
-  return meets(question, demand, [&] {
+  auto construct = [&](const Type* type) {
     std::vector<const Expression*> arguments;
     for (size_t index = 1; index < question.types.size(); ++index) arguments.push_back(question.value(index));
-    return direct_initialize(question.context, question.type(), arguments, question.where);
-  });
+    return direct_initialize(question.context, type, arguments, question.where);
+  };
+  const Type* type = question.type();
+  if (may_bind_to_new_aggregate(question) && substitution_failure([&] { construct(type); }))
+    type = type->element->unqualified;
+  return meets(question, demand, [&] { return construct(type); });
 }
 
 bool is_assignable(const Question& question, Demand demand) {

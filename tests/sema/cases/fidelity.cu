@@ -118,11 +118,16 @@ struct MarkedFirst : Marker {
   Marker first;
 };
 class Hidden : Marker {};
+struct Extension : Marker {};
 template <class From, class To> constexpr bool casts = requires(From* from) { static_cast<To*>(from); };
 
 CASE(traits) {
   log(noexcept(Noisy()));
-  log(std::is_constructible_v<int[2], int, int>);
+  log(std::is_constructible_v<int[2], int, int>), log(std::is_constructible_v<int (&&)[2], int>);
+  log(std::is_constructible_v<Extension&&, Marker&&>), log(std::is_constructible_v<const Extension&, Marker&>);
+  log(std::is_constructible_v<Extension&, Marker&>), log(std::is_constructible_v<Extension&&, Extension&>);
+  log(std::is_constructible_v<const volatile Extension&, Marker>), log(std::is_constructible_v<Extension&&, int>);
+  log(std::is_nothrow_constructible_v<Extension&&, Marker>), log(std::is_convertible_v<Marker, Extension&&>);
   log(std::is_standard_layout_v<Left>);
   log(std::is_standard_layout_v<Twice>);
   log(std::is_standard_layout_v<MarkedFirst>);
