@@ -21,7 +21,7 @@ FUZZERS := $(addprefix $(FUZZER_FOLDER)/,front_end syntax ptx code_object listin
 $(FUZZER_FOLDER)/front_end $(FUZZER_FOLDER)/syntax: $(call fuzzed,$(addprefix src/,isa lexer skim sema ir ptx lower host))
 $(FUZZER_FOLDER)/ptx: $(call fuzzed,$(addprefix src/,isa ir ptx))
 $(FUZZER_FOLDER)/syntax: $(FUZZER_FOLDER)/tests/fuzzers/front_end.o
-$(FUZZER_FOLDER)/code_object $(FUZZER_FOLDER)/listing: $(call fuzzed,$(addprefix src/,isa encode elf machine/finish/register_uses.cpp)) \
+$(FUZZER_FOLDER)/code_object $(FUZZER_FOLDER)/listing: $(call fuzzed,$(addprefix src/,isa encode elf assembly machine/finish/register_uses.cpp)) \
     $(filter-out %/html.o,$(call fuzzed,src/explain))
 $(FUZZER_FOLDER)/npy: $(call fuzzed,$(patsubst %,runtime/launcher/%.cpp,array element_type npy) runtime/emu/numerics.cpp)
 $(FUZZERS): $(FUZZER_FOLDER)/%: $(FUZZER_FOLDER)/tests/fuzzers/%.o $(call fuzzed,src/support)

@@ -6,6 +6,7 @@
 #include "runtime/core/capture.h"
 #include "runtime/core/runtime.h"
 #include "runtime/core/thread_state.h"
+#include "support/rounding.h"
 
 namespace wavecc::core {
 namespace {
@@ -45,7 +46,7 @@ int device_at(cudaMemLocation location) {
 void* allocate_device_memory(size_t size) { return allocate(MemoryKind::Device, size); }
 
 void* allocate_rows(size_t width, size_t rows, size_t& pitch) {
-  pitch = (width + kPitchUnit - 1) / kPitchUnit * kPitchUnit;
+  pitch = align_up(width, kPitchUnit);
   size_t size = 0;
   require(pitch >= width && !__builtin_mul_overflow(pitch, rows, &size), cudaErrorMemoryAllocation);
   return allocate_device_memory(size);

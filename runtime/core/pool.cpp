@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <iterator>
 
+#include "support/rounding.h"
+
 namespace wavecc::core {
 namespace {
 
@@ -14,7 +16,7 @@ constexpr size_t kChunkBytes = 4 * Pool::kLargestPooledBytes;
 Block Pool::allocate(size_t size) {
   if (reclaim_) reclaim_();
   const bool has_own_chunk = is_exact_ || size > kLargestPooledBytes;
-  if (!has_own_chunk) size = std::max(kAlignment, (size + kAlignment - 1) / kAlignment * kAlignment);
+  if (!has_own_chunk) size = std::max(kAlignment, align_up(size, kAlignment));
   std::unique_lock lock(mutex_);
   std::byte* start = has_own_chunk ? add_chunk(size) : carve(size);
   lock.unlock();

@@ -9,14 +9,13 @@
 #include "runtime/emu/memory/transfer.h"
 #include "support/demangle.h"
 #include "support/format.h"
+#include "support/rounding.h"
 
 namespace wavecc::emu {
 namespace {
 
 constexpr uint64_t kMaxGroupSize = 1024;
 
-uint32_t divide_up(uint64_t value, uint64_t unit) { return static_cast<uint32_t>((value + unit - 1) / unit); }
-uint32_t round_up(uint32_t value, uint32_t unit) { return divide_up(value, unit) * unit; }
 uint32_t volume(const std::array<uint32_t, 3>& size) { return size[0] * size[1] * size[2]; }
 
 [[noreturn]] void refuse(const std::string& reason) { throw FaultError(FaultKind::InvalidDispatch, reason); }
@@ -48,15 +47,15 @@ Launch::Launch(const Dispatch& packet, const Options& gpu_options, std::shared_p
                      vgprs));
   waves_per_simd =
       isa::occupancy(target, {vgprs, sgprs, packet.group_segment_size, volume(packet.group_size)}).waves_per_simd;
-  const uint32_t lds_allocated = round_up(packet.group_segment_size, target.lds_granule);
+  const uint32_t lds_allocated = align_up(packet.group_segment_size, target.lds_granule);
   groups_per_unit = fitting * kSimdsPerUnit / waves_per_group;
   if (lds_allocated != 0) groups_per_unit = std::min(groups_per_unit, target.lds_bytes_per_unit / lds_allocated);
 
-  lds_limit = options.check ? round_up(packet.group_segment_size, 4) : lds_allocated;
+  lds_limit = options.check ? align_up(packet.group_segment_size, 4) : lds_allocated;
   scratch_size = descriptor.enable_private_segment != 0 ? packet.private_segment_size : 0;
-  scratch_limit = round_up(scratch_size, options.check ? 4 : 16);
+  scratch_limit = align_up(scratch_size, options.check ? 4 : 16);
   // An odd number of cache lines keeps the lanes from all falling in one set of the host's cache.
-  scratch_stride = scratch_limit == 0 ? 0 : round_up(scratch_limit, 64) | 64;
+  scratch_stride = scratch_limit == 0 ? 0 : align_up(scratch_limit, 64) | 64;
 }
 
 void Launch::validate_packet() const {
@@ -149,7 +148,7 @@ void Launch::set_user_sgprs(Wave& wave) const {
   const bool gives_size = target.family->flat_scratch == isa::FlatScratch::SizeAndOffset;
   add_pair(descriptor.enable_flat_scratch_init,
            gives_size ? uint64_t{scratch_limit} << 32 | kScratchOffset : kScratchBase);
-  if (descriptor.enable_private_segment_size != 0) wave.sgpr[next++] = round_up(dispatch.private_segment_size, 4);
+  if (descriptor.enable_private_segment_size != 0) wave.sgpr[next++] = align_up(dispatch.private_segment_size, 4);
   const unsigned preloaded = std::min(descriptor.kernarg_preload_length, descriptor.user_sgpr_count - next);
   if (preloaded == 0) return;
   read_with_slack(wave, dispatch.kernarg_address + descriptor.kernarg_preload_offset * 4, preloaded * 4, 16,

@@ -137,7 +137,7 @@ Flagged<Float> divide_scale(Float value, Float denominator, Float numerator) {
   const auto scaled = [value](bool wanted, int power) { return wanted ? std::ldexp(value, power) : value; };
   if (biased_exponent(numerator) - biased_exponent(denominator) >= L::kLargeQuotient)
     return {scaled(value == denominator, L::kScale), true};
-  if (biased_exponent(denominator) == 0) return {scaled(true, L::kScale), false};
+  if (biased_exponent(denominator) == 0) return {scaled(/*wanted=*/true, L::kScale), false};
   constexpr Float kSmallestNormal = std::numeric_limits<Float>::min();
   const bool tiny_reciprocal = std::fabs(denominator) > 1 / kSmallestNormal;
   const bool tiny_quotient = std::fabs(numerator) / kSmallestNormal < std::fabs(denominator);

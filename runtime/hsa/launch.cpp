@@ -10,11 +10,10 @@
 
 #include "runtime/hsa/scratch.h"
 #include "support/format.h"
+#include "support/rounding.h"
 
 namespace wavecc::hsa {
 namespace {
-
-uint64_t round_up(uint64_t value, uint64_t multiple) { return (value + multiple - 1) / multiple * multiple; }
 
 // Zero is right for the rest: remainders, global offsets, and services that our kernels do not use.
 uint64_t hidden_value(std::string_view kind, const Launch& launch, const hsa_queue_t* queue) {
@@ -65,7 +64,7 @@ void plan_stacks(Dispatch& dispatch, uint32_t stack_bytes, const isa::Target& ta
   const uint32_t end_of_calls = fixed + for_calls;
   const uint64_t for_threads = has_thread_stack ? uint64_t{stack_bytes} + kernel.metadata.thread_stack_bytes : 0;
   dispatch.private_bytes =
-      std::min<uint64_t>(round_up(end_of_calls + for_threads, kAlignment), max_scratch_bytes(target));
+      std::min<uint64_t>(align_up(end_of_calls + for_threads, kAlignment), max_scratch_bytes(target));
   dispatch.words.stack_limit = end_of_calls - kernel.metadata.stack_reserve + 1;
   dispatch.words.thread_stack_start = end_of_calls;
   dispatch.words.thread_stack_end = dispatch.private_bytes;

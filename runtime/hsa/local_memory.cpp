@@ -9,6 +9,7 @@
 
 #include "runtime/hsa/device.h"
 #include "support/error.h"
+#include "support/rounding.h"
 
 namespace wavecc::hsa {
 namespace {
@@ -21,7 +22,7 @@ constexpr uint64_t kSpanPerByteOfMemory = 4;
 elf::LocalRange pages_of(std::span<const std::byte> memory) {
   const auto start = reinterpret_cast<uintptr_t>(memory.data());
   if (start % kPageBytes != 0) return {start, start + memory.size()};  // It may share its pages.
-  return {start, (start + memory.size() + kPageBytes - 1) / kPageBytes * kPageBytes};
+  return {start, align_up(start + memory.size(), kPageBytes)};
 }
 
 // The granules whose entries may hold a run.

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "runtime/hsa/launch.h"
+#include "support/rounding.h"
 
 namespace wavecc::hsa {
 namespace {
@@ -13,8 +14,6 @@ constexpr uint32_t kBarriersPerComputeUnit = 16;
 // The SIMDs of gfx900 to gfx908 have room for 40, but HIP counts on no more being started, and ROCr has scratch for no
 // more.
 constexpr uint32_t kWavesPerComputeUnit = 32;
-
-uint64_t divide_up(uint64_t value, uint64_t unit) { return (value + unit - 1) / unit; }
 
 // A kernel that is not in work-group processor mode keeps each block within one compute unit.
 uint32_t parts_of_multiprocessor(const elf::Kernel& kernel, const isa::Target& target) {

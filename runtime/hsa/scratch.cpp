@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "support/rounding.h"
+
 namespace wavecc::hsa {
 namespace {
 
@@ -22,8 +24,6 @@ constexpr uint32_t kLeastFrames = 32;
 constexpr uint32_t kLeastStackBytes = 1280;
 constexpr uint32_t kFramesInReserve = 2;  // A recursive function's own, and its callee's.
 
-uint64_t round_up(uint64_t value, uint64_t multiple) { return (value + multiple - 1) / multiple * multiple; }
-
 uint32_t kept_bytes_per_thread(const Device& device) {
   const DeviceInfo& info = device.info();
   const isa::Target& target = device.target();
@@ -32,7 +32,7 @@ uint32_t kept_bytes_per_thread(const Device& device) {
   // counts.
   if (!target.features.several_dies)
     limit = std::min(limit, device.platform().settings().scratch_limit.value_or(kKeptBytesPerQueue));
-  const uint64_t slots = round_up(info.compute_units, kMostShaderEngines) * kSlotsPerComputeUnit;
+  const uint64_t slots = align_up(info.compute_units, kMostShaderEngines) * kSlotsPerComputeUnit;
   return limit / slots / kWaveGranuleBytes * kWaveGranuleBytes / target.wave_size;
 }
 
@@ -64,10 +64,9 @@ bool has_scratch_for_whole_grid(const Launch& launch, const Device& device) {
   const isa::Target& target = device.target();
   const uint64_t private_bytes = plan_dispatch(launch, target).private_bytes;
   if (private_bytes == 0) return true;
-  const uint64_t block_waves =
-      round_up(launch.block[0] * launch.block[1] * launch.block[2], target.wave_size) / target.wave_size;
+  const uint64_t block_waves = divide_up(launch.block[0] * launch.block[1] * launch.block[2], target.wave_size);
   const uint64_t waves = block_waves * launch.grid[0] * launch.grid[1] * launch.grid[2];
-  const uint64_t bytes = waves * round_up(private_bytes * target.wave_size, kWaveGranuleBytes);
+  const uint64_t bytes = waves * align_up(private_bytes * target.wave_size, kWaveGranuleBytes);
   const uint64_t addressable = device.info().dies * (kAddressableBytesPerDie - kKeptBytesPerDie);
   return bytes <= std::min(addressable, device.available_bytes().value_or(device.info().memory_bytes));
 }

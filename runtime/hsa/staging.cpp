@@ -7,6 +7,7 @@
 
 #include "runtime/hsa/device.h"
 #include "runtime/hsa/sequence.h"
+#include "support/rounding.h"
 
 namespace wavecc::hsa {
 namespace {
@@ -15,7 +16,7 @@ constexpr size_t kHalfBytes = size_t{2} << 20;
 // Rows in the buffer start at multiples of this, which a DMA engine needs.
 constexpr size_t kRowAlignment = 4;
 
-size_t pitch_for(size_t width) { return (width + kRowAlignment - 1) / kRowAlignment * kRowAlignment; }
+size_t pitch_for(size_t width) { return align_up(width, kRowAlignment); }
 
 Extent largest_piece(const Extent& whole) {
   const size_t width = std::min(whole.width, kHalfBytes);

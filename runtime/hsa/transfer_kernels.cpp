@@ -15,6 +15,7 @@
 #include "runtime/hsa/device.h"
 #include "runtime/hsa/transfer_protocol.h"
 #include "support/format.h"
+#include "support/rounding.h"
 
 namespace wavecc::hsa {
 namespace {
@@ -150,12 +151,13 @@ elf::DescriptorBytes descriptor_for(const isa::Target& target) {
   descriptor.user_sgpr_count = first_block_id(target);
   descriptor.wave32 = target.lane_mask_dwords() == 1 ? 1 : 0;
   if (target.accumulators == isa::Accumulators::Unified) descriptor.accum_offset = kVgprs / 4 - 1;
-  elf::set_register_counts(descriptor, target, kVgprs, kSgprs + isa::reserved_sgprs(target, false));
+  elf::set_register_counts(descriptor, target, kVgprs,
+                           kSgprs + isa::reserved_sgprs(target, /*uses_flat_scratch=*/false));
   return elf::pack_descriptor(descriptor, target);
 }
 
 void pad(std::vector<uint8_t>& text, size_t alignment, size_t more, uint32_t word) {
-  const size_t size = (text.size() + alignment - 1) / alignment * alignment + more;
+  const size_t size = align_up(text.size(), alignment) + more;
   while (text.size() < size) text.push_back(word >> text.size() % sizeof word * 8);
 }
 
@@ -195,10 +197,10 @@ TransferArguments::Place words_of(const Place& place) {
 
 Launch launch_of(const Kernel* kernel, TransferArguments arguments, const Extent& extent) {
   arguments.width = extent.width;
-  const uint32_t threads = (arguments.width + kPieceBytes - 1) / kPieceBytes;
+  const uint32_t threads = divide_up(arguments.width, kPieceBytes);
   const auto bytes = std::as_bytes(std::span(&arguments, 1));
   return {.kernel = kernel,
-          .grid = {(threads + kBlockThreads - 1) / kBlockThreads, static_cast<uint32_t>(extent.height),
+          .grid = {static_cast<uint32_t>(divide_up(threads, kBlockThreads)), static_cast<uint32_t>(extent.height),
                    static_cast<uint32_t>(extent.depth)},
           .block = {threads <= kNarrowBlockThreads ? kNarrowBlockThreads : kBlockThreads, 1, 1},
           .parameters = {bytes.begin(), bytes.end()}};

@@ -11,6 +11,7 @@
 #include "support/error.h"
 #include "support/file.h"
 #include "support/format.h"
+#include "support/rounding.h"
 
 namespace wavecc::launcher {
 namespace {
@@ -69,9 +70,7 @@ Argument parse_structure(std::string_view text, unsigned depth) {
   if (!text.ends_with('}')) throw InputError("the structure has no closing '}'; put it in quotes for the shell");
   if (depth == kDeepestStructure) throw InputError("the structures are nested too deeply");
   Argument structure = {Argument::Kind::Structure};
-  const auto pad_to = [&](size_t alignment) {
-    structure.bytes.resize((structure.bytes.size() + alignment - 1) / alignment * alignment);
-  };
+  const auto pad_to = [&](size_t alignment) { structure.bytes.resize(align_up(structure.bytes.size(), alignment)); };
   for (std::string_view member_text : split_list(text.substr(1, text.size() - 2))) {
     Argument member = parse_any(member_text, depth + 1);
     pad_to(member.alignment);

@@ -13,6 +13,7 @@
 #include "encode/cursor.h"
 #include "support/error.h"
 #include "support/format.h"
+#include "support/trim.h"
 
 namespace wavecc::assembly {
 namespace {
@@ -21,7 +22,6 @@ using encode::Cursor;
 
 constexpr unsigned kDeepestNesting = 100;
 constexpr size_t kMostExpandedBytes = size_t{1} << 26;
-constexpr std::string_view kBlanks = " \t\r";
 
 struct Line {
   std::string text;
@@ -43,11 +43,6 @@ std::string_view word_at(std::string_view text) {
   return text.substr(0, std::ranges::find_if_not(text, is_word_letter) - text.begin());
 }
 
-std::string_view trimmed(std::string_view text) {
-  text.remove_prefix(std::min(text.size(), text.find_first_not_of(kBlanks)));
-  return text.substr(0, text.find_last_not_of(kBlanks) + 1);
-}
-
 // The metadata is YAML, in which the assembler's comments mean nothing.
 std::vector<Line> split_without_comments(std::string_view source) {
   std::vector<Line> lines;
@@ -58,7 +53,7 @@ std::vector<Line> split_without_comments(std::string_view source) {
     source.remove_prefix(std::min(source.size(), raw.size() + 1));
     lines.push_back({.text = {}, .number = static_cast<unsigned>(lines.size() + 1)});
     std::string& text = lines.back().text;
-    is_in_metadata &= !trimmed(raw).starts_with(".end_amdgpu_metadata");
+    is_in_metadata &= !trim(raw).starts_with(".end_amdgpu_metadata");
     if (is_in_metadata) text = raw;
     bool is_quoted = false;
     for (size_t index = 0; index < raw.size() && !is_in_metadata; ++index) {
@@ -68,14 +63,13 @@ std::vector<Line> split_without_comments(std::string_view source) {
         text += ' ';
         ++index;
       } else if (!is_in_comment) {
-        if (!is_quoted && (rest[0] == ';' || rest.starts_with("//") || (rest[0] == '#' && trimmed(text).empty())))
-          break;
+        if (!is_quoted && (rest[0] == ';' || rest.starts_with("//") || (rest[0] == '#' && trim(text).empty()))) break;
         is_quoted ^= rest[0] == '"';
         text += rest[0];
         if (is_quoted && rest[0] == '\\' && rest.size() > 1) text += raw[++index];
       }
     }
-    is_in_metadata |= trimmed(text) == ".amdgpu_metadata";
+    is_in_metadata |= trim(text) == ".amdgpu_metadata";
   }
   return lines;
 }
@@ -83,7 +77,7 @@ std::vector<Line> split_without_comments(std::string_view source) {
 // At the commas outside brackets, or at blanks if there are none.
 std::vector<std::string> split_arguments(std::string_view text) {
   std::vector<std::string> pieces;
-  text = trimmed(text);
+  text = trim(text);
   const bool has_commas = text.find(',') != std::string_view::npos;
   auto is_operator = [](char letter) { return std::string_view("+-*/<>&|=").find(letter) != std::string_view::npos; };
   int depth = 0;
@@ -92,12 +86,12 @@ std::vector<std::string> split_arguments(std::string_view text) {
     const char letter = text[index];
     depth += static_cast<int>(letter == '(' || letter == '[') - static_cast<int>(letter == ')' || letter == ']');
     const bool parts_words = !has_commas && letter == ' ' && text[index + 1] != ' ' && !is_operator(text[index + 1]) &&
-                             !is_operator(trimmed(text.substr(0, index)).back());
+                             !is_operator(trim(text.substr(0, index)).back());
     if (depth != 0 || (letter != ',' && !parts_words)) continue;
-    pieces.emplace_back(trimmed(text.substr(start, index - start)));
+    pieces.emplace_back(trim(text.substr(start, index - start)));
     start = index + 1;
   }
-  if (!text.empty()) pieces.emplace_back(trimmed(text.substr(start)));
+  if (!text.empty()) pieces.emplace_back(trim(text.substr(start)));
   return pieces;
 }
 
@@ -203,7 +197,7 @@ class Expander {
       emit(formatted("{}:", word));
       text = cursor.rest();
     }
-    const std::string_view rest = trimmed(cursor.rest());
+    const std::string_view rest = trim(cursor.rest());
     if (word == ".macro") return define_macro(rest, take_block(following, {".macro"}, {".endm", ".endmacro"}));
     if (word == ".rept" || word == ".irp")
       return repeat(word, rest, take_block(following, {".rept", ".irp"}, {".endr"}));
@@ -230,7 +224,7 @@ class Expander {
                           const std::set<std::string_view>& closers) {
     unsigned depth = 1;
     for (size_t index = 0; index < lines.size(); ++index) {
-      const std::string_view word = word_at(trimmed(lines[index].text));
+      const std::string_view word = word_at(trim(lines[index].text));
       depth += openers.contains(word.starts_with(".if") ? ".if" : word) ? 1 : 0;
       if (closers.contains(word) && --depth == 0) return std::exchange(lines, lines.subspan(index + 1)).first(index);
     }
@@ -239,7 +233,7 @@ class Expander {
 
   void copy_metadata(std::string_view opener, Lines& lines) {
     emit(opener);
-    for (; !lines.empty() && !trimmed(lines[0].text).starts_with(".end_amdgpu_metadata"); lines = lines.subspan(1)) {
+    for (; !lines.empty() && !trim(lines[0].text).starts_with(".end_amdgpu_metadata"); lines = lines.subspan(1)) {
       line_ = lines[0].number;
       emit(lines[0].text);
     }
@@ -270,7 +264,7 @@ class Expander {
     size_t position = 0;
     for (const std::string& argument : split_arguments(text)) {
       const std::string_view name = word_at(argument);
-      const std::string_view after = trimmed(std::string_view(argument).substr(name.size()));
+      const std::string_view after = trim(std::string_view(argument).substr(name.size()));
       const auto named = std::ranges::find(macro.defaults, name, &Arguments::value_type::first);
       if (named != macro.defaults.end() && after.starts_with('=') && !after.starts_with("==")) {
         named->second = after.substr(1);
@@ -328,13 +322,13 @@ class Expander {
     size_t start = 0;
     unsigned depth = 0;
     for (size_t index = 0; index < block.size(); ++index) {
-      const std::string_view text = trimmed(block[index].text);
+      const std::string_view text = trim(block[index].text);
       const std::string_view word = word_at(text);
       depth += static_cast<int>(word.starts_with(".if")) - static_cast<int>(word == ".endif");
       if (depth != 0 || (word != ".else" && word != ".elseif")) continue;
       if (holds(directive, condition)) return expand(block.subspan(start, index - start));
       directive = word;
-      condition = trimmed(text.substr(word.size()));
+      condition = trim(text.substr(word.size()));
       start = index + 1;
       line_ = block[index].number;
     }
@@ -363,7 +357,7 @@ class Expander {
       const std::string_view expression = rest.substr(0, length_of_expression(rest));
       const bool is_compound =
           expression.find_first_of("+-*/%<>&|^~(", expression.find_first_not_of(" \t-")) != std::string_view::npos ||
-          trimmed(expression).starts_with("--");
+          trim(expression).starts_with("--");
       if (const std::optional<int64_t> value = is_compound ? value_if_constant(expression) : std::nullopt) {
         text += std::to_string(*value);
         rest.remove_prefix(expression.size());

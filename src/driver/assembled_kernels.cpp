@@ -1,9 +1,9 @@
 #include "driver/assembled_kernels.h"
 
+#include "assembly/assembler.h"
 #include "elf/bundle.h"
 #include "elf/code_object_reader.h"
 #include "elf/module_text.h"
-#include "explain/assembler.h"
 #include "lexer/literal.h"
 #include "support/error.h"
 #include "support/file.h"
@@ -18,7 +18,7 @@ elf::CodeObject assemble(const Job& job, const std::string& path) {
   const bool names_target = listing.find(".amdgcn_target") != std::string::npos;
   if (!names_target && job.targets.size() > 1)
     throw InputError(formatted("'{}' has no .amdgcn_target, and there are several targets", path));
-  return elf::read_code_object(explain::assemble(listing, path, names_target ? nullptr : job.targets[0]));
+  return elf::read_code_object(assembly::assemble(listing, path, names_target ? nullptr : job.targets[0]));
 }
 
 std::string bundle_of(const elf::CodeObject& code) {

@@ -117,7 +117,7 @@ void HostCompiler::add_include_folders(Arguments& arguments) const {
 }
 
 std::string HostCompiler::preprocess_cuda(const std::string& source) const {
-  Arguments arguments = compile_flags(true);
+  Arguments arguments = compile_flags(/*is_cxx=*/true);
   const DialectRules& rules = rules_of(options_.dialect);
   add_macros(arguments, rules.source_macros);
   add_macros(arguments, rules.plain_macros);
@@ -141,7 +141,7 @@ std::string HostCompiler::preprocess_cuda(const std::string& source) const {
 // What only the erased device code used now looks unused. Link-time optimisation would leave no symbols to read.
 CommandResult HostCompiler::compile_host_half(const std::string& preprocessed, const std::string& output,
                                               std::span<const std::string> flags) const {
-  Arguments arguments = compile_flags(true);
+  Arguments arguments = compile_flags(/*is_cxx=*/true);
   // The debugging information would be split into a file beside `output`, which is temporary.
   std::erase(arguments, "-gsplit-dwarf");
   if (options_.diagnostics.use_colour) arguments.insert(arguments.begin() + 1, 1, "-fdiagnostics-color=always");
@@ -152,7 +152,7 @@ CommandResult HostCompiler::compile_host_half(const std::string& preprocessed, c
 }
 
 std::string HostCompiler::assembly_of_host_half(const std::string& preprocessed) const {
-  Arguments arguments = compile_flags(true);
+  Arguments arguments = compile_flags(/*is_cxx=*/true);
   std::erase(arguments, "-gsplit-dwarf");
   add(arguments,
       {"-O0", "-g1", "-w", "-fpermissive", "-fno-lto", "-S", "-x", "c++-cpp-output", preprocessed, "-o", "-"});
@@ -249,12 +249,15 @@ void HostCompiler::archive(std::span<const Input> objects, const std::string& ou
 }
 
 Command HostCompiler::probe_command(const std::string& header) const {
-  Arguments arguments = compile_flags(true);
+  Arguments arguments = compile_flags(/*is_cxx=*/true);
   add_include_folders(arguments);
   add(arguments, {"-E", "-P", "-w", "-x", "c++", header});
   Arguments environment = environment_without_nvidia();
   environment.emplace_back("LC_ALL=C");  // the search path is read from its messages
-  return {std::move(arguments), std::move(environment), true, true};
+  return {.arguments = std::move(arguments),
+          .environment = std::move(environment),
+          .capture_output = true,
+          .capture_errors = true};
 }
 
 }  // namespace wavecc::driver

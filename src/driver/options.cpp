@@ -11,11 +11,10 @@
 #include "support/error.h"
 #include "support/file.h"
 #include "support/format.h"
+#include "support/trim.h"
 
 namespace wavecc::driver {
 namespace {
-
-constexpr std::string_view kBlanks = " \t\r\n";
 
 const OptionSpec* find_option(std::string_view name) {
   for (const OptionSpec& option : option_table()) {

@@ -26,8 +26,4 @@ enum RelocationType : uint32_t {
   kRelocationRelative64 = 13,
 };
 
-constexpr uint64_t align_up(uint64_t value, uint64_t alignment) {
-  return (value + alignment - 1) / alignment * alignment;
-}
-
 }  // namespace wavecc::elf

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "support/error.h"
+#include "support/rounding.h"
 #include "wavecc/host_abi.h"
 
 namespace wavecc::elf {
@@ -26,7 +27,7 @@ std::string write_bundle(std::span<const BundleEntry> entries) {
     std::memcpy(bundle.data() + sizeof(__wavecc_bundle) + offsets.size() * sizeof(entry), &entry, sizeof(entry));
     offsets.push_back(entry.offset);
     if (is_new) bundle += bytes;
-    bundle.resize((bundle.size() + kAlignment - 1) / kAlignment * kAlignment);
+    bundle.resize(align_up(bundle.size(), kAlignment));
   }
   const __wavecc_bundle header{WAVECC_BUNDLE_MAGIC, WAVECC_BUNDLE_VERSION, static_cast<unsigned>(entries.size()),
                                bundle.size()};

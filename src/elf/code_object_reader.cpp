@@ -9,6 +9,7 @@
 #include "support/error.h"
 #include "support/file.h"
 #include "support/format.h"
+#include "support/rounding.h"
 
 namespace wavecc::elf {
 namespace {

@@ -8,6 +8,7 @@
 
 #include "elf/amdgpu_elf.h"
 #include "support/error.h"
+#include "support/rounding.h"
 
 namespace wavecc::elf {
 namespace {

@@ -140,7 +140,7 @@ class UnitReader {
         row_.address += in_.variable() * instruction_size_;
         break;
       case kAdvanceLine:
-        row_.line += static_cast<uint32_t>(in_.variable(true));
+        row_.line += static_cast<uint32_t>(in_.variable(/*is_signed=*/true));
         break;
       case kSetFile:
         row_.file = static_cast<uint32_t>(in_.variable());
@@ -272,7 +272,7 @@ std::vector<ExtraSection> LineTable::sections(uint64_t code_size) const {
     out.fixed(kCopy, 1);
     last = row;
   }
-  change(kAdvancePc, true, static_cast<int64_t>(code_size - last.address));
+  change(kAdvancePc, /*is_different=*/true, static_cast<int64_t>(code_size - last.address));
   out.bytes({kExtended, 1, kEndSequence});
   out.end_length(unit);
 

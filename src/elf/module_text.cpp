@@ -5,6 +5,7 @@
 
 #include "support/error.h"
 #include "support/format.h"
+#include "support/trim.h"
 
 namespace wavecc::elf {
 namespace {
@@ -12,13 +13,8 @@ namespace {
 constexpr std::string_view kMark = "// wavecc module text ";
 constexpr std::string_view kVersion = "1";
 constexpr std::string_view kDigits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-constexpr std::string_view kBlanks = " \t\r\n";
 constexpr unsigned kDigitBits = 6;
 constexpr size_t kBytesPerLine = 75;
-
-std::string_view trimmed(std::string_view text) {
-  return text.substr(std::min(text.find_first_not_of(kBlanks), text.size()));
-}
 
 }  // namespace
 
@@ -36,11 +32,11 @@ std::string write_module_text(std::string_view bundle) {
   return text + '\n';
 }
 
-bool is_module_text(std::string_view text) { return trimmed(text).starts_with(kMark); }
+bool is_module_text(std::string_view text) { return trim_front(text).starts_with(kMark); }
 
 std::string read_module_text(std::string_view text) {
   WAVECC_ASSERT(is_module_text(text));
-  text = trimmed(text).substr(kMark.size());
+  text = trim_front(text).substr(kMark.size());
   if (text.substr(0, text.find_first_of(kBlanks)) != kVersion)
     throw InputError("this module was written by a later version of wavecc");
   std::string bundle;

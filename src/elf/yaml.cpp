@@ -7,6 +7,7 @@
 #include "elf/document.h"
 #include "support/error.h"
 #include "support/format.h"
+#include "support/trim.h"
 
 namespace wavecc::elf {
 namespace {
@@ -87,18 +88,13 @@ void append_node(std::string& out, const Document& node, unsigned indent) {
   }
 }
 
-std::string_view trimmed(std::string_view text) {
-  const size_t first = text.find_first_not_of(" \t\r");
-  return first == kNowhere ? std::string_view() : text.substr(first, text.find_last_not_of(" \t\r") + 1 - first);
-}
-
 class Parser {
  public:
   Parser(std::string_view text, unsigned first_line) {
     for (unsigned number = first_line; !text.empty(); ++number) {
       const std::string_view line = text.substr(0, text.find('\n'));
       text.remove_prefix(std::min(text.size(), line.size() + 1));
-      const std::string_view content = trimmed(line.substr(0, find_outermost(line, " #")));
+      const std::string_view content = trim(line.substr(0, find_outermost(line, " #")));
       if (!content.empty() && content != "---" && content != "..." && content[0] != '#')
         lines_.push_back({content, static_cast<size_t>(content.data() - line.data()), number});
     }
@@ -161,7 +157,7 @@ class Parser {
       const size_t mark = is_list ? 0 : find_colon(line.text);
       if (mark == kNowhere) fail("expected 'key: value'");
       const std::string_view key = line.text.substr(0, mark);
-      const std::string_view rest = trimmed(line.text.substr(mark + 1));
+      const std::string_view rest = trim(line.text.substr(mark + 1));
       if (rest.empty()) {
         ++next_;
         const bool has_children =
@@ -191,20 +187,20 @@ class Parser {
     if (depth >= kMaxDocumentDepth) fail("it is nested too deeply");
     if (!text.ends_with(is_list ? ']' : '}')) fail("a bracket must close on the line where it opens");
     Document result{.kind = is_list ? Kind::List : Kind::Map};
-    for (text = trimmed(text.substr(1, text.size() - 2)); !text.empty();) {
+    for (text = trim(text.substr(1, text.size() - 2)); !text.empty();) {
       const std::string_view item = text.substr(0, find_outermost(text, ","));
       const size_t colon = is_list ? kNowhere : item.find(':');
       if (!is_list && colon == kNowhere) fail("expected 'key: value'");
-      result.add(is_list ? "" : trimmed(item.substr(0, colon)),
-                 parse_value(trimmed(is_list ? item : item.substr(colon + 1)), depth + 1));
-      text = trimmed(text.substr(std::min(text.size(), item.size() + 1)));
+      result.add(is_list ? "" : trim(item.substr(0, colon)),
+                 parse_value(trim(is_list ? item : item.substr(colon + 1)), depth + 1));
+      text = trim(text.substr(std::min(text.size(), item.size() + 1)));
     }
     return result;
   }
 
   Document parse_scalar(std::string_view text) const {
     const bool is_tagged = text.starts_with(kStringTag);
-    if (is_tagged) text = trimmed(text.substr(kStringTag.size()));
+    if (is_tagged) text = trim(text.substr(kStringTag.size()));
     if (text.starts_with('"') || text.starts_with('\'')) return Document::string(unquote(text));
     if (is_tagged) return Document::string(text);
     if (text == "true" || text == "false") return Document::boolean(text == "true");

@@ -170,7 +170,7 @@ class Parser {
 
   void parse_operands() {
     const auto commas = static_cast<size_t>(std::count(cursor_.rest().begin(), cursor_.rest().end(), ','));
-    const bool has_result = commas + 1 >= operand_order(result_.op, true, target_).size();
+    const bool has_result = commas + 1 >= operand_order(result_.op, /*has_result=*/true, target_).size();
     bool is_first = true;
     for (const Slot slot : operand_order(result_.op, has_result, target_)) {
       if (slot == Slot::Src2 && row().src[2] == Type::Mask && is_half_) {
@@ -447,7 +447,7 @@ ParsedInstruction parse_instruction(std::string_view text, const Target& target)
   const size_t joint = text.find("::");
   ParsedInstruction result = Parser(text.substr(0, joint), target, joint != std::string_view::npos).run();
   if (joint == std::string_view::npos) return result;
-  const Instruction second = Parser(text.substr(joint + 2), target, true).run().instruction;
+  const Instruction second = Parser(text.substr(joint + 2), target, /*is_half=*/true).run().instruction;
   result.instruction.dual = {second.op, second.dst[0], {second.src[0], second.src[1], second.src[2]}};
   Instruction plain = second_half(result.instruction);
   plain.encoding = second.encoding;

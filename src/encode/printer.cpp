@@ -59,7 +59,7 @@ class Printer {
   void print_single() {
     out_ += mnemonic(instruction_.op, target_);
     if (row_.is_valu()) print_suffix();
-    print_operands(true);
+    print_operands(/*shows_mask=*/true);
     if (row_.is_valu()) {
       print_valu_modifiers();
     } else if (!row_.is_salu()) {
@@ -70,7 +70,7 @@ class Printer {
   void print_half() {
     out_ += kDualPrefix;
     out_ += mnemonic(instruction_.op, target_).substr(2);
-    print_operands(false);
+    print_operands(/*shows_mask=*/false);
   }
 
  private:
@@ -348,7 +348,7 @@ std::string to_text(const Instruction& instruction, const Target& target) {
 
 std::string to_text(const Operand& operand, Type type, const Target& target) {
   std::string text;
-  if (operand.is_constant()) append_constant(text, operand, type, false);
+  if (operand.is_constant()) append_constant(text, operand, type, /*is_always_literal=*/false);
   if (operand.is_register()) append_registers(text, operand, target);
   return text;
 }

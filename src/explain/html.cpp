@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 #include <map>
 #include <ranges>
 #include <utility>
@@ -42,7 +43,7 @@ namespace wavecc::explain {
 namespace {
 
 // Gives each distinct value a number, from 0 in the order in which they come.
-template <typename Value>
+template <typename Value, typename Order = std::less<>>
 class Numbering {
  public:
   size_t operator()(const Value& value) {
@@ -57,8 +58,13 @@ class Numbering {
   }
 
  private:
-  std::map<Value, size_t> numbers_;
+  std::map<Value, size_t, Order> numbers_;
   std::vector<const Value*> values_;
+};
+
+// Instructions with the same bits have one anatomy, wherever they are.
+struct ByBits {
+  bool operator()(const CodeLine& a, const CodeLine& b) const { return a.bits.words < b.bits.words; }
 };
 
 // What the instruction becomes with each of its bits flipped: how much of its text stays at the front and at the back,
@@ -124,7 +130,7 @@ class TargetWriter {
         json_list(functions, [&](const elf::Symbol* symbol) { return function_json(*symbol); });
     return formatted(R"({{"name":{},"functions":{},"texts":{},"anatomies":{}}})", json_string(target_.name),
                      functions_json, texts_.json(json_string),
-                     json_list(distinct_lines_, [&](const CodeLine& line) { return anatomy_json(line, target_); }));
+                     anatomies_.json([&](const CodeLine& line) { return anatomy_json(line, target_); }));
   }
 
  private:
@@ -139,12 +145,6 @@ class TargetWriter {
                        facts.private_segment_fixed_size, waves.waves_per_simd, target_.max_waves_per_simd);
     }
     return text;
-  }
-
-  size_t anatomy_index(const CodeLine& line) {
-    const auto [entry, is_new] = anatomy_indexes_.try_emplace(line.bits.words, distinct_lines_.size());
-    if (is_new) distinct_lines_.push_back(line);
-    return entry->second;
   }
 
   Origin origin_at(uint64_t address) const {
@@ -181,7 +181,7 @@ class TargetWriter {
     const std::vector<LiveRegisters> live = count_live_registers(code, blocks, target_);
     const auto line_json = [&](const CodeLine& line) {
       const LiveRegisters& registers = live[&line - code.data()];
-      return formatted("[{},{},{},{},{}]", line.address - symbol.address, anatomy_index(line),
+      return formatted("[{},{},{},{},{}]", line.address - symbol.address, anatomies_(line),
                        origins_(origin_at(line.address)), registers.vgprs, registers.sgprs);
     };
     const auto block_json = [](const CodeBlock& block) {
@@ -200,8 +200,7 @@ class TargetWriter {
   const isa::Target& target_;
   elf::LineTable lines_;
   Numbering<std::string_view> texts_;  // the lines of the stages, most of which no pass changes
-  std::vector<CodeLine> distinct_lines_;
-  std::map<std::array<uint32_t, 3>, size_t> anatomy_indexes_;
+  Numbering<CodeLine, ByBits> anatomies_;
 };
 
 }  // namespace

@@ -59,9 +59,9 @@ TemplateArgument ArgumentBuilder::argument(const MangledNode& node) {
     case Kind::object:
       return object(type(*node.first), node.children);
     case Kind::address:
-      return address_of(*node.first, true);
+      return address_of(*node.first, /*is_pointer=*/true);
     case Kind::entity:
-      return address_of(node, false);
+      return address_of(node, /*is_pointer=*/false);
     case Kind::name: {
       sema::Declaration& named = declaration(node);
       if (named.as<sema::Template>()) return {.kind = ArgumentKind::Template, .declaration = &named};

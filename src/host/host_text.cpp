@@ -75,7 +75,7 @@ HostText::HostText(std::string preprocessed, int standard)
     }
   } while (tokens.empty() || !tokens.back().is(TokenKind::end_of_file));
   if (match_brackets(tokens)) return;
-  tokens_ = skim::prepare_tokens(tokens, false, arena_);
+  tokens_ = skim::prepare_tokens(tokens, /*is_library=*/false, arena_);
   erased_.resize(tokens_.size());
   silenced_.resize(tokens_.size());
 }

@@ -7,6 +7,7 @@
 #include "elf/amdgpu_elf.h"
 #include "support/error.h"
 #include "support/format.h"
+#include "support/rounding.h"
 
 namespace wavecc::host {
 namespace {
@@ -139,14 +140,14 @@ std::string ObjectFile::write() const {
   for (size_t index = 0; index < sections_.size(); ++index) {
     Elf64_Shdr header = sections_[index].header;
     if (header.sh_type != SHT_NULL) {
-      file.resize(elf::align_up(file.size(), std::clamp<uint64_t>(header.sh_addralign, 1, kLargestAlignment)));
+      file.resize(align_up(file.size(), std::clamp<uint64_t>(header.sh_addralign, 1, kLargestAlignment)));
       header.sh_offset = file.size();
       if (header.sh_type != SHT_NOBITS) header.sh_size = sections_[index].contents.size();
       file += sections_[index].contents;
     }
     store(table, index, header);
   }
-  file.resize(elf::align_up(file.size(), alignof(Elf64_Shdr)));
+  file.resize(align_up(file.size(), alignof(Elf64_Shdr)));
   Elf64_Ehdr header = header_;
   header.e_shoff = file.size();
   store(file, 0, header);

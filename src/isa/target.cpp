@@ -5,6 +5,7 @@
 #include <array>
 
 #include "support/error.h"
+#include "support/rounding.h"
 
 namespace wavecc::isa {
 namespace {
@@ -187,8 +188,6 @@ struct SgprStep {
 constexpr SgprStep kSgprSteps[] = {{10, 80}, {9, 88}, {8, 100}};
 constexpr unsigned kWavesWithAllSgprs = 7;
 
-unsigned round_up(unsigned value, unsigned granule) { return (value + granule - 1) / granule * granule; }
-
 unsigned waves_allowed_by_sgprs(const Target& target, unsigned sgprs) {
   if (!target.family->allocates_sgprs) return target.max_waves_per_simd;
   for (const SgprStep& step : kSgprSteps)
@@ -199,8 +198,8 @@ unsigned waves_allowed_by_sgprs(const Target& target, unsigned sgprs) {
 unsigned waves_allowed_by_lds(const Target& target, const ResourceUse& use) {
   if (use.lds_bytes == 0) return target.max_waves_per_simd;
   if (use.lds_bytes > target.lds_bytes_per_group) return 0;
-  const unsigned groups = target.lds_bytes_per_unit / round_up(use.lds_bytes, target.lds_granule);
-  const unsigned waves_per_group = round_up(use.group_size, target.wave_size) / target.wave_size;
+  const unsigned groups = target.lds_bytes_per_unit / align_up(use.lds_bytes, target.lds_granule);
+  const unsigned waves_per_group = align_up(use.group_size, target.wave_size) / target.wave_size;
   return std::max(1U, groups * waves_per_group / kSimdsPerUnit);
 }
 
@@ -227,7 +226,7 @@ unsigned reserved_sgprs(const Target& target, bool uses_flat_scratch) {
 }
 
 unsigned combined_vgprs(const Target& target, unsigned vgprs, unsigned agprs) {
-  if (target.accumulators == Accumulators::Unified && agprs != 0) return round_up(vgprs, 4) + agprs;
+  if (target.accumulators == Accumulators::Unified && agprs != 0) return align_up(vgprs, 4) + agprs;
   return std::max(vgprs, agprs);
 }
 
@@ -236,7 +235,7 @@ Occupancy occupancy(const Target& target, const ResourceUse& use) {
   auto limit = [&](unsigned waves, OccupancyLimit reason) {
     if (waves < result.waves_per_simd) result = {waves, reason};
   };
-  limit(target.vgpr_file_size / round_up(std::max(use.vgprs, 1U), target.vgpr_allocation_granule),
+  limit(target.vgpr_file_size / align_up(std::max(use.vgprs, 1U), target.vgpr_allocation_granule),
         OccupancyLimit::Vgprs);
   limit(waves_allowed_by_sgprs(target, use.sgprs), OccupancyLimit::Sgprs);
   limit(waves_allowed_by_lds(target, use), OccupancyLimit::Lds);
@@ -252,7 +251,7 @@ unsigned vgpr_budget(const Target& target, unsigned waves_per_simd) {
 unsigned sgpr_budget(const Target& target, unsigned waves_per_simd) {
   if (target.family->allocates_sgprs)
     for (const SgprStep& step : kSgprSteps)
-      if (waves_per_simd >= step.waves) return step.sgprs - reserved_sgprs(target, true);
+      if (waves_per_simd >= step.waves) return step.sgprs - reserved_sgprs(target, /*uses_flat_scratch=*/true);
   return target.addressable_sgprs;
 }
 

@@ -49,7 +49,7 @@ struct Scaled {
 };
 
 Scaled scale_for_division(Emitter& out, M op, Source& numerator, Source& denominator) {
-  numerator = plain_source(out, numerator, false);
+  numerator = plain_source(out, numerator, /*must_be_vector=*/false);
   denominator = plain_source(out, denominator, numerator.operand.is_scalar());
   Scaled scaled;
   scaled.denominator = out.valu(op, {denominator, denominator, numerator});
@@ -82,12 +82,12 @@ Operand divide_f32(Emitter& out, Source numerator, Source denominator, bool flus
   const Scaled scaled = scale_for_division(out, M::v_div_scale_f32, numerator, denominator);
   const Source minus_denominator = -Source(scaled.denominator);
   const Operand estimate = out.valu(M::v_rcp_f32, {scaled.denominator});
-  if (flushes_denormals) set_f32_denormals(out, true);
+  if (flushes_denormals) set_f32_denormals(out, /*are_kept=*/true);
   const Operand reciprocal = fma(fma(minus_denominator, estimate, f32(1)), estimate, estimate);
   const Operand rough = out.valu(M::v_mul_f32, {scaled.numerator, reciprocal});
   const Operand quotient = fma(fma(minus_denominator, rough, scaled.numerator), reciprocal, rough);
   const Operand residual = fma(minus_denominator, quotient, scaled.numerator);
-  if (flushes_denormals) set_f32_denormals(out, false);
+  if (flushes_denormals) set_f32_denormals(out, /*are_kept=*/false);
   const Operand result =
       finish_quotient(out, M::v_div_fmas_f32, {residual, reciprocal, quotient}, scaled.needs_unscaling);
   return out.valu(M::v_div_fixup_f32, {result, denominator, numerator});
@@ -115,12 +115,12 @@ Operand square_root_f32(Emitter& out, Operand value, bool flushes_denormals) {
   const Operand estimate = out.valu(M::v_sqrt_f32, {scaled});
   const Operand below = out.valu(M::v_add_nc_u32, {constant(UINT32_MAX), estimate});
   const Operand above = out.valu(M::v_add_nc_u32, {constant(1), estimate});
-  if (flushes_denormals) set_f32_denormals(out, true);
+  if (flushes_denormals) set_f32_denormals(out, /*are_kept=*/true);
   const Operand under = out.valu(M::v_fma_f32, {-Source(below), estimate, scaled});
   const Operand over = out.valu(M::v_fma_f32, {-Source(above), estimate, scaled});
   Operand root = choose_words(out, out.valu(M::v_cmp_ge_f32, {f32(0), under}), below, estimate);
   root = choose_words(out, out.valu(M::v_cmp_lt_f32, {f32(0), over}), above, root);
-  if (flushes_denormals) set_f32_denormals(out, false);
+  if (flushes_denormals) set_f32_denormals(out, /*are_kept=*/false);
   return choose_words(out, is_tiny, out.valu(M::v_mul_f32, {f32(0x1p-16F), root}), root);
 }
 

@@ -90,9 +90,9 @@ void ExecMasks::gather_lanes() {
   }
   if (plan.gathering == Gathering::Accumulate && !plan.waiting.empty()) {
     emitter_.function().blocks[entry].branch = isa::Op::s_cbranch_execz;
-    add_edge(true, plan.waiting.front());
+    add_edge(/*is_taken=*/true, plan.waiting.front());
   }
-  link(entry, false, emitter_.start_block(plan_.loops().depth(current_)));
+  link(entry, /*is_taken=*/false, emitter_.start_block(plan_.loops().depth(current_)));
 }
 
 void ExecMasks::add_lanes(BlockId target, Operand lanes) {
@@ -125,11 +125,11 @@ BlockId ExecMasks::next_stop(BlockId target) const {
 
 void ExecMasks::leave_for(BlockId target) {
   if (plan_[target].gathering == Gathering::Accumulate) add_lanes(target, emitter_.exec());
-  add_edge(false, next_stop(target));
+  add_edge(/*is_taken=*/false, next_stop(target));
 }
 
 void ExecMasks::close_loop(BlockId header) {
-  link(emitter_.block(), false, body_of(header));
+  link(emitter_.block(), /*is_taken=*/false, body_of(header));
   machine::Block& block = emitter_.function().blocks[body_of(header)];
   block.logical_predecessors.push_back(emitter_.block());
   size_t phi = 0;
@@ -201,7 +201,7 @@ void ExecMasks::branch_on_lanes(const LaneTest& test) {
   if (second_accumulates) add_lanes(second, emitter_.mask_op(kMaskAndNot, old_exec, emitter_.exec()));
   if (plan_[first].gathering == Gathering::None) {
     emitter_.function().blocks[emitter_.block()].branch = isa::Op::s_cbranch_execz;
-    add_edge(true, next_stop(second));
+    add_edge(/*is_taken=*/true, next_stop(second));
   }
   leave_for(first);
 }

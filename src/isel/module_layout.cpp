@@ -4,6 +4,7 @@
 
 #include "support/error.h"
 #include "support/format.h"
+#include "support/rounding.h"
 #include "support/sorted.h"
 
 namespace wavecc::isel {

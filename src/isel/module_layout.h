@@ -65,8 +65,4 @@ class ModuleLayout {
   std::vector<SharedLayout> kernels_shared_;  // by function
 };
 
-constexpr uint64_t align_up(uint64_t value, uint64_t alignment) {
-  return (value + alignment - 1) / alignment * alignment;
-}
-
 }  // namespace wavecc::isel

@@ -112,14 +112,14 @@ void Selector::receive_kernel_inputs() {
     constexpr unsigned kBlockIdBits = 16;
     block_ids_[0] = out_.salu(isa::Op::s_mov_b32, machine::named(isa::kGroupIdX));
     for (const unsigned dimension : {1U, 2U})
-      block_ids_[dimension] =
-          bit_field(machine::named(isa::kGroupIdsYz), kBlockIdBits * (dimension - 1), kBlockIdBits, false);
+      block_ids_[dimension] = bit_field(machine::named(isa::kGroupIdsYz), kBlockIdBits * (dimension - 1), kBlockIdBits,
+                                        /*is_signed=*/false);
   }
 
   if (!target_.features.packed_work_item_ids || inputs.thread_id_dimensions == 1) return;
   const Operand packed = thread_ids_[0];
   for (unsigned dimension = 0; dimension < inputs.thread_id_dimensions; ++dimension) {
-    thread_ids_[dimension] = bit_field(packed, kThreadIdBits * dimension, kThreadIdBits, false);
+    thread_ids_[dimension] = bit_field(packed, kThreadIdBits * dimension, kThreadIdBits, /*is_signed=*/false);
   }
 }
 
@@ -202,7 +202,7 @@ Operand Selector::select_launch_value(const ir::Instruction& instruction) {
   if (instruction.op == Op::ThreadId) return thread_ids_[instruction.immediate];
   if (instruction.op == Op::BlockId) return block_ids_[instruction.immediate];
   const uint32_t offset = machine::hidden_arguments_offset(function_) + hidden_offset_of(instruction);
-  return argument_field(offset, instruction.op == Op::BlockSize ? 2 : 4, false);
+  return argument_field(offset, instruction.op == Op::BlockSize ? 2 : 4, /*is_signed=*/false);
 }
 
 void Selector::select_function_entry() {

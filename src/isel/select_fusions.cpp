@@ -41,7 +41,8 @@ constexpr Fusion kFusions[] = {
 }  // namespace
 
 Operand Selector::fuse(const ir::Instruction& instruction) {
-  if (instruction.op == Op::SignExtendBits) return fuse_bit_field(instruction.operands[0], instruction.immediate, true);
+  if (instruction.op == Op::SignExtendBits)
+    return fuse_bit_field(instruction.operands[0], instruction.immediate, /*is_signed=*/true);
   if (instruction.operands.size() != 2) return {};
   Operand fused = instruction.op == Op::Or ? fuse_byte_permutation(instruction) : Operand{};
   if (fused.is_none()) fused = fuse_in_order(instruction.op, instruction.operands[0], instruction.operands[1]);
@@ -54,7 +55,8 @@ Operand Selector::fuse(const ir::Instruction& instruction) {
 Operand Selector::fuse_in_order(Op op, Value first, Value second) {
   if (op == Op::And) {
     const uint64_t bits = constant_of(second).value_or(0);
-    if (bits != 0 && std::has_single_bit(bits + 1)) return fuse_bit_field(first, std::countr_one(bits), false);
+    if (bits != 0 && std::has_single_bit(bits + 1))
+      return fuse_bit_field(first, std::countr_one(bits), /*is_signed=*/false);
     const Value plain = complement_of(first);
     if (!plain) return {};
     if (is_scalar(plain) && is_scalar(second)) return out_.salu(M::s_and_not1_b32, word(second), word(plain));

@@ -112,7 +112,7 @@ Operand Selector::select_integer(Value value) {
     return fused;
   }
   if (instruction.op == Op::SignExtendBits)
-    return bit_field(word(instruction.operands[0]), 0, instruction.immediate, true);
+    return bit_field(word(instruction.operands[0]), 0, instruction.immediate, /*is_signed=*/true);
   if (instruction.op == Op::FunnelShiftRight) return select_funnel_shift(instruction);
   if (instruction.operands.size() == 1) return select_bit_count(instruction);
 

@@ -137,7 +137,7 @@ Words Selector::load_in_pieces(const ir::Instruction& load) {
     }
     done += bytes;
   }
-  return load.width == ir::Width::Signed16 ? Words{bit_field(result[0], 0, 16, true)} : result;
+  return load.width == ir::Width::Signed16 ? Words{bit_field(result[0], 0, 16, /*is_signed=*/true)} : result;
 }
 
 void Selector::store_in_pieces(const ir::Instruction& store, const Words& data) {

@@ -157,7 +157,7 @@ Words Selector::select_wide(Value value) {
       return fused.empty() ? add_wide(words(left), words(right)) : fused;
     }
     case Op::Subtract:
-      return add_wide(words(left), words(right), true);
+      return add_wide(words(left), words(right), /*subtracts=*/true);
     case Op::Multiply:
       return multiply_wide(left, right, constant_words(0));
     case Op::And:

@@ -31,6 +31,7 @@ constexpr struct {
     {"__has_builtin", Macro::Kind::inert},
 #define CUDA_KEYWORD(name, spelling) {spelling, Macro::Kind::inert},
 #include "lexer/token_kinds.def"
+#include "support/trim.h"
 };
 
 bool opens_conditional(std::string_view name) { return name == "if" || name == "ifdef" || name == "ifndef"; }
@@ -47,11 +48,6 @@ std::string format_build_time(const char* pattern) {
   fixed ? ::gmtime_r(&now, &parts) : ::localtime_r(&now, &parts);
   char text[32];
   return {text, std::strftime(text, sizeof(text), pattern, &parts)};
-}
-
-std::string_view trim(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(" \t\r"), text.size()));
-  return text.substr(0, text.find_last_not_of(" \t\r") + 1);
 }
 
 }  // namespace

@@ -13,6 +13,7 @@
 #include "sema/unit.h"
 #include "support/error.h"
 #include "support/format.h"
+#include "support/trim.h"
 
 namespace wavecc::lower {
 namespace {
@@ -21,7 +22,6 @@ using ir::Op;
 using ir::Value;
 using File = ir::AssemblyOperand::File;
 
-constexpr std::string_view kBlanks = " \t\r\n";
 constexpr unsigned kWordBytes = 4;
 
 std::string_view letters_of(const sema::AsmOperand& operand) {

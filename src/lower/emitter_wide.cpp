@@ -83,11 +83,12 @@ Scalar Emitter::divide_wide(Operator op, Scalar dividend, Scalar divisor) {
   const Scalar rest = {start(i64(0)), start(i64(0))};
   const Value count = start(i32(0));
 
-  Scalar doubled = apply_wide(Operator::Add, false, rest, rest);
+  Scalar doubled = apply_wide(Operator::Add, /*is_signed=*/false, rest, rest);
   doubled.low = binary(Op::Or, doubled.low, binary(Op::ShiftRightLogical, bits.high, 63));
-  const Value fits = bitwise_not(less_wide(false, doubled, divisor));
-  const Scalar next_rest = select_wide(fits, apply_wide(Operator::Subtract, false, doubled, divisor), doubled);
-  Scalar next_bits = apply_wide(Operator::Add, false, bits, bits);
+  const Value fits = bitwise_not(less_wide(/*is_signed=*/false, doubled, divisor));
+  const Scalar next_rest =
+      select_wide(fits, apply_wide(Operator::Subtract, /*is_signed=*/false, doubled, divisor), doubled);
+  Scalar next_bits = apply_wide(Operator::Add, /*is_signed=*/false, bits, bits);
   next_bits.low = select(fits, binary(Op::Or, next_bits.low, 1), next_bits.low);
   const Value next_count = binary(Op::Add, count, 1);
   branch(compare(Op::NotEqual, next_count, 128), loop, exit);
@@ -103,7 +104,7 @@ Scalar Emitter::divide_wide(Operator op, Scalar dividend, Scalar divisor) {
 }
 
 Scalar Emitter::negate_wide_if(Value condition, Scalar value) {
-  return select_wide(condition, apply_wide(Operator::Subtract, false, {i64(0), i64(0)}, value), value);
+  return select_wide(condition, apply_wide(Operator::Subtract, /*is_signed=*/false, {i64(0), i64(0)}, value), value);
 }
 
 Scalar Emitter::select_wide(Value condition, Scalar if_true, Scalar if_false) {
@@ -121,7 +122,7 @@ Value Emitter::wide_to_floating(Scalar value, bool is_signed, ir::Type to) {
   const Value is_negative = is_signed ? is_negative_wide(value) : boolean(false);
   const Scalar magnitude = negate_wide_if(is_negative, value);
   const Value zeros = leading_zeros(magnitude.high);
-  const Scalar shifted = shift_wide(Operator::ShiftLeft, false, magnitude, zeros);
+  const Scalar shifted = shift_wide(Operator::ShiftLeft, /*is_signed=*/false, magnitude, zeros);
   const Value has_more = compare(Op::NotEqual, shifted.low, 0);
   const Value top = select(has_more, binary(Op::Or, shifted.high, 1), shifted.high);
   const Value exponent = binary(Op::Subtract, i32(127 + 64), zeros);

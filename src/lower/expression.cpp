@@ -218,7 +218,8 @@ Scalar FunctionLowering::read(const Expression& source) {
   if (source.is(ExpressionKind::Variable) && source.variable->type == type && sema::is_immutable(unit_, type) &&
       !variables_.contains(source.variable)) {
     const sema::Constant* constant = sema::constant_value(unit_, *source.variable);
-    const auto bits = constant != nullptr ? constant->read(0, sema::size_of(unit_, type), false) : std::nullopt;
+    const auto bits =
+        constant != nullptr ? constant->read(0, sema::size_of(unit_, type), /*may_be_pointer=*/false) : std::nullopt;
     const bool is_integer = type->is_integer_or_enumeration();
     if (bits)
       return ir_.number(

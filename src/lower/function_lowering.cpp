@@ -12,6 +12,7 @@
 #include "support/diagnostics.h"
 #include "support/error.h"
 #include "support/format.h"
+#include "support/rounding.h"
 
 namespace wavecc::lower {
 namespace {
@@ -126,7 +127,7 @@ void FunctionLowering::bind_kernel_parameters() {
   for (const sema::Variable* parameter : source_.parameters) {
     const sema::Type* type = parameter->type;
     const uint32_t alignment = sema::alignment_of(unit_, type);
-    const uint64_t offset = sema::align_up(end, alignment);
+    const uint64_t offset = align_up(end, alignment);
     end = offset + sema::size_of(unit_, type);
     if (end > kMaxKernelArgumentBytes) {
       throw InputError(formatted("a kernel's parameters may take at most {} bytes", kMaxKernelArgumentBytes),

@@ -233,9 +233,9 @@ void FunctionLowering::schedule_member_cleanups() {
   if (record.is_union) return;
   std::vector<sema::Class*> virtual_bases;
   if (record.has_virtual_bases && instance_.placement.complete == &record) list_virtual_bases(record, virtual_bases);
-  for (sema::Class* base : virtual_bases) schedule(own_base(*base, true));
+  for (sema::Class* base : virtual_bases) schedule(own_base(*base, /*is_virtual=*/true));
   for (const sema::BaseClass& base : record.bases) {
-    if (!base.is_virtual) schedule(own_base(*base.record, false));
+    if (!base.is_virtual) schedule(own_base(*base.record, /*is_virtual=*/false));
   }
   for (const sema::Field* field : record.fields) {
     const bool is_anonymous_union = field->name.empty() && field->type->is_class() && field->type->record->is_union;

@@ -273,7 +273,7 @@ void Symbols::define_object(PendingObject pending) {
     std::optional<ir::PointerInitialiser> pointer = pointer_to(referent, module_.globals[pending.global].location);
     if (!pointer) continue;
     pointer->offset = offset;
-    pointer->addend = static_cast<int64_t>(contents.read(offset, sema::kPointerBytes, true)->low());
+    pointer->addend = static_cast<int64_t>(contents.read(offset, sema::kPointerBytes, /*may_be_pointer=*/true)->low());
     contents.clear(offset, sema::kPointerBytes);
     pointers.push_back(*pointer);
   }

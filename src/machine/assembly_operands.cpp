@@ -7,6 +7,7 @@
 #include "machine/assembly.h"
 #include "support/error.h"
 #include "support/format.h"
+#include "support/rounding.h"
 
 namespace wavecc::machine {
 namespace {
@@ -37,7 +38,7 @@ AssemblyLayout::AssemblyLayout(const ir::Assembly& assembly, const isa::Target& 
     : read(assembly.operands.size()), written(assembly.operands.size()) {
   auto append = [&](unsigned& size, const ir::AssemblyOperand& operand) {
     const unsigned alignment = tuple_alignment(operand.file == File::Vector, operand.words, target);
-    const unsigned offset = (size + alignment - 1) / alignment * alignment;
+    const unsigned offset = align_up(size, alignment);
     size = offset + operand.words;
     if (size > ir::kMostAssemblyWords) throw InputError("its operands take too many registers");
     return offset;

@@ -7,6 +7,7 @@
 #include "machine/kernel_arguments.h"
 #include "support/error.h"
 #include "support/format.h"
+#include "support/rounding.h"
 
 namespace wavecc::machine {
 namespace {
@@ -141,8 +142,8 @@ void describe_kernels(const ir::Module& module, const ir::CallGraph& calls, std:
 
 unsigned vgpr_limit_for_block(const isa::Target& target, unsigned threads) {
   constexpr unsigned kSimdsPerUnit = 4;
-  const unsigned waves = (std::max(threads, 1U) + target.wave_size - 1) / target.wave_size;
-  return std::min(target.addressable_vgprs, isa::vgpr_budget(target, (waves + kSimdsPerUnit - 1) / kSimdsPerUnit));
+  const unsigned waves = divide_up(std::max(threads, 1U), target.wave_size);
+  return std::min(target.addressable_vgprs, isa::vgpr_budget(target, divide_up(waves, kSimdsPerUnit)));
 }
 
 }  // namespace wavecc::machine

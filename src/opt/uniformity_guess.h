@@ -20,10 +20,13 @@ class UniformityGuess {
   bool seems_uniform(Value value) const { return !varies(value, 0); }
 
  private:
+  // A chain of new values that is longer than this is taken to vary, which keeps a question cheap.
+  static constexpr int kMaxDepth = 12;
+
   bool varies(Value value, int depth) const {
     if (function_[value].op == Op::Parameter) return true;
     return value.index < varies_.size() ? varies_[value.index] != 0
-                                        : depth == 12 || derive(function_[value], depth + 1);
+                                        : depth == kMaxDepth || derive(function_[value], depth + 1);
   }
 
   bool derive(const Instruction& instruction, int depth) const {

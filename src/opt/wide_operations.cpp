@@ -9,18 +9,19 @@ namespace {
 
 // Long multiplication in base 2^32. Each step is a 32 by 32 bit product plus a 64-bit addend: one instruction.
 Value unsigned_high_product(Builder& b, Value x, Value y) {
-  auto digit = [&](Value wide, bool is_high) { return widened(b, is_high ? high_word(b, wide) : low_word(b, wide)); };
-  const Value xs[] = {digit(x, false), digit(x, true)};
-  const Value ys[] = {digit(y, false), digit(y, true)};
+  auto low = [&](Value wide) { return widened(b, low_word(b, wide)); };
+  auto high = [&](Value wide) { return widened(b, high_word(b, wide)); };
+  const Value xs[] = {low(x), high(x)};
+  const Value ys[] = {low(y), high(y)};
   auto multiply_add = [&](Value left, Value right, Value addend) {
     return b.binary(Op::Add, b.binary(Op::Multiply, left, right), addend);
   };
   const Value lowest =
       widened(b, b.binary(Op::UnsignedMultiplyHigh, b.function()[xs[0]].operands[0], b.function()[ys[0]].operands[0]));
   const Value first_middle = multiply_add(xs[1], ys[0], lowest);
-  const Value second_middle = multiply_add(xs[0], ys[1], digit(first_middle, false));
-  const Value highest = multiply_add(xs[1], ys[1], digit(first_middle, true));
-  return b.binary(Op::Add, highest, digit(second_middle, true));
+  const Value second_middle = multiply_add(xs[0], ys[1], low(first_middle));
+  const Value highest = multiply_add(xs[1], ys[1], high(first_middle));
+  return b.binary(Op::Add, highest, high(second_middle));
 }
 
 Value sign_of(Builder& b, Value wide) { return b.binary(Op::ShiftRightArithmetic, wide, 63); }

@@ -12,6 +12,7 @@
 #include "ptx/inline_assembly.h"
 #include "ptx/rules.h"
 #include "support/format.h"
+#include "support/trim.h"
 
 namespace wavecc::ptx {
 namespace {
@@ -25,10 +26,6 @@ bool is_native_opcode(std::string_view word) {
                      [&](std::string_view prefix) { return word.starts_with(prefix); });
 }
 
-std::string_view trimmed(std::string_view text) {
-  return text.substr(std::min(text.find_first_not_of(" \t\r\n"), text.size()));
-}
-
 DataType data_type(Instruction& in, isa::Type type, const Operand& operand) {
   if (type == isa::Type::Mask || ir::word_count(type) > 2) in.fail_unsupported();
   const unsigned bits = isa::is_16_bit(type) ? 16 : 32 * ir::word_count(type);
@@ -38,7 +35,7 @@ DataType data_type(Instruction& in, isa::Type type, const Operand& operand) {
 
 // "%2", "%[name]" or a number.
 bool is_plain_operand(std::string_view text) {
-  text = trimmed(text);
+  text = trim_front(text);
   text = text.substr(0, text.find_last_not_of(" \t\r") + 1);
   if (text.starts_with("%[")) return text.find(']') == text.size() - 1;
   text.remove_prefix(text.starts_with('%') || text.starts_with('-') ? 1 : 0);
@@ -86,11 +83,11 @@ bool has_ir_for_each_instruction(std::string_view text) {
 }
 
 std::optional<std::string> native_statements(std::string_view text) {
-  if (!is_native_opcode(trimmed(text))) return std::nullopt;
+  if (!is_native_opcode(trim_front(text))) return std::nullopt;
   std::string statements;
   while (!text.empty()) {
-    const std::string_view line = trimmed(text).substr(0, trimmed(text).find('\n'));
-    text = trimmed(text).substr(line.size());
+    const std::string_view line = trim_front(text).substr(0, trim_front(text).find('\n'));
+    text = trim_front(text).substr(line.size());
     const bool is_wait = line.starts_with("s_waitcnt") || line.starts_with("s_nop") || line.starts_with("s_delay_alu");
     if (!is_wait) append_formatted(statements, "{};", line.substr(0, std::min(line.find(';'), line.find("//"))));
   }

@@ -48,10 +48,10 @@ void allocate_file(machine::Function& function, bool of_vectors, unsigned limit,
 Allocation allocate_registers(machine::Function& function, const isa::Target& target, unsigned vgpr_limit) {
   replace_phis_with_copies(function);
   Allocation allocation;
-  allocate_file(function, false, target.addressable_sgprs, target, allocation);
+  allocate_file(function, /*of_vectors=*/false, target.addressable_sgprs, target, allocation);
   const unsigned lane_registers = allocation.lane_registers(target);
-  if (lane_registers + machine::kArgumentRegisters > vgpr_limit) fail_for_registers(function, true);
-  allocate_file(function, true, vgpr_limit - lane_registers, target, allocation);
+  if (lane_registers + machine::kArgumentRegisters > vgpr_limit) fail_for_registers(function, /*of_vectors=*/true);
+  allocate_file(function, /*of_vectors=*/true, vgpr_limit - lane_registers, target, allocation);
   return allocation;
 }
 

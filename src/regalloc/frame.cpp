@@ -6,6 +6,7 @@
 #include "isa/immediates.h"
 #include "isa/legality.h"
 #include "support/error.h"
+#include "support/rounding.h"
 
 namespace wavecc::regalloc {
 
@@ -30,7 +31,7 @@ bool try_to_widen(isa::Instruction& previous, bool is_store, isa::Operand word, 
   isa::Operand& data = is_store ? previous.src[1] : previous.dst[0];
   if (count >= ops.size() || previous.src[0] != isa::Operand{} || previous.src[2] != kFramePointer ||
       previous.cache != 0 || previous.offset + 4 * count != offset || data.index + count != word.index ||
-      data.index % machine::tuple_alignment(true, count + 1, target) != 0)
+      data.index % machine::tuple_alignment(/*is_vector=*/true, count + 1, target) != 0)
     return false;
   previous.op = ops[count];
   data = isa::vgpr(data.index, count + 1);
@@ -48,7 +49,7 @@ Frame::Frame(const machine::Function& function, const Allocation& allocation, un
   callers_lanes_area_ = function.local_bytes + 4 * allocation.vector_slots;
   own_lanes_area_ = callers_lanes_area_ + (function.is_kernel ? 0 : 4 * lane_registers_);
   bytes_ = own_lanes_area_ + (function.makes_calls ? 4 * lane_registers_ : 0);
-  if (function.makes_calls) bytes_ = (bytes_ + alignment - 1) / alignment * alignment;
+  if (function.makes_calls) bytes_ = align_up(bytes_, alignment);
 }
 
 void Frame::adapt_access(isa::Instruction& access) const {
@@ -87,13 +88,13 @@ void Frame::access(Code& code, bool is_store, isa::Operand word, unsigned offset
 }
 
 void Frame::spill(Code& code, isa::Operand from, unsigned slot) const {
-  if (from.is_vgpr()) return access(code, true, from, function_.local_bytes + 4 * slot);
+  if (from.is_vgpr()) return access(code, /*is_store=*/true, from, function_.local_bytes + 4 * slot);
   const isa::Operand lanes = isa::vgpr(first_lane_register_ + slot / target_.wave_size);
   code.push_back(make_instruction(M::v_writelane_b32, {lanes}, {from, constant(slot % target_.wave_size)}));
 }
 
 void Frame::reload(Code& code, isa::Operand to, unsigned slot) const {
-  if (to.is_vgpr()) return access(code, false, to, function_.local_bytes + 4 * slot);
+  if (to.is_vgpr()) return access(code, /*is_store=*/false, to, function_.local_bytes + 4 * slot);
   const isa::Operand lanes = isa::vgpr(first_lane_register_ + slot / target_.wave_size);
   code.push_back(make_instruction(M::v_readlane_b32, {to}, {lanes, constant(slot % target_.wave_size)}));
 }
@@ -155,14 +156,14 @@ void Frame::set_up_scratch(Code& code, machine::KernelInputs& inputs) const {
 }
 
 void Frame::enter(Code& code, machine::KernelInputs& inputs) const {
-  if (!function_.is_kernel) return access_lane_registers(code, true, callers_lanes_area_);
+  if (!function_.is_kernel) return access_lane_registers(code, /*is_store=*/true, callers_lanes_area_);
   if (!uses_scratch()) return;
   if (!target_.features.architected_scratch) set_up_scratch(code, inputs);
   code.push_back(make_instruction(M::s_mov_b32, {kFramePointer}, {constant(0)}));
 }
 
 void Frame::leave(Code& code, isa::Operand return_address) const {
-  access_lane_registers(code, false, callers_lanes_area_);
+  access_lane_registers(code, /*is_store=*/false, callers_lanes_area_);
   code.push_back(make_instruction(M::s_setpc_b64, {}, {return_address}));
 }
 
@@ -175,11 +176,11 @@ void Frame::move_frame_pointer(Code& code, M op) const {
 }
 
 void Frame::call(Code& code, isa::Operand target) const {
-  access_lane_registers(code, true, own_lanes_area_);
+  access_lane_registers(code, /*is_store=*/true, own_lanes_area_);
   move_frame_pointer(code, M::s_add_u32);
   code.push_back(make_instruction(M::s_swappc_b64, {sgpr(machine::kReturnAddress, 2)}, {target}));
   move_frame_pointer(code, M::s_sub_u32);
-  access_lane_registers(code, false, own_lanes_area_);
+  access_lane_registers(code, /*is_store=*/false, own_lanes_area_);
 }
 
 }  // namespace wavecc::regalloc

@@ -9,6 +9,7 @@
 #include "sema/unit.h"
 #include "support/error.h"
 #include "support/format.h"
+#include "support/rounding.h"
 
 namespace wavecc::sema {
 namespace {

@@ -14,10 +14,6 @@ class Unit;
 
 inline constexpr uint32_t kPointerBytes = 8;
 
-constexpr uint64_t align_up(uint64_t value, uint64_t alignment) {
-  return (value + alignment - 1) / alignment * alignment;
-}
-
 struct PlacedBase {
   Class* record = nullptr;
   uint64_t offset = 0;

@@ -12,6 +12,7 @@
 #include "simt/structure.h"
 #include "simt/thread_layout.h"
 #include "support/error.h"
+#include "support/rounding.h"
 
 namespace wavecc::simt {
 namespace {
@@ -182,7 +183,7 @@ class GeneralWriter {
   }
 
   void write_stretches(std::span<const Stretch> stretches) {
-    const size_t group_size = (stretches.size() + kMaxTestsInRow - 1) / kMaxTestsInRow;
+    const size_t group_size = divide_up(stretches.size(), kMaxTestsInRow);
     for (size_t first = 0; first < stretches.size(); first += group_size) {
       const std::span<const Stretch> group = stretches.subspan(first, std::min(group_size, stretches.size() - first));
       if (group.size() > 1) {

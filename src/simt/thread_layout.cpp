@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "simt/dispatcher.h"
+#include "support/rounding.h"
 
 namespace wavecc::simt {
 namespace {
@@ -15,14 +16,12 @@ using ir::Value;
 
 constexpr uint32_t kWordBytes = 4;
 
-uint32_t aligned(uint32_t offset, uint32_t alignment) { return (offset + alignment - 1) & -alignment; }
-
 }  // namespace
 
 ThreadLayout::ThreadLayout(const std::vector<Routine>& routines) : types_(kRegisterCount, ir::Type::I32) {
   if (routines.size() == 1) fill_store(routines[0]);
   for (size_t index = 0; index < routines.size(); ++index) lay_out(routines[index], index);
-  for (ThreadFrame& frame : frames_) frame.bytes = aligned(frame.bytes, frame_alignment_);
+  for (ThreadFrame& frame : frames_) frame.bytes = align_up(frame.bytes, frame_alignment_);
 }
 
 uint32_t ThreadLayout::variable(ir::Type type, size_t position) {
@@ -84,8 +83,8 @@ void ThreadLayout::lay_out(const Routine& routine, size_t index) {
     frame.bytes = kWordBytes;
     for (const ir::StackSlot& slot : function.stack_slots) {
       frame_alignment_ = std::max(frame_alignment_, slot.alignment);
-      frame.slot_offsets.push_back(aligned(frame.bytes, slot.alignment));
-      frame.bytes = aligned(frame.slot_offsets.back() + slot.size, kWordBytes);
+      frame.slot_offsets.push_back(align_up(frame.bytes, slot.alignment));
+      frame.bytes = align_up(frame.slot_offsets.back() + slot.size, kWordBytes);
     }
   }
   const uint32_t first_saved = frame.bytes;

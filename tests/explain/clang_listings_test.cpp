@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <set>
 
-#include "explain/assembler.h"
+#include "assembly/assembler.h"
 #include "explain/disassembler.h"
 #include "explain/explain_instruction.h"
 #include "tests/common/llvm_tools.h"
@@ -38,8 +38,8 @@ class ClangListings : public LlvmToolsTest, public ::testing::WithParamInterface
     SCOPED_TRACE(source);
     const std::string listing = output_of({"bench/peer/clang-cuda", GetParam(), source, "-", "-S"});
     const elf::CodeObject theirs = assemble_with_llvm(listing, target_);
-    expect_same_program(elf::read_code_object(explain::assemble(listing, source, nullptr)), theirs);
-    expect_same_program(elf::read_code_object(explain::assemble(explain::disassemble(theirs), source, nullptr)),
+    expect_same_program(elf::read_code_object(assembly::assemble(listing, source, nullptr)), theirs);
+    expect_same_program(elf::read_code_object(assembly::assemble(explain::disassemble(theirs), source, nullptr)),
                         theirs);
     for (const std::string_view line : instructions_in(listing)) expect_explained_both_ways(line, &target_);
   }

@@ -4,8 +4,8 @@
 
 #include <random>
 
+#include "assembly/assembler.h"
 #include "encode/printer.h"
-#include "explain/assembler.h"
 #include "explain/disassembler.h"
 #include "explain/explain_code_object.h"
 #include "explain/explain_instruction.h"
@@ -76,11 +76,11 @@ class DamagedInput : public ::testing::Test {
 
 TEST_F(DamagedInput, Listings) {
   const std::string listing = read_file(kListingPath);
-  expect_errors_and_results(1500, [&] { elf::read_code_object(explain::assemble(damaged(listing), "k.s", nullptr)); });
+  expect_errors_and_results(1500, [&] { elf::read_code_object(assembly::assemble(damaged(listing), "k.s", nullptr)); });
 }
 
 TEST_F(DamagedInput, CodeObjects) {
-  const std::string file(as_text(explain::assemble(read_file(kListingPath), kListingPath, nullptr)));
+  const std::string file(as_text(assembly::assemble(read_file(kListingPath), kListingPath, nullptr)));
   expect_errors_and_results(1500, [&] {
     const elf::CodeObject object = elf::read_code_object(as_bytes(damaged(file)));
     explain::explain_code_object(object);

@@ -1,10 +1,10 @@
 // What the explainer and the assembler say, about good input and about bad.
 #include <gmock/gmock.h>
 
+#include "assembly/assembler.h"
 #include "encode/decoder.h"
 #include "encode/encoder.h"
 #include "explain/anatomy.h"
-#include "explain/assembler.h"
 #include "explain/explain_instruction.h"
 #include "support/error.h"
 #include "tests/common/sample_instructions.h"
@@ -114,7 +114,7 @@ TEST(Assembler, NamesTheLineAndTheMistake) {
       {"global_atomic_add_u32 v0, v1, v2, s[0:1]", "needs 'glc'"},
   };
   for (const auto& [listing, message] : cases)
-    EXPECT_THAT([text = listing] { explain::assemble(text, "k.s", isa::find_target("gfx1100")); },
+    EXPECT_THAT([text = listing] { assembly::assemble(text, "k.s", isa::find_target("gfx1100")); },
                 ThrowsMessage<InputError>(HasSubstr(message)));
 }
 

@@ -4,7 +4,7 @@
 
 #include <cstdlib>
 
-#include "explain/assembler.h"
+#include "assembly/assembler.h"
 #include "support/file.h"
 #include "support/format.h"
 #include "tests/common/llvm_tools.h"
@@ -30,7 +30,7 @@ TEST_P(BenchmarkListings, AssembleToTheCodeObject) {
     const std::string listing = read_file(folder.file("k.s"));
     const elf::CodeObject ours = elf::read_code_object(as_bytes(read_file(folder.file("k.hsaco"))));
     expect_same_program(ours, assemble_with_llvm(listing, *ours.target));
-    expect_same_program(ours, elf::read_code_object(explain::assemble(listing, source, nullptr)));
+    expect_same_program(ours, elf::read_code_object(assembly::assemble(listing, source, nullptr)));
 
     const std::string notes = output_of({"llvm-readelf-22", "--notes", folder.file("k.hsaco")});
     ASSERT_FALSE(ours.kernels.empty());

@@ -4,8 +4,8 @@
 #include <cstring>
 #include <map>
 
+#include "assembly/assembler.h"
 #include "elf/line_table.h"
-#include "explain/assembler.h"
 #include "explain/disassembler.h"
 #include "explain/machine_code.h"
 #include "machine/finish/finish.h"
@@ -91,7 +91,7 @@ TEST_F(Emission, ListingAndCodeObjectAgreeOnEveryTarget) {
     expect_variables_load(ours);
     for (const std::string& listing : {finished.listing, explain::disassemble(ours)}) {
       for (const elf::CodeObject& again : {assemble_with_llvm(listing, target),
-                                           elf::read_code_object(explain::assemble(listing, "listing", nullptr))}) {
+                                           elf::read_code_object(assembly::assemble(listing, "listing", nullptr))}) {
         expect_same_program(ours, again);
         expect_variables_load(again);
       }
@@ -113,7 +113,7 @@ TEST_F(Emission, LlvmReadsTheMetadataAndTheLineTable) {
 
   for (const elf::CodeObject& object :
        {elf::read_code_object(finished.code_object), assemble_with_llvm(finished.listing, target),
-        elf::read_code_object(explain::assemble(finished.listing, "listing", nullptr))}) {
+        elf::read_code_object(assembly::assemble(finished.listing, "listing", nullptr))}) {
     const elf::LineTable lines = elf::LineTable::read(object);
     const uint64_t entry = object.kernels[0].entry_address;
     EXPECT_EQ(lines.find(entry - 4), nullptr);

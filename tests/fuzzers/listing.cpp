@@ -2,15 +2,15 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "assembly/assembler.h"
 #include "elf/code_object_reader.h"
-#include "explain/assembler.h"
 #include "support/error.h"
 #include "support/file.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* bytes, size_t size) {
   using namespace wavecc;
   try {
-    elf::read_code_object(explain::assemble(as_text({bytes, size}), "fuzzed.s", nullptr));
+    elf::read_code_object(assembly::assemble(as_text({bytes, size}), "fuzzed.s", nullptr));
   } catch (const InputError&) {
     return 0;
   }

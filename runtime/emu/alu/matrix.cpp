@@ -179,7 +179,8 @@ class Product {
   }
 
   double read_addend(unsigned lane, unsigned item) const {
-    return flushed(decode(source_bits(2, lane, result_bit(item), shape_.output), shape_.output, true), shape_.output);
+    return flushed(decode(source_bits(2, lane, result_bit(item), shape_.output), shape_.output, /*is_signed=*/true),
+                   shape_.output);
   }
 
   double accumulate(const double* row, const double* column, double sum) const {

@@ -241,7 +241,7 @@ std::optional<std::array<Instruction, 2>> split(const Instruction& instruction) 
   if (instruction.is_dual()) return {{instruction, isa::second_half(instruction)}};
   if (instruction.op == v_swap_b32 || instruction.op == v_swap_b16) return moves_of_swap(instruction);
   if (twin_of(instruction.op, kPackedElements) == none) return std::nullopt;
-  return {{packed_element(instruction, false), packed_element(instruction, true)}};
+  return {{packed_element(instruction, /*is_high=*/false), packed_element(instruction, /*is_high=*/true)}};
 }
 
 bool prepare_scalar_float(Step& step, Kernel& kernel) {

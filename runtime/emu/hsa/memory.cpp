@@ -138,7 +138,7 @@ hsa_status_t allow_access(uint32_t count, const hsa_agent_t* agents, const uint3
   if (count == 0 || agents == nullptr || flags != nullptr) return HSA_STATUS_ERROR_INVALID_ARGUMENT;
   System& system = running_system();
   const std::lock_guard lock(system.mutex);
-  const auto region = find_region(system, start, true);
+  const auto region = find_region(system, start, /*is_from_pool=*/true);
   if (region == system.regions.end()) return HSA_STATUS_ERROR_INVALID_ALLOCATION;
   const bool are_agents = map_exactly_to(system, start, region->second, {agents, count});
   return are_agents ? HSA_STATUS_SUCCESS : HSA_STATUS_ERROR_INVALID_AGENT;
@@ -211,10 +211,10 @@ void add_memory_functions(hsa::Api& api) {
   api.amd_memory_pool_get_info = pool_get_info;
   api.amd_agent_memory_pool_get_info = agent_pool_get_info;
   api.amd_memory_pool_allocate = pool_allocate;
-  api.amd_memory_pool_free = [](void* start) { return release(start, true); };
+  api.amd_memory_pool_free = [](void* start) { return release(start, /*is_from_pool=*/true); };
   api.amd_agents_allow_access = allow_access;
   api.amd_memory_lock_to_pool = lock_to_pool;
-  api.amd_memory_unlock = [](void* start) { return release(start, false); };
+  api.amd_memory_unlock = [](void* start) { return release(start, /*is_from_pool=*/false); };
   api.amd_pointer_info = pointer_info;
   api.amd_svm_attributes_set = svm_attributes_set;
 }

@@ -10,6 +10,7 @@
 #include "runtime/emu/launch.h"
 #include "runtime/emu/memory/memory_map.h"
 #include "support/format.h"
+#include "support/rounding.h"
 
 namespace wavecc::emu {
 namespace {
@@ -219,7 +220,7 @@ void read_with_slack(const Wave& wave, uint64_t address, unsigned bytes, unsigne
   const MemoryRange* range = wave.memory->find(address, bytes);
   if (range == nullptr) range = wave.memory->find(address, 1);
   const uint64_t end = range == nullptr ? 0 : range->start + range->size;
-  if (range == nullptr || address + bytes > (end + slack - 1) / slack * slack)
+  if (range == nullptr || address + bytes > align_up(end, slack))
     fail_global(wave, Transfer::Load, bytes, lane, address);
   if (address + bytes > end) std::fill_n(static_cast<uint32_t*>(out), (bytes + 3) / 4, kPoison);
   std::memcpy(out, reinterpret_cast<const void*>(address), std::min<uint64_t>(bytes, end - address));

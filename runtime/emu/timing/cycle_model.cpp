@@ -8,12 +8,9 @@
 #include <utility>
 #include <vector>
 
+#include "support/rounding.h"
+
 namespace wavecc::emu {
-namespace {
-
-uint64_t divide_up(uint64_t value, uint64_t unit) { return (value + unit - 1) / unit; }
-
-}  // namespace
 
 class CycleModel::GroupClock final : public Observer {
  public:

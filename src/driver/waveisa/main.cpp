@@ -8,10 +8,10 @@
 #include <string_view>
 #include <vector>
 
+#include "assembly/assembler.h"
 #include "driver/job.h"
 #include "driver/waveisa/page.h"
 #include "elf/code_object_reader.h"
-#include "explain/assembler.h"
 #include "explain/disassembler.h"
 #include "explain/explain_code_object.h"
 #include "explain/explain_instruction.h"
@@ -146,7 +146,7 @@ int run_assembler(const Arguments& arguments) {
   const bool names_target = listing.find(".amdgcn_target") != std::string::npos;
   const isa::Target* target = names_target && arguments.targets.empty() ? nullptr : targets_or_default(arguments)[0];
   write_sparing(path, arguments.output.empty() ? formatted("{}.hsaco", stem_of(path)) : arguments.output,
-                as_text(assemble(listing, path, target)));
+                as_text(assembly::assemble(listing, path, target)));
   return 0;
 }
 

@@ -10,6 +10,7 @@
 #include "encode/encoder.h"
 #include "machine/finish/passes.h"
 #include "support/error.h"
+#include "support/rounding.h"
 
 namespace wavecc::machine {
 namespace {
@@ -53,7 +54,7 @@ class Emitter {
   }
 
   void align_text(unsigned bytes, uint32_t filler) {
-    text_.resize(elf::align_up(text_.size(), bytes / 4), filler);
+    text_.resize(align_up(text_.size(), bytes / 4), filler);
     contents_[SectionId::Text].alignment = std::max(contents_[SectionId::Text].alignment, bytes);
   }
 
@@ -164,7 +165,7 @@ class Emitter {
   uint64_t place(SectionId id, std::span<const uint8_t> bytes, uint64_t size, uint32_t alignment) {
     elf::SectionContents& section = contents_[id];
     section.alignment = std::max(section.alignment, alignment);
-    const uint64_t start = elf::align_up(section.bytes.size() + section.zero_bytes, alignment);
+    const uint64_t start = align_up(section.bytes.size() + section.zero_bytes, alignment);
     if (id == SectionId::Bss) {
       section.zero_bytes = start + size;
     } else {
@@ -187,8 +188,8 @@ class Emitter {
     constexpr uint64_t kPrefetchGranule = 128;
     constexpr uint64_t kLongestPrefetch = 63;
     AllocatedFunction& kernel = program_.functions[index];
-    kernel.descriptor.instruction_prefetch = static_cast<uint32_t>(
-        std::min(kLongestPrefetch, elf::align_up(contents_.symbols[index].size, kPrefetchGranule) / kPrefetchGranule));
+    kernel.descriptor.instruction_prefetch =
+        static_cast<uint32_t>(std::min(kLongestPrefetch, divide_up(contents_.symbols[index].size, kPrefetchGranule)));
     const elf::DescriptorBytes bytes = elf::pack_descriptor(kernel.descriptor, target_);
     const uint64_t start = place(SectionId::Rodata, bytes, bytes.size(), elf::kKernelDescriptorSize);
     contents_.symbols.push_back(

@@ -48,7 +48,7 @@ class Rules {
   }
 
  private:
-  void need(unsigned states, bool applies) {
+  void need(unsigned states, bool applies = true) {
     if (applies) needed_ = std::max(needed_, states);
   }
 
@@ -67,8 +67,7 @@ class Rules {
 
   // checkVALUHazards and checkMAIVALUHazards
   void after_valu() {
-    if (leaves_function(second_))
-      return need(first_row_.has(kMatrix) ? kMostWaitStatesAfterMatrix : kLongestRule, true);
+    if (leaves_function(second_)) return need(first_row_.has(kMatrix) ? kMostWaitStatesAfterMatrix : kLongestRule);
     if (!second_row_.is_vector()) return;
     const UnitRanges written = writes_of(first_);
     const UnitRanges read = reads_of(second_);
@@ -114,7 +113,7 @@ class Rules {
   // checkMAIHazards90A and checkMAIVALUHazards
   void after_matrix(const UnitRanges& written, bool touches_result) {
     if (first_row_.src[0] == Type::F64) after_double_matrix();
-    if (only_accumulates(written)) return need(first_row_.passes == 2 ? 2 : 0, true);
+    if (only_accumulates(written)) return need(first_row_.passes == 2 ? 2 : 0);
     const bool overwrites_addend = writes_of(second_).overlaps(units_of(first_.src[2]));
     const unsigned latency = first_row_.passes + (target_.hazards.later_matrix_result ? 4U : 3U);
     need(first_row_.src[0] == Type::F64 ? kMostWaitStatesAfterMatrix : std::min(latency, kMostWaitStatesAfterMatrix),
@@ -132,7 +131,7 @@ class Rules {
   void around_accumulator_moves(bool reads_result) {
     need(2, reads_result && second_.op == Op::v_accvgpr_write_b32);
     need(3, reads_result && first_.op == Op::v_accvgpr_write_b32);
-    if (!second_row_.is_valu() && moves_accumulator(first_.op)) need(reads_result ? 2 : 1, true);
+    if (!second_row_.is_valu() && moves_accumulator(first_.op)) need(reads_result ? 2 : 1);
   }
 
   const Instruction& first_;

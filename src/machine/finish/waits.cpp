@@ -133,8 +133,8 @@ class Scoreboard {
     const UnitRange result = units_of(instruction.dst[0]);
     const bool is_message = instruction.op == Op::s_sendmsg || instruction.op == Op::s_sendmsg_rtn_b32 ||
                             instruction.op == Op::s_sendmsg_rtn_b64;
-    if (row.is_smem() || is_message) return count(target_.family->scalar_counter, result, true);
-    if (row.is_lds()) return count(kLdsCounter, result, false);
+    if (row.is_smem() || is_message) return count(target_.family->scalar_counter, result, /*is_unordered=*/true);
+    if (row.is_lds()) return count(kLdsCounter, result, /*is_unordered=*/false);
     if (!row.is_vmem()) return;
     if (row.has(kCacheControl)) {
       // Whether it is counted varies. It proves nothing about older accesses, but a fence must still wait for it.

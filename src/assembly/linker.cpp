@@ -1,17 +1,18 @@
 // Lays the sections out, and turns expressions into bytes and fixups.
-#include "explain/linker.h"
+#include "assembly/linker.h"
 
 #include <algorithm>
 #include <cstring>
 #include <utility>
 
+#include "assembly/descriptor_block.h"
 #include "elf/amdgpu_elf.h"
 #include "elf/line_table.h"
-#include "explain/descriptor_block.h"
 #include "support/error.h"
 #include "support/format.h"
+#include "support/rounding.h"
 
-namespace wavecc::explain {
+namespace wavecc::assembly {
 
 using elf::FixupKind;
 using elf::SectionId;
@@ -33,10 +34,10 @@ Value Linker::symbol_value(const std::string& name, unsigned depth) {
 
 Value Linker::value_of(const Deferred& expression, unsigned depth) {
   const unsigned outer_line = std::exchange(line, expression.line);
-  const assembly::SymbolLookup lookup = [&](const std::string& name, unsigned inner_depth) {
+  const SymbolLookup lookup = [&](const std::string& name, unsigned inner_depth) {
     return name == "." ? address_of(expression.place) : symbol_value(name, inner_depth);
   };
-  Value value = assembly::evaluate(expression.text, *target, lookup, depth);
+  Value value = evaluate(expression.text, *target, lookup, depth);
   line = outer_line;
   return value;
 }
@@ -45,7 +46,7 @@ void Linker::join_sections() {
   for (InputSection& section : sections) {
     elf::SectionContents& joined = contents_[section.kind];
     joined.alignment = std::max(joined.alignment, section.contents.alignment);
-    section.start = elf::align_up(joined.bytes.size() + joined.zero_bytes, section.contents.alignment);
+    section.start = align_up(joined.bytes.size() + joined.zero_bytes, section.contents.alignment);
     if (section.kind == SectionId::Bss) {
       joined.zero_bytes = section.start + section.size();
     } else {
@@ -82,7 +83,7 @@ void Linker::apply_address(const Patch& patch, Value value) {
     if (!symbol.section) throw InputError("@gotpcrel32 follows the name of a function or a variable");
     elf::SectionContents& data = contents_[SectionId::Data];
     const auto [slot, is_new] =
-        table_slots_.try_emplace({*symbol.section, symbol.number}, elf::align_up(data.bytes.size(), 8));
+        table_slots_.try_emplace({*symbol.section, symbol.number}, align_up(data.bytes.size(), 8));
     if (is_new) {
       data.alignment = std::max(data.alignment, 8U);
       data.bytes.resize(slot->second + 8);
@@ -177,4 +178,4 @@ elf::CodeObjectContents Linker::link() {
   return std::move(contents_);
 }
 
-}  // namespace wavecc::explain
+}  // namespace wavecc::assembly

@@ -1,12 +1,12 @@
 // Most directives set one field of the descriptor. The register counts are worked out at the end.
-#include "explain/descriptor_block.h"
+#include "assembly/descriptor_block.h"
 
 #include "assembly/expression.h"
 #include "elf/directives.h"
 #include "support/error.h"
 #include "support/format.h"
 
-namespace wavecc::explain {
+namespace wavecc::assembly {
 namespace {
 
 constexpr std::string_view kPrefix = ".amdhsa_";
@@ -59,7 +59,7 @@ void DescriptorBlock::set(std::string_view directive, int64_t value) {
 elf::KernelDescriptor DescriptorBlock::finish() const {
   elf::KernelDescriptor result = descriptor_;
   const unsigned vgprs = required(vgprs_, "next_free_vgpr");
-  const unsigned extra = assembly::extra_sgprs(target_, reserves_vcc_, reserves_flat_scratch_, reserves_xnack_mask_);
+  const unsigned extra = extra_sgprs(target_, reserves_vcc_, reserves_flat_scratch_, reserves_xnack_mask_);
   set_register_counts(result, target_, vgprs, required(sgprs_, "next_free_sgpr") + extra);
   if (target_.accumulators == isa::Accumulators::Unified) {
     const uint32_t offset = required(accum_offset_, "accum_offset");
@@ -75,4 +75,4 @@ elf::KernelDescriptor DescriptorBlock::finish() const {
   return result;
 }
 
-}  // namespace wavecc::explain
+}  // namespace wavecc::assembly

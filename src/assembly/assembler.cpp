@@ -1,5 +1,5 @@
 // Reads a listing line by line. Whatever depends on a symbol's value is left for the linker.
-#include "explain/assembler.h"
+#include "assembly/assembler.h"
 
 #include <algorithm>
 #include <bit>
@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 
+#include "assembly/linker.h"
 #include "assembly/macros.h"
 #include "elf/amdgpu_elf.h"
 #include "elf/directives.h"
@@ -15,12 +16,12 @@
 #include "encode/cursor.h"
 #include "encode/encoder.h"
 #include "encode/parser.h"
-#include "explain/linker.h"
 #include "isa/legality.h"
 #include "support/error.h"
 #include "support/format.h"
+#include "support/rounding.h"
 
-namespace wavecc::explain {
+namespace wavecc::assembly {
 namespace {
 
 using elf::SectionId;
@@ -254,7 +255,7 @@ class Assembler {
     // Joining the sections may add this much again.
     if (alignment > most) total_bytes_ += alignment;
     most = std::max(most, static_cast<uint32_t>(alignment));
-    const uint64_t gap = elf::align_up(section().size(), alignment) - section().size();
+    const uint64_t gap = align_up(section().size(), alignment) - section().size();
     append(0, 1, gap % width);
     append(filler, width, gap / width);
   }
@@ -375,7 +376,7 @@ class Assembler {
 }  // namespace
 
 std::vector<uint8_t> assemble(std::string_view listing, std::string_view path, const isa::Target* target) {
-  const assembly::Expansion expansion = assembly::expand_macros(listing, target);
+  const Expansion expansion = expand_macros(listing, target);
   if (!expansion.error.empty()) throw InputError(formatted("{}:{}: {}", path, expansion.lines.back(), expansion.error));
   Assembler assembler(expansion.text, target);
   try {
@@ -386,4 +387,4 @@ std::vector<uint8_t> assemble(std::string_view listing, std::string_view path, c
   }
 }
 
-}  // namespace wavecc::explain
+}  // namespace wavecc::assembly
