@@ -18,7 +18,6 @@ class Runtime {
 
   const hsa::Platform& platform() const { return platform_; }
   AddressSpace& memory() { return memory_; }
-  Pool& host_pool() { return host_pool_; }
   int device_count() const { return static_cast<int>(gpus_.size()); }
   // These two throw cudaErrorInvalidDevice if there is none. The context need not be active.
   Gpu& gpu(int ordinal) const { return primary_context(ordinal).gpu(); }

@@ -8,11 +8,6 @@
 
 namespace wavecc::ir {
 
-bool Builder::is_terminated() const {
-  const std::vector<Value>& body = function_.blocks[block_].body;
-  return !body.empty() && has_property(function_[body.back()].op, kTerminator);
-}
-
 BlockId Builder::create_block() {
   // Growing from nothing would be the commonest allocation of a whole compilation.
   constexpr size_t kUsualSize = 16;
@@ -65,10 +60,6 @@ Value Builder::memory(Op op, Type type, std::initializer_list<Value> operands, A
                  .alignment_log2 = static_cast<uint8_t>(std::countr_zero(access.alignment)),
                  .immediate = immediate,
                  .operands = operands});
-}
-
-void Builder::copy_memory(Value to, Value from, Value bytes, uint32_t alignment) {
-  memory(Op::CopyMemory, Type::Void, {to, from, bytes}, {.alignment = alignment});
 }
 
 void Builder::fill_memory(Value to, Value byte, Value bytes, uint32_t alignment) {

@@ -29,7 +29,6 @@ class Builder {
   void append_to(BlockId block) { insert_at(block, kAtEnd); }
   void insert_at(BlockId block, size_t index) { block_ = block, index_ = index; }
   void insert_before_terminator(BlockId block) { insert_at(block, function_.blocks[block].body.size() - 1); }
-  bool is_terminated() const;
 
   // The source position that the next instructions get.
   SourceLocation location() const { return location_; }
@@ -79,8 +78,6 @@ class Builder {
 
   Value load(Type type, Value address, Access access) { return memory(Op::Load, type, {address}, access); }
   void store(Value address, Value value, Access access) { memory(Op::Store, Type::Void, {address, value}, access); }
-  // `alignment` holds for both addresses.
-  void copy_memory(Value to, Value from, Value bytes, uint32_t alignment);
   void fill_memory(Value to, Value byte, Value bytes, uint32_t alignment);
   // Any instruction that accesses memory. An atomic's `immediate` is its Scope.
   Value memory(Op op, Type type, std::initializer_list<Value> operands, Access access, uint64_t immediate = 0);

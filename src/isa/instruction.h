@@ -86,7 +86,6 @@ constexpr Operand registers(OperandKind kind, unsigned index, unsigned count) {
 }
 constexpr Operand sgpr(unsigned index, unsigned count = 1) { return registers(OperandKind::Sgpr, index, count); }
 constexpr Operand vgpr(unsigned index, unsigned count = 1) { return registers(OperandKind::Vgpr, index, count); }
-constexpr Operand agpr(unsigned index, unsigned count = 1) { return registers(OperandKind::Agpr, index, count); }
 constexpr Operand constant(uint64_t bits) {
   return {OperandKind::Constant, 0, 0, static_cast<uint32_t>(bits), static_cast<uint32_t>(bits >> 32)};
 }

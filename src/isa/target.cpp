@@ -248,11 +248,4 @@ unsigned vgpr_budget(const Target& target, unsigned waves_per_simd) {
   return std::min(target.addressable_vgprs, target.vgpr_file_size / waves_per_simd / granule * granule);
 }
 
-unsigned sgpr_budget(const Target& target, unsigned waves_per_simd) {
-  if (target.family->allocates_sgprs)
-    for (const SgprStep& step : kSgprSteps)
-      if (waves_per_simd >= step.waves) return step.sgprs - reserved_sgprs(target, /*uses_flat_scratch=*/true);
-  return target.addressable_sgprs;
-}
-
 }  // namespace wavecc::isa

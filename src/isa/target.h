@@ -128,8 +128,7 @@ struct Occupancy {
 };
 
 Occupancy occupancy(const Target& target, const ResourceUse& use);
-// The most VGPRs, and the most numbered SGPRs, that still let `waves_per_simd` waves run.
+// The most VGPRs that still let `waves_per_simd` waves run.
 unsigned vgpr_budget(const Target& target, unsigned waves_per_simd);
-unsigned sgpr_budget(const Target& target, unsigned waves_per_simd);
 
 }  // namespace wavecc::isa

@@ -165,8 +165,6 @@ Preprocessor::Preprocessor(PreprocessorOptions options, SourceManager& sources, 
 
 Preprocessor::~Preprocessor() = default;
 
-TokenArray Preprocessor::preprocess_file(const std::string& path) { return preprocess_text(path, read_file(path)); }
-
 TokenArray Preprocessor::preprocess_text(const std::string& path, std::string text) {
   return implementation_->preprocess(path, std::move(text));
 }

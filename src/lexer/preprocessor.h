@@ -62,9 +62,8 @@ class Preprocessor {
                Diagnostics& diagnostics);
   ~Preprocessor();
 
-  // The prelude, the forced includes and then the file; call one of these once. Most errors are reported to the
+  // The prelude, the forced includes and then the file; call this once. Most errors are reported to the
   // Diagnostics, and the tokens must then not be parsed. A missing file or an exceeded limit throws InputError.
-  TokenArray preprocess_file(const std::string& path);
   TokenArray preprocess_text(const std::string& path, std::string text);
 
   // The parts of the device library that provide `name` and are not loaded yet. They see the predefined macros, the

@@ -138,11 +138,6 @@ Diagnostic& Diagnostic::append(Severity severity, SourceRange where, fmt::string
   return *this;
 }
 
-Diagnostic& Diagnostic::highlight(SourceRange range) {
-  messages_.back().range = range;
-  return *this;
-}
-
 bool Diagnostics::should_drop(const Message& message) const {
   if (message.severity == Severity::warning) {
     const SourceFile* file = sources_.file_of(message.caret);
@@ -165,13 +160,6 @@ Diagnostic& Diagnostics::report(Severity severity, SourceRange where, fmt::strin
     ++error_count_;
   }
   return diagnostics_.emplace_back(std::move(message));
-}
-
-void Diagnostics::discard_after(size_t count) {
-  for (; diagnostics_.size() > count; diagnostics_.pop_back()) {
-    if (diagnostics_.back().messages()[0].severity == Severity::error) --error_count_;
-    reached_limit_ = false;
-  }
 }
 
 std::string Diagnostics::render() const {

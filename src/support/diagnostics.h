@@ -36,8 +36,6 @@ class Diagnostic {
   Diagnostic& help(fmt::format_string<Arguments...> pattern, Arguments&&... arguments) {
     return append(Severity::help, {}, pattern, fmt::make_format_args(arguments...));
   }
-  // Underlines `range` around the caret of the latest message.
-  Diagnostic& highlight(SourceRange range);
 
   const std::vector<Message>& messages() const { return messages_; }
 
@@ -82,9 +80,6 @@ class Diagnostics {
   void stop_if_errors() const {
     if (has_errors()) throw CompilationStopped();
   }
-
-  // Forgets all but the first `count` diagnostics, after an attempt that has been abandoned.
-  void discard_after(size_t count);
 
   // Everything so far, as it is shown on stderr.
   std::string render() const;

@@ -35,8 +35,6 @@ enum class FileOrigin : uint8_t {
 
 // One inclusion of a file.
 struct SourceFile {
-  SourceLocation location_at(size_t byte) const { return {static_cast<uint32_t>(start.offset + byte)}; }
-
   std::string_view path;
   std::string_view text;  // followed by a zero byte
   SourceLocation start;

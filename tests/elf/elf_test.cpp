@@ -92,9 +92,7 @@ TEST(Occupancy, IsTheLeastOfItsLimits) {
   }
   for (const isa::Target& chip : isa::all_targets())
     for (unsigned waves = 1; waves <= chip.max_waves_per_simd; ++waves)
-      EXPECT_GE(occupancy(chip, {vgpr_budget(chip, waves), sgpr_budget(chip, waves) + reserved_sgprs(chip, true)})
-                    .waves_per_simd,
-                waves);
+      EXPECT_GE(occupancy(chip, {vgpr_budget(chip, waves)}).waves_per_simd, waves);
 }
 
 std::vector<uint8_t> small_code_object() {

@@ -105,8 +105,8 @@ TEST_F(Emission, LlvmReadsTheMetadataAndTheLineTable) {
   const SourceFile& file = sources.add_file("folder/kernel.cu", "first\nsecond\n  third\n");
   AllocatedProgram program;
   program.functions = {make_kernel("kernel", "s_mov_b32 s0, 1000\ns_mov_b32 s1, 0\ns_endpgm", target)};
-  program.functions[0].blocks[0].instructions[0].location = file.location_at(15);
-  program.functions[0].blocks[0].instructions[2].location = file.location_at(6);
+  program.functions[0].blocks[0].instructions[0].location = {file.start.offset + 15};
+  program.functions[0].blocks[0].instructions[2].location = {file.start.offset + 6};
   ir::PassRunner passes;
   const machine::FinishedProgram finished =
       finish(program, target, passes, {.wants_listing = true, .line_info = &sources});
