@@ -7,7 +7,7 @@
 
 #include "elf/kernel_descriptor.h"
 
-namespace wavecc::explain {
+namespace wavecc::assembly {
 
 // Failures throw InputError.
 class DescriptorBlock {
@@ -29,4 +29,4 @@ class DescriptorBlock {
   bool reserves_xnack_mask_;
 };
 
-}  // namespace wavecc::explain
+}  // namespace wavecc::assembly

@@ -11,9 +11,7 @@
 #include "assembly/expression.h"
 #include "elf/code_object_writer.h"
 
-namespace wavecc::explain {
-
-using assembly::Value;
+namespace wavecc::assembly {
 
 // Sections of one kind (.text and .text.NAME, say) are joined in the order of their first mention.
 struct InputSection {
@@ -99,4 +97,4 @@ class Linker {
   bool is_laid_out_ = false;
 };
 
-}  // namespace wavecc::explain
+}  // namespace wavecc::assembly
