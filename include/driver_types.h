@@ -2,6 +2,7 @@
 #ifndef __DRIVER_TYPES_H__
 #define __DRIVER_TYPES_H__
 
+#include "wavecc/error_codes.h"
 #include "wavecc/handle_types.h"
 
 #ifndef __WAVECC_BRIEF_HEADERS__

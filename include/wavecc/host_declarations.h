@@ -4,6 +4,7 @@
 #if (defined(__CUDACC__) || defined(__HIP__)) && !defined(__CUDA_ARCH__) && !defined(__HIP_DEVICE_COMPILE__)
 
 #include "../vector_types.h"
+#include "error_codes.h"
 #include "handle_types.h"
 #include "host_math.h"
 

@@ -49,6 +49,8 @@ def outermost(tokens: list[str]) -> Iterator[str]:
 
 def declared_names(tokens: list[str]) -> set[str]:
     names: set[str] = set()
+    for tag, enumerators in re.findall(r"typedef enum (\w+) \{(.*?)\}", " ".join(tokens)):
+        names |= {tag, *re.findall(r"(\w+) =", enumerators)}
     declaration: list[str] = []
     for token in outermost(tokens):
         if token == "(" and declaration[-1] in NOT_NAMES:

@@ -189,3 +189,39 @@ KERNEL(more_matrices) {
 #endif
 #endif
 }
+
+KERNEL(the_rest) {
+  t.put(__builtin_amdgcn_workitem_id_y() + __builtin_amdgcn_workitem_id_z() + __builtin_amdgcn_workgroup_id_y());
+  t.put(__builtin_amdgcn_workgroup_id_z() + __builtin_amdgcn_workgroup_size_z());
+  t.put(__builtin_amdgcn_grid_size_y()), t.put(__builtin_amdgcn_grid_size_z());
+  unsigned own[4] = {t.a, t.b};
+  const unsigned* either = t.id & 1 ? own : t.next;
+  t.put(__builtin_amdgcn_is_private(either));
+  const Vector<unsigned short, 2> pair = {(unsigned short)t.a, (unsigned short)t.b};
+#if !defined(__GFX11__) && !defined(__GFX12__)
+  t.put(__builtin_amdgcn_udot2(pair, pair.yx, t.c, false)), t.put(__builtin_amdgcn_udot2(pair, pair, t.c, true));
+#endif
+#ifdef RDNA
+  t.put(__builtin_amdgcn_ballot_w32(t.b >> 9 & 1));
+#endif
+#ifdef __GFX11__
+  // Without `_tied`, the other half of each register is undefined.
+  Thread half = t;
+  half.b = __shfl(t.b, t.id % 16), half.c = __shfl(t.c, t.id % 16);
+  const auto left = half.smalls<Vector<_Float16, 16>, 16>(0), right = half.smalls<Vector<_Float16, 16>, 16>(16);
+  t.put(__builtin_amdgcn_wmma_f16_16x16x16_f16_w32(left, right, t.smalls<Vector<_Float16, 16>, 16>(3), false).even);
+  const auto rows = small_bfloats<16>(half, 0), columns = small_bfloats<16>(half, 16);
+  t.put(__builtin_amdgcn_wmma_bf16_16x16x16_bf16_w32(rows, columns, small_bfloats<16>(t, 3), true).odd);
+#endif
+#ifdef __gfx942__
+  __builtin_amdgcn_iglp_opt(0);
+  float* const sum = (float*)t.next;
+  double* const wide_sum = (double*)(t.next + 2 + (size_t)t.next / 4 % 2);
+  t.next += 6;
+  *sum = t.small(0), *wide_sum = t.small(1);
+  t.put(__builtin_amdgcn_flat_atomic_fadd_f32(sum, 0.5f)), t.put(__builtin_amdgcn_flat_atomic_fadd_f64(wide_sum, 0.25));
+#endif
+  __builtin_amdgcn_sched_group_barrier(0x20, 1, 0);
+  if (t.id >= 64) __builtin_amdgcn_endpgm();
+  t.put(t.c);
+}
