@@ -10,6 +10,7 @@
 #include "lexer/predefined.h"
 #include "support/error.h"
 #include "support/file.h"
+#include "support/trim.h"
 
 namespace wavecc {
 namespace {
@@ -31,7 +32,6 @@ constexpr struct {
     {"__has_builtin", Macro::Kind::inert},
 #define CUDA_KEYWORD(name, spelling) {spelling, Macro::Kind::inert},
 #include "lexer/token_kinds.def"
-#include "support/trim.h"
 };
 
 bool opens_conditional(std::string_view name) { return name == "if" || name == "ifdef" || name == "ifndef"; }
