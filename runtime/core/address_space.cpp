@@ -27,6 +27,14 @@ std::optional<Allocation> AddressSpace::find(const void* pointer) const {
   return allocation;
 }
 
+std::vector<Allocation> AddressSpace::all() const {
+  const std::lock_guard lock(mutex_);
+  std::vector<Allocation> allocations;
+  allocations.reserve(allocations_.size());
+  for (const auto& [start, allocation] : allocations_) allocations.push_back(allocation);
+  return allocations;
+}
+
 std::optional<Allocation> AddressSpace::take(const void* start, std::initializer_list<MemoryKind> kinds) {
   const std::lock_guard lock(mutex_);
   const auto found = allocations_.find(static_cast<const std::byte*>(start));

@@ -9,6 +9,7 @@
 #include <mutex>
 #include <optional>
 #include <span>
+#include <vector>
 
 #include "runtime/core/pool.h"
 
@@ -50,6 +51,7 @@ class AddressSpace {
   bool add(const Allocation& allocation);
   // The one that holds this byte.
   std::optional<Allocation> find(const void* pointer) const;
+  std::vector<Allocation> all() const;
   // Removes the one that starts here, if it is of one of these kinds.
   std::optional<Allocation> take(const void* start, std::initializer_list<MemoryKind> kinds);
   // In one step, puts these in place of all that start between `first` and `end`.

@@ -9,6 +9,7 @@
 #include <cstdlib>
 #include <exception>
 
+#include "runtime/core/leaks.h"
 #include "runtime/core/registry.h"
 
 namespace wavecc::core {
@@ -19,6 +20,11 @@ constexpr int kCheckFailedStatus = 1;
 std::atomic<Runtime*> started_runtime = nullptr;
 std::atomic<bool> has_begun_to_exit = false;
 
+[[noreturn]] void fail_checks() {
+  std::fflush(nullptr);
+  _exit(kCheckFailedStatus);
+}
+
 // Kernels still running would use memory that static destructors free, and the checker has yet to judge them.
 void finish_process(int status, void* /*unused*/) {
   if (hsa::is_forked_child()) return;
@@ -26,9 +32,28 @@ void finish_process(int status, void* /*unused*/) {
   has_begun_to_exit = true;
   if (!Stream::is_on_stream_thread()) instance.wait_until_idle();
   for (int ordinal = 0; ordinal < instance.device_count(); ++ordinal) instance.gpu(ordinal).device().services().flush();
-  if (status != 0 || hsa::check_finding_count() == 0) return;
-  std::fflush(nullptr);
-  _exit(kCheckFailedStatus);
+  if (status == 0 && hsa::check_finding_count() != 0) fail_checks();
+}
+
+// Many correct programs leave their memory to the system, so a leak fails only the strict checks. A program that has
+// failed is not expected to clear up.
+void report_leaks(int status, void* /*unused*/) {
+  if (status != 0 || hsa::is_forked_child()) return;
+  finish_process(status, nullptr);
+  Runtime& instance = *started_runtime;
+  const std::string leaks = describe_leaks(instance.memory().all());
+  if (leaks.empty()) return;
+  hsa::tell_user(leaks);
+  if (instance.platform().settings().is_strict) fail_checks();
+}
+
+// Static objects that are older than the runtime, in the program or its libraries, free their memory after
+// finish_process. The loader runs the last of their destructors, and this function too, from the oldest exit handler.
+// A handler that is registered meanwhile runs after that one (C11 7.22.4.4).
+[[gnu::destructor]] void await_static_destructors() {
+  const Runtime* instance = started_runtime;
+  if (instance != nullptr && instance->platform().is_emulated() && instance->platform().settings().check)
+    on_exit(report_leaks, nullptr);
 }
 
 // A managed variable is one for all contexts, and ends with its program.

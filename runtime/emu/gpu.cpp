@@ -45,9 +45,10 @@ void append_line(const std::string& path, const std::string& line) {
 // The observers that the options ask for, over one dispatch.
 class Instruments {
  public:
-  explicit Instruments(const Launch& launch) : launch_(launch), inspection_(launch.options.inspection) {
+  Instruments(const Launch& launch, SpareAccessTables& spare_tables)
+      : launch_(launch), inspection_(launch.options.inspection) {
     const bool keeps_profile = inspection_.profiles || inspection_.take_coverage || inspection_.take_recording;
-    if (launch.options.check) checker_.emplace();
+    if (launch.options.check) checker_.emplace(spare_tables);
     if (!launch.options.stats_path.empty()) statistics_.emplace(launch);
     if (statistics_ || keeps_profile) model_.emplace(launch, keeps_profile);
     if (inspection_.take_recording) recording_.emplace(launch);
@@ -80,8 +81,8 @@ class Instruments {
   std::optional<Recording> recording_;
 };
 
-std::optional<Fault> run(const Launch& launch, MemoryMap& memory) {
-  Instruments instruments(launch);
+std::optional<Fault> run(const Launch& launch, MemoryMap& memory, SpareAccessTables& spare_tables) {
+  Instruments instruments(launch, spare_tables);
   std::optional<Fault> fault = run_work_groups(launch, memory, [&](Group& group) { instruments.attach(group); });
   if (!fault) instruments.write_reports();
   const std::string findings = instruments.findings();
@@ -97,6 +98,7 @@ struct Gpu::State {
   const isa::Target& target;
   Options options;
   MemoryMap memory = {};
+  SpareAccessTables spare_tables = {};
   std::mutex mutex = {};
   std::map<uint64_t, std::shared_ptr<Kernel>> kernels = {};  // by the descriptor's address
 
@@ -141,7 +143,8 @@ bool Gpu::reaches(const void* start, size_t size) const {
 
 std::optional<Fault> Gpu::dispatch(const Dispatch& dispatch) {
   try {
-    return run(Launch(dispatch, state_->options, state_->kernel_at(dispatch.kernel_object)), state_->memory);
+    return run(Launch(dispatch, state_->options, state_->kernel_at(dispatch.kernel_object)), state_->memory,
+               state_->spare_tables);
   } catch (const FaultError& error) {
     return Fault{error.kind, formatted("{}\n  in kernel {}", error.what(), readable_name(dispatch.kernel_name)),
                  error.address};

@@ -43,6 +43,7 @@ struct Inspection {
 
 struct Options {
   bool check = false;           // Report what hardware would get silently wrong.
+  bool is_strict = false;       // With `check`: also report every barrier that a thread of the group misses.
   bool bus_has_atomics = true;  // Some slots, enclosures and virtual machines carry none at all.
   std::string stats_path = {};  // If not empty, each dispatch appends a JSON line to this file.
   uint32_t threads = 0;         // Host threads that run work-groups; 0 means one for each core.

@@ -72,11 +72,19 @@ void Launch::validate_packet() const {
   if (dispatch.kernarg_address % 16 != 0) refuse("the kernel arguments are not aligned to 16 bytes");
 }
 
+std::array<uint32_t, 3> Launch::id_of_group(uint64_t number) const {
+  std::array<uint32_t, 3> id = {};
+  for (unsigned axis = 0; axis < 3; ++axis) {
+    id[axis] = static_cast<uint32_t>(number % groups[axis]);
+    number /= groups[axis];
+  }
+  return id;
+}
+
 void Launch::start_group(Group& group, uint64_t number, MemoryView& memory) const {
   group.number = number;
+  group.id = id_of_group(number);
   for (unsigned axis = 0; axis < 3; ++axis) {
-    group.id[axis] = static_cast<uint32_t>(number % groups[axis]);
-    number /= groups[axis];
     const uint32_t start = group.id[axis] * dispatch.group_size[axis];
     group.size[axis] = std::min(dispatch.group_size[axis], dispatch.grid_size[axis] - start);
   }

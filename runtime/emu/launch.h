@@ -34,6 +34,7 @@ struct Launch {
   // Throws FaultError if the packet asks for what the hardware cannot do.
   Launch(const Dispatch& packet, const Options& gpu_options, std::shared_ptr<Kernel> launched);
 
+  std::array<uint32_t, 3> id_of_group(uint64_t number) const;
   // Gives the group its number and puts it in the state that the hardware starts it in, reusing its storage.
   void start_group(Group& group, uint64_t number, MemoryView& memory) const;
 

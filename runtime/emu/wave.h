@@ -114,6 +114,8 @@ class Observer {
   virtual ~Observer() = default;
 
   virtual void before_step(const Wave&, const Step&) {}
+  // Before the data of a store or an atomic moves, with addresses that are known to be good.
+  virtual void before_global_write(const Wave&, const Step&, const MemoryAccess&) {}
   // After the data has moved. One instruction may make several.
   virtual void on_access(const Wave&, const Step&, const MemoryAccess&) {}
   virtual void after_step(const Wave&, const Step&) {}

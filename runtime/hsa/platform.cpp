@@ -31,6 +31,7 @@ std::unique_ptr<Session> start_emulator(const Settings& settings, const std::vec
     options.targets.push_back(targets[index]);
   options.machine = emu::Machine::Forgiving;
   options.gpu.check = settings.check;
+  options.gpu.is_strict = settings.is_strict;
   options.gpu.bus_has_atomics = settings.emulates_bus_atomics;
   options.gpu.stats_path = settings.stats_path;
   options.gpu.inspection = settings.inspection;

@@ -76,6 +76,7 @@ Settings settings_from_environment() {
   settings.default_target = isa::find_target(split_at_commas(architectures).front());
   const std::string check = variable("WAVECC_CHECK").value_or("");
   settings.check = !check.empty() && check != "0";
+  settings.is_strict = check == "strict";
   settings.emulates_bus_atomics = variable("WAVECC_PCIE_ATOMICS").value_or("") != "0";
   settings.stats_path = variable("WAVECC_STATS").value_or("");
   settings.cuda_visible_devices = variable("CUDA_VISIBLE_DEVICES");

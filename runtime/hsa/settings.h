@@ -31,6 +31,7 @@ struct Settings {
   std::vector<const isa::Target*> emulated_targets = {};  // One GPU each. Empty: one GPU that suits the program.
   const isa::Target* default_target = nullptr;            // The first of $WAVECC_ARCH, if there is one.
   bool check = false;
+  bool is_strict = false;  // With `check`: leaks and missed barriers are faults, however harmless.
   bool emulates_bus_atomics = true;
   std::string stats_path = {};
   emu::Inspection inspection = {};

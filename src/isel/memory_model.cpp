@@ -7,6 +7,9 @@
 namespace wavecc::isel {
 
 // The bit that makes a read-modify-write return its old value is the encoder's business.
+// A volatile or atomic store always gets some bit, by which a checker of the machine code tells it from a plain one.
+// Where those tables give none, it is the one that Mesa's ac_get_hw_cache_flags gives a store of device scope, or on
+// GFX11 that of a volatile store.
 uint8_t cache_bits(const ir::Instruction& access, const isa::Target& target) {
   using enum isa::MemoryModel;
   const bool is_volatile = !ir::has_property(access.op, ir::kAtomic);
@@ -16,14 +19,14 @@ uint8_t cache_bits(const ir::Instruction& access, const isa::Target& target) {
   switch (target.memory_model) {
     case Gfx9:
     case Gfx90a:
-      return loads ? isa::kGlc : 0;
+      return only_moves ? isa::kGlc : 0;
     case Gfx942:
       if (only_moves) return isa::kSc1 | (reaches_system ? isa::kSc0 : 0);
       return reaches_system ? isa::kSc1 : 0;
     case Gfx10:
-      return loads ? isa::kGlc | isa::kDlc : 0;
+      return (only_moves ? isa::kGlc : 0) | (loads ? isa::kDlc : 0);
     case Gfx11:
-      return (loads ? isa::kGlc : 0) | (is_volatile ? isa::kDlc : 0);
+      return (loads ? isa::kGlc : 0) | (is_volatile || access.op == ir::Op::AtomicStore ? isa::kDlc : 0);
     case Gfx12:
       return isa::scope_bits(reaches_system ? isa::CacheScope::System : isa::CacheScope::Device);
   }

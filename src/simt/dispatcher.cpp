@@ -26,6 +26,7 @@ Value Dispatcher::names_only(Value mask, Value live, Value present) {
 
 void Dispatcher::write_arrival(State& state, const ir::Instruction& sync, uint32_t next) {
   if (sync.op == Op::Barrier) {
+    barrier_location_ = !has_barrier_ || barrier_location_ == sync.location ? sync.location : SourceLocation();
     has_barrier_ = true;
     state[kPlace] = out_.i32(place_with(next, kAtBarrier));
     return;
@@ -85,7 +86,7 @@ void Dispatcher::write_release(State& state) {
   // The hardware's barrier counts waves, so a wave goes there only once all of its live lanes have come.
   if (has_barrier_) {
     out_.when(out_.bitwise_not(holds_anywhere(out_.unequal(reason, kAtBarrier))), state, [&] {
-      out_.emit(Op::Barrier, Type::Void);
+      out_.insert({.op = Op::Barrier, .type = Type::Void, .location = barrier_location_});
       resume(state);
     });
   }

@@ -51,6 +51,8 @@ class Dispatcher {
   ir::Value live_lanes_;
   std::vector<Collective> collectives_;  // by reason, from kAtFirstCollective
   bool has_barrier_ = false;
+  // One instruction serves all the barriers of the source, so it has their line only if they agree.
+  SourceLocation barrier_location_;
 };
 
 }  // namespace wavecc::simt

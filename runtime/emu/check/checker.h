@@ -1,8 +1,11 @@
 // WAVECC_CHECK: reports what hardware would get silently wrong.
 #pragma once
 
+#include <cstdint>
+#include <memory>
 #include <string>
 
+#include "runtime/emu/check/access_table.h"
 #include "runtime/emu/check/findings.h"
 #include "runtime/emu/check/write_log.h"
 
@@ -13,6 +16,11 @@ struct Group;
 // For one dispatch.
 class Checker {
  public:
+  explicit Checker(SpareAccessTables& spare_tables);
+  ~Checker();
+  Checker(const Checker&) = delete;
+  Checker& operator=(const Checker&) = delete;
+
   void attach(Group& group);
   // Empty if nothing was found.
   std::string report() const { return findings_.report(); }
@@ -20,6 +28,9 @@ class Checker {
  private:
   Findings findings_;
   WriteLog writes_;
+  SpareAccessTables& spare_tables_;
+  std::unique_ptr<AccessTable> accesses_;
+  uint64_t start_time_;  // on that table's clock
 };
 
 }  // namespace wavecc::emu

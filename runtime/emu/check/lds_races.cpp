@@ -17,7 +17,7 @@ void LdsRaceCheck::check(const Wave& wave, const Step& step, const MemoryAccess&
     const bool exchanges = step.info->atomic == isa::AtomicOp::Swap || step.info->atomic == isa::AtomicOp::CompareSwap;
     use.kind = exchanges ? Kind::Exchange : Kind::Atomic;
     released_[use.wave] = number;
-    if (!step.instruction.dst[0].is_none()) acquired_[use.wave] = released_;
+    if (!step.instruction.dst[0].is_none()) synchronise(use);
   }
   if ((waves_at_flags_ >> wave.index & 1) != 0) use.kind = Kind::Flag;
   if (use.kind == Kind::Flag) synchronise(use);
@@ -80,9 +80,11 @@ const LdsRaceCheck::Use* LdsRaceCheck::note_write(Dword& dword, const Use& use, 
 void LdsRaceCheck::synchronise(const Use& use) {
   released_[use.wave] = use.number;
   acquired_[use.wave] = released_;
+  has_acquired_ = true;
 }
 
 void LdsRaceCheck::report(const Wave& wave, const Step& step, unsigned lane, uint64_t offset, const Use& earlier) {
+  racing_waves_ |= 1U << wave.index | 1U << earlier.wave;
   findings_.add(wave, step, [&] {
     const std::array<uint32_t, 3> thread = wave.group->thread_of(wave, lane);
     const auto verb = [](const Step& at) { return at.info->has(isa::kLoad) ? "reads" : "writes"; };

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "runtime/emu/check/findings.h"
@@ -24,6 +25,11 @@ class LdsRaceCheck {
   void note_global_access(const Wave& wave, const Step& step, const MemoryAccess& access, uint32_t number);
   // A barrier has opened, and this wave's accesses up to `number` had finished.
   void publish(unsigned wave, uint32_t number) { published_[wave] = number; }
+
+  // Whether, since the last call, an atomic or a flag in LDS may have told a wave of another's progress.
+  bool take_acquisition() { return std::exchange(has_acquired_, false); }
+  // A bit for each wave that has been in a race.
+  uint32_t racing_waves() const { return racing_waves_; }
 
  private:
   // Exchanges and compare-and-swaps build locks, and the loops round them start with a plain read.
@@ -56,6 +62,8 @@ class LdsRaceCheck {
   Clock published_ = {};
   Clock released_ = {};
   uint32_t waves_at_flags_ = 0;
+  uint32_t racing_waves_ = 0;
+  bool has_acquired_ = false;
   std::vector<Clock> acquired_;  // by wave
 };
 

@@ -242,6 +242,9 @@ void access_global(Wave& wave, const Step& step, uint64_t lanes, const LaneAddre
     whole &= ~(uint64_t{1} << lane);
     unchecked &= unchecked - 1;
   }
+  if (transfer != Transfer::Load)
+    for (const auto& observer : wave.group->observers)
+      observer->before_global_write(wave, step, {Space::Global, transfer, bytes, lanes, addresses.data()});
   move_data(wave, step, whole, nullptr, addresses, data_rows(step), Space::Global);
   if (!step.instruction.dst[0].is_none()) {
     ++wave.global_reads;
