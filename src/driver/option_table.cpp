@@ -144,6 +144,7 @@ void add_linker_flags(Options& options, Value value) {
 void apply_assembler_flags(Options& options, Value value) {
   for (const std::string& flag : split_words(value, " \t")) {
     if (flag == "-v" || flag == "--verbose") options.prints_resource_usage = true;
+    if (flag.find("-fmad=") != flag.npos) options.lowering.contract = to_bool(flag.substr(flag.find('=') + 1));
     if (flag == "-O0") options.device_level = 0;
     if (flag.find("-maxrregcount=") != flag.npos) options.max_registers = to_number(flag.substr(flag.find('=') + 1));
   }

@@ -41,6 +41,9 @@ TEST(Options, TakeValuesInEverySpelling) {
   for (const char* line : {"-maxrregcount=32", "--maxrregcount 32", "-Xptxas -v,-maxrregcount=32"}) {
     EXPECT_EQ(parse(line).max_registers, 32u) << line;
   }
+  for (const char* line : {"-fmad=false", "-Xptxas -fmad=false", "-Xptxas -v,--fmad=false"}) {
+    EXPECT_FALSE(parse(line).lowering.contract) << line;
+  }
   EXPECT_THAT(parse("-Xcompiler -Wall,-g '--compiler-options=-fPIC -O1' -Xcompiler=-Wl,-z,now").host_flags,
               ElementsAre("-Wall", "-g", "-fPIC", "-O1", "-Wl,-z,now"));
   const Options macros = parse("'-DF(a,b)=a' -DA=1,B '-DS=\"x,y\"'");
