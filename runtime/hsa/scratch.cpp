@@ -19,7 +19,7 @@ constexpr uint64_t kKeptBytesPerQueue = 140 << 20;                  // Unless HS
 constexpr uint32_t kMostShaderEngines = 8;
 
 // NVIDIA's frames are rarely below 32 bytes, and then ours are small too; so its 1 KiB holds no more than this many of
-// ours, or this many bytes of them. docs/runtime.md has the measurements.
+// ours, or this many bytes of them. docs/runtime-internals.md has the measurements.
 constexpr uint32_t kLeastFrames = 32;
 constexpr uint32_t kLeastStackBytes = 1280;
 constexpr uint32_t kFramesInReserve = 2;  // A recursive function's own, and its callee's.

@@ -1,4 +1,4 @@
-// What wavecc's kernels and its runtime agree on beyond the AMDHSA ABI. docs/runtime.md describes it.
+// What wavecc's kernels and its runtime agree on beyond the AMDHSA ABI. docs/runtime-internals.md describes it.
 #pragma once
 
 #include <cstdint>

@@ -39,7 +39,7 @@ struct KernelMetadata {
   std::array<uint32_t, 3> required_workgroup_size = {};  // zeros: any
   bool uses_dynamic_stack = false;
 
-  // Ours, under keys that start with ".wavecc." and are left out when 0. docs/runtime.md describes them.
+  // Ours, under keys that start with ".wavecc." and are left out when 0. docs/runtime-internals.md describes them.
   uint32_t launch_words_offset = 0;    // in the argument segment, if the kernel reads elf::LaunchWords
   uint32_t reserved_shared_bytes = 0;  // of the fixed size, what is not charged to the program
   uint32_t stack_reserve = 0;          // what must be free above the start of a recursive function's frame
