@@ -73,8 +73,8 @@ Number apply(TokenKind operation, Number left, Number right) {
     case greater: return truth(is_less(right, left));
     case less_equal: return truth(!is_less(right, left));
     case greater_equal: return truth(!is_less(left, right));
-    case less_less: return shift(left, right, true);
-    case greater_greater: return shift(left, right, false);
+    case less_less: return shift(left, right, /*goes_left=*/true);
+    case greater_greater: return shift(left, right, /*goes_left=*/false);
     case plus: return {left.bits + right.bits, is_unsigned};
     case minus: return {left.bits - right.bits, is_unsigned};
     case star: return {left.bits * right.bits, is_unsigned};
@@ -91,7 +91,7 @@ class Evaluator {
       : token_(tokens), directive_(directive), context_(context) {}
 
   bool evaluate() {
-    const Number value = expression(true);
+    const Number value = expression(/*counts=*/true);
     if (!token_->is(end_of_file)) fail("an operator");
     return value.bits != 0;
   }

@@ -312,8 +312,8 @@ Token Lexer::lex(bool stays_on_line) {
   return token;
 }
 
-Token Lexer::next() { return lex(false); }
-Token Lexer::next_on_line() { return lex(true); }
+Token Lexer::next() { return lex(/*stays_on_line=*/false); }
+Token Lexer::next_on_line() { return lex(/*stays_on_line=*/true); }
 
 std::string_view Lexer::skip_rest_of_line() {
   const char* const start = cursor_;
@@ -325,7 +325,7 @@ std::string_view Lexer::skip_rest_of_line() {
       // What a quote means depends on the word that it touches: R"(...)" and 1'000.
       const char* const quote = cursor_;
       while (cursor_ > plain_start && is(cursor_[-1], kLetter | kDigit)) --cursor_;
-      while (cursor_ <= quote) lex(true);
+      while (cursor_ <= quote) lex(/*stays_on_line=*/true);
     } else if (const char* after = after_splice(cursor_)) {
       cursor_ = after;
     } else if (*cursor_ != '/' || !skip_comment()) {
@@ -337,14 +337,14 @@ std::string_view Lexer::skip_rest_of_line() {
 bool Lexer::skip_to_directive() {
   for (;;) {
     skip_rest_of_line();
-    skip_space(false);
+    skip_space(/*stays_on_line=*/false);
     if (cursor_ == end_) return false;
-    if ((*cursor_ == '#' || *cursor_ == '%') && lex(true).is(TokenKind::hash)) return true;
+    if ((*cursor_ == '#' || *cursor_ == '%') && lex(/*stays_on_line=*/true).is(TokenKind::hash)) return true;
   }
 }
 
 std::optional<std::string_view> Lexer::read_header_name() {
-  skip_space(true);
+  skip_space(/*stays_on_line=*/true);
   if (*cursor_ != '<' && *cursor_ != '"') return std::nullopt;
   const char* const last = cursor_ + 1 + std::strcspn(cursor_ + 1, *cursor_ == '<' ? ">\n" : "\"\n");
   if (*last != '>' && *last != '"') return std::nullopt;

@@ -240,7 +240,7 @@ size_t MacroExpander::substitute_operand(Invocation& invocation, std::span<const
   const BodyToken& first = rest[0];
   if (first.token.is(TokenKind::hash) && invocation.macro.is_function_like) {
     std::vector<Token> operand;
-    const size_t length = substitute_operand(invocation, rest.subspan(1), true, operand);
+    const size_t length = substitute_operand(invocation, rest.subspan(1), /*is_pasted=*/true, operand);
     out.push_back(stringize(operand, locate(invocation, first.token)));
     return 1 + length;
   }

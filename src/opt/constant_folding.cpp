@@ -192,9 +192,9 @@ std::optional<uint64_t> fold_float(const Module& module, const Instruction& inst
     case Op::FloatLessEqual:
       return a <= b;
     case Op::FloatToSigned:
-      return saturated(a, bit_count(instruction.type), true);
+      return saturated(a, bit_count(instruction.type), /*is_signed=*/true);
     case Op::FloatToUnsigned:
-      return saturated(a, bit_count(instruction.type), false);
+      return saturated(a, bit_count(instruction.type), /*is_signed=*/false);
     default:
       break;
   }

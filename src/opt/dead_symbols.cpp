@@ -14,9 +14,9 @@ class Reachability {
  public:
   explicit Reachability(const Module& module) : functions(module.functions.size()), globals(module.globals.size()) {
     for (uint32_t i = 0; i < functions.size(); ++i)
-      if (module.functions[i].is_kernel && module.functions[i].is_defined()) mark(true, i, {});
+      if (module.functions[i].is_kernel && module.functions[i].is_defined()) mark(/*is_function=*/true, i, {});
     for (uint32_t i = 0; i < globals.size(); ++i)
-      if (module.globals[i].is_host_visible && module.globals[i].is_defined) mark(false, i, {});
+      if (module.globals[i].is_host_visible && module.globals[i].is_defined) mark(/*is_function=*/false, i, {});
     for (size_t next = 0; next < references.size(); ++next) {
       const Reference reference = references[next];
       if (reference.is_function) {

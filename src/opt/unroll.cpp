@@ -178,8 +178,8 @@ class FullUnroller : Unroller {
 
   void unroll(LoopId id, const TripBound& bound) {
     const Loop& loop = loops_[id];
-    const BlockId inside = successor_of(function_, loops_, id, bound.exiting, true);
-    const BlockId outside = successor_of(function_, loops_, id, bound.exiting, false);
+    const BlockId inside = successor_of(function_, loops_, id, bound.exiting, /*is_inside=*/true);
+    const BlockId outside = successor_of(function_, loops_, id, bound.exiting, /*is_inside=*/false);
     BlockId entry = loop.preheader;
     for (uint32_t trip = 1; trip <= bound.trips; ++trip) {
       peeler_.peel(loop.blocks, entry);

@@ -21,7 +21,7 @@ uint64_t inherited_slot_count(Unit& unit, Class& record) {
 class SubobjectGraph {
  public:
   SubobjectGraph(Unit& unit, Class& record, Placement placement) : unit_(unit), placement_(placement) {
-    add(record, 0, false);
+    add(record, 0, /*is_virtual=*/false);
   }
 
   // Subobjects at one offset share a pointer, and the most derived of them has the longest table.

@@ -138,7 +138,7 @@ class Speller {
     if (is_full()) return;
     if (type->is_array() || type->is_function()) return before_name(type->element);
     if (!is_indirection(type)) {
-      qualifiers(type->qualifiers, true);
+      qualifiers(type->qualifiers, /*is_prefix=*/true);
       return simple_type(type);
     }
     before_name(type->element);
@@ -150,7 +150,7 @@ class Speller {
       text_ += "::";
     }
     text_ += type->is(TypeKind::LvalueReference) ? "&" : type->is_reference() ? "&&" : "*";
-    qualifiers(type->qualifiers, false);
+    qualifiers(type->qualifiers, /*is_prefix=*/false);
   }
 
   void after_name(const Type* type) {
@@ -184,7 +184,7 @@ class Speller {
     }
     if (function->is_variadic) append_formatted(text_, "{}...", separator);
     text_ += ')';
-    qualifiers(function->this_qualifiers, false);
+    qualifiers(function->this_qualifiers, /*is_prefix=*/false);
     if (function->this_reference != ReferenceQualifier::None)
       text_ += function->this_reference == ReferenceQualifier::Lvalue ? " &" : " &&";
     if (function->is_noexcept) text_ += " noexcept";

@@ -77,7 +77,7 @@ std::span<const Item> Skimmer::skim_class(const Item& record) {
   class_name_ = record.name;
   is_in_class_ = true;
   inherited_.access = record.declarator->is(kw_class) ? Access::Private : Access::Public;
-  return skim_namespace(record.body + 1, false);
+  return skim_namespace(record.body + 1, /*has_c_linkage=*/false);
 }
 
 std::span<const Item> Skimmer::skim_declaration(const Token* first) {
@@ -313,7 +313,8 @@ TemplateParameter Skimmer::skim_template_parameter(const Token*& token) {
   }
   if (parameter.name && parameter.kind == TemplateParameter::Kind::Value) {
     for_each_angle(token, [&](const Token* each) {
-      if (each[-1].identifier == parameter.name && !each[-2].is(colon_colon)) mark_as_comparison(each, true);
+      if (each[-1].identifier == parameter.name && !each[-2].is(colon_colon))
+        mark_as_comparison(each, /*compares=*/true);
     });
   }
   if (token->is(equal)) parameter.default_argument = ++token;

@@ -36,7 +36,7 @@ class InitializerList {
 
   void parse_written() {
     if (!context_.accept(colon)) return;
-    do parse_list_element(context_, false, [&] { parse_one(); });
+    do parse_list_element(context_, /*in_template_arguments=*/false, [&] { parse_one(); });
     while (context_.accept(comma));
   }
 
@@ -51,10 +51,10 @@ class InitializerList {
     }
     for (Class* base : virtual_bases_of(record_)) {
       // An abstract class is never the complete object, so it need not be able to construct them.
-      if (find(*base) || !is_abstract(record_)) add_base(*base, true);
+      if (find(*base) || !is_abstract(record_)) add_base(*base, /*is_virtual=*/true);
     }
     for (const BaseClass& base : record_.bases) {
-      if (!base.is_virtual) add_base(*base.record, false);
+      if (!base.is_virtual) add_base(*base.record, /*is_virtual=*/false);
     }
     add_fields(record_);
   }

@@ -273,7 +273,8 @@ Class* make_extended_lambda(Context& context, const HostLambda& host) {
   const Token* first = nullptr;
   Scope* scope = scope_around(context, lambda.introducer, first);
   const Detour detour(context, lambda.introducer, scope);
-  const Item& holder = find_holder(context, context.skimmer.skim_namespace(first, false), host, lambda.introducer);
+  const Item& holder =
+      find_holder(context, context.skimmer.skim_namespace(first, /*has_c_linkage=*/false), host, lambda.introducer);
   return ClosureBuilder(context, host, lambda, holder).build(scope);
 }
 

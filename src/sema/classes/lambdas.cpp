@@ -114,7 +114,7 @@ class LambdaParser {
       context_.accept(comma);
     }
     while (!context_.at(right_bracket)) {
-      parse_list_element(context_, false, [&] { parse_capture(); });
+      parse_list_element(context_, /*in_template_arguments=*/false, [&] { parse_capture(); });
       if (!context_.accept(comma)) break;
     }
     context_.expect(right_bracket);
@@ -146,7 +146,7 @@ class LambdaParser {
   // [expr.prim.lambda.capture]: from the name in `...name = pattern`.
   void parse_init_capture_pack(bool by_reference) {
     const Token* name = context_.expect(identifier);
-    const Token* end = end_of_element(context_, context_.token, false);
+    const Token* end = end_of_element(context_, context_.token, /*in_template_arguments=*/false);
     auto* pack = context_.make_declaration<Binding>(name->identifier, name->location, context_.scope->owner);
     if (!expand_pattern(context_, [&] { pack->pack.push_back(parse_init_capture(name, by_reference)); }))
       throw Rejection(name->location, "pack expansion does not contain any unexpanded parameter packs").hard();
@@ -196,7 +196,8 @@ class LambdaParser {
   }
 
   void capture_this_by_default(SourceLocation where) {
-    if (default_ != end_of_file && context_.scope->this_type) substitution_failure([&] { capture_this(false, where); });
+    if (default_ != end_of_file && context_.scope->this_type)
+      substitution_failure([&] { capture_this(/*copies_object=*/false, where); });
   }
 
   bool is_parameter_name(const Token* token) const {

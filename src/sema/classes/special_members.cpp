@@ -253,14 +253,14 @@ void declare_implicit_members(Context& context, Class& record) {
   const bool may_move = !declares_move && !declared.has(Special::CopyConstructor) &&
                         !declared.has(Special::CopyAssignment) && !declared.has(Special::Destructor);
   if (!declared.has_constructor && record.source->captures.empty())
-    declare_implicit(context, record, Special::DefaultConstructor, false);
+    declare_implicit(context, record, Special::DefaultConstructor, /*is_deleted=*/false);
   for (const Special special : {Special::CopyConstructor, Special::CopyAssignment}) {
     if (!declared.has(special)) declare_implicit(context, record, special, declares_move);
   }
   for (const Special special : {Special::MoveConstructor, Special::MoveAssignment}) {
-    if (may_move) declare_implicit(context, record, special, false);
+    if (may_move) declare_implicit(context, record, special, /*is_deleted=*/false);
   }
-  if (!declared.has(Special::Destructor)) declare_implicit(context, record, Special::Destructor, false);
+  if (!declared.has(Special::Destructor)) declare_implicit(context, record, Special::Destructor, /*is_deleted=*/false);
 }
 
 Special classify_special(Context& context, const Function& function) {

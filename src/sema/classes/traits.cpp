@@ -120,7 +120,7 @@ bool meets(const Question& question, Demand demand, const Make& make) {
 bool is_destructible(const Question& question, Demand demand) {
   const Type* type = question.type();
   if (type->is_void() || type->is_function() || (type->is_array() && type->count == Type::kUnknownBound)) return false;
-  if (Class* record = question.record(true);
+  if (Class* record = question.record(/*through_arrays=*/true);
       record && !is_accessible(question.context, *record, *find_destructor(question.context, *record)))
     return false;
   Function* destructor = nontrivial_destructor(question.context, type);
@@ -131,7 +131,8 @@ bool is_destructible(const Question& question, Demand demand) {
 // g++ and libstdc++ extend C++20's aggregates from parentheses ([dcl.init.general]) to the temporary of a reference.
 bool may_bind_to_new_aggregate(const Question& question) {
   const Type* type = question.type();
-  if (!type->is_reference() || question.types.size() != 2 || question.context.preprocessor.standard() < 20) return false;
+  if (!type->is_reference() || question.types.size() != 2 || question.context.preprocessor.standard() < 20)
+    return false;
   const Type* referee = type->element;
   const bool takes_temporary = type->is(TypeKind::RvalueReference) || (referee->is_const() && !referee->is_volatile());
   const bool is_complete = !referee->is_class() || has_members(question.context, *referee->record);
@@ -194,13 +195,13 @@ bool has_trivial_default_constructor(Context& context, const Type* type) {
 }
 
 bool is_trivial(const Question& question) {
-  question.record(true);
+  question.record(/*through_arrays=*/true);
   return is_trivially_copyable(question.context, question.type()) &&
          has_trivial_default_constructor(question.context, question.type());
 }
 
 bool has_standard_layout(const Question& question) {
-  question.record(true);
+  question.record(/*through_arrays=*/true);
   return is_standard_layout(question.type());
 }
 
@@ -213,7 +214,7 @@ bool is_base_of(const Question& question) {
 }
 
 bool is_unique(const Question& question) {
-  question.record(true);
+  question.record(/*through_arrays=*/true);
   return has_unique_representations(question.context, question.type());
 }
 
@@ -244,7 +245,7 @@ bool has_constexpr_constructor(Context& context, Class& record) {
 // [basic.types.general]
 bool is_literal(const Question& question) {
   Context& context = question.context;
-  Class* record = question.record(true);
+  Class* record = question.record(/*through_arrays=*/true);
   if (!record) return !question.type()->is_function();
   const Function* destructor = nontrivial_destructor(context, record->type);
   auto is_literal_part = [&](const Type* part) {
@@ -413,7 +414,7 @@ const Expression* parse_type_trait(Context& context) {
   context.token += 2;
   const Override angles(context.in_template_arguments, false);
   std::vector<const Type*> types;
-  do parse_list_element(context, false, [&] { types.push_back(parse_type_id(context)); });
+  do parse_list_element(context, /*in_template_arguments=*/false, [&] { types.push_back(parse_type_id(context)); });
   while (context.accept(comma));
   context.expect(right_paren);
   return answer_type_trait(context, name, types);

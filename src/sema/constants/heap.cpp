@@ -37,7 +37,7 @@ Scalar Evaluator::call_allocation_function(const Expression& call) {
   }
   if (!first.has_referent() && first.bits == 0) return {};
   const auto found = std::ranges::find(allocated_.rbegin(), allocated_.rend(), first.referent.object);
-  if (found == allocated_.rend() || first.bits != 0 || !accessible(first, 0, true))
+  if (found == allocated_.rend() || first.bits != 0 || !accessible(first, 0, /*is_write=*/true))
     return fail("it deletes what new has not given");
   allocated_.erase(std::next(found).base());
   std::vector<Local> freed{{.address = first}};

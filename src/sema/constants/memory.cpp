@@ -183,7 +183,7 @@ Scalar Evaluator::load(const Place& place, const Type* type) {
   if (type->is_volatile()) return fail("it reads a volatile object");
   const BitRange range = place.bit_field != nullptr ? bit_range(unit_, *place.bit_field)
                                                     : BitRange{0, static_cast<unsigned>(size_of(unit_, type) * 8)};
-  const Constant* object = accessible(place.address, range.byte_count(), false);
+  const Constant* object = accessible(place.address, range.byte_count(), /*is_write=*/false);
   if (object == nullptr) return {};
   std::optional<Scalar> loaded = object->read(place.address.low(), range.byte_count(), holds_address(type));
   if (!loaded) return fail("it reads the bytes of an address");
@@ -198,18 +198,18 @@ void Evaluator::store(const Place& place, const Type* type, const Scalar& value)
   const BitRange range = place.bit_field != nullptr ? bit_range(unit_, *place.bit_field) : BitRange{};
   const unsigned count = place.bit_field != nullptr ? range.byte_count() : size_of(unit_, type);
   if (offset > kMaxWrittenOffset && value.bits != 0) fail("the object is too large to initialise while compiling");
-  Constant* object = accessible(place.address, count, true);
+  Constant* object = accessible(place.address, count, /*is_write=*/true);
   if (object == nullptr) return;
   if (place.bit_field == nullptr) return object->write(offset, count, value);
-  const Uint128 mask = extend_bits(~Uint128{0}, range.width, false) << range.shift;
-  const Uint128 old = object->read(offset, count, false).value_or(Scalar{}).bits;
+  const Uint128 mask = extend_bits(~Uint128{0}, range.width, /*is_signed=*/false) << range.shift;
+  const Uint128 old = object->read(offset, count, /*may_be_pointer=*/false).value_or(Scalar{}).bits;
   object->write(offset, count, {(old & ~mask) | (value.bits << range.shift & mask)});
 }
 
 void Evaluator::copy(const Scalar& to, const Scalar& from, uint64_t size) {
   if (size == 0) return;
-  const Constant* source = accessible(from, size, false);
-  Constant* target = accessible(to, size, true);
+  const Constant* source = accessible(from, size, /*is_write=*/false);
+  Constant* target = accessible(to, size, /*is_write=*/true);
   if (source == nullptr || target == nullptr) return;
   if (to.low() > kMaxWrittenOffset && from.low() < source->bytes.size()) {
     fail("the object is too large to initialise while compiling");
@@ -221,7 +221,7 @@ void Evaluator::copy(const Scalar& to, const Scalar& from, uint64_t size) {
 
 void Evaluator::zero(const Scalar& address, const Type* type) {
   const uint64_t size = data_size_of(unit_, type);
-  Constant* object = accessible(address, size, true);
+  Constant* object = accessible(address, size, /*is_write=*/true);
   if (object == nullptr) return;
   object->clear(address.low(), size);
   for (const uint64_t offset : null_member_offsets(unit_, type)) {

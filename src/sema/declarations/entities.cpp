@@ -43,7 +43,7 @@ Declarations resolve_using_declaration(Context& context, const Item& item) {
     if (name.declarations.empty()) throw not_found(context, name, "use of undeclared identifier");
     found.declarations.append(name.declarations);
   };
-  parse_list_element(context, false, add);
+  parse_list_element(context, /*in_template_arguments=*/false, add);
   return context.arena.copy(found.declarations);
 }
 

@@ -155,7 +155,7 @@ const Expression* initialize(Context& context, const Type* type, const Initializ
     case Initializer::Form::Copy:
       return copy_initialize(context, type, initializer.arguments[0]);
     case Initializer::Form::Braced:
-      return list_initialize(context, type, *initializer.arguments[0], true);
+      return list_initialize(context, type, *initializer.arguments[0], /*is_direct=*/true);
     case Initializer::Form::Parenthesized:
       return direct_initialize(context, type, initializer.arguments, initializer.location);
     default:

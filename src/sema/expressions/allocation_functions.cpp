@@ -36,7 +36,8 @@ Found find_functions(Context& context, const Allocation& allocation, std::string
   const bool is_replaced = std::any_of(found.declarations.begin(), found.declarations.end(),
                                        [&](auto* each) { return is_users_device_function(context, *each); });
   // The standard array forms call the others, which the program may have replaced.
-  return allocation.is_array && !is_replaced ? lookup_qualified(context, *context.global, query(false)) : found;
+  return allocation.is_array && !is_replaced ? lookup_qualified(context, *context.global, query(/*is_array=*/false))
+                                             : found;
 }
 
 const Type* alignment_type(Context& context, SourceLocation where) {

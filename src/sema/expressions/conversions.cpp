@@ -74,7 +74,8 @@ Conversion classify_list(Context& context, const Expression& list, const Type* t
   if (user == UserConversions::Forbidden) return {};
   if (is_aggregate(context, to)) {
     const Override unevaluated(context.is_unevaluated, true);
-    return substitution_failure([&] { list_initialize(context, to, list, false); }) ? Conversion() : user_defined(to);
+    return substitution_failure([&] { list_initialize(context, to, list, /*is_direct=*/false); }) ? Conversion()
+                                                                                                  : user_defined(to);
   }
   bool takes_whole_list = false;
   Function* constructor = select_list_constructor(context, *to->record, list, takes_whole_list, nullptr);

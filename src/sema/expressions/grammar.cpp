@@ -94,7 +94,7 @@ std::vector<const Expression*> parse_list(Context& context, TokenKind close) {
   std::vector<const Expression*> items;
   ++context.token;
   while (!context.at(close)) {
-    parse_list_element(context, false, [&] {
+    parse_list_element(context, /*in_template_arguments=*/false, [&] {
       items.push_back(close == right_brace && context.at(dot) ? parse_designated(context)
                                                               : parse_initializer_clause(context));
     });
@@ -160,7 +160,7 @@ const Expression* parse_cast_expression(Context& context) {
   }
   context.expect(right_paren);
   if (context.at(left_brace))
-    return parse_postfix(context, list_initialize(context, type, *parse_braced_list(context), true));
+    return parse_postfix(context, list_initialize(context, type, *parse_braced_list(context), /*is_direct=*/true));
   return check_cast(context, left_paren, type, parse_cast_expression(context), open->location);
 }
 

@@ -50,7 +50,7 @@ const Expression* construct(Context& context, Class& record, Expressions argumen
       !is_reference_related(context, arguments[0]->type, record.type)) {
     if (const Expression* converted =
             apply_user_conversion(context, arguments[0], record.type, UserConversions::ExplicitToo)) {
-      return construct(context, record, {&converted, 1}, true, where);
+      return construct(context, record, {&converted, 1}, /*allows_explicit=*/true, where);
     }
   }
   if (!candidates.any_viable() && allows_explicit && !arguments.empty() && context.preprocessor.standard() >= 20 &&
@@ -112,13 +112,14 @@ const Expression* initialize_object(Context& context, const Type* type, const Ex
     throw Rejection(from->location, "array initializer must be an initializer list");
   }
   if (type->is_class() && is_reference_related(context, from->type, type))
-    return construct(context, *type->record, {&from, 1}, false, from->location);
+    return construct(context, *type->record, {&from, 1}, /*allows_explicit=*/false, from->location);
   if (type->is_class() || from->type->is_class()) {
     if (type->is_class()) require_complete(context, type, from->location, "initialization of");
     const Expression* converted = apply_user_conversion(context, from, type, user);
     if (!converted) throw cannot_convert(*from, type);
-    return type->is_class() ? construct(context, *type->record, {&converted, 1}, true, from->location)
-                            : convert_standard(context, converted, type);
+    return type->is_class()
+               ? construct(context, *type->record, {&converted, 1}, /*allows_explicit=*/true, from->location)
+               : convert_standard(context, converted, type);
   }
   if (user == UserConversions::ExplicitToo && type->is_bool() && from->type->is_null_pointer())
     return convert_arithmetic(context, decay(context, from), type);
@@ -139,7 +140,7 @@ const Expression* fill_array(Context& context, const Type* type, const Expressio
 }  // namespace
 
 const Expression* copy_initialize(Context& context, const Type* type, const Expression* from) {
-  if (from->is(ExpressionKind::BracedList)) return list_initialize(context, type, *from, false);
+  if (from->is(ExpressionKind::BracedList)) return list_initialize(context, type, *from, /*is_direct=*/false);
   if (from->is(ExpressionKind::Designated)) throw Rejection(from->location, "a designator cannot be used here");
   return type->is_reference() ? bind_reference(context, type, from, UserConversions::Implicit)
                               : initialize_object(context, type->unqualified, from, UserConversions::Implicit);
@@ -147,7 +148,7 @@ const Expression* copy_initialize(Context& context, const Type* type, const Expr
 
 const Expression* direct_initialize(Context& context, const Type* type, Expressions arguments, SourceLocation where) {
   if (arguments.empty()) return value_initialize(context, type, where);
-  if (type->is_class()) return construct(context, *type->record, arguments, true, where);
+  if (type->is_class()) return construct(context, *type->record, arguments, /*allows_explicit=*/true, where);
   // [dcl.init.general]. g++ also takes a({1, 2}) for a{1, 2}, where the list cannot be meant for one element.
   const bool lists_elements = type->is_array() && type->element->is_scalar() &&
                               arguments[0]->is(ExpressionKind::BracedList) && arguments[0]->operands.size() > 1;
@@ -156,7 +157,7 @@ const Expression* direct_initialize(Context& context, const Type* type, Expressi
   if (arguments.size() > 1)
     throw Rejection(arguments[1]->location, "excess elements in initializer of '{}'", to_string(type));
   const Expression* from = arguments[0];
-  if (from->is(ExpressionKind::BracedList)) return list_initialize(context, type, *from, true);
+  if (from->is(ExpressionKind::BracedList)) return list_initialize(context, type, *from, /*is_direct=*/true);
   return type->is_reference() ? bind_reference(context, type, from, UserConversions::ExplicitToo)
                               : initialize_object(context, type->unqualified, from, UserConversions::ExplicitToo);
 }
@@ -166,7 +167,8 @@ const Expression* value_initialize(Context& context, const Type* type, SourceLoc
     throw Rejection(where, "reference to type '{}' requires an initializer", to_string(type->element));
   require_complete(context, type, where, "initialization of");
   if (type->is_array()) return fill_array(context, type, value_initialize(context, type->element, where), where);
-  const Expression* construction = type->is_class() ? construct(context, *type->record, {}, true, where) : nullptr;
+  const Expression* construction =
+      type->is_class() ? construct(context, *type->record, {}, /*allows_explicit=*/true, where) : nullptr;
   if (!construction) return make_zero(context, type, where);
   Expression* zeroing = copy_of(context, *construction);
   zeroing->zeroes_first = construction->function && construction->function->source->is_defaulted;
@@ -175,7 +177,7 @@ const Expression* value_initialize(Context& context, const Type* type, SourceLoc
 
 const Expression* default_initialize(Context& context, const Type* type, SourceLocation where) {
   if (type->is_array()) return fill_array(context, type, default_initialize(context, type->element, where), where);
-  return type->is_class() ? construct(context, *type->record, {}, true, where) : nullptr;
+  return type->is_class() ? construct(context, *type->record, {}, /*allows_explicit=*/true, where) : nullptr;
 }
 
 const Expression* build_construction(Context& context, Class& record, Function& constructor, Expressions arguments,

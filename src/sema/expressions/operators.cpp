@@ -160,7 +160,7 @@ class OperatorCall {
     }
     if (const Function* conversion =
             record && record->is_closure ? closure_conversion(context_, *record, nullptr) : nullptr)
-      add(conversion->result_type(), false);
+      add(conversion->result_type(), /*is_lvalue=*/false);
     return forms;
   }
 
@@ -193,7 +193,7 @@ class OperatorCall {
           candidates_.add_built_in({parameters, operands_.size()}, operands_);
         continue;
       }
-      for (const Type* right : forms_of(*operands_[1], false)) {
+      for (const Type* right : forms_of(*operands_[1], /*as_lvalue=*/false)) {
         if (!is_valid(left, right)) continue;
         const bool compares_enumerations =
             left == right && left->is_enumeration() && (op_ == spaceship || is_comparison(operator_of(op_)));
@@ -251,7 +251,8 @@ const Expression* apply_unary(Context& context, TokenKind op, const Expression* 
     if (call.has_failed()) return no_operator(call, outcome);
     operand = call.operand(0);
   }
-  if (op == plus_plus || op == minus_minus) return built_in_increment(context, op, operand, false, where->location);
+  if (op == plus_plus || op == minus_minus)
+    return built_in_increment(context, op, operand, /*is_postfix=*/false, where->location);
   return (outcome == IfNoneFits::Throw ? built_in_unary : try_built_in_unary)(context, op, operand, where->location);
 }
 
@@ -260,11 +261,11 @@ const Expression* apply_postfix(Context& context, TokenKind op, const Expression
   if (may_overload(operand)) {
     const Expression* operands[] = {operand, make_integer(context, context.builtin(TypeKind::Int), 0, where->location)};
     OperatorCall call(context, op, operands, where);
-    if (const Expression* overloaded = call.resolve(true)) return overloaded;
+    if (const Expression* overloaded = call.resolve(/*is_postfix=*/true)) return overloaded;
     if (call.has_failed()) return no_operator(call, outcome);
     operand = call.operand(0);
   }
-  return built_in_increment(context, op, operand, true, where->location);
+  return built_in_increment(context, op, operand, /*is_postfix=*/true, where->location);
 }
 
 const Expression* apply_binary(Context& context, TokenKind op, const Expression* left, const Expression* right,
@@ -335,7 +336,7 @@ const Expression* check_arrow(Context& context, const Expression* operand, const
       throw Rejection(where->location, "member reference type '{}' is not a pointer; did you mean to use '.'?",
                       to_string(operand->type));
     }
-    operand = call_member_or_free(context, operand, query.name->text(), true);
+    operand = call_member_or_free(context, operand, query.name->text(), /*as_member=*/true);
   }
   operand = decay(context, operand);
   if (!operand->type->is_pointer())

@@ -260,13 +260,13 @@ const Candidate* Candidates::best_of(bool with_host) {
 }
 
 const Candidate* Candidates::best() {
-  const Candidate* best = best_of(true);
+  const Candidate* best = best_of(/*with_host=*/true);
   if (best && !(best->function && is_host_only(*best->function))) return best;
   // A program's own prototype of printf or sqrt must not hide the device's.
   const bool has_library_function = std::any_of(viable_.begin(), viable_.end(), [&](const Candidate& each) {
     return each.function && !is_host_only(*each.function) && context_.is_built_in(each.function->location);
   });
-  const Candidate* on_device = has_library_function ? best_of(false) : nullptr;
+  const Candidate* on_device = has_library_function ? best_of(/*with_host=*/false) : nullptr;
   return on_device ? on_device : best;
 }
 

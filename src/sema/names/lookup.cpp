@@ -86,7 +86,7 @@ void add_nominated(Context& context, Scope& scope, const Token* from, bool only_
 
 void search_with_inline_namespaces(Context& context, Scope& scope, const Query& query, Found& found) {
   Scopes scopes{&scope};
-  add_nominated(context, scope, query.from, true, scopes);
+  add_nominated(context, scope, query.from, /*only_inline=*/true, scopes);
   for (Scope* member : scopes) search_entries(context, *member, query, found);
 }
 
@@ -256,7 +256,7 @@ Found lookup_unqualified(Context& context, Scope* scope, const Query& query) {
   for (Scope* current = scope; current && found.empty(); current = current->parent) {
     const bool is_namespace = current->kind == ScopeKind::Namespace;
     if (is_namespace) load_library(context, query.name);
-    if (current->directives) add_nominated(context, *current, query.from, false, nominated);
+    if (current->directives) add_nominated(context, *current, query.from, /*only_inline=*/false, nominated);
     search_scope(context, scope, *current, query, found);
     // What a directive nominates appears in the innermost namespace that holds both it and the directive.
     for (Scope* other : nominated) {

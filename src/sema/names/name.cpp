@@ -110,7 +110,7 @@ class NameParser {
     if (!owner->is_dependent) {
       name_.qualifier = owner->record;
       name_.declarations = context_.arena.copy(look_up(Wanted::Anything).declarations);
-      return interpret(false);
+      return interpret(/*has_template_keyword=*/false);
     }
     name_.declarations = {};
     dependent_qualifier_ = owner;

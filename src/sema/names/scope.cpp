@@ -172,11 +172,11 @@ void add_directive(Context& context, Scope& scope, const Directive& directive) {
 }
 
 void index_unit(Context& context, std::span<const Token> tokens) {
-  context.tokens = skim::prepare_tokens(tokens, false, context.arena);
+  context.tokens = skim::prepare_tokens(tokens, /*is_library=*/false, context.arena);
   context.global = context.make_declaration<Namespace>(nullptr, {}, nullptr);
   Scope* scope = context.global->scope = make_scope(context, ScopeKind::Namespace, nullptr, context.global);
-  context.standard = open_namespace(context, *scope, context.names.intern("std"), nullptr, false);
-  index_namespace(context, *scope, context.tokens.data(), false, 0);
+  context.standard = open_namespace(context, *scope, context.names.intern("std"), nullptr, /*is_inline=*/false);
+  index_namespace(context, *scope, context.tokens.data(), /*has_c_linkage=*/false, 0);
 }
 
 void load_library(Context& context, const Identifier* name) {
@@ -185,7 +185,8 @@ void load_library(Context& context, const Identifier* name) {
   if (asked[name->index]) return;
   asked[name->index] = true;
   for (const TokenArray part : context.preprocessor.load_library_parts(name)) {
-    index_namespace(context, *context.global->scope, skim::prepare_tokens(part, true, context.arena).data(), false, 0);
+    index_namespace(context, *context.global->scope,
+                    skim::prepare_tokens(part, /*is_library=*/true, context.arena).data(), /*has_c_linkage=*/false, 0);
   }
 }
 

@@ -71,8 +71,8 @@ const Statement* parse_asm(Context& context) {
   assembly.text = parse_narrow_string(context);
   AsmParser parser(context);
   assembly.is_extended = parser.accept_colon();
-  assembly.outputs = parser.parse_operands(true);
-  if (parser.accept_colon()) assembly.inputs = parser.parse_operands(false);
+  assembly.outputs = parser.parse_operands(/*are_outputs=*/true);
+  if (parser.accept_colon()) assembly.inputs = parser.parse_operands(/*are_outputs=*/false);
   if (parser.accept_colon()) assembly.clobbers = parser.parse_clobbers();
   context.expect(right_paren);
   context.expect_semicolon("asm statement");

@@ -354,7 +354,8 @@ class StatementParser {
       const Expression* count = make_integer(context_, context_.types.difference_type(), range->type->count, where);
       return is_end ? built_in_binary(context_, plus, range, count, where) : range;
     }
-    if (range->type->is_enumeration()) return call_member_or_free(context_, range, is_end ? "end" : "begin", false);
+    if (range->type->is_enumeration())
+      return call_member_or_free(context_, range, is_end ? "end" : "begin", /*as_member=*/false);
     if (!range->type->is_class())
       throw Rejection(where, "invalid range expression of type '{}'", to_string(range->type));
     auto has_member = [&](std::string_view name) {
@@ -373,8 +374,8 @@ class StatementParser {
         hide(context_.types.rvalue_reference_to(deduced),
              context_.at(left_brace) ? parse_braced_list(context_) : parse_expression(context_), before);
     const Token* close = context_.expect(right_paren);
-    const Expression* position = hide(deduced, end_of_range(range, false), before);
-    const Expression* end = hide(deduced, end_of_range(range, true), before);
+    const Expression* position = hide(deduced, end_of_range(range, /*is_end=*/false), before);
+    const Expression* end = hide(deduced, end_of_range(range, /*is_end=*/true), before);
     loop.expression = to_condition(context_, check_binary(context_, exclaim_equal, position, end, separator));
     loop.step = discard(context_, check_unary(context_, plus_plus, position, separator));
 

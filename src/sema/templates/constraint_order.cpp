@@ -34,7 +34,9 @@ struct Operand {
   Scope* scope = nullptr;
 };
 
-Operand operand_at(const Token* first, Scope* scope) { return {first, end_of_constraint(first, true), scope}; }
+Operand operand_at(const Token* first, Scope* scope) {
+  return {first, end_of_constraint(first, /*is_clause=*/true), scope};
+}
 
 // Parsing may instantiate what a short circuit would have spared, so the tokens are tried first.
 bool are_same_operand(Context& context, const Operand& a, const Operand& b) {
@@ -100,7 +102,7 @@ class Normalizer {
                                         std::pair(constraints.trailing_clause, constraints.parameter_scope)}) {
       if (!clause) continue;
       const Detour detour(context_, clause, pattern_scope(context_, scope));
-      formula = both(formula, operands(clause, true), clause->location);
+      formula = both(formula, operands(clause, /*is_clause=*/true), clause->location);
     }
     return formula;
   }
@@ -109,7 +111,7 @@ class Normalizer {
   Formula type_constraint(const skim::TemplateParameter& parameter, const TemplateArgument& itself) {
     const Token* first = parameter.constraint;
     const Template* pattern = find_concept(context_, first, context_.scope);
-    const Token* end = end_of_constraint(first, true);
+    const Token* end = end_of_constraint(first, /*is_clause=*/true);
     if (!pattern) return atom(first, end);
     const TemplateArgument type = constrained_types(context_, parameter, itself).front();
     return application(*pattern, first, end, {{.value = type, .location = first->location}});
@@ -131,7 +133,7 @@ class Normalizer {
   Formula operand(const Token* first, const Token* end) {
     context_.token = first;
     const Nested nested(context_);
-    if (is_nested_constraint(first, end)) return operands(first + 1, false);
+    if (is_nested_constraint(first, end)) return operands(first + 1, /*is_clause=*/false);
     const Template* pattern = find_applied_concept(context_, first, end);
     return pattern ? application(*pattern, first, end, {}) : atom(first, end);
   }
@@ -157,7 +159,7 @@ class Normalizer {
     const Detour detour(context_, name,
                         bind_parameters(context_, source.header(), source.declarations[0].scope, *arguments));
     context_.scope->is_dependent = true;
-    return operands(source.item().declarator, false);
+    return operands(source.item().declarator, /*is_clause=*/false);
   }
 
   // Two are identical if they are one expression, and the parameters in it stand for the same ([temp.constr.atomic]).

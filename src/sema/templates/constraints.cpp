@@ -30,10 +30,10 @@ void parse_arguments_singly(Context& context, const Token* open, std::vector<Wri
   for (const Token* end = open; end->is_any_of(less, comma) && !end[1].is(greater);) {
     context.token = end + 1;
     context.peeked = nullptr;
-    end = end_of_element(context, context.token, true);
+    end = end_of_element(context, context.token, /*in_template_arguments=*/true);
     auto parse = [&] { written.push_back(parse_template_argument(context)); };
     if (names_invalid_argument(*context.scope, context.token, end) ||
-        substitution_failure([&] { parse_list_element(context, true, parse); }))
+        substitution_failure([&] { parse_list_element(context, /*in_template_arguments=*/true, parse); }))
       written.emplace_back();
   }
 }
@@ -73,7 +73,7 @@ bool satisfies_definition(Context& context, Template& pattern, TemplateArguments
     const Detour detour(context, nullptr,
                         bind_parameters(context, source.header(), source.declarations[0].scope, known.arguments));
     const uint32_t premature_before = context.premature_uses;
-    known.declaration = satisfies_operands(context, source.item().declarator, false) ? &pattern : nullptr;
+    known.declaration = satisfies_operands(context, source.item().declarator, /*is_clause=*/false) ? &pattern : nullptr;
     known.is_premature = context.premature_uses != premature_before;
   }
   return known.declaration != nullptr;
@@ -118,7 +118,7 @@ bool holds_one_atom(const Token* open) {
 bool satisfies_operand(Context& context, const Token* first, const Token* end) {
   context.token = first;
   const Nested nested(context);
-  if (is_nested_constraint(first, end)) return satisfies_operands(context, first + 1, false);
+  if (is_nested_constraint(first, end)) return satisfies_operands(context, first + 1, /*is_clause=*/false);
   Template* applied = find_applied_concept(context, first, end);
   if (!applied && names_invalid_argument(*context.scope, first, end)) return false;
   const Override testing(context.tests_validity, true);
@@ -147,11 +147,11 @@ bool satisfies_operands(Context& context, const Token* token, bool is_clause) {
 
 bool satisfies_clause(Context& context, const Token* clause, Scope* scope) {
   const Detour detour(context, clause, scope);
-  return satisfies_operands(context, clause, true);
+  return satisfies_operands(context, clause, /*is_clause=*/true);
 }
 
 bool meets_requirement(Context& context) {
-  if (context.accept(kw_requires)) return satisfies_operands(context, context.token, false);
+  if (context.accept(kw_requires)) return satisfies_operands(context, context.token, /*is_clause=*/false);
   if (context.at(kw_typename) && at_type_id(context)) return parse_type_id(context) != nullptr;
   if (!context.accept(left_brace)) return resolved(context, parse_expression(context)) != nullptr;
   Expression* operand = copy_of(context, *resolved(context, parse_expression(context)));
@@ -205,7 +205,7 @@ std::vector<TemplateArgument> constrained_types(Context& context, const skim::Te
   if (parameter.kind != skim::TemplateParameter::Kind::Value) return types;
   for (TemplateArgument& each : types) {
     const Type* type = each.type;
-    const Token* token = end_of_constraint(parameter.constraint, true);
+    const Token* token = end_of_constraint(parameter.constraint, /*is_clause=*/true);
     bool is_const = parameter.begin->is(kw_const);
     for (; token->is_any_of(kw_auto, kw_const, star, amp) && type; ++token) {
       is_const |= token->is(kw_const);
@@ -225,7 +225,7 @@ const Item* with_type_constraints(Context& context, const Item* item, Scope* sco
     if (parameter.kind != skim::TemplateParameter::Kind::Value || !first->is_any_of(identifier, colon_colon)) continue;
     if (!skim::skip_qualifier(first)->is(identifier) || !find_concept(context, first, scope)) continue;
     parameter.constraint = first;
-    if (!end_of_constraint(first, true)->is_any_of(kw_auto, kw_decltype))
+    if (!end_of_constraint(first, /*is_clause=*/true)->is_any_of(kw_auto, kw_decltype))
       parameter.kind = skim::TemplateParameter::Kind::Type;
   }
   Item* changed = context.arena.make<Item>(*item);

@@ -282,7 +282,7 @@ bool Deduction::match_call_argument(const Type* pattern, const Expression& argum
     referee = referee->unqualified;
   }
   const SmallVector<TemplateArgument, 4> before = deduced_;
-  if (match_type(referee, type, true)) return true;
+  if (match_type(referee, type, /*may_add_qualifiers=*/true)) return true;
   deduced_ = before;
   if (referee->is_pointer() && type->is_pointer()) {
     referee = referee->element;

@@ -293,8 +293,8 @@ bool is_more_specialized(Context& context, const Function& a, const Function& b,
   if (!is_at_least_as_specialized(context, of_a, b, of_b)) return false;
   if (!is_at_least_as_specialized(context, of_b, a, of_a)) return true;
   if (const int order = compare_references(of_a, of_b)) return order > 0;
-  const bool a_is_narrower = is_at_least_as_specialized(context, of_a, b, of_b, true);
-  if (a_is_narrower != is_at_least_as_specialized(context, of_b, a, of_a, true)) return a_is_narrower;
+  const bool a_is_narrower = is_at_least_as_specialized(context, of_a, b, of_b, /*is_strict=*/true);
+  if (a_is_narrower != is_at_least_as_specialized(context, of_b, a, of_a, /*is_strict=*/true)) return a_is_narrower;
   auto has_pack = [](const Function& function) {
     const std::span<const Type* const> parameters = function.primary->pattern->parameters;
     return !parameters.empty() && is_expansion(parameters.back());

@@ -211,8 +211,8 @@ bool is_more_specialized(Context& context, const Template& a, const Template& b)
   if (x.parameters().empty() != y.parameters().empty()) return x.parameters().empty();
   if (!is_at_least_as_specialized(context, a, b)) return false;
   if (!is_at_least_as_specialized(context, b, a)) return true;
-  const bool a_is_narrower = is_at_least_as_specialized(context, a, b, true);
-  if (a_is_narrower != is_at_least_as_specialized(context, b, a, true)) return a_is_narrower;
+  const bool a_is_narrower = is_at_least_as_specialized(context, a, b, /*is_strict=*/true);
+  if (a_is_narrower != is_at_least_as_specialized(context, b, a, /*is_strict=*/true)) return a_is_narrower;
   const Constraints of_a = constraints_of(context, a);
   const Constraints of_b = constraints_of(context, b);
   if (is_more_constrained(context, of_a, of_b)) return true;

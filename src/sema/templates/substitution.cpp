@@ -70,7 +70,7 @@ const Type* Substitution::unqualified_type(const Type& pattern) {
       replaced = replace_parameter(TemplateArgument::of_type(&pattern), pattern.index);
       break;
     case TypeKind::PackElement:
-      replaced = element_of(pattern.arguments, true);
+      replaced = element_of(pattern.arguments, /*holds_types=*/true);
       break;
     case TypeKind::Array:
       return array(pattern);
@@ -263,7 +263,7 @@ std::optional<TemplateArgument> Substitution::argument(const TemplateArgument& p
     case ArgumentKind::TemplateParameter:
       return replace_parameter(pattern, pattern.value);
     case ArgumentKind::PackElement:
-      return element_of(pattern.elements, false);
+      return element_of(pattern.elements, /*holds_types=*/false);
     case ArgumentKind::Pack: {
       ArgumentList elements;
       if (!append_all(pattern.elements, elements)) return std::nullopt;

@@ -95,7 +95,7 @@ TemplateArgument parameter_term(Context& context, const Declaration& parameter, 
   std::vector<TemplateArgument> elements;
   elements.reserve(pack.pack.size());
   for (const Variable* element : pack.pack) elements.push_back(term_for(*element, element->type));
-  return each_element_of(context, elements, false);
+  return each_element_of(context, elements, /*are_types=*/false);
 }
 
 const Term* make_unparsed(Context& context, const Token* first, const Token* end) {
