@@ -128,6 +128,7 @@ struct cudaMemLocation {
 };
 
 typedef const struct cudaArray* cudaArray_const_t;
+typedef const struct cudaMipmappedArray* cudaMipmappedArray_const_t;
 
 struct cudaMemcpy3DParms {
   cudaArray_t srcArray;
@@ -447,6 +448,9 @@ struct cudaResourceDesc {
     struct {
       cudaArray_t array;
     } array;
+    struct {
+      cudaMipmappedArray_t mipmap;
+    } mipmap;
     struct {
       void* devPtr;
       struct cudaChannelFormatDesc desc;

@@ -5,7 +5,7 @@
 #ifndef WAVECC_DEVICE_ABI_H
 #define WAVECC_DEVICE_ABI_H
 
-#define WAVECC_SERVICES_VERSION 2
+#define WAVECC_SERVICES_VERSION 3
 
 /* A code object that needs the services defines, with external C linkage,
        __device__ __wavecc_services_block* __wavecc_services;
@@ -28,6 +28,8 @@ struct __wavecc_services_alerts {
   unsigned int assertion_failed;
   unsigned int messages_dropped;
 };
+
+#define WAVECC_WIDE_LOCKS 4093 /* A prime, so that no stride crowds into a few of them. */
 
 /* There is one for each GPU, in its own memory. The ring is in coherent host memory. */
 struct __wavecc_services_block {
@@ -52,10 +54,20 @@ struct __wavecc_services_block {
   unsigned int is_cooperative; /* 1 while one runs. */
 
   struct __wavecc_services_alerts* alerts; /* From version 2 on. */
+
+  /* From version 3 on: WAVECC_WIDE_LOCKS words of device memory, each 0 unless an atomic of 16 bytes holds it. Code
+     objects that work on one address at once must choose the same word for it, so that choice is part of this format.
+   */
+  unsigned int* wide_locks;
 };
 
 /* A cudaTextureObject_t or cudaSurfaceObject_t is the device address of one of these, which never changes. Texel
-   (x, y, z) is at data + z * slice_pitch + y * row_pitch + x * channel_count * channel_bytes. */
+   (x, y, z) is at data + z * slice_pitch + y * row_pitch + x * channel_count * channel_bytes. From version 3 on, it
+   describes the level that is read when none is named. Whole descriptors of all levels follow it, from the finest, at
+   intervals of WAVECC_TEXTURE_LEVEL_STRIDE bytes. What is no mipmap has one level. */
+#define WAVECC_TEXTURE_LEVEL_STRIDE 256
+/* Levels of detail are counted in steps of this part of a level, as on NVIDIA's GPUs. */
+#define WAVECC_STEPS_PER_LEVEL 256
 struct __wavecc_texture {
   unsigned char* data;
   unsigned long long row_pitch;
@@ -70,6 +82,13 @@ struct __wavecc_texture {
   unsigned int has_normalized_coordinates;
   unsigned int reads_normalized_float;
   float border_color[4];
+
+  /* From version 3 on. */
+  unsigned int reported_size[3]; /* What PTX's txq or suq gives for .width, .height and .depth. */
+  unsigned int level_count;
+  unsigned int blends_levels;
+  int detail_bias;                    /* These three are in steps. */
+  int finest_detail, coarsest_detail; /* In that order, and within the levels that there are. */
 };
 
 #endif

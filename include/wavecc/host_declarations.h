@@ -108,12 +108,19 @@ __WAVECC_TEXEL_READ(tex2Dgather)
 __WAVECC_TEXEL_READ(tex1DLayered) __WAVECC_TEXEL_READ(tex2DLayered) __WAVECC_TEXEL_READ(surf1Dread)
 __WAVECC_TEXEL_READ(surf2Dread) __WAVECC_TEXEL_READ(surf3Dread) __WAVECC_TEXEL_READ(surf1DLayeredread)
 __WAVECC_TEXEL_READ(surf2DLayeredread) __WAVECC_TEXEL_READ(texCubemap) __WAVECC_TEXEL_READ(texCubemapLayered)
+__WAVECC_TEXEL_READ(surfCubemapread) __WAVECC_TEXEL_READ(surfCubemapLayeredread)
+#define __WAVECC_LEVEL_READS(name) __WAVECC_TEXEL_READ(name##Lod) __WAVECC_TEXEL_READ(name##Grad)
+__WAVECC_LEVEL_READS(tex1D) __WAVECC_LEVEL_READS(tex2D) __WAVECC_LEVEL_READS(tex3D) __WAVECC_LEVEL_READS(texCubemap)
+__WAVECC_LEVEL_READS(tex1DLayered) __WAVECC_LEVEL_READS(tex2DLayered) __WAVECC_LEVEL_READS(texCubemapLayered)
+#undef __WAVECC_LEVEL_READS
 #undef __WAVECC_TEXEL_READ
 template <class T> __WAVECC_ABSENT void surf1Dwrite(T, unsigned long long, ...);
 template <class T> __WAVECC_ABSENT void surf2Dwrite(T, unsigned long long, ...);
 template <class T> __WAVECC_ABSENT void surf3Dwrite(T, unsigned long long, ...);
 template <class T> __WAVECC_ABSENT void surf1DLayeredwrite(T, unsigned long long, ...);
 template <class T> __WAVECC_ABSENT void surf2DLayeredwrite(T, unsigned long long, ...);
+template <class T> __WAVECC_ABSENT void surfCubemapwrite(T, unsigned long long, ...);
+template <class T> __WAVECC_ABSENT void surfCubemapLayeredwrite(T, unsigned long long, ...);
 #undef __WAVECC_ABSENT
 // clang-format on
 

@@ -26,6 +26,7 @@ void remove_objects_of(Context& context) {
   Streams::remove_if([&](const Stream& stream) { return &stream.context() == &context; });
   Events::remove_if([&](const Event& event) { return &event.context() == &context; });
   Textures::remove_if([&](const Texture& texture) { return texture.context == &context; });
+  Mipmaps::remove_if([&](const Mipmap& mipmap) { return mipmap.levels.front()->memory.owner == &context; });
   Arrays::remove_if([&](const Array& array) { return array.memory.owner == &context; });
   registry().unload_all_from(context);
   runtime().memory().remove_all_of(context);

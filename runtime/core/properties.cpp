@@ -58,6 +58,7 @@ void describe_limits(const isa::Target& target, cudaDeviceProp& p) {
     sizes[0] = kMaxTextureWidth;
     sizes[1] = kMaxTextureHeight;
   }
+  p.maxTexture1DMipmap = p.maxTexture2DMipmap[0] = p.maxTexture2DMipmap[1] = kMaxMipmapSide;
   p.maxTexture2DLinear[2] = INT_MAX;
   p.maxTexture1DLayered[1] = p.maxTexture2DLayered[2] = kMaxTextureDepth;
   p.maxSurface1DLayered[1] = p.maxSurface2DLayered[2] = kMaxTextureDepth;
@@ -170,6 +171,9 @@ int attribute_of(const cudaDeviceProp& p, cudaDeviceAttr attribute) {
     ATTRIBUTE(MaxTexture2DLinearWidth, p.maxTexture2DLinear[0]);
     ATTRIBUTE(MaxTexture2DLinearHeight, p.maxTexture2DLinear[1]);
     ATTRIBUTE(MaxTexture2DLinearPitch, p.maxTexture2DLinear[2]);
+    ATTRIBUTE(MaxTexture2DMipmappedWidth, p.maxTexture2DMipmap[0]);
+    ATTRIBUTE(MaxTexture2DMipmappedHeight, p.maxTexture2DMipmap[1]);
+    ATTRIBUTE(MaxTexture1DMipmappedWidth, p.maxTexture1DMipmap);
     ATTRIBUTE(CanUse64BitStreamMemOps, 1);
     ATTRIBUTE(CanUseStreamWaitValueNor, 1);
     ATTRIBUTE(MemSyncDomainCount, 1);

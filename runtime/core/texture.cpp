@@ -1,5 +1,8 @@
 // Describes textures and surfaces to the device library.
 #include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <vector>
 
 #include "runtime/core/array.h"
 #include "runtime/core/runtime.h"
@@ -8,6 +11,11 @@
 
 namespace wavecc::core {
 namespace {
+
+enum class Use : uint8_t { Texture, Surface };
+
+// NVIDIA's GPUs take a larger bias for this one.
+constexpr float kLargestBias = 15;
 
 // `texels.width` is in texels.
 __wavecc_texture describe_memory(Place place, cudaExtent texels, const cudaChannelFormatDesc& format) {
@@ -29,19 +37,41 @@ __wavecc_texture describe_memory(Place place, cudaExtent texels, const cudaChann
   return texture;
 }
 
-__wavecc_texture describe_resource(const cudaResourceDesc& resource) {
+void report_size(cudaExtent size, __wavecc_texture& texture) {
+  texture.reported_size[0] = size.width;
+  texture.reported_size[1] = size.height;
+  texture.reported_size[2] = size.depth;
+}
+
+// What an H100's txq and suq give. The layers of a row count as its height.
+cudaExtent queried_size(const Array& array, Use use) {
+  const auto [width, height, depth] = array.extent;
+  if (height == 0 && array.is_layered()) return {width, depth, 0};
+  if (use == Use::Surface) return array.extent;
+  if (array.is_cubemap()) return {width, height, array.is_layered() ? depth / kCubeFaces : 0};
+  return {width, std::max<size_t>(height, 1), depth};
+}
+
+// One descriptor for each level.
+std::vector<__wavecc_texture> describe_resource(const cudaResourceDesc& resource, Use use) {
+  std::vector<__wavecc_texture> levels;
   if (resource.resType == cudaResourceTypeLinear) {
     const auto& [start, format, size] = resource.res.linear;
-    return describe_memory(place_at(start), {size / (channel_count(format) * format.x / 8), 1, 1}, format);
-  }
-  if (resource.resType == cudaResourceTypePitch2D) {
+    const size_t width = size / (channel_count(format) * format.x / 8);
+    report_size({width, 0, 0}, levels.emplace_back(describe_memory(place_at(start), {width, 1, 1}, format)));
+  } else if (resource.resType == cudaResourceTypePitch2D) {
     const auto& [start, format, width, height, pitch] = resource.res.pitch2D;
-    return describe_memory(place_at(start, pitch), {width, height, 1}, format);
+    report_size({width, height, 0},
+                levels.emplace_back(describe_memory(place_at(start, pitch), {width, height, 1}, format)));
+  } else {
+    for (const std::shared_ptr<Array>& array : arrays_of(resource)) {
+      const cudaExtent box = array->box();
+      levels.push_back(
+          describe_memory(array->place_of({}, box), {array->extent.width, box.height, box.depth}, array->format));
+      report_size(queried_size(*array, use), levels.back());
+    }
   }
-  require(resource.resType == cudaResourceTypeArray, cudaErrorNotSupported);
-  const std::shared_ptr<Array> array = Arrays::get(resource.res.array.array);
-  const cudaExtent box = array->box();
-  return describe_memory(array->place_of({}, box), {array->extent.width, box.height, box.depth}, array->format);
+  return levels;
 }
 
 void describe_sampling(const cudaTextureDesc& sampling, bool is_linear_memory, __wavecc_texture& texture) {
@@ -64,22 +94,67 @@ void describe_sampling(const cudaTextureDesc& sampling, bool is_linear_memory, _
   std::copy_n(sampling.borderColor, 4, texture.border_color);
 }
 
-}  // namespace
+// Cut short, as on NVIDIA's GPUs.
+int in_steps(float level, float least, float greatest) {
+  return std::isnan(level) ? 0 : static_cast<int>(std::clamp(level, least, greatest) * WAVECC_STEPS_PER_LEVEL);
+}
 
-uint64_t create_texture(const cudaResourceDesc& resource, const cudaTextureDesc& sampling) {
+// A mipmap's coordinates are normalised whatever the program asks for, though it then has no wrap or mirror.
+void describe_levels(const cudaTextureDesc& sampling, __wavecc_texture& texture) {
+  const auto last_level = static_cast<float>(texture.level_count - 1);
+  texture.has_normalized_coordinates = 1;
+  texture.blends_levels = sampling.mipmapFilterMode == cudaFilterModeLinear &&
+                          (texture.channel_kind == cudaChannelFormatKindFloat || texture.reads_normalized_float);
+  texture.detail_bias = in_steps(sampling.mipmapLevelBias, -kLargestBias, kLargestBias);
+  texture.finest_detail = in_steps(sampling.minMipmapLevelClamp, 0, last_level);
+  texture.coarsest_detail = std::max(texture.finest_detail, in_steps(sampling.maxMipmapLevelClamp, 0, last_level));
+}
+
+// A read that names no level obeys the lower clamp. Where that lies between two levels that are blended, the read must
+// fault: any test for this case in the kernel would slow every texture by a fifth or more.
+__wavecc_texture describe_unnamed_level(const std::vector<__wavecc_texture>& levels) {
+  const int detail = levels.front().finest_detail;
+  __wavecc_texture texture = levels[(detail + WAVECC_STEPS_PER_LEVEL / 2) / WAVECC_STEPS_PER_LEVEL];
+  if (texture.blends_levels != 0 && detail % WAVECC_STEPS_PER_LEVEL != 0) {
+    texture.data = nullptr;
+    texture.row_pitch = texture.slice_pitch = 0;
+  }
+  return texture;
+}
+
+uint64_t create_object(const cudaResourceDesc& resource, const cudaTextureDesc& sampling, Use use) {
+  static_assert(sizeof(__wavecc_texture) <= WAVECC_TEXTURE_LEVEL_STRIDE);
   Context& context = current_context();
-  __wavecc_texture descriptor = describe_resource(resource);
-  describe_sampling(sampling, resource.resType == cudaResourceTypeLinear, descriptor);
-  const Block block = context.pool().allocate(Pool::kAlignment);
-  static_assert(sizeof descriptor <= Pool::kAlignment);
-  runtime().platform().copy(block.get(), &descriptor, sizeof descriptor);
+  std::vector<__wavecc_texture> levels = describe_resource(resource, use);
+  for (__wavecc_texture& level : levels) {
+    level.level_count = levels.size();
+    describe_sampling(sampling, resource.resType == cudaResourceTypeLinear, level);
+    if (resource.resType == cudaResourceTypeMipmappedArray) describe_levels(sampling, level);
+  }
+  levels.insert(levels.begin(), describe_unnamed_level(levels));
+  std::vector<std::byte> bytes(levels.size() * WAVECC_TEXTURE_LEVEL_STRIDE);
+  for (size_t index = 0; index < levels.size(); ++index)
+    std::memcpy(&bytes[index * WAVECC_TEXTURE_LEVEL_STRIDE], &levels[index], sizeof(__wavecc_texture));
+  const Block block = context.pool().allocate(bytes.size());
+  runtime().platform().copy(block.get(), bytes.data(), bytes.size());
   Textures::add_as(block.get(), std::make_shared<Texture>(Texture{&context, resource, sampling, block}));
   return reinterpret_cast<uintptr_t>(block.get());
 }
 
+}  // namespace
+
+uint64_t create_texture(const cudaResourceDesc& resource, const cudaTextureDesc& sampling) {
+  const bool has_arrays =
+      resource.resType == cudaResourceTypeArray || resource.resType == cudaResourceTypeMipmappedArray;
+  // A filter here never leaves its face of the cube.
+  if (has_arrays && sampling.seamlessCubemap != 0)
+    require(!arrays_of(resource).front()->is_cubemap(), cudaErrorNotSupported);
+  return create_object(resource, sampling, Use::Texture);
+}
+
 uint64_t create_surface(const cudaResourceDesc& resource) {
   require(resource.resType == cudaResourceTypeArray);
-  return create_texture(resource, {});
+  return create_object(resource, {}, Use::Surface);
 }
 
 std::shared_ptr<Texture> find_texture(uint64_t object) { return Textures::get(reinterpret_cast<const void*>(object)); }

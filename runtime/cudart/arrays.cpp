@@ -46,6 +46,22 @@ cudaError_t cudaMallocArray(cudaArray_t* array, const cudaChannelFormatDesc* for
 
 cudaError_t cudaFreeArray(cudaArray_t array) { return array == nullptr ? cudaSuccess : call(destroy_array, array); }
 
+cudaError_t cudaMallocMipmappedArray(cudaMipmappedArray_t* handle, const cudaChannelFormatDesc* format,
+                                     cudaExtent extent, unsigned levels, unsigned flags) {
+  return call([&] {
+    require(handle != nullptr);
+    Mipmaps::add(handle, create_mipmap(deref(format), extent, flags, levels));
+  });
+}
+
+cudaError_t cudaGetMipmappedArrayLevel(cudaArray_t* array, cudaMipmappedArray_const_t mipmap, unsigned level) {
+  return answer(array, level_of, mipmap, level);
+}
+
+cudaError_t cudaFreeMipmappedArray(cudaMipmappedArray_t mipmap) {
+  return mipmap == nullptr ? cudaSuccess : call(destroy_mipmap, mipmap);
+}
+
 cudaError_t cudaArrayGetInfo(cudaChannelFormatDesc* format, cudaExtent* extent, unsigned* flags, cudaArray_t handle) {
   return call([&] {
     const std::shared_ptr<Array> array = Arrays::get(handle);

@@ -48,6 +48,8 @@ cudaResourceDesc translate(const CUDA_RESOURCE_DESC& given) {
   } else if (given.resType == CU_RESOURCE_TYPE_PITCH2D) {
     const auto& [start, format, count, width, height, pitch] = given.res.pitch2D;
     resource.res.pitch2D = {pointer_at(start), channels_of(format, count), width, height, pitch};
+  } else if (given.resType == CU_RESOURCE_TYPE_MIPMAPPED_ARRAY) {
+    resource.res.mipmap.mipmap = as<cudaMipmappedArray_t>(given.res.mipmap.hMipmappedArray);
   } else {
     resource.res.array.array = as<cudaArray_t>(given.res.array.hArray);
   }
@@ -63,6 +65,8 @@ CUDA_RESOURCE_DESC resource_of(uint64_t object) {
   } else if (kept.resType == cudaResourceTypePitch2D) {
     const auto& [start, channels, width, height, pitch] = kept.res.pitch2D;
     resource.res.pitch2D = {address_of(start), format_of(channels), channel_count(channels), width, height, pitch};
+  } else if (kept.resType == cudaResourceTypeMipmappedArray) {
+    resource.res.mipmap.hMipmappedArray = as<CUmipmappedArray>(kept.res.mipmap.mipmap);
   } else {
     resource.res.array.hArray = as<CUarray>(kept.res.array.array);
   }
@@ -72,7 +76,7 @@ CUDA_RESOURCE_DESC resource_of(uint64_t object) {
 int channel_bits(const cudaResourceDesc& resource) {
   if (resource.resType == cudaResourceTypeLinear) return resource.res.linear.desc.x;
   if (resource.resType == cudaResourceTypePitch2D) return resource.res.pitch2D.desc.x;
-  return Arrays::get(resource.res.array.array)->format.x;
+  return arrays_of(resource).front()->format.x;
 }
 
 // Here narrow integers are read as floats unless a flag says otherwise.
@@ -85,6 +89,13 @@ cudaTextureDesc translate(const CUDA_TEXTURE_DESC& given, int channel_bits) {
     sampling.readMode = cudaReadModeNormalizedFloat;
   sampling.normalizedCoords = (given.flags & CU_TRSF_NORMALIZED_COORDINATES) != 0;
   sampling.sRGB = (given.flags & CU_TRSF_SRGB) != 0;
+  sampling.disableTrilinearOptimization = (given.flags & CU_TRSF_DISABLE_TRILINEAR_OPTIMIZATION) != 0;
+  sampling.seamlessCubemap = (given.flags & CU_TRSF_SEAMLESS_CUBEMAP) != 0;
+  sampling.maxAnisotropy = given.maxAnisotropy;
+  sampling.mipmapFilterMode = as<cudaTextureFilterMode>(given.mipmapFilterMode);
+  sampling.mipmapLevelBias = given.mipmapLevelBias;
+  sampling.minMipmapLevelClamp = given.minMipmapLevelClamp;
+  sampling.maxMipmapLevelClamp = given.maxMipmapLevelClamp;
   std::copy_n(given.borderColor, 4, sampling.borderColor);
   return sampling;
 }
@@ -96,6 +107,13 @@ CUDA_TEXTURE_DESC sampling_of(uint64_t object) {
   sampling.filterMode = as<CUfilter_mode>(kept.filterMode);
   if (kept.readMode == cudaReadModeElementType) sampling.flags |= CU_TRSF_READ_AS_INTEGER;
   if (kept.normalizedCoords != 0) sampling.flags |= CU_TRSF_NORMALIZED_COORDINATES;
+  if (kept.disableTrilinearOptimization != 0) sampling.flags |= CU_TRSF_DISABLE_TRILINEAR_OPTIMIZATION;
+  if (kept.seamlessCubemap != 0) sampling.flags |= CU_TRSF_SEAMLESS_CUBEMAP;
+  sampling.maxAnisotropy = kept.maxAnisotropy;
+  sampling.mipmapFilterMode = as<CUfilter_mode>(kept.mipmapFilterMode);
+  sampling.mipmapLevelBias = kept.mipmapLevelBias;
+  sampling.minMipmapLevelClamp = kept.minMipmapLevelClamp;
+  sampling.maxMipmapLevelClamp = kept.maxMipmapLevelClamp;
   std::copy_n(kept.borderColor, 4, sampling.borderColor);
   return sampling;
 }
@@ -135,6 +153,20 @@ CUresult cuArrayGetDescriptor_v2(CUDA_ARRAY_DESCRIPTOR* shape, CUarray array) {
 }
 
 CUresult cuArrayDestroy(CUarray array) { return call(destroy_array, array); }
+
+CUresult cuMipmappedArrayCreate(CUmipmappedArray* mipmap, const CUDA_ARRAY3D_DESCRIPTOR* shape, unsigned levels) {
+  return call([&] {
+    require(mipmap != nullptr);
+    const auto& [width, height, depth, format, count, flags] = deref(shape);
+    Mipmaps::add(mipmap, create_mipmap(channels_of(format, count), {width, height, depth}, flags, levels));
+  });
+}
+
+CUresult cuMipmappedArrayGetLevel(CUarray* array, CUmipmappedArray mipmap, unsigned level) {
+  return answer(as<cudaArray_t*>(array), level_of, mipmap, level);
+}
+
+CUresult cuMipmappedArrayDestroy(CUmipmappedArray mipmap) { return call(destroy_mipmap, mipmap); }
 
 CUresult cuTexObjectCreate(CUtexObject* texture, const CUDA_RESOURCE_DESC* given, const CUDA_TEXTURE_DESC* sampling,
                            const CUDA_RESOURCE_VIEW_DESC* view) {

@@ -1,5 +1,6 @@
 // provides: __wavecc_surface_element surf1DLayeredread surf1DLayeredwrite surf1Dread surf1Dwrite surf2DLayeredread
-// provides: surf2DLayeredwrite surf2Dread surf2Dwrite surf3Dread surf3Dwrite
+// provides: surf2DLayeredwrite surf2Dread surf2Dwrite surf3Dread surf3Dwrite surfCubemapLayeredread
+// provides: surfCubemapLayeredwrite surfCubemapread surfCubemapwrite
 // Surface objects. Layers lie along z.
 #include "../read_into.h"
 
@@ -41,5 +42,7 @@ __WAVECC_SURFACE(surf1D, (int x), 0, 0)
 __WAVECC_SURFACE(surf2D, (int x, int y), y, 0)
 __WAVECC_SURFACE(surf1DLayered, (int x, int layer), 0, layer)
 __WAVECC_SURFACE(surf2DLayered, (int x, int y, int layer), y, layer)
+__WAVECC_SURFACE(surfCubemap, (int x, int y, int face), y, face)
+__WAVECC_SURFACE(surfCubemapLayered, (int x, int y, int face), y, face)
 __WAVECC_READ_INTO(surf3Dread)
 // clang-format on

@@ -1,5 +1,5 @@
-// provides: __wavecc_gather __wavecc_sampler tex1D tex1DLayered tex1Dfetch tex2D tex2DLayered tex2Dgather tex3D
-// provides: texCubemap texCubemapLayered
+// provides: __wavecc_cube_place __wavecc_gather __wavecc_longest_axis __wavecc_sampler tex1D tex1DLayered tex1Dfetch
+// provides: tex2D tex2DLayered tex2Dgather tex3D texCubemap texCubemapLayered
 // Texture objects, sampled in software from the descriptors of device_abi.h.
 #include "../read_into.h"
 
@@ -31,6 +31,12 @@ struct __wavecc_sampler {
   int offsets[3] = {};  // in texels, which only PTX can give
 
   __device__ explicit __wavecc_sampler(unsigned long long object) : texture(*(const __wavecc_texture*)object) {}
+
+  __device__ __wavecc_sampler at_level(unsigned level) const {
+    __wavecc_sampler other((unsigned long long)&texture + (level + 1) * __wavecc_level_stride);
+    for (int axis = 0; axis < 3; ++axis) other.offsets[axis] = offsets[axis];
+    return other;
+  }
 
   __device__ Channel decode(const unsigned char* address) const {
     const unsigned bytes = texture.channel_bytes;
@@ -75,7 +81,7 @@ struct __wavecc_sampler {
 
   // Point sampling is the filter with one corner. As on NVIDIA's hardware, weights have eight fractional bits.
   template <int kAxes>
-  __device__ T sample(const float (&coordinates)[kAxes], unsigned slice) const {
+  __device__ Texel filter(const float (&coordinates)[kAxes], unsigned slice) const {
     const bool filters = kIsFloat && texture.is_linear_filter;
     Texel sum = {};
 #pragma unroll 1
@@ -90,11 +96,36 @@ struct __wavecc_sampler {
         weight *= step != 0.0f ? fraction : 1.0f - fraction;
       }
       const Texel texel = fetch(place[0], place[1], place[2]);
-      if (!filters) return __builtin_bit_cast(T, texel);
+      if (!filters) return texel;
+#pragma unroll
+      for (int index = 0; index < kCount; ++index) sum.channels[index] += weight * texel.channels[index];
+    }
+    return sum;
+  }
+
+  // `detail` is a level of a mipmap, in steps.
+  template <int kAxes>
+  __device__ T sample(const float (&coordinates)[kAxes], unsigned slice, int detail) const {
+    constexpr unsigned kSteps = __wavecc_steps_per_level;
+    const bool blends = kIsFloat && texture.blends_levels;
+    const unsigned clamped = max(min(detail, texture.coarsest_detail), texture.finest_detail);
+    const unsigned first = (blends ? clamped : clamped + kSteps / 2) / kSteps, part = blends ? clamped % kSteps : 0;
+    Texel sum = {};
+#pragma unroll 1
+    for (unsigned level = first; level <= first + 1; ++level) {
+      const Texel texel = at_level(level).filter(coordinates, slice);
+      if (part == 0) return __builtin_bit_cast(T, texel);
+      const float weight = (level == first ? kSteps - part : part) * (1.0f / kSteps);
 #pragma unroll
       for (int index = 0; index < kCount; ++index) sum.channels[index] += weight * texel.channels[index];
     }
     return __builtin_bit_cast(T, sum);
+  }
+
+  // The object's own descriptor is of the level to read when none is named.
+  template <int kAxes>
+  __device__ T sample(const float (&coordinates)[kAxes], unsigned slice) const {
+    return __builtin_bit_cast(T, filter(coordinates, slice));
   }
 };
 
@@ -120,9 +151,11 @@ __device__ T tex3D(unsigned long long object, float x, float y, float z) {
   return __wavecc_sampler<T>(object).sample(coordinates, 0);
 }
 
-// One channel of each of the four texels that linear filtering would mix, anticlockwise from the lower left.
+// One channel of each of the four texels that linear filtering would mix, anticlockwise from the lower left. They
+// are of the finest level, whatever the clamps.
 template <class T>
-__device__ T __wavecc_gather(const __wavecc_sampler<T>& sampler, float x, float y, unsigned slice, int channel) {
+__device__ T __wavecc_gather(const __wavecc_sampler<T>& whole, float x, float y, unsigned slice, int channel) {
+  const __wavecc_sampler<T> sampler = whole.at_level(0);
   const float left = floorf(sampler.in_texels(0, x) - 0.5f), top = floorf(sampler.in_texels(1, y) - 0.5f);
   const auto at = [&](float across, float down) {
     return sampler.fetch(sampler.addressed(0, left + across), sampler.addressed(1, top + down), slice)
@@ -135,16 +168,32 @@ __device__ T tex2Dgather(unsigned long long object, float x, float y, int channe
   return __wavecc_gather(__wavecc_sampler<T>(object), x, y, 0, channel);
 }
 
-// The direction's longest axis picks one of six layers: +x, -x, +y, -y, +z, -z. The others place it on that face.
+// A direction's longest axis picks one of six faces: +x, -x, +y, -y, +z, -z. The others place it on that face.
+__device__ inline int __wavecc_longest_axis(float x, float y, float z) {
+  return fabsf(x) > fmaxf(fabsf(y), fabsf(z)) ? 0 : fabsf(y) > fabsf(z) ? 1 : 2;
+}
+
+struct __wavecc_cube_place {
+  float coordinates[2];
+  unsigned slice;
+
+  __device__ __wavecc_cube_place(const __wavecc_texture& texture, float x, float y, float z, int layer) {
+    constexpr int kFaces = 6;
+    const int axis = __wavecc_longest_axis(x, y, z), last_layer = (int)(texture.extent[2] / kFaces) - 1;
+    const float major = axis == 0 ? x : axis == 1 ? y : z, sign = major < 0.0f ? -1.0f : 1.0f;
+    const float across = axis == 0 ? -sign * z : axis == 1 ? x : sign * x, down = axis == 1 ? sign * z : -y;
+    const float half_side = texture.has_normalized_coordinates ? 0.5f : 0.5f * texture.extent[0];
+    coordinates[0] = (across / fabsf(major) + 1.0f) * half_side;
+    coordinates[1] = (down / fabsf(major) + 1.0f) * half_side;
+    slice = kFaces * max(min(layer, last_layer), 0) + 2 * axis + (major < 0.0f);
+  }
+};
+
 template <class T>
 __device__ T texCubemapLayered(unsigned long long object, float x, float y, float z, int layer) {
-  const int axis = fabsf(x) > fmaxf(fabsf(y), fabsf(z)) ? 0 : fabsf(y) > fabsf(z) ? 1 : 2;
-  const float major = axis == 0 ? x : axis == 1 ? y : z, sign = major < 0.0f ? -1.0f : 1.0f;
-  const float across = axis == 0 ? -sign * z : axis == 1 ? x : sign * x, down = axis == 1 ? sign * z : -y;
-  const __wavecc_texture& texture = *(const __wavecc_texture*)object;
-  const float half_side = texture.has_normalized_coordinates ? 0.5f : 0.5f * texture.extent[0];
-  return tex2DLayered<T>(object, (across / fabsf(major) + 1.0f) * half_side, (down / fabsf(major) + 1.0f) * half_side,
-                         6 * layer + 2 * axis + (major < 0.0f));
+  const __wavecc_sampler<T> sampler(object);
+  const __wavecc_cube_place place(sampler.texture, x, y, z, layer);
+  return sampler.sample(place.coordinates, place.slice);
 }
 
 // clang-format off

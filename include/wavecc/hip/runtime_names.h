@@ -459,6 +459,7 @@ typedef enum cudaUserObjectRetainFlags cudaUserObjectRetainFlags;
 #define hipFreeArray cudaFreeArray
 #define hipFreeAsync cudaFreeAsync
 #define hipFreeHost cudaFreeHost
+#define hipFreeMipmappedArray cudaFreeMipmappedArray
 #define hipFuncAttribute cudaFuncAttribute
 #define hipFuncAttributeMaxDynamicSharedMemorySize cudaFuncAttributeMaxDynamicSharedMemorySize
 #define hipFuncAttributeNonPortableClusterSizeAllowed cudaFuncAttributeNonPortableClusterSizeAllowed
@@ -483,6 +484,7 @@ typedef enum cudaUserObjectRetainFlags cudaUserObjectRetainFlags;
 #define hipGetErrorString cudaGetErrorString
 #define hipGetFuncBySymbol cudaGetFuncBySymbol
 #define hipGetLastError cudaGetLastError
+#define hipGetMipmappedArrayLevel cudaGetMipmappedArrayLevel
 #define hipGetSurfaceObjectResourceDesc cudaGetSurfaceObjectResourceDesc
 #define hipGetSymbolAddress cudaGetSymbolAddress
 #define hipGetSymbolSize cudaGetSymbolSize
@@ -646,6 +648,7 @@ typedef enum cudaUserObjectRetainFlags cudaUserObjectRetainFlags;
 #define hipMallocFromPoolAsync cudaMallocFromPoolAsync
 #define hipMallocHost cudaMallocHost
 #define hipMallocManaged cudaMallocManaged
+#define hipMallocMipmappedArray cudaMallocMipmappedArray
 #define hipMallocPitch cudaMallocPitch
 #define hipMemAccessDesc cudaMemAccessDesc
 #define hipMemAccessFlags cudaMemAccessFlags
@@ -739,6 +742,8 @@ typedef enum cudaUserObjectRetainFlags cudaUserObjectRetainFlags;
 #define hipMemset3DAsync cudaMemset3DAsync
 #define hipMemsetAsync cudaMemsetAsync
 #define hipMemsetParams cudaMemsetParams
+#define hipMipmappedArray_const_t cudaMipmappedArray_const_t
+#define hipMipmappedArray_t cudaMipmappedArray_t
 #define hipOccupancyAvailableDynamicSMemPerBlock cudaOccupancyAvailableDynamicSMemPerBlock
 #define hipOccupancyDefault 0x00
 #define hipOccupancyDisableCachingOverride 0x01
