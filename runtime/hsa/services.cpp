@@ -16,6 +16,7 @@ namespace wavecc::hsa {
 namespace {
 
 constexpr size_t kGridBarrierBytes = 16 * sizeof(uint32_t);
+constexpr size_t kWideLockBytes = WAVECC_WIDE_LOCKS * sizeof(uint32_t);
 // CUDA's buffer holds only the arguments, and ours the format too.
 constexpr size_t kRingBytesPerPrintfByte = 8;
 
@@ -41,6 +42,9 @@ __wavecc_services_block* Services::block() {
     copy_.version = WAVECC_SERVICES_VERSION;
     grid_barrier_ = device_.allocate(kGridBarrierBytes);
     copy_.grid_barrier = reinterpret_cast<unsigned*>(grid_barrier_.get());
+    wide_locks_ = device_.allocate(kWideLockBytes);
+    device_.platform().fill(wide_locks_.get(), 0, kWideLockBytes);
+    copy_.wide_locks = reinterpret_cast<unsigned*>(wide_locks_.get());
     allocate_heap();
     Buffer block = device_.allocate(sizeof copy_);
     device_.platform().copy(block.get(), &copy_, sizeof copy_);
@@ -104,7 +108,7 @@ void Services::set_limits(Limits limits) {
 void Services::reset() {
   const std::lock_guard lock(mutex_);
   limits_ = {};
-  for (Buffer* buffer : {&block_, &heap_, &grid_barrier_, &shared_pool_}) buffer->reset();
+  for (Buffer* buffer : {&block_, &heap_, &grid_barrier_, &wide_locks_, &shared_pool_}) buffer->reset();
   const std::lock_guard ring_lock(ring_mutex_);
   messages_.reset();
   alerts_.reset();

@@ -63,6 +63,7 @@ class Services {
   Buffer messages_;
   Buffer heap_;
   Buffer grid_barrier_;
+  Buffer wide_locks_;
   Buffer shared_pool_;
   std::set<std::string> pool_users_;
 };

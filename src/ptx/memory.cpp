@@ -183,7 +183,28 @@ Value update_halves(Emitter& ir, DataType type, Address address, std::span<const
   return old;
 }
 
+// Only each element's sum is atomic (PTX ISA, "atom"), so sm_90's vectors need nothing that AMD's GPUs lack.
+void add_vector(Instruction& in, unsigned count) {
+  Emitter& ir = in.ir();
+  in.require("add");
+  const DataType type = in.take_type("f32");
+  const Space space = in.take_space();
+  if (space != Space::Global && space != Space::Generic) in.fail("works on vectors only in global memory");
+  const size_t first = in.opcode() == "atom" ? 1 : 0;
+  const Address address = in.read_address(first, space);
+  std::vector<Value> values = in.read_vector(first + 1, count, type);
+  if (take_cache_hints(in)) in.operand(first + 2);
+  const Ordering ordering = take_ordering(in);
+  const ir::Access access = {.alignment = type.bytes(), .space = address.space, .flags = ordering.flags};
+  for (unsigned index = 0; index < count; ++index) {
+    const Value element = ir.offset_by(address.value, int64_t{index} * type.bytes());
+    values[index] = ir.memory(Op::AtomicFloatAdd, type.held_as(), {element, values[index]}, access, ordering.scope);
+  }
+  if (first == 1) in.write_vector(values, type);
+}
+
 void atomic(Instruction& in) {
+  if (const unsigned count = in.take_vector_size(); count > 1) return add_vector(in, count);
   Emitter& ir = in.ir();
   const AtomicForm* form = std::ranges::find_if(kAtomicForms, [&](const AtomicForm& row) { return in.take(row.name); });
   if (form == std::end(kAtomicForms)) in.fail_unsupported();
