@@ -347,6 +347,8 @@ CUresult cuGraphAddMemAllocNode(__WAVECC_NEW_NODE, CUDA_MEM_ALLOC_NODE_PARAMS* a
 CUresult cuGraphAddMemFreeNode(__WAVECC_NEW_NODE, CUdeviceptr pointer);
 CUresult cuGraphAddNode(__WAVECC_NEW_NODE, CUgraphNodeParams* parameters);
 #undef __WAVECC_NEW_NODE
+CUresult cuGraphConditionalHandleCreate(CUgraphConditionalHandle* handle, CUgraph graph, CUcontext context,
+                                        unsigned valueAtLaunch, unsigned flags);
 CUresult cuGraphAddNode_v2(CUgraphNode* node, CUgraph graph, const CUgraphNode* dependencies,
                            const CUgraphEdgeData* edges, size_t count, CUgraphNodeParams* parameters);
 CUresult cuGraphDestroyNode(CUgraphNode node);

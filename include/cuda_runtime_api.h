@@ -217,6 +217,13 @@ cudaError_t cudaGraphAddEventRecordNode(__WAVECC_NEW_NODE, cudaEvent_t event);
 cudaError_t cudaGraphAddEventWaitNode(__WAVECC_NEW_NODE, cudaEvent_t event);
 cudaError_t __wavecc_cudaGraphAddMemAllocNode(__WAVECC_NEW_NODE, struct cudaMemAllocNodeParams* allocation);
 cudaError_t cudaGraphAddMemFreeNode(__WAVECC_NEW_NODE, void* pointer);
+cudaError_t cudaGraphAddNode(__WAVECC_NEW_NODE, struct cudaGraphNodeParams* parameters);
+cudaError_t cudaGraphAddNode_v2(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* dependencies,
+                                const cudaGraphEdgeData* edges, size_t count, struct cudaGraphNodeParams* parameters);
+cudaError_t cudaGraphNodeSetParams(cudaGraphNode_t node, struct cudaGraphNodeParams* parameters);
+cudaError_t cudaGraphConditionalHandleCreate(cudaGraphConditionalHandle* handle, cudaGraph_t graph,
+                                             unsigned valueAtLaunch __WAVECC_DEFAULT(0),
+                                             unsigned flags __WAVECC_DEFAULT(0));
 cudaError_t cudaGraphDestroyNode(cudaGraphNode_t node);
 cudaError_t cudaGraphAddDependencies(cudaGraph_t graph, const cudaGraphNode_t* from, const cudaGraphNode_t* to,
                                      size_t count);
@@ -264,6 +271,8 @@ cudaError_t cudaGraphExecDestroy(cudaGraphExec_t exec);
 cudaError_t cudaGraphUpload(cudaGraphExec_t exec, cudaStream_t stream);
 cudaError_t cudaGraphLaunch(cudaGraphExec_t exec, cudaStream_t stream);
 cudaError_t cudaGraphExecUpdate(cudaGraphExec_t exec, cudaGraph_t graph, cudaGraphExecUpdateResultInfo* info);
+cudaError_t cudaGraphExecNodeSetParams(cudaGraphExec_t exec, cudaGraphNode_t node,
+                                       struct cudaGraphNodeParams* parameters);
 cudaError_t cudaGraphExecKernelNodeSetParams(cudaGraphExec_t exec, cudaGraphNode_t node,
                                              const struct cudaKernelNodeParams* launch);
 cudaError_t cudaGraphExecMemcpyNodeSetParams(cudaGraphExec_t exec, cudaGraphNode_t node,

@@ -7,6 +7,7 @@ typedef struct CUgraph_st* CUgraph;
 typedef struct CUgraphNode_st* CUgraphNode;
 typedef struct CUgraphExec_st* CUgraphExec;
 typedef struct CUuserObject_st* CUuserObject;
+typedef cuuint64_t CUgraphConditionalHandle;
 
 typedef enum CUstreamCaptureMode_enum {
   CU_STREAM_CAPTURE_MODE_GLOBAL,
@@ -35,7 +36,8 @@ typedef enum CUgraphNodeType_enum {
   CU_GRAPH_NODE_TYPE_WAIT_EVENT,
   CU_GRAPH_NODE_TYPE_EVENT_RECORD,
   CU_GRAPH_NODE_TYPE_MEM_ALLOC = 10,
-  CU_GRAPH_NODE_TYPE_MEM_FREE
+  CU_GRAPH_NODE_TYPE_MEM_FREE,
+  CU_GRAPH_NODE_TYPE_CONDITIONAL = 13
 } CUgraphNodeType;
 
 typedef struct CUgraphEdgeData_st {
@@ -71,6 +73,22 @@ typedef struct CUDA_MEM_ALLOC_NODE_PARAMS_v1_st {
   CUdeviceptr dptr;
 } CUDA_MEM_ALLOC_NODE_PARAMS;
 
+#define CU_GRAPH_COND_ASSIGN_DEFAULT 0x1
+
+typedef enum CUgraphConditionalNodeType_enum {
+  CU_GRAPH_COND_TYPE_IF,
+  CU_GRAPH_COND_TYPE_WHILE,
+  CU_GRAPH_COND_TYPE_SWITCH
+} CUgraphConditionalNodeType;
+
+typedef struct CUDA_CONDITIONAL_NODE_PARAMS {
+  CUgraphConditionalHandle handle;
+  CUgraphConditionalNodeType type;
+  unsigned size;
+  CUgraph* phGraph_out;
+  CUcontext ctx;
+} CUDA_CONDITIONAL_NODE_PARAMS;
+
 typedef struct CUgraphNodeParams_st {
   CUgraphNodeType type;
   int reserved0[3];
@@ -100,6 +118,7 @@ typedef struct CUgraphNodeParams_st {
     struct {
       CUdeviceptr dptr;
     } free;
+    CUDA_CONDITIONAL_NODE_PARAMS conditional;
   };
   long long reserved2;
 } CUgraphNodeParams;
@@ -113,7 +132,11 @@ typedef enum CUgraphInstantiate_flags_enum {
 
 typedef enum CUgraphInstantiateResult_enum {
   CUDA_GRAPH_INSTANTIATE_SUCCESS,
-  CUDA_GRAPH_INSTANTIATE_ERROR
+  CUDA_GRAPH_INSTANTIATE_ERROR,
+  CUDA_GRAPH_INSTANTIATE_INVALID_STRUCTURE,
+  CUDA_GRAPH_INSTANTIATE_NODE_OPERATION_NOT_SUPPORTED,
+  CUDA_GRAPH_INSTANTIATE_MULTIPLE_CTXS_NOT_SUPPORTED,
+  CUDA_GRAPH_INSTANTIATE_CONDITIONAL_HANDLE_UNUSED
 } CUgraphInstantiateResult;
 
 typedef struct CUDA_GRAPH_INSTANTIATE_PARAMS_st {

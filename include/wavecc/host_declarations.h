@@ -20,7 +20,7 @@ constexpr int warpSize = 32;
 __WAVECC_ABSENT
 void __syncthreads(...), __syncwarp(...), __threadfence(...), __threadfence_block(...), __threadfence_system(...),
     __nanosleep(...), __trap(...), __brkpt(...), __stwb(...), __stcg(...), __stcs(...), __stwt(...), __sincosf(...),
-    __pipeline_memcpy_async(...), __pipeline_commit(...), __pipeline_wait_prior(...);
+    __pipeline_memcpy_async(...), __pipeline_commit(...), __pipeline_wait_prior(...), cudaGraphSetConditional(...);
 __WAVECC_ABSENT
 int __syncthreads_count(...), __syncthreads_and(...), __syncthreads_or(...), __all_sync(...), __any_sync(...),
     __uni_sync(...), __all(...), __any(...), __popc(...), __popcll(...), __clz(...), __clzll(...), __ffs(...),

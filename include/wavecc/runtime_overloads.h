@@ -218,6 +218,11 @@ inline cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t size, cudaMe
   return cudaMemPrefetchAsync_v2(pointer, size, location, flags, stream);
 }
 
+inline cudaError_t cudaGraphAddNode(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* dependencies,
+                                    const cudaGraphEdgeData* edges, size_t count, cudaGraphNodeParams* parameters) {
+  return cudaGraphAddNode_v2(node, graph, dependencies, edges, count, parameters);
+}
+
 inline cudaError_t cudaGraphAddDependencies(cudaGraph_t graph, const cudaGraphNode_t* from, const cudaGraphNode_t* to,
                                             const cudaGraphEdgeData*, size_t count) {
   return cudaGraphAddDependencies(graph, from, to, count);

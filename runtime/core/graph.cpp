@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <climits>
 #include <set>
 #include <unordered_map>
 #include <utility>
@@ -21,7 +22,26 @@ std::unordered_map<const Node*, size_t> positions_in(const Range& nodes) {
 
 void forget(const Node& node) {
   if (node.child) Graphs::remove(node.child.get());
+  for (const std::shared_ptr<Graph>& body : node.bodies) {
+    body->outer = nullptr;
+    Graphs::remove(body.get());
+  }
+  if (const auto* conditional = std::get_if<Conditional>(&node.work)) conditional->condition->has_node = false;
   Nodes::remove(&node);
+}
+
+std::shared_ptr<Condition> find_condition(const Graph& innermost, cudaGraphConditionalHandle handle) {
+  for (const Graph* graph = &innermost; graph != nullptr; graph = graph->outer) {
+    for (const std::shared_ptr<Condition>& condition : graph->conditions)
+      if (condition->handle() == handle) return condition;
+  }
+  fail(cudaErrorInvalidValue);
+}
+
+std::span<const std::shared_ptr<const ExecutableGraph>> bodies_of(const Work& work) {
+  const auto* conditional = std::get_if<Conditional>(&work);
+  if (conditional == nullptr) return {};
+  return conditional->bodies;
 }
 
 }  // namespace
@@ -46,6 +66,27 @@ Node& Graph::add_child(const Graph& child, std::vector<Node*> dependencies) {
   return node;
 }
 
+Node& Graph::add_conditional(const cudaConditionalNodeParams& parameters, std::vector<Node*> dependencies) {
+  constexpr unsigned kMostBodies[] = {2, 1, UINT_MAX};  // of an if, a while and a switch
+  const auto type = static_cast<size_t>(parameters.type);
+  require(type < std::size(kMostBodies) && parameters.size != 0 && parameters.size <= kMostBodies[type]);
+  require(!is_child || outer != nullptr, cudaErrorNotSupported);
+  const std::shared_ptr<Condition> condition = find_condition(*this, parameters.handle);
+  require(!std::exchange(condition->has_node, true));
+  Node& node = add(Conditional{condition, parameters.type}, std::move(dependencies));
+  while (node.bodies.size() < parameters.size) {
+    const std::shared_ptr<Graph>& body = node.bodies.emplace_back(std::make_shared<Graph>());
+    body->is_child = true;
+    body->outer = this;
+    Graphs::add(&node.body_handles.emplace_back(), body);
+  }
+  return node;
+}
+
+bool Graph::has_conditions() const {
+  return !conditions.empty() || std::ranges::any_of(nodes_, [](const auto& node) { return !node->bodies.empty(); });
+}
+
 std::vector<Node*> Graph::find(const cudaGraphNode_t* handles, size_t count) const {
   require(handles != nullptr || count == 0);
   std::vector<Node*> found;
@@ -65,6 +106,7 @@ void Graph::remove(const Node& node) {
 }
 
 std::shared_ptr<Graph> Graph::clone() const {
+  require(!has_conditions(), cudaErrorNotSupported);
   auto copy = std::make_shared<Graph>();
   copy->user_objects = user_objects;
   for (const std::shared_ptr<Node>& node : nodes_) {
@@ -100,15 +142,46 @@ std::vector<const Node*> Graph::sorted() const {
 }
 
 ExecutableGraph::ExecutableGraph(const Graph& graph, uint64_t flags)
-    : flags_(flags), user_objects_(graph.user_objects) {
+    : flags_(flags), conditions_(graph.conditions), user_objects_(graph.user_objects) {
   const std::vector<const Node*> order = graph.sorted();
   const auto positions = positions_in(order);
   for (const Node* node : order) {
     Step& step = steps_.emplace_back(Step{node->id, node->work});
     if (node->child) step.work = ChildGraph{std::make_shared<ExecutableGraph>(*node->child)};
+    for (const std::shared_ptr<Graph>& body : node->bodies) {
+      const auto& made = std::get<Conditional>(step.work).bodies.emplace_back(std::make_shared<ExecutableGraph>(*body));
+      conditions_.insert(conditions_.end(), made->conditions_.begin(), made->conditions_.end());
+    }
     for (const Node* dependency : node->dependencies) step.dependencies.push_back(positions.at(dependency));
     std::sort(step.dependencies.begin(), step.dependencies.end());
   }
+  first_conditions_ = conditions_;
+}
+
+std::shared_ptr<ExecutableGraph> ExecutableGraph::copy() const {
+  auto twin = std::make_shared<ExecutableGraph>(Graph());
+  twin->steps_ = steps_;
+  twin->user_objects_ = user_objects_;
+  return twin;
+}
+
+// A body has only work that NVIDIA's GPUs can do without the host.
+bool ExecutableGraph::suits_body() const {
+  return std::ranges::all_of(steps_, [](const Step& step) {
+    if (const auto* child = std::get_if<ChildGraph>(&step.work)) return child->graph->suits_body();
+    const cudaGraphNodeType type = type_of(step.work);
+    if (type == cudaGraphNodeTypeConditional)
+      return std::ranges::all_of(bodies_of(step.work), &ExecutableGraph::suits_body);
+    return type <= cudaGraphNodeTypeMemset || type == cudaGraphNodeTypeEmpty;
+  });
+}
+
+cudaGraphInstantiateResult ExecutableGraph::verdict() const {
+  if (!std::ranges::all_of(conditions_, &Condition::has_node)) return cudaGraphInstantiateConditionalHandleUnused;
+  for (const Step& step : steps_)
+    if (!std::ranges::all_of(bodies_of(step.work), &ExecutableGraph::suits_body))
+      return cudaGraphInstantiateNodeOperationNotSupported;
+  return cudaGraphInstantiateSuccess;
 }
 
 void ExecutableGraph::enqueue_in(Stream& stream) const {
@@ -125,37 +198,87 @@ void ExecutableGraph::enqueue_in(Stream& stream) const {
 
 void ExecutableGraph::launch(const std::shared_ptr<Stream>& stream) {
   const std::lock_guard lock(launch_mutex_);
-  if (captures().is_capturing(*stream)) {
-    auto child = std::make_shared<ExecutableGraph>(Graph());
-    child->steps_ = steps_;
-    child->user_objects_ = user_objects_;
-    return submit(*stream, ChildGraph{std::move(child)});
-  }
+  if (!conditions_.empty()) captures().forbid(*stream, cudaErrorStreamCaptureUnsupported);
+  if (captures().is_capturing(*stream)) return submit(*stream, ChildGraph{copy()});
   order(*stream);
   if (const std::shared_ptr<Stream> last = last_stream_.lock()) stream->follow(*last);
   last_stream_ = stream;
+  const std::unique_lock turn = start_conditions(stream, first_conditions_, conditions_);
   enqueue_in(*stream);
+  // A kernel after the last conditional node may still store through a handle.
+  if (!conditions_.empty())
+    stream->keep(std::make_shared<std::pair<Conditions, Conditions>>(first_conditions_, conditions_));
+}
+
+bool ExecutableGraph::has_step_for(const Node& node) const {
+  return std::ranges::any_of(steps_, [&](const Step& step) {
+    return step.node_id == node.id ||
+           std::ranges::any_of(bodies_of(step.work), [&](const auto& body) { return body->has_step_for(node); });
+  });
 }
 
 ExecutableGraph::Step& ExecutableGraph::step_for(const Node& node) {
-  const auto step =
-      std::find_if(steps_.begin(), steps_.end(), [&](const Step& each) { return each.node_id == node.id; });
-  require(step != steps_.end());
-  return *step;
+  for (Step& step : steps_) {
+    if (step.node_id == node.id) return step;
+    auto* conditional = std::get_if<Conditional>(&step.work);
+    if (conditional == nullptr) continue;
+    for (std::shared_ptr<const ExecutableGraph>& body : conditional->bodies) {
+      if (!body->has_step_for(node)) continue;
+      const std::shared_ptr<ExecutableGraph> own = body->copy();
+      body = own;
+      return own->step_for(node);
+    }
+  }
+  fail(cudaErrorInvalidValue);
+}
+
+cudaGraphExecUpdateResultInfo ExecutableGraph::compare(const ExecutableGraph& wanted, const Graph& graph) const {
+  if (wanted.steps_.size() != steps_.size()) return {cudaGraphExecUpdateErrorTopologyChanged, nullptr, nullptr};
+  const std::vector<const Node*> order = graph.sorted();
+  for (size_t index = 0; index < steps_.size(); ++index) {
+    const Step& old = steps_[index];
+    const Step& step = wanted.steps_[index];
+    cudaGraphNode_t node = handle_of(order[index]);
+    if (step.dependencies != old.dependencies) return {cudaGraphExecUpdateErrorTopologyChanged, node, nullptr};
+    if (step.work.index() != old.work.index()) return {cudaGraphExecUpdateErrorNodeTypeChanged, node, nullptr};
+    const auto* before = std::get_if<Conditional>(&old.work);
+    if (before == nullptr) continue;
+    const auto& after = std::get<Conditional>(step.work);
+    if (after.type != before->type || after.bodies.size() != before->bodies.size())
+      return {cudaGraphExecUpdateErrorNotSupported, node, nullptr};
+    for (size_t body = 0; body < after.bodies.size(); ++body) {
+      const cudaGraphExecUpdateResultInfo info =
+          before->bodies[body]->compare(*after.bodies[body], *order[index]->bodies[body]);
+      if (info.result != cudaGraphExecUpdateSuccess) return info;
+    }
+  }
+  return {cudaGraphExecUpdateSuccess, nullptr, nullptr};
+}
+
+// The steps go on standing for the nodes that were instantiated, in bodies too.
+void ExecutableGraph::take_work_of(const ExecutableGraph& wanted) {
+  for (size_t index = 0; index < steps_.size(); ++index) {
+    const Work old = std::exchange(steps_[index].work, wanted.steps_[index].work);
+    for (size_t body = 0; body < bodies_of(old).size(); ++body) {
+      std::shared_ptr<const ExecutableGraph>& place = std::get<Conditional>(steps_[index].work).bodies[body];
+      const std::shared_ptr<ExecutableGraph> updated = bodies_of(old)[body]->copy();
+      updated->take_work_of(*place);
+      place = updated;
+    }
+  }
+  user_objects_ = wanted.user_objects_;
 }
 
 cudaGraphExecUpdateResultInfo ExecutableGraph::update(const Graph& graph) {
   const ExecutableGraph wanted(graph);
-  if (wanted.steps_.size() != steps_.size()) return {cudaGraphExecUpdateErrorTopologyChanged, nullptr, nullptr};
-  for (size_t index = 0; index < steps_.size(); ++index) {
-    const bool has_same_edges = wanted.steps_[index].dependencies == steps_[index].dependencies;
-    if (has_same_edges && wanted.steps_[index].work.index() == steps_[index].work.index()) continue;
-    return {has_same_edges ? cudaGraphExecUpdateErrorNodeTypeChanged : cudaGraphExecUpdateErrorTopologyChanged,
-            handle_of(graph.sorted()[index]), nullptr};
-  }
-  for (size_t index = 0; index < steps_.size(); ++index) steps_[index].work = wanted.steps_[index].work;
-  user_objects_ = wanted.user_objects_;
-  return {cudaGraphExecUpdateSuccess, nullptr, nullptr};
+  const cudaGraphExecUpdateResultInfo info = compare(wanted, graph);
+  if (info.result != cudaGraphExecUpdateSuccess) return info;
+  if (wanted.conditions_.size() != conditions_.size() || graph.outer != nullptr ||
+      wanted.verdict() != cudaGraphInstantiateSuccess)
+    return {cudaGraphExecUpdateErrorNotSupported, nullptr, nullptr};
+  take_work_of(wanted);
+  conditions_ = wanted.conditions_;
+  return info;
 }
 
 }  // namespace wavecc::core

@@ -8,6 +8,7 @@
 #include <span>
 #include <vector>
 
+#include "runtime/core/conditions.h"
 #include "runtime/core/work.h"
 
 namespace wavecc::core {
@@ -35,6 +36,8 @@ struct Node {
   std::vector<Node*> dependencies = {};
   std::shared_ptr<Graph> child = {};           // Of a child-graph node, whose work is made from it at instantiation.
   std::vector<void*> argument_addresses = {};  // What cudaGraphKernelNodeGetParams last handed out.
+  std::vector<std::shared_ptr<Graph>> bodies = {};  // Of a conditional node.
+  std::vector<cudaGraph_t> body_handles = {};       // The array that the program was given.
 };
 
 inline cudaGraphNode_t handle_of(const Node* node) {
@@ -53,15 +56,22 @@ class Graph {
   Node& add(Work work, std::vector<Node*> dependencies);
   // The node gets its own copy of the child, which has a handle but cannot be destroyed through it.
   Node& add_child(const Graph& child, std::vector<Node*> dependencies);
+  // With empty bodies. The handle must be of this graph or of one around it, and must have no node yet.
+  Node& add_conditional(const cudaConditionalNodeParams& parameters, std::vector<Node*> dependencies);
   void remove(const Node& node);
   // Throws unless each is a node of this graph.
   std::vector<Node*> find(const cudaGraphNode_t* handles, size_t count) const;
+  // As in CUDA, a graph with conditions cannot be copied.
   std::shared_ptr<Graph> clone() const;
+  bool has_conditions() const;
   // Each after its dependencies, and otherwise in the order of their creation. Throws if there is a cycle.
   std::vector<const Node*> sorted() const;
 
   bool is_child = false;
-  UserObjects user_objects;  // Once for each reference.
+  const Graph* outer = nullptr;  // Of a conditional node's body, while the node exists.
+  Conditions conditions;
+  std::weak_ptr<const ExecutableGraph> instance;  // A graph with conditions has one at a time.
+  UserObjects user_objects;                       // Once for each reference.
 
  private:
   std::vector<std::shared_ptr<Node>> nodes_;
@@ -80,15 +90,27 @@ class ExecutableGraph {
   explicit ExecutableGraph(const Graph& graph, uint64_t flags = 0);
 
   uint64_t flags() const { return flags_; }
+  // Whether CUDA's rules for conditional nodes allow it.
+  cudaGraphInstantiateResult verdict() const;
   void enqueue_in(Stream& stream) const;
   // The launches of one graph never overlap, even in different streams.
   void launch(const std::shared_ptr<Stream>& stream);
+  // Also within the body of a conditional node.
   Step& step_for(const Node& node);
   // Takes the parameters of a graph of the same shape.
   cudaGraphExecUpdateResultInfo update(const Graph& graph);
 
  private:
+  // A launch that has yet to run shares the bodies of conditional nodes, so a change is made to a copy.
+  std::shared_ptr<ExecutableGraph> copy() const;
+  bool has_step_for(const Node& node) const;
+  bool suits_body() const;
+  cudaGraphExecUpdateResultInfo compare(const ExecutableGraph& wanted, const Graph& graph) const;
+  void take_work_of(const ExecutableGraph& wanted);
+
   uint64_t flags_;
+  Conditions conditions_;        // With those of its bodies.
+  Conditions first_conditions_;  // Before any update.
   std::vector<Step> steps_;
   UserObjects user_objects_;
   std::mutex launch_mutex_;

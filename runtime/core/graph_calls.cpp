@@ -66,6 +66,12 @@ Work release_work(void* pointer) {
   return MemoryRelease{*allocation};
 }
 
+Work child_work(cudaGraph_t child) {
+  const std::shared_ptr<Graph> graph = Graphs::get(child);
+  require(!graph->has_conditions(), cudaErrorNotSupported);
+  return ChildGraph{std::make_shared<ExecutableGraph>(*graph)};
+}
+
 void create_graph(cudaGraph_t* graph, unsigned flags) {
   require(flags == 0);
   Graphs::add(graph, std::make_shared<Graph>());
@@ -88,6 +94,23 @@ void add_child_node(const NewNode& where, cudaGraph_t child) {
   const std::shared_ptr<Graph> graph = Graphs::get(where.graph);
   cudaGraphNode_t& result = deref(where.result);
   result = handle_of(&graph->add_child(*Graphs::get(child), graph->find(where.dependencies, where.count)));
+}
+
+cudaGraphConditionalHandle create_condition(cudaGraph_t handle, unsigned value_at_launch, unsigned flags) {
+  require(flags <= cudaGraphCondAssignDefault);
+  const std::shared_ptr<Graph> graph = Graphs::get(handle);
+  require(!graph->is_child || graph->outer != nullptr, cudaErrorNotSupported);
+  const std::optional<unsigned> value =
+      flags == cudaGraphCondAssignDefault ? std::optional(value_at_launch) : std::nullopt;
+  return graph->conditions.emplace_back(std::make_shared<Condition>(value))->handle();
+}
+
+void add_conditional_node(const NewNode& where, cudaConditionalNodeParams* parameters) {
+  const std::shared_ptr<Graph> graph = Graphs::get(where.graph);
+  cudaGraphNode_t& result = deref(where.result);
+  Node& node = graph->add_conditional(*parameters, graph->find(where.dependencies, where.count));
+  parameters->phGraph_out = node.body_handles.data();
+  result = handle_of(&node);
 }
 
 void destroy_node(cudaGraphNode_t handle) {
@@ -191,15 +214,22 @@ cudaGraph_t child_of(cudaGraphNode_t node) {
 void set_work(cudaGraphNode_t node, Work work) { replace(Nodes::get(node)->work, std::move(work)); }
 
 void instantiate(cudaGraphExec_t* exec, cudaGraph_t graph, unsigned long long flags) {
-  require((flags & cudaGraphInstantiateFlagDeviceLaunch) == 0, cudaErrorNotSupported);
-  ExecutableGraphs::add(exec, std::make_shared<ExecutableGraph>(*Graphs::get(graph), flags));
+  cudaGraphInstantiateParams parameters = {flags, nullptr, nullptr, cudaGraphInstantiateError};
+  instantiate_with(exec, graph, &parameters);
 }
 
-void instantiate_with(cudaGraphExec_t* exec, cudaGraph_t graph, cudaGraphInstantiateParams* parameters) {
+void instantiate_with(cudaGraphExec_t* exec, cudaGraph_t handle, cudaGraphInstantiateParams* parameters) {
   deref(parameters).errNode_out = nullptr;
   parameters->result_out = cudaGraphInstantiateError;
-  instantiate(exec, graph, parameters->flags & ~cudaGraphInstantiateFlagUpload);
-  parameters->result_out = cudaGraphInstantiateSuccess;
+  require((parameters->flags & cudaGraphInstantiateFlagDeviceLaunch) == 0, cudaErrorNotSupported);
+  const std::shared_ptr<Graph> graph = Graphs::get(handle);
+  require(exec != nullptr);
+  require(graph->outer == nullptr && (graph->instance.expired() || !graph->has_conditions()), cudaErrorNotSupported);
+  const auto made = std::make_shared<ExecutableGraph>(*graph, parameters->flags & ~cudaGraphInstantiateFlagUpload);
+  parameters->result_out = made->verdict();
+  require(parameters->result_out == cudaGraphInstantiateSuccess);
+  graph->instance = made;
+  ExecutableGraphs::add(exec, made);
 }
 
 // A graph is always ready to launch, so this only checks its arguments.
@@ -223,7 +253,7 @@ void set_work_in(cudaGraphExec_t exec, cudaGraphNode_t node, Work work) {
 }
 
 void set_child_in(cudaGraphExec_t exec, cudaGraphNode_t node, cudaGraph_t child) {
-  set_work_in(exec, node, ChildGraph{std::make_shared<ExecutableGraph>(*Graphs::get(child))});
+  set_work_in(exec, node, child_work(child));
 }
 
 void set_enabled(cudaGraphExec_t exec, cudaGraphNode_t node, unsigned is_enabled) {

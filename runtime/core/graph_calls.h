@@ -23,12 +23,16 @@ Work fill_work(const cudaMemsetParams* fill);
 // Tells the parameters its address.
 Work allocation_work(cudaMemAllocNodeParams* parameters);
 Work release_work(void* pointer);
+Work child_work(cudaGraph_t child);
 
 void create_graph(cudaGraph_t* graph, unsigned flags);
 void clone_graph(cudaGraph_t* clone, cudaGraph_t graph);
 void destroy_graph(cudaGraph_t graph);
 void add_node(const NewNode& where, Work work);
 void add_child_node(const NewNode& where, cudaGraph_t child);
+cudaGraphConditionalHandle create_condition(cudaGraph_t graph, unsigned value_at_launch, unsigned flags);
+// Tells the parameters its bodies.
+void add_conditional_node(const NewNode& where, cudaConditionalNodeParams* parameters);
 void destroy_node(cudaGraphNode_t node);
 void add_edges(cudaGraph_t graph, const cudaGraphNode_t* from, const cudaGraphNode_t* to, size_t count);
 void remove_edges(cudaGraph_t graph, const cudaGraphNode_t* from, const cudaGraphNode_t* to, size_t count);

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "runtime/core/capture.h"
+#include "runtime/core/conditions.h"
 #include "runtime/core/graph.h"
 #include "runtime/core/nested_launches.h"
 #include "runtime/core/runtime.h"
@@ -66,6 +67,7 @@ class Enqueuer {
 
   void operator()(const ChildGraph& child) const { child.graph->enqueue_in(stream_); }
   void operator()(const Nothing&) const {}
+  void operator()(Conditional& conditional) const { enqueue_conditional(stream_, std::move(conditional)); }
 
   void operator()(const EventWait& wait) const {
     if (std::shared_ptr<Completion> completion = wait.event->completion()) stream_.wait_for(std::move(completion));
@@ -117,9 +119,9 @@ void Event::record(Stream& stream) {
 
 cudaGraphNodeType type_of(const Work& work) {
   constexpr cudaGraphNodeType kTypes[std::variant_size_v<Work>] = {
-      cudaGraphNodeTypeKernel,   cudaGraphNodeTypeMemcpy, cudaGraphNodeTypeMemset,    cudaGraphNodeTypeHost,
-      cudaGraphNodeTypeGraph,    cudaGraphNodeTypeEmpty,  cudaGraphNodeTypeWaitEvent, cudaGraphNodeTypeEventRecord,
-      cudaGraphNodeTypeMemAlloc, cudaGraphNodeTypeMemFree};
+      cudaGraphNodeTypeKernel,   cudaGraphNodeTypeMemcpy,  cudaGraphNodeTypeMemset,     cudaGraphNodeTypeHost,
+      cudaGraphNodeTypeGraph,    cudaGraphNodeTypeEmpty,   cudaGraphNodeTypeWaitEvent,  cudaGraphNodeTypeEventRecord,
+      cudaGraphNodeTypeMemAlloc, cudaGraphNodeTypeMemFree, cudaGraphNodeTypeConditional};
   return kTypes[work.index()];
 }
 

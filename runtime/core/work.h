@@ -5,6 +5,7 @@
 #include <mutex>
 #include <span>
 #include <variant>
+#include <vector>
 
 #include "runtime/core/address_space.h"
 #include "runtime/core/handle_table.h"
@@ -13,6 +14,7 @@
 
 namespace wavecc::core {
 
+class Condition;
 class ExecutableGraph;
 
 class Event {
@@ -57,8 +59,15 @@ struct MemoryRelease {
   Allocation allocation;
 };
 
+// Until the graph is instantiated, the bodies are its node's.
+struct Conditional {
+  std::shared_ptr<Condition> condition;
+  cudaGraphConditionalNodeType type = cudaGraphCondTypeIf;
+  std::vector<std::shared_ptr<const ExecutableGraph>> bodies = {};
+};
+
 using Work = std::variant<KernelLaunch, Copy, Fill, cudaHostNodeParams, ChildGraph, Nothing, EventWait, EventRecord,
-                          MemoryAllocation, MemoryRelease>;
+                          MemoryAllocation, MemoryRelease, Conditional>;
 
 cudaGraphNodeType type_of(const Work& work);
 

@@ -15,6 +15,45 @@ Work launch_work(const cudaKernelNodeParams* launch) {
                      launch->kernelParams, launch->extra);
 }
 
+// Of the kinds of node whose parameters may change.
+Work replacement_for(const cudaGraphNodeParams* parameters) {
+  switch (deref(parameters).type) {
+    case cudaGraphNodeTypeKernel:
+      return launch_work(&parameters->kernel);
+    case cudaGraphNodeTypeMemcpy:
+      return make_copy(parameters->memcpy.copyParams);
+    case cudaGraphNodeTypeMemset:
+      return fill_work(&parameters->memset);
+    case cudaGraphNodeTypeHost:
+      return host_work(&parameters->host);
+    case cudaGraphNodeTypeGraph:
+      return child_work(parameters->graph.graph);
+    case cudaGraphNodeTypeEmpty:
+      return Nothing();
+    case cudaGraphNodeTypeWaitEvent:
+      return EventWait{Events::get(parameters->eventWait.event)};
+    case cudaGraphNodeTypeEventRecord:
+      return EventRecord{Events::get(parameters->eventRecord.event)};
+    default:
+      fail(cudaErrorInvalidValue);
+  }
+}
+
+void add_described_node(const NewNode& where, cudaGraphNodeParams* parameters) {
+  switch (deref(parameters).type) {
+    case cudaGraphNodeTypeGraph:
+      return add_child_node(where, parameters->graph.graph);
+    case cudaGraphNodeTypeConditional:
+      return add_conditional_node(where, &parameters->conditional);
+    case cudaGraphNodeTypeMemAlloc:
+      return add_node(where, allocation_work(&parameters->alloc));
+    case cudaGraphNodeTypeMemFree:
+      return add_node(where, release_work(parameters->free.dptr));
+    default:
+      return add_node(where, replacement_for(parameters));
+  }
+}
+
 cudaPitchedPtr pointer_to(const Place& place, const cudaExtent& extent) {
   return {place.start, place.pitch, extent.width, rows_per_slice(place, extent)};
 }
@@ -122,4 +161,30 @@ cudaError_t cudaGraphAddMemAllocNode(cudaGraphNode_t* node, cudaGraph_t graph, c
 cudaError_t cudaGraphAddMemFreeNode(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* dependencies,
                                     size_t count, void* pointer) {
   return call([&] { add_node({node, graph, dependencies, count}, release_work(pointer)); });
+}
+
+cudaError_t cudaGraphAddNode(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* dependencies,
+                             size_t count, cudaGraphNodeParams* parameters) {
+  return call(add_described_node, NewNode{node, graph, dependencies, count}, parameters);
+}
+
+cudaError_t cudaGraphAddNode_v2(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* dependencies,
+                                const cudaGraphEdgeData* /*edges*/, size_t count, cudaGraphNodeParams* parameters) {
+  return cudaGraphAddNode(node, graph, dependencies, count, parameters);
+}
+
+cudaError_t cudaGraphNodeSetParams(cudaGraphNode_t node, cudaGraphNodeParams* parameters) {
+  return call([&] {
+    require(deref(parameters).type != cudaGraphNodeTypeGraph, cudaErrorNotSupported);
+    set_work(node, replacement_for(parameters));
+  });
+}
+
+cudaError_t cudaGraphExecNodeSetParams(cudaGraphExec_t exec, cudaGraphNode_t node, cudaGraphNodeParams* parameters) {
+  return call([&] { set_work_in(exec, node, replacement_for(parameters)); });
+}
+
+cudaError_t cudaGraphConditionalHandleCreate(cudaGraphConditionalHandle* handle, cudaGraph_t graph,
+                                             unsigned value_at_launch, unsigned flags) {
+  return answer(handle, create_condition, graph, value_at_launch, flags);
 }

@@ -31,7 +31,7 @@ Work work_for(CUgraphNodeParams* parameters) {
     case CU_GRAPH_NODE_TYPE_HOST:
       return host_work(as<const cudaHostNodeParams*>(&parameters->host));
     case CU_GRAPH_NODE_TYPE_GRAPH:
-      return ChildGraph{std::make_shared<ExecutableGraph>(*Graphs::get(parameters->graph.graph))};
+      return child_work(parameters->graph.graph);
     case CU_GRAPH_NODE_TYPE_EMPTY:
       return Nothing();
     case CU_GRAPH_NODE_TYPE_WAIT_EVENT:
@@ -42,6 +42,8 @@ Work work_for(CUgraphNodeParams* parameters) {
       return allocation_work(as<cudaMemAllocNodeParams*>(&parameters->alloc));
     case CU_GRAPH_NODE_TYPE_MEM_FREE:
       return release_work(pointer_at(parameters->free.dptr));
+    case CU_GRAPH_NODE_TYPE_CONDITIONAL:
+      break;
   }
   fail(cudaErrorNotSupported);
 }
@@ -178,6 +180,8 @@ CUresult cuGraphAddNode(CUgraphNode* node, CUgraph graph, const CUgraphNode* dep
   return call([&] {
     const NewNode where = {node, graph, dependencies, count};
     if (deref(parameters).type == CU_GRAPH_NODE_TYPE_GRAPH) return add_child_node(where, parameters->graph.graph);
+    if (parameters->type == CU_GRAPH_NODE_TYPE_CONDITIONAL)
+      return add_conditional_node(where, as<cudaConditionalNodeParams*>(&parameters->conditional));
     add_node(where, work_for(parameters));
   });
 }
@@ -185,6 +189,15 @@ CUresult cuGraphAddNode(CUgraphNode* node, CUgraph graph, const CUgraphNode* dep
 CUresult cuGraphAddNode_v2(CUgraphNode* node, CUgraph graph, const CUgraphNode* dependencies,
                            const CUgraphEdgeData* /*edges*/, size_t count, CUgraphNodeParams* parameters) {
   return cuGraphAddNode(node, graph, dependencies, count, parameters);
+}
+
+// Every GPU can reach a condition.
+CUresult cuGraphConditionalHandleCreate(CUgraphConditionalHandle* handle, CUgraph graph, CUcontext context,
+                                        unsigned value_at_launch, unsigned flags) {
+  return answer(handle, [&] {
+    find_context(context);
+    return create_condition(graph, value_at_launch, flags);
+  });
 }
 
 CUresult cuGraphNodeSetParams(CUgraphNode node, CUgraphNodeParams* parameters) {
