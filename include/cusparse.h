@@ -2,6 +2,8 @@
    solves. Link with -lcusparse. */
 #ifndef CUSPARSE_H_
 #define CUSPARSE_H_
+/* Programs test this to learn whether they have included the header. */
+#define CUSPARSEAPI
 
 #define CUSPARSE_VER_MAJOR 12
 #define CUSPARSE_VER_MINOR 3

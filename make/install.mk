@@ -10,11 +10,16 @@ HIP_ALIASES := $(patsubst %,$(BUILD)/lib/lib%.a,amdhip64 hiprtc hipblas rocblas)
 NVCC_FOLDER := $(BUILD)/nvcc-bin
 
 all: $(RUNTIME_ALIASES) $(HIP_ALIASES) $(NVCC_FOLDER)/hipcc $(NVCC_FOLDER)/__nvcc_device_query $(BUILD)/share/man/man1/wavecc.1 \
-     $(BUILD)/share/wavecc/wavecc.cmake
+     $(BUILD)/share/wavecc/wavecc.cmake $(BUILD)/lib/stubs/libcuda.so
 
 $(RUNTIME_ALIASES):
 	@mkdir -p $(@D)
 	@echo 'INPUT(libcudart_static.a -lstdc++ -lm -lpthread -ldl)' > $@
+
+# Makefiles look for this file to learn whether they may use the driver API, and then link with it.
+$(BUILD)/lib/stubs/libcuda.so:
+	@mkdir -p $(@D)
+	@echo 'INPUT(../libcudart_static.a -lstdc++ -lm -lpthread -ldl)' > $@
 
 # HIP's headers are faces over CUDA's functions, so its libraries are those.
 $(BUILD)/lib/libamdhip64.a $(BUILD)/lib/libhiprtc.a: private FACED = libnvrtc.a
@@ -47,7 +52,7 @@ install: all
 install-built:
 	mkdir -p "$(INSTALLED)/lib"
 	cp -RP --remove-destination $(addprefix $(BUILD)/,bin include nvcc-bin share) "$(INSTALLED)/"
-	cp -RP --remove-destination $(BUILD)/lib/*.a $(BUILD)/lib/dynamic "$(INSTALLED)/lib/"
+	cp -RP --remove-destination $(BUILD)/lib/*.a $(BUILD)/lib/dynamic $(BUILD)/lib/stubs "$(INSTALLED)/lib/"
 	test -e "$(INSTALLED)/lib64" || ln -s lib "$(INSTALLED)/lib64"
 
 # The sources that git tracks, with nothing of this machine or this moment in the archive.

@@ -377,6 +377,10 @@ typedef enum CUmemAllocationHandleType_enum {
   CU_MEM_HANDLE_TYPE_NONE,
   CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR
 } CUmemAllocationHandleType;
+typedef enum CUmemAllocationCompType_enum {
+  CU_MEM_ALLOCATION_COMP_NONE,
+  CU_MEM_ALLOCATION_COMP_GENERIC
+} CUmemAllocationCompType;
 typedef enum CUmemLocationType_enum {
   CU_MEM_LOCATION_TYPE_INVALID,
   CU_MEM_LOCATION_TYPE_DEVICE,

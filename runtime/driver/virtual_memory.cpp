@@ -43,6 +43,15 @@ CUresult cuMemCreate(CUmemGenericAllocationHandle* handle, size_t size, const CU
   });
 }
 
+CUresult cuMemExportToShareableHandle(void*, CUmemGenericAllocationHandle, CUmemAllocationHandleType,
+                                      unsigned long long) {
+  return call(fail, cudaErrorNotSupported);
+}
+
+CUresult cuMemImportFromShareableHandle(CUmemGenericAllocationHandle*, void*, CUmemAllocationHandleType) {
+  return call(fail, cudaErrorNotSupported);
+}
+
 CUresult cuMemRetainAllocationHandle(CUmemGenericAllocationHandle* handle, void* address) {
   return answer(handle, [&] { return virtual_memory().retain(static_cast<std::byte*>(address)); });
 }

@@ -195,6 +195,8 @@ void HostCompiler::add_library(Arguments& arguments, const std::string& name) co
     if (!options_.links_runtime) arguments.emplace_back("-lcudart_static");
     return;
   }
+  // Programs name this for the sake of NVIDIA's cuSPARSE, and ours does without it. It has no header here.
+  if (name == "nvJitLink") return;
   // HIP's headers are faces over the same libraries.
   if (name == "amdhip64") return add_library(arguments, "cudart");
   if (name == "hiprtc") return add_library(arguments, "nvrtc");

@@ -92,6 +92,7 @@ class Rewriter {
       }
     }
     drop_unneeded_deduced_functions();
+    weaken_foreign_device_functions(index);
     if (options_.forbids_device_calls) result_.errors = forbid_device_calls(text_, declarations_, index);
     result_.needs_permissive_compiler = follow_nvcc_leniency(text_, declarations_);
     foreign_kernels_ = find_foreign_kernels(declarations_, index);
@@ -148,10 +149,30 @@ class Rewriter {
     const bool only_declares = item.has(kExtern) && !item.has_c_linkage;
     result_.refers_to_unit |= !item.has(kShared);
     if (!item.has(kShared) && !item.headers.empty()) result_.variable_templates.push_back(declaration.qualified_name());
+    if (!only_declares) note_initializer(item);
     if (only_declares || std::exchange(last_variable_, item.begin) == item.begin) return;
     if (!item.has(kShared)) return add_specifier(item, "__attribute__((used))");
     if (item.has(kExtern)) return;
     add_specifier(item, item.has(kStatic) ? "__attribute__((unused))" : "__attribute__((unused)) static");
+  }
+
+  void note_initializer(const Item& variable) {
+    for (const Token* token = variable.name_token; !token->is_any_of(semicolon, end_of_file); ++token)
+      if (token->is(identifier)) named_by_shadows_.insert(token->identifier);
+  }
+
+  // A shadow's initializer may take the address of a device function of another file, which has no host symbol there.
+  void weaken_foreign_device_functions(const DeclarationIndex& index) {
+    const auto is_local = [](const Declaration* each) {
+      return each->item->body || each->item->has(kStatic | kInline | kForceInline);
+    };
+    for (const Declaration& function : declarations_) {
+      const Item& item = *function.item;
+      if (!item.is_function || !function.is_device_only() || !named_by_shadows_.contains(item.name)) continue;
+      if (function.is_templated || is_local(&function) || std::ranges::any_of(index.alike(function), is_local))
+        continue;
+      add_specifier(item, "__attribute__((weak))");
+    }
   }
 
   // An inline function is emitted only where it is used, and a device-only function never is.
@@ -283,6 +304,7 @@ class Rewriter {
   std::vector<bool> is_system_function_;  // by identifier
   std::vector<const Item*> deduced_functions_;
   std::set<const Identifier*> foreign_kernels_;
+  std::set<const Identifier*> named_by_shadows_;
   const Token* last_variable_ = nullptr;  // the start of the latest declaration of device variables
 };
 

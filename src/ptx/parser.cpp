@@ -21,7 +21,7 @@ constexpr uint64_t kMaxBlockThreads = 1024;
 
 class Parser {
  public:
-  explicit Parser(const Text& text) : in_(text) {}
+  explicit Parser(const Text& text) : in_(text), characters_(text.characters) {}
 
   Module module() {
     Module result;
@@ -56,7 +56,9 @@ class Parser {
       in_.skip_line();
     } else if (in_.accept_dotted("target")) {
       do {
-        if (name() == "map_f64_to_f32") fail("map_f64_to_f32 is not supported");
+        // Compilers for the first GPUs named this whether or not the module had any doubles.
+        if (name() == "map_f64_to_f32" && characters_.find(".f64") != std::string_view::npos)
+          fail("map_f64_to_f32 is not supported in a module that has .f64");
       } while (in_.accept(","));
     } else if (in_.accept_dotted("address_size")) {
       if (in_.next().bits != 64) fail("only 64-bit addresses are supported");
@@ -294,6 +296,7 @@ class Parser {
   }
 
   Scanner in_;
+  std::string_view characters_;
 };
 
 }  // namespace

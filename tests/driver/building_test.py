@@ -71,6 +71,28 @@ class ByHand(ScratchTest):
             __device__ Shape* make() { return new Pooled; }""")
         self.assertEqual(self.wavecc("-rdc=true", "main.cu", "other.cu", "-run").stdout, "returned\n")
 
+    def test_a_variable_holds_the_address_of_a_function_in_another_file(self) -> None:
+        self.write("main.cu", """#include <cstdio>
+            __device__ int twice(int);
+            __device__ int (*chosen[])(int) = {nullptr, &twice};
+            __global__ void run(int which) { printf("%d\\n", chosen[which](21)); }
+            int main() { run<<<1, 1>>>(1); return cudaDeviceSynchronize(); }""")
+        self.write("other.cu", "__device__ int twice(int x) { return 2 * x; }")
+        self.assertEqual(self.wavecc("-rdc=true", "main.cu", "other.cu", "-run").stdout, "42\n")
+
+    def test_links_as_makefiles_for_nvidias_toolkit_do(self) -> None:
+        self.write("main.cpp", """#include <cuda.h>
+            #include <cusparse.h>
+            #ifndef CUSPARSEAPI
+            #error
+            #endif
+            int main() { return cuInit(0); }""")
+        self.wavecc("-c", "main.cpp")
+        self.wavecc("main.o", "-lnvJitLink", "-lcuda", "-run")
+        self.assertTrue((BUILD / "lib/stubs/libcuda.so").exists())
+        self.run_command("g++", "main.o", f"-L{BUILD}/lib/stubs", "-lcuda")
+        self.run_command("./a.out")
+
     def test_output_is_reproducible(self) -> None:
         for name in ("first", "second"):
             self.wavecc("-g", "-dc", PROJECT / "scale.cu", "-o", f"{name}.o")

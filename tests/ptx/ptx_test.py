@@ -40,6 +40,7 @@ DAMAGED = [
     (".func f() { call f; exit; } " + KERNEL.format("call f;"), "recursive"),
     (".global .u32 x[2] = {1, 2, 3};", "too many initial values"),
     (".global .u32 x; .const .u32 x;", "conflicts"),
+    (".target sm_10, map_f64_to_f32 .global .f64 x;", "map_f64_to_f32"),
     (".global .texref image;", "'.texref'"),
 ]
 
@@ -53,6 +54,10 @@ class PtxTest(unittest.TestCase):
     def write(self, name: str, text: str) -> Path:
         (self.folder / name).write_text(text)
         return self.folder / name
+
+    def test_a_module_with_no_doubles_may_ask_to_narrow_them(self) -> None:
+        module = self.write("old.ptx", ".version 1.4\n.target sm_10, map_f64_to_f32\n" + KERNEL.format("exit;"))
+        self.assertIn("s_endpgm", succeed([WAVECC, "-S", module, "-o", "-"]).stdout)
 
     def test_damaged_ptx_gets_a_located_error(self) -> None:
         for text, message in DAMAGED:

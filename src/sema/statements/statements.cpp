@@ -254,9 +254,28 @@ class StatementParser {
       return make_compound(context_, before, keyword->location);
     }
     Statement* choice = make(StatementKind::If, keyword, condition);
-    choice->body = parse_substatement();
+    choice->body = is_plainly_false(head) ? parse_dead_arm() : parse_substatement();
     if (context_.accept(kw_else)) choice->otherwise = context_.at(kw_if) ? parse_chained_if() : parse_substatement();
     return after(before, choice);
+  }
+
+  static bool is_plainly_false(const Token* head) {
+    return head->closer() == head + 2 && (head[1].is(kw_false) || head[1].text() == "0");
+  }
+
+  // nvcc lets a __host__ __device__ function name the host's functions in code that it drops, and libraries rely on
+  // that with `if (MACRO)`. An arm that may have a label is kept, since a jump could enter it.
+  const Statement* parse_dead_arm() {
+    if (!context_.user || context_.user->space != ExecutionSpace::HostDevice) return parse_substatement();
+    std::vector<Rejection>& host_uses = context_.user->source->host_uses;
+    const size_t earlier_uses = host_uses.size();
+    const Token* first = context_.token;
+    const Statement* arm = parse_substatement();
+    if (host_uses.size() == earlier_uses ||
+        std::any_of(first, context_.token, [](const Token& token) { return token.is(colon); }))
+      return arm;
+    while (host_uses.size() > earlier_uses) host_uses.pop_back();
+    return make_compound(context_, {}, first->location);
   }
 
   const Statement* parse_chained_if() {
