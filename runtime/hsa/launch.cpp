@@ -10,11 +10,10 @@
 
 #include "runtime/hsa/scratch.h"
 #include "support/format.h"
+#include "support/rounding.h"
 
 namespace wavecc::hsa {
 namespace {
-
-uint64_t round_up(uint64_t value, uint64_t multiple) { return (value + multiple - 1) / multiple * multiple; }
 
 // Zero is right for the rest: remainders, global offsets, and services that our kernels do not use.
 uint64_t hidden_value(std::string_view kind, const Launch& launch, const hsa_queue_t* queue) {
@@ -65,7 +64,7 @@ void plan_stacks(Dispatch& dispatch, uint32_t stack_bytes, const isa::Target& ta
   const uint32_t end_of_calls = fixed + for_calls;
   const uint64_t for_threads = has_thread_stack ? uint64_t{stack_bytes} + kernel.metadata.thread_stack_bytes : 0;
   dispatch.private_bytes =
-      std::min<uint64_t>(round_up(end_of_calls + for_threads, kAlignment), max_scratch_bytes(target));
+      std::min<uint64_t>(align_up(end_of_calls + for_threads, kAlignment), max_scratch_bytes(target));
   dispatch.words.stack_limit = end_of_calls - kernel.metadata.stack_reserve + 1;
   dispatch.words.thread_stack_start = end_of_calls;
   dispatch.words.thread_stack_end = dispatch.private_bytes;
@@ -127,6 +126,10 @@ Dispatch plan_dispatch(const Launch& launch, const isa::Target& target) {
   // A block that uses the pool is given all the LDS, so that no more are resident than the pool has slots.
   dispatch.group_bytes = std::min<uint64_t>(shared_bytes, target.lds_bytes_per_group);
   const elf::Kernel& kernel = *dispatch.kernel->source;
+  const double blocks = 1.0 * launch.grid[0] * launch.grid[1] * launch.grid[2];
+  dispatch.needs_block_counter =
+      target.features.several_dies && kernel.metadata.launch_words_offset != 0 && blocks > 1 && blocks <= UINT32_MAX;
+  if (dispatch.needs_block_counter) dispatch.group_bytes = std::max<uint32_t>(dispatch.group_bytes, sizeof(uint32_t));
   dispatch.argument_bytes = std::max({kernel.descriptor.kernarg_size, kernel.metadata.kernarg_segment_size,
                                       static_cast<uint32_t>(launch.parameters.size())});
   dispatch.words.dynamic_shared_bytes = launch.dynamic_shared_bytes;

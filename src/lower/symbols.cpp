@@ -177,7 +177,7 @@ uint32_t Symbols::variable(sema::Variable& variable, SourceLocation use) {
     global.space = ir::AddressSpace::Shared;
     global.is_dynamic_shared = variable.is_extern;
     if (variable.is_extern) global.size = 0;
-  } else if (space == MemorySpace::Constant || global.is_immutable) {
+  } else if (space == MemorySpace::Constant || (space == MemorySpace::Host && global.is_immutable)) {
     global.space = ir::AddressSpace::Constant;
   }
   if (space != MemorySpace::Host && space != MemorySpace::Shared) {
@@ -273,7 +273,7 @@ void Symbols::define_object(PendingObject pending) {
     std::optional<ir::PointerInitialiser> pointer = pointer_to(referent, module_.globals[pending.global].location);
     if (!pointer) continue;
     pointer->offset = offset;
-    pointer->addend = static_cast<int64_t>(contents.read(offset, sema::kPointerBytes, true)->low());
+    pointer->addend = static_cast<int64_t>(contents.read(offset, sema::kPointerBytes, /*may_be_pointer=*/true)->low());
     contents.clear(offset, sema::kPointerBytes);
     pointers.push_back(*pointer);
   }
