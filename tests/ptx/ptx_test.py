@@ -20,6 +20,9 @@ DAMAGED = [
     (KERNEL.format("mbarrier.try_wait.shared.b64 q, [r0], l;"), "mbarrier.try_wait"),
     (KERNEL.format("ld.shared::cluster.u32 r0, [l];"), "'.shared::cluster'"),
     (KERNEL.format("mma.sync.aligned.m16n8k32.row.col.f32.f16.f16.f32 r0, r0, r0, r0;"), "in that shape"),
+    (KERNEL.format("txq.num_mipmap_levels.b32 r0, [l];"), "only for its .width"),
+    (KERNEL.format("red.shared.add.v2.f32 [r0], {r1, r2};"), "only in global memory"),
+    (KERNEL.format("red.global.add.v2.u32 [l], {r1, r2};"), "'.u32'"),
     (KERNEL.format("add.u32 r0, r1, r2, r3;"), "too many operands"),
     (KERNEL.format("add.u32 r0, r1, r4;"), "'r4'"),
     (KERNEL.format("add.u64 r0, l, l;"), "'r0' cannot hold"),
@@ -37,6 +40,7 @@ DAMAGED = [
     (".func f() { call f; exit; } " + KERNEL.format("call f;"), "recursive"),
     (".global .u32 x[2] = {1, 2, 3};", "too many initial values"),
     (".global .u32 x; .const .u32 x;", "conflicts"),
+    (".target sm_10, map_f64_to_f32 .global .f64 x;", "map_f64_to_f32"),
     (".global .texref image;", "'.texref'"),
 ]
 
@@ -50,6 +54,10 @@ class PtxTest(unittest.TestCase):
     def write(self, name: str, text: str) -> Path:
         (self.folder / name).write_text(text)
         return self.folder / name
+
+    def test_a_module_with_no_doubles_may_ask_to_narrow_them(self) -> None:
+        module = self.write("old.ptx", ".version 1.4\n.target sm_10, map_f64_to_f32\n" + KERNEL.format("exit;"))
+        self.assertIn("s_endpgm", succeed([WAVECC, "-S", module, "-o", "-"]).stdout)
 
     def test_damaged_ptx_gets_a_located_error(self) -> None:
         for text, message in DAMAGED:
