@@ -4,7 +4,8 @@ curand_VERSION := 10
 cufft_VERSION := 11
 cusparse_VERSION := 12
 cusolver_VERSION := 11
-cusolver_NEEDS := $(patsubst %,$(BUILD)/obj/runtime/blas/%.o,gemm plain_gemm gemv triangular lu qr)
+cusolver_NEEDS := $(patsubst %,$(BUILD)/obj/runtime/blas/%.o,gemm plain_gemm gemv triangular lu lu_strip lu_tall_panel \
+                                                            row_exchanges qr)
 cufft_NEEDS := $(COMPILER_LIBRARY)
 
 # VkFFT's 30,000 lines only print source text, and optimising them takes a minute.

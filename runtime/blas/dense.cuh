@@ -24,6 +24,14 @@ struct Slice {
   __device__ void set(int row, int column, T value) const { stored(row, column) = conjugate_if(is_conjugated, value); }
 };
 
+// Loads `count` elements of a row, and repeats the last to fill `values`. No load is under a condition, so that all of
+// them overlap.
+template <typename T, int kSize>
+__device__ void load_columns(T (&values)[kSize], const T* first, long long column_stride, unsigned count) {
+#pragma unroll
+  for (unsigned item = 0; item < kSize; ++item) values[item] = first[min(item, count - 1) * column_stride];
+}
+
 template <typename T>
 struct Dense {
   Matrix matrix;

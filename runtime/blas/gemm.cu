@@ -1,5 +1,7 @@
 // The matrix product. A block computes a square tile of the result, with slabs of a and b staged in shared memory and
 // the sums in registers. The next slab is loaded while this one is multiplied.
+#include <type_traits>
+
 #include "runtime/blas/elements.cuh"
 #include "runtime/blas/matrix_tiling.cuh"
 #include "runtime/blas/vector_tiling.cuh"
@@ -64,6 +66,19 @@ __device__ __forceinline__ void multiply_tile(const Gemm& gemm, int first_batch)
   const Real beta = value_of<Real>(gemm.beta);
   const View<Real> c(gemm.c, batch);
   const View<Real> d(gemm.d, batch);
+  if constexpr (std::is_same_v<Element, Real>) {
+    Real* const corner = const_cast<Real*>(d.template address<Real>(first_row, first_column));
+    const int last_row = first_row + (T::kTile - 1), last_column = first_column + (T::kTile - 1);
+    const bool is_whole = last_row < gemm.m && last_column < gemm.n && holds(gemm.part, first_row, last_column) &&
+                          holds(gemm.part, last_row, first_column);
+    const bool is_aligned = gemm.d.row_stride == 1 && gemm.d.column_stride % 4 == 0 &&
+                            reinterpret_cast<unsigned long long>(corner) % sizeof(Quad<Real>) == 0;
+    const bool is_in_place = beta == 0 || (c.template address<Real>(first_row, first_column) == corner &&
+                                           gemm.c.row_stride == 1 && gemm.c.column_stride == gemm.d.column_stride);
+    const bool has_epilogue = gemm.bias.data != nullptr || gemm.activation != Activation::None;
+    if (is_whole && is_aligned && is_in_place && !has_epilogue)
+      return tile.update(corner, gemm.d.column_stride, alpha, beta);
+  }
   tile.for_each_sum(a_slab, [&](int row_in_tile, int column_in_tile, Real sum) {
     const int row = first_row + row_in_tile;
     const int column = first_column + column_in_tile;

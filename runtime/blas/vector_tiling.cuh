@@ -72,6 +72,34 @@ class VectorTiling : public TileShape<Element, Real, Side, 4 * Quads> {
     }
   }
 
+  // tile = alpha sums + beta tile, straight from the registers, for a whole tile whose columns are aligned quads. A few
+  // columns are read before any is written, so that the loads overlap.
+  __device__ void update(Real* tile, long long column_stride, Real alpha, Real beta) const {
+    Real* const own = tile + 4 * (threadIdx.x % Side + threadIdx.x / Side * column_stride);
+    const auto quad_at = [&](int column, int quad) -> Quad<Real>& {
+      return reinterpret_cast<Quad<Real>*>(own + (column / 4 * 4 * Side + column % 4) * column_stride)[quad * Side];
+    };
+#pragma unroll
+    for (int first = 0; first < kSums; first += 4) {
+      Quad<Real> old[4 * Quads] = {};
+      if (beta != 0) {
+#pragma unroll
+        for (int index = 0; index < 4 * Quads; ++index) old[index] = quad_at(first + index / Quads, index % Quads);
+      }
+#pragma unroll
+      for (int index = 0; index < 4 * Quads; ++index) {
+        const int column = first + index / Quads, quad = index % Quads;
+        Quad<Real> result;
+#pragma unroll
+        for (int item = 0; item < 4; ++item) {
+          const Real product = alpha * sums_[column][4 * quad + item];
+          result.items[item] = beta != 0 ? product + beta * old[index].items[item] : product;
+        }
+        quad_at(column, quad) = result;
+      }
+    }
+  }
+
  private:
   Real sums_[kSums][kSums] = {};
 };
