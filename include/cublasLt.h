@@ -8,9 +8,17 @@
 #include <stdint.h>
 
 typedef struct cublasLtContext* cublasLtHandle_t;
-typedef struct cublasLtMatmulDescOpaque* cublasLtMatmulDesc_t;
-typedef struct cublasLtMatrixLayoutOpaque* cublasLtMatrixLayout_t;
-typedef struct cublasLtMatmulPreferenceOpaque* cublasLtMatmulPreference_t;
+
+/* Create allocates a descriptor. Init fills one that the program owns, which must not be destroyed. */
+typedef struct {
+  uint64_t data[32];
+} cublasLtMatmulDescOpaque_t, *cublasLtMatmulDesc_t;
+typedef struct {
+  uint64_t data[8];
+} cublasLtMatrixLayoutOpaque_t, *cublasLtMatrixLayout_t;
+typedef struct {
+  uint64_t data[8];
+} cublasLtMatmulPreferenceOpaque_t, *cublasLtMatmulPreference_t;
 
 typedef enum { CUBLASLT_ORDER_COL, CUBLASLT_ORDER_ROW } cublasLtOrder_t;
 typedef enum { CUBLASLT_POINTER_MODE_HOST, CUBLASLT_POINTER_MODE_DEVICE } cublasLtPointerMode_t;
@@ -97,6 +105,25 @@ extern "C" {
 cublasStatus_t cublasLtCreate(cublasLtHandle_t* handle);
 cublasStatus_t cublasLtDestroy(cublasLtHandle_t handle);
 size_t cublasLtGetVersion(void);
+
+/* These are the library's symbols, which are told how much room the program has. */
+cublasStatus_t cublasLtMatmulDescInit_internal(cublasLtMatmulDesc_t product, size_t room, cublasComputeType_t compute,
+                                               cudaDataType_t scale);
+cublasStatus_t cublasLtMatrixLayoutInit_internal(cublasLtMatrixLayout_t layout, size_t room, cudaDataType type,
+                                                 uint64_t rows, uint64_t columns, int64_t ld);
+cublasStatus_t cublasLtMatmulPreferenceInit_internal(cublasLtMatmulPreference_t preference, size_t room);
+
+static inline cublasStatus_t cublasLtMatmulDescInit(cublasLtMatmulDesc_t product, cublasComputeType_t compute,
+                                                    cudaDataType_t scale) {
+  return cublasLtMatmulDescInit_internal(product, sizeof *product, compute, scale);
+}
+static inline cublasStatus_t cublasLtMatrixLayoutInit(cublasLtMatrixLayout_t layout, cudaDataType type, uint64_t rows,
+                                                      uint64_t columns, int64_t ld) {
+  return cublasLtMatrixLayoutInit_internal(layout, sizeof *layout, type, rows, columns, ld);
+}
+static inline cublasStatus_t cublasLtMatmulPreferenceInit(cublasLtMatmulPreference_t preference) {
+  return cublasLtMatmulPreferenceInit_internal(preference, sizeof *preference);
+}
 
 cublasStatus_t cublasLtMatmulDescCreate(cublasLtMatmulDesc_t* product, cublasComputeType_t compute,
                                         cudaDataType_t scale);

@@ -12,10 +12,8 @@ namespace {
 
 constexpr int32_t kTypeOfD = -1;
 
-}  // namespace
-
 // Each member has the size that cuBLASLt documents for its attribute.
-struct cublasLtMatmulDescOpaque {
+struct Product {
   cublasComputeType_t compute_type;
   cudaDataType scale_type;
   int32_t pointer_mode = CUBLASLT_POINTER_MODE_HOST;
@@ -33,7 +31,7 @@ struct cublasLtMatmulDescOpaque {
   int8_t allows_fast_accumulation = 0;
 };
 
-struct cublasLtMatrixLayoutOpaque {
+struct Layout {
   cudaDataType type;
   uint64_t rows;
   uint64_t columns;
@@ -44,12 +42,11 @@ struct cublasLtMatrixLayoutOpaque {
 };
 
 // The one algorithm meets every preference.
-struct cublasLtMatmulPreferenceOpaque {};
+struct Preference {};
 
-namespace {
-
-using Product = cublasLtMatmulDescOpaque;
-using Layout = cublasLtMatrixLayoutOpaque;
+// What the API's opaque descriptors hold.
+Product* contents(cublasLtMatmulDesc_t opaque) { return reinterpret_cast<Product*>(opaque); }
+Layout* contents(cublasLtMatrixLayout_t opaque) { return reinterpret_cast<Layout*>(opaque); }
 
 template <typename Member>
 std::span<std::byte> bytes_of(Member& member) {
@@ -113,11 +110,22 @@ std::span<std::byte> attribute_of(Layout& layout, cublasLtMatrixLayoutAttribute_
   throw Failure{CUBLAS_STATUS_NOT_SUPPORTED};
 }
 
-template <typename Descriptor>
-cublasStatus_t create(Descriptor** result, const Descriptor& initial) {
+template <typename Opaque, typename Contents>
+cublasStatus_t initialise(Opaque* opaque, size_t room, const Contents& initial) {
+  static_assert(sizeof(Contents) <= sizeof(Opaque) && alignof(Contents) <= alignof(Opaque));
+  return call([&] {
+    require(opaque != nullptr);
+    require(room >= sizeof(Opaque), CUBLAS_STATUS_ALLOC_FAILED);
+    new (opaque) Contents(initial);
+  });
+}
+
+template <typename Opaque, typename Contents>
+cublasStatus_t create(Opaque** result, const Contents& initial) {
   return call([&] {
     require(result != nullptr);
-    *result = new Descriptor(initial);
+    *result = new Opaque;
+    initialise(*result, sizeof(Opaque), initial);
   });
 }
 
@@ -125,7 +133,7 @@ template <typename Descriptor, typename Attribute>
 cublasStatus_t set_attribute(Descriptor* descriptor, Attribute attribute, const void* value, size_t size) {
   return call([&] {
     require(descriptor != nullptr && value != nullptr);
-    const std::span<std::byte> member = attribute_of(*descriptor, attribute);
+    const std::span<std::byte> member = attribute_of(*contents(descriptor), attribute);
     require(size == member.size());
     std::memcpy(member.data(), value, size);
   });
@@ -136,7 +144,7 @@ template <typename Descriptor, typename Attribute>
 cublasStatus_t get_attribute(Descriptor* descriptor, Attribute attribute, void* value, size_t size, size_t* written) {
   return call([&] {
     require(descriptor != nullptr);
-    const std::span<std::byte> member = attribute_of(*descriptor, attribute);
+    const std::span<std::byte> member = attribute_of(*contents(descriptor), attribute);
     require(size == 0 ? written != nullptr : size == member.size() && value != nullptr);
     if (size != 0) std::memcpy(value, member.data(), size);
     if (written != nullptr) *written = member.size();
@@ -145,8 +153,9 @@ cublasStatus_t get_attribute(Descriptor* descriptor, Attribute attribute, void* 
 
 // A layout, once its operation is applied.
 struct Operand {
-  Operand(const Layout* layout, cublasOperation_t operation, const void* data) {
-    require(layout != nullptr);
+  Operand(cublasLtMatrixLayout_t opaque, cublasOperation_t operation, const void* data) {
+    const Layout* const layout = contents(opaque);
+    require(layout != nullptr && operation <= CUBLAS_OP_C);
     require(layout->rows <= INT_MAX && layout->columns <= INT_MAX, CUBLAS_STATUS_NOT_SUPPORTED);
     require(layout->order == CUBLASLT_ORDER_COL || layout->order == CUBLASLT_ORDER_ROW, CUBLAS_STATUS_NOT_SUPPORTED);
     rows = static_cast<int>(layout->rows);
@@ -157,6 +166,7 @@ struct Operand {
     batch_count = layout->batch_count;
     if (operation == CUBLAS_OP_N) return;
     matrix = transposed(matrix);
+    matrix.is_conjugated = operation == CUBLAS_OP_C;
     std::swap(rows, columns);
   }
 
@@ -250,7 +260,12 @@ size_t cublasLtGetVersion() { return CUBLAS_VERSION; }
 
 cublasStatus_t cublasLtMatmulDescCreate(cublasLtMatmulDesc_t* product, cublasComputeType_t compute,
                                         cudaDataType_t scale) {
-  return create(product, {compute, scale});
+  return create(product, Product{compute, scale});
+}
+
+cublasStatus_t cublasLtMatmulDescInit_internal(cublasLtMatmulDesc_t product, size_t room, cublasComputeType_t compute,
+                                               cudaDataType_t scale) {
+  return initialise(product, room, Product{compute, scale});
 }
 
 cublasStatus_t cublasLtMatmulDescDestroy(cublasLtMatmulDesc_t product) {
@@ -269,7 +284,12 @@ cublasStatus_t cublasLtMatmulDescGetAttribute(cublasLtMatmulDesc_t product, cubl
 
 cublasStatus_t cublasLtMatrixLayoutCreate(cublasLtMatrixLayout_t* layout, cudaDataType type, uint64_t rows,
                                           uint64_t columns, int64_t ld) {
-  return create(layout, {type, rows, columns, ld});
+  return create(layout, Layout{type, rows, columns, ld});
+}
+
+cublasStatus_t cublasLtMatrixLayoutInit_internal(cublasLtMatrixLayout_t layout, size_t room, cudaDataType type,
+                                                 uint64_t rows, uint64_t columns, int64_t ld) {
+  return initialise(layout, room, Layout{type, rows, columns, ld});
 }
 
 cublasStatus_t cublasLtMatrixLayoutDestroy(cublasLtMatrixLayout_t layout) {
@@ -288,7 +308,13 @@ cublasStatus_t cublasLtMatrixLayoutGetAttribute(cublasLtMatrixLayout_t layout,
   return get_attribute(layout, attribute, value, size, written);
 }
 
-cublasStatus_t cublasLtMatmulPreferenceCreate(cublasLtMatmulPreference_t* preference) { return create(preference, {}); }
+cublasStatus_t cublasLtMatmulPreferenceCreate(cublasLtMatmulPreference_t* preference) {
+  return create(preference, Preference());
+}
+
+cublasStatus_t cublasLtMatmulPreferenceInit_internal(cublasLtMatmulPreference_t preference, size_t room) {
+  return initialise(preference, room, Preference());
+}
 
 cublasStatus_t cublasLtMatmulPreferenceDestroy(cublasLtMatmulPreference_t preference) {
   return call([&] { delete preference; });
@@ -309,9 +335,9 @@ cublasStatus_t cublasLtMatmulAlgoGetHeuristic(cublasLtHandle_t handle, cublasLtM
   return call(handle, [&] {
     require(product != nullptr && preference != nullptr && wanted > 0 && results != nullptr && found != nullptr);
     *found = 0;
-    Product complete = *product;
+    Product complete = *contents(product);
     complete.bias = complete.auxiliary = product;
-    make_plan(complete, {a, product->transa, nullptr}, {b, product->transb, nullptr}, {c, product->transc, nullptr},
+    make_plan(complete, {a, complete.transa, nullptr}, {b, complete.transb, nullptr}, {c, complete.transc, nullptr},
               {d, CUBLAS_OP_N, nullptr});
     results[0] = {{}, 0, CUBLAS_STATUS_SUCCESS, 1, {}};
     *found = 1;
@@ -325,12 +351,13 @@ cublasStatus_t cublasLtMatmul(cublasLtHandle_t handle, cublasLtMatmulDesc_t prod
                               void* /*workspace*/, size_t /*workspace_size*/, cudaStream_t stream) {
   return call(handle, [&] {
     require(product != nullptr);
-    Plan plan = make_plan(*product, {a_layout, product->transa, a}, {b_layout, product->transb, b},
-                          {c_layout, product->transc, c}, {d_layout, CUBLAS_OP_N, d});
+    const Product& wanted = *contents(product);
+    Plan plan = make_plan(wanted, {a_layout, wanted.transa, a}, {b_layout, wanted.transb, b},
+                          {c_layout, wanted.transc, c}, {d_layout, CUBLAS_OP_N, d});
     if (plan.gemm.m == 0 || plan.gemm.n == 0) return;
-    const bool are_on_device = product->pointer_mode == CUBLASLT_POINTER_MODE_DEVICE;
-    plan.gemm.alpha = read_scalar(are_on_device, alpha, product->scale_type);
-    plan.gemm.beta = read_scalar(are_on_device, beta, product->scale_type);
+    const bool are_on_device = wanted.pointer_mode == CUBLASLT_POINTER_MODE_DEVICE;
+    plan.gemm.alpha = read_scalar(are_on_device, alpha, wanted.scale_type);
+    plan.gemm.beta = read_scalar(are_on_device, beta, wanted.scale_type);
     require(d != nullptr && (c != nullptr || plan.gemm.beta.value == 0));
     require_success(launch(plan.gemm, stream));
     if (plan.gradient.m != 0) require_success(launch(plan.gradient, stream));
