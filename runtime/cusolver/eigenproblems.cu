@@ -1,4 +1,5 @@
 // Hermitian eigenproblems: Householder's reduction to a real tridiagonal matrix, and then the QR iteration.
+#include "runtime/cusolver/reduction.cuh"
 #include "runtime/cusolver/spectra.cuh"
 
 namespace wavecc::solver {
@@ -14,23 +15,24 @@ void fill_hermitian(const Dense<T> lower, const Dense<T> whole, cudaStream_t str
 // Each reflector h = 1 - tau v v^H turns the rest into h^H a h, which is a - v w^H - w v^H (Golub and Van Loan, 8.3.1).
 template <typename T>
 void tridiagonalise(const Dense<T>& a, const Dense<T>& taus, cudaStream_t stream) {
-  const Temporary<T> vectors(a.rows, 3, a.batch_count, stream);
-  for (int step = 0; step + 1 < a.rows; ++step) {
-    const Dense<T> rest = a.from(step + 1, step + 1), tau = taus.from(step, 0);
-    const Dense<T> v = vectors.block(0, 0, rest.rows, 1), image = vectors.block(0, 1, rest.rows, 1),
-                   form = vectors.block(0, 2, 1, 1);
-    make_reflector(a.block(step + 1, step, rest.rows, 1), tau, v, stream);
-    multiply(kOne, rest, v, kZero, image, stream);
+  Reducing<T> reducing(a, stream);
+  for (int step = 0; step < a.rows; ++step) {
+    reducing.matrix.block(step, step, 1, 1).settle(stream);
+    if (step + 1 == a.rows) return;
+    const Dense<T> tau = taus.from(step, 0), v = reducing.matrix.from(step + 1, step).reflect_first_column(tau, stream);
+    const Deferred<T> rest = reducing.matrix.from(step + 1, step + 1);
+    const Dense<T> left = rest.left.column_range(rest.count, 2), right = rest.right.column_range(rest.count, 2);
+    const Dense<T> image = right.column_range(0, 1), form = reducing.room.row_range(0, 1);
+    rest.times(v, image, *reducing.room, stream);
     multiply(kOne, v.adjoint(), image, kZero, form, stream);
-    for_each(rest, stream, [=] __device__(int row, int column, int batch) {
-      const T factor = tau[batch].get(0, 0);
+    for_each(v, stream, [=] __device__(int row, int, int batch) {
+      const T factor = tau[batch].get(0, 0), own = v[batch].get(row, 0);
       const RealOf<T> correction = square_of(factor) * real_part(form[batch].get(0, 0)) / 2;
-      const auto w = [&](int index) {
-        return factor * image[batch].get(index, 0) - v[batch].get(index, 0) * correction;
-      };
-      rest[batch].stored(row, column) -=
-          v[batch].get(row, 0) * conjugate(w(column)) + w(row) * conjugate(v[batch].get(column, 0));
+      left[batch].stored(row, 1) = right[batch].stored(row, 0) = factor * image[batch].get(row, 0) - own * correction;
+      right[batch].stored(row, 1) = own;
     });
+    reducing.matrix.count += 2;
+    reducing.end_step(step + 1, stream);
   }
 }
 
@@ -44,17 +46,14 @@ std::vector<RealOf<T>> decompose(const Dense<T>& whole, cusolverEigMode_t mode, 
   if (whole.is_empty()) return {};
   const Temporary<T> tau(n, 1, whole.batch_count, stream);
   tridiagonalise(whole, *tau, stream);
-  RotationLists lists;
+  std::vector<Turns> turns;
   const Spectra<RealOf<T>> spectra(
       fetch_band(whole, stream), n, [&](std::vector<double>& diagonal, std::vector<double> beside) {
-        const Convergence result =
-            find_eigenvalues(diagonal, std::move(beside), has_vectors ? &lists.rotations : nullptr);
-        lists.end_list();
-        return result;
+        return find_eigenvalues(diagonal, std::move(beside), has_vectors ? &turns.emplace_back() : nullptr);
       });
   spectra.deliver(values, info, report, stream);
   if (!has_vectors) return spectra.values;
-  accumulate(lists, n, vectors, stream);
+  accumulate(turns, vectors, stream);
   apply_q(whole.block(1, 0, n - 1, n - 1), *tau, Transposition::None, vectors.from(1, 0), stream);
   return spectra.values;
 }

@@ -11,8 +11,8 @@ namespace {
 
 constexpr double kEpsilon = std::numeric_limits<double>::epsilon();
 
-void record(Rotations list, const Rotation& rotation) {
-  if (list != nullptr) list->push_back(rotation);
+void record(Turns* turns, const Rotation& rotation) {
+  if (turns != nullptr) turns->rotations.push_back(rotation);
 }
 
 // The rotation that turns (x, y) into (length, 0).
@@ -67,56 +67,46 @@ Convergence iterate(std::vector<double>& d, std::vector<double>& e, const std::f
   return result;
 }
 
-// A quarter turn exchanges two vectors, but for a sign.
 template <typename Order>
-void sort_values(std::vector<double>& values, Order order, std::initializer_list<Rotations> lists) {
-  for (auto next = values.begin(); next != values.end(); ++next) {
-    const auto best = std::min_element(next, values.end(), order);
-    if (best == next) continue;
-    std::iter_swap(next, best);
-    for (const Rotations list : lists)
-      record(list, {static_cast<int>(next - values.begin()), static_cast<int>(best - values.begin()), 0, 1});
-  }
+void sort_values(std::vector<double>& values, Order order, std::initializer_list<Turns*> all_turns) {
+  std::vector<SignedColumn> columns(values.size());
+  for (size_t index = 0; index < values.size(); ++index) columns[index] = {static_cast<int>(index), 1};
+  std::ranges::stable_sort(columns, order, [&](SignedColumn column) { return values[column.source]; });
+  std::ranges::stable_sort(values, order);
+  for (Turns* const turns : all_turns)
+    if (turns != nullptr) turns->columns = columns;
 }
 
 class Bidiagonal {
  public:
-  Bidiagonal(std::vector<double>& diagonal, std::vector<double>& above, Rotations left, Rotations right)
+  Bidiagonal(std::vector<double>& diagonal, std::vector<double>& above, Turns* left, Turns* right)
       : d_(diagonal), e_(above), left_(left), right_(right) {}
 
   void sweep(int low, int high) {
     for (int index = high; index >= low; --index) {
       if (std::abs(d_[index]) > kEpsilon) continue;
       d_[index] = 0;
-      return index == high ? clear_last_column(low, high) : clear_row(index, high);
+      return sweep_without_shift(low, high);
     }
     chase_bulge(low, high);
   }
 
  private:
-  // A zero on the diagonal would stall the shifts, but it lets the matrix split.
-  void clear_row(int row, int high) {
-    double stray = std::exchange(e_[row], 0);
-    for (int column = row + 1; column <= high; ++column) {
-      const Givens turn(d_[column], stray);
-      d_[column] = turn.length;
-      record(left_, {column, row, turn.c, turn.s});
-      if (column == high) break;
-      stray = -turn.s * e_[column];
-      e_[column] *= turn.c;
+  // A zero on the diagonal would stall the shifts. One sweep with none takes it to the end, and splits it off (Demmel
+  // and Kahan, "Accurate singular values of bidiagonal matrices", 1990).
+  void sweep_without_shift(int low, int high) {
+    Givens across(1, 0);
+    Givens down(1, 0);
+    for (int k = low; k < high; ++k) {
+      across = Givens(d_[k] * across.c, e_[k]);
+      record(right_, {k, across.c, across.s});
+      if (k > low) e_[k - 1] = down.s * across.length;
+      down = Givens(down.c * across.length, d_[k + 1] * across.s);
+      record(left_, {k, down.c, down.s});
+      d_[k] = down.length;
     }
-  }
-
-  void clear_last_column(int low, int high) {
-    double stray = std::exchange(e_[high - 1], 0);
-    for (int row = high - 1; row >= low; --row) {
-      const Givens turn(d_[row], stray);
-      d_[row] = turn.length;
-      record(right_, {row, high, turn.c, turn.s});
-      if (row == low) break;
-      stray = -turn.s * e_[row - 1];
-      e_[row - 1] *= turn.c;
-    }
+    e_[high - 1] = d_[high] * across.c * down.s;
+    d_[high] *= across.c * down.c;
   }
 
   void chase_bulge(int low, int high) {
@@ -128,12 +118,12 @@ class Bidiagonal {
     double bulge = d_[low] * e_[low];
     for (int k = low; k < high; ++k) {
       const Givens across(kept, bulge);
-      record(right_, {k, k + 1, across.c, across.s});
+      record(right_, {k, across.c, across.s});
       if (k > low) e_[k - 1] = across.length;
       const double above = across.c * e_[k] - across.s * d_[k];
       const double next = across.c * d_[k + 1];
       const Givens down(across.c * d_[k] + across.s * e_[k], across.s * d_[k + 1]);
-      record(left_, {k, k + 1, down.c, down.s});
+      record(left_, {k, down.c, down.s});
       d_[k] = down.length;
       e_[k] = kept = down.c * above + down.s * next;
       d_[k + 1] = down.c * next - down.s * above;
@@ -145,13 +135,13 @@ class Bidiagonal {
 
   std::vector<double>& d_;
   std::vector<double>& e_;
-  Rotations left_;
-  Rotations right_;
+  Turns* left_;
+  Turns* right_;
 };
 
 }  // namespace
 
-Convergence find_eigenvalues(std::vector<double>& diagonal, std::vector<double> beside, Rotations rotations) {
+Convergence find_eigenvalues(std::vector<double>& diagonal, std::vector<double> beside, Turns* turns) {
   std::vector<double>& d = diagonal;
   std::vector<double>& e = beside;
   const Convergence result = iterate(d, e, [&](int low, int high) {
@@ -159,7 +149,7 @@ Convergence find_eigenvalues(std::vector<double>& diagonal, std::vector<double> 
     double bulge = e[low];
     for (int k = low; k < high; ++k) {
       const Givens turn(kept, bulge);
-      record(rotations, {k, k + 1, turn.c, turn.s});
+      record(turns, {k, turn.c, turn.s});
       if (k > low) e[k - 1] = turn.length;
       const double mixed = turn.s * (d[k + 1] - d[k]) + 2 * turn.c * e[k];
       d[k] += turn.s * mixed;
@@ -170,19 +160,18 @@ Convergence find_eigenvalues(std::vector<double>& diagonal, std::vector<double> 
       e[k + 1] *= turn.c;
     }
   });
-  sort_values(d, std::less(), {rotations});
+  sort_values(d, std::less(), {turns});
   return result;
 }
 
-Convergence find_singular_values(std::vector<double>& diagonal, std::vector<double> above, Rotations left,
-                                 Rotations right) {
+Convergence find_singular_values(std::vector<double>& diagonal, std::vector<double> above, Turns* left, Turns* right) {
   Bidiagonal matrix(diagonal, above, left, right);
   const Convergence result = iterate(diagonal, above, [&](int low, int high) { matrix.sweep(low, high); });
-  for (int index = 0; index < static_cast<int>(diagonal.size()); ++index) {
-    if (diagonal[index] < 0) record(right, {index, index, -1, 0});
-    diagonal[index] = std::abs(diagonal[index]);
-  }
+  const std::vector<double> with_signs = diagonal;
+  for (double& value : diagonal) value = std::abs(value);
   sort_values(diagonal, std::greater(), {left, right});
+  if (right == nullptr) return result;
+  for (SignedColumn& column : right->columns) column.sign = with_signs[column.source] < 0 ? -1 : 1;
   return result;
 }
 

@@ -7,16 +7,23 @@
 
 namespace wavecc::solver {
 
-// Of two columns: first, second = cosine first + sine second, cosine second - sine first.
+// Of column `first` and the next: first, next = cosine first + sine next, cosine next - sine first.
 struct Rotation {
   int first;
-  int second;
   double cosine;
   double sine;
 };
 
-// Null if the vectors are not wanted.
-using Rotations = std::vector<Rotation>*;
+struct SignedColumn {
+  int source;
+  int sign;
+};
+
+// What turns the identity into the vectors: the rotations, and then a choice of column for each value.
+struct Turns {
+  std::vector<Rotation> rotations;
+  std::vector<SignedColumn> columns;
+};
 
 struct Convergence {
   int unfinished = 0;   // Elements off the diagonal that are left.
@@ -24,11 +31,10 @@ struct Convergence {
   double residual = 0;  // The norm of what was dropped from off the diagonal.
 };
 
-// `diagonal` becomes the eigenvalues, ascending.
-Convergence find_eigenvalues(std::vector<double>& diagonal, std::vector<double> beside, Rotations rotations);
+// `diagonal` becomes the eigenvalues, ascending. Turns are null where the vectors are not wanted.
+Convergence find_eigenvalues(std::vector<double>& diagonal, std::vector<double> beside, Turns* turns);
 
 // `diagonal` becomes the singular values, descending.
-Convergence find_singular_values(std::vector<double>& diagonal, std::vector<double> above, Rotations left,
-                                 Rotations right);
+Convergence find_singular_values(std::vector<double>& diagonal, std::vector<double> above, Turns* left, Turns* right);
 
 }  // namespace wavecc::solver

@@ -1,22 +1,35 @@
 // The SVD: Golub and Kahan's reduction to a real bidiagonal matrix, and then the QR iteration.
 #include <cctype>
 
+#include "runtime/cusolver/reduction.cuh"
 #include "runtime/cusolver/spectra.cuh"
 
 namespace wavecc::solver {
 
-// Reflects the first column onto its first element, and the other columns with it. `vectors` has room for two columns.
+// Reflects the first column onto its first element. What that does to the other columns is the next deferred update.
 template <typename T>
-void eliminate(const Dense<T>& a, const Dense<T> tau, const Dense<T>& vectors, cudaStream_t stream) {
-  const Dense<T> rest = a.from(0, 1), v = vectors.block(0, 0, a.rows, 1), shares = vectors.block(0, 1, rest.columns, 1);
-  make_reflector(a.column_range(0, 1), tau, v, stream);
-  multiply(kOne, rest.adjoint(), v, kZero, shares, stream);
-  const Dense<T> shape = rest.matrix.row_stride == 1 ? rest : rest.transposed();
-  for_each(shape, stream, [=] __device__(int along, int across, int batch) {
-    const int row = rest.matrix.row_stride == 1 ? along : across, column = along + across - row;
-    const T change = v[batch].get(row, 0) * conjugate(tau[batch].get(0, 0) * shares[batch].get(column, 0));
-    rest[batch].set(row, column, rest[batch].get(row, column) - change);
+void eliminate(const Deferred<T>& a, const Dense<T> tau, const Dense<T>& room, cudaStream_t stream) {
+  const Deferred<T> rest = a.from(0, 1);
+  const Dense<T> shares = rest.right.column_range(rest.count, 1);
+  rest.adjoint().times(a.reflect_first_column(tau, stream), shares, room, stream);
+  for_each(shares, stream, [=] __device__(int row, int, int batch) {
+    shares[batch].set(row, 0, tau[batch].get(0, 0) * shares[batch].get(row, 0));
   });
+}
+
+// The two columns of `taus` are for the reflectors from the left and from the right.
+template <typename T>
+void bidiagonalise(const Dense<T>& a, const Dense<T>& taus, cudaStream_t stream) {
+  Reducing<T> reducing(a, stream);
+  Deferred<T>& matrix = reducing.matrix;
+  for (int step = 0; step < a.columns; ++step) {
+    eliminate(matrix.from(step, step), taus.from(step, 0), *reducing.room, stream);
+    if (step + 1 == a.columns) return;
+    ++matrix.count;
+    eliminate(matrix.adjoint().from(step + 1, step), taus.from(step, 1), *reducing.room, stream);
+    ++matrix.count;
+    reducing.end_step(step + 1, stream);
+  }
 }
 
 // source = u s v^H. Either of u and v may have no columns, and either may be the source.
@@ -27,29 +40,22 @@ void decompose(const Dense<T>& source, RealOf<T>* values, const Dense<T>& u, con
   const int m = source.rows, n = source.columns, count = source.batch_count;
   clear_info(info, stream, count);
   if (source.is_empty()) return;
-  const Temporary<T> a(m, n, count, stream), taus(n, 2, count, stream), vectors(m, 2, count, stream);
+  const Temporary<T> a(m, n, count, stream), taus(n, 2, count, stream);
   copy(source, *a, stream);
-  for (int step = 0; step < n; ++step) {
-    eliminate(a.from(step, step), taus.from(step, 0), *vectors, stream);
-    if (step + 1 < n) eliminate(a.adjoint().from(step + 1, step), taus.from(step, 1), *vectors, stream);
-  }
-  RotationLists left, right;
+  bidiagonalise(*a, *taus, stream);
+  std::vector<Turns> left, right;
   const Spectra<RealOf<T>> spectra(
       fetch_band(a.adjoint(), stream), n, [&](std::vector<double>& diagonal, std::vector<double> above) {
-        const Convergence result =
-            find_singular_values(diagonal, std::move(above), u.is_empty() ? nullptr : &left.rotations,
-                                 v.is_empty() ? nullptr : &right.rotations);
-        left.end_list();
-        right.end_list();
-        return result;
+        return find_singular_values(diagonal, std::move(above), u.is_empty() ? nullptr : &left.emplace_back(),
+                                    v.is_empty() ? nullptr : &right.emplace_back());
       });
   spectra.deliver(values, info, report, stream);
   if (!u.is_empty()) {
-    accumulate(left, n, u, stream);
+    accumulate(left, u, stream);
     apply_q(*a, *taus, Transposition::None, u, stream);
   }
   if (v.is_empty()) return;
-  accumulate(right, n, v, stream);
+  accumulate(right, v, stream);
   apply_q(a.adjoint().block(1, 0, n - 1, n - 1), taus.from(0, 1), Transposition::None, v.from(1, 0), stream);
 }
 
