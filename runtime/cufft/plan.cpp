@@ -2,21 +2,45 @@
 
 #include <algorithm>
 #include <bit>
+#include <vector>
 
 #include "cufft.h"
+#include "isa/target.h"
 #include "runtime/cufft/trial.h"
 #include "runtime/numerics/memory.h"
+#include "wavecc/host_abi.h"
 
 namespace wavecc::fft {
 namespace {
 
-// The first is the fastest. 64 KiB is all the shared memory that an AMD GPU gives a block.
-constexpr Tuning kTunings[] = {{64 << 10, 64, 0}, {64 << 10, 32, 2}, {32 << 10, 32, 2}, {32 << 10, 128, 2}};
+// 64 KiB is all the shared memory that an AMD GPU gives a block.
+constexpr int kMostShared = 64 << 10;
+constexpr Tuning kWideReads = {kMostShared, 64, 0};
+constexpr Tuning kNarrowReads = {kMostShared, 32, 0};
+constexpr Tuning kFallbacks[] = {{kMostShared, 32, 2}, {kMostShared / 2, 32, 2}, {kMostShared / 2, 128, 2}};
+
+// Narrower reads fit longer sequences in a block, which can make two passes of three. That pays if a unit has room for
+// two such blocks, so that one computes while the other waits for memory.
+Tuning fastest_tuning(const Problem& problem) {
+  const auto takes_two_passes = [&](const Tuning& tuning) {
+    const long long in_one = tuning.shared_bytes / tuning.coalesced_bytes;
+    return problem.lengths[0] <= in_one * in_one;
+  };
+  const bool saves_pass = problem.domain == Domain::Complex && problem.precision == Precision::Single &&
+                          problem.lengths[1] * problem.lengths[2] == 1 && takes_two_passes(kNarrowReads) &&
+                          !takes_two_passes(kWideReads);
+  int device = 0;
+  numerics::check(cudaGetDevice(&device));
+  const isa::Target* const target = isa::find_target(__wavecc_device_target(device));
+  return saves_pass && target != nullptr && target->lds_bytes_per_unit >= 2 * kMostShared ? kNarrowReads : kWideReads;
+}
 
 // Powers of two, which are the largest transforms and those that VkFFT is most used for, are not tried first.
 std::unique_ptr<Vkfft> find_right_plan(const Problem& problem) {
   const bool is_trusted = std::ranges::all_of(problem.lengths, std::has_single_bit<unsigned long long>);
-  for (const Tuning& tuning : kTunings) {
+  std::vector<Tuning> tunings = {fastest_tuning(problem)};
+  tunings.insert(tunings.end(), std::begin(kFallbacks), std::end(kFallbacks));
+  for (const Tuning& tuning : tunings) {
     std::unique_ptr<Vkfft> plan = Vkfft::plan(problem, tuning);
     if (!plan || is_trusted || gives_right_results(*plan, problem)) return plan;
   }

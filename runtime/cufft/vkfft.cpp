@@ -85,6 +85,16 @@ struct Vkfft::State {
   uint64_t bytes = 0;
 };
 
+// A transform of several passes has a table of sines as long as itself. Unless many transforms share that, reading it
+// costs as much as a pass, and computing floats is cheaper.
+static bool computes_sines(const Problem& problem) {
+  constexpr long long kLongestInOnePass = 8192;
+  constexpr long long kFewTransforms = 8;
+  const long long longest = std::ranges::max(problem.lengths);
+  const long long transforms = problem.batch * problem.lengths[0] * problem.lengths[1] * problem.lengths[2] / longest;
+  return problem.precision == Precision::Single && longest > kLongestInOnePass && transforms <= kFewTransforms;
+}
+
 std::unique_ptr<Vkfft> Vkfft::plan(const Problem& problem, const Tuning& tuning) {
   most_shared_bytes = tuning.shared_bytes;
   auto state = std::make_unique<State>();
@@ -107,7 +117,7 @@ std::unique_ptr<Vkfft> Vkfft::plan(const Problem& problem, const Tuning& tuning)
   configuration.disableMergeSequencesR2C = is_real;
   configuration.makeForwardPlanOnly = problem.domain == Domain::RealToComplex;
   configuration.makeInversePlanOnly = problem.domain == Domain::ComplexToReal;
-  configuration.useLUT = 1;
+  configuration.useLUT = !computes_sines(problem);
   configuration.coalescedMemory = tuning.coalesced_bytes;
   configuration.fixMaxRadixBluestein = tuning.greatest_padding_factor;
   configuration.device = &state->device;
