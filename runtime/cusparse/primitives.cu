@@ -1,5 +1,3 @@
-#include <bit>
-
 #include "runtime/cusparse/primitives.h"
 #include "runtime/numerics/launch.cuh"
 #include "runtime/numerics/memory.h"
@@ -12,37 +10,55 @@ static void note_earlier_error() { earlier_error = cudaPeekAtLastError(); }
 #define cudaPeekAtLastError new_error
 #endif
 
-#include <cub/device/device_radix_sort.cuh>
-#include <cub/device/device_scan.cuh>
+#include <cub/block/block_scan.cuh>
+#include <cub/device/device_merge_sort.cuh>
 
 namespace wavecc::sparse {
 
 using namespace numerics;
 
-template <typename Algorithm>
-void run_with_memory(cudaStream_t stream, const Algorithm& algorithm) {
-  size_t bytes = 0;
-  note_earlier_error();
-  check(algorithm(nullptr, bytes));
-  const Scratch<char> memory(bytes, stream);
-  check(algorithm(memory.get(), bytes));
+constexpr int kScannedByThread = 8;
+constexpr int kScanTile = kBlock * kScannedByThread;
+
+// Scans each tile by itself, and writes its total.
+__global__ void __launch_bounds__(kBlock) scan_tiles(long long* numbers, unsigned count, long long* totals) {
+  using Scan = cub::BlockScan<long long, kBlock, cub::BLOCK_SCAN_WARP_SCANS>;
+  __shared__ Scan::TempStorage storage;
+  const unsigned first = blockIdx.x * kScanTile + threadIdx.x * kScannedByThread;
+  long long own[kScannedByThread], total;
+#pragma unroll
+  for (int item = 0; item < kScannedByThread; ++item) own[item] = first + item < count ? numbers[first + item] : 0;
+  Scan(storage).ExclusiveSum(own, own, total);
+#pragma unroll
+  for (int item = 0; item < kScannedByThread; ++item)
+    if (first + item < count) numbers[first + item] = own[item];
+  if (threadIdx.x == 0) totals[blockIdx.x] = total;
 }
 
 void scan(long long* numbers, int count, cudaStream_t stream) {
-  run_with_memory(stream, [&](void* memory, size_t& bytes) {
-    return cub::DeviceScan::ExclusiveSum(memory, bytes, numbers, numbers, count, stream);
-  });
+  const int tiles = divide_up(count, kScanTile);
+  const Scratch<long long> memory(tiles, stream);
+  long long* const totals = memory.get();
+  run(scan_tiles, tiles, kBlock, stream, numbers, count, totals);
+  if (tiles <= 1) return;
+  scan(totals, tiles, stream);
+  for_each(count, stream, [=] __device__(long long index) { numbers[index] += totals[index / kScanTile]; });
 }
 
-void sort(const Key* keys, Key* sorted, int* order, int count, Key limit, cudaStream_t stream) {
+struct Ascending {
+  __device__ bool operator()(Key left, Key right) const { return left < right; }
+};
+
+void sort(Key* keys, int* order, int count, cudaStream_t stream) {
   if (count == 0) return;
-  const Scratch<int> memory(count, stream);
-  int* const places = memory.get();
-  for_each(count, stream, [=] __device__(long long index) { places[index] = index; });
-  run_with_memory(stream, [&](void* working, size_t& bytes) {
-    return cub::DeviceRadixSort::SortPairs(working, bytes, keys, sorted, places, order, count, 0, std::bit_width(limit),
-                                           stream);
-  });
+  for_each(count, stream, [=] __device__(long long index) { order[index] = index; });
+  size_t bytes = 0;
+  const auto merge = [&](void* memory) {
+    check(cub::DeviceMergeSort::StableSortPairs(memory, bytes, keys, order, count, Ascending(), stream));
+  };
+  note_earlier_error();
+  merge(nullptr);
+  merge(Scratch<char>(bytes, stream).get());
 }
 
 }  // namespace wavecc::sparse

@@ -10,6 +10,7 @@
 namespace wavecc::sparse {
 
 constexpr int kEntriesOfThread = 8;
+constexpr int kMostTermsOfLane = 2 * kEntriesOfThread;
 constexpr int kVectorTile = kBlock * kEntriesOfThread;  // For a block.
 constexpr int kMatrixTile = 64;                         // For a thread and a column.
 
@@ -31,7 +32,16 @@ struct Product {
   }
 };
 
-// The products are staged in shared memory, and each row is then summed by as many lanes as the tile's rows can use.
+template <typename T>
+__device__ T sum_terms(const T* terms, int start, int end, int stride) {
+  T sum = 0;
+#pragma unroll 1
+  for (const T *term = terms + start, *const limit = terms + end; term < limit; term += stride) sum += *term;
+  return sum;
+}
+
+// The products are staged in shared memory, and each row is then summed by as many lanes as the tile's rows can use. A
+// row that would keep those much longer than their neighbours is summed by their whole warp.
 template <typename T>
 __global__ void __launch_bounds__(kBlock) multiply_tile(const Product<T> product) {
   __shared__ T terms[kVectorTile];
@@ -64,9 +74,14 @@ __global__ void __launch_bounds__(kBlock) multiply_tile(const Product<T> product
     const int index = done + (threadIdx.x >> shift), row = first_row + min(index, rows - 1);
     const int start = max(a.major[row] - first, 0),
               end = min(a.major[min(row + 1, a.rows)] - first, index < rows ? count : 0);
-    T sum = 0;
-    for (int term = start + lane; term < end; term += lanes) sum += terms[term];
+    const bool is_long = end - start > kMostTermsOfLane * lanes;
+    T sum = sum_terms(terms, start + lane, is_long ? start : end, lanes);
     for (int difference = 1; difference < lanes; difference *= 2) sum += from_partner(sum, difference);
+    for (unsigned waiting = __ballot_sync(kWholeWarp, is_long && lane == 0); waiting != 0; waiting &= waiting - 1) {
+      const int owner = __ffs(waiting) - 1, helper = threadIdx.x % kWarpLanes;
+      const T whole = merge_in_warp(sum_terms(terms, from_lane(start, owner) + helper, from_lane(end, owner), kWarpLanes));
+      if (helper == owner) sum = whole;
+    }
     if (lane != 0 || index >= rows) continue;
     if (row == last_row)
       product.carries[blockIdx.x] = sum;

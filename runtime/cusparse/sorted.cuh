@@ -26,9 +26,8 @@ class Sorting {
   template <typename PlaceOf>
   Sorting(int rows, int columns, int count, const PlaceOf& place_of, cudaStream_t stream)
       : keys_(count, stream), order_(count, stream), sorted_{rows, columns, count, keys_.get(), order_.get()} {
-    const Scratch<Key> unsorted(count, stream);
-    for_each(count, stream, WriteKey<PlaceOf>{sorted_, place_of, unsorted.get()});
-    sort(unsorted.get(), sorted_.keys, sorted_.order, count, Key(rows) * columns, stream);
+    for_each(count, stream, WriteKey<PlaceOf>{sorted_, place_of});
+    sort(sorted_.keys, sorted_.order, count, stream);
   }
   Sorting(const Pattern& pattern, cudaStream_t stream)
       : Sorting(pattern.rows, pattern.columns, pattern.count, Lookup{pattern}, stream) {}
@@ -44,8 +43,7 @@ class Sorting {
   struct WriteKey {
     Sorted shape;
     PlaceOf place_of;
-    Key* keys;
-    __device__ void operator()(long long entry) const { keys[entry] = shape.key_of(place_of(entry)); }
+    __device__ void operator()(long long entry) const { shape.keys[entry] = shape.key_of(place_of(entry)); }
   };
 
  private:
