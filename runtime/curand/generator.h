@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "curand.h"
+#include "runtime/curand/poisson_table.h"
 #include "runtime/numerics/memory.h"
 
 struct curandGenerator_st {
@@ -43,6 +44,8 @@ struct Request {
   size_t count;
   double mean = 0;
   double deviation = 0;
+  const Slot* slots = nullptr;  // For Poisson's, where the generator can read them.
+  unsigned slot_count = 0;
 };
 
 // Each generator's kernels are in a file of their own, so that a GPU with no code object compiles only one.

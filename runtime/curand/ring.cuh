@@ -84,22 +84,37 @@ struct Normal {
   }
 };
 
-// Each number takes one word of the subsequence, as in NVIDIA's, so that what follows it is still NVIDIA's. That word
-// and the subsequence's next are the key of as many uniform numbers as the method wants.
-struct Poisson {
+struct TabledPoisson {
   using Number = unsigned;
   static constexpr unsigned kNumbers = 1;
   template <typename State>
   __host__ __device__ static void draw(State* state, const Request& request, Number* numbers) {
-    constexpr double kLeastForRejection = 10;
-    const unsigned long long word = curand(state);
-    State ahead = *state;
-    curandStatePhilox4_32_10 source;
-    curand_init(word << 32 | curand(&ahead), 0, 0, &source);
-    const auto uniform = [&] { return curand_uniform_double(&source); };
-    *numbers = request.mean < kLeastForRejection ? __wavecc_random::poisson_by_products(request.mean, uniform)
-                                                 : __wavecc_random::poisson_by_rejection(request.mean, uniform);
+    constexpr double kWordToUnit = 0x1p-32;
+    const double uniform = (curand(state) + 1.0) * kWordToUnit;
+    const unsigned index = uniform * request.slot_count;
+    const Slot slot = request.slots[index < request.slot_count ? index : index - 1];
+    *numbers = uniform < slot.limit ? slot.own : slot.alias;
   }
+};
+
+// The second of each pair of normal numbers waits in the subsequence's state, even from one request to the next.
+struct NormalPoisson {
+  using Number = unsigned;
+  static constexpr unsigned kNumbers = 1;
+  template <typename State>
+  __host__ __device__ static void draw(State* state, const Request& request, Number* numbers) {
+    *numbers = request.deviation * curand_normal(state) + request.mean + 0.5;
+  }
+};
+
+// A run of a table's slots. As a kernel's argument it is copied at once, and a captured graph keeps it.
+struct SlotWriter {
+  static constexpr size_t kMost = 240;
+
+  Slot* destination;
+  Slot slots[kMost];
+
+  __host__ __device__ void operator()(long long index) const { destination[index] = slots[index]; }
 };
 
 // One call gives every group of one subsequence. The request may begin and end within a group. Then the state stays
@@ -170,6 +185,24 @@ class RingEngine {
     generator.turn += request.count / (kSize / Ring::kGroup);
   }
 
+  static void draw_poisson(curandGenerator_st& generator, Request request) {
+    request.deviation = sqrt(request.mean);
+    if (request.mean >= kLeastNormalMean) return draw<NormalPoisson>(generator, request);
+    const std::vector<Slot> table = poisson_table(request.mean);
+    request.slots = table.data();
+    request.slot_count = table.size();
+    if (generator.place == curandGenerator_st::Place::Host) return draw<TabledPoisson>(generator, request);
+    const numerics::Scratch<Slot> on_device(table.size(), generator.stream);
+    for (size_t first = 0; first < table.size(); first += SlotWriter::kMost) {
+      SlotWriter writer = {on_device.get() + first};
+      const size_t count = std::min(SlotWriter::kMost, table.size() - first);
+      std::copy_n(&table[first], count, writer.slots);
+      numerics::for_each(count, generator.stream, writer);
+    }
+    request.slots = on_device.get();
+    draw<TabledPoisson>(generator, request);
+  }
+
   static void generate(curandGenerator_st& generator, const Request& request) {
     switch (request.distribution) {
       case Distribution::Bits:
@@ -185,7 +218,7 @@ class RingEngine {
       case Distribution::LogNormalDouble:
         return draw<Normal<double>>(generator, request);
       case Distribution::Poisson:
-        return draw<Poisson>(generator, request);
+        return draw_poisson(generator, request);
     }
   }
 };

@@ -75,14 +75,27 @@ void go_round(curandRngType_t type) {
   curandDestroyGenerator(generator);
 }
 
-// Within five standard errors of the mean, and a tenth of the variance.
-void check_poisson(curandGenerator_t generator, double lambda) {
-  const size_t count = 4000;
-  double sum = 0, squares = 0;
-  for (double value : numbers<unsigned>(
-           false, count, [&](unsigned* out) { return curandGeneratePoisson(generator, out, count, lambda); }))
-    sum += value - lambda, squares += (value - lambda) * (value - lambda);
-  printf("Poisson %g: %d %d\n", lambda, fabs(sum) < 5 * sqrt(lambda * count), fabs(squares / count / lambda - 1) < 0.1);
+// Small means have a table, and large ones are normal. Those agree with NVIDIA's to rounding, as its host's and its
+// device's do, so only the first few are hashed.
+void mix_poisson(curandRngType_t type, bool is_host) {
+  curandGenerator_t generator;
+  (is_host ? curandCreateGeneratorHost : curandCreateGenerator)(&generator, type);
+  std::mt19937 random(type);
+  for (int step = 0; step < (is_host ? 100 : 8); ++step) {
+    const size_t count = random() % 3 ? random() % 9 + 1 : random() % (is_host ? 100000 : 300) + 1;
+    const double scale = std::pow(10, int(random() % 9) - 5), mean = (random() % 400 + 1) * scale;
+    const int choice = random() % 8;
+    printf("%d %s %d, %zu of %g:", type, is_host ? "host" : "device", choice, count, mean);
+    std::vector<unsigned> values = numbers<unsigned>(
+        is_host, count, [&](unsigned* out) { return curandGeneratePoisson(generator, out, count, mean); });
+    if (mean >= 2000) values.resize(std::min<size_t>(count, 9));
+    show(values);
+    if (choice == 0) DRAW(float, curandGenerateNormal, 4, 0, 1);
+    if (choice == 1) DRAW(unsigned, curandGenerate, count);
+    if (choice == 2 && is_host && step % 4 == 0) curandSetGeneratorOffset(generator, random());
+    puts("");
+  }
+  curandDestroyGenerator(generator);
 }
 
 __global__ void use_device_api(double* out) {
@@ -102,9 +115,12 @@ int main() {
        {CURAND_RNG_PSEUDO_DEFAULT, CURAND_RNG_PSEUDO_MRG32K3A, CURAND_RNG_PSEUDO_PHILOX4_32_10}) {
     mix(type, true);
     go_round(type);
+    mix_poisson(type, true);
   }
   for (curandRngType_t type : {CURAND_RNG_PSEUDO_DEFAULT, CURAND_RNG_PSEUDO_MRG32K3A, CURAND_RNG_PSEUDO_PHILOX4_32_10})
     mix(type, false);
+  mix_poisson(CURAND_RNG_PSEUDO_XORWOW, false);
+  mix_poisson(CURAND_RNG_PSEUDO_PHILOX4_32_10, false);
 
   curandGenerator_t generator;
   curandCreateGenerator(&generator, CURAND_RNG_PSEUDO_XORWOW);
@@ -121,7 +137,6 @@ int main() {
   for (int launch = 0; launch < 2; ++launch)
     show(numbers<unsigned>(false, 100, [&](unsigned*) { return cudaGraphLaunch(executable, stream); }));
   puts("");
-  for (double lambda : {3.5, 30.0, 20000.0}) check_poisson(generator, lambda);
   printf("%d %d %d %d %d\n", curandGenerateLongLong(generator, nullptr, 2), curandGenerate(nullptr, nullptr, 2),
          curandGeneratePoisson(generator, static_cast<unsigned*>(on_device), 2, 0),
          curandSetGeneratorOrdering(generator, CURAND_ORDERING_QUASI_DEFAULT),
