@@ -1,5 +1,6 @@
-// flags: -lcublas
-// cuBLAS's routines in the four types against their definitions, over seeded sizes, strides and options.
+// flags: -lcublas -lcublasLt -lblas
+// cuBLAS's routines in the four types against the host's BLAS, over seeded sizes, strides and options.
+#include <cublasLt.h>
 #include <cublas_v2.h>
 #include <string.h>
 
@@ -199,6 +200,41 @@ void level_3(int m, int n, int k) {
   }
 }
 
+// More rows than one block solves for, or none.
+void long_solve(int m, int n, cublasFillMode_t fill) {
+  const auto op = cublasOperation_t(below(3));
+  const Square s = {m, m, fill};
+  const Factor alpha(2);
+  Host x = type.noise(m, n);
+  const Device a(s.all), b(x);
+  BLAS(trsm, CUBLAS_SIDE_LEFT, fill, op, s.diagonal, m, n, alpha, M(a), M(b));
+  cblas_ztrsm(CblasColMajor, CblasLeft, fill ? CblasUpper : CblasLower, CBLAS_TRANSPOSE(CblasNoTrans + op),
+              s.diagonal ? CblasUnit : CblasNonUnit, m, n, &alpha.value, s.all.data(), s.all.ld(), x.data(), x.ld());
+  expect("long trsm", b.host(), x);
+}
+
+// With descriptors that the program owns.
+void light_product(int m, int n, int k, int gap) {
+  const Host a = type.noise(m, k), b = type.noise(k, n), c = type.noise(m, n);
+  const auto op = type.is_complex ? CUBLAS_OP_C : CUBLAS_OP_T;
+  const Device da(a.applied(op), gap), db(b, gap), dc(c, gap);
+  const Factor alpha(type.noise() + 2.0), beta(type.noise() + 2.0);
+  cublasLtMatmulDescOpaque_t product;
+  cublasLtMatrixLayoutOpaque_t layouts[3], *next = layouts;
+  cublasLtMatmulPreferenceOpaque_t preference;
+  OK(cublasLtMatmulDescInit(&product, type.is_double ? CUBLAS_COMPUTE_64F : CUBLAS_COMPUTE_32F, type.code));
+  OK(cublasLtMatmulDescSetAttribute(&product, CUBLASLT_MATMUL_DESC_TRANSA, &op, sizeof op));
+  for (const Device* matrix : {&da, &db, &dc})
+    OK(cublasLtMatrixLayoutInit(next++, type.code, matrix->rows, matrix->columns, matrix->ld));
+  OK(cublasLtMatmulPreferenceInit(&preference));
+  const auto light = cublasLtHandle_t(handle);
+  cublasLtMatmulHeuristicResult_t best;
+  int found = 0;
+  OK(cublasLtMatmulAlgoGetHeuristic(light, &product, layouts, layouts + 1, layouts + 2, layouts + 2, &preference, 1, &best, &found));
+  OK(cublasLtMatmul(light, &product, alpha, da, layouts, db, layouts + 1, beta, dc, layouts + 2, dc, layouts + 2, &best.algo, nullptr, 0, nullptr));
+  expect("LtMatmul", dc.host(), alpha.value * a * b + beta.value * c);
+}
+
 // Two matrices, given by their addresses.
 struct Two : Pointer {
   Device first, second;
@@ -239,7 +275,11 @@ int main() {
     const auto size = [&] { return round < 4 ? 1 + below(3) : round < 8 ? 5 + below(20) : 33 + below(37); };
     const int m = size(), n = size(), k = 1 + below(12);
     level_1(m * n), level_2(m, n), level_3(m, n, k), batched(round < 8 ? n : 34);
+    light_product(m, n, k, 1);
   }
+  type = kTypes[0], long_solve(300, 11, CUBLAS_FILL_MODE_UPPER), long_solve(0, 2, CUBLAS_FILL_MODE_LOWER);
+  type = kTypes[3], long_solve(131, 3, CUBLAS_FILL_MODE_LOWER), long_solve(3, 0, CUBLAS_FILL_MODE_UPPER);
+  for (const Type real : {kTypes[0], kTypes[1]}) type = real, light_product(68, 70, 4, 0);  // A whole, aligned tile.
   report();
   type = kTypes[0];
   Device a(type.noise(4, 4), 0);
@@ -254,5 +294,7 @@ int main() {
   STATUS(cublasSgetrsBatched(handle, CUBLAS_OP_N, 4, 1, nullptr, 3, nullptr, nullptr, 4, &info, 1));
   STATUS(info);
   STATUS(cublasSgelsBatched(handle, CUBLAS_OP_N, 2, 3, 1, nullptr, 2, nullptr, 3, &info, nullptr, 1));
+  cublasLtMatrixLayoutOpaque_t layout;
+  STATUS(cublasLtMatrixLayoutInit_internal(&layout, 8, CUDA_R_32F, 3, 3, 3));
   STATUS(cublasCgemv(nullptr, CUBLAS_OP_N, 1, 1, one, a, 1, a, 1, one, a, 1));
 }

@@ -1,7 +1,8 @@
-// flags: -lcufft
-// cuFFT against the definition of the transform, over awkward sizes and seeded layouts. With arguments FIRST LAST STEP
+// flags: -lcufft -lfftw3
+// cuFFT against FFTW, over awkward sizes and seeded layouts. With arguments FIRST LAST STEP
 // it tries those lengths instead, in each dimension.
 #include <cufftXt.h>
+#include <fftw3.h>
 
 #include <complex>
 #include <cstdio>
@@ -33,33 +34,10 @@ struct Side {
   }
 };
 
-// Decimation in time by the least factor, which for a prime is the definition.
-std::vector<Complex> transform(const std::vector<Complex>& x, int sign) {
-  const size_t n = x.size();
-  if (n == 1) return x;
-  size_t factor = 2;
-  while (n % factor) ++factor;
-  std::vector<Complex> result(n), roots(n), part(n / factor);
-  for (size_t k = 0; k < n; ++k) roots[k] = std::polar(1.0, sign * 2 * M_PI * k / n);
-  for (size_t first = 0; first < factor; ++first) {
-    for (size_t k = 0; k < part.size(); ++k) part[k] = x[first + k * factor];
-    part = transform(part, sign);
-    for (size_t k = 0; k < n; ++k) result[k] += part[k % part.size()] * roots[first * k % n];
-  }
-  return result;
-}
-
 void transform_axes(std::vector<Complex>& data, const std::vector<int>& lengths, int sign) {
-  size_t pitch = 1;
-  for (int axis = lengths.size() - 1; axis >= 0; pitch *= lengths[axis--]) {
-    std::vector<Complex> line(lengths[axis]);
-    for (size_t start = 0; start < data.size(); ++start) {
-      if (start / pitch % line.size() != 0) continue;
-      for (size_t k = 0; k < line.size(); ++k) line[k] = data[start + k * pitch];
-      line = transform(line, sign);
-      for (size_t k = 0; k < line.size(); ++k) data[start + k * pitch] = line[k];
-    }
-  }
+  auto* const numbers = reinterpret_cast<fftw_complex*>(data.data());
+  const fftw_plan plan = fftw_plan_dft(lengths.size(), lengths.data(), numbers, numbers, sign, FFTW_ESTIMATE);
+  fftw_execute(plan), fftw_destroy_plan(plan);
 }
 
 template <typename Real>

@@ -1,11 +1,16 @@
-// flags: -lcusolver
-// cuSOLVER's factors must multiply back to the matrix, over seeded sizes, strides and options, and deficient ranks.
+// flags: -lcusolver -llapacke -lblas
+// cuSOLVER against LAPACK, over seeded sizes, strides and options, with empty matrices and deficient ranks. Vectors that
+// are not unique must multiply back to the matrix. With arguments M N it tries that size in each type instead.
 #include <cusolverDn.h>
 #include <string.h>
 
 #include <memory>
 
 #include "matrices.h"
+
+#define lapack_complex_float std::complex<float>
+#define lapack_complex_double Number
+#include <lapacke.h>
 
 cusolverDnHandle_t handle;
 int lwork, *info;
@@ -14,6 +19,8 @@ std::unique_ptr<Array<char>> memory;
   OK(TYPED(cusolverDnS##real, cusolverDnD##real, cusolverDnC##complex, cusolverDnZ##complex, handle, __VA_ARGS__))
 #define SOLVER(name, ...) PAIR(name, name, __VA_ARGS__)
 #define M(matrix) matrix, matrix.ld
+#define LAPACK(name, ...) LAPACKE_z##name(LAPACK_COL_MAJOR, __VA_ARGS__)
+#define H(matrix) matrix.data(), matrix.ld()
 constexpr auto kVectors = CUSOLVER_EIG_MODE_VECTOR;
 
 Pointer work() {
@@ -31,6 +38,7 @@ Host diagonal(const Host& values, int m, int n) {
   return {m, n, [&](int i, int j) { return i == j ? values(i, 0) : 0; }};
 }
 Host of_rank(int m, int n, int rank) { return type.noise(m, rank) * type.noise(rank, n); }
+Host of_any_rank(int m, int n) { return below(2) ? type.noise(m, n) : of_rank(m, n, std::min(m, n) / 2); }
 // The other triangle must not be read.
 Host stored(const Host& a, int is_upper) {
   return {a.rows, a.rows, [&](int i, int j) { return (is_upper ? i <= j : i >= j) ? a(i, j) : 99; }};
@@ -39,27 +47,46 @@ Host positive(int n) {
   const Host b = type.noise(n, n);
   return 1.0 / n * (b * b.applied(2)) + identity(n, n);
 }
-bool is_sorted(const Host& values, int direction) {
-  for (int i = 1; i < values.rows; ++i)
-    if (!(direction * (values(i, 0) - values(i - 1, 0)).real() >= 0)) return false;
-  return true;
+Host as_column(const std::vector<double>& values) {
+  return {int(values.size()), 1, [&](int i, int) { return values[i]; }};
+}
+// Of the problem of this kind with `b`, which for an identity is the ordinary one.
+Host eigenvalues(int kind, Host a, Host b) {
+  std::vector<double> values(a.rows);
+  OK(LAPACK(hegv, kind, 'N', 'L', a.rows, H(a), H(b), values.data()));
+  return as_column(values);
+}
+// So that no two candidates for a pivot are nearly equal.
+Host fine_noise(int m, int n) {
+  const auto part = [] { return below(1 << 20) / double(1 << 19) - 1; };
+  return {m, n, [&](int, int) { return Number{part(), type.is_complex ? part() : 0}; }};
 }
 
 void lu(int m, int n) {
-  const int k = std::min(m, n), zero = below(2) ? below(k) : -1;
-  Host a(m, n, [&](int, int j) { return j == zero ? 0 : type.noise() + 0.01; });
+  const int k = std::min(m, n), zero = k > 0 && below(2) ? below(k) : -1;
+  Host a = fine_noise(m, n);
+  for (int i = 0; i < m && zero >= 0; ++i) a(i, zero) = 0;
   const Device factors(a);
-  const Array<int> pivots(std::max(m, n));
+  const Array<int> pivots(std::vector<int>(std::max(m, n), 0));
   SOLVER(getrf_bufferSize, m, n, M(factors), &lwork), SOLVER(getrf, m, n, M(factors), work(), pivots, info);
-  expect("getrf's info", last_info() == zero + 1);
-  const std::vector<int> rows = pivots.values();
-  for (int i = 0; i < k; ++i)
-    for (int j = 0; j < n; ++j) std::swap(a(i, j), a(rows[i] - 1, j));
-  const Host both = factors.host(), l = both.block(0, 0, m, k).band(m, -1) + identity(m, k);
-  expect("getrf", l * both.block(0, 0, k, n).triangle(true), a);
-  for (Number factor : l.elements)
-    if (abs(factor) > 1.42) expect("small multipliers", false);
+  std::vector<int> rows(pivots.size);
+  Host wanted = a;
+  expect("getrf's info", last_info() == LAPACK(getrf, m, n, H(wanted), rows.data()));
+  expect("getrf's pivots", std::equal(rows.begin(), rows.begin() + k, pivots.values().begin()));
+  const auto product = [&](const Host& both) {
+    return (both.block(0, 0, m, k).band(m, -1) + identity(m, k)) * both.block(0, 0, k, n).triangle(true);
+  };
+  expect("getrf", product(factors.host()), product(wanted));
 
+  // LAPACK moves no row of this.
+  Host dominant = a + (2.0 * m) * identity(m, n);
+  const Device unmoved(dominant);
+  SOLVER(getrf, m, n, M(unmoved), work(), nullptr, info), OK(LAPACK(getrf, m, n, H(dominant), rows.data()));
+  expect("getrf without pivots", unmoved.host().band(m, -1), dominant.band(m, -1));
+  expect("getrf without pivots", unmoved.host(), dominant);
+}
+
+void solve(int n) {
   const auto op = cublasOperation_t(below(3));
   const Host square = type.noise(n, n) + Host(n, n, [&](int i, int j) { return (i + 2) % n == j ? 2.0 + n : 0; }),
              x = type.noise(n, 2);
@@ -84,31 +111,35 @@ void cholesky(int n) {
   const Device factor(stored(a, fill)), b(a * x);
   SOLVER(potrf_bufferSize, fill, n, M(factor), &lwork), SOLVER(potrf, fill, n, M(factor), work(), lwork, info);
   const Host l = factor.host().applied(2 * fill).triangle(false);
-  expect("potrf", l * l.applied(2), a);
+  Host wanted = a;
+  OK(LAPACK(potrf, 'L', n, H(wanted))), expect("potrf", l, wanted.triangle(false));
   SOLVER(potrs, fill, n, 3, M(factor), M(b), info), expect("potrs", b.host(), x);
   SOLVER(potri_bufferSize, fill, n, M(factor), &lwork), SOLVER(potri, fill, n, M(factor), work(), lwork, info);
-  const Host half = factor.host().applied(2 * fill).triangle(false);
-  expect("potri", (half + half.band(n, -1).applied(2)) * a, identity(n, n));
+  OK(LAPACK(potri, 'L', n, H(wanted)));
+  expect("potri", factor.host().applied(2 * fill).triangle(false), wanted.triangle(false));
   const int bad = below(n);
   a(bad, bad) = -1;
   const Device indefinite(a);
   SOLVER(potrf_bufferSize, fill, n, M(indefinite), &lwork), SOLVER(potrf, fill, n, M(indefinite), work(), lwork, info);
-  expect("potrf's info", last_info() == bad + 1);
+  expect("potrf's info", last_info() == LAPACK(potrf, 'L', n, H(a)));
 }
 
 void qr(int m, int n) {
   const int k = std::min(m, n);
-  const Host a = below(2) ? type.noise(m, n) : of_rank(m, n, k / 2);
+  const Host a = of_any_rank(m, n);
   const Device factors(a), tau(Host(k, 1)), turned(a.applied(2));
   SOLVER(geqrf_bufferSize, m, n, M(factors), &lwork), SOLVER(geqrf, m, n, M(factors), tau, work(), lwork, info);
-  const Host r = factors.host().triangle(true);
+  const Host r = factors.host().triangle(true), scales = tau.host();
+  Host wanted = factors.host().block(0, 0, m, k);
+  OK(LAPACK(ungqr, m, k, k, H(wanted), scales.data()));
 #define APPLY CUBLAS_SIDE_RIGHT, CUBLAS_OP_N, n, m, k, M(factors), tau, M(turned)
   PAIR(ormqr_bufferSize, unmqr_bufferSize, APPLY, &lwork), PAIR(ormqr, unmqr, APPLY, work(), lwork, info);
   expect("ormqr", turned.host().applied(2), r);
   PAIR(orgqr_bufferSize, ungqr_bufferSize, m, k, k, M(factors), tau, &lwork),
       PAIR(orgqr, ungqr, m, k, k, M(factors), tau, work(), lwork, info);
   const Host q = factors.host().block(0, 0, m, k);
-  expect("geqrf", q * r.block(0, 0, k, n), a), expect("orgqr", q.applied(2) * q, identity(k, k));
+  expect("geqrf", wanted * r.block(0, 0, k, n), a), expect("geqrf's reflectors", q.applied(2) * q, identity(k, k));
+  expect("orgqr", q, wanted);
 }
 
 void eigenproblems(int n) {
@@ -119,8 +150,8 @@ void eigenproblems(int n) {
   PAIR(syevd, heevd, kVectors, fill, n, M(vectors), values, work(), lwork, info);
   const Host v = vectors.host(), w = values.host();
   expect("syevd", v * diagonal(w, n, n) * v.applied(2), a), expect("syevd's vectors", v.applied(2) * v, identity(n, n));
-  expect("syevd's order", is_sorted(w, 1) && last_info() == 0);
-  if (n > 24) return;
+  expect("syevd's values", w, eigenvalues(1, a, identity(n, n))), expect("syevd's info", last_info() == 0);
+  if (n == 0 || (n > 24 && n <= 64)) return;  // Above 64, the rotations of a batch are scheduled together.
 
   const Device pair(Host(n, 2 * n, [&](int i, int j) { return j < n ? b(i, j) : a(i, j - n); })),
       lists(Host(n, 2), 0, type.real());
@@ -130,6 +161,7 @@ void eigenproblems(int n) {
   PAIR(syevjBatched, heevjBatched, kVectors, fill, n, M(pair), lists, work(), lwork, info, report, 2);
   const Host second = pair.host().block(0, n, n, n);
   expect("syevjBatched", second * diagonal(lists.host().block(0, 1, n, 1), n, n) * second.applied(2), a);
+  if (n > 24) return;
 
   const Device some(a);
   int found;
@@ -144,11 +176,11 @@ void eigenproblems(int n) {
   PAIR(sygvd, hegvd, kind, kVectors, fill, n, M(left), M(right), values, work(), lwork, info);
   const Host x = left.host(), scaled = x * diagonal(values.host(), n, n);
   expect("sygvd", kind == 1 ? a * x : kind == 2 ? a * b * x : b * a * x, kind == 1 ? b * scaled : scaled);
+  expect("sygvd's values", values.host(), eigenvalues(kind, a, b));
 }
 
-void singular_values(int m, int n) {
-  const int k = std::min(m, n), columns = below(2) ? m : k;
-  const Host a = below(2) ? type.noise(m, n) : of_rank(m, n, k / 2);
+void singular_values(const Host& a) {
+  const int m = a.rows, n = a.columns, k = std::min(m, n), columns = k > 0 && below(2) ? m : k;
   const Device source(a), values(Host(k, 1), 0, type.real()), left(Host(m, m)), right(Host(n, n));
   if (m >= n) {
     SOLVER(gesvd_bufferSize, m, n, &lwork);
@@ -161,8 +193,11 @@ void singular_values(int m, int n) {
     SOLVER(gesvdj, kVectors, 0, m, n, M(source), values, M(left), M(right), work(), lwork, info, report);
   }
   const Host u = left.host().block(0, 0, m, columns), vt = right.host().applied(m >= n ? 0 : 2);
-  expect("gesvd", u * diagonal(values.host(), columns, n) * vt, a),
-      expect("gesvd's order", is_sorted(values.host(), -1) && last_info() == 0);
+  expect("gesvd", u * diagonal(values.host(), columns, n) * vt, a);
+  Host spoilt = a;
+  std::vector<double> wanted(k);
+  OK(LAPACK(gesdd, 'N', m, n, H(spoilt), wanted.data(), nullptr, 1, nullptr, 1));
+  expect("gesvd's values", values.host(), as_column(wanted)), expect("gesvd's info", last_info() == 0);
   expect("gesvd's u", u.applied(2) * u, identity(columns, columns)),
       expect("gesvd's v", vt * vt.applied(2), identity(n, n));
 }
@@ -191,6 +226,7 @@ void capture_and_refuse() {
   STATUS(cusolverDnSgetrf(handle, 0, 0, a, 1, room, pivots, info));
   STATUS(cusolverDnSpotrf(handle, CUBLAS_FILL_MODE_FULL, 3, a, 3, room, lwork, info));
   STATUS(cusolverDnSpotrf(handle, CUBLAS_FILL_MODE_LOWER, 0, a, 1, room, lwork, info));
+  STATUS(cusolverDnSgeqrf(handle, 0, 3, a, 1, tau, room, lwork, info));
   STATUS(cusolverDnSorgqr(handle, 2, 3, 2, a, 3, tau, room, lwork, info));
   STATUS(cusolverDnSgesvd(handle, 'N', 'N', 2, 3, a, 3, tau, b, 3, b, 3, room, lwork, nullptr, info));
   STATUS(cusolverDnSsyevd(handle, cusolverEigMode_t(2), CUBLAS_FILL_MODE_LOWER, 3, a, 3, tau, room, lwork, info));
@@ -199,14 +235,26 @@ void capture_and_refuse() {
 int main(int count, char** arguments) {
   setlinebuf(stdout);
   cusolverDnCreate(&handle), cudaMalloc(&info, 2 * sizeof(int));
-  for (int round = 0; round < (count > 1 ? atoi(arguments[1]) : 10); ++round) {
-    type = kTypes[round % 10 < 8 ? round % 4 : round % 2 * 3];
-    const auto length = [&] { return round % 10 < 4 ? 1 + below(3) : round % 10 < 8 ? 4 + below(10) : 33 + below(8); };
-    const int m = length(), n = length(), stretch = m > 32 ? 35 : 0;
-    lu(m + stretch, n + stretch), cholesky(n + stretch), qr(m, n), eigenproblems(n), singular_values(m, n);
+  if (count == 3) {
+    const int m = atoi(arguments[1]), n = atoi(arguments[2]);
+    for (const Type next : kTypes)
+      type = next, lu(m, n), solve(n), cholesky(n), qr(m, n), eigenproblems(n), singular_values(of_any_rank(m, n));
+    return report(), 0;
   }
-  type = kTypes[3], lu(1100, 3);  // Too tall for the registers of a block.
-  type = kTypes[0], lu(300, 18);
+  for (int round = 0; round < 9; ++round) {
+    type = kTypes[round < 8 ? round % 4 : 3];
+    const auto length = [&] { return round < 4 ? 1 + below(3) : round < 8 ? 4 + below(10) : 34 + below(4); };
+    const int m = length(), n = length(), stretch = m > 32 ? 35 : 0;
+    lu(m + stretch, n + stretch), solve(n + stretch), cholesky(n + stretch), qr(m, n), eigenproblems(n);
+    singular_values(of_any_rank(m, n));
+  }
+  type = kTypes[3], lu(270, 37), lu(8200, 3);  // More than a strip; too tall for the registers of a block.
+  type = kTypes[0], lu(4100, 9), lu(20, 35);
+  eigenproblems(66);
+  type = kTypes[1], lu(0, 3), lu(3, 0);
+  eigenproblems(0), singular_values(Host(3, 0));
+  // A bidiagonal matrix with zeros on its diagonal.
+  singular_values({7, 7, [](int i, int j) { return j == i + 1 ? 1.0 + i : j == i ? i % 3 : 0; }});
   report();
   type = kTypes[0];
   capture_and_refuse();

@@ -1,6 +1,7 @@
-// Seeded matrices for the libraries' tests, and the arithmetic of their references.
+// Seeded matrices for the libraries' tests. References are computed in complex doubles by the host's BLAS and LAPACK.
 #pragma once
 
+#include <cblas.h>
 #include <cuComplex.h>
 #include <unistd.h>
 
@@ -29,6 +30,9 @@ struct Host {
   }
   Number& operator()(int i, int j) { return elements[i + size_t(j) * rows]; }
   Number operator()(int i, int j) const { return elements[i + size_t(j) * rows]; }
+  Number* data() { return elements.data(); }
+  const Number* data() const { return elements.data(); }
+  int ld() const { return std::max(rows, 1); }
   Host block(int i, int j, int m, int n) const {
     return {m, n, [&](int r, int c) { return (*this)(i + r, j + c); }};
   }
@@ -54,9 +58,9 @@ inline Host operator+(const Host& a, const Host& b) {
 }
 inline Host operator*(const Host& a, const Host& b) {
   Host c(a.rows, b.columns);
-  for (int j = 0; j < c.columns; ++j)
-    for (int k = 0; k < a.columns; ++k)
-      for (int i = 0; i < c.rows && b(k, j) != 0.0; ++i) c(i, j) += a(i, k) * b(k, j);
+  const Number one = 1, zero = 0;
+  cblas_zgemm(CblasColMajor, CblasNoTrans, CblasNoTrans, c.rows, c.columns, a.columns, &one, a.data(), a.ld(), b.data(),
+              b.ld(), &zero, c.data(), c.ld());
   return c;
 }
 
