@@ -52,7 +52,8 @@ class HeldPanel {
 #pragma unroll
     for (int item = 0; item < kWidth; ++item) {
 #pragma unroll
-      for (int held = 0; held < kRows; ++held) rows_[held][item] = element(max(places_[held], 0), min(item, columns_ - 1));
+      for (int held = 0; held < kRows; ++held)
+        rows_[held][item] = element(max(places_[held], 0), min(item, columns_ - 1));
     }
     __syncthreads();
   }
@@ -126,7 +127,8 @@ class HeldPanel {
     for (int held = 0; held < kRows; ++held) {
       if (places_[held] == kNoRow) continue;
 #pragma unroll
-      for (int item = 0; item < kWidth; ++item) element(places_[held], max(item + columns_ - kWidth, 0)) = rows_[held][item];
+      for (int item = 0; item < kWidth; ++item)
+        element(places_[held], max(item + columns_ - kWidth, 0)) = rows_[held][item];
     }
   }
 

@@ -25,7 +25,8 @@ struct Better {
 };
 
 template <typename T>
-__global__ void __launch_bounds__(kThreads) factor_in_memory(const Dense<T> panel, int first, Pivots pivots, int* info) {
+__global__ void __launch_bounds__(kThreads)
+    factor_in_memory(const Dense<T> panel, int first, Pivots pivots, int* info) {
   __shared__ T pivot_row[kTallPanelWidth];
   const Slice<T> a = panel[blockIdx.x];
   const int thread = threadIdx.x;

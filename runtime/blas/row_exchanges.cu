@@ -16,8 +16,7 @@ struct alignas(4) Journey {
   short source;
 };
 
-__global__ void __launch_bounds__(kBlock)
-    trace_rows(Pivots pivots, int first, int count, int rows, Journey* journeys) {
+__global__ void __launch_bounds__(kBlock) trace_rows(Pivots pivots, int first, int count, int rows, Journey* journeys) {
   __shared__ int partners[kLongestRun<float>];
   const unsigned blocks_down = divide_up(rows, kBlock), batch = blockIdx.x / blocks_down;
   for (int index = threadIdx.x; index < count; index += kBlock)
@@ -90,8 +89,7 @@ void permute_rows(const Dense<T>& a, Pivots pivots, int first, int count, cudaSt
 // A warp takes a column. Sixteen exchanges touch at most 32 rows, so each lane follows one row through them, and moves
 // it straight to where it ends.
 template <typename T>
-__global__ void __launch_bounds__(kBlock)
-    move_rows(const Dense<T> a, Pivots pivots, Order order) {
+__global__ void __launch_bounds__(kBlock) move_rows(const Dense<T> a, Pivots pivots, Order order) {
   constexpr int kRun = kWarpLanes / 2;
   const int lane = threadIdx.x % kWarpLanes, warps = blockDim.x / kWarpLanes;
   const Slice<T> slice = a[blockIdx.x];
@@ -118,8 +116,7 @@ __global__ void __launch_bounds__(kBlock)
 }
 
 template <typename T>
-void exchange_rows(const Dense<T>& a, Pivots pivots, Order order,
-                   cudaStream_t stream) {
+void exchange_rows(const Dense<T>& a, Pivots pivots, Order order, cudaStream_t stream) {
   constexpr int kWarps = kBlock / kWarpLanes;
   constexpr int kColumnsOfWarp = 2;
   const int columns = pivots.rows ? a.columns : 0;
@@ -127,7 +124,7 @@ void exchange_rows(const Dense<T>& a, Pivots pivots, Order order,
   run(move_rows<T>, grid, std::min(columns, kWarps) * kWarpLanes, stream, a, pivots, order);
 }
 
-#define INSTANTIATE(T) \
+#define INSTANTIATE(T)                                                         \
   template void permute_rows(const Dense<T>&, Pivots, int, int, cudaStream_t); \
   template void exchange_rows(const Dense<T>&, Pivots, Order, cudaStream_t);
 WAVECC_FOR_EACH_NUMBER(INSTANTIATE)

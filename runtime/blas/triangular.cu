@@ -51,7 +51,8 @@ __global__ void __launch_bounds__(kMostRows<T>)
   T x[kColumns] = {}, factors[kStage] = {};
   const int stored = row - own_stage + (diagonal == Diagonal::Stored);
   if (row < order) load_columns(x, own_b, right.column_stride, count);
-  if (row < order && stored > 0) load_columns(factors, own_a + own_stage * triangle.column_stride, triangle.column_stride, stored);
+  if (row < order && stored > 0)
+    load_columns(factors, own_a + own_stage * triangle.column_stride, triangle.column_stride, stored);
 #pragma unroll
   for (T& item : x) item = row < order ? alpha * conjugate_if(right.is_conjugated, item) : T(0);
 #pragma unroll
@@ -95,8 +96,8 @@ void solve_in_blocks(const Dense<T>& lower, Diagonal diagonal, const Dense<T>& b
   constexpr int kMostColumns = kMaxGridHeight * kColumnsOfBlock<T>;
   for (long long first = 0; first < b.columns; first += kMostColumns) {
     const Dense<T> some = b.column_range(first, std::min<long long>(kMostColumns, b.columns - first));
-    run(substitute<T>, dim3(b.batch_count, divide_up(some.columns, kColumnsOfBlock<T>)), threads_for(lower.rows), stream,
-        lower, diagonal, some, alpha);
+    run(substitute<T>, dim3(b.batch_count, divide_up(some.columns, kColumnsOfBlock<T>)), threads_for(lower.rows),
+        stream, lower, diagonal, some, alpha);
   }
 }
 

@@ -9,8 +9,8 @@
 namespace wavecc::fft {
 namespace {
 
-// All that VkFFT uses of the device library. The GPU's own sines are too rough for a transform, so these are Taylor's
-// series, after taking whole half turns from the angle. VkFFT's angles are of one turn at most.
+// All that VkFFT uses of the device library. The sines are Taylor's series, after taking whole half turns from the
+// angle, so that a transform's accuracy does not rest on the GPU's approximate instructions.
 constexpr char kDeclarations[] = R"(
 struct uint3 { unsigned x, y, z; };
 struct __attribute__((aligned(8))) float2 { float x, y; };

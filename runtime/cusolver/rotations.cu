@@ -84,7 +84,9 @@ void rotate_identities(const std::vector<Turns>& turns, int order, cudaStream_t 
   const size_t size = (size_t{1} * windows_of_round * width + schedule.margin) * order;
   const Scratch<Real> memory(2 * size, stream);
   check(cudaMemsetAsync(memory.get(), 0, 2 * size * sizeof(Real), stream));
-  const auto column_before = [&](int round, int column) { return memory.get() + round % 2 * size + 1LL * column * order; };
+  const auto column_before = [&](int round, int column) {
+    return memory.get() + round % 2 * size + 1LL * column * order;
+  };
   const auto matrices_before = [&](int round) {
     return dense(column_before(round, schedule.margin), order, schedule.windows_of_matrix * width, order, count)
         .column_range(0, order);
@@ -106,7 +108,8 @@ void rotate_identities(const std::vector<Turns>& turns, int order, cudaStream_t 
 }
 
 template <typename T>
-void choose_columns(const Dense<RealOf<T>> turned, const SignedColumn* columns, const Dense<T> vectors, cudaStream_t stream) {
+void choose_columns(const Dense<RealOf<T>> turned, const SignedColumn* columns, const Dense<T> vectors,
+                    cudaStream_t stream) {
   for_each(vectors, stream, [=] __device__(int row, int column, int batch) {
     if (row >= turned.rows || column >= turned.rows) return vectors[batch].set(row, column, T(row == column));
     const SignedColumn chosen = columns[1LL * batch * turned.rows + column];

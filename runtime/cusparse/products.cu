@@ -79,7 +79,8 @@ __global__ void __launch_bounds__(kBlock) multiply_tile(const Product<T> product
     for (int difference = 1; difference < lanes; difference *= 2) sum += from_partner(sum, difference);
     for (unsigned waiting = __ballot_sync(kWholeWarp, is_long && lane == 0); waiting != 0; waiting &= waiting - 1) {
       const int owner = __ffs(waiting) - 1, helper = threadIdx.x % kWarpLanes;
-      const T whole = merge_in_warp(sum_terms(terms, from_lane(start, owner) + helper, from_lane(end, owner), kWarpLanes));
+      const T whole =
+          merge_in_warp(sum_terms(terms, from_lane(start, owner) + helper, from_lane(end, owner), kWarpLanes));
       if (helper == owner) sum = whole;
     }
     if (lane != 0 || index >= rows) continue;

@@ -130,8 +130,8 @@ void level_2(int m, int n) {
     BLAS(prefix##sv, s.fill, op, s.diagonal, n, __VA_ARGS__, V(out)), expect(#prefix "sv", out.host(), u);     \
   }
   THERE_AND_BACK(tr, M(full))
-  THERE_AND_BACK(tp, packed) THERE_AND_BACK(tb, s.width, M(narrow)) const Host term =
-      (alpha.value + 2.0) * u * v.applied(2);
+  THERE_AND_BACK(tp, packed)
+  THERE_AND_BACK(tb, s.width, M(narrow)) const Host term = (alpha.value + 2.0) * u * v.applied(2);
   PAIR(syr2, her2, s.fill, n, Factor(alpha.value + 2.0), V(du), V(dv), M(full));
   expect("her2", full.host(), s.updated(s.hermitian() + term + term.applied(2)));
   PAIR(spr, hpr, s.fill, n, real_alpha, V(du), packed),
@@ -230,8 +230,10 @@ void light_product(int m, int n, int k, int gap) {
   const auto light = cublasLtHandle_t(handle);
   cublasLtMatmulHeuristicResult_t best;
   int found = 0;
-  OK(cublasLtMatmulAlgoGetHeuristic(light, &product, layouts, layouts + 1, layouts + 2, layouts + 2, &preference, 1, &best, &found));
-  OK(cublasLtMatmul(light, &product, alpha, da, layouts, db, layouts + 1, beta, dc, layouts + 2, dc, layouts + 2, &best.algo, nullptr, 0, nullptr));
+  OK(cublasLtMatmulAlgoGetHeuristic(light, &product, layouts, layouts + 1, layouts + 2, layouts + 2, &preference, 1,
+                                    &best, &found));
+  OK(cublasLtMatmul(light, &product, alpha, da, layouts, db, layouts + 1, beta, dc, layouts + 2, dc, layouts + 2,
+                    &best.algo, nullptr, 0, nullptr));
   expect("LtMatmul", dc.host(), alpha.value * a * b + beta.value * c);
 }
 

@@ -1,6 +1,6 @@
 // flags: -lcusolver -llapacke -lblas
-// cuSOLVER against LAPACK, over seeded sizes, strides and options, with empty matrices and deficient ranks. Vectors that
-// are not unique must multiply back to the matrix. With arguments M N it tries that size in each type instead.
+// cuSOLVER against LAPACK, over seeded sizes, strides and options, with empty matrices and deficient ranks. Vectors
+// that are not unique must multiply back to the matrix. With arguments M N it tries that size in each type instead.
 #include <cusolverDn.h>
 #include <string.h>
 

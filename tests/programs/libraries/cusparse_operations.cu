@@ -1,5 +1,6 @@
 // flags: -lcusparse -lblas
-// cuSPARSE against BLAS's dense products, over seeded patterns with empty and very long rows, formats, bases and widths.
+// cuSPARSE against BLAS's dense products, over seeded patterns with empty and very long rows, formats, bases and
+// widths.
 #include <cusparse.h>
 #include <string.h>
 
@@ -330,6 +331,6 @@ int main() {
   }
   type = kTypes[0];
   products(5, 4500, 2), products(2300, 3, 2), solves(400);  // Rows and runs of rows that span tiles, and wide levels.
-  conversions(70, 150);  // More than a tile of the scan and of the sort.
+  conversions(70, 150);                                     // More than a tile of the scan and of the sort.
   capture_and_refuse();
 }
