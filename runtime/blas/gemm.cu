@@ -106,7 +106,9 @@ __global__ void __launch_bounds__(NarrowTiling<Element>::kThreads) multiply_narr
     return multiply_tile<MatrixTiling<Element, kNarrowSide, Wmma>>(gemm, first_batch);
   if (__wavecc_has_instruction("v_wmma_f32_16x16x16_f16_gfx12") && __wavecc_wave_size() == SplitWmma::kLanes)
     return multiply_tile<MatrixTiling<Element, kNarrowSide, SplitWmma>>(gemm, first_batch);
-  if (__wavecc_has_mfma()) return multiply_tile<MatrixTiling<Element, kNarrowSide, Mfma>>(gemm, first_batch);
+  // gfx90a's 16-bit MFMAs take denormals for zero, and NVIDIA's products keep them.
+  if (__wavecc_has_mfma() && !__wavecc_mfma_flushes_denormals())
+    return multiply_tile<MatrixTiling<Element, kNarrowSide, Mfma>>(gemm, first_batch);
   multiply_tile<NarrowTiling<Element>>(gemm, first_batch);
 }
 

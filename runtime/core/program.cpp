@@ -27,6 +27,7 @@ void forget(const hsa::Module& module) {
 
 // Two modules may name the same inline variable, so it may be pinned already.
 void* managed_address(Context& context, void* storage, size_t size) {
+  context.device().platform().require_atomics_on_host_memory(context.device());
   static std::mutex mutex;
   const std::lock_guard lock(mutex);
   const std::optional<Allocation> known = runtime().memory().find(storage);

@@ -60,6 +60,8 @@ class Platform {
   // Like host memory, but if the kernel has shared virtual memory, Sequence::prefetch can move its pages to a GPU.
   Buffer allocate_managed(size_t size) const;
   bool can_move_pages() const { return can_move_pages_; }
+  // Throws Error if that GPU's atomics on such memory would be lost, unless the user has said that there are none.
+  void require_atomics_on_host_memory(const Device& device) const;
 
   // Pins the program's own memory, and returns the GPUs' address for it, which may be another.
   void* lock(void* start, size_t size) const;

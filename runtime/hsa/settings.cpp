@@ -77,7 +77,7 @@ Settings settings_from_environment() {
   const std::string check = variable("WAVECC_CHECK").value_or("");
   settings.check = !check.empty() && check != "0";
   settings.is_strict = check == "strict";
-  settings.emulates_bus_atomics = variable("WAVECC_PCIE_ATOMICS").value_or("") != "0";
+  settings.uses_bus_atomics = variable("WAVECC_PCIE_ATOMICS").value_or("") != "0";
   settings.stats_path = variable("WAVECC_STATS").value_or("");
   settings.cuda_visible_devices = variable("CUDA_VISIBLE_DEVICES");
   settings.rocr_visible_devices = variable("ROCR_VISIBLE_DEVICES");

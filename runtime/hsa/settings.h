@@ -32,7 +32,7 @@ struct Settings {
   const isa::Target* default_target = nullptr;            // The first of $WAVECC_ARCH, if there is one.
   bool check = false;
   bool is_strict = false;  // With `check`: leaks and missed barriers are faults, however harmless.
-  bool emulates_bus_atomics = true;
+  bool uses_bus_atomics = true;
   std::string stats_path = {};
   emu::Inspection inspection = {};
   std::optional<std::string> cuda_visible_devices = {};

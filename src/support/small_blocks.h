@@ -12,7 +12,7 @@ namespace wavecc {
 class SmallBlocks {
  public:
   void* allocate(size_t bytes) {
-    if (bytes > kMostSteps * kStep - sizeof(Header)) return allocate_large(bytes);
+    if (bytes > kMaxSteps * kStep - sizeof(Header)) return allocate_large(bytes);
     const size_t steps = (bytes + sizeof(Header) + kStep - 1) / kStep;
     if (void* const block = freed_[steps]) return std::exchange(freed_[steps], *static_cast<void**>(block));
     if (static_cast<size_t>(end_ - next_) < steps * kStep) {
@@ -34,7 +34,7 @@ class SmallBlocks {
   using Header = size_t;  // just before a block: its size in steps, with the next one's header
   static constexpr Header kLarge = 0;
   static constexpr size_t kStep = __STDCPP_DEFAULT_NEW_ALIGNMENT__;
-  static constexpr size_t kMostSteps = 32;
+  static constexpr size_t kMaxSteps = 32;
   static constexpr size_t kChunkBytes = 16 << 10;
 
   static Header& header_of(void* block) { return static_cast<Header*>(block)[-1]; }
@@ -52,7 +52,7 @@ class SmallBlocks {
     return block;
   }
 
-  void* freed_[kMostSteps + 1] = {};
+  void* freed_[kMaxSteps + 1] = {};
   char* next_ = nullptr;
   char* end_ = nullptr;
 };

@@ -27,8 +27,8 @@ class OnACard(unittest.TestCase):
         cls.program = Path(folder.name) / "program"
         succeed([WAVECC, f"-arch={TARGETS}", f"tests/card/{cls.source}", "-o", cls.program])
 
-    def play(self, scenario: str, gpus: str = "gfx1100", **machine: str) -> str:
-        variables = {f"STAND_IN_{name.upper()}": value for name, value in machine.items()}
+    def play(self, scenario: str, gpus: str = "gfx1100", own: dict[str, str] | None = None, **machine: str) -> str:
+        variables = {f"STAND_IN_{name.upper()}": value for name, value in machine.items()} | (own or {})
         variables |= {"WAVECC_DEVICE": "hsa", "ROCM_PATH": str(BUILD / "stand_in"), "STAND_IN_GPUS": gpus}
         result = succeed([self.program, scenario], variables)
         return result.stdout + result.stderr
@@ -107,6 +107,12 @@ class Limits(OnACard):
     def test_the_largest_stack_is_granted(self) -> None:
         self.play("the_largest_stack_is_granted")
         self.play("the_largest_stack_is_granted", "gfx906")
+
+    def test_a_slot_without_atomics_shares_no_memory_unasked(self) -> None:
+        self.assertEqual(self.play("share_host_memory"), "cudaSuccess " * 3)
+        self.assertRegex(self.play("share_host_memory", no_atomics="1"), "^(cudaErrorNotSupported ){3}.*PCIe atomics")
+        self.assertEqual(self.play("share_host_memory", own={"WAVECC_PCIE_ATOMICS": "0"}, no_atomics="1"),
+                         "cudaSuccess " * 3)
 
     def test_properties_follow_rocr(self) -> None:
         self.assertEqual(self.play("describe"), "integrated 0, 16 multiprocessors, 8192 MiB free")

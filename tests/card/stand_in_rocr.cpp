@@ -3,6 +3,7 @@
 //   STAND_IN_GPUS           targets, separated by commas; gfx1100 if unset
 //   STAND_IN_CHECK          if set, the emulator's checks are on
 //   STAND_IN_SVM            if set, the kernel has shared virtual memory
+//   STAND_IN_NO_ATOMICS     if set, the slots carry no PCIe atomics
 //   STAND_IN_ANSWERS        ATTRIBUTE=VALUE,... for hsa_agent_get_info to give instead: 32 bits, or 64 after "=="
 #include <atomic>
 #include <cstdio>
@@ -44,6 +45,7 @@ Api serve() {
   for (const std::string& name : items_of("STAND_IN_GPUS", "gfx1100"))
     options.targets.push_back(isa::find_target(name));
   options.gpu.check = std::getenv("STAND_IN_CHECK") != nullptr;
+  options.gpu.bus_has_atomics = std::getenv("STAND_IN_NO_ATOMICS") == nullptr;
   options.has_shared_virtual_memory = std::getenv("STAND_IN_SVM") != nullptr;
   options.report = [](const emu::Fault& fault) { std::fprintf(stderr, "stand-in: %s\n", fault.message.c_str()); };
   return emu::serve_hsa(options);

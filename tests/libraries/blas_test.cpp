@@ -118,6 +118,21 @@ TEST_P(Blas, GemmAgreesWithTheHostOverOddShapes) {
   for (int k : {20, 17}) check_gemm<float, float, float>(CUDA_R_32F, CUDA_R_32F, CUBLAS_COMPUTE_32F, 260, 132, k, 8);
 }
 
+TEST_P(Blas, GemmKeepsDenormalHalves) {
+  constexpr int kSide = 128;
+  constexpr size_t kElements = size_t{kSide} * kSide;
+  constexpr double kDenormal = 0x1p-20;
+  Buffer<__half> tiny(kElements, random_), ones(kElements, random_);
+  const Buffer<float> product(kElements, random_);
+  for (size_t index = 0; index < kElements; ++index) tiny.set(index, kDenormal), ones.set(index, 1);
+  const float alpha = 1, beta = 0;
+  ASSERT_EQ(cublasGemmEx(handle_, CUBLAS_OP_N, CUBLAS_OP_N, kSide, kSide, kSide, &alpha, tiny.data(), CUDA_R_16F, kSide,
+                         ones.data(), CUDA_R_16F, kSide, &beta, product.data(), CUDA_R_32F, kSide, CUBLAS_COMPUTE_32F,
+                         CUBLAS_GEMM_DEFAULT),
+            CUBLAS_STATUS_SUCCESS);
+  EXPECT_EQ(product.values(), std::vector<double>(kElements, kSide * kDenormal));
+}
+
 TEST_P(Blas, GemmTakesPointerArraysAndScalarsOnTheDevice) {
   Buffer<float> numbers(6, random_);
   for (int index = 0; index < 6; ++index) numbers.set(index, index + 1);

@@ -87,8 +87,15 @@ hsa_status_t agent_pool_get_info(hsa_agent_t handle, hsa_amd_memory_pool_t pool,
                                  hsa_amd_agent_memory_pool_info_t attribute, void* value) {
   const Agent* agent = running_system().find_agent(handle);
   if (agent == nullptr) return HSA_STATUS_ERROR_INVALID_AGENT;
-  if (attribute != HSA_AMD_AGENT_MEMORY_POOL_INFO_ACCESS) return HSA_STATUS_ERROR_INVALID_ARGUMENT;
   const Agent& owner = *object_of<MemoryPool>(pool).owner;
+  if (attribute == HSA_AMD_AGENT_MEMORY_POOL_INFO_NUM_LINK_HOPS) return answer(value, &owner == agent ? 0U : 1U);
+  if (attribute == HSA_AMD_AGENT_MEMORY_POOL_INFO_LINK_INFO) {
+    hsa_amd_memory_pool_link_info_t link = {};
+    link.link_type = HSA_AMD_LINK_INFO_TYPE_PCIE;
+    link.atomic_support_32bit = link.atomic_support_64bit = running_system().options.gpu.bus_has_atomics;
+    return answer(value, link);
+  }
+  if (attribute != HSA_AMD_AGENT_MEMORY_POOL_INFO_ACCESS) return HSA_STATUS_ERROR_INVALID_ARGUMENT;
   if (&owner == agent) return answer(value, HSA_AMD_MEMORY_POOL_ACCESS_ALLOWED_BY_DEFAULT);
   // The host sees all of a server card's memory, but often only a window of a desktop card's.
   const bool may_be_allowed = agent->gpu || owner.gpu->target().features.several_dies;
