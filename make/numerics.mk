@@ -12,7 +12,7 @@ cufft_NEEDS := $(COMPILER_LIBRARY)
 $(BUILD)/obj/runtime/cufft/vkfft.o: private FILE_FLAGS = -O0
 
 .PHONY: numerics
-all: $(if $(filter -O0,$(OPTIMISE))$(WITHOUT_NUMERICS),,numerics)
+all: $(if $(filter -O0,$(OPTIMISE)),,numerics)
 
 define numerical_library
 numerics: $(BUILD)/lib/lib$(1).a $(BUILD)/lib/lib$(1)_static.a
