@@ -209,6 +209,9 @@ void HostCompiler::add_library(Arguments& arguments, const std::string& name) co
                              "cutensor", "nccl", "nppc", "nppi", "npps", "nvidia-", "nvJitLink", "nvjpeg", "nvrtc"});
   const std::string ours = is_nvidias && name.ends_with("_static") ? name.substr(0, name.rfind('_')) : name;
   if (is_nvidias && !file_exists(formatted("{}/lib{}.a", job_.library_folder(), ours))) {
+    constexpr std::string_view kProvided[] = {"cublas", "cublasLt", "cufft", "curand", "cusolver", "cusparse", "nvrtc"};
+    if (std::ranges::count(kProvided, ours) != 0)
+      throw InputError(formatted("the library '{}' has not been built yet; run 'make' in wavecc's folder", name));
     throw InputError(
         formatted("wavecc does not provide the library '{}', and NVIDIA's does not run on AMD GPUs", name));
   }
