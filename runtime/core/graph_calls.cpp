@@ -61,7 +61,8 @@ Work allocation_work(cudaMemAllocNodeParams* parameters) {
 }
 
 Work release_work(void* pointer) {
-  const std::optional<Allocation> allocation = runtime().memory().find(pointer);
+  std::optional<Allocation> allocation = find_graph_allocation(pointer);
+  if (!allocation) allocation = runtime().memory().find(pointer);
   require(allocation && allocation->start == pointer && allocation->kind == MemoryKind::Device);
   return MemoryRelease{*allocation};
 }

@@ -68,10 +68,46 @@ Allocation allocate_from(const std::shared_ptr<MemoryPool>& pool, size_t size) {
   const Block block = pool->gpu.pool().allocate(size);
   pool->count(static_cast<int64_t>(size));
   const Block counted(block.get(), [pool, block, size](std::byte*) { pool->count(-static_cast<int64_t>(size)); });
-  Allocation allocation = {block.get(), size, MemoryKind::Device, pool->gpu.ordinal(), 0, counted};
-  runtime().memory().add(allocation);
-  return allocation;
+  return {block.get(), size, MemoryKind::Device, pool->gpu.ordinal(), 0, counted};
 }
+
+// The allocations of graphs that still exist. Between a free and the next launch, the address space does not know them.
+class GraphAllocations {
+ public:
+  // Gives the allocation a block whose end takes it off the list.
+  void add(Allocation& allocation) {
+    allocation.block = Block(allocation.start, [this, block = allocation.block](std::byte* start) {
+      const std::lock_guard lock(mutex_);
+      entries_.erase(start);
+    });
+    const std::lock_guard lock(mutex_);
+    entries_[allocation.start] = {allocation.size, allocation.device, allocation.block};
+  }
+
+  std::optional<Allocation> find(void* start) {
+    const std::lock_guard lock(mutex_);
+    const auto entry = entries_.find(start);
+    if (entry == entries_.end()) return std::nullopt;
+    Block block = entry->second.block.lock();
+    if (!block) return std::nullopt;
+    return Allocation{static_cast<std::byte*>(start),
+                      entry->second.size,
+                      MemoryKind::Device,
+                      entry->second.device,
+                      0,
+                      std::move(block)};
+  }
+
+ private:
+  struct Entry {
+    size_t size = 0;
+    int device = 0;
+    std::weak_ptr<std::byte> block;
+  };
+
+  std::mutex mutex_;
+  std::map<const void*, Entry> entries_;
+};
 
 cudaMemPool_t pool_of(int device, cudaMemPool_t DevicePools::Choice::* which) {
   cudaMemPool_t pool = nullptr;
@@ -153,7 +189,11 @@ void* allocate_from_pool(size_t size, cudaMemPool_t pool, cudaStream_t handle) {
   const std::shared_ptr<Stream> stream = find_stream(handle);
   if (size == 0) return nullptr;
   const std::shared_ptr<MemoryPool> source = MemoryPools::get(pool);
-  if (!captures().is_capturing(*stream)) return allocate_from(source, size).start;
+  if (!captures().is_capturing(*stream)) {
+    const Allocation allocation = allocate_from(source, size);
+    runtime().memory().add(allocation);
+    return allocation.start;
+  }
   const Allocation allocation = allocate_for_graph(source->gpu.ordinal(), size);
   submit(*stream, MemoryAllocation{allocation});
   return allocation.start;
@@ -167,13 +207,19 @@ void free_in_stream(void* pointer, cudaStream_t handle) {
   const std::shared_ptr<Stream> stream = find_stream(handle);
   if (pointer == nullptr) return;
   std::optional<Allocation> allocation = runtime().memory().take(pointer, {MemoryKind::Device});
+  if (!allocation && captures().is_capturing(*stream)) allocation = find_graph_allocation(pointer);
   require(allocation.has_value());
   submit(*stream, MemoryRelease{std::move(*allocation)});
 }
 
 Allocation allocate_for_graph(int device, size_t size) {
-  return allocate_from(MemoryPools::get(pool_of(device, &DevicePools::Choice::for_graphs)), size);
+  Allocation allocation = allocate_from(MemoryPools::get(pool_of(device, &DevicePools::Choice::for_graphs)), size);
+  immortal<GraphAllocations>().add(allocation);
+  runtime().memory().add(allocation);
+  return allocation;
 }
+
+std::optional<Allocation> find_graph_allocation(void* start) { return immortal<GraphAllocations>().find(start); }
 
 void get_graph_memory_attribute(int device, cudaGraphMemAttributeType attribute, void* value) {
   constexpr std::array kInPool = {cudaMemPoolAttrUsedMemCurrent, cudaMemPoolAttrUsedMemHigh,

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 
 #include "cuda_runtime_api.h"
 #include "runtime/core/address_space.h"
@@ -27,6 +28,8 @@ void free_in_stream(void* pointer, cudaStream_t stream);
 
 // Graphs have a pool of their own on each GPU.
 Allocation allocate_for_graph(int device, size_t size);
+// Even while it is freed, since the next launch of its graph allocates it again.
+std::optional<Allocation> find_graph_allocation(void* start);
 void get_graph_memory_attribute(int device, cudaGraphMemAttributeType attribute, void* value);
 void trim_graph_memory(int device);
 

@@ -25,9 +25,11 @@ __wavecc_texture describe_memory(Place place, cudaExtent texels, const cudaChann
   texture.channel_kind = format.f;
   const size_t texel_bytes = size_t{texture.channel_count} * texture.channel_bytes;
   require(volume(texels) != 0 && texels.width <= kMaxLinearTextureWidth && texels.height <= kMaxTextureHeight);
+  require(texels.height == 1 || place.pitch >= texels.width * texel_bytes);
   require(reinterpret_cast<uintptr_t>(place.start) % texel_bytes == 0 && place.pitch % texel_bytes == 0);
-  // A fill of the same box is valid exactly if the GPU can reach all of it.
-  make_fill(place, {texels.width * texel_bytes, texels.height, texels.depth}, 0);
+  // A fill is valid exactly if the GPU can reach it. NVIDIA's runtime lets a texture overhang its allocation, and
+  // programs that never read that part rely on it, so only the first texel is tried.
+  make_fill(place, {texel_bytes, 1, 1}, 0);
   texture.data = static_cast<unsigned char*>(runtime().memory().find(place.start)->device_address(place.start));
   texture.row_pitch = place.pitch;
   texture.slice_pitch = place.slice_pitch;
