@@ -4,14 +4,15 @@ curand_VERSION := 10
 cufft_VERSION := 11
 cusparse_VERSION := 12
 cusolver_VERSION := 11
-cusolver_NEEDS := $(patsubst %,$(BUILD)/obj/runtime/blas/%.o,gemm plain_gemm gemv triangular lu qr)
+cusolver_NEEDS := $(patsubst %,$(BUILD)/obj/runtime/blas/%.o,gemm plain_gemm gemv triangular lu lu_strip lu_tall_panel \
+                                                            row_exchanges qr)
 cufft_NEEDS := $(COMPILER_LIBRARY)
 
 # VkFFT's 30,000 lines only print source text, and optimising them takes a minute.
 $(BUILD)/obj/runtime/cufft/vkfft.o: private FILE_FLAGS = -O0
 
 .PHONY: numerics
-all: $(if $(filter -O0,$(OPTIMISE))$(WITHOUT_NUMERICS),,numerics)
+all: $(if $(filter -O0,$(OPTIMISE)),,numerics)
 
 define numerical_library
 numerics: $(BUILD)/lib/lib$(1).a $(BUILD)/lib/lib$(1)_static.a
