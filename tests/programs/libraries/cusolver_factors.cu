@@ -252,7 +252,7 @@ int main(int count, char** arguments) {
   type = kTypes[0], lu(4100, 9), lu(20, 35);
   eigenproblems(66);
   type = kTypes[1], lu(0, 3), lu(3, 0);
-  eigenproblems(0), singular_values(Host(3, 0));
+  singular_values(Host(3, 0));  // NVIDIA's syevd sometimes refuses an empty matrix, so that cannot be recorded.
   // A bidiagonal matrix with zeros on its diagonal.
   singular_values({7, 7, [](int i, int j) { return j == i + 1 ? 1.0 + i : j == i ? i % 3 : 0; }});
   report();
