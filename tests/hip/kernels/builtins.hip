@@ -209,14 +209,15 @@ KERNEL(the_rest) {
   Thread half = t;
   half.b = __shfl(t.b, t.id % 16), half.c = __shfl(t.c, t.id % 16);
   const auto left = half.smalls<Vector<_Float16, 16>, 16>(0), right = half.smalls<Vector<_Float16, 16>, 16>(16);
-  t.put(__builtin_amdgcn_wmma_f16_16x16x16_f16_w32(left, right, t.smalls<Vector<_Float16, 16>, 16>(3), false).even);
+  const Vector<_Float16, 16> low = __builtin_amdgcn_wmma_f16_16x16x16_f16_w32(left, right, t.smalls<Vector<_Float16, 16>, 16>(3), false);
   const auto rows = small_bfloats<16>(half, 0), columns = small_bfloats<16>(half, 16);
-  t.put(__builtin_amdgcn_wmma_bf16_16x16x16_bf16_w32(rows, columns, small_bfloats<16>(t, 3), true).odd);
+  const Vector<short, 16> high = __builtin_amdgcn_wmma_bf16_16x16x16_bf16_w32(rows, columns, small_bfloats<16>(t, 3), true);
+  t.put(low.even), t.put(high.odd);
 #endif
 #ifdef __gfx942__
   __builtin_amdgcn_iglp_opt(0);
   float* const sum = (float*)t.next;
-  double* const wide_sum = (double*)(t.next + 2 + (size_t)t.next / 4 % 2);
+  double* const wide_sum = (double*)(t.next + 2 + (unsigned long)t.next / 4 % 2);
   t.next += 6;
   *sum = t.small(0), *wide_sum = t.small(1);
   t.put(__builtin_amdgcn_flat_atomic_fadd_f32(sum, 0.5f)), t.put(__builtin_amdgcn_flat_atomic_fadd_f64(wide_sum, 0.25));

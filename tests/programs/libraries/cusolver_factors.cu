@@ -230,6 +230,8 @@ void capture_and_refuse() {
   STATUS(cusolverDnSorgqr(handle, 2, 3, 2, a, 3, tau, room, lwork, info));
   STATUS(cusolverDnSgesvd(handle, 'N', 'N', 2, 3, a, 3, tau, b, 3, b, 3, room, lwork, nullptr, info));
   STATUS(cusolverDnSsyevd(handle, cusolverEigMode_t(2), CUBLAS_FILL_MODE_LOWER, 3, a, 3, tau, room, lwork, info));
+  STATUS(cusolverDnSgesvd(handle, 'A', 'A', 3, 0, a, 3, tau, b, 3, b, 3, room, lwork, nullptr, info));
+  STATUS(cusolverDnSgesvd(handle, 'N', 'N', 3, 0, a, 3, tau, b, 3, b, 3, room, lwork, nullptr, info));
 }
 
 int main(int count, char** arguments) {
@@ -251,11 +253,14 @@ int main(int count, char** arguments) {
   type = kTypes[3], lu(270, 37), lu(8200, 3);  // More than a strip; too tall for the registers of a block.
   type = kTypes[0], lu(4100, 9), lu(20, 35);
   eigenproblems(66);
-  type = kTypes[1], lu(0, 3), lu(3, 0);
-  singular_values(Host(3, 0));  // NVIDIA's syevd sometimes refuses an empty matrix, so that cannot be recorded.
+  type = kTypes[1], eigenproblems(0), singular_values(Host(3, 0));
   // A bidiagonal matrix with zeros on its diagonal.
   singular_values({7, 7, [](int i, int j) { return j == i + 1 ? 1.0 + i : j == i ? i % 3 : 0; }});
-  report();
   type = kTypes[0];
   capture_and_refuse();
+  report();
+#ifdef __WAVECC__
+  // NVIDIA's library gives these a wrong info, and refuses a later call for their sake. They print only what is wrong.
+  type = kTypes[1], lu(0, 3), lu(3, 0);
+#endif
 }
