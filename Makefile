@@ -75,10 +75,10 @@ $(BUILD)/obj/precompiled.h.gch: src/support/precompiled.h
 	@cp $< $(basename $@)
 	$(CXX) $(COMMON_FLAGS) $(OPTIMISE) -x c++-header $(basename $@) -o $@
 
-$(BUILD)/obj/runtime/emu/%.o: runtime/emu/%.cpp
+$(BUILD)/obj/runtime/emu/%.o: runtime/emu/%.cpp $(PRECOMPILED)
 	@mkdir -p $(@D)
 	@echo "compile $<"
-	@$(CXX) $(COMMON_FLAGS) $(EMULATOR_OPTIMISE) $(FILE_FLAGS) -MMD -MP -c $< -o $@
+	@$(CXX) $(COMMON_FLAGS) $(EMULATOR_OPTIMISE) $(FILE_FLAGS) $(USE_PRECOMPILED) -MMD -MP -c $< -o $@
 
 $(BUILD)/obj/%.o: %.cpp $(PRECOMPILED)
 	@mkdir -p $(@D)

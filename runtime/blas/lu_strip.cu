@@ -8,9 +8,9 @@
 
 namespace wavecc::blas {
 
-constexpr int kMostThreads = 1024;
+constexpr int kMaxThreads = 1024;
 constexpr int kHeldBytes = 256;  // Of each thread. So the taller a panel, the narrower.
-constexpr int kMostRowsOfThread = 8;
+constexpr int kMaxRowsOfThread = 8;
 template <typename T, int kRows>
 constexpr int kPanelWidth = std::min<int>(kWarpLanes, kHeldBytes / (kRows * sizeof(T)));
 
@@ -141,7 +141,7 @@ class HeldPanel {
 
   // The mask shows that the row's offset is small, so the access takes the column's address from scalar registers.
   __device__ T& element(unsigned row, unsigned column) const {
-    return (a_.data + column * a_.column_stride)[row & (kMostThreads * kMostRowsOfThread - 1)];
+    return (a_.data + column * a_.column_stride)[row & (kMaxThreads * kMaxRowsOfThread - 1)];
   }
 
   Slice<T> a_;
@@ -152,7 +152,7 @@ class HeldPanel {
 };
 
 template <typename T, int kRows>
-__global__ void __launch_bounds__(kMostThreads)
+__global__ void __launch_bounds__(kMaxThreads)
     factor_panel(const Dense<T> panel, int first, Pivots pivots, int* info, Moves* moves) {
   __shared__ typename HeldPanel<T, kRows>::Shared shared;
   __shared__ int sources[kWarpLanes];
@@ -244,10 +244,10 @@ struct PanelShape {
 // The widest panel of this height that a block can hold. If there is none, the kernel is null.
 template <typename T>
 PanelShape<T> shape_for(int rows) {
-  constexpr int kSome = kMostRowsOfThread / 2, kMost = kMostRowsOfThread;
+  constexpr int kSome = kMaxRowsOfThread / 2, kMax = kMaxRowsOfThread;
   if (rows <= kBlock) return {factor_panel<T, 1>, 1, kPanelWidth<T, 1>};
-  if (rows <= kSome * kMostThreads) return {factor_panel<T, kSome>, kSome, kPanelWidth<T, kSome>};
-  if (rows <= kMost * kMostThreads) return {factor_panel<T, kMost>, kMost, kPanelWidth<T, kMost>};
+  if (rows <= kSome * kMaxThreads) return {factor_panel<T, kSome>, kSome, kPanelWidth<T, kSome>};
+  if (rows <= kMax * kMaxThreads) return {factor_panel<T, kMax>, kMax, kPanelWidth<T, kMax>};
   return {nullptr, 0, kTallPanelWidth};
 }
 

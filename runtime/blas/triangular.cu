@@ -6,7 +6,7 @@
 namespace wavecc::blas {
 
 template <typename T>
-constexpr int kMostRows = kIsComplex<T> ? kBlock / 2 : kBlock;
+constexpr int kMaxRows = kIsComplex<T> ? kBlock / 2 : kBlock;
 template <typename T>
 constexpr int kColumnsOfBlock = 32 / sizeof(T);
 constexpr int kStage = 8;  // Rows that are solved together.
@@ -36,11 +36,11 @@ __device__ void solve_stage(const T (*blocks)[kStage], Diagonal diagonal, T (*ro
 // For a lower triangle. A thread holds a row of a few columns of b. In each stage one warp solves for some more rows,
 // and then the rows below subtract their multiples. Their part of a is loaded while they wait.
 template <typename T>
-__global__ void __launch_bounds__(kMostRows<T>)
+__global__ void __launch_bounds__(kMaxRows<T>)
     substitute(const Dense<T> a, Diagonal diagonal, const Dense<T> b, Scalar factor) {
   constexpr int kColumns = kColumnsOfBlock<T>;
-  __shared__ alignas(16) T solution[kMostRows<T>][kColumns];
-  __shared__ alignas(16) T blocks[kMostRows<T>][kStage];
+  __shared__ alignas(16) T solution[kMaxRows<T>][kColumns];
+  __shared__ alignas(16) T blocks[kMaxRows<T>][kStage];
   const unsigned row = threadIdx.x, own_stage = row / kStage * kStage, first = blockIdx.y * kColumns;
   const int count = min(kColumns, b.columns - static_cast<int>(first));
   const T alpha = value_of<T>(factor);
@@ -93,9 +93,9 @@ Dense<T> upside_down(const Dense<T>& a) {
 
 template <typename T>
 void solve_in_blocks(const Dense<T>& lower, Diagonal diagonal, const Dense<T>& b, cudaStream_t stream, Scalar alpha) {
-  constexpr int kMostColumns = kMaxGridHeight * kColumnsOfBlock<T>;
-  for (long long first = 0; first < b.columns; first += kMostColumns) {
-    const Dense<T> some = b.column_range(first, std::min<long long>(kMostColumns, b.columns - first));
+  constexpr int kMaxColumns = kMaxGridHeight * kColumnsOfBlock<T>;
+  for (long long first = 0; first < b.columns; first += kMaxColumns) {
+    const Dense<T> some = b.column_range(first, std::min<long long>(kMaxColumns, b.columns - first));
     run(substitute<T>, dim3(b.batch_count, divide_up(some.columns, kColumnsOfBlock<T>)), threads_for(lower.rows),
         stream, lower, diagonal, some, alpha);
   }
@@ -105,12 +105,12 @@ template <typename T>
 void solve_triangular(const Dense<T>& a, Part part, Diagonal diagonal, const Dense<T>& b, cudaStream_t stream,
                       Scalar alpha) {
   if (b.is_empty()) return;
-  if (a.rows <= kMostRows<T>) {
+  if (a.rows <= kMaxRows<T>) {
     if (part == Part::Lower) return solve_in_blocks(a, diagonal, b, stream, alpha);
     const Dense<T> reversed = upside_down(upside_down(a).transposed()).transposed();
     return solve_in_blocks(reversed, diagonal, upside_down(b), stream, alpha);
   }
-  const int half = divide_up(a.rows / 2, kMostRows<T>) * kMostRows<T>, rest = a.rows - half;
+  const int half = divide_up(a.rows / 2, kMaxRows<T>) * kMaxRows<T>, rest = a.rows - half;
   const int first = part == Part::Lower ? 0 : rest, second = part == Part::Lower ? half : 0;
   const Dense<T> solved = b.row_range(first, half), unsolved = b.row_range(second, rest);
   solve_triangular(a.block(first, first, half, half), part, diagonal, solved, stream, alpha);

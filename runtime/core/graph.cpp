@@ -67,9 +67,9 @@ Node& Graph::add_child(const Graph& child, std::vector<Node*> dependencies) {
 }
 
 Node& Graph::add_conditional(const cudaConditionalNodeParams& parameters, std::vector<Node*> dependencies) {
-  constexpr unsigned kMostBodies[] = {2, 1, UINT_MAX};  // of an if, a while and a switch
+  constexpr unsigned kMaxBodies[] = {2, 1, UINT_MAX};  // of an if, a while and a switch
   const auto type = static_cast<size_t>(parameters.type);
-  require(type < std::size(kMostBodies) && parameters.size != 0 && parameters.size <= kMostBodies[type]);
+  require(type < std::size(kMaxBodies) && parameters.size != 0 && parameters.size <= kMaxBodies[type]);
   require(!is_child || outer != nullptr, cudaErrorNotSupported);
   const std::shared_ptr<Condition> condition = find_condition(*this, parameters.handle);
   require(!std::exchange(condition->has_node, true));

@@ -9,7 +9,7 @@
 namespace wavecc::core {
 namespace {
 
-constexpr size_t kMostShown = 10;
+constexpr size_t kMaxShown = 10;
 
 // Null for memory that the runtime owns, or that the program only lent it.
 const char* name_if_freeable(MemoryKind kind) {
@@ -42,10 +42,10 @@ std::string describe_leaks(std::span<const Allocation> remaining) {
   std::ranges::sort(leaks, {}, &Allocation::id);
   std::string text =
       formatted("leak: never freed, {} bytes in {} allocation{}", bytes, leaks.size(), leaks.size() == 1 ? "" : "s");
-  for (const Allocation* leak : std::span(leaks).first(std::min(leaks.size(), kMostShown)))
+  for (const Allocation* leak : std::span(leaks).first(std::min(leaks.size(), kMaxShown)))
     append_formatted(text, "\n  {} bytes of {} memory at {}", leak->size, name_if_freeable(leak->kind),
                      static_cast<const void*>(leak->start));
-  if (leaks.size() > kMostShown) append_formatted(text, "\n  and {} more", leaks.size() - kMostShown);
+  if (leaks.size() > kMaxShown) append_formatted(text, "\n  and {} more", leaks.size() - kMaxShown);
   return text;
 }
 

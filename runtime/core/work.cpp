@@ -16,7 +16,7 @@ namespace {
 // Moving this much takes about as long as waking another thread.
 constexpr size_t kQuickTransferBytes = 64 << 10;
 // Beyond this much pinned memory for copies that have yet to run, the caller waits, as CUDA allows.
-constexpr size_t kMostStagedBytes = 64 << 20;
+constexpr size_t kMaxStagedBytes = 64 << 20;
 
 bool is_on_host(const Copy& copy) {
   return copy.destination.residence != Residence::Device && copy.source.residence != Residence::Device;
@@ -193,7 +193,7 @@ void copy_in_stream(cudaStream_t handle, Copy copy) {
       copy.source.residence == Residence::Pageable || copy.destination.residence == Residence::Pageable;
   if (is_pageable && !captures().is_capturing(*stream)) {
     if (!suits_staging_pool(*stream, copy, &Copy::source) ||
-        stream->gpu().staging_pool().reserved_bytes() > kMostStagedBytes)
+        stream->gpu().staging_pool().reserved_bytes() > kMaxStagedBytes)
       return copy_on_this_thread(*stream, copy);
     stage_source(*stream, copy);
   }

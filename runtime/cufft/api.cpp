@@ -66,7 +66,7 @@ Lengths reversed(int rank, const Int* lengths) {
 template <typename Int>
 Description describe(__WAVECC_MANY(Int)) {
   const Domain domain = domain_of(type);
-  refuse_unless(rank >= 1 && rank <= kMostDimensions && n != nullptr, CUFFT_INVALID_VALUE);
+  refuse_unless(rank >= 1 && rank <= kMaxDimensions && n != nullptr, CUFFT_INVALID_VALUE);
   const Lengths lengths = reversed(rank, n);
   for (const long long length : {lengths[0], lengths[1], lengths[2], static_cast<long long>(batch)})
     refuse_unless(length > 0 && length <= INT_MAX, CUFFT_INVALID_SIZE);

@@ -14,10 +14,10 @@ namespace wavecc::fft {
 namespace {
 
 // 64 KiB is all the shared memory that an AMD GPU gives a block.
-constexpr int kMostShared = 64 << 10;
-constexpr Tuning kWideReads = {kMostShared, 64, 0};
-constexpr Tuning kNarrowReads = {kMostShared, 32, 0};
-constexpr Tuning kFallbacks[] = {{kMostShared, 32, 2}, {kMostShared / 2, 32, 2}, {kMostShared / 2, 128, 2}};
+constexpr int kMaxShared = 64 << 10;
+constexpr Tuning kWideReads = {kMaxShared, 64, 0};
+constexpr Tuning kNarrowReads = {kMaxShared, 32, 0};
+constexpr Tuning kFallbacks[] = {{kMaxShared, 32, 2}, {kMaxShared / 2, 32, 2}, {kMaxShared / 2, 128, 2}};
 
 // Narrower reads fit longer sequences in a block, which can make two passes of three. That pays if a unit has room for
 // two such blocks, so that one computes while the other waits for memory.
@@ -32,7 +32,7 @@ Tuning fastest_tuning(const Problem& problem) {
   int device = 0;
   numerics::check(cudaGetDevice(&device));
   const isa::Target* const target = isa::find_target(__wavecc_device_target(device));
-  return saves_pass && target != nullptr && target->lds_bytes_per_unit >= 2 * kMostShared ? kNarrowReads : kWideReads;
+  return saves_pass && target != nullptr && target->lds_bytes_per_unit >= 2 * kMaxShared ? kNarrowReads : kWideReads;
 }
 
 // Powers of two, which are the largest transforms and those that VkFFT is most used for, are not tried first.

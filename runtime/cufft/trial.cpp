@@ -35,8 +35,8 @@ struct Axis {
 
 // One member of the batch as VkFFT stores it. A real row's padding is NaN, which no comparison counts.
 template <typename Real>
-std::vector<Real> lay_out(const std::array<Axis, kMostDimensions>& axes, std::vector<Number> Axis::* side,
-                          Domain domain, double scale) {
+std::vector<Real> lay_out(const std::array<Axis, kMaxDimensions>& axes, std::vector<Number> Axis::* side, Domain domain,
+                          double scale) {
   const std::vector<Number>& row = axes[0].*side;
   const bool is_real = domain != Domain::Complex && side == &Axis::signal;
   const size_t pairs = domain == Domain::Complex ? row.size() : row.size() / 2 + 1;

@@ -22,15 +22,15 @@ thread_local int most_shared_bytes = 0;
 // it is told of no limit, and its grids are cut here. Each kernel's first parameter says where its part starts.
 CUresult launch_in_parts(CUfunction kernel, dim3 grid, dim3 block, unsigned shared_bytes, CUstream stream,
                          std::span<void* const> arguments) {
-  constexpr unsigned kMostAcross = 65535;
+  constexpr unsigned kMaxAcross = 65535;
   uint3 first = {};
   std::vector<void*> all = {&first};
   all.insert(all.end(), arguments.begin(), arguments.end());
-  for (first.z = 0; first.z < grid.z; first.z += kMostAcross) {
-    for (first.y = 0; first.y < grid.y; first.y += kMostAcross) {
-      const CUresult error = cuLaunchKernel(kernel, grid.x, std::min(grid.y - first.y, kMostAcross),
-                                            std::min(grid.z - first.z, kMostAcross), block.x, block.y, block.z,
-                                            shared_bytes, stream, all.data(), nullptr);
+  for (first.z = 0; first.z < grid.z; first.z += kMaxAcross) {
+    for (first.y = 0; first.y < grid.y; first.y += kMaxAcross) {
+      const CUresult error =
+          cuLaunchKernel(kernel, grid.x, std::min(grid.y - first.y, kMaxAcross), std::min(grid.z - first.z, kMaxAcross),
+                         block.x, block.y, block.z, shared_bytes, stream, all.data(), nullptr);
       if (error != CUDA_SUCCESS) return error;
     }
   }

@@ -9,7 +9,7 @@
 
 namespace wavecc::fft {
 
-constexpr int kMostDimensions = 3;
+constexpr int kMaxDimensions = 3;
 
 enum class Precision : uint8_t { Single, Double };
 enum class Direction : uint8_t { Forward, Inverse };
@@ -18,7 +18,7 @@ enum class Direction : uint8_t { Forward, Inverse };
 enum class Domain : uint8_t { Complex, RealToComplex, ComplexToReal };
 
 // The contiguous dimension comes first, and those beyond the rank are 1.
-using Lengths = std::array<long long, kMostDimensions>;
+using Lengths = std::array<long long, kMaxDimensions>;
 
 struct Problem {
   Lengths lengths;

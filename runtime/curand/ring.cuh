@@ -109,10 +109,10 @@ struct NormalPoisson {
 
 // A run of a table's slots. As a kernel's argument it is copied at once, and a captured graph keeps it.
 struct SlotWriter {
-  static constexpr size_t kMost = 240;
+  static constexpr size_t kMax = 240;
 
   Slot* destination;
-  Slot slots[kMost];
+  Slot slots[kMax];
 
   __host__ __device__ void operator()(long long index) const { destination[index] = slots[index]; }
 };
@@ -193,9 +193,9 @@ class RingEngine {
     request.slot_count = table.size();
     if (generator.place == curandGenerator_st::Place::Host) return draw<TabledPoisson>(generator, request);
     const numerics::Scratch<Slot> on_device(table.size(), generator.stream);
-    for (size_t first = 0; first < table.size(); first += SlotWriter::kMost) {
+    for (size_t first = 0; first < table.size(); first += SlotWriter::kMax) {
       SlotWriter writer = {on_device.get() + first};
-      const size_t count = std::min(SlotWriter::kMost, table.size() - first);
+      const size_t count = std::min(SlotWriter::kMax, table.size() - first);
       std::copy_n(&table[first], count, writer.slots);
       numerics::for_each(count, generator.stream, writer);
     }

@@ -34,7 +34,7 @@ double wilkinson_shift(double first, double beside, double last) {
 // Calls sweep(low, high) on the last block that has not split, until none is left. Meanwhile the matrix is scaled to a
 // greatest element of 1, so that squares stay in range.
 Convergence iterate(std::vector<double>& d, std::vector<double>& e, const std::function<void(int, int)>& sweep) {
-  constexpr int kMostSweeps = 100;
+  constexpr int kMaxSweeps = 100;
   const int order = static_cast<int>(d.size());
   double scale = std::numeric_limits<double>::min();
   for (const std::vector<double>* numbers : {&d, &e})
@@ -55,7 +55,7 @@ Convergence iterate(std::vector<double>& d, std::vector<double>& e, const std::f
   };
   for (int high = order - 1; high > 0; --high) {
     int sweeps = 0;
-    for (; !splits(high - 1) && sweeps < kMostSweeps; ++sweeps) {
+    for (; !splits(high - 1) && sweeps < kMaxSweeps; ++sweeps) {
       int low = high - 1;
       while (low > 0 && !splits(low - 1)) --low;
       sweep(low, high);

@@ -9,7 +9,7 @@ namespace wavecc::solver {
 
 // Each step of either reduction puts off two updates of rank one.
 constexpr int kStepsOfPanel = 32;
-constexpr int kMostDeferred = 2 * kStepsOfPanel;
+constexpr int kMaxDeferred = 2 * kStepsOfPanel;
 
 // It stands for stored - left right^H, over the first `count` columns of those.
 template <typename T>
@@ -68,7 +68,7 @@ struct Reducing {
 
   // What is left to reduce starts at element (next, next).
   void end_step(int next, cudaStream_t stream) {
-    if (matrix.count < kMostDeferred) return;
+    if (matrix.count < kMaxDeferred) return;
     matrix.from(next, next).settle(stream);
     matrix.count = 0;
   }

@@ -10,7 +10,7 @@
 namespace wavecc::sparse {
 
 constexpr int kEntriesOfThread = 8;
-constexpr int kMostTermsOfLane = 2 * kEntriesOfThread;
+constexpr int kMaxTermsOfLane = 2 * kEntriesOfThread;
 constexpr int kVectorTile = kBlock * kEntriesOfThread;  // For a block.
 constexpr int kMatrixTile = 64;                         // For a thread and a column.
 
@@ -74,7 +74,7 @@ __global__ void __launch_bounds__(kBlock) multiply_tile(const Product<T> product
     const int index = done + (threadIdx.x >> shift), row = first_row + min(index, rows - 1);
     const int start = max(a.major[row] - first, 0),
               end = min(a.major[min(row + 1, a.rows)] - first, index < rows ? count : 0);
-    const bool is_long = end - start > kMostTermsOfLane * lanes;
+    const bool is_long = end - start > kMaxTermsOfLane * lanes;
     T sum = sum_terms(terms, start + lane, is_long ? start : end, lanes);
     for (int difference = 1; difference < lanes; difference *= 2) sum += from_partner(sum, difference);
     for (unsigned waiting = __ballot_sync(kWholeWarp, is_long && lane == 0); waiting != 0; waiting &= waiting - 1) {

@@ -8,15 +8,15 @@ namespace {
 
 // A GPU has few hardware queues, and its driver shares them out slowly. Further streams share ours, which makes no
 // cycle of waits: a packet enters a queue only when everything that it waits for has been given to a GPU.
-constexpr size_t kMostForStreams = 8;
-constexpr size_t kMostForChores = 1;
+constexpr size_t kMaxForStreams = 8;
+constexpr size_t kMaxForChores = 1;
 
 }  // namespace
 
 std::shared_ptr<Queue> QueueSet::acquire(QueueUse use) {
   const std::lock_guard lock(mutex_);
   auto& queues = use == QueueUse::Stream ? for_streams_ : for_chores_;
-  const size_t most = use == QueueUse::Stream ? kMostForStreams : kMostForChores;
+  const size_t most = use == QueueUse::Stream ? kMaxForStreams : kMaxForChores;
   const auto least_shared = std::ranges::min_element(queues, {}, [](const auto& queue) { return queue.use_count(); });
   if (least_shared != queues.end() && (least_shared->use_count() == 1 || queues.size() == most)) return *least_shared;
   return queues.emplace_back(std::make_shared<Queue>(device_));

@@ -9,14 +9,14 @@
 namespace wavecc::hsa {
 namespace {
 
-constexpr uint32_t kMostBytesPerWave = 8387584;  // MAX_WAVE_SCRATCH
+constexpr uint32_t kMaxBytesPerWave = 8387584;  // MAX_WAVE_SCRATCH
 constexpr uint32_t kWaveGranuleBytes = 1024;
 constexpr uint32_t kSlotsPerComputeUnit = 32;
 constexpr uint64_t kAddressableBytesPerDie = uint64_t{4} << 30;
 constexpr uint64_t kKeptBytesPerDie = kAddressableBytesPerDie / 8;  // By all queues together.
 constexpr uint64_t kKeptBytesPerQueue = 140 << 20;                  // Unless HSA_SCRATCH_SINGLE_LIMIT says otherwise.
 // ROCr rounds the compute units up to a multiple of the shader engines, which adds fewer than this.
-constexpr uint32_t kMostShaderEngines = 8;
+constexpr uint32_t kMaxShaderEngines = 8;
 
 // NVIDIA's frames are rarely below 32 bytes, and then ours are small too; so its 1 KiB holds no more than this many of
 // ours, or this many bytes of them. docs/runtime-internals.md has the measurements.
@@ -32,7 +32,7 @@ uint32_t kept_bytes_per_thread(const Device& device) {
   // counts.
   if (!target.features.several_dies)
     limit = std::min(limit, device.platform().settings().scratch_limit.value_or(kKeptBytesPerQueue));
-  const uint64_t slots = align_up(info.compute_units, kMostShaderEngines) * kSlotsPerComputeUnit;
+  const uint64_t slots = align_up(info.compute_units, kMaxShaderEngines) * kSlotsPerComputeUnit;
   return limit / slots / kWaveGranuleBytes * kWaveGranuleBytes / target.wave_size;
 }
 
@@ -48,7 +48,7 @@ uint32_t stack_for(const elf::Kernel& kernel, uint32_t kept_bytes) {
 }  // namespace
 
 uint32_t max_scratch_bytes(const isa::Target& target) {
-  return std::min(target.max_scratch_bytes, kMostBytesPerWave / target.wave_size);
+  return std::min(target.max_scratch_bytes, kMaxBytesPerWave / target.wave_size);
 }
 
 uint32_t default_stack_bytes(const Kernel& kernel, const Device& device) {

@@ -16,7 +16,7 @@ namespace {
 // The bus moves this much in about a microsecond, less than it takes to go from a queue to an engine and back.
 constexpr size_t kLargestCopyInQueue = 16 << 10;
 // ROCr spins while an engine's ring is full, which after a page fault is for ever. A wait of ours ends then.
-constexpr size_t kMostHandovers = 256;
+constexpr size_t kMaxHandovers = 256;
 
 uint64_t next_id() {
   static std::atomic<uint64_t> last = 0;
@@ -103,7 +103,7 @@ void Sequence::continue_after(Handover handover) {
   last_mark_ = nullptr;
   awaited_ = {handover.completion};
   handovers_.push_back(std::move(handover));
-  if (handovers_.size() >= kMostHandovers) handovers_.front().completion->wait();
+  if (handovers_.size() >= kMaxHandovers) handovers_.front().completion->wait();
 }
 
 void Sequence::wait_for(SignalPointer signal) {

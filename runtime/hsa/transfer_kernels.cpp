@@ -26,9 +26,9 @@ constexpr uint32_t kNarrowBlockThreads = 64;  // For a row that one such block c
 // Offsets within a row are 32 bits wide, and so are the grid's sizes.
 // On GFX12 a block's y and z have 16 bits each.
 Extent largest_launch(const isa::Target& target) {
-  constexpr size_t kMost = size_t{1} << 30;
-  const size_t across = target.family->group_ids_in_trap_registers ? UINT16_MAX : kMost;
-  return {kMost, across, across};
+  constexpr size_t kMax = size_t{1} << 30;
+  const size_t across = target.family->group_ids_in_trap_registers ? UINT16_MAX : kMax;
+  return {kMax, across, across};
 }
 
 // The arguments are loaded whole, from s16 on. s32 to s35 are for passing values.

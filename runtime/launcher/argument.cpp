@@ -17,7 +17,7 @@ namespace wavecc::launcher {
 namespace {
 
 constexpr size_t kPointerBytes = 8;
-constexpr unsigned kDeepestStructure = 32;
+constexpr unsigned kMaxStructureDepth = 32;
 
 const ElementType& parse_type(std::string_view name) {
   if (const ElementType* type = find_element_type(name)) return *type;
@@ -68,7 +68,7 @@ Argument parse_any(std::string_view text, unsigned depth);
 // Members are laid out as in C.
 Argument parse_structure(std::string_view text, unsigned depth) {
   if (!text.ends_with('}')) throw InputError("the structure has no closing '}'; put it in quotes for the shell");
-  if (depth == kDeepestStructure) throw InputError("the structures are nested too deeply");
+  if (depth == kMaxStructureDepth) throw InputError("the structures are nested too deeply");
   Argument structure = {Argument::Kind::Structure};
   const auto pad_to = [&](size_t alignment) { structure.bytes.resize(align_up(structure.bytes.size(), alignment)); };
   for (std::string_view member_text : split_list(text.substr(1, text.size() - 2))) {

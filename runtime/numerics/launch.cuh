@@ -30,8 +30,8 @@ __global__ void __launch_bounds__(kBlock) each_index(long long count, const Body
 // Calls body(index) for each index below `count`, in no order.
 template <typename Body>
 void for_each(long long count, cudaStream_t stream, const Body& body) {
-  constexpr long long kMostBlocks = 1 << 20;
-  run(each_index<Body>, std::min(divide_up(std::max(count, 0LL), kBlock), kMostBlocks), kBlock, stream, count, body);
+  constexpr long long kMaxBlocks = 1 << 20;
+  run(each_index<Body>, std::min(divide_up(std::max(count, 0LL), kBlock), kMaxBlocks), kBlock, stream, count, body);
 }
 
 template <typename Body>
@@ -47,12 +47,12 @@ __global__ void __launch_bounds__(kBlock) each_element(int rows, int columns, in
 // Calls body(row, column, layer) likewise. Neighbouring threads take neighbouring rows.
 template <typename Body>
 void for_each(int rows, int columns, int layers, cudaStream_t stream, const Body& body) {
-  constexpr long long kMostAcross = 65535;
+  constexpr long long kMaxAcross = 65535;
   unsigned height = 1;
   while (height < kBlock && height < static_cast<unsigned>(rows)) height *= 2;
   const unsigned width = std::clamp<unsigned>(columns, 1, kBlock / height);
-  const dim3 grid(divide_up(rows, height), std::min(divide_up(columns, width), kMostAcross),
-                  std::min<long long>(layers, kMostAcross));
+  const dim3 grid(divide_up(rows, height), std::min(divide_up(columns, width), kMaxAcross),
+                  std::min<long long>(layers, kMaxAcross));
   run(each_element<Body>, grid, dim3(height, width), stream, rows, columns, layers, body);
 }
 

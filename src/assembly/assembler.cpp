@@ -28,8 +28,8 @@ using elf::SectionId;
 using encode::Cursor;
 
 constexpr int64_t kLargestAlignment = 1 << 16;
-constexpr uint64_t kMostBytes = uint64_t{1} << 28;
-constexpr uint64_t kMostZeroBytes = uint64_t{1} << 35;
+constexpr uint64_t kMaxBytes = uint64_t{1} << 28;
+constexpr uint64_t kMaxZeroBytes = uint64_t{1} << 35;
 
 std::optional<SectionId> kind_of_section(std::string_view name) {
   constexpr std::pair<std::string_view, SectionId> kKinds[] = {
@@ -132,7 +132,7 @@ class Assembler {
     const bool is_bss = section().kind == SectionId::Bss;
     uint64_t& total = is_bss ? total_zero_bytes_ : total_bytes_;
     total += width * count;
-    if (total > (is_bss ? kMostZeroBytes : kMostBytes)) throw InputError("the sections are too large");
+    if (total > (is_bss ? kMaxZeroBytes : kMaxBytes)) throw InputError("the sections are too large");
     if (is_bss) {
       if (value != 0) throw InputError(".bss can hold only zeros");
       contents.zero_bytes += width * count;
@@ -234,12 +234,12 @@ class Assembler {
   }
 
   void parse_space(unsigned /*argument*/) {
-    const int64_t count = number_between(0, kMostZeroBytes);
+    const int64_t count = number_between(0, kMaxZeroBytes);
     append(optional_number(-128, 255, 0), 1, count);
   }
 
   void parse_fill(unsigned /*argument*/) {
-    const int64_t count = number_between(0, kMostZeroBytes);
+    const int64_t count = number_between(0, kMaxZeroBytes);
     const auto width = static_cast<unsigned>(optional_number(1, 8, 1));
     append(optional_number(INT64_MIN, INT64_MAX, 0), width, count);
   }
@@ -291,7 +291,7 @@ class Assembler {
     ListingSymbol& symbol = define(name_and_comma());
     enter_section(".bss.common");
     symbol.size = defer(Cursor(cursor_).until_comma());
-    const int64_t size = number_between(0, kMostZeroBytes);
+    const int64_t size = number_between(0, kMaxZeroBytes);
     align(optional_number(1, kLargestAlignment, 1), 1);
     symbol.label = here();
     append(0, 1, size);

@@ -20,8 +20,8 @@ namespace {
 
 using encode::Cursor;
 
-constexpr unsigned kDeepestNesting = 100;
-constexpr size_t kMostExpandedBytes = size_t{1} << 26;
+constexpr unsigned kMaxNesting = 100;
+constexpr size_t kMaxExpandedBytes = size_t{1} << 26;
 
 struct Line {
   std::string text;
@@ -179,7 +179,7 @@ class Expander {
   }
 
   void expand(Lines lines) {
-    if (++depth_ > kDeepestNesting) throw InputError("macros and conditions are nested too deeply");
+    if (++depth_ > kMaxNesting) throw InputError("macros and conditions are nested too deeply");
     while (!lines.empty()) {
       line_ = lines[0].number;
       const std::string_view text = lines[0].text;
@@ -294,7 +294,7 @@ class Expander {
 
   void spend(size_t bytes) {
     expanded_bytes_ += bytes;
-    if (expanded_bytes_ > kMostExpandedBytes) throw InputError("macros make too much text");
+    if (expanded_bytes_ > kMaxExpandedBytes) throw InputError("macros make too much text");
   }
 
   void repeat(std::string_view directive, std::string_view text, Lines body) {

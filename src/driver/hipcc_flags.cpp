@@ -140,9 +140,9 @@ class Translator {
   void add_for_host(const std::string& flag) { result_.push_back(std::string(kVerbatimHostFlag) + flag); }
 
   void translate(const std::string& flag) {
-    constexpr unsigned kMostFiles = 1000;
+    constexpr unsigned kMaxFiles = 1000;
     if (flag.starts_with('@')) {
-      if (++files_ > kMostFiles)
+      if (++files_ > kMaxFiles)
         throw InputError(formatted("options file '{}' seems to include itself", flag.substr(1)));
       return push_words(read_file(flag.substr(1)));
     }

@@ -123,9 +123,9 @@ class OptionParser {
   }
 
   void push_file(const std::string& path) {
-    constexpr size_t kMostFiles = 1000;
+    constexpr size_t kMaxFiles = 1000;
     options_.option_files.push_back(path);
-    if (options_.option_files.size() > kMostFiles)
+    if (options_.option_files.size() > kMaxFiles)
       throw InputError(formatted("options file '{}' seems to include itself", path));
     push_words(read_file(path));
   }

@@ -57,8 +57,8 @@ class Lister {
       : skimmer_(skimmer), arena_(arena), enters_(enters) {}
 
   void add_all(std::span<const Item> items, const Declaration& around) {
-    constexpr int kDeepestScope = 2000;
-    if (++depth_ > kDeepestScope) throw InputError("namespaces and classes are nested too deeply");
+    constexpr int kMaxScopeDepth = 2000;
+    if (++depth_ > kMaxScopeDepth) throw InputError("namespaces and classes are nested too deeply");
     for (const Item& item : items) add(item, around);
     --depth_;
   }

@@ -34,7 +34,7 @@ AssemblyOperand read_operand(std::string_view shape) {
     throw InputError("an operand of assembly has no known kind");
   operand.file = static_cast<File>(shape[0]);
   const bool is_number = std::from_chars(shape.begin() + 1, shape.end(), operand.words).ptr == shape.end();
-  if (!is_number || operand.words == 0 || operand.words > kMostAssemblyWords ||
+  if (!is_number || operand.words == 0 || operand.words > kMaxAssemblyWords ||
       (operand.file == File::Constant && operand.is_written))
     throw InputError("an operand of assembly has an impossible shape");
   return operand;
@@ -100,7 +100,7 @@ Assembly read_assembly(std::string_view spelled) {
     assembly.operands.push_back(read_operand(shape));
     shapes.remove_prefix(std::min(shapes.size(), shape.size() + 1));
   }
-  if (assembly.written_words() > kMostAssemblyWords) throw InputError("assembly writes too many registers");
+  if (assembly.written_words() > kMaxAssemblyWords) throw InputError("assembly writes too many registers");
   return assembly;
 }
 

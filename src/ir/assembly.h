@@ -11,7 +11,7 @@
 namespace wavecc::ir {
 
 // The most that one statement writes, and the most that one operand has.
-inline constexpr unsigned kMostAssemblyWords = 64;
+inline constexpr unsigned kMaxAssemblyWords = 64;
 
 struct AssemblyOperand {
   enum class File : char { Vector = 'v', Scalar = 's', Accumulator = 'a', Constant = 'n' };

@@ -8,7 +8,7 @@ namespace {
 using ir::Op;
 using ir::Value;
 
-constexpr unsigned kDeepestSearch = 5;
+constexpr unsigned kMaxSearchDepth = 5;
 constexpr uint32_t kZeroByte = 0x0c;
 
 struct Byte {
@@ -46,7 +46,7 @@ class ByteTracer {
     const ir::Instruction& instruction = function_[value];
     const Op op = instruction.op;
     const bool moves_bytes = op == Op::Or || op == Op::And || op == Op::ShiftLeft || op == Op::ShiftRightLogical;
-    if (moves_bytes && instruction.block == block_ && depth < kDeepestSearch) {
+    if (moves_bytes && instruction.block == block_ && depth < kMaxSearchDepth) {
       const unsigned operations = operations_;
       if (const std::optional<Bytes> bytes = through(instruction, depth)) return *bytes;
       operations_ = operations;

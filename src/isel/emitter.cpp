@@ -73,7 +73,7 @@ Operand Emitter::find_reusable(const ReuseKey& key) {
 }
 
 Emitter::Constants Emitter::recent_constants() const {
-  constexpr size_t kMostKept = 24;
+  constexpr size_t kMaxKept = 24;
   constexpr size_t kOldestKept = 1200;  // in temporaries
   auto is_constant = [](uint64_t input) { return input == 0 || input >> 32 == uint8_t(OperandKind::Constant); };
   Constants constants;
@@ -83,7 +83,7 @@ Emitter::Constants Emitter::recent_constants() const {
       constants.emplace_back(key, result);
   }
   std::ranges::stable_sort(constants, std::greater(), [](const auto& entry) { return entry.second.last_use; });
-  constants.resize(std::min(constants.size(), kMostKept));
+  constants.resize(std::min(constants.size(), kMaxKept));
   return constants;
 }
 

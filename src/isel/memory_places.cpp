@@ -32,7 +32,7 @@ uint32_t MemoryPlaces::reference_for(const ir::Instruction& access) {
   if (!aliases_) aliases_.emplace(function_, module_);
   const opt::Location location = aliases_->location_of(access);
   const auto object = static_cast<size_t>(std::ranges::find(objects_, location.origin) - objects_.begin());
-  if (object == machine::kMostObjects) return 0;
+  if (object == machine::kMaxObjects) return 0;
   if (object == objects_.size()) objects_.push_back(location.origin);
   const uint32_t base = location.element.array ? base_of(location.element) : location.base.index;
   // The second half of a merged shared access lies `immediate` bytes after its first.

@@ -208,11 +208,11 @@ bool Selector::will_be_vector(Value value, unsigned depth) const {
 
 // Floats are computed in VGPRs even when they are uniform, and so are some integers. Their phis stay there too.
 Words Selector::select_phi(Value value) {
-  constexpr unsigned kDeepestGuess = 3;
+  constexpr unsigned kMaxGuessDepth = 3;
   const ir::Instruction& phi = function_[value];
   const bool is_vector =
       plan_.is_divergent(value, block_) || ir::is_float(phi.type) ||
-      std::ranges::any_of(phi.operands, [&](Value source) { return will_be_vector(source, kDeepestGuess); });
+      std::ranges::any_of(phi.operands, [&](Value source) { return will_be_vector(source, kMaxGuessDepth); });
   const unsigned count = ir::word_count(phi.type);
   const Words result = words_of(is_vector ? out_.vgprs(count) : out_.sgprs(count));
   std::vector<machine::Phi>& phis = result_.blocks[out_.block()].phis;

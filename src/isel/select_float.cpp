@@ -88,9 +88,9 @@ bool Selector::is_never_signalling(Value value, unsigned depth) const {
 
 // v_min and v_max ignore a quiet NaN, as CUDA's do, but pass a signalling one on.
 Source Selector::quiet_source(Value value) {
-  constexpr unsigned kDeepestSearch = 3;
+  constexpr unsigned kMaxSearchDepth = 3;
   Source source = float_source(value);
-  if (is_never_signalling(value, kDeepestSearch)) return source;
+  if (is_never_signalling(value, kMaxSearchDepth)) return source;
   const Operand number = source.operand;
   source.operand = out_.reuse(kQuieted, words_of(number), OperandKind::Vector, [&] {
     return out_.valu(number.count == 2 ? M::v_max_f64 : M::v_max_f32, {number, number});

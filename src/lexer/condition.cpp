@@ -157,8 +157,8 @@ class Evaluator {
   }
 
   void descend() {
-    constexpr int kDeepest = 2000;
-    if (++depth_ > kDeepest) throw InputError("the preprocessor expression is nested too deeply", directive_);
+    constexpr int kMaxDepth = 2000;
+    if (++depth_ > kMaxDepth) throw InputError("the preprocessor expression is nested too deeply", directive_);
   }
 
   Number primary(bool counts) {

@@ -15,9 +15,9 @@
 namespace wavecc {
 namespace {
 
-constexpr size_t kDeepestIncludes = 200;
-constexpr unsigned kMostInclusions = 200'000;
-constexpr size_t kMostTokens = 30'000'000;
+constexpr size_t kMaxIncludeDepth = 200;
+constexpr unsigned kMaxInclusions = 200'000;
+constexpr size_t kMaxTokens = 30'000'000;
 
 constexpr struct {
   std::string_view name;
@@ -94,9 +94,8 @@ SourceLocation DirectiveReader::read(LoadedFile& file, MacroScope scope, std::ve
     if (pack_ != 0 && token.is_any_of(TokenKind::kw_struct, TokenKind::kw_class, TokenKind::kw_union)) {
       token.pragma_pack = pack_;
     }
-    if (out.size() == kMostTokens) {
-      throw InputError(formatted("the source has more than {} million tokens", kMostTokens / 1'000'000),
-                       token.location);
+    if (out.size() == kMaxTokens) {
+      throw InputError(formatted("the source has more than {} million tokens", kMaxTokens / 1'000'000), token.location);
     }
     out.push_back(token);
   }
@@ -244,11 +243,11 @@ void DirectiveReader::obey_include(const Token& directive) {
   if (!header) throw InputError(headers_.describe_missing(name), location);
   const LoadedFile* file = header->file;
   if (!file || file->is_included_once || (file->guard && expander_.macro_named(file->guard))) return;
-  if (files_.size() == kDeepestIncludes) {
-    throw InputError(formatted("#include is nested more than {} deep", kDeepestIncludes), location);
+  if (files_.size() == kMaxIncludeDepth) {
+    throw InputError(formatted("#include is nested more than {} deep", kMaxIncludeDepth), location);
   }
-  if (++inclusions_ > kMostInclusions) {
-    throw InputError(formatted("more than {} files are included", kMostInclusions), location);
+  if (++inclusions_ > kMaxInclusions) {
+    throw InputError(formatted("more than {} files are included", kMaxInclusions), location);
   }
   open(*header, location);
 }

@@ -9,7 +9,7 @@
 namespace wavecc {
 namespace {
 
-constexpr unsigned kDeepestArguments = 2000;
+constexpr unsigned kMaxArgumentDepth = 2000;
 constexpr uint8_t kSpacingFlags = Token::kStartsLine | Token::kFollowsSpace;
 
 // The stack holds two kinds of end_of_file: this one ends an expansion, and a plain one ends expand_alone's input.
@@ -116,8 +116,8 @@ bool MacroExpander::try_expand(Token& name, Macro& macro) {
   }
   if (!macro.is_parsed) parse_macro(macro, identifiers_, arena_);
   if (macro.is_function_like && !next_is_left_paren()) return false;
-  if (buffers_in_use_ == kDeepestArguments)
-    throw InputError(formatted("macro arguments are nested more than {} deep", kDeepestArguments), name.location);
+  if (buffers_in_use_ == kMaxArgumentDepth)
+    throw InputError(formatted("macro arguments are nested more than {} deep", kMaxArgumentDepth), name.location);
   if (buffers_in_use_ == buffers_.size()) buffers_.emplace_back();
   Buffers& buffers = buffers_[buffers_in_use_++];
   buffers.tokens.clear();

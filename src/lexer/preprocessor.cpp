@@ -46,8 +46,8 @@ class Preprocessor::Implementation {
     LoadedFile& file = *headers.add(path, std::move(bytes), FileOrigin::user);
     std::vector<Token>& tokens = arrays_.emplace_back();
     constexpr size_t kUsualBytesPerToken = 3;
-    constexpr size_t kMostTokensOfUsualHeaders = 1'000'000;
-    tokens.reserve(file.text.size() / kUsualBytesPerToken + (options.host ? kMostTokensOfUsualHeaders : 0));
+    constexpr size_t kMaxTokensOfUsualHeaders = 1'000'000;
+    tokens.reserve(file.text.size() / kUsualBytesPerToken + (options.host ? kMaxTokensOfUsualHeaders : 0));
     prefer_huge_pages(tokens.data(), tokens.capacity() * sizeof(Token));
     if (!options.macros.empty()) read_command_line(directives_for(options.macros), tokens);
     if (index_) read_prelude(tokens);

@@ -57,9 +57,9 @@ class TokenPrinter {
   }
 
   void move_to(const SourcePosition& position) {
-    constexpr uint32_t kMostBlankLines = 8;
+    constexpr uint32_t kMaxBlankLines = 8;
     if (previous_) end_line();
-    if (position.path != path_ || position.line < line_ || position.line > line_ + kMostBlankLines) {
+    if (position.path != path_ || position.line < line_ || position.line > line_ + kMaxBlankLines) {
       append_formatted(out_, "# {} {}\n", position.line, quote_string(position.path));
       path_ = position.path;
       line_ = position.line;

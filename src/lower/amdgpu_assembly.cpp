@@ -163,7 +163,7 @@ class TextRewriter {
 
 unsigned words_in(sema::Unit& unit, const sema::AsmOperand& operand) {
   const uint64_t words = (sema::size_of(unit, operand.value->type) + kWordBytes - 1) / kWordBytes;
-  if (words > ir::kMostAssemblyWords) throw InputError("this asm operand is too large", operand.value->location);
+  if (words > ir::kMaxAssemblyWords) throw InputError("this asm operand is too large", operand.value->location);
   return words;
 }
 
@@ -256,8 +256,8 @@ void FunctionLowering::lower_amdgpu_assembly(const sema::AsmStatement& assembly)
     bindings[home].read = {number.low};
   }
   const Located located(*this, assembly.text_location);
-  if (statement.written_words() > ir::kMostAssemblyWords)
-    throw InputError(formatted("an asm statement can write at most {} registers", ir::kMostAssemblyWords),
+  if (statement.written_words() > ir::kMaxAssemblyWords)
+    throw InputError(formatted("an asm statement can write at most {} registers", ir::kMaxAssemblyWords),
                      ir_.location());
   statement.text = TextRewriter(assembly, bindings, homes).run(statement.operands);
   ir::Instruction instruction = {.op = is_pure(assembly) ? Op::PureAssembly : Op::Assembly,

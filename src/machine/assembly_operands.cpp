@@ -40,7 +40,7 @@ AssemblyLayout::AssemblyLayout(const ir::Assembly& assembly, const isa::Target& 
     const unsigned alignment = tuple_alignment(operand.file == File::Vector, operand.words, target);
     const unsigned offset = align_up(size, alignment);
     size = offset + operand.words;
-    if (size > ir::kMostAssemblyWords) throw InputError("its operands take too many registers");
+    if (size > ir::kMaxAssemblyWords) throw InputError("its operands take too many registers");
     return offset;
   };
   for (const ir::AssemblyOperand& operand : assembly.operands) {

@@ -59,12 +59,12 @@ bool is_harmless_without_lanes(const isa::Instruction& instruction) {
 
 // A branch round a few instructions costs more than running them with no lanes.
 void drop_short_skips(Blocks& blocks) {
-  constexpr size_t kMostInstructions = 3;
+  constexpr size_t kMaxInstructions = 3;
   for (BlockIndex index = 0; index < blocks.size(); ++index) {
     PlacedBlock& block = blocks[index];
     if (block.taken == kNoBlock || block.branch != M::s_cbranch_execz || block.next <= index) continue;
     const PlacedBlock& skipped = blocks[block.next];
-    if (skipped.taken == kNoBlock && skipped.next == block.taken && skipped.instructions.size() <= kMostInstructions &&
+    if (skipped.taken == kNoBlock && skipped.next == block.taken && skipped.instructions.size() <= kMaxInstructions &&
         std::ranges::all_of(skipped.instructions, is_harmless_without_lanes)) {
       block.taken = kNoBlock;
     }

@@ -83,9 +83,9 @@ void Dependences::depend(uint32_t from, uint32_t to, unsigned latency) {
 
 // The latest that the load must follow.
 uint32_t Dependences::last_store_before(const MemoryState& memory, const Instruction& load) const {
-  constexpr ptrdiff_t kMostStoresPassed = 32;
+  constexpr ptrdiff_t kMaxStoresPassed = 32;
   for (auto store = memory.stores.rbegin(); store != memory.stores.rend(); ++store) {
-    if (load.reference == 0 || store->reference == 0 || store - memory.stores.rbegin() == kMostStoresPassed ||
+    if (load.reference == 0 || store->reference == 0 || store - memory.stores.rbegin() == kMaxStoresPassed ||
         function_.places[load.reference - 1].may_overlap(function_.places[store->reference - 1]))
       return store->unit;
   }

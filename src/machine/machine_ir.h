@@ -192,7 +192,7 @@ struct KernelInputs {
   unsigned user_sgprs = 0;
 };
 
-inline constexpr uint32_t kMostObjects = 64;
+inline constexpr uint32_t kMaxObjects = 64;
 
 // What is known of the bytes that one thread's access touches.
 struct MemoryPlace {

@@ -15,7 +15,7 @@ namespace wavecc::machine {
 namespace {
 
 // So that a slip of the hand cannot ask for gigabytes.
-constexpr uint32_t kMostTemps = 1 << 22;
+constexpr uint32_t kMaxTemps = 1 << 22;
 constexpr unsigned kWidestTuple = 32;
 
 // The words of one line. Commas only separate, and a semicolon starts a comment.
@@ -141,7 +141,7 @@ class FunctionReader {
     const bool is_range = text.starts_with('[') && text.ends_with(']') && colon != std::string_view::npos;
     const auto first = line.to_number<uint32_t>(is_range ? text.substr(1, colon - 1) : text);
     const auto last = is_range ? line.to_number<uint32_t>(text.substr(colon + 1, text.size() - colon - 2)) : first;
-    const uint32_t limit = kind == OperandKind::Named ? std::numeric_limits<uint8_t>::max() : kMostTemps;
+    const uint32_t limit = kind == OperandKind::Named ? std::numeric_limits<uint8_t>::max() : kMaxTemps;
     if (last < first || last - first >= kWidestTuple || last >= limit) line.fail("these registers are out of range");
     return {kind, static_cast<uint8_t>(last - first + 1), first};
   }

@@ -15,7 +15,7 @@ using Registers = std::array<int, 2>;  // SGPRs, VGPRs
 
 constexpr uint32_t kNone = UINT32_MAX;
 constexpr size_t kCandidatesConsidered = 24;
-constexpr int kMostRegistersAhead = 64;
+constexpr int kMaxRegistersAhead = 64;
 
 class Scheduler {
  public:
@@ -111,11 +111,11 @@ class Scheduler {
 
   // Whether this many more registers are free all the way from the frontier to the unit's place in the source's order.
   bool are_free_until(uint32_t unit, size_t file, int wanted) const {
-    if (wanted <= std::max(spare_at_peak_[file], 0)) return wanted <= kMostRegistersAhead;
+    if (wanted <= std::max(spare_at_peak_[file], 0)) return wanted <= kMaxRegistersAhead;
     const int highest_allowed = peak_[file] + spare_at_peak_[file] - wanted;
     for (uint32_t passed = frontier_; passed <= unit; passed = states_[passed].next_higher[file])
       if (states_[passed].growth_before[file] > highest_allowed) return false;
-    return wanted <= kMostRegistersAhead;
+    return wanted <= kMaxRegistersAhead;
   }
 
   bool has_room_for(uint32_t unit) {

@@ -20,7 +20,7 @@ class Verifier {
 
   std::string find_fault() {
     if (function_.blocks.empty()) return "there is no block";
-    if (!std::ranges::all_of(function_.places, [](const MemoryPlace& place) { return place.object < kMostObjects; }))
+    if (!std::ranges::all_of(function_.places, [](const MemoryPlace& place) { return place.object < kMaxObjects; }))
       return "a place names an object that is out of range";
     for (block_ = 0; block_ < function_.blocks.size(); ++block_)
       if (const Fault fault = check_edges()) return formatted("b{} {}", block_, fault);

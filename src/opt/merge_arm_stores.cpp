@@ -11,14 +11,14 @@
 namespace wavecc::opt {
 namespace {
 
-constexpr int kDeepestAddress = 8;
-constexpr size_t kCostliestArm = 12;
+constexpr int kMaxAddressDepth = 8;
+constexpr size_t kMaxArmCost = 12;
 
 bool computes_the_same(const Function& function, Value first, Value second, int depth = 0) {
   if (first == second) return true;
   const Instruction& left = function[first];
   const Instruction& right = function[second];
-  return depth < kDeepestAddress && has_property(left.op, kPure) && left.op == right.op && left.type == right.type &&
+  return depth < kMaxAddressDepth && has_property(left.op, kPure) && left.op == right.op && left.type == right.type &&
          left.flags == right.flags && left.immediate == right.immediate &&
          std::ranges::equal(
              left.operands, right.operands,
@@ -35,7 +35,7 @@ Value final_store(const Function& function, BlockId arm) {
 
 bool only_prepares_its_store(const Function& function, BlockId arm) {
   const std::vector<Value>& body = function.blocks[arm].body;
-  return cost_of(function, {&arm, 1}) <= kCostliestArm && std::all_of(body.begin(), body.end() - 2, [&](Value value) {
+  return cost_of(function, {&arm, 1}) <= kMaxArmCost && std::all_of(body.begin(), body.end() - 2, [&](Value value) {
            return has_property(function[value].op, kPure);
          });
 }

@@ -18,10 +18,10 @@ namespace wavecc::opt {
 namespace {
 
 // Each loaded word holds a register until it is used.
-constexpr unsigned kMostWordsInFlight = 12;
-constexpr size_t kMostMoved = 96;
+constexpr unsigned kMaxWordsInFlight = 12;
+constexpr size_t kMaxMoved = 96;
 // What leaves an arm runs even in waves that would have skipped it.
-constexpr unsigned kCostliestTail = 6;
+constexpr unsigned kMaxTailCost = 6;
 
 // `if (condition == outcome) arm;` at the end of `head`, where the arm loads from memory and does nothing ordered.
 struct Guard {
@@ -125,10 +125,10 @@ class LoadOverlapper {
 
   // Moves what would wait for a load in the head to the join, unless the guard or its arm needs any of that.
   bool move_uses_below(const Guard& guard) {
-    if (words_in_flight_ >= kMostWordsInFlight) return false;
+    if (words_in_flight_ >= kMaxWordsInFlight) return false;
     std::vector<Value> moved;
     for (const Value value : inner_instructions(guard.head)) {
-      if (!is_movable(value) || moved.size() == kMostMoved) {
+      if (!is_movable(value) || moved.size() == kMaxMoved) {
         moved.clear();
       } else if (awaits_load(value) || must_follow(value, moved)) {
         moved.push_back(value);
@@ -153,7 +153,7 @@ class LoadOverlapper {
     for (const Value value : inner_instructions(guard.arm)) {
       if (function_[value].op != Op::Store && !awaits_load(value) && !must_follow(value, tail)) continue;
       cost += cost_of(function_, function_[value]);
-      if (function_[value].op == Op::Load || cost > kCostliestTail) return {};
+      if (function_[value].op == Op::Load || cost > kMaxTailCost) return {};
       tail.push_back(value);
     }
     return tail;

@@ -66,8 +66,8 @@ std::vector<uint32_t> candidate_offsets(const Function& function, const ValueFac
 // The offsets are a power of two apart, so each bit of `offset` above that halves the choice.
 Value choose_element(Builder& builder, Value offset, const std::vector<uint32_t>& offsets,
                      std::vector<Value> elements) {
-  constexpr size_t kMostComparedInTurn = 4;
-  if (elements.size() <= kMostComparedInTurn) {
+  constexpr size_t kMaxComparedInTurn = 4;
+  if (elements.size() <= kMaxComparedInTurn) {
     for (size_t i = 1; i < elements.size(); ++i)
       elements[0] = builder.select(builder.compare(Op::Equal, offset, offsets[i]), elements[i], elements[0]);
     return elements[0];

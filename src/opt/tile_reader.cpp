@@ -64,14 +64,14 @@ Value TileReader::shuffle(Value value, Value lane) {
 
 // Tiles whose addresses differ by constants then have one base, which is shuffled once for all of them.
 Value TileReader::without_constants(Value address, uint32_t& constants, unsigned depth) {
-  constexpr unsigned kDeepest = 6;
+  constexpr unsigned kMaxDepth = 6;
   const Instruction term = builder_.function()[address];
   if (term.op == Op::Constant) {
     constants += term.immediate;
     return builder_.i32(0);
   }
   if (term.op == Op::SegmentOffset) return without_constants(term.operands[0], constants, depth);
-  if ((term.op == Op::Add || term.op == Op::PointerAdd) && depth < kDeepest) {
+  if ((term.op == Op::Add || term.op == Op::PointerAdd) && depth < kMaxDepth) {
     const Value left = without_constants(term.operands[0], constants, depth + 1);
     const Value right = without_constants(term.operands[1], constants, depth + 1);
     return right == builder_.i32(0) ? left : compute(Op::Add, left, right);

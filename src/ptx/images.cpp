@@ -9,17 +9,17 @@ using ir::Op;
 using ir::Value;
 
 constexpr unsigned kChannels = 4;
-constexpr size_t kMostAxes = 3;
+constexpr size_t kMaxAxes = 3;
 
 // A handle, and where in its image to look.
 struct Place {
   Value handle;
   Value layer;
-  Value axes[kMostAxes];
+  Value axes[kMaxAxes];
 };
 
 size_t axes_of(std::string_view geometry) {
-  return geometry.ends_with("cube") ? kMostAxes : geometry[geometry.starts_with('a') ? 1 : 0] - '0';
+  return geometry.ends_with("cube") ? kMaxAxes : geometry[geometry.starts_with('a') ? 1 : 0] - '0';
 }
 
 // A vector of three is padded to four, and any other may be.
@@ -80,14 +80,14 @@ struct LevelChoice {
 LevelChoice read_level_choice(Instruction& in, std::string_view geometry, DataType coordinate) {
   const std::string_view name = in.opcode() == "tex" ? in.take_any({"base", "level", "grad"}) : "";
   const Value zero = in.ir().i32(0);
-  LevelChoice choice{.level = zero, .gradients = std::vector(2 * kMostAxes, zero)};
+  LevelChoice choice{.level = zero, .gradients = std::vector(2 * kMaxAxes, zero)};
   if (name == "level") {
     choice.kind = LevelChoice::Kind::Level;
     choice.level = in.read(choice.next_operand++, coordinate);
   } else if (name == "grad") {
     choice.kind = LevelChoice::Kind::Gradients;
     const size_t axes = axes_of(geometry);
-    for (const size_t start : {size_t{0}, kMostAxes}) {
+    for (const size_t start : {size_t{0}, kMaxAxes}) {
       const Operand& gradient = in.operand(choice.next_operand++);
       const std::vector<Operand> parts = in.parts(gradient, padded_count(gradient, axes));
       for (size_t axis = 0; axis < axes; ++axis) choice.gradients[start + axis] = in.read(parts[axis], kF32);
@@ -112,7 +112,7 @@ void sample(Instruction& in) {
   std::vector<Value> offsets;
   if (!is_cube && next < in.operand_count() && in.operand(next).kind == Operand::Kind::Vector)
     offsets = in.read_vector(next, in.operand(next).elements.size(), kS32);
-  offsets.resize(kMostAxes, ir.i32(0));
+  offsets.resize(kMaxAxes, ir.i32(0));
   const size_t channel = gathers ? std::string_view("rgba").find(in.require_any({"r", "g", "b", "a"})) : 0;
 
   // A __wavecc_ptx_place.

@@ -81,14 +81,14 @@ class Assigner {
 
   // A few bundles that find no room will often find it if they choose earlier.
   bool place_all() {
-    constexpr unsigned kMostRounds = 4;
-    constexpr unsigned kMostFailures = 8;
+    constexpr unsigned kMaxRounds = 4;
+    constexpr unsigned kMaxFailures = 8;
     std::vector<Bundle> bundles = ordered_bundles();
     for (unsigned round = 1;; ++round) {
       unsigned failures = 0;
       for (Bundle& bundle : bundles) {
         if (place(bundle)) continue;
-        if (round == kMostRounds || ++failures > kMostFailures) return false;
+        if (round == kMaxRounds || ++failures > kMaxFailures) return false;
         ++bundle.failures;
       }
       if (failures == 0) return true;

@@ -46,14 +46,14 @@ struct GroupUse {
 };
 
 std::vector<GroupUse> measure_uses(const machine::Function& function, const Groups& groups) {
-  constexpr unsigned kDeepestLoopThatCounts = 6;
+  constexpr unsigned kMaxCountedLoopDepth = 6;
   // A use this soon after another will probably find the value still in a register.
   constexpr Point kSoon = 16 * kPointsPerInstruction;
   constexpr float kNextToNothing = 0.01F;
   std::vector<GroupUse> uses(function.temps.size());
   Point point = 0;
   for (const machine::Block& block : function.blocks) {
-    const auto frequency = static_cast<float>(1U << 3 * std::min(block.loop_depth, kDeepestLoopThatCounts));
+    const auto frequency = static_cast<float>(1U << 3 * std::min(block.loop_depth, kMaxCountedLoopDepth));
     const Point block_start = point;
     point += kPointsPerInstruction;
     for (const Instruction& instruction : block.instructions) {

@@ -22,7 +22,8 @@ Value take_ticket(Writer& out, Value counter) {
   constexpr ir::Access kInMemory = {.alignment = 4, .space = ir::AddressSpace::Global};
   out.when(out.equal(out.thread_rank(), 0), [&] {
     Value blocks = out.word(Op::GridSize, 0);
-    for (unsigned axis = 1; axis < kAxes; ++axis) blocks = out.binary(Op::Multiply, blocks, out.word(Op::GridSize, axis));
+    for (unsigned axis = 1; axis < kAxes; ++axis)
+      blocks = out.binary(Op::Multiply, blocks, out.word(Op::GridSize, axis));
     const Value last = out.binary(Op::Subtract, blocks, 1);
     out.store(out.i32(0), out.memory(Op::AtomicIncrement, Type::I32, {counter, last}, kInMemory), kInLds);
   });
@@ -55,7 +56,8 @@ State write_block_ids(Writer& out) {
 void number_blocks_as_they_start(const ir::Module& module, ir::Function& kernel, const isa::Target& target) {
   std::vector<Value> uses;
   for (const ir::Block& block : kernel.blocks)
-    std::ranges::copy_if(block.body, std::back_inserter(uses), [&](Value each) { return kernel[each].op == Op::BlockId; });
+    std::ranges::copy_if(block.body, std::back_inserter(uses),
+                         [&](Value each) { return kernel[each].op == Op::BlockId; });
   if (uses.empty()) return;
   State ids;
   prepend(kernel, [&](Writer& out) { ids = write_block_ids(out); });

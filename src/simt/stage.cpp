@@ -175,7 +175,7 @@ class Stage {
   unsigned threads_;
   GeneralForms forms_;
   std::unordered_map<uint32_t, uint32_t> any_shape_variants_;  // by kernel
-  std::unordered_set<std::string> waiting_kernels_;  // on a GPU of several dies
+  std::unordered_set<std::string> waiting_kernels_;            // on a GPU of several dies
   bool has_variants_ = false;
 };
 

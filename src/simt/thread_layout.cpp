@@ -35,7 +35,7 @@ uint32_t ThreadLayout::variable(ir::Type type, size_t position) {
 
 // Each variable has a phi after every segment, which costs a great deal to compile, and to no purpose if it is spilled.
 void ThreadLayout::fill_store(const Routine& kernel) {
-  constexpr size_t kMostWordsInVariables = 192;
+  constexpr size_t kMaxWordsInVariables = 192;
   constexpr unsigned kWidestAccess = 4;  // in words
   struct Life {
     uint32_t first = 0;
@@ -46,7 +46,7 @@ void ThreadLayout::fill_store(const Routine& kernel) {
   auto words_of = [&](Value value) { return ir::word_count(function[value].type); };
   auto is_crowded = [&](const Segment& segment) {
     return std::transform_reduce(segment.live.begin(), segment.live.end(), size_t{0}, std::plus(), words_of) >
-           kMostWordsInVariables;
+           kMaxWordsInVariables;
   };
   if (std::ranges::none_of(segments, is_crowded)) return;
   std::vector<Life> lives(function.value_count(), {UINT32_MAX, 0});

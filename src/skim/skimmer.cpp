@@ -117,12 +117,12 @@ bool Skimmer::try_reading(const Token* first, size_t items_before, const Token*&
 // Without lookup, `a < b` may start template arguments ([temp.names]). If that reading is no declaration, the fewest
 // and latest `<` that make it one are taken to compare. The checker, which can look names up, has the last word.
 bool Skimmer::reread_with_comparisons(const Token* first, size_t items_before, const Token*& end) {
-  constexpr size_t kMostCandidates = 32;
+  constexpr size_t kMaxCandidates = 32;
   std::vector<const Token*> candidates;
   for_each_angle(first, [&](const Token* each) {
     if (!is_marked_as_comparison(each) && !each[-2].is(kw_template)) candidates.push_back(each);
   });
-  if (candidates.size() > kMostCandidates) candidates.resize(kMostCandidates);
+  if (candidates.size() > kMaxCandidates) candidates.resize(kMaxCandidates);
   std::reverse(candidates.begin(), candidates.end());
   auto reads_if = [&](const auto& compares) {
     for (size_t index = 0; index < candidates.size(); ++index) mark_as_comparison(candidates[index], compares(index));

@@ -7,9 +7,9 @@
 namespace wavecc {
 namespace {
 
-constexpr size_t kMostWarnings = 200;
-constexpr size_t kMostMacroNotes = 6;
-constexpr size_t kMostIncludeNotes = 10;
+constexpr size_t kMaxWarnings = 200;
+constexpr size_t kMaxMacroNotes = 6;
+constexpr size_t kMaxIncludeNotes = 10;
 constexpr size_t kWidestExcerpt = 160;
 
 constexpr std::string_view kBold = "\x1b[1m";
@@ -64,7 +64,7 @@ class Renderer {
     for (; file && file->included_at.is_valid(); file = sources_.file_of(file->included_at)) {
       stack.push_back(sources_.position(file->included_at));
     }
-    for (size_t shown = 0; !stack.empty() && shown < kMostIncludeNotes; ++shown, stack.pop_back()) {
+    for (size_t shown = 0; !stack.empty() && shown < kMaxIncludeNotes; ++shown, stack.pop_back()) {
       append_formatted(out_, "In file included from {}:{}:\n", stack.back().path, stack.back().line);
     }
     if (!stack.empty()) append_formatted(out_, "(and through {} more files)\n", stack.size());
@@ -77,7 +77,7 @@ class Renderer {
       notes.push_back({Severity::note, spelled, spelled, formatted("expanded from macro '{}'", expansion->macro_name)});
       location = expansion->used_at;
     }
-    for (size_t shown = 0; !notes.empty() && shown < kMostMacroNotes; ++shown, notes.pop_back()) {
+    for (size_t shown = 0; !notes.empty() && shown < kMaxMacroNotes; ++shown, notes.pop_back()) {
       render_located(notes.back());
     }
   }
@@ -141,7 +141,7 @@ Diagnostic& Diagnostic::append(Severity severity, SourceRange where, fmt::string
 bool Diagnostics::should_drop(const Message& message) const {
   if (message.severity == Severity::warning) {
     const SourceFile* file = sources_.file_of(message.caret);
-    if (options_.ignore_warnings || (file && file->origin != FileOrigin::user) || diagnostics_.size() >= kMostWarnings)
+    if (options_.ignore_warnings || (file && file->origin != FileOrigin::user) || diagnostics_.size() >= kMaxWarnings)
       return true;
   }
   return std::any_of(diagnostics_.begin(), diagnostics_.end(), [&](const Diagnostic& earlier) {

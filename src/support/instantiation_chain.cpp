@@ -29,9 +29,9 @@ bool is_in_library(const SourceManager& sources, SourceLocation location) {
 
 std::string with_short_arguments(std::string_view text) {
   constexpr size_t kReadableLength = 240;
-  constexpr unsigned kMostLevels = 3;
+  constexpr unsigned kMaxLevels = 3;
   std::string shortened(text);
-  for (unsigned levels = kMostLevels + 1; levels-- > 0 && shortened.size() > kReadableLength;)
+  for (unsigned levels = kMaxLevels + 1; levels-- > 0 && shortened.size() > kReadableLength;)
     shortened = without_arguments_below(text, levels);
   return shortened;
 }

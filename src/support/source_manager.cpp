@@ -22,8 +22,8 @@ const SourceFile& SourceManager::add_file(std::string_view path, std::string_vie
 
 SourceLocation SourceManager::add_expansion(std::string_view macro_name, SourceLocation definition, uint32_t bytes,
                                             SourceLocation used_at) {
-  constexpr size_t kMostExpansions = size_t{4} << 20;
-  if (bytes >= kFirstCopyOffset - next_expansion_offset_ || expansions_.size() == kMostExpansions) return {};
+  constexpr size_t kMaxExpansions = size_t{4} << 20;
+  if (bytes >= kFirstCopyOffset - next_expansion_offset_ || expansions_.size() == kMaxExpansions) return {};
   const SourceLocation start{next_expansion_offset_};
   expansions_.push_back({start, definition, used_at, macro_name});
   next_expansion_offset_ += bytes + 1;
@@ -48,11 +48,11 @@ SourceLocation SourceManager::add_inlined_copy(SourceLocation original, SourceLo
 
 // A copy's chain is that of its call, then the call, then its original's.
 std::vector<InlinedCall> SourceManager::inlined_calls(SourceLocation location) const {
-  constexpr size_t kMostCalls = 64;
+  constexpr size_t kMaxCalls = 64;
   std::vector<InlinedCall> calls;
   std::vector<const InlinedCopy*> waiting;
   const std::lock_guard lock(copies_mutex_);
-  while (calls.size() < kMostCalls) {
+  while (calls.size() < kMaxCalls) {
     for (; location.offset >= kFirstCopyOffset; location = waiting.back()->call)
       waiting.push_back(&copies_[location.offset - kFirstCopyOffset]);
     if (waiting.empty()) break;

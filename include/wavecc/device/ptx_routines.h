@@ -34,11 +34,11 @@ __device__ inline unsigned __wavecc_ptx_add_halves(unsigned* address, unsigned v
 
 // The arguments lie end to end, each aligned to its size, so only the format can tell where they are.
 __device__ __noinline__ inline int __wavecc_ptx_vprintf(unsigned long format, unsigned long arguments) {
-  constexpr int kMostArguments = 32;
-  unsigned long long words[kMostArguments];
+  constexpr int kMaxArguments = 32;
+  unsigned long long words[kMaxArguments];
   int count = 0;
   bool is_in_conversion = false, is_long = false;
-  for (const char* next = (const char*)format; next != nullptr && *next != 0 && count < kMostArguments; ++next) {
+  for (const char* next = (const char*)format; next != nullptr && *next != 0 && count < kMaxArguments; ++next) {
     const char letter = *next, small = letter | ('a' - 'A');
     if (letter == '%') {
       is_in_conversion = !is_in_conversion, is_long = false;

@@ -67,10 +67,10 @@ __WAVECC_HIP_CALL hipModuleOccupancyMaxPotentialBlockSize(int* gridSize, int* bl
 __WAVECC_HIP_CALL hipModuleLaunchKernel(hipFunction_t function, unsigned gridX, unsigned gridY, unsigned gridZ,
                                         unsigned blockX, unsigned blockY, unsigned blockZ, unsigned sharedBytes,
                                         hipStream_t stream, void** arguments, void** extra) {
-  enum { kMostExtras = 4 };
-  void* ended[kMostExtras + 1] = {NULL};
+  enum { kMaxExtras = 4 };
+  void* ended[kMaxExtras + 1] = {NULL};
   for (int index = 0; extra && extra[index] != HIP_LAUNCH_PARAM_END; index += 2) {
-    if (index == kMostExtras || !extra[index]) return hipErrorInvalidValue;
+    if (index == kMaxExtras || !extra[index]) return hipErrorInvalidValue;
     ended[index] = extra[index];
     ended[index + 1] = extra[index + 1];
   }

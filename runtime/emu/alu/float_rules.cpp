@@ -18,8 +18,8 @@ double normal(float value) { return flushed(value); }
 
 // The setting is 1 on GFX8, which takes an angle beyond 256 turns for none.
 float turns(float angle, Control setting) {
-  constexpr float kMostTurns = 256;
-  return setting.bits != 0 && std::isfinite(angle) && std::abs(angle) > kMostTurns ? 0 : angle;
+  constexpr float kMaxTurns = 256;
+  return setting.bits != 0 && std::isfinite(angle) && std::abs(angle) > kMaxTurns ? 0 : angle;
 }
 
 // The setting is 1 on gfx90a, whose dot products flush denormal halves as its MFMA does.

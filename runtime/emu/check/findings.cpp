@@ -8,7 +8,7 @@
 namespace wavecc::emu {
 namespace {
 
-constexpr size_t kMostShown = 10;
+constexpr size_t kMaxShown = 10;
 
 }  // namespace
 
@@ -24,7 +24,7 @@ std::string Findings::report() const {
   size_t shown = 0;
   for (const auto& [address, finding] : by_address_) {
     if (shown != 0) text += '\n';
-    if (shown++ == kMostShown) return text + formatted("and {} more", by_address_.size() - kMostShown);
+    if (shown++ == kMaxShown) return text + formatted("and {} more", by_address_.size() - kMaxShown);
     text += finding;
   }
   return text;

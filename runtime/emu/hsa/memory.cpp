@@ -105,8 +105,8 @@ hsa_status_t agent_pool_get_info(hsa_agent_t handle, hsa_amd_memory_pool_t pool,
 
 // So that the checks see never-written data. The rest of a huge allocation stays untouched, and costs the host nothing.
 void poison(std::byte* start, size_t size) {
-  constexpr size_t kMostPoisoned = size_t{64} << 20;
-  std::fill_n(reinterpret_cast<uint32_t*>(start), std::min(size, kMostPoisoned) / 4, kPoison);
+  constexpr size_t kMaxPoisoned = size_t{64} << 20;
+  std::fill_n(reinterpret_cast<uint32_t*>(start), std::min(size, kMaxPoisoned) / 4, kPoison);
 }
 
 hsa_status_t pool_allocate(hsa_amd_memory_pool_t handle, size_t size, uint32_t flags, void** start) {

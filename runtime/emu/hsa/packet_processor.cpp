@@ -22,7 +22,7 @@ using Packet = hsa_kernel_dispatch_packet_t;
 using ErrorCallback = void (*)(hsa_status_t, hsa_queue_t*, void*);
 
 // ROCr's MAX_WAVE_SCRATCH.
-constexpr uint64_t kMostScratchBytesPerWave = 8387584;
+constexpr uint64_t kMaxScratchBytesPerWave = 8387584;
 
 class PacketProcessor;
 
@@ -183,7 +183,7 @@ class PacketProcessor {
     if (wave_bytes == 0) return true;
     const std::lock_guard lock(running_system().mutex);
     dispatch.most_resident_waves = (agent_.pools.front().capacity - agent_.pools.front().used) / wave_bytes;
-    return wave_bytes <= kMostScratchBytesPerWave;
+    return wave_bytes <= kMaxScratchBytesPerWave;
   }
 
   static Dispatch blank_dispatch(uint64_t kernel_object) {

@@ -14,7 +14,7 @@ namespace wavecc::emu {
 namespace {
 
 constexpr unsigned kVersion = 1;
-constexpr size_t kMostBytes = 8 << 20;
+constexpr size_t kMaxBytes = 8 << 20;
 
 // A JSON object of the registers that the predicates choose. A VGPR whose lanes agree is a list of one.
 template <typename ChoosesSgpr, typename ChoosesRow>
@@ -46,7 +46,7 @@ class Recording::Recorder final : public Observer {
       const auto is_set = [&](unsigned number) { return wave.sgpr[number] != kPoison && number != isa::kNull; };
       recording_.start_ = registers_json(wave, is_set, [&](unsigned row) { return wave.lane(row, 0) != kPoison; });
     }
-    recording_.is_cut_short_ = recording_.steps_.size() > kMostBytes;
+    recording_.is_cut_short_ = recording_.steps_.size() > kMaxBytes;
     registers_.remember(wave);
     address_ = step.address - wave.launch->dispatch.image_address;
     exec_ = wave.exec();

@@ -18,7 +18,7 @@
 namespace wavecc::driver {
 namespace {
 
-constexpr size_t kMostBytesOfStages = 16 << 20;  // for each target, before equal lines are shared
+constexpr size_t kMaxBytesOfStages = 16 << 20;  // for each target, before equal lines are shared
 
 explain::Origin origin_of(SourceLocation location, const SourceManager& sources) {
   explain::Origin origin;
@@ -64,7 +64,7 @@ class StageCollector {
     if (!changes.empty() && changes.back().text == text) return;
     bytes_ += text.size();
     changes.push_back({pass, purpose, std::move(text)});
-    if (bytes_ <= kMostBytesOfStages) return;
+    if (bytes_ <= kMaxBytesOfStages) return;
     given_up_.insert(&function->second);
     for (const explain::AfterPass& stage : std::exchange(changes, {})) bytes_ -= stage.text.size();
   }

@@ -86,7 +86,7 @@ class HazardResolver {
   unsigned missing_wait_states(const Instruction& instruction) {
     unsigned reach = target_.hazards.wait_states ? most_wait_states_before(instruction, target_) : 0;
     if (reach == 0) return 0;
-    if ((present_flags_ & kMatrix) != 0) reach = kMostWaitStatesAfterMatrix;
+    if ((present_flags_ & kMatrix) != 0) reach = kMaxWaitStatesAfterMatrix;
     unsigned missing = 0;
     code_.search([&](const Instruction& earlier, LookBack::Distance between) {
       const unsigned needed = wait_states_between(earlier, instruction, target_);

@@ -67,7 +67,7 @@ class Rules {
 
   // checkVALUHazards and checkMAIVALUHazards
   void after_valu() {
-    if (leaves_function(second_)) return need(first_row_.has(kMatrix) ? kMostWaitStatesAfterMatrix : kLongestRule);
+    if (leaves_function(second_)) return need(first_row_.has(kMatrix) ? kMaxWaitStatesAfterMatrix : kLongestRule);
     if (!second_row_.is_vector()) return;
     const UnitRanges written = writes_of(first_);
     const UnitRanges read = reads_of(second_);
@@ -116,7 +116,7 @@ class Rules {
     if (only_accumulates(written)) return need(first_row_.passes == 2 ? 2 : 0);
     const bool overwrites_addend = writes_of(second_).overlaps(units_of(first_.src[2]));
     const unsigned latency = first_row_.passes + (target_.hazards.later_matrix_result ? 4U : 3U);
-    need(first_row_.src[0] == Type::F64 ? kMostWaitStatesAfterMatrix : std::min(latency, kMostWaitStatesAfterMatrix),
+    need(first_row_.src[0] == Type::F64 ? kMaxWaitStatesAfterMatrix : std::min(latency, kMaxWaitStatesAfterMatrix),
          touches_result || overwrites_addend);
   }
 

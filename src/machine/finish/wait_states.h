@@ -10,6 +10,6 @@ unsigned wait_states_between(const isa::Instruction& first, const isa::Instructi
 
 // The most that wait_states_between gives for this second instruction, unless the first is a matrix instruction.
 unsigned most_wait_states_before(const isa::Instruction& second, const isa::Target& target);
-inline constexpr unsigned kMostWaitStatesAfterMatrix = 19;
+inline constexpr unsigned kMaxWaitStatesAfterMatrix = 19;
 
 }  // namespace wavecc::machine

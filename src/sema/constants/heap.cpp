@@ -23,14 +23,14 @@ bool Evaluator::is_allocation_function(const Function& function) {
 }
 
 Scalar Evaluator::call_allocation_function(const Expression& call) {
-  constexpr uint64_t kMostBytes = uint64_t{1} << 26;
+  constexpr uint64_t kMaxBytes = uint64_t{1} << 26;
   if (call.operands.empty()) return fail("an allocation function needs an argument");
   const Scalar first = value(call.operand(0));
   const bool is_in_place = call.operands.size() == 2 && call.operand(1).type->is_pointer();
   const Scalar place = is_in_place ? value(call.operand(1)) : Scalar{};
   if (has_failed_ || is_in_place) return place;
   if (call.type->is_pointer()) {
-    if (first.low() > kMostBytes) return fail("it allocates too much");
+    if (first.low() > kMaxBytes) return fail("it allocates too much");
     const Scalar storage = allocate(unit_.types().array_of(unit_.types().builtin(TypeKind::Char), first.low()));
     allocated_.push_back(storage.referent.object);
     return storage;

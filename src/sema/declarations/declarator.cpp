@@ -18,7 +18,7 @@ using enum TokenKind;
 
 namespace {
 
-constexpr uint64_t kMostArrayElements = uint64_t{1} << 48;
+constexpr uint64_t kMaxArrayElements = uint64_t{1} << 48;
 
 const Type* checked(const Type* type, SourceLocation where) {
   if (type->depth > kMaxNesting) throw Rejection(where, "type is nested more than {} deep", kMaxNesting).hard();
@@ -420,7 +420,7 @@ const Type* checked_array_of(Context& context, const Type* element, uint64_t cou
   for (const Type* inner = element; inner->is_array() && inner->arguments.empty(); inner = inner->element) {
     if (__builtin_mul_overflow(elements, inner->count, &elements)) elements = UINT64_MAX;
   }
-  if (elements > kMostArrayElements) throw Rejection(where, "array is too large");
+  if (elements > kMaxArrayElements) throw Rejection(where, "array is too large");
   return checked(context.types.array_of(element, count), where);
 }
 

@@ -10,7 +10,7 @@ namespace wavecc::sema {
 
 namespace {
 
-constexpr uint64_t kMostElementsCopiedOneByOne = 65536;
+constexpr uint64_t kMaxElementsCopiedOneByOne = 65536;
 
 Rejection cannot_convert(const Expression& from, const Type* to) {
   if (from.is(ExpressionKind::Overloads)) {
@@ -201,7 +201,7 @@ const Expression* copy_object(Context& context, const Expression* source, bool m
   if (type->count == 0) return make_zero(context, type, source->location);
   const Expression* first = copy_object(context, make_element(context, source, 0), may_be_explicit);
   if (first->is(ExpressionKind::Cast)) return make_cast(context, CastKind::Load, source, type);
-  if (type->count > kMostElementsCopiedOneByOne)
+  if (type->count > kMaxElementsCopiedOneByOne)
     reject_unsupported(source->location, "copying so large an array of classes with copy constructors is");
   std::vector<const Expression*> elements{first};
   for (uint64_t index = 1; index < type->count; ++index)

@@ -13,7 +13,7 @@ using enum TokenKind;
 
 namespace {
 
-constexpr size_t kMostErrorsKept = 32;
+constexpr size_t kMaxErrorsKept = 32;
 
 void set_result_type(Context& context, Function& function, const Type* result) {
   Type shape = *function.type;
@@ -161,14 +161,14 @@ bool define_function(Context& context, Function& function) {
 
 void add_body_error(Context& context, const Rejection& rejection) {
   std::vector<Rejection>& errors = context.body->function->source->errors;
-  if (errors.size() < kMostErrorsKept && (errors.empty() || rejection.location().is_valid()))
+  if (errors.size() < kMaxErrorsKept && (errors.empty() || rejection.location().is_valid()))
     errors.push_back(rejection);
 }
 
 void add_host_use(Context& context, const Rejection& rejection) {
   if (!context.user || context.is_unevaluated) return;
   std::vector<Rejection>& uses = context.user->source->host_uses;
-  if (uses.size() < kMostErrorsKept) uses.push_back(rejection);
+  if (uses.size() < kMaxErrorsKept) uses.push_back(rejection);
 }
 
 Rejection in_function(const Function& innermost, Rejection rejection) {

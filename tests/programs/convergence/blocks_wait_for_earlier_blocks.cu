@@ -24,18 +24,18 @@ __global__ void count(volatile unsigned* turn, unsigned* order) {
 }
 
 int main() {
-  constexpr int kMostBlocks = 64;
+  constexpr int kMaxBlocks = 64;
   unsigned* sums;
-  cudaMallocManaged(&sums, 2 * kMostBlocks * sizeof *sums);
+  cudaMallocManaged(&sums, 2 * kMaxBlocks * sizeof *sums);
   cudaStream_t streams[2];
   for (cudaStream_t& stream : streams) cudaStreamCreate(&stream);
   for (const dim3 grid : {dim3(1), dim3(19), dim3(3, 7), dim3(2, 3, 5), dim3(1, 1, 9)}) {
-    cudaMemset(sums, 0, 2 * kMostBlocks * sizeof *sums);
+    cudaMemset(sums, 0, 2 * kMaxBlocks * sizeof *sums);
     chain<<<grid, 96, sizeof *sums, streams[0]>>>(sums);
-    chain<<<grid, dim3(5, 3), sizeof *sums, streams[1]>>>(sums + kMostBlocks);
+    chain<<<grid, dim3(5, 3), sizeof *sums, streams[1]>>>(sums + kMaxBlocks);
     cudaDeviceSynchronize();
     const unsigned last = grid.x * grid.y * grid.z - 1;
-    printf("%u %u\n", sums[last], sums[kMostBlocks + last]);
+    printf("%u %u\n", sums[last], sums[kMaxBlocks + last]);
   }
   cudaMemset(sums, 0, 2 * sizeof *sums);
   count<<<21, 64>>>(sums, sums + 1);

@@ -7,7 +7,7 @@
 #include <random>
 #include <vector>
 
-constexpr size_t kMost = 9000;
+constexpr size_t kMax = 9000;
 void* on_device;
 
 template <typename Number, typename Generate>
@@ -39,7 +39,7 @@ void mix(curandRngType_t type, bool is_host) {
   (is_host ? curandCreateGeneratorHost : curandCreateGenerator)(&generator, type);
   std::mt19937 random(type);
   for (int step = 0; step < (is_host && type != CURAND_RNG_PSEUDO_MRG32K3A ? 80 : 24); ++step) {
-    const size_t count = random() % 3 ? random() % 9 + 1 : random() % kMost + 1;
+    const size_t count = random() % 3 ? random() % 9 + 1 : random() % kMax + 1;
     const size_t even = count + count % 2;
     const int choice = random() % 12;
     printf("%d %s %d, %zu:", type, is_host ? "host" : "device", choice, count);
@@ -110,7 +110,7 @@ __global__ void use_device_api(double* out) {
 }
 
 int main() {
-  cudaMalloc(&on_device, (kMost + 1) * sizeof(double));
+  cudaMalloc(&on_device, (kMax + 1) * sizeof(double));
   for (curandRngType_t type :
        {CURAND_RNG_PSEUDO_DEFAULT, CURAND_RNG_PSEUDO_MRG32K3A, CURAND_RNG_PSEUDO_PHILOX4_32_10}) {
     mix(type, true);
