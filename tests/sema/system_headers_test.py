@@ -59,7 +59,8 @@ class Agreement(ScratchTest):
         self.check_macros(SYSTEM_HEADERS, [name for name in names if not re.search("LDBL|FLT[0-9]|DEC|_M?.*l$", name)])
 
     def test_macros_of_the_brief_headers(self):
-        brief = "".join(path.read_text() for path in (programs.ROOT / "include/wavecc/std").glob("*.h"))
+        folder = programs.ROOT / "include/wavecc"
+        brief = "".join(path.read_text() for path in [folder / "c_macros.h", *folder.glob("std/*.h")])
         names = [name for name in self.macros_of(BRIEF_HEADERS) if f"#define {name} " in brief and "LDBL" not in name]
         self.assertGreater(len(names), 40)
         self.check_macros(BRIEF_HEADERS, names)
