@@ -44,6 +44,12 @@ Value underlying_pointer(const Function& function, Value address) {
   return address;
 }
 
+bool is_constant_memory(const Module& module, const Instruction& object) {
+  if (object.op != Op::GlobalAddress) return object.op == Op::KernelArguments;
+  const Global& global = module.globals[object.immediate];
+  return global.space == AddressSpace::Constant || global.is_immutable;
+}
+
 bool is_safe_to_speculate(const Module& module, const Function& function, const Instruction& load, Value address) {
   const auto [base, offset] = split_offset(function, address);
   const Instruction& object = function[function[base].op == Op::SegmentOffset ? function[base].operands[0] : base];

@@ -89,8 +89,7 @@ Origin AliasAnalysis::raw_origin(Value value) const {
       const Global& global = module_.globals[index];
       if (global.space == AddressSpace::Shared)
         return {Kind::Variable, kSharedRegion, global.is_dynamic_shared ? kDynamicShared : index};
-      const bool is_constant = global.space == AddressSpace::Constant || global.is_immutable;
-      return {Kind::Variable, is_constant ? kConstantRegion : kGlobalRegion, index};
+      return {Kind::Variable, is_constant_memory(module_, instruction) ? kConstantRegion : kGlobalRegion, index};
     }
     case Op::FunctionAddress:
       return kOpaque;

@@ -3,6 +3,7 @@
 #include <bit>
 #include <utility>
 
+#include "opt/addresses.h"
 #include "opt/constant_folding.h"
 #include "opt/simplifier.h"
 
@@ -255,9 +256,7 @@ Value Simplifier::visit_load(Value value) {
     root = function_[root].operands[0];
   }
   const Global* global = op_of(root) == Op::GlobalAddress ? &module_.globals[function_[root].immediate] : nullptr;
-  if (op_of(root) == Op::KernelArguments ||
-      (global && (global->space == AddressSpace::Constant || global->is_immutable)))
-    load.space = AddressSpace::Constant;
+  if (is_constant_memory(module_, function_[root])) load.space = AddressSpace::Constant;
   if (global && global->is_immutable && global->is_defined && offset) {
     if (const Value folded = fold_load(load, *global, *offset)) return folded;
   }

@@ -17,12 +17,6 @@ constexpr size_t kMaxIndexedWords = 32;
 constexpr size_t kMaxIndexedBytes = 256;
 constexpr size_t kMaxSelectsPerSlot = 384;
 
-bool is_constant_memory(const Module& module, const Instruction& object) {
-  if (object.op != Op::GlobalAddress) return object.op == Op::KernelArguments;
-  const Global& global = module.globals[object.immediate];
-  return global.space == AddressSpace::Constant || global.is_immutable;
-}
-
 // Replaces the slot whose one write is `copy` by the memory that it copies, if that is constant.
 void forward_slot(Function& function, const Module& module, Value copy, Replacements& replacements) {
   const Instruction& bulk = function[copy];
