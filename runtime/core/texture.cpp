@@ -151,6 +151,8 @@ uint64_t create_texture(const cudaResourceDesc& resource, const cudaTextureDesc&
   // A filter here never leaves its face of the cube.
   if (has_arrays && sampling.seamlessCubemap != 0)
     require(!arrays_of(resource).front()->is_cubemap(), cudaErrorNotSupported);
+  // Nor is it anisotropic, which would choose other levels of a mipmap.
+  require(resource.resType != cudaResourceTypeMipmappedArray || sampling.maxAnisotropy <= 1, cudaErrorNotSupported);
   return create_object(resource, sampling, Use::Texture);
 }
 

@@ -1,4 +1,4 @@
-// What wavecc's textures cannot do fails loudly. NVIDIA's do both.
+// What wavecc's textures cannot do fails loudly. NVIDIA's do all three.
 #include "../programs/mipmap.h"
 
 __device__ float result;
@@ -11,6 +11,9 @@ int main() {
   sampling.seamlessCubemap = 1;
   cudaTextureObject_t texture;
   puts(cudaGetErrorName(cudaCreateTextureObject(&texture, &cube, &sampling, nullptr)));
+  cudaTextureDesc anisotropic = mipmap_sampling(cudaFilterModeLinear);
+  anisotropic.maxAnisotropy = 2;
+  puts(cudaGetErrorName(cudaCreateTextureObject(&texture, &cube, &anisotropic, nullptr)));
   sampling.minMipmapLevelClamp = 0.5f;
   read<<<1, 1>>>(make_texture(make_mipmap({4, 4, 0}, 0, 2, level_texel), sampling));
   puts(cudaGetErrorName(cudaDeviceSynchronize()));

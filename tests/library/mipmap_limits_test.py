@@ -8,7 +8,7 @@ from tools.scratch import ScratchTest
 class MipmapLimits(ScratchTest):
     def test_each_is_an_error(self) -> None:
         result = self.wavecc(ROOT / "tests/library/mipmap_limits.cu", "-run", variables={"WAVECC_CHECK": "0"})
-        self.assertEqual(result.stdout.split(), ["cudaErrorNotSupported", "cudaErrorIllegalAddress"])
+        self.assertEqual(result.stdout.split(), ["cudaErrorNotSupported"] * 2 + ["cudaErrorIllegalAddress"])
 
 
 if __name__ == "__main__":
