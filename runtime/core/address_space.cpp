@@ -55,4 +55,19 @@ void AddressSpace::remove_all_of(const Context& owner) {
   std::erase_if(allocations_, [&](const auto& entry) { return entry.second.owner == &owner; });
 }
 
+void AddressSpace::note_revealed(const Allocation& allocation, Block block) {
+  const std::lock_guard lock(mutex_);
+  const auto found = allocations_.find(allocation.start);
+  if (found == allocations_.end() || found->second.id != allocation.id) return;
+  if (block.get() != allocation.start) has_aliases_ = true;
+  found->second.block = std::move(block);
+  found->second.is_withheld = false;
+}
+
+bool AddressSpace::has_reachable_host_memory() const {
+  const std::lock_guard lock(mutex_);
+  return std::ranges::any_of(
+      allocations_, [](const auto& entry) { return !entry.second.is_on_device() && !entry.second.is_withheld; });
+}
+
 }  // namespace wavecc::core

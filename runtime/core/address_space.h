@@ -36,7 +36,8 @@ struct Allocation {
   Block block = {};
   // It ends with this context. As in CUDA, pools' allocations and virtual memory belong to none.
   const Context* owner = nullptr;
-  uint64_t id = 0;  // Given by the address space, and never again.
+  uint64_t id = 0;           // Given by the address space, and never again.
+  bool is_withheld = false;  // Host memory that no GPU can reach yet (host_atomics.h).
 
   bool is_on_device() const { return kind == MemoryKind::Device || kind == MemoryKind::Internal; }
   bool is_managed() const { return kind == MemoryKind::Managed || kind == MemoryKind::ManagedVariable; }
@@ -57,7 +58,10 @@ class AddressSpace {
   // In one step, puts these in place of all that start between `first` and `end`.
   void replace(const std::byte* first, const std::byte* end, std::span<const Allocation> allocations);
   void remove_all_of(const Context& owner);
+  // For withheld memory that the GPUs can now reach, at that block.
+  void note_revealed(const Allocation& allocation, Block block);
 
+  bool has_reachable_host_memory() const;
   // Whether some memory has one address on the host and another on the GPUs.
   bool has_aliases() const { return has_aliases_; }
 

@@ -1,10 +1,11 @@
-// Keeps the allocations in host memory whose addresses have gone to a GPU.
+// Keeps kernels with atomics apart, in time, from host memory that their GPU can reach.
 #include "runtime/core/host_atomics.h"
 
 #include <algorithm>
 #include <cstdint>
 #include <cstring>
 #include <map>
+#include <memory>
 #include <mutex>
 #include <optional>
 #include <vector>
@@ -21,29 +22,21 @@ namespace {
 // happen to point into a large allocation; but a table of pointers has one to the start.
 constexpr size_t kLargestStructureBytes = 4096;
 
-struct Exposed {
+// The mutex is held while such a kernel is launched, and while memory is revealed.
+struct AtomicKernels {
   std::mutex mutex;
-  std::map<uint64_t, const std::byte*> starts;  // by Allocation::id
+  std::map<uint64_t, std::shared_ptr<Completion>> last;  // by stream
+
+  void forget_finished() {
+    std::erase_if(last, [](const auto& entry) { return entry.second->is_done(); });
+  }
 };
 
 bool is_watching() { return std::ranges::any_of(runtime().platform().devices(), &hsa::Device::loses_host_atomics); }
 
-void expose(const std::byte* address) {
+std::optional<Allocation> find_withheld(const void* address) {
   const std::optional<Allocation> allocation = runtime().memory().find(address);
-  if (!allocation || allocation->is_on_device()) return;
-  Exposed& exposed = immortal<Exposed>();
-  const std::lock_guard lock(exposed.mutex);
-  exposed.starts.emplace(allocation->id, allocation->start);
-}
-
-bool is_any_exposed() {
-  Exposed& exposed = immortal<Exposed>();
-  const std::lock_guard lock(exposed.mutex);
-  std::erase_if(exposed.starts, [](const auto& entry) {
-    const std::optional<Allocation> allocation = runtime().memory().find(entry.second);
-    return !allocation || allocation->id != entry.first;
-  });
-  return !exposed.starts.empty();
+  return allocation && allocation->is_withheld ? allocation : std::nullopt;
 }
 
 template <typename Visit>
@@ -64,21 +57,38 @@ void for_each_copied_address(const Copy& copy, Visit visit) {
 
 }  // namespace
 
+// A kernel that is still to run may have the address in a form that we missed, so it must end first.
+void watch_address(const void* address) {
+  AtomicKernels& kernels = immortal<AtomicKernels>();
+  while (find_withheld(address)) {
+    std::unique_lock lock(kernels.mutex);
+    kernels.forget_finished();
+    if (kernels.last.empty()) {
+      if (const std::optional<Allocation> allocation = find_withheld(address)) runtime().reveal(*allocation);
+      return;
+    }
+    if (Stream::is_on_stream_thread()) return;  // That kernel may be waiting for this very thread.
+    const std::shared_ptr<Completion> unfinished = kernels.last.begin()->second;
+    lock.unlock();
+    unfinished->wait();
+  }
+}
+
 void watch_parameters(std::span<const std::byte> parameters) {
-  if (is_watching()) for_each_address(parameters, expose);
+  if (is_watching()) for_each_address(parameters, watch_address);
 }
 
 void watch_copy(const Copy& copy) {
   if (copy.source.residence == Residence::Device || copy.destination.residence != Residence::Device || !is_watching())
     return;
-  if (volume(copy.extent) <= kLargestStructureBytes) return for_each_copied_address(copy, expose);
+  if (volume(copy.extent) <= kLargestStructureBytes) return for_each_copied_address(copy, watch_address);
   std::vector<const std::byte*> starts;  // ascending
   for (const Allocation& allocation : runtime().memory().all())
-    if (!allocation.is_on_device()) starts.push_back(allocation.start);
+    if (allocation.is_withheld) starts.push_back(allocation.start);
   if (starts.empty()) return;
   for_each_copied_address(copy, [&](const std::byte* address) {
     if (address >= starts.front() && address <= starts.back() && std::ranges::binary_search(starts, address))
-      expose(address);
+      watch_address(address);
   });
 }
 
@@ -89,14 +99,19 @@ void require_atomics_on_host_memory(const hsa::Device& device) {
                    "the program has none there, set WAVECC_PCIE_ATOMICS=0");
 }
 
-void require_no_lost_atomics(const hsa::Kernel& kernel) {
-  if (!kernel.may_lose_atomics || !is_any_exposed()) return;
-  throw hsa::Error(
-      hsa::ErrorKind::NotSupported,
-      formatted("'{}' may use atomics, and kernels have been given the address of pinned host memory, where "
-                "those would be lost, since this GPU's slot carries no PCIe atomics; if the program has "
-                "none there, set WAVECC_PCIE_ATOMICS=0",
-                readable_name(kernel.source->name)));
+void launch_unless_atomics_may_be_lost(Stream& stream, const hsa::Kernel& kernel, const std::function<void()>& launch) {
+  AtomicKernels& kernels = immortal<AtomicKernels>();
+  const std::lock_guard lock(kernels.mutex);
+  if (runtime().memory().has_reachable_host_memory())
+    throw hsa::Error(
+        hsa::ErrorKind::NotSupported,
+        formatted("'{}' may use atomics, and kernels have been given the address of pinned host memory, where "
+                  "those would be lost, since this GPU's slot carries no PCIe atomics; if the program has "
+                  "none there, set WAVECC_PCIE_ATOMICS=0",
+                  readable_name(kernel.source->name)));
+  launch();
+  kernels.forget_finished();
+  kernels.last[stream.id()] = stream.mark();
 }
 
 }  // namespace wavecc::core

@@ -126,7 +126,9 @@ Allocation Runtime::allocate(Context& context, MemoryKind kind, size_t size, uns
   if (size == 0) return allocation;
   platform_.tell_if_emulating();
   Pool& on_host = kind == MemoryKind::Managed ? managed_pool_ : host_pool_;
-  allocation.block = (allocation.is_on_device() ? context.pool() : on_host).allocate(size);
+  allocation.is_withheld = kind == MemoryKind::Pinned && context.device().loses_host_atomics();
+  allocation.block = allocation.is_withheld ? Block(platform_.allocate_unshared_host(size))
+                                            : (allocation.is_on_device() ? context.pool() : on_host).allocate(size);
   allocation.start = allocation.block.get();
   require(memory_.add(allocation), cudaErrorMemoryAllocation);
   return allocation;
@@ -134,12 +136,23 @@ Allocation Runtime::allocate(Context& context, MemoryKind kind, size_t size, uns
 
 Allocation Runtime::pin(Context& context, MemoryKind kind, void* start, size_t size, unsigned flags) {
   require(!memory_.find(start), cudaErrorHostMemoryAlreadyRegistered);
-  const Block alias(static_cast<std::byte*>(platform_.lock(start, size)),
-                    [this, start](std::byte*) { platform_.unlock(start); });
-  Allocation allocation = {static_cast<std::byte*>(start), size, kind, context.ordinal(), flags, alias,
-                           owner_of(kind, context)};
+  auto* bytes = static_cast<std::byte*>(start);
+  Allocation allocation = {bytes, size, kind, context.ordinal(), flags, {}, owner_of(kind, context)};
+  allocation.is_withheld = context.device().loses_host_atomics();
+  allocation.block = allocation.is_withheld ? Block(Block(), bytes) : lock(start, size);
   require(memory_.add(allocation), cudaErrorHostMemoryAlreadyRegistered);
   return allocation;
+}
+
+void Runtime::reveal(const Allocation& allocation) {
+  if (allocation.kind != MemoryKind::Pinned)
+    return memory_.note_revealed(allocation, lock(allocation.start, allocation.size));
+  platform_.share(allocation.start);
+  memory_.note_revealed(allocation, allocation.block);
+}
+
+Block Runtime::lock(void* start, size_t size) {
+  return {static_cast<std::byte*>(platform_.lock(start, size)), [this, start](std::byte*) { platform_.unlock(start); }};
 }
 
 Runtime& runtime() {

@@ -33,8 +33,12 @@ class Runtime {
   Allocation allocate(Context& context, MemoryKind kind, size_t size, unsigned flags = 0);
   // Lets the GPUs reach the program's own memory. Throws if any of it is already known.
   Allocation pin(Context& context, MemoryKind kind, void* start, size_t size, unsigned flags = 0);
+  // In a slot without PCIe atomics those two withhold host memory from the GPUs, until this is called.
+  void reveal(const Allocation& allocation);
 
  private:
+  Block lock(void* start, size_t size);
+
   hsa::Platform platform_;
   Pool host_pool_;
   Pool managed_pool_;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "runtime/core/array.h"
+#include "runtime/core/host_atomics.h"
 #include "runtime/core/runtime.h"
 #include "runtime/core/thread_state.h"
 #include "wavecc/device_abi.h"
@@ -30,6 +31,7 @@ __wavecc_texture describe_memory(Place place, cudaExtent texels, const cudaChann
   // A fill is valid exactly if the GPU can reach it. NVIDIA's runtime lets a texture overhang its allocation, and
   // programs that never read that part rely on it, so only the first texel is tried.
   make_fill(place, {texel_bytes, 1, 1}, 0);
+  watch_address(place.start);
   texture.data = static_cast<unsigned char*>(runtime().memory().find(place.start)->device_address(place.start));
   texture.row_pitch = place.pitch;
   texture.slice_pitch = place.slice_pitch;

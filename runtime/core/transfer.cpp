@@ -8,7 +8,6 @@
 #include "runtime/core/array.h"
 #include "runtime/core/runtime.h"
 #include "runtime/hsa/staging.h"
-#include "support/error.h"
 
 namespace wavecc::core {
 namespace {
@@ -38,6 +37,8 @@ Place locate(Place place, const cudaExtent& extent, bool must_be_known) {
   if (allocation->is_on_device()) {
     place.residence = Residence::Device;
     place.device = runtime().platform().devices()[allocation->device].get();
+  } else if (allocation->is_withheld) {
+    place.residence = Residence::Withheld;
   } else {
     place.residence = Residence::Pinned;
     place.alias_distance =
@@ -144,7 +145,7 @@ void perform(const Copy& copy) {
 
 void perform(const Fill& fill) {
   hsa::Device* device = fill.destination.device;
-  WAVECC_ASSERT(device != nullptr);
+  if (device == nullptr) return hsa::fill_on_host(box_of(fill));
   hsa::Sequence(*device, hsa::QueueUse::Chore).fill(box_of(fill));
   require_success(error_for(device->fault()));
 }

@@ -54,7 +54,7 @@ bool reaches(Gpu& gpu, const Place& place);
 // there.
 Place stage(Gpu& gpu, Copy& copy, Place Copy::* place);
 
-// These block, wait for no stream, and throw the error of a GPU that has faulted. The fill must be of device memory.
+// These block, wait for no stream, and throw the error of a GPU that has faulted.
 void perform(const Copy& copy);
 void perform(const Fill& fill);
 

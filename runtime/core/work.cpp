@@ -40,10 +40,8 @@ class Enqueuer {
   explicit Enqueuer(Stream& stream) : stream_(stream) {}
 
   void operator()(KernelLaunch& kernel) const {
-    require_no_lost_atomics(*kernel.launch.kernel);
-    if (kernel.launch.kernel->launch_queue_variable) return launch_with_descendants(stream_, std::move(kernel));
-    if (kernel.is_cooperative) return stream_.launch_cooperative(std::move(kernel.launch));
-    stream_.launch(std::move(kernel.launch));
+    if (!kernel.launch.kernel->may_lose_atomics) return launch(kernel);
+    launch_unless_atomics_may_be_lost(stream_, *kernel.launch.kernel, [&] { launch(kernel); });
   }
 
   void operator()(const Copy& copy) const {
@@ -85,6 +83,12 @@ class Enqueuer {
   }
 
  private:
+  void launch(KernelLaunch& kernel) const {
+    if (kernel.launch.kernel->launch_queue_variable) return launch_with_descendants(stream_, std::move(kernel));
+    if (kernel.is_cooperative) return stream_.launch_cooperative(std::move(kernel.launch));
+    stream_.launch(std::move(kernel.launch));
+  }
+
   std::function<void()> unless_faulted(std::function<void()> action) const {
     return [&device = stream_.context().device(), action = std::move(action)] {
       if (device.fault() == hsa::Fault::None) action();

@@ -8,7 +8,12 @@ namespace wavecc::hsa {
 
 class Device;
 
-enum class Residence : uint8_t { Pageable, Pinned, Device };
+enum class Residence : uint8_t {
+  Pageable,
+  Withheld,  // Its copies take their turn in a stream, like those of pinned memory, but no GPU can reach it.
+  Pinned,
+  Device,
+};
 
 // Where a box starts, and the bytes from one of its rows, and slices, to the next.
 struct Place {
@@ -62,7 +67,8 @@ void for_each_part(const Extent& whole, const Extent& most, const Action& action
                       rest(whole.depth, z, most.depth)});
 }
 
-// Both places must be in host memory.
+// The places must be in host memory.
 void copy_on_host(const BoxCopy& copy);
+void fill_on_host(const BoxFill& fill);
 
 }  // namespace wavecc::hsa

@@ -140,6 +140,8 @@ hsa_status_t Platform::on_system_event(const hsa_amd_event_t* event, void* platf
   else if (is_page_fault && !self.is_emulated_)
     tell_user(formatted("the GPU faulted at address {:#x}; WAVECC_DEVICE=emu WAVECC_CHECK=1 finds the instruction",
                         event->memory_fault.virtual_address));
+  if (is_page_fault && std::ranges::any_of(self.devices_, &Device::loses_host_atomics))
+    tell_user("if that is pinned memory, and the program has no atomics there, set WAVECC_PCIE_ATOMICS=0");
   // Every kind of event starts with its agent.
   const auto is_culprit = [&](const Device& device) {
     return device.agent().handle == event->memory_fault.agent.handle;
@@ -165,9 +167,13 @@ Buffer Platform::allocate(hsa_amd_memory_pool_t pool, size_t size) const {
 
 Buffer Platform::allocate_shared(hsa_amd_memory_pool_t pool, size_t size) const {
   Buffer buffer = allocate(pool, size);
-  session_->check(api().amd_agents_allow_access(gpu_agents_.size(), gpu_agents_.data(), nullptr, buffer.get()),
-                  "share host memory with the GPU");
+  share(buffer.get());
   return buffer;
+}
+
+void Platform::share(const std::byte* start) const {
+  session_->check(api().amd_agents_allow_access(gpu_agents_.size(), gpu_agents_.data(), nullptr, start),
+                  "share host memory with the GPU");
 }
 
 // As in HIP, these are ordinary pages that the kernel driver is told of (clr, Device::SvmAllocInit).

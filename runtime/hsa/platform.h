@@ -55,6 +55,9 @@ class Platform {
 
   // Coherent host memory that every GPU can reach at the same address.
   Buffer allocate_host(size_t size) const { return allocate_shared(coherent_pool_, size); }
+  // The same, but out of the GPUs' reach until it is shared.
+  Buffer allocate_unshared_host(size_t size) const { return allocate(coherent_pool_, size); }
+  void share(const std::byte* start) const;
   Buffer allocate_kernel_arguments(size_t size) const { return allocate_shared(argument_pool_, size); }
   Buffer allocate(hsa_amd_memory_pool_t pool, size_t size) const;
   // Like host memory, but if the kernel has shared virtual memory, Sequence::prefetch can move its pages to a GPU.

@@ -1,4 +1,7 @@
 // The ways by which a kernel may come to host or peer memory. Each scenario prints the errors of its steps.
+#include <unistd.h>
+
+#include <cstdint>
 #include <vector>
 
 #include "scenario.h"
@@ -14,6 +17,7 @@ __device__ int* stored_counter;
 __global__ void add(int* counter) { atomicAdd(counter, 1); }
 __global__ void add_in_structure(Holder holder) { atomicAdd(holder.counter, 1); }
 __global__ void add_through(int** table, int index) { atomicAdd(table[index], 1); }
+__global__ void add_at_complement(uintptr_t complement) { atomicAdd(reinterpret_cast<int*>(~complement), 1); }
 __global__ void store_address(int* counter) { stored_counter = counter; }
 __global__ void add_to_stored() { atomicAdd(stored_counter, 1); }
 __device__ __noinline__ void add_one(int* counter) { atomicAdd(counter, 1); }
@@ -105,6 +109,64 @@ void uploaded_after_the_graph_is_made() {
   print(cudaGraphLaunch(executable, nullptr));
 }
 
+void add_at_encoded(int* counter) { add_at_complement<<<1, 1>>>(~reinterpret_cast<uintptr_t>(counter)); }
+void print_outcome() { std::printf("%s ", cudaGetErrorName(cudaDeviceSynchronize())); }
+
+void encoded() {
+  add_at_encoded(pinned());
+  print_outcome();
+}
+
+void encoded_and_registered() {
+  static int counter;
+  CUDA(cudaHostRegister(&counter, sizeof counter, cudaHostRegisterDefault));
+  add_at_encoded(&counter);
+  print_outcome();
+}
+
+// The second kernel makes the memory reachable, which must not happen before the first has run.
+void encoded_and_then_shown() {
+  int* counter = pinned();
+  CUDA(cudaLaunchHostFunc(nullptr, [](void*) { usleep(50'000); }, nullptr));
+  add_at_encoded(counter);
+  store_address<<<1, 1>>>(counter);
+  print_outcome();
+}
+
+void written_after_the_copy_is_enqueued() {
+  static int** table;
+  static int* counter;
+  counter = pinned();
+  CUDA(cudaMallocHost(&table, sizeof *table));
+  *table = nullptr;
+  int** copy = on_device<int*>();
+  const auto write_table = [](void*) {
+    usleep(50'000);
+    *table = counter;
+  };
+  CUDA(cudaLaunchHostFunc(nullptr, write_table, nullptr));
+  CUDA(cudaMemcpyAsync(copy, table, sizeof *table, cudaMemcpyHostToDevice));
+  add_through<<<1, 1>>>(copy, 0);
+  print_outcome();
+}
+
+// Copies of pinned memory happen in their turn, whether or not the GPU can reach it.
+void fill_and_copy_in_order() {
+  constexpr size_t kCount = 1 << 20;
+  int* host = pinned(kCount);
+  int* first = on_device(kCount);
+  int* second = on_device(kCount);
+  CUDA(cudaMemsetAsync(host, 1, kCount * sizeof(int)));
+  CUDA(cudaMemcpyAsync(first, host, kCount * sizeof(int), cudaMemcpyHostToDevice));
+  add<<<1, 2>>>(first);
+  CUDA(cudaMemcpyAsync(host, first, sizeof(int), cudaMemcpyDeviceToHost));
+  CUDA(cudaMemcpyAsync(second, host, kCount * sizeof(int), cudaMemcpyHostToDevice));
+  CUDA(cudaMemsetAsync(host, 0, kCount * sizeof(int)));
+  CUDA(cudaMemcpyAsync(host, second, kCount * sizeof(int), cudaMemcpyDeviceToHost));
+  CUDA(cudaDeviceSynchronize());
+  EXPECT(host[0] == 0x01010103 && host[kCount - 1] == 0x01010101);
+}
+
 void use_pinned_memory_safely() {
   constexpr size_t kCount = 1 << 16;
   int* host = pinned(kCount);
@@ -149,5 +211,5 @@ int main(int /*count*/, char** arguments) {
                       {SCENARIO(share_host_memory), SCENARIO(as_argument), SCENARIO(registered),
                        SCENARIO(in_a_structure), SCENARIO(in_a_callee), SCENARIO(stored_by_a_kernel),
                        SCENARIO(in_a_large_table), SCENARIO(uploaded_after_the_graph_is_made),
-                       SCENARIO(use_pinned_memory_safely), SCENARIO(reach_a_peer)});
+                       SCENARIO(encoded), SCENARIO(encoded_and_registered), SCENARIO(encoded_and_then_shown), SCENARIO(written_after_the_copy_is_enqueued), SCENARIO(fill_and_copy_in_order), SCENARIO(use_pinned_memory_safely), SCENARIO(reach_a_peer)});
 }

@@ -134,6 +134,15 @@ class BusAtomics(OnACard):
                 with self.subTest(scenario=scenario, gpu=gpu):
                     self.check_refusal(scenario, "^cudaErrorNotSupported .*add.*may use atomics", "cudaSuccess ", gpu)
 
+    def test_an_address_that_is_missed_is_a_fault(self) -> None:
+        for scenario in ("encoded", "encoded_and_registered", "encoded_and_then_shown",
+                         "written_after_the_copy_is_enqueued"):
+            with self.subTest(scenario):
+                self.check_refusal(scenario, "(?s)^cudaErrorIllegalAddress .*WAVECC_PCIE_ATOMICS=0", "cudaSuccess ")
+
+    def test_withheld_memory_is_copied_in_order(self) -> None:
+        self.play("fill_and_copy_in_order", no_atomics="1")
+
     def test_pinned_memory_serves_copies_and_kernels_without_atomics(self) -> None:
         for gpu in TARGETS.split(","):
             self.assertEqual(self.play("use_pinned_memory_safely", gpu, no_atomics="1", check="1"), "cudaSuccess ")
