@@ -42,14 +42,17 @@ Launch::Launch(const Dispatch& packet, const Options& gpu_options, std::shared_p
   sgprs = elf::granted_sgprs(descriptor, target);
   vgprs = elf::granted_vgprs(descriptor, target);
   const unsigned fitting = isa::occupancy(target, {.vgprs = vgprs, .sgprs = sgprs}).waves_per_simd;
-  if (fitting * kSimdsPerUnit < waves_per_group)
+  if (descriptor.workgroup_processor_mode == 0) parts_of_unit = target.family->compute_units_per_multiprocessor;
+  unsigned groups_per_part = fitting * kSimdsPerUnit / parts_of_unit / waves_per_group;
+  if (groups_per_part == 0)
     refuse(formatted("a work-group of {} waves with {} VGPRs each does not fit on a compute unit", waves_per_group,
                      vgprs));
   waves_per_simd =
       isa::occupancy(target, {vgprs, sgprs, packet.group_segment_size, volume(packet.group_size)}).waves_per_simd;
   const uint32_t lds_allocated = align_up(packet.group_segment_size, target.lds_granule);
-  groups_per_unit = fitting * kSimdsPerUnit / waves_per_group;
-  if (lds_allocated != 0) groups_per_unit = std::min(groups_per_unit, target.lds_bytes_per_unit / lds_allocated);
+  if (lds_allocated != 0)
+    groups_per_part = std::min(groups_per_part, target.lds_bytes_per_unit / parts_of_unit / lds_allocated);
+  groups_per_unit = groups_per_part * parts_of_unit;
 
   lds_limit = options.check ? align_up(packet.group_segment_size, 4) : lds_allocated;
   scratch_size = descriptor.enable_private_segment != 0 ? packet.private_segment_size : 0;

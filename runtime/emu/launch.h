@@ -56,6 +56,7 @@ struct Launch {
   unsigned vgprs = 0;
   unsigned waves_per_simd = 0;
   unsigned groups_per_unit = 0;
+  unsigned parts_of_unit = 1;  // A group stays within one. In CU mode they are RDNA's two compute units.
 
   uint32_t scratch_size = 0;  // per work-item; 0 unless the descriptor turns scratch on
   uint32_t scratch_stride = 0;

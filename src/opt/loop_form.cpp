@@ -3,6 +3,7 @@
 #include <utility>
 #include <vector>
 
+#include "ir/builder.h"
 #include "ir/cfg.h"
 #include "ir/loops.h"
 #include "opt/alias.h"
@@ -36,6 +37,19 @@ BlockId block_after_test(const Function& function, const LoopForest& loops, Loop
   return *std::ranges::find_if(header.successors, is_inside);
 }
 
+// Each value that the rest of the loop takes from the header is about to become a phi, which would hide that it is the
+// same on every trip.
+void hoist_from_header(Function& function, const LoopForest& loops, LoopId id) {
+  Builder builder(function);
+  builder.insert_before_terminator(loops[id].preheader);
+  const auto is_inside = [&](Value operand) { return loops.contains(id, function[operand].block); };
+  std::vector<Value>& body = function.blocks[loops[id].header].body;
+  for (const Value value : body)
+    if (has_property(function[value].op, kPure) && std::ranges::none_of(function[value].operands, is_inside))
+      builder.place(value);
+  std::erase_if(body, [&](Value value) { return function[value].block != loops[id].header; });
+}
+
 }  // namespace
 
 // Gives each loop a preheader and a single latch. Threads that take different back edges meet again in the latch.
@@ -66,6 +80,7 @@ bool rotate_loops(Function& function, const Context& context) {
   for (LoopId id = 0; id < loops.size(); ++id) {
     const BlockId next = block_after_test(function, loops, id);
     if (next == kNoBlock) continue;
+    hoist_from_header(function, loops, id);
     function.blocks[next].unroll = std::exchange(function.blocks[loops[id].header].unroll, 0);
     region_of[loops[id].header] = id;
     chosen.push_back(id);

@@ -15,7 +15,7 @@
 namespace wavecc::opt {
 namespace {
 
-// Each new phi holds registers throughout the loop.
+// Each new phi holds registers throughout the loop. Scalar and vector registers each have this limit.
 constexpr unsigned kMaxNewWords = 16;
 
 class StrengthReducer {
@@ -64,12 +64,14 @@ class StrengthReducer {
         if (is_access(function_[value].op)) uses.push_back(moving_part(value));
     }
     std::vector<std::pair<Value, Value>> done;
-    unsigned words = 0;
+    unsigned scalar_words = 0;
+    unsigned vector_words = 0;
     AffineValues affine(builder_, facts_, loops_, id_);
     for (const Use& use : uses) {
       const Value address = function_[use.user].operands[0];
       auto known = std::ranges::find(done, address, &std::pair<Value, Value>::first);
       if (known == done.end()) {
+        unsigned& words = uniformity_.seems_uniform(address) ? scalar_words : vector_words;
         if (words >= kMaxNewWords || !pays(address, affine)) continue;
         words += word_count(function_[address].type);
         known = done.emplace(done.end(), address, reduce(address, use.has_known_space, affine));

@@ -102,6 +102,13 @@ TEST_F(CycleModel, ResidentWavesHideLatencyUntilAPipeIsFull) {
   EXPECT_LT(roomy, 2 * 220);
 }
 
+TEST_F(CycleModel, AGroupInCuModeHasTwoSimds) {
+  const Shape one_group{1024, 1};
+  const char* add = "v_add_f32 v2, v0, v1";
+  EXPECT_NEAR(cost_of("gfx1100", add, one_group, {"workgroup_processor_mode 1"}), 8, 1);
+  EXPECT_NEAR(cost_of("gfx1100", add, one_group, {"workgroup_processor_mode 0"}), 16, 1);
+}
+
 TEST_F(CycleModel, BothHalvesOfLdsWorkAtOnceOnlyInCuMode) {
   const Shape full{256, 128};
   constexpr double kWavesOnUnit = 64;

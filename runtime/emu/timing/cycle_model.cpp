@@ -151,16 +151,18 @@ double CycleModel::dram_lines() const {
 // Lavenberg, 1980) of one SIMD: a wave finds ahead of it the queues that there would be with one wave fewer.
 double CycleModel::round_time(uint64_t groups) const {
   if (groups == 0) return 0;
-  const uint64_t unit_waves = groups * launch_.waves_per_group;
-  const uint64_t simd_waves = divide_up(unit_waves, kSimdsPerUnit);
-  const double simds = static_cast<double>(unit_waves) / static_cast<double>(simd_waves);
-  const auto share_of = [simds](unsigned copies) { return std::max(1.0, simds / copies); };
+  // The fuller part of the unit decides.
+  const unsigned parts = launch_.parts_of_unit;
+  const uint64_t part_waves = divide_up(groups, parts) * launch_.waves_per_group;
+  const uint64_t simd_waves = divide_up(part_waves, kSimdsPerUnit / parts);
+  const double part_simds = static_cast<double>(part_waves) / static_cast<double>(simd_waves);
+  const double simds = static_cast<double>(groups * launch_.waves_per_group) / static_cast<double>(simd_waves);
+  const auto share_of = [&](unsigned copies_in_unit) { return std::max(1.0, part_simds * parts / copies_in_unit); };
   // A group in WGP mode has its waves on both CUs and its LDS beside one, so the two halves do not work apart. The
   // RDNA3 ISA guide says only that CU mode gives more bandwidth; docs/emulator.md has the measurements that say how
   // much.
-  const unsigned lds_ports = launch_.kernel->descriptor().workgroup_processor_mode != 0 ? 1 : machine_.memory_ports;
   const std::array<double, kResourceCount> sharing = {
-      1, 1, share_of(machine_.scalar_units), share_of(lds_ports), share_of(machine_.memory_ports), simds, simds};
+      1, 1, share_of(machine_.scalar_units), share_of(parts), share_of(machine_.memory_ports), simds, simds};
 
   std::array<double, kResourceCount> demand = {};
   std::copy(demands_.begin(), demands_.end(), demand.begin());

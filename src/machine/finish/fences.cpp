@@ -15,8 +15,12 @@ using ir::Scope;
 
 class FenceWriter {
  public:
-  FenceWriter(std::vector<Instruction>& code, const Target& target, SourceLocation location)
-      : code_(code), target_(target), location_(location) {}
+  FenceWriter(std::vector<Instruction>& code, const AllocatedFunction& function, const Target& target,
+              SourceLocation location)
+      : code_(code),
+        target_(target),
+        location_(location),
+        is_in_cu_mode_(function.is_kernel && function.descriptor.workgroup_processor_mode == 0) {}
 
   void write(Fence fence) {
     using enum Fence::Kind;
@@ -49,9 +53,10 @@ class FenceWriter {
     }
   }
 
-  // RDNA spreads a block over two L0 caches, so even a block's own stores need an invalidation to be seen.
+  // In WGP mode RDNA spreads a block over two L0 caches, so even its own stores need an invalidation to be seen.
   void invalidate(Scope scope) {
     const bool leaves_block = scope != Scope::Block;
+    if (!leaves_block && is_in_cu_mode_) return;
     switch (target_.memory_model) {
       case MemoryModel::Gfx90a:
         if (scope == Scope::System) append(Op::buffer_invl2);
@@ -93,6 +98,7 @@ class FenceWriter {
   std::vector<Instruction>& code_;
   const Target& target_;
   SourceLocation location_;
+  bool is_in_cu_mode_;
 };
 
 }  // namespace
@@ -103,7 +109,7 @@ void expand_fences(AllocatedFunction& function, const Target& target) {
     if (std::ranges::none_of(block.instructions, is_fence)) continue;
     for (const Instruction& instruction : std::exchange(block.instructions, {})) {
       if (is_fence(instruction)) {
-        FenceWriter(block.instructions, target, instruction.location).write(Fence::unpack(instruction.immediate));
+        FenceWriter(block.instructions, function, target, instruction.location).write(Fence::unpack(instruction.immediate));
       } else {
         block.instructions.push_back(instruction);
       }

@@ -47,12 +47,14 @@ void wait_after_each_access(AllocatedFunction& function, const isa::Target& targ
 
 }  // namespace
 
-// Each pass only adds instructions to what the one before it left, apart from the first two.
+// Each pass only adds instructions to what the one before it left, apart from the first three.
 // Adding instructions can break no wait and bring no hazard closer.
 FinishedProgram finish(AllocatedProgram program, const isa::Target& target, ir::PassRunner& passes,
                        const FinishOptions& options) {
   for (AllocatedFunction& function : program.functions) {
     const FinishSubject subject(program, &function, target);
+    if (target.family->compute_units_per_multiprocessor > 1)
+      passes.run(Pass::CuMode, subject, [&] { choose_cu_mode(function, target); });
     passes.run(Pass::Fences, subject, [&] { expand_fences(function, target); });
     if (target.family->dual_issue) passes.run(Pass::Pair, subject, [&] { pair_instructions(function, target); });
     if (isa::is_available(isa::Op::s_sendmsg_rtn_b32, target))

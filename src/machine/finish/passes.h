@@ -11,6 +11,8 @@
 
 namespace wavecc::machine {
 
+// RDNA: keeps each block of a kernel on one compute unit, if that should be faster.
+void choose_cu_mode(AllocatedFunction& kernel, const isa::Target& target);
 // Spells out each isa::Op::fence.
 void expand_fences(AllocatedFunction& function, const isa::Target& target);
 // Joins independent VALU instructions into VOPD pairs.
