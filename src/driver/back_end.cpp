@@ -138,7 +138,7 @@ std::vector<BackEndResult> run_back_end(ir::Module& module, const TargetKin& kin
 
 unsigned vgpr_limit(const isa::Target& target, unsigned block_threads, unsigned max_registers) {
   constexpr unsigned kFewestRegisters = 24;  // nvcc too raises a smaller limit to this
-  const unsigned limit = machine::vgpr_limit_for_block(target, block_threads);
+  const unsigned limit = isa::vgpr_limit_for_block(target, block_threads);
   return max_registers == 0 ? limit : std::min(limit, std::max(max_registers, kFewestRegisters));
 }
 

@@ -248,4 +248,9 @@ unsigned vgpr_budget(const Target& target, unsigned waves_per_simd) {
   return std::min(target.addressable_vgprs, target.vgpr_file_size / waves_per_simd / granule * granule);
 }
 
+unsigned vgpr_limit_for_block(const Target& target, unsigned threads) {
+  const unsigned waves = divide_up(std::max(threads, 1U), target.wave_size);
+  return std::min(target.addressable_vgprs, vgpr_budget(target, divide_up(waves, kSimdsPerUnit)));
+}
+
 }  // namespace wavecc::isa

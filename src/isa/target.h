@@ -130,5 +130,7 @@ struct Occupancy {
 Occupancy occupancy(const Target& target, const ResourceUse& use);
 // The most VGPRs that still let `waves_per_simd` waves run.
 unsigned vgpr_budget(const Target& target, unsigned waves_per_simd);
+// The most VGPRs with which a block of this many threads still fits on one compute unit.
+unsigned vgpr_limit_for_block(const Target& target, unsigned threads);
 
 }  // namespace wavecc::isa

@@ -55,6 +55,22 @@ unsigned result_latency(const Instruction& instruction, const isa::Target& targe
   return info.has(isa::kTranscendental) || instruction.dst[0].count > 1 ? 12 : target.family->dual_issue ? 7 : 5;
 }
 
+Dependences::Dependences(const Function& function, const isa::Target& target)
+    : function_(function),
+      target_(target),
+      producers_(function.temps.size()),
+      carried_of_(function.temps.size(), kNone) {
+  for (BlockIndex block = 0; block < function.blocks.size(); ++block) {
+    for (const Phi& phi : function.blocks[block].phis) {
+      for (const PhiSource& source : phi.sources) {
+        if (source.block < block || !source.value.is_temp()) continue;
+        carried_of_[phi.dst.value] = carried_of_[source.value.value] = carried_.size();
+        carried_.push_back({phi.dst.value});
+      }
+    }
+  }
+}
+
 void Dependences::form_units(std::span<const Instruction> region) {
   units.clear();
   uint32_t scc_setter = kNone;
@@ -109,6 +125,20 @@ void Dependences::order_memory(const Instruction& access, uint32_t unit) {
   }
 }
 
+// A loop variable's next value stays after the readers of its present one. The two can then share a register, and the
+// back edge needs no copy.
+void Dependences::order_update(const Instruction& instruction, uint32_t unit) {
+  for_each_temp(instruction.src, [&](TempId temp) {
+    if (carried_of_[temp] != kNone && carried_[carried_of_[temp]].phi == temp)
+      carried_[carried_of_[temp]].readers.push_back(unit);
+  });
+  if (is_load(instruction)) return;
+  for_each_temp(instruction.dst, [&](TempId temp) {
+    if (carried_of_[temp] == kNone) return;
+    for (const uint32_t reader : carried_[carried_of_[temp]].readers) depend(reader, unit, 0);
+  });
+}
+
 void Dependences::build(std::span<const Instruction> region) {
   form_units(region);
   edges.clear();
@@ -120,10 +150,15 @@ void Dependences::build(std::span<const Instruction> region) {
       const unsigned latency = result_latency(instruction, target_);
       for_each_temp(instruction.dst, [&](TempId temp) { producers_[temp] = {unit, latency}; });
       if (instruction.has_op_flag(isa::kLoad | isa::kStore)) order_memory(instruction, unit);
+      if (!carried_.empty()) order_update(instruction, unit);
     }
   }
-  for (const Instruction& instruction : region)
+  for (const Instruction& instruction : region) {
     for_each_temp(instruction.dst, [&](TempId temp) { producers_[temp] = {}; });
+    for_each_temp(instruction.src, [&](TempId temp) {
+      if (carried_of_[temp] != kNone) carried_[carried_of_[temp]].readers.clear();
+    });
+  }
 }
 
 }  // namespace wavecc::machine

@@ -37,8 +37,7 @@ struct Edge {
 
 class Dependences {
  public:
-  Dependences(const Function& function, const isa::Target& target)
-      : function_(function), target_(target), producers_(function.temps.size()) {}
+  Dependences(const Function& function, const isa::Target& target);
 
   void build(std::span<const Instruction> region);
   std::span<const Instruction> instructions_of(uint32_t unit, std::span<const Instruction> region) const {
@@ -54,6 +53,11 @@ class Dependences {
     uint32_t unit = kNone;
     uint32_t latency = 0;
   };
+  // A loop's phi, and the value that it takes on the next trip.
+  struct Carried {
+    TempId phi;
+    SmallVector<uint32_t, 4> readers = {};  // the units so far that read the phi
+  };
   struct Access {
     uint32_t unit;
     uint32_t reference;
@@ -67,11 +71,14 @@ class Dependences {
   void form_units(std::span<const Instruction> region);
   void depend(uint32_t from, uint32_t to, unsigned latency);
   uint32_t last_store_before(const MemoryState& memory, const Instruction& load) const;
+  void order_update(const Instruction& instruction, uint32_t unit);
   void order_memory(const Instruction& access, uint32_t unit);
 
   const Function& function_;
   const isa::Target& target_;
   std::vector<Producer> producers_;  // by temporary, for those that the region defines
+  std::vector<Carried> carried_;
+  std::vector<uint32_t> carried_of_;  // by temporary, for both of the two
   std::array<MemoryState, 3> memories_;
 };
 

@@ -7,7 +7,6 @@
 #include "machine/kernel_arguments.h"
 #include "support/error.h"
 #include "support/format.h"
-#include "support/rounding.h"
 
 namespace wavecc::machine {
 namespace {
@@ -138,12 +137,6 @@ void describe_kernels(const ir::Module& module, const ir::CallGraph& calls, std:
     function.numbered_sgprs = needs.sgprs;
     function.uses_flat_scratch = function.descriptor.enable_flat_scratch_init != 0;
   }
-}
-
-unsigned vgpr_limit_for_block(const isa::Target& target, unsigned threads) {
-  constexpr unsigned kSimdsPerUnit = 4;
-  const unsigned waves = divide_up(std::max(threads, 1U), target.wave_size);
-  return std::min(target.addressable_vgprs, isa::vgpr_budget(target, divide_up(waves, kSimdsPerUnit)));
 }
 
 }  // namespace wavecc::machine

@@ -16,7 +16,4 @@ namespace wavecc::machine {
 void describe_kernels(const ir::Module& module, const ir::CallGraph& calls, std::span<const Resources> resources,
                       const isa::Target& target, AllocatedProgram& program);
 
-// The most VGPRs with which a block of this many threads still fits on one compute unit.
-unsigned vgpr_limit_for_block(const isa::Target& target, unsigned threads);
-
 }  // namespace wavecc::machine

@@ -15,6 +15,8 @@ namespace {
 // Each hoisted load holds a register throughout the loop.
 constexpr unsigned kMaxLoadedWords = 32;
 constexpr size_t kMaxWriters = 256;
+// Code behind more conditions than these seldom runs, and is not worth the registers that its results would hold.
+constexpr unsigned kMaxConditions = 2;
 
 class Hoister {
  public:
@@ -51,7 +53,7 @@ class Hoister {
     }
     builder_.insert_before_terminator(loop.preheader);
     for (const BlockId block : loop.blocks) {
-      if (loops_.loop_of(block) != id_) continue;
+      if (is_seldom_run(block) || loops_.loop_of(block) != id_) continue;
       for (const Value value : function_.blocks[block].body) {
         if (function_[value].op == Op::Phi) hoist_choice(value);
         if (function_[value].block != block || !is_invariant(function_[value])) continue;
@@ -61,6 +63,14 @@ class Hoister {
     }
     for (const BlockId block : loop.blocks)
       std::erase_if(function_.blocks[block].body, [&](Value value) { return function_[value].block != block; });
+  }
+
+  // Its dominators must have been asked about before it.
+  bool is_seldom_run(BlockId block) {
+    const BlockId above = dominators_.parent(block);
+    const bool is_arm = function_.blocks[block].predecessors.size() == 1;
+    conditions_[block] = dominators_.dominates(block, loops_[id_].latch) ? 0 : conditions_[above] + (is_arm ? 1 : 0);
+    return conditions_[block] > kMaxConditions;
   }
 
   // These fold into the instructions that use them, so they move only when one of those does.
@@ -159,6 +169,7 @@ class Hoister {
   const AliasAnalysis& aliases_;
   std::vector<LoopId> invariant_in_;
   std::vector<uint8_t> is_address_ = find_addresses();
+  std::vector<unsigned> conditions_ = std::vector<unsigned>(function_.blocks.size());  // by block, within its loop
   std::vector<Value> writers_;
   LoopId id_ = kNoLoop;
   BlockId always_run_ = kNoBlock;  // every trip runs this block and those that dominate it

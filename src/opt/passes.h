@@ -28,6 +28,7 @@ bool convert_branches_to_selects(Function& function, const Context& context);
 bool join_branches(Function& function, const Context& context);
 bool merge_twin_branches(Function& function, const Context& context);
 bool sink_into_arms(Function& function, const Context& context);
+bool remake_distant_values(Function& function, const Context& context);
 bool make_reducible(Function& function, const Context& context);
 bool fuse_multiply_adds(Function& function, const Context& context);
 

@@ -70,6 +70,7 @@ FunctionPass body_of(Pass pass) {
     case Pass::Sink:              return sink_into_arms;
     case Pass::OverlapLoads:      return overlap_guarded_loads;
     case Pass::LoopForm:          return canonicalise_loops;
+    case Pass::Remake:            return remake_distant_values;
     case Pass::Unclobbered:       return mark_unclobbered_loads;
     default:                      WAVECC_UNREACHABLE("not a pass over a function of IR");
   }
@@ -189,7 +190,7 @@ class FunctionPipeline {
     if (has_loops()) changed |= run({Pass::Hoist, Pass::ReduceStrength});
     if (run(Pass::MergeAccesses) || changed) run(Pass::Simplify);
     run({Pass::DeadCode, Pass::ControlFlow});
-    run({Pass::Sink, Pass::OverlapLoads, Pass::LoopForm, Pass::Unclobbered});
+    run({Pass::Sink, Pass::OverlapLoads, Pass::LoopForm, Pass::Remake, Pass::Unclobbered});
   }
 
   void legalise() {

@@ -142,8 +142,9 @@ Value Simplifier::simplify_constant_shift(const Node& n, unsigned amount) {
   const uint64_t ones = all_ones(n.type);
   const Node inner = node(n.a);
   const uint64_t used = n.op == Op::ShiftLeft ? ones >> amount : ones << amount & ones;
-  // Dropping a mask would also drop what it says of the range, on which addresses rely; so only shifts right do it.
-  if (n.op != Op::ShiftLeft) {
+  // Dropping a mask would also drop what it says of the range, on which addresses rely. They are not shifted so far.
+  constexpr unsigned kBeyondAnyScale = 16;
+  if (n.op != Op::ShiftLeft || amount >= kBeyondAnyScale) {
     if (const Value leaner = without_unused_bits(n.a, used); leaner != n.a) return make(n.op, leaner, n.b);
   }
   if (const std::optional<uint64_t> factor = constant_of(inner, Op::Multiply); factor && n.op == Op::ShiftLeft) {

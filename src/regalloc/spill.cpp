@@ -7,8 +7,8 @@
 #include <queue>
 #include <utility>
 
-#include "regalloc/range_maxima.h"
 #include "regalloc/spill_code.h"
+#include "support/range_maxima.h"
 
 namespace wavecc::regalloc {
 namespace {

@@ -4,12 +4,11 @@
 #include <algorithm>
 #include <bit>
 #include <climits>
+#include <cstddef>
 #include <span>
 #include <vector>
 
-#include "regalloc/live_ranges.h"
-
-namespace wavecc::regalloc {
+namespace wavecc {
 
 // A segment tree, so that long ranges cost no more than short ones. A node holds by how much its span's greatest number
 // exceeds its parent's. So that number is the sum along the path from the root, and no addition is ever pushed down.
@@ -21,7 +20,7 @@ class RangeMaxima {
     for (size_t node = leaves_ - 1; node != 0; --node) lift(node);
   }
 
-  void add(Point start, Point end, int amount) {
+  void add(size_t start, size_t end, int amount) {
     size_t left = leaves_ + start;
     for (size_t right = leaves_ + end + 1; left / 2 != right / 2; left /= 2, right /= 2) {
       if (left % 2 == 0) nodes_[left + 1] += amount;
@@ -33,7 +32,7 @@ class RangeMaxima {
   }
 
   // Far below zero for an empty range.
-  int greatest(Point start, Point end) const {
+  int greatest(size_t start, size_t end) const {
     int on_left = kNone;
     int on_right = kNone;
     size_t left = leaves_ + start;
@@ -62,4 +61,4 @@ class RangeMaxima {
   std::vector<int> nodes_;
 };
 
-}  // namespace wavecc::regalloc
+}  // namespace wavecc
