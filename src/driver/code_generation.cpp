@@ -27,8 +27,10 @@ unsigned threads_for(const ir::Module& module, const ir::PassRunner& passes, uns
 std::vector<BackEndResult> generate_code(ir::Module module, std::span<const isa::Target* const> targets,
                                          const ir::PassRunner& passes, unsigned level, BackEndOptions options) {
   const unsigned threads = passes.is_watching() ? 1 : options.threads;
-  const opt::Options optimising{
-      .level = level, .threads = threads_for(module, passes, threads), .line_info = options.line_info};
+  const opt::Options optimising{.level = level,
+                                .threads = threads_for(module, passes, threads),
+                                .line_info = options.line_info,
+                                .max_registers = options.max_registers};
   std::vector<BackEndResult> results(targets.size());
   std::vector<TargetKin> groups = group_into_kin(targets);
   for (std::span<TargetKin> waiting = groups; !waiting.empty();) {

@@ -327,8 +327,10 @@ std::string DeviceCompilation::portable_code() {
 ir::Module DeviceCompilation::optimised_for(const isa::Target& target) {
   ir::Module module = module_;
   ir::PassRunner passes = passes_;
-  attempt(
-      [&] { opt::optimise(module, target, passes, {level(), threads_for(module, passes, threads()), line_info()}); });
+  attempt([&] {
+    opt::optimise(module, target, passes,
+                  {level(), threads_for(module, passes, threads()), line_info(), options_.max_registers});
+  });
   report_ += passes.describe_stop();
   return module;
 }

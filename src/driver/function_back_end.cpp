@@ -39,6 +39,8 @@ void FunctionBackEnd::transform(Pass pass) {
       return machine::pack_float_operations(function_, target_);
     case Pass::FoldLiterals:
       return machine::fold_literals(function_, target_);
+    case Pass::FoldParts:
+      return machine::fold_parts(function_, target_);
     case Pass::LowerPressure:
       return machine::lower_pressure(function_, target_, vgpr_limit_);
     case Pass::Schedule:

@@ -103,7 +103,25 @@ enum InstructionFlag : uint8_t {
   kKeepsSources = 8,         // its results must not share registers with its sources
   kMayOverwriteAddend = 16,  // an exception to that: dst[0] may be exactly src[2]
   kSeldom = 32,              // a call that is rare, or so long that saving registers around it adds little
+  kSdwa = 64,                // `immediate` says which parts of its sources it reads
 };
+
+// That immediate has four bits for each source: an isa::SdwaSelect, and above it whether the sign is extended.
+constexpr uint16_t pack_sdwa(const isa::Sdwa& sdwa) {
+  unsigned bits = 0;
+  for (const unsigned slot : {0, 1})
+    bits |= (static_cast<unsigned>(sdwa.src[slot]) | (sdwa.sign_extend >> slot & 1U) << 3) << 4 * slot;
+  return static_cast<uint16_t>(bits);
+}
+
+constexpr isa::Sdwa unpack_sdwa(uint16_t bits) {
+  isa::Sdwa sdwa;
+  for (const unsigned slot : {0, 1}) {
+    sdwa.src[slot] = static_cast<isa::SdwaSelect>(bits >> 4 * slot & 7);
+    sdwa.sign_extend |= (bits >> (4 * slot + 3) & 1) << slot;
+  }
+  return sdwa;
+}
 
 struct Instruction {
   Kind kind = Kind::Machine;

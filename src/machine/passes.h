@@ -16,6 +16,9 @@ void fold_lane_moves(Function& function, const isa::Target& target);
 void pack_float_operations(Function& function, const isa::Target& target);
 void fold_literals(Function& function, const isa::Target& target);
 
+// Lets an instruction read a byte or a half of a register itself, instead of through a shift or a mask.
+void fold_parts(Function& function, const isa::Target& target);
+
 // Reorders the blocks that would spill, or cost many waves, so that fewer values are live.
 void lower_pressure(Function& function, const isa::Target& target, unsigned vgpr_limit);
 

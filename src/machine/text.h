@@ -19,8 +19,8 @@ inline constexpr std::string_view kAssemblyTextMark = "text:";
 // Each table follows its enumeration. A Kind::Machine instruction goes by its opcode.
 inline constexpr std::string_view kKindNames[] = {"",        "copy", "input",  "logical_end", "ordering",
                                                   "address", "call", "return", "assembly"};
-inline constexpr std::string_view kFlagNames[] = {"ordered",       "unchanging",           "dpp",
-                                                  "keeps_sources", "may_overwrite_addend", "seldom"};
+inline constexpr std::string_view kFlagNames[] = {
+    "ordered", "unchanging", "dpp", "keeps_sources", "may_overwrite_addend", "seldom", "sdwa"};
 
 // The numbers that an instruction has beside its operands, each written as NAME:NUMBER unless it has its default.
 template <typename SomeInstruction, typename Visit>

@@ -12,11 +12,12 @@ using namespace ir;
 
 // For the passes over one function.
 struct Context {
-  Context(const Module& whole, const Function& function, WatchedTarget gpu)
-      : module(whole), target(gpu), analyses(whole, function) {}
+  Context(const Module& whole, const Function& function, WatchedTarget gpu, unsigned registers = 0)
+      : module(whole), target(gpu), max_registers(registers), analyses(whole, function) {}
 
   const Module& module;
   const WatchedTarget target;
+  const unsigned max_registers;  // 0 leaves it to the launch bounds
   mutable Analyses analyses;
 };
 

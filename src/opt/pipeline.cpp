@@ -80,8 +80,12 @@ FunctionPass body_of(Pass pass) {
 // The order of the passes over one function.
 class FunctionPipeline {
  public:
-  FunctionPipeline(const Module& module, Function& function, WatchedTarget target, PassRunner& passes)
-      : function_(function), context_(module, function, target), subject_(module, &function), passes_(passes) {}
+  FunctionPipeline(const Module& module, Function& function, WatchedTarget target, PassRunner& passes,
+                   unsigned max_registers = 0)
+      : function_(function),
+        context_(module, function, target, max_registers),
+        subject_(module, &function),
+        passes_(passes) {}
 
   bool run(Pass pass) {
     const bool changed = passes_.run(pass, subject_, [&] { return body_of(pass)(function_, context_); });
@@ -247,7 +251,7 @@ TargetDependence optimise(Module& module, const isa::Target& target, PassRunner&
   const std::vector<uint8_t> is_live = find_live_functions(module);
   for_each_in_parallel(is_live.size(), passes.is_watching() ? 1 : options.threads, [&](size_t index) {
     if (is_live[index] && module.functions[index].is_defined())
-      FunctionPipeline(module, module.functions[index], watched, passes).finish(options.level);
+      FunctionPipeline(module, module.functions[index], watched, passes, options.max_registers).finish(options.level);
   });
   passes.run(Pass::DeadSymbols, IrSubject(module), [&] { remove_dead_symbols(module); });
   passes.run(Pass::ScaleClocks, IrSubject(module), [&] {

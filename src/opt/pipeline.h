@@ -12,6 +12,7 @@ struct Options {
   unsigned level = 3;    // 0 inlines, promotes locals and legalises; anything higher runs every pass
   unsigned threads = 1;  // functions to work on at once
   const SourceManager* line_info = nullptr;  // if given, inlined code remembers its calls there
+  unsigned max_registers = 0;                // from -maxrregcount
 };
 
 // Keeps kernels, host-visible variables and what they reach; functions and variables are renumbered.

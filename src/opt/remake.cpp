@@ -1,6 +1,7 @@
 // Where a function would spill, works values out again just before they are needed, and holds no register for them in
 // between: those that come cheaply from others which are live anyway, and loads of memory that never changes. Numbering
-// values has often made one of two that lay far apart. This is rematerialisation (Briggs, Cooper and Torczon, PLDI 1992), done where the recipes can still be seen.
+// values has often made one of two that lay far apart. This is rematerialisation (Briggs, Cooper and Torczon, PLDI
+// 1992), done where the recipes can still be seen.
 #include <algorithm>
 #include <numeric>
 #include <optional>
@@ -62,10 +63,10 @@ struct Remake {
 };
 
 struct Life {
-  SmallVector<Use, 2> uses;                             // in order
-  std::vector<Gap> holes;  // the gaps that are chosen
-  SmallVector<Position, 1> needed_at;                   // by recipes
-  SmallVector<Value, 1> copies;                         // in order
+  SmallVector<Use, 2> uses;            // in order
+  std::vector<Gap> holes;              // the gaps that are chosen
+  SmallVector<Position, 1> needed_at;  // by recipes
+  SmallVector<Value, 1> copies;        // in order
 };
 
 class Remaker {
@@ -78,9 +79,9 @@ class Remaker {
     const std::vector<int> pressure = estimate_pressure();
     const int peak = std::ranges::max(pressure);
     const unsigned fewest = function_.max_block_threads <= kSmallBlockThreads ? kFewestVgprsInSmallBlock : kFewestVgprs;
-    if (peak <= static_cast<int>(fewest)) return false;
+    if (peak <= allowed_of(fewest)) return false;
     const int limit =
-        static_cast<int>(isa::vgpr_limit_for_block(context_.target, function_.max_block_threads)) - kReservedWords;
+        allowed_of(isa::vgpr_limit_for_block(context_.target, function_.max_block_threads)) - kReservedWords;
     if (peak <= limit) return false;
     if (function_.is_kernel) effects_ = effects_of_whole(function_, context_.analyses.aliases());
 
@@ -92,6 +93,10 @@ class Remaker {
   }
 
  private:
+  int allowed_of(unsigned vgprs) const {
+    return static_cast<int>(context_.max_registers == 0 ? vgprs : std::min(vgprs, context_.max_registers));
+  }
+
   void number_instructions() {
     for (const Block& block : function_.blocks) {
       order_.insert(order_.end(), block.body.begin(), block.body.end());
@@ -289,10 +294,10 @@ class Remaker {
   Function& function_;
   const Context& context_;
   const UniformityGuess uniformity_;
-  std::optional<GlobalEffects> effects_;    // only a kernel's are known
-  std::vector<Value> order_;                // by position
-  std::vector<Position> last_of_block_;     // by block
-  std::vector<Life> lives_;  // by value
+  std::optional<GlobalEffects> effects_;  // only a kernel's are known
+  std::vector<Value> order_;              // by position
+  std::vector<Position> last_of_block_;   // by block
+  std::vector<Life> lives_;               // by value
 };
 
 }  // namespace

@@ -196,6 +196,9 @@ class Placer {
     if (instruction.has(machine::kDpp)) {
       placed.extension = isa::Extension::Dpp16;
       placed.dpp = {.control = instruction.immediate, .bound_control = true};
+    } else if (instruction.has(machine::kSdwa)) {
+      placed.extension = isa::Extension::Sdwa;
+      placed.sdwa = machine::unpack_sdwa(instruction.immediate);
     } else {
       placed.immediate = instruction.immediate;
     }

@@ -6,7 +6,6 @@
 #include <cstdlib>
 #include <filesystem>
 
-#include "machine/describe_kernels.h"
 #include "support/file.h"
 #include "support/format.h"
 
@@ -27,7 +26,7 @@ class MachineTargets : public ::testing::Test {
     const std::vector<const isa::Target*> targets = targets_of_machine(root_.file(""));
     if (targets.empty()) return "none";
     const isa::Target& target = *suited_to_machine(targets.front(), root_.file(""));
-    return formatted("{} {}", target.name, machine::vgpr_limit_for_block(target, 1024));
+    return formatted("{} {}", target.name, isa::vgpr_limit_for_block(target, 1024));
   }
 
   TemporaryFolder root_;

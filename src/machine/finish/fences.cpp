@@ -109,7 +109,8 @@ void expand_fences(AllocatedFunction& function, const Target& target) {
     if (std::ranges::none_of(block.instructions, is_fence)) continue;
     for (const Instruction& instruction : std::exchange(block.instructions, {})) {
       if (is_fence(instruction)) {
-        FenceWriter(block.instructions, function, target, instruction.location).write(Fence::unpack(instruction.immediate));
+        FenceWriter(block.instructions, function, target, instruction.location)
+            .write(Fence::unpack(instruction.immediate));
       } else {
         block.instructions.push_back(instruction);
       }

@@ -1,0 +1,59 @@
+"""Passes whose work shows in what a kernel asks of the hardware."""
+import re
+import unittest
+
+from tools.programs import ROOT
+from tools.scratch import ScratchTest
+
+TILE = """__global__ void BOUNDS k(TYPE* data, int n) {
+  __shared__ TYPE tile[SIZE];
+  TYPE sums[SUMS] = {};
+  tile[threadIdx.x] = data[threadIdx.x];
+  __syncthreads();
+  for (int i = 0; i < n; ++i)
+    _Pragma("unroll") for (int j = 0; j < SUMS; ++j) sums[j] = sums[j] * sums[j] + tile[(threadIdx.x + i) % 256 + j];
+  _Pragma("unroll") for (int j = 0; j < SUMS; ++j) data[j * n + threadIdx.x] = sums[j];
+}
+"""
+
+
+class CuMode(ScratchTest):
+    def listing(self, target="gfx1100", **words):
+        words = {"BOUNDS": "", "TYPE": "float", "SIZE": "1024", "SUMS": "4"} | words
+        self.write("k.cu", re.sub(r"\b[A-Z]+\b", lambda word: words[word[0]], TILE))
+        self.wavecc("-S", f"-arch={target}", "k.cu", "-o", "k.s")
+        return self.read("k.s").decode()
+
+    def is_in_cu_mode(self, **words):
+        return ".amdhsa_workgroup_processor_mode 0" in self.listing(**words)
+
+    def test_where_lds_binds(self):
+        for target, invalidation in (("gfx1030", "buffer_gl0_inv"), ("gfx1100", "buffer_gl0_inv"),
+                                     ("gfx1201", "global_inv")):
+            self.assertTrue(self.is_in_cu_mode(target=target))
+            self.assertNotIn(invalidation, self.listing(target))
+            self.assertIn(invalidation, self.listing(target, TYPE="double"))
+
+    def test_not_where_arithmetic_binds(self):
+        self.assertFalse(self.is_in_cu_mode(TYPE="double"))
+
+    def test_only_if_the_largest_block_fits(self):
+        self.assertFalse(self.is_in_cu_mode(SUMS="80"))
+        self.assertTrue(self.is_in_cu_mode(SUMS="80", BOUNDS="__launch_bounds__(256)"))
+
+    def test_not_if_it_costs_one_block_in_three(self):
+        self.assertFalse(self.is_in_cu_mode(SIZE="10240"))
+        self.assertTrue(self.is_in_cu_mode(SIZE="8192"))
+
+
+class Remake(ScratchTest):
+    def scratch_bytes(self, *options):
+        self.wavecc("-S", "-arch=gfx942", *options, ROOT / "tests/programs/resources/remade_values.cu", "-o", "k.s")
+        return int(re.search(r"scratch bytes: (\d+)", self.read("k.s").decode())[1])
+
+    def test_loading_again_saves_spilling(self):
+        self.assertLess(self.scratch_bytes(), 0.8 * self.scratch_bytes("--skip-passes=remake"))
+
+
+if __name__ == "__main__":
+    unittest.main()
