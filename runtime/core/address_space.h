@@ -19,7 +19,8 @@ class Context;
 
 enum class MemoryKind : uint8_t {
   Device,
-  Internal,  // Device memory that the program cannot free: a module's image, an array or virtual memory.
+  Internal,  // Device memory that the program cannot free: a module's image, an array, virtual memory or
+             // another process's.
   Pinned,
   Registered,
   Managed,

@@ -199,6 +199,7 @@ cudaDeviceProp properties_of(int ordinal) {
   p.asyncEngineCount = 2;
   p.deviceOverlap = p.concurrentKernels = p.cooperativeLaunch = p.globalL1CacheSupported = p.localL1CacheSupported = 1;
   p.unifiedAddressing = p.canMapHostMemory = p.hostRegisterSupported = p.memoryPoolsSupported = 1;
+  p.ipcEventSupported = 1;
   p.managedMemory = p.concurrentManagedAccess = p.directManagedMemAccessFromHost = 1;
   return p;
 }

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "runtime/core/capture.h"
+#include "runtime/core/ipc_event.h"
 #include "runtime/core/runtime.h"
 #include "runtime/core/thread_state.h"
 
@@ -89,8 +90,20 @@ void launch_host_function(cudaStream_t stream, cudaHostFn_t function, void* data
 
 void create_event(cudaEvent_t* event, unsigned flags) {
   require(flags < 2 * cudaEventInterprocess);
-  require((flags & cudaEventInterprocess) == 0, cudaErrorNotSupported);
-  Events::add(event, std::make_shared<Event>(current_context(), flags));
+  const bool is_shared = (flags & cudaEventInterprocess) != 0;
+  require(!is_shared || (flags & cudaEventDisableTiming) != 0);
+  Events::add(event, std::make_shared<Event>(current_context(), flags, is_shared ? SharedEvent::create() : nullptr));
+}
+
+cudaIpcEventHandle_t export_event(cudaEvent_t event) {
+  const std::shared_ptr<Event> found = Events::get(event);
+  if (found->shared() == nullptr) fail(cudaErrorInvalidResourceHandle);
+  return found->shared()->handle();
+}
+
+void import_event(cudaEvent_t* event, const cudaIpcEventHandle_t& handle) {
+  constexpr unsigned kFlags = cudaEventInterprocess | cudaEventDisableTiming;
+  Events::add(event, std::make_shared<Event>(current_context(), kFlags, SharedEvent::open(handle)));
 }
 
 void destroy_event(cudaEvent_t event) {
@@ -109,6 +122,8 @@ void record_event(cudaEvent_t event_handle, cudaStream_t stream_handle, unsigned
 
 bool is_event_done(cudaEvent_t handle) {
   const std::shared_ptr<Event> event = find_uncaptured_event(handle);
+  // Its completion would be work of this context, for which the program has not asked to wait.
+  if (event->shared() != nullptr && event->shared()->is_pending()) return false;
   const std::shared_ptr<Completion> completion = event->completion();
   if (completion && !completion->is_done()) return false;
   event->context().finish_waiting();

@@ -23,6 +23,8 @@ void add_callback(cudaStream_t stream, std::function<void(cudaError_t)> callback
 void launch_host_function(cudaStream_t stream, cudaHostFn_t function, void* data);
 
 void create_event(cudaEvent_t* event, unsigned flags);
+cudaIpcEventHandle_t export_event(cudaEvent_t event);
+void import_event(cudaEvent_t* event, const cudaIpcEventHandle_t& handle);
 void destroy_event(cudaEvent_t event);
 void record_event(cudaEvent_t event, cudaStream_t stream, unsigned flags);
 bool is_event_done(cudaEvent_t event);

@@ -7,6 +7,7 @@
 #include "runtime/core/conditions.h"
 #include "runtime/core/graph.h"
 #include "runtime/core/host_atomics.h"
+#include "runtime/core/ipc_event.h"
 #include "runtime/core/nested_launches.h"
 #include "runtime/core/runtime.h"
 #include "runtime/core/thread_state.h"
@@ -113,11 +114,13 @@ class Enqueuer {
 }  // namespace
 
 std::shared_ptr<Completion> Event::completion() const {
+  if (shared_) return shared_->completion(context_);
   const std::lock_guard lock(mutex_);
   return completion_;
 }
 
 void Event::record(Stream& stream) {
+  if (shared_) return shared_->record(stream);
   std::shared_ptr<Completion> completion =
       stream.mark((flags_ & cudaEventDisableTiming) != 0 ? Timing::Untimed : Timing::Timed);
   const std::lock_guard lock(mutex_);

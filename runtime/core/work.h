@@ -4,6 +4,7 @@
 #include <memory>
 #include <mutex>
 #include <span>
+#include <utility>
 #include <variant>
 #include <vector>
 
@@ -16,13 +17,17 @@ namespace wavecc::core {
 
 class Condition;
 class ExecutableGraph;
+class SharedEvent;
 
 class Event {
  public:
-  Event(Context& context, unsigned flags) : context_(context), flags_(flags) {}
+  Event(Context& context, unsigned flags, std::shared_ptr<SharedEvent> shared = nullptr)
+      : context_(context), flags_(flags), shared_(std::move(shared)) {}
 
   Context& context() const { return context_; }
   unsigned flags() const { return flags_; }
+  // Null unless other processes may have it.
+  const SharedEvent* shared() const { return shared_.get(); }
   // Of its latest record; null if it has had none.
   std::shared_ptr<Completion> completion() const;
   void record(Stream& stream);
@@ -30,6 +35,7 @@ class Event {
  private:
   Context& context_;
   const unsigned flags_;
+  const std::shared_ptr<SharedEvent> shared_;
   mutable std::mutex mutex_;
   std::shared_ptr<Completion> completion_;
 };

@@ -53,6 +53,7 @@ void describe(const Allocation& allocation, void* pointer, CUpointer_attribute a
     case CU_POINTER_ATTRIBUTE_MAPPED:
       return store<unsigned>(value, is_known);
     case CU_POINTER_ATTRIBUTE_IS_LEGACY_CUDA_IPC_CAPABLE:
+      return store<unsigned>(value, allocation.kind == MemoryKind::Device && allocation.owner != nullptr);
     case CU_POINTER_ATTRIBUTE_IS_GPU_DIRECT_RDMA_CAPABLE:
       return store<unsigned>(value, 0);
   }

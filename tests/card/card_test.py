@@ -25,7 +25,7 @@ class OnACard(unittest.TestCase):
         folder = tempfile.TemporaryDirectory()
         cls.addClassCleanup(folder.cleanup)
         cls.program = Path(folder.name) / "program"
-        succeed([WAVECC, f"-arch={TARGETS}", f"tests/card/{cls.source}", "-o", cls.program])
+        succeed([WAVECC, f"-arch={TARGETS}", f"tests/card/{cls.source}", "-lcuda", "-o", cls.program])
 
     def play(self, scenario: str, gpus: str = "gfx1100", own: dict[str, str] | None = None, **machine: str) -> str:
         variables = {f"STAND_IN_{name.upper()}": value for name, value in machine.items()} | (own or {})
@@ -114,6 +114,19 @@ class Limits(OnACard):
         answers = f"{MEMORY_PROPERTIES}==2,{COOPERATING_COMPUTE_UNITS}=8,{AVAILABLE_MEMORY}=={3 << 20}"
         self.assertEqual(self.play("describe", "gfx942", answers=answers),
                          "integrated 1, 8 multiprocessors, 3 MiB free")
+
+
+class Processes(OnACard):
+    source = "processes.cu"
+
+    def test_memory_and_events(self) -> None:
+        for scenario in ("memory_of_another_gpu", "memory_that_is_gone", "asking_holds_nothing_up"):
+            with self.subTest(scenario):
+                self.assertEqual(self.play(scenario, "gfx1100,gfx906"), "")
+                self.play_on_the_emulator(scenario, "gfx1100,gfx906")
+
+    def test_a_recorder_that_dies_leaves_nobody_waiting(self) -> None:
+        self.assertIn("ended before the event", self.play("a_recorder_that_dies"))
 
 
 class BusAtomics(OnACard):

@@ -55,7 +55,10 @@ hsa_status_t pointer_info(const void* start, hsa_amd_pointer_info_t* info, void*
   const auto region = region_holding(system, start);
   const bool is_known = region != system.regions.end() && region->second.owner != nullptr;
   info->type = is_known ? HSA_EXT_POINTER_TYPE_HSA : HSA_EXT_POINTER_TYPE_UNKNOWN;
-  if (is_known) info->agentOwner = handle_of<hsa_agent_t>(region->second.owner);
+  if (!is_known) return HSA_STATUS_SUCCESS;
+  info->agentOwner = handle_of<hsa_agent_t>(region->second.owner);
+  info->agentBaseAddress = const_cast<std::byte*>(region->first);
+  info->sizeInBytes = region->second.size;
   return HSA_STATUS_SUCCESS;
 }
 

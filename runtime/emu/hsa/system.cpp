@@ -203,6 +203,7 @@ hsa::Api serve_hsa(ServiceOptions options) {
   api.agent_get_info = agent_get_info;
   api.amd_register_system_event_handler = register_system_event_handler;
   add_memory_functions(api);
+  add_ipc_functions(api);
   add_virtual_memory_functions(api);
   add_signal_functions(api);
   add_queue_functions(api);

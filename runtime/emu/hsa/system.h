@@ -6,6 +6,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <shared_mutex>
 #include <string>
 #include <unordered_map>
@@ -13,6 +14,7 @@
 
 #include "runtime/emu/hsa/service.h"
 #include "runtime/emu/hsa/transfers.h"
+#include "support/shared_file.h"
 
 namespace wavecc::emu {
 
@@ -80,6 +82,7 @@ struct Region {
   const Agent* owner = nullptr;  // Of its pages, if it has any.
   std::map<const Agent*, Mapping> mappings = {};
   bool is_shared_virtual = false;
+  std::optional<SharedFile> file = {};  // What the pages are, once other processes may have them.
 };
 
 struct System {
@@ -127,6 +130,7 @@ hsa_status_t answer(void* result, Value value) {
 
 // Each part enters its functions into the table.
 void add_memory_functions(hsa::Api& api);
+void add_ipc_functions(hsa::Api& api);
 void add_virtual_memory_functions(hsa::Api& api);
 void add_signal_functions(hsa::Api& api);
 void add_queue_functions(hsa::Api& api);
