@@ -19,17 +19,27 @@ DeviceBuild::DeviceBuild(const Job& job, std::vector<const isa::Target*> targets
 
 void DeviceBuild::advance(Step step) {
   steps_.push_back(std::move(step));
-  auto take = [&](std::span<const Step> steps) {
+  take(std::span(steps_).last(1));
+}
+
+void DeviceBuild::start_again() {
+  compilations_.clear();
+  compilations_.emplace_back(job_, targets_, host_headers_);
+  take(steps_);
+}
+
+void DeviceBuild::take(std::span<const Step> steps) {
+  auto take_in_each = [&](std::span<const Step> some) {
     for_each_in_parallel(compilations_.size(), job_.options.threads, [&](size_t index) {
-      for (const Step& each : steps) each(compilations_[index]);
+      for (const Step& each : some) each(compilations_[index]);
     });
   };
   try {
-    take(std::span(steps_).last(1));
+    take_in_each(steps);
   } catch (const NeedsTarget&) {
     compilations_.clear();
     for (const isa::Target* target : targets_) compilations_.emplace_back(job_, *target, host_headers_);
-    take(steps_);
+    take_in_each(steps_);
   }
 }
 

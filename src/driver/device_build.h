@@ -4,6 +4,7 @@
 
 #include <deque>
 #include <functional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -22,6 +23,8 @@ class DeviceBuild {
   // Takes each compilation a step towards its IR, perhaps on several threads at once. The step is kept, and is taken
   // again if a later one throws NeedsTarget.
   void advance(Step step);
+  // Takes all the steps so far afresh, after one has thrown.
+  void start_again();
   // For input that may have been made for one target without saying so.
   void forgo_portability() { may_be_portable_ = false; }
 
@@ -39,6 +42,8 @@ class DeviceBuild {
   std::string messages() const;
 
  private:
+  void take(std::span<const Step> steps);
+
   const Job& job_;
   const std::vector<const isa::Target*> targets_;
   const DeviceCompilation::HostHeaders host_headers_;

@@ -283,6 +283,11 @@ void DeviceCompilation::check_and_lower(const host::HostHalf* host_half,
     kernels = host::find_kernels_of_stubs(*host_half, unit, tokens_);
   } else if (const auto uses = host::find_spelled_uses(tokens_)) {
     for (sema::Function* kernel : host::specialize_spelled_uses(*uses, unit)) kernels.push_back(kernel);
+  } else if (!find_extra && options_.single_passes.empty()) {
+    std::optional<std::vector<sema::Function*>> used = unit.kernels_used_by_host();
+    if (!used) throw NeedsHostHalf();
+    kernels = std::move(*used);
+    timer_.finish("survey host code");
   }
 
   lower::Options lowering = options_.lowering;

@@ -36,6 +36,8 @@ inline constexpr std::string_view kIrMark = "wavecc-ir ";
 
 // Thrown by a compilation that has no target's macros, when its input turns out to depend on the target.
 struct NeedsTarget : std::exception {};
+// Thrown by `lower` without a host half, when only that can tell which kernels there are.
+struct NeedsHostHalf : std::exception {};
 
 // A step that fails throws StepFailed, with the diagnostics. It needs a large stack: see support/threads.h.
 class DeviceCompilation {

@@ -82,14 +82,14 @@ const std::string& SourceCompilation::host_text() {
   return *host_text_;
 }
 
-bool SourceCompilation::needs_host_half() const {
+bool SourceCompilation::may_need_host_half() const {
   if (source_.kind != InputKind::cuda) return false;
   if (options_.goal >= Goal::preprocessed) return !options_.device_pass_only;
   return options_.goal <= Goal::object || !host::find_spelled_uses(first_device().tokens());
 }
 
 void SourceCompilation::read_headers() {
-  if (needs_host_half()) host_text();
+  if (may_need_host_half()) host_text();
 }
 
 void SourceCompilation::compile_host_half() {
@@ -131,15 +131,23 @@ void SourceCompilation::compile_host_half() {
                 [this, text] { return HostCompiler(job_).assembly_of_host_half(text); }};
 }
 
+void SourceCompilation::lower() {
+  const auto step = [this](DeviceCompilation& device) { device.lower(host_half_ ? &*host_half_ : nullptr); };
+  try {
+    device_.advance(step);
+  } catch (const NeedsHostHalf&) {
+    compile_host_half();
+    device_.start_again();
+  }
+}
+
 std::string SourceCompilation::use_lowered_code(const std::function<std::string(DeviceBuild&)>& use) {
-  if (options_.single_passes.empty() && !host_half_ && needs_host_half()) compile_host_half();
   // CMake reads the default architecture from this line.
   for (size_t i = 0; options_.is_verbose && i < job_.targets.size(); ++i) {
     print_formatted(stderr, "#$ device code of {} as -arch compute_{} for {}\n", source_.path,
                     job_.capabilities().back(), job_.targets[i]->name);
   }
-  if (source_.kind == InputKind::cuda)
-    device_.advance([this](DeviceCompilation& device) { device.lower(host_half_ ? &*host_half_ : nullptr); });
+  if (source_.kind == InputKind::cuda) lower();
   std::string result = use(device_);
   std::string messages = device_.messages();
   if (options_.times_passes && host_text_) messages += host_timer_.report(source_.path + " for the host");

@@ -32,7 +32,8 @@ class SourceCompilation {
 
  private:
   const std::string& host_text();
-  bool needs_host_half() const;
+  bool may_need_host_half() const;
+  void lower();
   void compile_host_half();
   DeviceCompilation& first_device() { return device_.compilations()[0]; }
   const DeviceCompilation& first_device() const { return device_.compilations()[0]; }

@@ -19,6 +19,8 @@
 
 namespace wavecc::sema {
 
+struct HostSurvey;
+
 struct Context : Cursor, UnitIndex, UnnamedEntities {
   Context(Unit& owner, Preprocessor& tokens_source, Diagnostics& sink);
 
@@ -55,6 +57,7 @@ struct Context : Cursor, UnitIndex, UnnamedEntities {
   Limits limits;
 
   std::vector<Function*> failed_functions;  // whose errors have not been reported yet
+  HostSurvey* host_survey = nullptr;        // while one is under way
   uint32_t next_serial = 0;
   // Counts the substitutions that failed for a class that is defined further on. Such a failure must not be remembered.
   uint32_t premature_uses = 0;

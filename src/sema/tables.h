@@ -27,6 +27,7 @@ struct UnitIndex {
   Namespace* global = nullptr;
   Namespace* standard = nullptr;
   std::vector<Root> roots;
+  std::vector<Root> functions;  // all at namespace scope but the device library's, in order
   std::vector<Placed> namespace_blocks;
   std::vector<Placed> assertions;  // the user's, at namespace scope
   // Definitions with a qualified name, specializations and deduction guides, by their last name.

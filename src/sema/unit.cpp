@@ -7,7 +7,9 @@
 #include "sema/classes/classes.h"
 #include "sema/classes/extended_lambdas.h"
 #include "sema/context.h"
+#include "sema/host_survey.h"
 #include "sema/names/lookup.h"
+#include "sema/roots.h"
 #include "sema/statements/statements.h"
 #include "sema/templates/binder.h"
 #include "sema/templates/signatures.h"
@@ -59,26 +61,6 @@ auto or_input_error(Context& context, const Action& action) -> decltype(action()
   } catch (const Rejection& rejection) {
     throw InputError(rejection.text(), rejection.location());
   }
-}
-
-Declaration* resolve_root(Context& context, const Root& root) {
-  const Item& item = *root.placed.item;
-  if (item.kind == ItemKind::Malformed) throw Rejection(item.name_token->location, "expected unqualified-id");
-  if (root.entry) {
-    resolve(context, *root.entry);
-    if (root.entry->failure) throw Rejection(*root.entry->failure);
-    return root.entry->declarations[0];
-  }
-  if (item.is_function) return resolve_function_elsewhere(context, root.placed);
-  const Detour detour(context, item.qualifier, root.placed.scope);
-  if (!item.qualifier || item.arguments) return nullptr;
-  if (!item.name_token->is(TokenKind::identifier))
-    throw Rejection(item.name_token->location, "expected unqualified-id");
-  return lookup_qualified(context, parse_qualifier(context, item.name_token), query_for(item.name_token)).single();
-}
-
-bool is_template(const Item& item) {
-  return std::any_of(item.headers.begin(), item.headers.end(), [](auto& header) { return !header.parameters.empty(); });
 }
 
 // The roots that `is_wanted` picks by their syntax and that prove to be a T, each once.
@@ -178,6 +160,8 @@ std::vector<Function*> Unit::kernels() {
     return item.is_explicit_instantiation ? !item.has(skim::kExtern) : item.body || !is_prototype;
   });
 }
+
+std::optional<std::vector<Function*>> Unit::kernels_used_by_host() { return survey_host_code(*context_); }
 
 std::vector<Variable*> Unit::device_variables() {
   std::vector<Variable*> variables = collect_roots<Variable>(*context_, [](const Item& item) {

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -50,6 +51,9 @@ class Unit {
   // What the unit offers the host and other units, in source order. Those with errors are left out.
   // Kernels that are defined here: all but templates, with explicit specializations and instantiations.
   std::vector<Function*> kernels();
+  // The specializations of kernel templates that host code uses. If only the host compiler can tell, there is no
+  // answer, and the unit must not be used again.
+  std::optional<std::vector<Function*>> kernels_used_by_host();
   // __device__, __constant__ and __managed__ variables at namespace scope.
   std::vector<Variable*> device_variables();
   // The __device__ functions that another unit could call, for separate compilation.

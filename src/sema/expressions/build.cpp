@@ -8,6 +8,7 @@
 #include "sema/constants/constant.h"
 #include "sema/expressions/overloads.h"
 #include "sema/expressions/standard_library.h"
+#include "sema/host_survey.h"
 #include "sema/statements/statements.h"
 #include "sema/templates/templates.h"
 #include "support/error.h"
@@ -430,6 +431,7 @@ void note_use(Context& context, Function& function, SourceLocation where, Class*
   }
   if (Class* owner = function.owner()) check_access(context, named ? *named : *owner, function, where);
   if (context.user && !context.is_unevaluated) check_execution_space(context, function, where);
+  if (context.host_survey && !context.is_unevaluated) context.host_survey->used.push_back(&function);
   if (!source.first_use.is_valid()) {
     source.first_use = where;
     source.first_user = context.user;

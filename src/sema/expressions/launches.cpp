@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "sema/expressions/expressions.h"
+#include "sema/host_survey.h"
 #include "sema/unit.h"
 #include "support/format.h"
 
@@ -27,6 +28,11 @@ const Expression* call_launcher(Context& context, std::string_view name, Express
   return call;
 }
 
+// Host code is checked only to learn which kernels it names.
+bool is_surveyed(const Context& context) {
+  return context.host_survey && context.host_survey->surveyed.contains(context.user);
+}
+
 const Expression* parse_configuration(Context& context) {
   const SourceLocation where = context.here();
   const Override angles(context.in_template_arguments, false);
@@ -35,6 +41,7 @@ const Expression* parse_configuration(Context& context) {
   while (context.accept(comma)) items.push_back(parse_assignment(context));
   if (!ends_launch_configuration(context.token)) throw Rejection(context.here(), "expected '>>>'");
   context.token += 3;
+  if (is_surveyed(context)) return nullptr;
   return call_launcher(context, "__wavecc_configure_launch", items, where);
 }
 
@@ -61,8 +68,11 @@ const Expression* parse_launch(Context& context, const Expression* kernel) {
     if (function.space != ExecutionSpace::Kernel)
       throw Rejection(where, "'{}' is not a __global__ function, so it cannot be launched", function.name);
     operands.push_back(make_function_reference(context, function, where));
+    if (is_surveyed(context)) return call;
     for (const Expression* argument : convert_arguments(context, function.type, &function, arguments, where))
       operands.push_back(argument);
+  } else if (is_surveyed(context)) {
+    return call;
   } else {
     operands.push_back(kernel);
     operands.insert(operands.end(), arguments.begin(), arguments.end());
@@ -74,7 +84,7 @@ const Expression* call_device_runtime(Context& context, const Function& function
                                       SourceLocation where) {
   const bool is_runtime_api = function.space == ExecutionSpace::Host && function.name.starts_with("cuda") &&
                               context.is_built_in(function.location);
-  if (!is_runtime_api || context.is_unevaluated || context.user == nullptr) return nullptr;
+  if (!is_runtime_api || context.is_unevaluated || context.user == nullptr || is_surveyed(context)) return nullptr;
   return call_library(context, formatted("__wavecc_device_{}", function.name), arguments, where);
 }
 

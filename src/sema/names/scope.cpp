@@ -73,6 +73,7 @@ void index_namespace(Context& context, Scope& scope, const Token* first, bool ha
         context.assertions.push_back({&item, &scope});
       if (may_be_root(context, item) && !skim::is_library_token(first))
         context.roots.push_back({entry, {&item, &scope}});
+      if (item.is_function && !skim::is_library_token(first)) context.functions.push_back({entry, {&item, &scope}});
       continue;
     }
     Scope* inner = item.kind == ItemKind::Namespace ? open_namespaces(context, &scope, item) : &scope;

@@ -6,6 +6,7 @@
 #include "sema/expressions/expressions.h"
 #include "sema/expressions/overloads.h"
 #include "sema/expressions/standard_library.h"
+#include "sema/host_survey.h"
 
 namespace wavecc::sema {
 
@@ -93,6 +94,10 @@ class StatementParser {
       return parse_local_declaration(context_, out);
     }
     const Token* first = context_.token = skim::skip_attributes(context_.token);
+    if (context_.host_survey && context_.host_survey->can_skip(context_.user, first)) {
+      context_.token = std::max(skim::skip_statement(first), first + 1);
+      return;
+    }
     out.push_back(make(StatementKind::Expression, first, discard(context_, parse_expression(context_))));
     context_.expect_semicolon("expression");
   }
