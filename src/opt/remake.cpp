@@ -35,6 +35,7 @@ constexpr size_t kUsersOfHub = 6;
 
 // Instructions are numbered through the blocks in order. A phi's operand is used at the end of its predecessor.
 using Position = uint32_t;
+constexpr Position kNeverUsed = ~Position{0};
 
 struct Use {
   Position position;
@@ -72,7 +73,7 @@ struct Life {
 class Remaker {
  public:
   Remaker(Function& function, const Context& context)
-      : function_(function), context_(context), uniformity_(function), lives_(function.value_count()) {}
+      : function_(function), context_(context), uniformity_(function), last_use_(function.value_count(), kNeverUsed) {}
 
   bool run() {
     number_instructions();
@@ -83,6 +84,7 @@ class Remaker {
     const int limit =
         allowed_of(isa::vgpr_limit_for_block(context_.target, function_.max_block_threads)) - kReservedWords;
     if (peak <= limit) return false;
+    list_uses();
     if (function_.is_kernel) effects_ = effects_of_whole(function_, context_.analyses.aliases());
 
     std::vector<Remake> chosen = choose(RangeMaxima(pressure), limit);
@@ -97,20 +99,31 @@ class Remaker {
     return static_cast<int>(context_.max_registers == 0 ? vgprs : std::min(vgprs, context_.max_registers));
   }
 
+  template <class Visit>
+  void for_each_use(Visit visit) const {
+    for (Position position = 0; position < order_.size(); ++position) {
+      const Instruction& user = function_[order_[position]];
+      if (user.op != Op::Phi)
+        for (const Value operand : user.operands) visit(operand, Use{position, order_[position]});
+      if (!has_property(user.op, kTerminator)) continue;
+      for (const BlockId next : function_.blocks[user.block].successors)
+        for (const Value phi : phis(function_, next))
+          visit(incoming_value(function_, phi, user.block), Use{position, phi});
+    }
+  }
+
   void number_instructions() {
     for (const Block& block : function_.blocks) {
       order_.insert(order_.end(), block.body.begin(), block.body.end());
       last_of_block_.push_back(order_.size() - 1);
     }
-    for (Position position = 0; position < order_.size(); ++position) {
-      const Instruction& user = function_[order_[position]];
-      if (user.op != Op::Phi)
-        for (const Value operand : user.operands) lives_[operand.index].uses.push_back({position, order_[position]});
-      if (!has_property(user.op, kTerminator)) continue;
-      for (const BlockId next : function_.blocks[user.block].successors)
-        for (const Value phi : phis(function_, next))
-          lives_[incoming_value(function_, phi, user.block).index].uses.push_back({position, phi});
-    }
+    for_each_use([&](Value value, const Use& use) { last_use_[value.index] = use.position; });
+  }
+
+  // Few functions are short of registers, so only those pay for the lists.
+  void list_uses() {
+    lives_.resize(function_.value_count());
+    for_each_use([&](Value value, const Use& use) { lives_[value.index].uses.push_back(use); });
   }
 
   BlockId block_at(Position position) const { return function_[order_[position]].block; }
@@ -123,7 +136,7 @@ class Remaker {
   // What a loop uses from outside lives until the loop's end.
   Position end_of_life(Value value) const {
     const LoopForest& loops = context_.analyses.loops();
-    Position end = lives_[value.index].uses.back().position;
+    Position end = last_use_[value.index];
     for (LoopId id = loops.loop_of(block_at(end)); id != kNoLoop && !loops.contains(id, function_[value].block);
          id = loops[id].parent)
       end = std::max(end, last_of_block_[loops[id].blocks.back()]);
@@ -134,9 +147,10 @@ class Remaker {
     std::vector<int> pressure(order_.size());
     for (Position position = 0; position < order_.size(); ++position) {
       const Value value = order_[position];
-      if (lives_[value.index].uses.empty()) continue;
-      pressure[position] += words_of(value);
-      pressure[std::max(position, end_of_life(value))] -= words_of(value);
+      const int words = words_of(value);
+      if (words == 0 || last_use_[value.index] == kNeverUsed) continue;
+      pressure[position] += words;
+      pressure[std::max(position, end_of_life(value))] -= words;
     }
     std::partial_sum(pressure.begin(), pressure.end(), pressure.begin());
     return pressure;
@@ -297,6 +311,7 @@ class Remaker {
   std::optional<GlobalEffects> effects_;  // only a kernel's are known
   std::vector<Value> order_;              // by position
   std::vector<Position> last_of_block_;   // by block
+  std::vector<Position> last_use_;        // by value
   std::vector<Life> lives_;               // by value
 };
 
@@ -304,6 +319,8 @@ class Remaker {
 
 bool remake_distant_values(Function& function, const Context& context) {
   constexpr size_t kFewestInstructions = 400;
+  // A gap ends in another block than it starts in.
+  if (function.blocks.size() == 1) return false;
   size_t instructions = 0;
   for (const Block& block : function.blocks) instructions += block.body.size();
   return instructions >= kFewestInstructions && Remaker(function, context).run();
