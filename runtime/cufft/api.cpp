@@ -1,12 +1,8 @@
-// cuFFT's functions. A handle is a number in a table.
+// cuFFT's functions for making plans, and for running them on one GPU.
 #include <algorithm>
 #include <climits>
-#include <map>
-#include <mutex>
 
-#include "cufftXt.h"
-#include "runtime/cufft/plan.h"
-#include "runtime/numerics/failure.h"
+#include "runtime/cufft/handles.h"
 #include "wavecc/fft_callbacks.h"
 
 using namespace wavecc::fft;
@@ -14,39 +10,9 @@ using namespace wavecc::numerics;
 
 namespace {
 
-struct Handle {
-  cudaStream_t stream = nullptr;
-  cufftType type = CUFFT_C2C;
-  std::unique_ptr<Plan> plan;
-  Callbacks callbacks;
-};
-
-struct Table {
-  std::mutex mutex;
-  std::map<cufftHandle, Handle> handles;
-  cufftHandle last = 0;
-};
-
-// Never destroyed, since the runtime may be gone by then.
-Table& table() {
-  static Table& table = *new Table;
-  return table;
-}
-
-Handle& find(cufftHandle number) {
-  const std::scoped_lock lock(table().mutex);
-  const auto found = table().handles.find(number);
-  refuse_unless(found != table().handles.end(), CUFFT_INVALID_PLAN);
-  return found->second;
-}
-
-template <typename Body>
-cufftResult call(const Body& body) {
-  return status_of<cufftResult>({CUFFT_ALLOC_FAILED, CUFFT_SETUP_FAILED, CUFFT_EXEC_FAILED}, body);
-}
-
 struct Description {
   cufftType type;
+  int rank;
   Problem problem;
   std::optional<Embeddings> embeddings = {};
 };
@@ -73,7 +39,8 @@ Description describe(__WAVECC_MANY(Int)) {
   for (const long long length : {lengths[0], lengths[1], lengths[2], static_cast<long long>(batch)})
     refuse_unless(length > 0 && length <= INT_MAX, CUFFT_INVALID_SIZE);
   refuse_unless(lengths[1] * lengths[2] <= INT_MAX, CUFFT_INVALID_SIZE);
-  Description result = {type, {lengths, batch, type >= CUFFT_Z2Z ? Precision::Double : Precision::Single, domain}};
+  Description result = {
+      type, rank, {lengths, batch, type >= CUFFT_Z2Z ? Precision::Double : Precision::Single, domain}};
   if (inembed == nullptr && onembed == nullptr) return result;
   refuse_unless(inembed != nullptr && onembed != nullptr && istride > 0 && ostride > 0, CUFFT_INVALID_VALUE);
   result.embeddings = {{reversed(rank, inembed), istride, idist}, {reversed(rank, onembed), ostride, odist}};
@@ -85,42 +52,45 @@ Description describe(std::initializer_list<int> lengths, cufftType type, int bat
                              batch);
 }
 
+void need_no_work_area(const Handle& handle, size_t* work_size) {
+  refuse_unless(work_size != nullptr, CUFFT_INVALID_VALUE);
+  std::fill_n(work_size, std::max<size_t>(handle.devices.size(), 1), 0);
+}
+
+// The description is there to be checked.
+void need_no_work_area(const Handle& handle, const Description& /*description*/, size_t* work_size) {
+  need_no_work_area(handle, work_size);
+}
+
 void make(Handle& handle, const Description& description, size_t* work_size) {
-  refuse_unless(handle.plan == nullptr, CUFFT_INVALID_PLAN);
-  handle.plan = std::make_unique<Plan>(description.problem, description.embeddings);
+  refuse_unless(!handle.is_made(), CUFFT_INVALID_PLAN);
+  if (handle.devices.empty()) {
+    handle.plan = std::make_unique<Plan>(description.problem, description.embeddings);
+  } else {
+    if (description.embeddings) refuse_unimplemented("an advanced layout on several GPUs", CUFFT_NOT_SUPPORTED);
+    handle.spread = std::make_unique<SpreadPlan>(description.problem, description.rank, handle.devices);
+  }
   handle.type = description.type;
-  if (work_size != nullptr) *work_size = 0;
+  if (work_size != nullptr) need_no_work_area(handle, work_size);
 }
 
 void create(cufftHandle* number, const Description* description) {
   refuse_unless(number != nullptr, CUFFT_INVALID_VALUE);
   Handle handle;
   if (description != nullptr) make(handle, *description, nullptr);
-  const std::scoped_lock lock(table().mutex);
-  *number = ++table().last;
-  table().handles[*number] = std::move(handle);
+  *number = add_handle(std::move(handle));
 }
 
 void create(cufftHandle* number, const Description& description) { create(number, &description); }
 
-// The arguments before the size are there to be checked.
-template <typename... Checked>
-void need_no_work_area(size_t* work_size, const Checked&... /*checked*/) {
-  refuse_unless(work_size != nullptr, CUFFT_INVALID_VALUE);
-  *work_size = 0;
-}
-
 cufftResult execute(cufftHandle number, std::optional<cufftType> type, void* input, void* output, int direction) {
   return call([&] {
-    const Handle& handle = find(number);
+    const Handle& handle = find_handle(number);
     refuse_unless(handle.plan != nullptr, CUFFT_INVALID_PLAN);
     refuse_unless(input != nullptr && output != nullptr, CUFFT_INVALID_VALUE);
     refuse_unless(type.value_or(handle.type) == handle.type, CUFFT_INVALID_VALUE);
-    const Domain domain = handle.plan->problem().domain;
-    if (domain != Domain::Complex) direction = domain == Domain::RealToComplex ? CUFFT_FORWARD : CUFFT_INVERSE;
-    refuse_unless(direction == CUFFT_FORWARD || direction == CUFFT_INVERSE, CUFFT_INVALID_VALUE);
-    handle.plan->run(input, output, direction == CUFFT_FORWARD ? Direction::Forward : Direction::Inverse,
-                     handle.callbacks, handle.stream);
+    handle.plan->run(input, output, direction_of(handle.plan->problem().domain, direction), handle.callbacks,
+                     handle.stream);
   });
 }
 
@@ -137,7 +107,7 @@ cufftType type_for(cudaDataType input, cudaDataType output, cudaDataType executi
 
 // A callback's type must be that of the elements on its side of the plan.
 Callback& callback_of(cufftHandle number, cufftXtCallbackType type) {
-  Handle& handle = find(number);
+  Handle& handle = find_handle(number);
   refuse_unless(handle.plan != nullptr, CUFFT_INVALID_PLAN);
   const Problem& problem = handle.plan->problem();
   const int width = problem.precision == Precision::Double ? CUFFT_CB_LD_COMPLEX_DOUBLE - CUFFT_CB_LD_COMPLEX : 0;
@@ -152,18 +122,18 @@ Callback& callback_of(cufftHandle number, cufftXtCallbackType type) {
 
 #define PLANNING(suffix, description, ...)                                              \
   cufftResult cufftMakePlan##suffix(cufftHandle plan, __VA_ARGS__, size_t* work_size) { \
-    return call([&] { make(find(plan), description, work_size); });                     \
+    return call([&] { make(find_handle(plan), description, work_size); });              \
   }                                                                                     \
   cufftResult cufftGetSize##suffix(cufftHandle plan, __VA_ARGS__, size_t* work_size) {  \
-    return call([&] { need_no_work_area(work_size, find(plan), description); });        \
+    return call([&] { need_no_work_area(find_handle(plan), description, work_size); }); \
   }
-#define ALL_PLANNING(suffix, description, ...)                        \
-  PLANNING(suffix, description, __VA_ARGS__)                          \
-  cufftResult cufftPlan##suffix(cufftHandle* plan, __VA_ARGS__) {     \
-    return call([&] { create(plan, description); });                  \
-  }                                                                   \
-  cufftResult cufftEstimate##suffix(__VA_ARGS__, size_t* work_size) { \
-    return call([&] { need_no_work_area(work_size, description); });  \
+#define ALL_PLANNING(suffix, description, ...)                           \
+  PLANNING(suffix, description, __VA_ARGS__)                             \
+  cufftResult cufftPlan##suffix(cufftHandle* plan, __VA_ARGS__) {        \
+    return call([&] { create(plan, description); });                     \
+  }                                                                      \
+  cufftResult cufftEstimate##suffix(__VA_ARGS__, size_t* work_size) {    \
+    return call([&] { need_no_work_area({}, description, work_size); }); \
   }
 #define MANY describe(rank, n, inembed, istride, idist, onembed, ostride, odist, type, batch)
 
@@ -179,7 +149,17 @@ cufftResult cufftXtMakePlanMany(cufftHandle plan, int rank, long long* n, long l
                                 cudaDataType execution_type) {
   return call([&] {
     const cufftType type = type_for(input_type, output_type, execution_type);
-    make(find(plan), MANY, work_size);
+    make(find_handle(plan), MANY, work_size);
+  });
+}
+
+cufftResult cufftXtGetSizeMany(cufftHandle plan, int rank, long long* n, long long* inembed, long long istride,
+                               long long idist, cudaDataType input_type, long long* onembed, long long ostride,
+                               long long odist, cudaDataType output_type, long long batch, size_t* work_size,
+                               cudaDataType execution_type) {
+  return call([&] {
+    const cufftType type = type_for(input_type, output_type, execution_type);
+    need_no_work_area(find_handle(plan), MANY, work_size);
   });
 }
 
@@ -188,27 +168,23 @@ cufftResult cufftCreate(cufftHandle* plan) {
 }
 
 cufftResult cufftDestroy(cufftHandle plan) {
-  return call([&] {
-    find(plan).plan.reset();
-    const std::scoped_lock lock(table().mutex);
-    table().handles.erase(plan);
-  });
+  return call([&] { remove_handle(plan); });
 }
 
 cufftResult cufftGetSize(cufftHandle plan, size_t* work_size) {
-  return call([&] { need_no_work_area(work_size, find(plan)); });
+  return call([&] { need_no_work_area(find_handle(plan), work_size); });
 }
 
 cufftResult cufftSetAutoAllocation(cufftHandle plan, int /*allocates*/) {
-  return call([&] { find(plan); });
+  return call([&] { find_handle(plan); });
 }
 
 cufftResult cufftSetWorkArea(cufftHandle plan, void* /*area*/) {
-  return call([&] { find(plan); });
+  return call([&] { find_handle(plan); });
 }
 
 cufftResult cufftSetStream(cufftHandle plan, cudaStream_t stream) {
-  return call([&] { find(plan).stream = stream; });
+  return call([&] { find_handle(plan).stream = stream; });
 }
 
 cufftResult cufftExecC2C(cufftHandle plan, cufftComplex* input, cufftComplex* output, int direction) {

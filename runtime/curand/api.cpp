@@ -39,7 +39,7 @@ Engine engine_for(curandRngType_t type) {
       return sobol32_engine();
     case CURAND_RNG_QUASI_SOBOL64:
       return sobol64_engine();
-    // The constants of these three are in none of Debian's packages.
+    // NVIDIA's constants for these three are in none of Debian's packages. rocRAND's for MTGP32 give other sequences.
     case CURAND_RNG_PSEUDO_MTGP32:
       refuse_unimplemented("cuRAND's MTGP32", CURAND_STATUS_TYPE_ERROR);
     case CURAND_RNG_QUASI_SCRAMBLED_SOBOL32:

@@ -9,7 +9,7 @@ __wavecc_refuse_foreign_libraries:
 
 // One function from each library, which wavecc's own never define.
 .irp name, __cudaRegisterFatBinary, cudbgGetAPI, cublasGetCudartVersion, cublasLtGetCudartVersion, nvrtcGetOptiXIR, \
-           cufftXtSetGPUs, curandGeneratePoissonMethod, cusolverRfBatchZeroPivot, cusparseLoggerOpenFile, \
+           cufftXtSetWorkAreaPolicy, curandGeneratePoissonMethod, cusolverRfBatchZeroPivot, cusparseLoggerOpenFile, \
            cudnnGetCudartVersion
   .weak \name
   .hidden \name

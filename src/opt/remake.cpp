@@ -10,6 +10,8 @@
 #include <vector>
 
 #include "ir/cfg.h"
+#include "ir/dominators.h"
+#include "ir/loops.h"
 #include "isa/target.h"
 #include "opt/cost.h"
 #include "opt/global_effects.h"

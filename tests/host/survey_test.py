@@ -29,7 +29,8 @@ SURVEYED = {
                         template <> void run<char>() { n<sizeof(short)><<<1, 1>>>(nullptr); }""", "k<long> n<2>"),
     "address": ("""template <class K> void launch(K kernel) { kernel<<<1, 1>>>(nullptr); }
                    using Real = float;
-                   void f() { launch(k<Real>); void (*p)(int*) = k; cudaLaunchKernel((void*)n<1 + 2>, 1, 1, nullptr); }""",
+                   void f() { launch(k<Real>); void (*p)(int*) = k;
+                              cudaLaunchKernel((void*)n<1 + 2>, 1, 1, nullptr); }""",
                 "k<float> k<int> n<3>"),
     "overloads": ("""template <class T> __global__ void k(T** p) {}
                      void f(int** p) { k<<<1, 1>>>(p); }""", "k<int>"),
@@ -38,8 +39,8 @@ SURVEYED = {
                       void S::h() { for (auto* q : {p}) k<<<1, 1>>>(q); }""", "k<long> k<short>"),
     "shadowed": ("float* p; void f(int* q) { { long* p = nullptr; k<<<1, 1>>>(p); } k<<<1, 1>>>(p); }",
                  "k<float> k<long>"),
-    "only declared": ("template <class T> __global__ void other(T*); void f(int* p) { other<<<1, 1>>>(p); k<<<1, 1>>>(p); }",
-                      "k<int>"),
+    "only declared": ("""template <class T> __global__ void other(T*);
+                         void f(int* p) { other<<<1, 1>>>(p); k<<<1, 1>>>(p); }""", "k<int>"),
     "both sides": ("""template <class T> __host__ __device__ void set(T* p) { *p = 77; }
                       template <class T> __global__ void uses(T* p) { set(p); }
                       void f(int* p) { set(p); uses<<<1, 1>>>(p); }""", "uses<int>"),
@@ -58,7 +59,8 @@ LEFT_TO_THE_HOST = {
     "initializer": ("using T = short; auto* kernel = k<T>; void f(int* p) { k<<<1, 1>>>(p); }", "k<int> k<short>"),
     "default argument": ("using T = long; void g(void (*p)(T*) = k<T>) { p<<<1, 1>>>(nullptr); } void f() { g(); }",
                          "k<long>"),
-    "handler": ("void f(int* p, long* q) { try { k<<<1, 1>>>(p); } catch (...) { k<<<1, 1>>>(q); } }", "k<int> k<long>"),
+    "handler": ("void f(int* p, long* q) { try { k<<<1, 1>>>(p); } catch (...) { k<<<1, 1>>>(q); } }",
+                "k<int> k<long>"),
 }
 
 
