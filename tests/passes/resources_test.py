@@ -44,6 +44,13 @@ class CuMode(ScratchTest):
     def test_not_if_it_costs_one_block_in_three(self):
         self.assertFalse(self.is_in_cu_mode(SIZE="10240"))
         self.assertTrue(self.is_in_cu_mode(SIZE="8192"))
+        self.assertTrue(self.is_in_cu_mode(SIZE="4224"))
+
+    def test_the_matrix_product_despite_its_nested_epilogue(self):
+        self.wavecc("-S", "-arch=gfx1100", "-std=c++20", "-I", ROOT, ROOT / "runtime/blas/gemm.cu", "-o", "k.s")
+        descriptor = re.search(r"\.amdhsa_kernel \S*VectorTilingIffLi16.*?\.end_amdhsa_kernel",
+                               self.read("k.s").decode(), re.DOTALL)[0]
+        self.assertIn("workgroup_processor_mode 0", descriptor)
 
 
 class Remake(ScratchTest):

@@ -28,12 +28,12 @@ bool block_fits_one_unit(const elf::KernelMetadata& kernel, const Target& target
   return waves_per_simd * align_up(kernel.vgpr_count, kSmallestFileGranule) <= kSmallestVgprFile;
 }
 
-// Three blocks of 40 KiB fit in the whole, but only one in each half.
+// Three blocks of 40 KiB fit in the whole, but only one in each half. One block in seven can be spared.
 bool halves_hold_enough_blocks(const elf::KernelMetadata& kernel, const Target& target) {
-  constexpr unsigned kPlenty = 8;
+  constexpr unsigned kPlenty = 7;
   const unsigned bytes = align_up(std::max(kernel.group_segment_fixed_size, 1U), target.lds_granule);
   const unsigned blocks = target.lds_bytes_per_unit / bytes;
-  return blocks % 2 == 0 || blocks > kPlenty;
+  return blocks % 2 == 0 || blocks >= kPlenty;
 }
 
 // By block. Loops are unbroken, so one reaches from a block to the last that branches back to it.
@@ -65,18 +65,39 @@ double valu_clocks(const OpInfo& op, const Target& target) {
   return target.family->dual_issue && op.dual_opcode != kNoDualOpcode ? 0.5 : 1;
 }
 
-bool keeps_lds_busy(const AllocatedFunction& kernel, const Target& target) {
-  const std::vector<double> frequencies = estimate_frequencies(kernel.blocks);
+struct Clocks {
   double lds = 0;
   double valu = 0;
-  for (size_t block = 0; block < kernel.blocks.size(); ++block) {
-    for (const Instruction& instruction : kernel.blocks[block].instructions) {
-      const OpInfo& op = info(instruction.op);
-      if (op.is_lds()) lds += frequencies[block] * lds_clocks(op);
-      if (op.is_valu()) valu += frequencies[block] * valu_clocks(op, target);
-    }
+
+  bool is_bound_by_lds() const { return lds > kLeastShareOfLds * valu; }
+};
+
+Clocks clocks_of(const AllocatedBlock& block, const Target& target) {
+  Clocks clocks;
+  for (const Instruction& instruction : block.instructions) {
+    const OpInfo& op = info(instruction.op);
+    if (op.is_lds()) clocks.lds += lds_clocks(op);
+    if (op.is_valu()) clocks.valu += valu_clocks(op, target);
   }
-  return lds > kLeastShareOfLds * valu;
+  return clocks;
+}
+
+// The guess at trip counts favours deep nests over a long loop that was unrolled. So a block in a loop also decides
+// alone, if it is a good part of all the code.
+bool keeps_lds_busy(const AllocatedFunction& kernel, const Target& target) {
+  constexpr double kGoodPart = 0.1;
+  const std::vector<double> frequencies = estimate_frequencies(kernel.blocks);
+  Clocks whole;
+  Clocks longest_in_loop;
+  double code = 0;
+  for (size_t block = 0; block < kernel.blocks.size(); ++block) {
+    const Clocks clocks = clocks_of(kernel.blocks[block], target);
+    whole.lds += frequencies[block] * clocks.lds;
+    whole.valu += frequencies[block] * clocks.valu;
+    code += clocks.valu;
+    if (frequencies[block] > 1 && clocks.valu > longest_in_loop.valu) longest_in_loop = clocks;
+  }
+  return whole.is_bound_by_lds() || (longest_in_loop.valu > kGoodPart * code && longest_in_loop.is_bound_by_lds());
 }
 
 }  // namespace
