@@ -1,4 +1,4 @@
-/* cuRAND's host API: XORWOW, MRG32k3a, Philox, MT19937 and Sobol, with NVIDIA's sequences. Link with -lcurand. */
+/* cuRAND's host API: its pseudorandom generators and Sobol's, with NVIDIA's sequences. Link with -lcurand. */
 #ifndef CURAND_H_
 #define CURAND_H_
 
@@ -26,7 +26,7 @@ typedef enum curandStatus {
   CURAND_STATUS_INTERNAL_ERROR = 999
 } curandStatus_t;
 
-/* MTGP32 and the scrambled generators are refused, with a message. */
+/* The scrambled generators are refused, with a message. */
 typedef enum curandRngType {
   CURAND_RNG_TEST = 0,
   CURAND_RNG_PSEUDO_DEFAULT = 100,

@@ -1,10 +1,11 @@
-// cuRAND's device API: the XORWOW, Philox, MRG32k3a and Sobol generators, and their distributions.
+// cuRAND's device API: the XORWOW, Philox, MRG32k3a, MTGP32 and Sobol generators, and their distributions.
 #pragma once
 #define CURAND_KERNEL_H_
 
 #include <math.h>
 
 #include "curand.h"
+#include "curand_mtgp32_kernel.h"
 #include "wavecc/random_generators.h"
 #include "wavecc/random_inversion.h"
 #include "wavecc/random_mrg32k3a.h"
@@ -112,7 +113,7 @@ __WAVECC_SHARED double curand_normal_double(State* state) {
                                       [state] { return curand_normal2_double(state); });
 }
 
-#define __WAVECC_SOBOL_DISTRIBUTIONS(State)                                                                          \
+#define __WAVECC_INVERTED_DISTRIBUTIONS(State)                                                                       \
   __WAVECC_SHARED double curand_uniform_double(State* state) { return __wavecc_random::unit_double(curand(state)); } \
   __WAVECC_SHARED float curand_normal(State* state) {                                                                \
     return __wavecc_random::normal_by_inversion<float>(curand(state));                                               \
@@ -122,9 +123,10 @@ __WAVECC_SHARED double curand_normal_double(State* state) {
   }                                                                                                                  \
   float2 curand_normal2(State*) = delete;                                                                            \
   double2 curand_normal2_double(State*) = delete;
-__WAVECC_SOBOL_DISTRIBUTIONS(curandStateSobol32)
-__WAVECC_SOBOL_DISTRIBUTIONS(curandStateSobol64)
-#undef __WAVECC_SOBOL_DISTRIBUTIONS
+__WAVECC_INVERTED_DISTRIBUTIONS(curandStateMtgp32)
+__WAVECC_INVERTED_DISTRIBUTIONS(curandStateSobol32)
+__WAVECC_INVERTED_DISTRIBUTIONS(curandStateSobol64)
+#undef __WAVECC_INVERTED_DISTRIBUTIONS
 
 template <class State>
 __WAVECC_SHARED float curand_log_normal(State* state, float mean, float deviation) {
@@ -166,15 +168,16 @@ __WAVECC_SHARED unsigned curand_poisson(State* state, double lambda) {
   if (lambda <= kGreatestRejectedMean) return poisson_by_rejection((float)lambda, uniform);
   return poisson_of_normal(lambda, curand_normal_double(state));
 }
-#define __WAVECC_SOBOL_POISSON(State)                                                                  \
-  __WAVECC_SHARED unsigned curand_poisson(State* state, double lambda) {                               \
-    using namespace __wavecc_random;                                                                   \
-    return lambda < kLeastNormalSobolMean ? poisson_by_inversion(lambda, curand_uniform_double(state)) \
-                                          : poisson_of_normal(lambda, curand_normal_double(state));    \
+#define __WAVECC_INVERTED_POISSON(State)                                                           \
+  __WAVECC_SHARED unsigned curand_poisson(State* state, double lambda) {                           \
+    using namespace __wavecc_random;                                                               \
+    return lambda < kInvertedMeansEnd ? poisson_by_inversion(lambda, curand_uniform_double(state)) \
+                                      : poisson_of_normal(lambda, curand_normal_double(state));    \
   }
-__WAVECC_SOBOL_POISSON(curandStateSobol32)
-__WAVECC_SOBOL_POISSON(curandStateSobol64)
-#undef __WAVECC_SOBOL_POISSON
+__WAVECC_INVERTED_POISSON(curandStateMtgp32)
+__WAVECC_INVERTED_POISSON(curandStateSobol32)
+__WAVECC_INVERTED_POISSON(curandStateSobol64)
+#undef __WAVECC_INVERTED_POISSON
 
 __WAVECC_SHARED uint4 curand_poisson4(curandStatePhilox4_32_10* state, double lambda) {
   using namespace __wavecc_random;

@@ -168,7 +168,13 @@ enum cudaMemPoolAttr {
 };
 
 enum cudaMemAllocationType { cudaMemAllocationTypeInvalid, cudaMemAllocationTypePinned };
-enum cudaMemAllocationHandleType { cudaMemHandleTypeNone, cudaMemHandleTypePosixFileDescriptor };
+enum cudaMemAllocationHandleType {
+  cudaMemHandleTypeNone,
+  cudaMemHandleTypePosixFileDescriptor,
+  cudaMemHandleTypeWin32,
+  cudaMemHandleTypeWin32Kmt = 4,
+  cudaMemHandleTypeFabric = 8
+};
 
 struct cudaMemPoolProps {
   enum cudaMemAllocationType allocType;

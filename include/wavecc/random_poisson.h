@@ -8,7 +8,7 @@
 namespace __wavecc_random {
 
 // The means at which cuRAND changes its method.
-constexpr double kLeastRejectedMean = 64, kGreatestRejectedMean = 4000, kLeastNormalSobolMean = 1000;
+constexpr double kLeastRejectedMean = 64, kGreatestRejectedMean = 4000, kInvertedMeansEnd = 1000;
 
 // Multiplies uniform numbers until they fall to exp(-lambda) (Knuth, volume 2, section 3.4.1). For a small lambda.
 template <class Uniform>

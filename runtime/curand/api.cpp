@@ -39,9 +39,9 @@ Engine engine_for(curandRngType_t type) {
       return sobol32_engine();
     case CURAND_RNG_QUASI_SOBOL64:
       return sobol64_engine();
-    // NVIDIA's constants for these three are in none of Debian's packages. rocRAND's for MTGP32 give other sequences.
     case CURAND_RNG_PSEUDO_MTGP32:
-      refuse_unimplemented("cuRAND's MTGP32", CURAND_STATUS_TYPE_ERROR);
+      return mtgp32_engine();
+    // The constants of these two are in none of Debian's packages.
     case CURAND_RNG_QUASI_SCRAMBLED_SOBOL32:
     case CURAND_RNG_QUASI_SCRAMBLED_SOBOL64:
       refuse_unimplemented(kScrambled, CURAND_STATUS_TYPE_ERROR);
@@ -62,7 +62,7 @@ curandStatus_t create(curandGenerator_t* result, curandRngType_t type, Place pla
     const size_t bytes = engine.state_bytes;
     auto generator = std::make_unique<curandGenerator_st>(curandGenerator_st{type, place});
     if (place == Place::Host) {
-      generator->host_states.resize(bytes / sizeof(uint4));
+      generator->host_states.resize((bytes + sizeof(uint4) - 1) / sizeof(uint4));
     } else {
       int device = 0;
       refuse_unless(cudaGetDevice(&device) == cudaSuccess, CURAND_STATUS_INITIALIZATION_FAILED);
@@ -161,7 +161,8 @@ curandStatus_t curandSetPseudoRandomGeneratorSeed(curandGenerator_t generator, u
 
 curandStatus_t curandSetGeneratorOffset(curandGenerator_t generator, unsigned long long offset) {
   return call(generator, [&] {
-    refuse_unless(generator->type != CURAND_RNG_PSEUDO_MT19937, CURAND_STATUS_TYPE_ERROR);
+    refuse_unless(generator->type != CURAND_RNG_PSEUDO_MT19937 && generator->type != CURAND_RNG_PSEUDO_MTGP32,
+                  CURAND_STATUS_TYPE_ERROR);
     generator->offset = offset;
     generator->is_seeded = false;
   });
@@ -172,6 +173,7 @@ curandStatus_t curandSetGeneratorOrdering(curandGenerator_t generator, curandOrd
     if (ordering == CURAND_ORDERING_PSEUDO_SEEDED && generator->type == CURAND_RNG_PSEUDO_XORWOW)
       refuse_unimplemented("CURAND_ORDERING_PSEUDO_SEEDED", CURAND_STATUS_OUT_OF_RANGE);
     refuse_unless(takes_ordering(*generator, ordering), CURAND_STATUS_OUT_OF_RANGE);
+    if (ordering != generator->ordering) generator->unread_words = 0;
     change(*generator, generator->ordering, ordering);
   });
 }

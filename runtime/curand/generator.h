@@ -23,6 +23,7 @@ struct curandGenerator_st {
   wavecc::numerics::DeviceMemory device_states = {};
   std::vector<uint4> host_states = {};  // Raw memory, aligned for any state.
   unsigned dimensions = 1;
+  unsigned unread_words = 0;  // Of MTGP32's last round.
 
   template <typename State>
   State* states() {
@@ -70,7 +71,7 @@ struct Engine {
   unsigned normals_in_turn = 1;
   void (*seed)(curandGenerator_st& generator) = nullptr;
   void (*generate)(curandGenerator_st& generator, const Request& request) = nullptr;
-  // For states that never change, in place of `seed`.
+  // For what never changes.
   void (*prepare)(curandGenerator_st& generator) = nullptr;
 };
 
@@ -78,6 +79,7 @@ Engine xorwow_engine();
 Engine mrg32k3a_engine();
 Engine philox_engine();
 Engine mersenne_engine();
+Engine mtgp32_engine();
 Engine sobol32_engine();
 Engine sobol64_engine();
 

@@ -43,6 +43,9 @@ struct PoissonLimits {
   double least_normal;
 };
 
+// Where 32 bits are inverted, a mean of exactly 8000 still is.
+constexpr double kAbove8000 = 8000 + 0x1p-40;
+
 // Calls draw(request), once the request has the method and the table that it needs.
 template <typename Draw>
 void prepare_and_draw(const curandGenerator_st& generator, Request request, PoissonLimits limits, const Draw& draw) {

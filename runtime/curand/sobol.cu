@@ -25,7 +25,7 @@ template <typename Word>
 void draw_points(curandGenerator_st& generator, const Request& request) {
   const size_t points = request.count / generator.dimensions;
   constexpr PoissonLimits kLimits =
-      sizeof(Word) == sizeof(unsigned) ? PoissonLimits{10, 8000} : PoissonLimits{0, kLeastNormalMean};
+      sizeof(Word) == sizeof(unsigned) ? PoissonLimits{10, kAbove8000} : PoissonLimits{0, kLeastNormalMean};
   prepare_and_draw(generator, request, kLimits, [&](const Request& prepared) {
     for_each(generator, request.count,
              Coordinates<Word>{generator.states<Word>(), static_cast<Word>(generator.offset), points, prepared});

@@ -7,7 +7,7 @@
 
 int main() {
   curandGenerator_t generator;
-  for (curandRngType_t type : {CURAND_RNG_PSEUDO_MTGP32, CURAND_RNG_QUASI_SCRAMBLED_SOBOL32})
+  for (curandRngType_t type : {CURAND_RNG_QUASI_SCRAMBLED_SOBOL32, CURAND_RNG_QUASI_SCRAMBLED_SOBOL64})
     printf("%d\n", curandCreateGenerator(&generator, type));
   curandDirectionVectors64_t* vectors;
   printf("%d\n", curandGetDirectionVectors64(&vectors, CURAND_SCRAMBLED_DIRECTION_VECTORS_64_JOEKUO6));

@@ -55,7 +55,7 @@ void mix(curandRngType_t type, decltype(curandCreateGenerator) create) {
     draw(curandGenerateLongLong, generator, dimensions * 3);
     puts("");
   }
-  for (double mean : {0.25, 5.0, 7.0, 8.0, 9.99, 10.0, 999.0, 1999.0, 2000.0, 2000.5, 4000.0, 10000.0})
+  for (double mean : {0.25, 5.0, 7.0, 8.0, 9.99, 10.0, 999.0, 1999.0, 2000.0, 2000.5, 4000.0, 10000.0, 8000.0})
     draw(curandGeneratePoisson, generator, dimensions * 20, mean);
   printf("\n%d", curandSetPseudoRandomGeneratorSeed(generator, 1));
   printf(" %d", curandSetGeneratorOrdering(generator, CURAND_ORDERING_PSEUDO_DEFAULT));
