@@ -125,8 +125,7 @@ void multiply(Scalar alpha, const Dense<T>& a, const Dense<T>& b, Scalar beta, c
   gemm.part = part;
   constexpr int kThin = 64;
   constexpr double kSmallResult = 256 * 256;
-  const bool is_small =
-      std::min(c.rows, c.columns) <= kThin || 1.0 * c.rows * c.columns * c.batch_count <= kSmallResult;
+  const bool is_small = std::min(c.rows, c.columns) < kThin || 1.0 * c.rows * c.columns * c.batch_count <= kSmallResult;
   check(is_small ? launch_plain(gemm, stream) : launch(gemm, stream));
 }
 

@@ -55,13 +55,15 @@ __global__ void __launch_bounds__(kBlock) follow_journeys(const Dense<T> a, int 
       Journey own[kAtOnce];
       T elements[kAtOnce];
 #pragma unroll
-      for (int item = 0; item < kAtOnce; ++item) {
-        const unsigned row = start + item * kBlock < a.rows ? start + item * kBlock : start;
-        own[item] = journeys[row], elements[item] = column[row];
-      }
+      for (int item = 0; item < kAtOnce; ++item)
+        own[item] = start + item * kBlock < a.rows ? journeys[start + item * kBlock] : Journey{Journey::kBelow};
+      // A short run moves few rows, and most of the column's cache lines need not be fetched.
+#pragma unroll
+      for (int item = 0; item < kAtOnce; ++item)
+        elements[item] = column[own[item].destination != Journey::kBelow ? start + item * kBlock : 0];
 #pragma unroll
       for (int item = 0; item < kAtOnce; ++item) {
-        if (start + item * kBlock >= a.rows || own[item].destination == Journey::kBelow) continue;
+        if (own[item].destination == Journey::kBelow) continue;
         after[own[item].destination] = elements[item];
         column[start + item * kBlock] = before[own[item].source];
       }

@@ -101,16 +101,25 @@ void solve_in_blocks(const Dense<T>& lower, Diagonal diagonal, const Dense<T>& b
   }
 }
 
+// Substitution runs at a fraction of a product's speed. Leaving more to products costs launches, which only many
+// right-hand sides repay.
+template <typename T>
+int rows_to_substitute(const Dense<T>& b) {
+  constexpr int kManyColumns = 1024;
+  return b.columns >= kManyColumns ? kMaxRows<T> / 2 : kMaxRows<T>;
+}
+
 template <typename T>
 void solve_triangular(const Dense<T>& a, Part part, Diagonal diagonal, const Dense<T>& b, cudaStream_t stream,
                       Scalar alpha) {
   if (b.is_empty()) return;
-  if (a.rows <= kMaxRows<T>) {
+  const int block_rows = rows_to_substitute(b);
+  if (a.rows <= block_rows) {
     if (part == Part::Lower) return solve_in_blocks(a, diagonal, b, stream, alpha);
     const Dense<T> reversed = upside_down(upside_down(a).transposed()).transposed();
     return solve_in_blocks(reversed, diagonal, upside_down(b), stream, alpha);
   }
-  const int half = divide_up(a.rows / 2, kMaxRows<T>) * kMaxRows<T>, rest = a.rows - half;
+  const int half = divide_up(a.rows / 2, block_rows) * block_rows, rest = a.rows - half;
   const int first = part == Part::Lower ? 0 : rest, second = part == Part::Lower ? half : 0;
   const Dense<T> solved = b.row_range(first, half), unsolved = b.row_range(second, rest);
   solve_triangular(a.block(first, first, half, half), part, diagonal, solved, stream, alpha);

@@ -228,6 +228,22 @@ TEST_P(Blas, TrsmUndoesAProductOnEitherSide) {
   }
 }
 
+// So many columns make the solve leave more to products. Small integers keep every sum exact.
+TEST_P(Blas, TrsmUndoesAProductWithManyColumns) {
+  constexpr int kRows = 140, kColumns = 1024;
+  const Shape a_shape = {kRows, kRows, CUBLAS_OP_N, 0}, shape = {kRows, kColumns, CUBLAS_OP_N, 0};
+  Buffer<float> a(a_shape.size(), random_), b(shape.size(), random_);
+  std::vector<double> triangle = a.values();
+  for (int at = 0; at < kRows * kRows; ++at)
+    if (at % kRows <= at / kRows) triangle[at] = at % kRows == at / kRows ? 1 : 0;
+  const std::vector<double> x = b.values();
+  for (int at = 0; at < kRows * kColumns; ++at) b.set(at, dot(triangle, a_shape, x, shape, at % kRows, at / kRows));
+  const float alpha = 1;
+  ASSERT_BLAS(cublasStrsm(handle_, CUBLAS_SIDE_LEFT, CUBLAS_FILL_MODE_LOWER, CUBLAS_OP_N, CUBLAS_DIAG_UNIT, kRows,
+                          kColumns, &alpha, a.data(), kRows, b.data(), kRows));
+  EXPECT_EQ(b.values(), x);
+}
+
 double gelu(double x) { return x / 2 * (1 + std::tanh(std::sqrt(2 / M_PI) * (x + 0.044715 * x * x * x))); }
 
 // The product of square matrices, a transposed, with an epilogue.
