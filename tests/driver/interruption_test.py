@@ -24,6 +24,10 @@ with open("starting", "w") as file:
 os.rename("starting", "started")
 child.wait()
 """
+# Only the host compiler finds a launch in a generic lambda, so waveisa starts it too.
+SOURCE = """template <class T> __global__ void k(T) {}
+void f() { [](auto x) { k<<<1, 1>>>(x); }(1); }
+"""
 PATIENCE_SECONDS = 60
 
 
@@ -33,7 +37,7 @@ class Interruption(ScratchTest):
             for each in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
                 signal.signal(each, signal.SIG_IGN if each == ignored else signal.SIG_DFL)
 
-        self.write("k.cu", "template <class T> __global__ void k(T) {}\nvoid f() { k<<<1, 1>>>(1); }\n")
+        self.write("k.cu", SOURCE)
         self.write("slow", SLOW_COMPILER).chmod(0o755)
         (self.folder / "tmp").mkdir(exist_ok=True)
         (self.folder / "started").unlink(missing_ok=True)
