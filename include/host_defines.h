@@ -43,6 +43,11 @@
 #define __annotate__(attribute) __attribute__((attribute))
 #define __location__(space) __##space##__
 #define __no_return__ __attribute__((noreturn))
+#ifdef __CUDA_ARCH__
+#define __maxnreg__(count) __attribute__((maxnreg(count)))
+#else
+#define __maxnreg__(count)
+#endif
 #define __cudart_builtin__
 #define __device_builtin__
 #define __device_builtin_surface_type__
@@ -50,7 +55,6 @@
 #define __export__
 #define __import__
 #define __inline_hint__
-#define __maxnreg__(count)
 #define __nv_pure__
 #ifndef __cdecl
 #define __cdecl

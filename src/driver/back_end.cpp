@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "driver/function_back_end.h"
+#include "ir/register_limit.h"
 #include "isa/opcode.h"
 #include "isel/select.h"
 #include "machine/describe_kernels.h"
@@ -39,18 +40,13 @@ class BackEnd {
         passes_(passes),
         options_(options),
         forms_(std::move(forms)),
-        layout_(module, kin.common) {
-    for (const ir::Function& function : module.functions) {
-      if (function.is_kernel && !layout_.calls().callees(layout_.index_of(function)).empty())
-        callee_threads_ = std::max(callee_threads_, function.max_block_threads);
-    }
-  }
+        layout_(module, kin.common) {}
 
   std::vector<BackEndResult> run() {
     const size_t functions = module_.functions.size();
     std::vector<Draft> drafts;
     for (const Twins& twins : kin_.twins) {
-      drafts.push_back({twins, passes_, layout_.start_program(), std::vector<machine::Resources>(functions)});
+      drafts.push_back({twins, passes_, layout_.start_program(), std::vector<machine::Resources>(functions), register_limits(twins.common)});
       drafts.back().program.functions.resize(functions);
     }
     for_each_in_parallel(functions, passes_.is_watching() ? 1 : options_.threads, [&](size_t index) {
@@ -77,15 +73,36 @@ class BackEnd {
     ir::PassRunner passes;
     machine::AllocatedProgram program;
     std::vector<machine::Resources> resources;
+    std::vector<ir::RegisterLimit> limits;
   };
+
+  // By function. One that is called must suit every kernel that may call it.
+  std::vector<ir::RegisterLimit> register_limits(const isa::Target& target) const {
+    const unsigned all = target.addressable_vgprs;
+    std::vector<ir::RegisterLimit> limits(module_.functions.size(), {all, all});
+    for (uint32_t index = 0; index < limits.size(); ++index) {
+      if (!module_.functions[index].is_kernel) continue;
+      limits[index] = ir::register_limit(module_.functions[index], target, options_.max_registers);
+      if (layout_.calls().callees(index).empty()) continue;
+      for (const uint32_t reached : layout_.calls().reachable_from(index)) limits[reached].keep_within(limits[index]);
+    }
+    return limits;
+  }
+
+  // Matrix instructions and assembly may need more registers at once than a kernel's attributes ask for.
+  static machine::PlacedFunction place(FunctionBackEnd selected, ir::RegisterLimit limit, Draft& draft) {
+    if (limit.wanted < limit.most) {
+      try {
+        return FunctionBackEnd(FunctionBackEnd(selected), draft.twins.common, limit.wanted, draft.passes).finish();
+      } catch (const InputError&) {  // NOLINT(bugprone-empty-catch): any fault but that one is met again below
+      }
+    }
+    return FunctionBackEnd(std::move(selected), draft.twins.common, limit.most, draft.passes).finish();
+  }
 
   void allocate(FunctionBackEnd selected, size_t index, Draft& draft) const {
     const ir::Function& function = module_.functions[index];
-    // A called function must suit every kernel that may call it.
-    const unsigned threads = function.is_kernel ? function.max_block_threads : callee_threads_;
-    const unsigned limit = vgpr_limit(draft.twins.common, threads, options_.max_registers);
-    machine::PlacedFunction placed =
-        FunctionBackEnd(std::move(selected), draft.twins.common, limit, draft.passes).finish();
+    machine::PlacedFunction placed = place(std::move(selected), draft.limits[index], draft);
     machine::Resources& resources = draft.resources[index] = placed.resources;
     resources.shared_bytes = layout_.shared(function).fixed_bytes;
     resources.reserved_shared_bytes = layout_.shared(function).reserved_bytes;
@@ -122,7 +139,6 @@ class BackEnd {
   const BackEndOptions& options_;
   const simt::GeneralForms forms_;
   const isel::ModuleLayout layout_;
-  unsigned callee_threads_ = 1;
 };
 
 }  // namespace
@@ -134,12 +150,6 @@ std::vector<BackEndResult> run_back_end(ir::Module& module, const TargetKin& kin
   passes.run(ir::Pass::Structure, ir::IrSubject(module),
              [&] { forms = simt::bring_into_lockstep(module, kin.common, options.threads); });
   return BackEnd(module, kin, passes, options, std::move(forms)).run();
-}
-
-unsigned vgpr_limit(const isa::Target& target, unsigned block_threads, unsigned max_registers) {
-  constexpr unsigned kFewestRegisters = 24;  // nvcc too raises a smaller limit to this
-  const unsigned limit = isa::vgpr_limit_for_block(target, block_threads);
-  return max_registers == 0 ? limit : std::min(limit, std::max(max_registers, kFewestRegisters));
 }
 
 }  // namespace wavecc::driver

@@ -37,7 +37,4 @@ struct BackEndResult {
 std::vector<BackEndResult> run_back_end(ir::Module& module, const TargetKin& kin, ir::PassRunner& passes,
                                         const BackEndOptions& options);
 
-// The VGPRs that code for blocks of this size may use.
-unsigned vgpr_limit(const isa::Target& target, unsigned block_threads, unsigned max_registers);
-
 }  // namespace wavecc::driver

@@ -6,6 +6,7 @@
 #include "driver/back_end.h"
 #include "driver/function_back_end.h"
 #include "ir/print.h"
+#include "ir/register_limit.h"
 #include "opt/pipeline.h"
 #include "support/error.h"
 #include "support/format.h"
@@ -19,7 +20,7 @@ std::string run_single_passes(std::span<const Pass> list, ir::Module& module, st
   std::deque<FunctionBackEnd> selected;
   for (machine::Function& function : functions)
     selected.emplace_back(std::move(function), target,
-                          vgpr_limit(target, ir::Function().max_block_threads, max_registers), passes);
+                          ir::register_limit(ir::Function(), target, max_registers).wanted, passes);
   bool is_structured = false;
   for (const Pass pass : list) {
     const bool takes_ir = pass <= Pass::Select;
@@ -39,7 +40,7 @@ std::string run_single_passes(std::span<const Pass> list, ir::Module& module, st
       const isel::ModuleLayout layout(module, target);
       for (const ir::Function& function : module.functions)
         selected.emplace_back(module, function, layout, target,
-                              vgpr_limit(target, function.max_block_threads, max_registers), passes);
+                              ir::register_limit(function, target, max_registers).wanted, passes);
     } else if (!takes_ir) {
       for (FunctionBackEnd& function : selected) function.run(pass);
     }

@@ -185,6 +185,10 @@ struct Function {
   bool needs_tickets = false;  // set within src/simt, so that the variants of a kernel inherit it
   std::vector<KernelArgument> kernel_arguments;
   uint32_t max_block_threads = 1024;
+  uint32_t min_resident_blocks = 1;  // on one multiprocessor: the second of __launch_bounds__
+  uint32_t max_registers = 0;        // from __maxnreg__; 0 without it
+
+  bool limits_registers() const { return min_resident_blocks > 1 || max_registers != 0; }
 
   std::vector<Instruction> instructions;  // those in no block's body are leaves or dead
   std::vector<Block> blocks;              // the entry is first and has no predecessors; none in a declaration

@@ -177,6 +177,8 @@ class FunctionParser {
     function_.linkage = in_.accept_one_of<Linkage>(kLinkageNames).value_or(Linkage::External);
     function_.inlining = in_.accept_one_of<Inlining>(kInliningNames).value_or(Inlining::Default);
     if (in_.accept("max_threads")) function_.max_block_threads = in_.number();
+    if (in_.accept("min_blocks")) function_.min_resident_blocks = in_.number();
+    if (in_.accept("max_registers")) function_.max_registers = in_.number();
     function_.has_integer_addresses = in_.accept("integer_addresses");
     in_.expect('{');
   }
@@ -380,7 +382,7 @@ Module parse(std::string_view text) {
   const bool is_version_1 = in.accept("1");
   // Later versions only add to version 2.
   if (!is_version_1 && !in.accept("2") && !in.accept(kTextHeader.substr(space + 1)) && !in.accept(kWaveVersion) &&
-      !in.accept(kLatestVersion))
+      !in.accept(kCoherentVersion) && !in.accept(kRegistersVersion))
     in.fail("this IR was written by another version of wavecc");
   Module module;
   const SymbolTable symbols = declare_symbols(in, module);

@@ -35,7 +35,9 @@ std::string header_of(const Module& module) {
     });
   };
   const std::string_view name = kTextHeader.substr(0, kTextHeader.find(' '));
-  if (module.coherent_loads || has_any(Op::IsKnown, Op::IsKnown)) return formatted("{} {}", name, kLatestVersion);
+  if (std::ranges::any_of(module.functions, &Function::limits_registers))
+    return formatted("{} {}", name, kRegistersVersion);
+  if (module.coherent_loads || has_any(Op::IsKnown, Op::IsKnown)) return formatted("{} {}", name, kCoherentVersion);
   return has_any(Op::WaveLane, Op::PureAssembly) ? formatted("{} {}", name, kWaveVersion) : std::string(kTextHeader);
 }
 
@@ -101,6 +103,8 @@ class Printer {
     append_formatted(out_, "): {} {}", name_of(function.result), kLinkageNames[static_cast<int>(function.linkage)]);
     print_word_if(function.inlining != Inlining::Default, kInliningNames[static_cast<int>(function.inlining)]);
     if (function.max_block_threads != 1024) append_formatted(out_, " max_threads {}", function.max_block_threads);
+    if (function.min_resident_blocks > 1) append_formatted(out_, " min_blocks {}", function.min_resident_blocks);
+    if (function.max_registers != 0) append_formatted(out_, " max_registers {}", function.max_registers);
     print_word_if(function.has_integer_addresses, "integer_addresses");
     out_ += " {\n";
     for (const KernelArgument& argument : function.kernel_arguments) {

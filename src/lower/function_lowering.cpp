@@ -123,8 +123,12 @@ void FunctionLowering::bind_parameters(const Arguments& arguments) {
 
 void FunctionLowering::bind_kernel_parameters() {
   ir::Function& kernel = ir_.function();
-  const uint32_t bound = source_.launch_bounds.max_threads;
-  if (bound != 0) kernel.max_block_threads = std::min(bound, kMaxBlockThreads);
+  const sema::LaunchBounds& bounds = source_.launch_bounds;
+  if (bounds.max_threads != 0) {
+    kernel.max_block_threads = std::min(bounds.max_threads, kMaxBlockThreads);
+    kernel.min_resident_blocks = std::max(bounds.min_blocks, 1U);
+  }
+  kernel.max_registers = bounds.max_registers;
   const Address segment = {ir_.kernel_arguments(), kKernelArgumentAlignment, ir::AddressSpace::Constant};
   uint64_t end = 0;
   for (const sema::Variable* parameter : source_.parameters) {

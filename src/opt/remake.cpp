@@ -12,7 +12,7 @@
 #include "ir/cfg.h"
 #include "ir/dominators.h"
 #include "ir/loops.h"
-#include "isa/target.h"
+#include "ir/register_limit.h"
 #include "opt/cost.h"
 #include "opt/global_effects.h"
 #include "opt/uniformity_guess.h"
@@ -25,6 +25,7 @@ namespace {
 // can serve others.
 constexpr unsigned kFewestVgprs = 64;
 constexpr unsigned kFewestVgprsInSmallBlock = 256;
+constexpr unsigned kFewestVgprsUnderLimit = 24;
 constexpr unsigned kSmallBlockThreads = 256;
 // For what instruction selection adds, and the holes between tuples.
 constexpr int kReservedWords = 16;
@@ -82,9 +83,10 @@ class Remaker {
     const std::vector<int> pressure = estimate_pressure();
     const int peak = std::ranges::max(pressure);
     const unsigned fewest = function_.max_block_threads <= kSmallBlockThreads ? kFewestVgprsInSmallBlock : kFewestVgprs;
-    if (peak <= allowed_of(fewest)) return false;
+    const bool is_limited = context_.max_registers != 0 || function_.limits_registers();
+    if (peak <= static_cast<int>(is_limited ? kFewestVgprsUnderLimit : fewest)) return false;
     const int limit =
-        allowed_of(isa::vgpr_limit_for_block(context_.target, function_.max_block_threads)) - kReservedWords;
+        static_cast<int>(register_limit(function_, context_.target, context_.max_registers).wanted) - kReservedWords;
     if (peak <= limit) return false;
     list_uses();
     if (function_.is_kernel) effects_ = effects_of_whole(function_, context_.analyses.aliases());
@@ -97,10 +99,6 @@ class Remaker {
   }
 
  private:
-  int allowed_of(unsigned vgprs) const {
-    return static_cast<int>(context_.max_registers == 0 ? vgprs : std::min(vgprs, context_.max_registers));
-  }
-
   template <class Visit>
   void for_each_use(Visit visit) const {
     for (Position position = 0; position < order_.size(); ++position) {

@@ -197,6 +197,8 @@ class ModuleTranslator : Surroundings {
     function.is_kernel = source.is_kernel;
     function.has_integer_addresses = true;
     function.max_block_threads = source.max_block_threads.value_or(function.max_block_threads);
+    if (source.max_block_threads) function.min_resident_blocks = source.min_resident_blocks;
+    function.max_registers = source.max_registers;
     return function;
   }
 

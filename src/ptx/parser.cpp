@@ -118,8 +118,11 @@ class Parser {
       } while (in_.accept(","));
       if (threads == 0) fail("a block needs at least one thread");
       function.max_block_threads = threads;
-    } else if (in_.accept_dotted("minnctapersm") || in_.accept_dotted("maxnctapersm") || in_.accept_dotted("maxnreg")) {
-      parse_integer(in_);
+    } else if (in_.accept_dotted("minnctapersm") || in_.accept_dotted("maxnctapersm")) {
+      // The second is the older name of the first.
+      function.min_resident_blocks = std::min<uint64_t>(parse_integer(in_), UINT32_MAX);
+    } else if (in_.accept_dotted("maxnreg")) {
+      function.max_registers = std::min<uint64_t>(parse_integer(in_), UINT32_MAX);
     } else if (in_.accept_dotted("pragma")) {
       skip_past(";");
     } else {

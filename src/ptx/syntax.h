@@ -86,6 +86,8 @@ struct Function {
   std::vector<Variable> results;
   std::vector<Variable> parameters;
   std::optional<uint32_t> max_block_threads;
+  uint32_t min_resident_blocks = 1;
+  uint32_t max_registers = 0;
   std::vector<Statement> body;
 };
 

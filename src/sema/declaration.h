@@ -200,6 +200,7 @@ struct MemberInitializer {
 struct LaunchBounds {
   uint32_t max_threads = 0;  // 0 when not given
   uint32_t min_blocks = 0;
+  uint32_t max_registers = 0;  // from __maxnreg__
 };
 
 struct Function : DeclarationOf<DeclarationKind::Function> {

@@ -75,6 +75,7 @@ struct FunctionDeclaration {
   Scope* scope = nullptr;  // that of the parameters
   std::span<const Parameter> parameters;
   const Token* launch_bounds = nullptr;
+  const Token* max_registers = nullptr;
   const Token* exception_specification = nullptr;
   bool is_defaulted = false;
 };

@@ -68,7 +68,7 @@ TEST(TextForm, SurvivesBeingCutShortAnywhere) {
 }
 
 TEST(TextForm, RefusesOtherVersions) {
-  EXPECT_THAT([] { parse("wavecc-ir 6\n"); }, ThrowsMessage<InputError>(HasSubstr("another version")));
+  EXPECT_THAT([] { parse("wavecc-ir 7\n"); }, ThrowsMessage<InputError>(HasSubstr("another version")));
 }
 
 // The shuffle in the arm is among the lanes that take it, and the last among all that entered.

@@ -53,6 +53,48 @@ class CuMode(ScratchTest):
         self.assertIn("workgroup_processor_mode 0", descriptor)
 
 
+class RegisterLimits(ScratchTest):
+    SUMS = """__device__ INLINING void sum(float* data, int n) {
+  float sums[150] = {};
+  for (int i = 0; i < n; ++i)
+    _Pragma("unroll") for (int j = 0; j < 150; ++j) sums[j] = sums[j] * j + data[threadIdx.x + i];
+  _Pragma("unroll") for (int j = 0; j < 150; ++j) data[j * n + threadIdx.x] = sums[j];
+}
+"""
+
+    def vgprs(self, source, *options):
+        self.write("k.cu", source)
+        self.wavecc("-S", "-arch=gfx906", *options, "k.cu", "-o", "k.s")
+        return int(re.search(r"\.amdhsa_next_free_vgpr (\d+)", self.read("k.s").decode())[1])
+
+    def with_attributes(self, attributes, *options, inlining="__forceinline__"):
+        kernel = f"__global__ void {attributes} k(float* data, int n) {{ sum(data, n); }}"
+        return self.vgprs(self.SUMS.replace("INLINING", inlining) + kernel, *options)
+
+    def test_the_blocks_that_are_asked_for_fit(self):
+        self.assertGreater(self.with_attributes("__launch_bounds__(256, 1)"), 128)
+        self.assertIn(self.with_attributes("__launch_bounds__(256, 2)"), range(85, 129))
+        self.assertIn(self.with_attributes("__launch_bounds__(256, 2)", inlining="__noinline__"), range(85, 129))
+
+    def test_never_fewer_than_nvidia_gives(self):
+        self.assertIn(self.with_attributes("__launch_bounds__(32, 16)"), range(85, 129))
+        self.assertGreater(self.with_attributes("__launch_bounds__(256, 9)"), 128)
+
+    def test_maxnreg_overrides_the_option(self):
+        self.assertLessEqual(self.with_attributes("__maxnreg__(40)"), 40)
+        self.assertIn(self.with_attributes("__maxnreg__(2 * 28)", "-maxrregcount=32"), range(33, 57))
+
+    def test_a_wish_that_cannot_be_met_is_dropped(self):
+        source = '__global__ void __maxnreg__(32) k() { asm volatile("v_mov_b32 v50, 0" ::: "v50"); }'
+        self.assertGreater(self.vgprs(source), 50)
+
+    def test_ir_text_keeps_them(self):
+        self.write("k.cu", "__global__ void __launch_bounds__(128, 3) a() {} __global__ void __maxnreg__(40) b() {}")
+        self.wavecc("-emit-ir", "k.cu", "-o", "first.ir")
+        self.wavecc("-emit-ir", "first.ir", "-o", "second.ir")
+        self.assertRegex(self.read("second.ir").decode(), r"(?s)^wavecc-ir 6.*128 min_blocks 3.*max_registers 40")
+
+
 class Remake(ScratchTest):
     def scratch_bytes(self, *options):
         self.wavecc("-S", "-arch=gfx942", *options, ROOT / "tests/programs/resources/remade_values.cu", "-o", "k.s")

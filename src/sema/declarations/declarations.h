@@ -26,6 +26,7 @@ struct Attributes {
   bool no_unique_address = false;
   BuiltinOperation builtin;
   const Token* launch_bounds = nullptr;  // its parenthesis
+  const Token* max_registers = nullptr;  // likewise
   const Token* vector_size = nullptr;    // the name of vector_size or ext_vector_type, before its parenthesis
   // Only in a pattern.
   const Term* explicit_condition = nullptr;

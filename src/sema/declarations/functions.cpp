@@ -259,6 +259,7 @@ FunctionDeclaration finish_declaration(Context& context, const Item& item, const
   if (function.space == ExecutionSpace::Kernel && function.has_this)
     throw Rejection(item.name_token->location, "a kernel cannot be a non-static member function");
   declaration.launch_bounds = attributes.launch_bounds;
+  declaration.max_registers = attributes.max_registers;
   if (!declaration.scope) declaration.scope = make_scope(context, ScopeKind::Parameters, context.scope);
   declaration.scope->owner = &function;
   if (item.kind != ItemKind::Lambda) {

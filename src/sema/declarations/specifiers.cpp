@@ -78,6 +78,7 @@ void apply_attribute(Context& context, const Token* word, Attributes& attributes
   if (name == "wavecc_op") parse_builtin_operation(context, attributes);
   if (names_vector_attribute(word)) attributes.vector_size = word;
   if (name == "launch_bounds" && context.at(left_paren)) attributes.launch_bounds = context.token;
+  if (name == "maxnreg" && context.at(left_paren)) attributes.max_registers = context.token;
   if (name == "aligned" && !context.at(left_paren))
     attributes.alignment = std::max(attributes.alignment, kDefaultAlignment);
   if (name == "aligned" && context.at(left_paren)) parse_alignment(context, attributes);

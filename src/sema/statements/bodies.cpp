@@ -62,17 +62,22 @@ void note_named_result(Context& context, Function& function, const Expression& v
 }
 
 void parse_launch_bounds(Context& context, Function& function) {
+  auto parse_bound = [&] {
+    const SourceLocation where = context.here();
+    const int64_t value = parse_constant_integer(context, "launch bound");
+    if (value < 0 || value > INT32_MAX) throw Rejection(where, "launch bound {} is out of range", value);
+    return static_cast<uint32_t>(value);
+  };
   for (const FunctionDeclaration& declaration : function.source->declarations) {
-    if (!declaration.launch_bounds) continue;
-    const Detour detour(context, declaration.launch_bounds + 1, declaration.scope);
-    auto parse_bound = [&] {
-      const SourceLocation where = context.here();
-      const int64_t value = parse_constant_integer(context, "launch bound");
-      if (value < 0 || value > INT32_MAX) throw Rejection(where, "launch bound {} is out of range", value);
-      return static_cast<uint32_t>(value);
-    };
-    function.launch_bounds.max_threads = parse_bound();
-    if (context.accept(comma)) function.launch_bounds.min_blocks = parse_bound();
+    if (declaration.launch_bounds) {
+      const Detour detour(context, declaration.launch_bounds + 1, declaration.scope);
+      function.launch_bounds.max_threads = parse_bound();
+      if (context.accept(comma)) function.launch_bounds.min_blocks = parse_bound();
+    }
+    if (declaration.max_registers) {
+      const Detour detour(context, declaration.max_registers + 1, declaration.scope);
+      function.launch_bounds.max_registers = parse_bound();
+    }
   }
 }
 
