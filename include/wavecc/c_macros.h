@@ -103,6 +103,9 @@
 // <stdio.h>
 #define EOF (-1)
 #define BUFSIZ 8192
+#define stdin stdin
+#define stdout stdout
+#define stderr stderr
 
 // <stdlib.h>
 #define RAND_MAX 2147483647

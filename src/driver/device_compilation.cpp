@@ -172,7 +172,7 @@ void DeviceCompilation::read_source(HeaderSet headers) {
     throw;
   }
   require_target_if_named();
-  timer_.finish("preprocess");
+  timer_.finish(headers == HeaderSet::host ? "preprocess with the host's headers" : "preprocess");
   reading.diagnostics.stop_if_errors();
 }
 

@@ -144,7 +144,7 @@ HostEnvironment* host_environment(const Job& job) {
 bool has_usual_host(const Options& options) {
   constexpr int kLastFinishedStandard = 20;  // compilers disagree on __cplusplus after it
   auto is_harmless = [](const std::string& flag) {
-    return flag.starts_with("-g") || (flag.starts_with("-W") && !flag.starts_with("-Wp"));
+    return flag == "-w" || flag.starts_with("-g") || (flag.starts_with("-W") && !flag.starts_with("-Wp"));
   };
   // g++ ignores -I for a folder that is a system folder too.
   auto may_be_system = [](const std::string& folder) { return canonical_path(folder).starts_with("/usr/"); };

@@ -176,7 +176,8 @@ class Evaluator {
     if (text == "defined") {
       const bool is_parenthesised = accept(left_paren);
       if (!token_->is_word()) fail("a macro's name");
-      const bool is_defined = context_.test_macro((token_++)->identifier);
+      const bool is_defined = counts && context_.test_macro(token_->identifier);
+      ++token_;
       if (is_parenthesised) expect(right_paren);
       return truth(is_defined);
     }

@@ -13,7 +13,7 @@ namespace wavecc {
 class ConditionContext {
  public:
   // Whether it is defined.
-  virtual bool test_macro(const Identifier* name) = 0;
+  virtual bool test_macro(Identifier* name) = 0;
   // `header` has its delimiters.
   virtual bool has_header(std::string_view header, Inclusion inclusion) = 0;
   // The value of __has_builtin(operand) and its like.

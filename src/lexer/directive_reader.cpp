@@ -148,7 +148,8 @@ std::string DirectiveReader::dynamic_macro_text(Macro::Kind kind, SourceLocation
   // clang-format on
 }
 
-bool DirectiveReader::test_macro(const Identifier* name) {
+bool DirectiveReader::test_macro(Identifier* name) {
+  name->is_examined = true;
   const bool is_defined = expander_.macro_named(name) != nullptr;
   has_tested_unknown_name_ |= !is_defined && !files_.back().header.file->is_built_in();
   return is_defined;
@@ -188,6 +189,9 @@ Macro* DirectiveReader::read_definition(Lexer& lexer) {
 void DirectiveReader::bind(Identifier* name, Macro* macro) {
   const LoadedFile& file = *files_.back().header.file;
   name->macros[static_cast<size_t>(expander_.scope())] = macro;
+  name->is_examined = true;
+  name->is_our_macro |= file.is_built_in();
+  if (!file.is_built_in()) users_macros_.push_back(name);
   if (file.is_built_in() || (file.path == kCommandLinePath && name->text().starts_with("__"))) {
     name->macros[static_cast<size_t>(MacroScope::library)] = macro;
   }
@@ -242,6 +246,7 @@ void DirectiveReader::obey_include(const Token& directive) {
   const std::optional<FoundHeader> header = headers_.find(name, files_.back().header, inclusion);
   if (!header) throw InputError(headers_.describe_missing(name), location);
   const LoadedFile* file = header->file;
+  if (!file || file->origin != FileOrigin::user) macros_before_system_header_ = users_macros_.size();
   if (!file || file->is_included_once || (file->guard && expander_.macro_named(file->guard))) return;
   if (files_.size() == kMaxIncludeDepth) {
     throw InputError(formatted("#include is nested more than {} deep", kMaxIncludeDepth), location);
@@ -272,7 +277,7 @@ bool DirectiveReader::evaluate(const Token& directive, const Identifier** tested
   if (!name.ends_with("def")) {
     return evaluate_condition(expander_.expand_condition(read_line()), directive.location, *this);
   }
-  const Identifier* macro = read_macro_name();
+  Identifier* macro = read_macro_name();
   if (tested_macro) *tested_macro = macro;
   return test_macro(macro) != name.ends_with("ndef");
 }

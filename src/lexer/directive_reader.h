@@ -30,6 +30,10 @@ class DirectiveReader final : TokenSource, ConditionContext {
   SourceLocation read(LoadedFile& file, MacroScope scope, std::vector<Token>& out);
   // Whether a conditional has turned on a name that was not a macro.
   bool has_tested_unknown_name() const { return has_tested_unknown_name_; }
+  // Those that the user's code or the command line defined before the last header that is not the user's.
+  std::span<const Identifier* const> macros_before_system_header() const {
+    return std::span(users_macros_).first(macros_before_system_header_);
+  }
 
  private:
   struct Conditional {
@@ -48,7 +52,7 @@ class DirectiveReader final : TokenSource, ConditionContext {
   Token next_token() override;
   bool next_is_left_paren() override;
   std::string dynamic_macro_text(Macro::Kind kind, SourceLocation location) override;
-  bool test_macro(const Identifier* name) override;
+  bool test_macro(Identifier* name) override;
   bool has_header(std::string_view header, Inclusion inclusion) override;
   int64_t answer(std::string_view question, std::string_view operand) override;
 
@@ -86,6 +90,8 @@ class DirectiveReader final : TokenSource, ConditionContext {
   std::vector<Token> pragma_tokens_;  // to be read before the file, last first
   std::unordered_map<const Identifier*, std::vector<Macro*>> pushed_macros_;
   std::vector<uint8_t> pushed_packs_;
+  std::vector<const Identifier*> users_macros_;  // in the order of their definitions
+  size_t macros_before_system_header_ = 0;
   uint8_t pack_ = 0;
   unsigned counter_ = 0;
   unsigned inclusions_ = 0;

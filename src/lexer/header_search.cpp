@@ -37,8 +37,8 @@ bool is_well_known(std::string_view name) {
 
 }  // namespace
 
-HeaderSearch::HeaderSearch(const PreprocessorOptions& options, SourceManager& sources)
-    : options_(options), sources_(sources) {
+HeaderSearch::HeaderSearch(const PreprocessorOptions& options, const LibraryIndex* index, SourceManager& sources)
+    : options_(options), index_(index), sources_(sources) {
   options.host ? add_host_folders(*options.host) : add_own_folders();
 }
 
@@ -81,6 +81,10 @@ std::optional<FoundHeader> HeaderSearch::find(std::string_view header, const Fou
   const size_t start = is_quoted ? 0 : first_angled_folder_;
   const std::optional<FoundHeader> found = search(name, goes_on ? includer.folder + 1 : start, includer);
   if (options_.headers != HeaderSet::brief) return found;
+  if (!found && index_ && index_->lists_macros_of(name)) {
+    has_left_header_unread_ = true;
+    return FoundHeader{};
+  }
   // The host would take a user's math.h rather than its own, for which ours stands.
   auto user_has_it = [&](const std::string& folder) { return file_exists(join_path(folder, name)); };
   const bool is_stand_in = found && found->folder == 0 && found->file->is_built_in();

@@ -8,6 +8,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "lexer/library_index.h"
 #include "lexer/preprocessor.h"
 #include "support/identifier.h"
 #include "support/source_manager.h"
@@ -28,7 +29,7 @@ struct LoadedFile {
 struct FoundHeader {
   static constexpr size_t kNoFolder = SIZE_MAX;
 
-  LoadedFile* file = nullptr;  // null for a standard header whose names all come from the device library
+  LoadedFile* file = nullptr;  // null for a standard header that is left unread
   size_t folder = kNoFolder;   // its place in the search path, for #include_next
 };
 
@@ -36,7 +37,8 @@ enum class Inclusion : uint8_t { first, next };  // #include or #include_next
 
 class HeaderSearch {
  public:
-  HeaderSearch(const PreprocessorOptions& options, SourceManager& sources);
+  // `index` is null if there are no built-in headers.
+  HeaderSearch(const PreprocessorOptions& options, const LibraryIndex* index, SourceManager& sources);
 
   // `header` has its delimiters.
   std::optional<FoundHeader> find(std::string_view header, const FoundHeader& includer, Inclusion inclusion);
@@ -47,6 +49,8 @@ class HeaderSearch {
   LoadedFile* add(const std::string& path, std::string bytes, FileOrigin origin);
 
   const std::deque<LoadedFile>& files() const { return files_; }
+  // Whether a brief reading has passed over one of the host's headers.
+  bool has_left_header_unread() const { return has_left_header_unread_; }
 
  private:
   struct Folder {
@@ -59,7 +63,9 @@ class HeaderSearch {
   std::optional<FoundHeader> search(std::string_view name, size_t first, const FoundHeader& includer);
 
   const PreprocessorOptions& options_;
+  const LibraryIndex* index_;
   SourceManager& sources_;
+  bool has_left_header_unread_ = false;
   std::vector<Folder> folders_;
   size_t first_angled_folder_ = 0;
   std::deque<LoadedFile> files_;

@@ -16,7 +16,7 @@
 namespace wavecc {
 namespace {
 
-constexpr std::string_view kFirstLine = "wavecc library index 1\n";
+constexpr std::string_view kFirstLine = "wavecc library index 2\n";
 
 std::string_view map_file(const std::string& path) {
   const int descriptor = ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
@@ -52,6 +52,14 @@ LibraryIndex::~LibraryIndex() { unmap(mapping_); }
 std::vector<std::string_view> LibraryIndex::parts_providing(std::string_view name) const { return values_of(name); }
 
 bool LibraryIndex::is_host_macro(std::string_view name) const { return !values_of('#' + std::string(name)).empty(); }
+
+bool LibraryIndex::is_undefined_by_host(std::string_view name) const {
+  return !values_of('!' + std::string(name)).empty();
+}
+
+bool LibraryIndex::lists_macros_of(std::string_view header) const {
+  return !values_of('<' + std::string(header)).empty();
+}
 
 bool LibraryIndex::describes_this_host() const {
   const std::vector<std::string_view> stamps = values_of("#");

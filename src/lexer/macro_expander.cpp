@@ -24,6 +24,11 @@ void copy_spacing(const Token& from, Token& to) {
 
 }  // namespace
 
+void mark_as_examined(std::span<const Token> tokens) {
+  for (const Token& token : tokens)
+    if (token.is_word()) token.identifier->is_examined = true;
+}
+
 std::span<const Token> MacroExpander::Invocation::tokens_in(Range range) const {
   return std::span(buffers.tokens).subspan(range.begin, range.end - range.begin);
 }
@@ -264,6 +269,7 @@ size_t MacroExpander::substitute_operand(Invocation& invocation, std::span<const
 
 // Joins tokens[right] to the token before it.
 void MacroExpander::paste(std::vector<Token>& tokens, size_t right, SourceLocation location) {
+  mark_as_examined(std::span(tokens).subspan(right - 1, 2));
   Token& left = tokens[right - 1];
   const std::string text = std::string(left.text()).append(tokens[right].text());
   spend(text.size() / sizeof(Token), location);
@@ -282,6 +288,7 @@ void MacroExpander::paste(std::vector<Token>& tokens, size_t right, SourceLocati
 }
 
 Token MacroExpander::stringize(std::span<const Token> tokens, SourceLocation location) {
+  mark_as_examined(tokens);
   std::string text = "\"";
   for (const Token& token : tokens) {
     if (token.has(Token::kFollowsSpace) && &token != tokens.data()) text += ' ';

@@ -16,6 +16,9 @@
 
 namespace wavecc {
 
+// Sets Identifier::is_examined for the words among them.
+void mark_as_examined(std::span<const Token> tokens);
+
 // Where the expander reads from once its stack is empty.
 class TokenSource {
  public:

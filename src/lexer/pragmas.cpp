@@ -11,6 +11,7 @@ namespace wavecc {
 std::vector<Token> DirectiveReader::obey_pragma(std::span<const Token> operands, SourceLocation location) {
   if (operands.empty()) return {};
   const std::string_view name = operands[0].text();
+  if (name == "pack") mark_as_examined(operands);
   if (name == "once") files_.back().header.file->is_included_once = true;
   if (name == "pack") obey_pack(expander_.expand_alone(operands.subspan(1)), location);
   if (name == "push_macro" || name == "pop_macro") obey_macro_stack(operands);

@@ -34,12 +34,12 @@ class Preprocessor::Implementation {
         sources(sources),
         identifiers(identifiers),
         diagnostics(diagnostics),
-        headers(options, sources),
+        index(options.built_in_folder.empty() ? nullptr : std::make_unique<LibraryIndex>(options.built_in_folder)),
+        headers(options, index.get(), sources),
         reader_(options, headers, sources, identifiers, diagnostics) {
     register_keywords(identifiers, options.standard);
     WAVECC_ASSERT((options.headers == HeaderSet::host) == (options.host != nullptr));
     reader_.predefine(predefined_macros(options));
-    if (!options.built_in_folder.empty()) index_.emplace(options.built_in_folder);
   }
 
   TokenArray preprocess(const std::string& path, std::string bytes) {
@@ -50,30 +50,31 @@ class Preprocessor::Implementation {
     tokens.reserve(file.text.size() / kUsualBytesPerToken + (options.host ? kMaxTokensOfUsualHeaders : 0));
     prefer_huge_pages(tokens.data(), tokens.capacity() * sizeof(Token));
     if (!options.macros.empty()) read_command_line(directives_for(options.macros), tokens);
-    if (index_) read_prelude(tokens);
+    if (index) read_prelude(tokens);
     for (const std::string& header : options.forced_includes) read_command_line("#include \"" + header + '"', tokens);
     SourceLocation end;
     try {
       end = reader_.read(file, MacroScope::user, tokens);
     } catch (const InputError&) {
-      check_brief_headers_suffice();  // #if __GLIBC_PREREQ(2, 30)
+      check_brief_headers_suffice(Outcome::failed);  // #if __GLIBC_PREREQ(2, 30)
       throw;
     }
-    check_brief_headers_suffice();
-    return finish(tokens, end);
+    const TokenArray result = finish(tokens, end);
+    check_brief_headers_suffice(diagnostics.has_errors() ? Outcome::failed : Outcome::read);
+    return result;
   }
 
   bool has_stand_in(const Identifier* name) const {
-    return index_ && std::ranges::any_of(index_->parts_providing(name->text()),
+    return index && std::ranges::any_of(index->parts_providing(name->text()),
                                          [](std::string_view path) { return path.starts_with(kStandardLibraryParts); });
   }
 
   std::vector<TokenArray> load_library_parts(const Identifier* name) {
     if (name->index >= looked_up_.size()) looked_up_.resize(identifiers.size());
-    if (!index_ || looked_up_[name->index]) return {};
+    if (!index || looked_up_[name->index]) return {};
     looked_up_[name->index] = true;
     std::vector<TokenArray> parts;
-    for (const std::string_view path : index_->parts_providing(name->text())) {
+    for (const std::string_view path : index->parts_providing(name->text())) {
       if (!is_in_use(path)) continue;
       LoadedFile& file = load_built_in(path);
       if (file.is_included_once) continue;
@@ -89,7 +90,9 @@ class Preprocessor::Implementation {
   SourceManager& sources;
   IdentifierTable& identifiers;
   Diagnostics& diagnostics;
+  const std::unique_ptr<const LibraryIndex> index;
   HeaderSearch headers;
+  bool names_unread_macros = false;
 
  private:
   bool is_in_use(std::string_view part) const {
@@ -108,21 +111,30 @@ class Preprocessor::Implementation {
     end_of_prelude_words_ = identifiers.size();
   }
 
-  void check_brief_headers_suffice() const {
-    if (options.headers == HeaderSet::brief && may_name_host_macro()) throw NeedsFullHeaders();
+  enum class Outcome : uint8_t { read, failed };
+
+  // The tokens must be those that the host's headers would have led to, but that some macros are left unexpanded. The
+  // checker sees to it that none of those is in what it reads.
+  void check_brief_headers_suffice(Outcome outcome) {
+    if (options.headers != HeaderSet::brief) return;
+    const bool needs_whole_list = reader_.has_tested_unknown_name() || headers.has_left_header_unread();
+    if (!index || (needs_whole_list && !index->describes_this_host())) throw NeedsFullHeaders();
+    for (const Identifier* macro : reader_.macros_before_system_header())
+      if (index->is_undefined_by_host(macro->text())) throw NeedsFullHeaders();
+    identifiers.for_each([&](Identifier& word) {
+      if (!may_be_unread_macro(word)) return;
+      if (word.is_examined || outcome == Outcome::failed) throw NeedsFullHeaders();
+      word.is_unread_macro = names_unread_macros = true;
+    });
   }
 
-  // Whether the file has a word that would have been a macro after the headers that every .cu file gets. Those that
-  // our own headers define, and the library therefore sees, have the host's values. The prelude's own words are
-  // no macros of the host's, as they must compile beside those.
-  bool may_name_host_macro() const {
-    if (!index_) return true;
-    if (reader_.has_tested_unknown_name() && !index_->describes_this_host()) return true;
-    return identifiers.any_of([&](const Identifier& word) {
-      const bool is_ours = word.index >= first_word_of_prelude_ && word.index < end_of_prelude_words_;
-      return !is_ours && !word.macros[static_cast<size_t>(MacroScope::library)] && word.kind == TokenKind::identifier &&
-             index_->is_host_macro(word.text());
-    });
+  // Those that our own headers define, and the library therefore sees, have the host's values. The prelude's own
+  // words are no macros of the host's, as they must compile beside those.
+  bool may_be_unread_macro(const Identifier& word) const {
+    const bool is_ours =
+        word.is_our_macro || (word.index >= first_word_of_prelude_ && word.index < end_of_prelude_words_);
+    return !is_ours && !word.macros[static_cast<size_t>(MacroScope::library)] && word.kind == TokenKind::identifier &&
+           index->is_host_macro(word.text());
   }
 
   LoadedFile& load_built_in(std::string_view name) {
@@ -152,7 +164,6 @@ class Preprocessor::Implementation {
   }
 
   DirectiveReader reader_;
-  std::optional<LibraryIndex> index_;
   std::deque<std::vector<Token>> arrays_;
   size_t first_word_of_prelude_ = 0;  // these two are indices of identifiers
   size_t end_of_prelude_words_ = 0;
@@ -173,9 +184,13 @@ std::vector<TokenArray> Preprocessor::load_library_parts(const Identifier* name)
   return implementation_->load_library_parts(name);
 }
 
+bool Preprocessor::has_brief_headers() const { return implementation_->options.headers == HeaderSet::brief; }
+
 void Preprocessor::require_full_headers() const {
-  if (implementation_->options.headers == HeaderSet::brief) throw NeedsFullHeaders();
+  if (has_brief_headers()) throw NeedsFullHeaders();
 }
+
+bool Preprocessor::names_unread_macros() const { return implementation_->names_unread_macros; }
 
 bool Preprocessor::has_stand_in(const Identifier* name) const { return implementation_->has_stand_in(name); }
 

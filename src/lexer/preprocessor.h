@@ -30,8 +30,9 @@ struct MemoryHeader {
 
 // Where the C and C++ libraries come from.
 enum class HeaderSet : uint8_t {
-  // For a file that uses nothing but the macros and types of the C library, which mean the same on every host. As soon
-  // as the host's headers might make a difference, NeedsFullHeaders is thrown and the compilation starts again.
+  // For a file whose device code uses nothing but the macros and types of the C library, which mean the same on every
+  // host. The standard headers are left unread. As soon as they might make a difference, NeedsFullHeaders is thrown and
+  // the compilation starts again.
   brief,
   host,  // the host compiler's, as PreprocessorOptions::host describes them
   own,   // our small stand-ins, where there is no host compiler
@@ -70,8 +71,11 @@ class Preprocessor {
   // prelude's and each other's, but not the user's. Asking again for a name costs nothing.
   std::vector<TokenArray> load_library_parts(const Identifier* name);
 
+  bool has_brief_headers() const;
   // Throws NeedsFullHeaders if the headers are the brief ones.
   void require_full_headers() const;
+  // Whether any word has Identifier::is_unread_macro, which only the brief headers leave.
+  bool names_unread_macros() const;
   // Whether our stand-in for the standard library has this name, whichever headers are in use.
   bool has_stand_in(const Identifier* name) const;
 

@@ -6,6 +6,7 @@
 #include <iterator>
 #include <unordered_map>
 
+#include "lexer/preprocessor.h"
 #include "sema/context.h"
 #include "sema/roots.h"
 #include "sema/statements/statements.h"
@@ -143,6 +144,8 @@ class Surveyor {
     // Device code may need the whole of a function that is the device's too.
     if (function.space == ExecutionSpace::Host && !function.is_constexpr) survey_.surveyed.insert(&function);
     define_function(context_, function);
+    // A slice may have left out too much.
+    if (!function.source->errors.empty()) context_.preprocessor.require_full_headers();
     return function.source->errors.empty();
   }
 
@@ -164,11 +167,26 @@ bool HostSurvey::can_skip(const Function* user, const Token* statement) const {
          });
 }
 
+bool slice_if_surveyed(Context& context, const Function& function, const Token* body) {
+  HostSurvey* survey = context.host_survey;
+  if (!survey || !survey->surveyed.contains(&function) || !context.preprocessor.has_brief_headers() ||
+      !body->is(left_brace) || contains_auto(function.result_type()))
+    return false;
+  survey->slice.add_function(body, survey->leads);
+  return true;
+}
+
+const Token* end_of_omitted(const Context& context) {
+  const HostSurvey* survey = context.host_survey;
+  return survey && survey->surveyed.contains(context.user) ? survey->slice.end_of_omitted(context.token) : nullptr;
+}
+
 std::optional<std::vector<Function*>> survey_host_code(Context& context) {
   try {
     const Detour detour(context, nullptr, context.global->scope);
     return Surveyor(context).run();
   } catch (const Rejection&) {
+    context.preprocessor.require_full_headers();
     return std::nullopt;
   }
 }

@@ -33,6 +33,7 @@ struct UnitIndex {
   // Definitions with a qualified name, specializations and deduction guides, by their last name.
   std::unordered_map<const Identifier*, std::vector<Placed>> elsewhere;
   std::vector<bool> library_was_asked;  // by identifier
+  std::vector<const Token*> bodies_with_unread_macros;  // their opening braces, in order
 };
 
 // Entities that have no name by which a scope could hold them, and must be the same each time that they are reached.

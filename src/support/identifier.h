@@ -20,6 +20,9 @@ struct Identifier {
   uint32_t length = 0;
   uint32_t index = 0;     // dense, in order of first appearance: a key for side tables and for stable ordering
   TokenKind kind{};       // TokenKind::identifier, unless the preprocessor has made it a keyword
+  bool is_examined = false;  // by a directive or by # or ##, to which it matters whether this is a macro
+  bool is_our_macro = false;  // one of wavecc's headers has defined or undefined it
+  bool is_unread_macro = false;  // it may be a macro in headers of the host's that were left unread
   Macro* macros[2] = {};  // its meaning in the user's code, and in the built-in device library
 };
 
@@ -37,6 +40,13 @@ class IdentifierTable {
       if (slot.identifier && holds(*slot.identifier)) return true;
     }
     return false;
+  }
+
+  template <typename Visit>
+  void for_each(const Visit& visit) {
+    for (const Slot& slot : slots_) {
+      if (slot.identifier) visit(*slot.identifier);
+    }
   }
 
  private:

@@ -46,6 +46,42 @@ SURVEYED = {
                       void f(int* p) { set(p); uses<<<1, 1>>>(p); }""", "uses<int>"),
 }
 
+# Around their launches is code that needs the host's headers, which must stay unread.
+SLICED = {
+    "unrelated": ("""int main(int, char** argv) {
+                       const int count = atoi(argv[1]), half = count / 2;
+                       std::vector<float> host(count);
+                       float *a = static_cast<float*>(malloc(count)), (*rows)[4];
+                       cudaMemcpy(a, host.data(), count, cudaMemcpyHostToDevice);
+                       for (float x : host) std::cerr << x / CLOCKS_PER_SEC << errno;
+                       for (int i = 0; i < count; ++i) {
+                         std::string name = "step";
+                         k<<<half, 1>>>(a);
+                         k<<<1, 1>>>(rows[0]);
+                       }
+                       return ferror(stdout);
+                     }""", "k<float>"),
+    "constants": ("""const int size = 1;
+                     void f() { const int size = 4, twice = 2 * size; enum { kThree = 3 }; int list[] = {1, 2};
+                                n<twice + kThree + sizeof(list)><<<1, 1>>>(nullptr); }""", "n<19>"),
+    "hidden by every kind of declarator": ("""float *a, *b, *c, *d, *e; struct P { long* x; char* y; };
+        void f(P p) { int i = 0, *a; short(*b); auto [c, d] = p; unsigned* const e = 0;
+                      k<<<1, 1>>>(a); k<<<1, 1>>>(b); k<<<1, 1>>>(c); k<<<1, 1>>>(d); k<<<1, 1>>>(e); }""",
+        "k<char> k<int> k<long> k<short> k<unsigned int>"),
+    "types": ("""using T = float; using U = float; namespace other { using V = char; }
+                 void f() { typedef int T; using U = long; using namespace other; std::vector<T> unused;
+                            k<T><<<1, 1>>>(0); k<U><<<1, 1>>>(0); k<V><<<1, 1>>>(0); }""", "k<char> k<int> k<long>"),
+}
+# These need what a slice leaves out, or the host's macros.
+SURVEYED |= {
+    "constant from a call": ("""constexpr int twice(int x) { return 2 * x; }
+                                void f() { const int size = twice(3); n<size><<<1, 1>>>(nullptr); }""", "n<6>"),
+    "constant by its type": ("using C = const int; void f() { C size = 5; n<size><<<1, 1>>>(nullptr); }", "n<5>"),
+    "deduced class": ("""template <class T> struct B { B(T x) : p(&x) {} T* p; };
+                         void f() { B b = 1.0; k<<<1, 1>>>(b.p); }""", "k<double>"),
+    "macro of the host's": ("void f() { n<SEEK_END><<<1, 1>>>(nullptr); }", "n<2>"),
+}
+
 LEFT_TO_THE_HOST = {
     "member": ("template <class T> struct S { ~S() { k<T><<<1, 1>>>(nullptr); } }; void f() { S<long> s; }", "k<long>"),
     "member defined outside": ("""template <class T> struct S { void operator()(); void g(); };
@@ -77,6 +113,13 @@ class Survey(ScratchTest):
 
     def test_the_usual_uses_need_no_host_compiler(self) -> None:
         self.check(SURVEYED, asks_the_host=False)
+
+    def test_a_slice_needs_no_header_of_the_hosts(self) -> None:
+        self.check(SLICED, asks_the_host=False)
+        for name, (source, _) in SLICED.items():
+            with self.subTest(name):
+                self.write("a.cu", KERNELS + source)
+                self.assertNotIn("host's headers", self.wavecc("--genco", "-w", "a.cu", "--time-passes").stderr)
 
     def test_the_others_are_not_missed(self) -> None:
         self.check(LEFT_TO_THE_HOST, asks_the_host=True)

@@ -159,7 +159,7 @@ class Headers : public testing::Test {
     write("ours/wavecc/prelude.h", "#define OURS 1\n");
     write("ours/wavecc/c_macros.h", "");
     write("ours/wavecc/library.index",
-          "wavecc library index 1\nalpha\twavecc/device/one.h\nbeta\twavecc/device/one.h\nbeta\twavecc/device/two.h\n");
+          "wavecc library index 2\nalpha\twavecc/device/one.h\nbeta\twavecc/device/one.h\nbeta\twavecc/device/two.h\n");
     write("ours/wavecc/device/one.h", "one OURS USERS __OPTION\n#define INNER 2\n");
     write("ours/wavecc/device/two.h", "two INNER\n");
   }

@@ -78,5 +78,51 @@ class Agreement(ScratchTest):
         self.check(text.replace("std::unique_ptr<int>,", ""), "-ccbin", "clang++-22")
 
 
+class UnreadHeaders(ScratchTest):
+    """Whether or not the standard headers are read, the kernels must be those that reading them gives."""
+
+    def compile(self, text, *flags):
+        self.write("a.cu", text)
+        times = self.wavecc("--genco", "-w", "a.cu", "--time-passes", *flags).stderr
+        return self.read("a.hsaco"), "host's headers" in times
+
+    def check(self, text, needs_them):
+        code, reads_them = self.compile(text)
+        self.assertEqual(reads_them, needs_them)
+        self.assertEqual((code, True), self.compile(text, "-isystem", "."))
+
+    def test_host_code_does_not_need_them(self):
+        self.check(includes("chrono random iostream unistd.h sys/time.h cuda_fp16.h") + """
+            struct Log { void say() { fputs("hello", stderr); } };
+            __global__ void k(half* p) { *p = *p + half(sqrtf(2)); }
+            int main() { std::mt19937 random(errno); return access("f", R_OK) + std::chrono::seconds(1).count(); }""",
+                   needs_them=False)
+
+    def test_whatever_could_tell_the_difference_does(self):
+        store = "\n__global__ void k(long* p) { *p = VALUE; }"
+        cases = {
+            "in a kernel": "#define VALUE W_OK",
+            "in a constant": "const int VALUE = W_OK;",
+            "in a device function": "__device__ int f() { return W_OK; }\n#define VALUE f()",
+            "in a constexpr function": "constexpr int f() { return W_OK; }\nenum { VALUE = f() };",
+            "tested": "#ifdef W_OK\n#define VALUE 1\n#else\n#define VALUE 2\n#endif",
+            "compared": "#if W_OK == 2\n#define VALUE 1\n#else\n#define VALUE 2\n#endif",
+            "made a string": "#define S(x) #x\n#define T(x) S(x)\n#define VALUE sizeof(T(W_OK))",
+            "pasted": "enum { v2 = 1, vW_OK };\n#define P(x) v##x\n#define Q(x) P(x)\n#define VALUE Q(W_OK)",
+            "defined before the header": "#define EDOM 7\n#include <cerrno>\n#define VALUE EDOM",
+            "undefined by the header": "#define VALUE 3\n#define fopen 5\n#include <cstdio>\n"
+                                       "#ifndef fopen\n#undef VALUE\n#define VALUE 4\n#endif",
+            "a type": "#define VALUE sizeof(useconds_t)",
+        }
+        for name, text in cases.items():
+            with self.subTest(name):
+                self.check("#include <unistd.h>\n" + text + store, needs_them=True)
+
+    def test_a_header_of_the_users_comes_first(self):
+        self.write("random", "#define VALUE 3")
+        self.write("a.cu", "#include <random>\n__global__ void k() { static_assert(VALUE == 3); }")
+        self.assertEqual(self.wavecc("--genco", "-I.", "a.cu").stderr, "")
+
+
 if __name__ == "__main__":
     unittest.main()

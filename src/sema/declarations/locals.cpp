@@ -7,6 +7,7 @@
 #include "sema/declarations/declarations.h"
 #include "sema/expressions/build.h"
 #include "sema/expressions/expressions.h"
+#include "sema/host_survey.h"
 #include "sema/layout.h"
 #include "sema/statements/statements.h"
 #include "sema/templates/templates.h"
@@ -107,6 +108,11 @@ Variable* parse_variable(Context& context, const Specifiers& specifiers, const D
   declare_local(context, declarator.name, variable);
   if (variable->is_extern) {
     require_complete(context, variable->type->without_arrays(), variable->location, "variable has");
+    return variable;
+  }
+  if (const Token* end = given ? nullptr : end_of_omitted(context)) {
+    if (specifiers.deduced_template || variable->type->is_array()) context.preprocessor.require_full_headers();
+    context.token = end;
     return variable;
   }
   try {

@@ -5,6 +5,7 @@
 
 #include "lexer/preprocessor.h"
 #include "sema/classes/classes.h"
+#include "sema/unread_macros.h"
 #include "support/error.h"
 
 namespace wavecc::sema {
@@ -178,6 +179,7 @@ void index_unit(Context& context, std::span<const Token> tokens) {
   Scope* scope = context.global->scope = make_scope(context, ScopeKind::Namespace, nullptr, context.global);
   context.standard = open_namespace(context, *scope, context.names.intern("std"), nullptr, /*is_inline=*/false);
   index_namespace(context, *scope, context.tokens.data(), /*has_c_linkage=*/false, 0);
+  find_bodies_with_unread_macros(context);
 }
 
 void load_library(Context& context, const Identifier* name) {

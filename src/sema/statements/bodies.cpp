@@ -4,7 +4,9 @@
 #include "sema/expressions/expressions.h"
 #include "sema/expressions/overloads.h"
 #include "sema/statements/statements.h"
+#include "sema/host_survey.h"
 #include "sema/templates/templates.h"
+#include "sema/unread_macros.h"
 #include "support/error.h"
 
 namespace wavecc::sema {
@@ -134,6 +136,7 @@ bool check_function(Context& context, Function& function) {
     return true;
   }
   context.token = source.definition->item->body;
+  if (!slice_if_surveyed(context, function, context.token)) require_macros_of_body(context, *source.definition->item);
   context.scope = source.definition->scope;
   std::optional<Expansion> expansion = owner ? owner->source->expansion : std::nullopt;
   const Override around_lambda(context.expansion, expansion ? &*expansion : nullptr);

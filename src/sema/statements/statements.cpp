@@ -38,6 +38,7 @@ class StatementParser {
   }
 
   void parse_statement(Statements& out) {
+    if (const Token* end = end_of_omitted(context_)) return void(context_.token = end);
     while (parse_label(out)) {
       if (context_.at(right_brace)) return;
     }
