@@ -21,7 +21,11 @@ void note_saved_registers(const machine::Function& function, const Groups& group
     const std::span<const machine::Instruction> rest =
         std::span(function.blocks[calls[call].block].instructions).subspan(calls[call].position);
     SavedRegisters& saved = allocation.saved[rest.front().dst[1].value];
-    saved.is_trap_next = rest.size() > 1 && rest[1].is(isa::Op::s_trap);
+    // Both files must give one answer, though spilling the second may have put copies in between.
+    const auto next = std::ranges::find_if(rest.subspan(1), [](const machine::Instruction& instruction) {
+      return instruction.kind != machine::Kind::Copy;
+    });
+    saved.is_trap_next = next != rest.end() && next->is(isa::Op::s_trap);
     if (saved.is_trap_next) continue;
     // Groups that hold one value may share a register.
     std::ranges::sort(live[call]);

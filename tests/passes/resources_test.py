@@ -88,6 +88,20 @@ class RegisterLimits(ScratchTest):
         source = '__global__ void __maxnreg__(32) k() { asm volatile("v_mov_b32 v50, 0" ::: "v50"); }'
         self.assertGreater(self.vgprs(source), 50)
 
+    def test_a_reload_between_a_failed_assertion_and_its_trap(self):
+        source = """__global__ void __maxnreg__(32) k(float* data, int n) {
+          float sums[40];
+          _Pragma("unroll") for (int j = 0; j < 40; ++j) sums[j] = data[j * n + threadIdx.x];
+          for (int i = 0; i < n; ++i)
+            _Pragma("unroll") for (int j = 0; j < 40; ++j) {
+              assert(false);
+              for (int m = 0; m < j % 8; ++m) data[m] += i;
+              sums[j] += 1;
+            }
+          _Pragma("unroll") for (int j = 0; j < 40; ++j) data[j * n + threadIdx.x] = sums[j];
+        }"""
+        self.assertLessEqual(self.vgprs(source), 32)
+
     def test_ir_text_keeps_them(self):
         self.write("k.cu", "__global__ void __launch_bounds__(128, 3) a() {} __global__ void __maxnreg__(40) b() {}")
         self.wavecc("-emit-ir", "k.cu", "-o", "first.ir")
