@@ -76,7 +76,7 @@ struct Life {
 class Remaker {
  public:
   Remaker(Function& function, const Context& context)
-      : function_(function), context_(context), uniformity_(function), last_use_(function.value_count(), kNeverUsed) {}
+      : function_(function), context_(context), dominators_(context.analyses.dominators()), loops_(context.analyses.loops()), uniformity_(function), last_use_(function.value_count(), kNeverUsed) {}
 
   bool run() {
     number_instructions();
@@ -135,11 +135,10 @@ class Remaker {
 
   // What a loop uses from outside lives until the loop's end.
   Position end_of_life(Value value) const {
-    const LoopForest& loops = context_.analyses.loops();
     Position end = last_use_[value.index];
-    for (LoopId id = loops.loop_of(block_at(end)); id != kNoLoop && !loops.contains(id, function_[value].block);
-         id = loops[id].parent)
-      end = std::max(end, last_of_block_[loops[id].blocks.back()]);
+    for (LoopId id = loops_.loop_of(block_at(end)); id != kNoLoop && !loops_.contains(id, function_[value].block);
+         id = loops_[id].parent)
+      end = std::max(end, last_of_block_[loops_[id].blocks.back()]);
     return end;
   }
 
@@ -202,15 +201,12 @@ class Remaker {
   // Whether a copy in `home` ends the need for the value after `last_use`. Within a loop that it is older than, it
   // would still be wanted on the next trip.
   bool ends_need(Value value, Position last_use, BlockId home) const {
-    const LoopForest& loops = context_.analyses.loops();
-    const LoopId around = loops.loop_of(block_at(last_use));
-    return around == loops.loop_of(function_[value].block) && (around == kNoLoop || loops.contains(around, home));
+    const LoopId around = loops_.loop_of(block_at(last_use));
+    return around == loops_.loop_of(function_[value].block) && (around == kNoLoop || loops_.contains(around, home));
   }
 
   // Cheapest first. A copy must dominate all the later uses. Within a block, the order is the scheduler's to choose.
   std::vector<Gap> find_gaps() const {
-    const Dominators& dominators = context_.analyses.dominators();
-    const LoopForest& loops = context_.analyses.loops();
     std::vector<Gap> gaps;
     for (Position birth = 0; birth < order_.size(); ++birth) {
       const Value value = order_[birth];
@@ -218,14 +214,14 @@ class Remaker {
       if (uses.empty() || words_of(value) == 0 || is_hub(value) || !is_remakeable(function_[value])) continue;
       BlockId home = block_at(uses.back().position);
       for (size_t index = uses.size(); index-- > 0;) {
-        home = dominators.common_dominator(home, block_at(uses[index].position));
+        home = dominators_.common_dominator(home, block_at(uses[index].position));
         const Position start = index == 0 ? birth : uses[index - 1].position;
         const Position end = std::min(uses[index].position, last_of_block_[home]);
         Recipe recipe;
         if (end < start + kShortestGap || home == block_at(start) || !ends_need(value, start, home) ||
             !add_steps(value, end, recipe))
           continue;
-        const bool enters_loop = loops.loop_of(home) != loops.loop_of(function_[value].block);
+        const bool enters_loop = loops_.loop_of(home) != loops_.loop_of(function_[value].block);
         if (enters_loop && recipe.cost > kMaxCostInLoop) continue;
         // Before the first use, the value is only moved.
         const auto added = static_cast<float>(index == 0 && !enters_loop ? 1 : recipe.cost);
@@ -258,7 +254,7 @@ class Remaker {
   Value latest_copy(Value value, BlockId block) const {
     const SmallVector<Value, 1>& copies = lives_[value.index].copies;
     for (size_t index = copies.size(); index-- > 0;)
-      if (context_.analyses.dominators().dominates(function_[copies[index]].block, block)) return copies[index];
+      if (dominators_.dominates(function_[copies[index]].block, block)) return copies[index];
     return value;
   }
 
@@ -307,6 +303,8 @@ class Remaker {
 
   Function& function_;
   const Context& context_;
+  const Dominators& dominators_;
+  const LoopForest& loops_;
   const UniformityGuess uniformity_;
   std::optional<GlobalEffects> effects_;  // only a kernel's are known
   std::vector<Value> order_;              // by position

@@ -43,10 +43,13 @@ __device__ inline __wavecc_wide __wavecc_wide_expm1(double x) {
 
 // With no factor and no low part, plain sums stay within one unit in the last place.
 __device__ inline double exp(double x) {
-  const double whole = rint(x * 1.4426950408889634);
+  // From 1000 on the scaling overflows or gives zero, whatever the low word.
+  const int high = __double2hiint(x);
+  x = __hiloint2double(fabs(x) > 1000.0 ? __double2hiint(copysign(1000.0, x)) : high, __double2loint(x));
+  // Beside 1.5 * 2^52 the last place is worth one, so the sum rounds to an integer and holds it in its low word.
+  const double shifted = __fma_rn(x, 1.4426950408889634, 0x1.8p52), whole = shifted - 0x1.8p52;
   const double rest = __fma_rn(whole, -2.3190468138462996e-17, __fma_rn(whole, -0.6931471805599453, x));
-  const double result = __wavecc_scale(__fma_rn(rest, __fma_rn(rest, __wavecc_exp_series(rest), 1.0), 1.0), (int)whole);
-  return fabs(x) > 1000.0 ? (__double2hiint(x) < 0 ? 0.0 : __builtin_inf()) : result;
+  return __wavecc_scale(__fma_rn(rest, __fma_rn(rest, __wavecc_exp_series(rest), 1.0), 1.0), __double2loint(shifted));
 }
 __device__ inline double exp2(double x) {
   return __wavecc_scaled_exp(__wavecc_wide{x, 0.0} * __wavecc_wide{0.6931471805599453, 2.3190468138462996e-17}, 1.0);
