@@ -50,7 +50,7 @@ class BackEnd {
       drafts.back().program.functions.resize(functions);
     }
     for_each_in_parallel(functions, passes_.is_watching() ? 1 : options_.threads, [&](size_t index) {
-      FunctionBackEnd selected(module_, module_.functions[index], layout_, kin_.common, /*vgpr_limit=*/0, passes_);
+      FunctionBackEnd selected(module_, module_.functions[index], layout_, kin_.common, /*limit=*/{}, passes_);
       for (Draft& draft : std::span(drafts).first(drafts.size() - 1)) allocate(selected, index, draft);
       allocate(std::move(selected), index, drafts.back());
     });
@@ -79,7 +79,7 @@ class BackEnd {
   // By function. One that is called must suit every kernel that may call it.
   std::vector<ir::RegisterLimit> register_limits(const isa::Target& target) const {
     const unsigned all = target.addressable_vgprs;
-    std::vector<ir::RegisterLimit> limits(module_.functions.size(), {all, all});
+    std::vector<ir::RegisterLimit> limits(module_.functions.size(), {all, all, all});
     for (uint32_t index = 0; index < limits.size(); ++index) {
       if (!module_.functions[index].is_kernel) continue;
       limits[index] = ir::register_limit(module_.functions[index], target, options_.max_registers);
@@ -93,11 +93,12 @@ class BackEnd {
   static machine::PlacedFunction place(FunctionBackEnd selected, ir::RegisterLimit limit, Draft& draft) {
     if (limit.wanted < limit.most) {
       try {
-        return FunctionBackEnd(FunctionBackEnd(selected), draft.twins.common, limit.wanted, draft.passes).finish();
-      } catch (const InputError&) {  // NOLINT(bugprone-empty-catch): any fault but that one is met again below
+        return FunctionBackEnd(FunctionBackEnd(selected), draft.twins.common, limit, draft.passes).finish();
+      } catch (const InputError&) {
+        limit.wanted = limit.most;  // any other fault is met again
       }
     }
-    return FunctionBackEnd(std::move(selected), draft.twins.common, limit.most, draft.passes).finish();
+    return FunctionBackEnd(std::move(selected), draft.twins.common, limit, draft.passes).finish();
   }
 
   void allocate(FunctionBackEnd selected, size_t index, Draft& draft) const {

@@ -14,8 +14,8 @@ namespace wavecc::driver {
 using ir::Pass;
 
 FunctionBackEnd::FunctionBackEnd(const ir::Module& module, const ir::Function& source, const isel::ModuleLayout& layout,
-                                 const isa::Target& target, unsigned vgpr_limit, ir::PassRunner& passes)
-    : target_(target), vgpr_limit_(vgpr_limit), frame_alignment_(layout.frame_alignment()), passes_(passes) {
+                                 const isa::Target& target, const ir::RegisterLimit& limit, ir::PassRunner& passes)
+    : target_(target), limit_(limit), frame_alignment_(layout.frame_alignment()), passes_(passes) {
   passes_.run(Pass::Select, *this, [&] {
     function_ = isel::select_instructions(module, source, layout, target);
     machine::remove_dead_code(function_);
@@ -42,14 +42,14 @@ void FunctionBackEnd::transform(Pass pass) {
     case Pass::FoldParts:
       return machine::fold_parts(function_, target_);
     case Pass::LowerPressure:
-      return machine::lower_pressure(function_, target_, vgpr_limit_);
+      return machine::lower_pressure(function_, target_, limit_.wanted);
     case Pass::Schedule:
-      return machine::schedule(function_, target_, vgpr_limit_);
+      return machine::schedule(function_, target_, limit_.wanted);
     case Pass::Allocate:
-      allocation_ = regalloc::allocate_registers(function_, target_, vgpr_limit_);
+      allocation_ = regalloc::allocate_registers(function_, target_, limit_.wanted);
       return regalloc::check_allocation(function_, *allocation_, target_);
     case Pass::Place:
-      placed_ = regalloc::place_registers(function_, *allocation_, frame_alignment_, target_);
+      placed_ = regalloc::place_registers(function_, *allocation_, frame_alignment_, limit_.combined, target_);
       return;
     case Pass::Shrink:
       return machine::shrink_instructions(*placed_, target_);

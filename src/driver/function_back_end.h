@@ -7,6 +7,7 @@
 
 #include "ir/pass_runner.h"
 #include "isa/target.h"
+#include "ir/register_limit.h"
 #include "isel/module_layout.h"
 #include "machine/placed_function.h"
 #include "regalloc/allocate.h"
@@ -17,12 +18,12 @@ class FunctionBackEnd final : public ir::PassSubject {
  public:
   // Selects the function's instructions.
   FunctionBackEnd(const ir::Module& module, const ir::Function& source, const isel::ModuleLayout& layout,
-                  const isa::Target& target, unsigned vgpr_limit, ir::PassRunner& passes);
-  FunctionBackEnd(machine::Function function, const isa::Target& target, unsigned vgpr_limit, ir::PassRunner& passes)
-      : target_(target), vgpr_limit_(vgpr_limit), passes_(passes), function_(std::move(function)) {}
+                  const isa::Target& target, const ir::RegisterLimit& limit, ir::PassRunner& passes);
+  FunctionBackEnd(machine::Function function, const isa::Target& target, const ir::RegisterLimit& limit, ir::PassRunner& passes)
+      : target_(target), limit_(limit), passes_(passes), function_(std::move(function)) {}
   // Goes on from a function that has just been selected, for one of the targets that it was selected for.
-  FunctionBackEnd(FunctionBackEnd&& selected, const isa::Target& target, unsigned vgpr_limit, ir::PassRunner& passes)
-      : FunctionBackEnd(std::move(selected.function_), target, vgpr_limit, passes) {
+  FunctionBackEnd(FunctionBackEnd&& selected, const isa::Target& target, const ir::RegisterLimit& limit, ir::PassRunner& passes)
+      : FunctionBackEnd(std::move(selected.function_), target, limit, passes) {
     frame_alignment_ = selected.frame_alignment_;
   }
 
@@ -39,7 +40,7 @@ class FunctionBackEnd final : public ir::PassSubject {
   void transform(ir::Pass pass);
 
   const isa::Target& target_;
-  unsigned vgpr_limit_;
+  ir::RegisterLimit limit_;
   unsigned frame_alignment_ = sizeof(uint32_t);
   ir::PassRunner& passes_;
   machine::Function function_;

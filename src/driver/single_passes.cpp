@@ -20,7 +20,7 @@ std::string run_single_passes(std::span<const Pass> list, ir::Module& module, st
   std::deque<FunctionBackEnd> selected;
   for (machine::Function& function : functions)
     selected.emplace_back(std::move(function), target,
-                          ir::register_limit(ir::Function(), target, max_registers).wanted, passes);
+                          ir::register_limit(ir::Function(), target, max_registers), passes);
   bool is_structured = false;
   for (const Pass pass : list) {
     const bool takes_ir = pass <= Pass::Select;
@@ -40,7 +40,7 @@ std::string run_single_passes(std::span<const Pass> list, ir::Module& module, st
       const isel::ModuleLayout layout(module, target);
       for (const ir::Function& function : module.functions)
         selected.emplace_back(module, function, layout, target,
-                              ir::register_limit(function, target, max_registers).wanted, passes);
+                              ir::register_limit(function, target, max_registers), passes);
     } else if (!takes_ir) {
       for (FunctionBackEnd& function : selected) function.run(pass);
     }

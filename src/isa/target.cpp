@@ -13,7 +13,6 @@ namespace {
 constexpr uint32_t kProcessorMask = 0xff;
 constexpr uint32_t kXnackFlags = 0x300;
 constexpr uint32_t kSrameccFlags = 0xc00;
-constexpr unsigned kSimdsPerUnit = 4;
 
 constexpr Target gfx9(std::string_view name, InstructionSet instruction_set, uint32_t elf_flags) {
   Target target{.name = name, .instruction_set = instruction_set, .elf_flags = elf_flags};

@@ -113,6 +113,9 @@ unsigned reserved_sgprs(const Target& target, bool uses_flat_scratch);
 // What `vgprs` and `agprs` together take of the register file, before rounding to a granule.
 unsigned combined_vgprs(const Target& target, unsigned vgprs, unsigned agprs);
 
+// Of a compute unit, or on RDNA of a work-group processor.
+inline constexpr unsigned kSimdsPerUnit = 4;
+
 struct ResourceUse {
   unsigned vgprs = 0;  // as combined_vgprs counts them
   unsigned sgprs = 0;  // the reserved ones included

@@ -20,7 +20,7 @@ struct PlacedBlock {
 struct Resources {
   unsigned sgprs = 0;  // the numbered ones
   unsigned vgprs = 0;
-  unsigned agprs = 0;  // only assembly names any
+  unsigned agprs = 0;  // for spills, and those that assembly names
   unsigned frame_bytes = 0;
   unsigned shared_bytes = 0;
   unsigned reserved_shared_bytes = 0;  // this and the next as in elf::KernelMetadata

@@ -20,6 +20,8 @@ namespace {
 constexpr isa::Operand kFramePointer = sgpr(machine::kFramePointer);
 constexpr isa::Operand kWaveFramePointer = sgpr(machine::kWaveFramePointer);
 
+constexpr isa::Operand agpr(unsigned index) { return isa::registers(isa::OperandKind::Agpr, index, 1); }
+
 // Makes the previous instruction move one more word, if it is an access of the frame that ends just before this one.
 bool try_to_widen(isa::Instruction& previous, bool is_store, isa::Operand word, unsigned offset,
                   const isa::Target& target) {
@@ -41,12 +43,13 @@ bool try_to_widen(isa::Instruction& previous, bool is_store, isa::Operand word, 
 }  // namespace
 
 Frame::Frame(const machine::Function& function, const Allocation& allocation, unsigned first_lane_register,
-             unsigned alignment, const isa::Target& target)
+             unsigned accumulator_slots, unsigned alignment, const isa::Target& target)
     : function_(function),
       target_(target),
       first_lane_register_(first_lane_register),
-      lane_registers_(allocation.lane_registers(target)) {
-  callers_lanes_area_ = function.local_bytes + 4 * allocation.vector_slots;
+      lane_registers_(allocation.lane_registers(target)),
+      accumulator_slots_(accumulator_slots) {
+  callers_lanes_area_ = offset_of(allocation.vector_slots);
   own_lanes_area_ = callers_lanes_area_ + (function.is_kernel ? 0 : 4 * lane_registers_);
   bytes_ = own_lanes_area_ + (function.makes_calls ? 4 * lane_registers_ : 0);
   if (function.makes_calls) bytes_ = align_up(bytes_, alignment);
@@ -88,13 +91,17 @@ void Frame::access(Code& code, bool is_store, isa::Operand word, unsigned offset
 }
 
 void Frame::spill(Code& code, isa::Operand from, unsigned slot) const {
-  if (from.is_vgpr()) return access(code, /*is_store=*/true, from, function_.local_bytes + 4 * slot);
+  if (from.is_vgpr() && slot < accumulator_slots_)
+    return code.push_back(make_instruction(M::v_accvgpr_write_b32, {agpr(slot)}, {from}));
+  if (from.is_vgpr()) return access(code, /*is_store=*/true, from, offset_of(slot));
   const isa::Operand lanes = isa::vgpr(first_lane_register_ + slot / target_.wave_size);
   code.push_back(make_instruction(M::v_writelane_b32, {lanes}, {from, constant(slot % target_.wave_size)}));
 }
 
 void Frame::reload(Code& code, isa::Operand to, unsigned slot) const {
-  if (to.is_vgpr()) return access(code, /*is_store=*/false, to, function_.local_bytes + 4 * slot);
+  if (to.is_vgpr() && slot < accumulator_slots_)
+    return code.push_back(make_instruction(M::v_accvgpr_read_b32, {to}, {agpr(slot)}));
+  if (to.is_vgpr()) return access(code, /*is_store=*/false, to, offset_of(slot));
   const isa::Operand lanes = isa::vgpr(first_lane_register_ + slot / target_.wave_size);
   code.push_back(make_instruction(M::v_readlane_b32, {to}, {lanes, constant(slot % target_.wave_size)}));
 }

@@ -18,7 +18,7 @@ class Frame {
   using Code = std::vector<isa::Instruction>;
 
   Frame(const machine::Function& function, const Allocation& allocation, unsigned first_lane_register,
-        unsigned alignment, const isa::Target& target);
+        unsigned accumulator_slots, unsigned alignment, const isa::Target& target);
 
   unsigned bytes() const { return bytes_; }
   bool uses_scratch() const { return bytes_ != 0 || function_.makes_calls; }
@@ -34,6 +34,7 @@ class Frame {
   void reload(Code& code, isa::Operand to, unsigned slot) const;
 
  private:
+  unsigned offset_of(unsigned slot) const { return function_.local_bytes + 4 * (slot - accumulator_slots_); }
   void access(Code& code, bool is_store, isa::Operand word, unsigned offset) const;
   void access_lane_registers(Code& code, bool is_store, unsigned area) const;
   void set_up_scratch(Code& code, machine::KernelInputs& inputs) const;
@@ -43,6 +44,7 @@ class Frame {
   const isa::Target& target_;
   unsigned first_lane_register_;
   unsigned lane_registers_;
+  unsigned accumulator_slots_;  // the first slots for VGPRs are the AGPRs of their numbers, and take no room
   unsigned callers_lanes_area_ = 0;
   unsigned own_lanes_area_ = 0;
   unsigned bytes_ = 0;

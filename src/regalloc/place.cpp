@@ -43,15 +43,35 @@ machine::Resources count_registers(const machine::Function& function, const Allo
   return resources;
 }
 
+// How many of the first spill slots are AGPRs, which take one move where scratch takes a trip to memory.
+unsigned count_accumulator_slots(const machine::Function& function, const Allocation& allocation,
+                                 const machine::Resources& resources, unsigned combined_limit,
+                                 const isa::Target& target) {
+  // For fewer, it does not pay to run fewer waves.
+  constexpr unsigned kSlotsWorthWaves = 32;
+  const bool has_assembly = std::ranges::any_of(function.blocks, [](const machine::Block& block) {
+    return std::ranges::count(block.instructions, Kind::Assembly, &machine::Instruction::kind) != 0;
+  });
+  if (target.accumulators == isa::Accumulators::None || allocation.spilled_vgprs == 0 || !function.is_kernel ||
+      function.makes_calls || has_assembly)
+    return 0;
+  const unsigned vgprs = resources.vgprs + allocation.lane_registers(target);
+  if (allocation.spilled_vgprs < kSlotsWorthWaves) combined_limit = std::min(combined_limit, target.addressable_vgprs);
+  unsigned slots = std::min(allocation.spilled_vgprs, target.addressable_vgprs);
+  while (slots != 0 && isa::combined_vgprs(target, vgprs, slots) > combined_limit) --slots;
+  return slots;
+}
+
 class Placer {
  public:
   Placer(const machine::Function& function, const Allocation& allocation, unsigned frame_alignment,
-         const isa::Target& target)
+         unsigned combined_limit, const isa::Target& target)
       : function_(function),
         allocation_(allocation),
         target_(target),
         resources_(count_registers(function, allocation, target)),
-        frame_(function, allocation, resources_.vgprs, frame_alignment, target) {}
+        accumulator_slots_(count_accumulator_slots(function, allocation, resources_, combined_limit, target)),
+        frame_(function, allocation, resources_.vgprs, accumulator_slots_, frame_alignment, target) {}
 
   machine::PlacedFunction run() {
     machine::PlacedFunction placed;
@@ -62,6 +82,7 @@ class Placer {
       placed.blocks.push_back({.instructions = {isa::make_immediate(M::s_sethalt, kFatalHalt)}, .next = halt_block()});
     }
     resources_.vgprs += allocation_.lane_registers(target_);
+    resources_.agprs += accumulator_slots_;
     resources_.frame_bytes = frame_.bytes();
     resources_.uses_scratch = frame_.uses_scratch();
     if (frame_.uses_scratch() || !target_.family->has_aperture_registers)
@@ -241,6 +262,7 @@ class Placer {
   const Allocation& allocation_;
   const isa::Target& target_;
   machine::Resources resources_;
+  unsigned accumulator_slots_;
   Frame frame_;
   bool needs_halt_loop_ = false;
   uint32_t label_count_ = 0;
@@ -249,8 +271,8 @@ class Placer {
 }  // namespace
 
 machine::PlacedFunction place_registers(const machine::Function& function, const Allocation& allocation,
-                                        unsigned frame_alignment, const isa::Target& target) {
-  return Placer(function, allocation, frame_alignment, target).run();
+                                        unsigned frame_alignment, unsigned combined_limit, const isa::Target& target) {
+  return Placer(function, allocation, frame_alignment, combined_limit, target).run();
 }
 
 }  // namespace wavecc::regalloc

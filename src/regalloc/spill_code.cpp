@@ -1,11 +1,14 @@
 // Instructions name short-lived stand-ins in the place of victims. Within a block, a stand-in is kept for the next use
 // if a register is free all the way there. Taking uses in order, that loads as seldom as Belady's rule does (Jain and
-// Lin, ISCA 2016). What room is then left goes to starting loads early.
+// Lin, ISCA 2016). What room is then left goes to starting loads early. A victim that comes from memory is stored late,
+// so that the wave need not wait for each in turn.
 #include "regalloc/spill_code.h"
 
 #include <algorithm>
 #include <span>
 #include <utility>
+
+#include "machine/dependences.h"
 
 namespace wavecc::regalloc {
 namespace {
@@ -18,6 +21,7 @@ using Fate = Victim::Fate;
 // Loads go out in batches, up to this far ahead.
 constexpr Point kLead = 48 * kPointsPerInstruction;
 constexpr Point kBatch = 8 * kPointsPerInstruction;
+constexpr Point kLongestDelay = 2 * kLead;
 // Left free for those by the stand-ins that are kept for longer than that.
 constexpr int kRoomForLoads = 12;
 
@@ -52,6 +56,7 @@ class Rewriter {
     Operand stand_in;
     Point touched = 0;  // where the stand-in was last read or written
     Point defined = 0;  // where the group was last written
+    bool awaits_store = false;
   };
   struct Placed {
     Point point;  // of the original instruction that it belongs to, or that a load comes before
@@ -79,11 +84,13 @@ class Rewriter {
     point_ += kPointsPerInstruction;
     run_start_ = point_;
     for (const Instruction& instruction : block.instructions) {
+      if (!late_stores_.empty() && !try_to_delay_stores(instruction)) emit_late_stores();
       if (instruction.kind != machine::Kind::Copy || !rewrite_without_register(instruction))
         rewrite_operands(instruction);
       point_ += kPointsPerInstruction;
       if (ends_stand_ins(instruction)) run_start_ = point_;
     }
+    emit_late_stores();
     for (Load& load : loads_)
       if (load.placed.instruction.dst[0].is_vector()) start_early(load);
     std::ranges::stable_sort(loads_, {}, [](const Load& load) { return load.placed.point; });
@@ -96,6 +103,33 @@ class Rewriter {
     }
     code_.clear();
     loads_.clear();
+  }
+
+  // Past `next`, if their stand-ins have room there.
+  bool try_to_delay_stores(const Instruction& next) {
+    const bool is_plain = next.kind == machine::Kind::Machine || next.kind == machine::Kind::Copy;
+    if (!is_plain || next.has(machine::kOrdered) || ends_stand_ins(next) ||
+        point_ - late_stores_.front().point > kLongestDelay)
+      return false;
+    bool is_named = false;
+    auto note = [&](TempId temp) { is_named |= temp < states_.size() && states_[groups_.leader[temp]].awaits_store; };
+    machine::for_each_temp(next.src, note);
+    machine::for_each_temp(next.dst, note);
+    const std::span<int> room = std::span(room_).subspan(point_, kPointsPerInstruction);
+    const auto words = static_cast<int>(late_stores_.size());
+    if (is_named || std::ranges::min(room) < words) return false;
+    for (int& left : room) left -= words;
+    return true;
+  }
+
+  // They come after the previous instruction.
+  void emit_late_stores() {
+    const Point point = point_ - kPointsPerInstruction;
+    for (const Placed& store : late_stores_) {
+      code_.push_back({point, store.instruction});
+      state_of(store.instruction.dst[0]) = {store.instruction.src[0], point + 1, point};
+    }
+    late_stores_.clear();
   }
 
   // Gives whether the copy is of a kind that needs no stand-in.
@@ -133,8 +167,10 @@ class Rewriter {
       for (unsigned word = 0; word < original.dst[slot].count; ++word) {
         const Operand to = original.dst[slot].word(word);
         const Operand stand_in = instruction.dst[slot].word(word);
-        emit(machine::make_copy(to, stand_in, original.location));
-        if (fate_of(to) == Fate::Stored) state_of(to) = {stand_in, point_ + 1, point_};
+        const Instruction copy = machine::make_copy(to, stand_in, original.location);
+        const bool is_late = fate_of(to) == Fate::Stored && machine::is_load(original);
+        is_late ? late_stores_.push_back({point_, copy}) : emit(copy);
+        if (fate_of(to) == Fate::Stored) state_of(to) = {stand_in, point_ + 1, point_, is_late};
       }
     }
   }
@@ -223,6 +259,7 @@ class Rewriter {
   Point run_start_ = 0;          // no stand-in lasts from before this, and no load moves there
   std::vector<Placed> code_;
   std::vector<Load> loads_;
+  std::vector<Placed> late_stores_;  // at the points of their loads
 };
 
 }  // namespace
