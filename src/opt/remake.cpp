@@ -51,6 +51,7 @@ struct Gap {
   size_t first_use;
   Position start;
   Position end;
+  Position tail;  // a copy within a loop also frees the register for this long after the last use, to the loop's end
   float price;
 };
 
@@ -129,8 +130,12 @@ class Remaker {
   BlockId block_at(Position position) const { return function_[order_[position]].block; }
 
   int words_of(Value value) const {
-    const Type type = function_[value].type;
-    return type == Type::I1 || uniformity_.seems_uniform(value) ? 0 : static_cast<int>(word_count(type));
+    const Instruction& instruction = function_[value];
+    // The scalar unit has no arithmetic on floats, so such a result is in a VGPR even if all lanes have the same.
+    const bool is_float_result = instruction.op >= Op::FloatAdd && instruction.op <= Op::RoundToEven &&
+                                 instruction.op != Op::FloatNegate && instruction.op != Op::FloatAbsolute;
+    const bool is_scalar = instruction.type == Type::I1 || (!is_float_result && uniformity_.seems_uniform(value));
+    return is_scalar ? 0 : static_cast<int>(word_count(instruction.type));
   }
 
   // What a loop uses from outside lives until the loop's end.
@@ -168,7 +173,9 @@ class Remaker {
   bool is_at_hand(Value value, Position position) const {
     if (words_of(value) == 0) return true;
     const Life& life = lives_[value.index];
-    const auto is_around = [&](const Gap& hole) { return hole.start < position && position < hole.end; };
+    const auto is_around = [&](const Gap& hole) {
+      return (hole.start < position && position < hole.end) || (hole.tail != 0 && position > life.uses.back().position);
+    };
     return (end_of_life(value) >= position || is_hub(value)) && std::ranges::none_of(life.holes, is_around);
   }
 
@@ -218,14 +225,16 @@ class Remaker {
         const Position start = index == 0 ? birth : uses[index - 1].position;
         const Position end = std::min(uses[index].position, last_of_block_[home]);
         Recipe recipe;
-        if (end < start + kShortestGap || home == block_at(start) || !ends_need(value, start, home) ||
-            !add_steps(value, end, recipe))
-          continue;
         const bool enters_loop = loops_.loop_of(home) != loops_.loop_of(function_[value].block);
+        const Position tail = enters_loop ? end_of_life(value) - uses.back().position : 0;
+        if (end <= start || end - start + tail < kShortestGap || home == block_at(start) ||
+            !ends_need(value, start, home) || !add_steps(value, end, recipe))
+          continue;
         if (enters_loop && recipe.cost > kMaxCostInLoop) continue;
         // Before the first use, the value is only moved.
         const auto added = static_cast<float>(index == 0 && !enters_loop ? 1 : recipe.cost);
-        gaps.push_back({value, index, start, end, added / static_cast<float>((end - start) * words_of(value))});
+        const float price = added / static_cast<float>((end - start + tail) * words_of(value));
+        gaps.push_back({value, index, start, end, tail, price});
       }
     }
     std::ranges::stable_sort(gaps, {}, &Gap::price);
@@ -237,12 +246,17 @@ class Remaker {
     std::vector<Remake> chosen;
     for (const Gap& gap : find_gaps()) {
       Life& life = lives_[gap.value.index];
-      const auto is_within = [&](Position position) { return gap.start < position && position <= gap.end; };
+      const Position last_use = life.uses.back().position;
+      const auto is_within = [&](Position position) {
+        return (gap.start < position && position <= gap.end) || (gap.tail != 0 && position > last_use);
+      };
       Recipe recipe;
-      if (crowding.greatest(gap.start, gap.end) <= limit || std::ranges::any_of(life.needed_at, is_within) ||
-          !add_steps(gap.value, gap.end, recipe))
+      const bool is_crowded = crowding.greatest(gap.start, gap.end) > limit ||
+                              (gap.tail != 0 && crowding.greatest(last_use, last_use + gap.tail) > limit);
+      if (!is_crowded || std::ranges::any_of(life.needed_at, is_within) || !add_steps(gap.value, gap.end, recipe))
         continue;
       crowding.add(gap.start, gap.end, -words_of(gap.value));
+      if (gap.tail != 0) crowding.add(last_use, last_use + gap.tail, -words_of(gap.value));
       life.holes.push_back(gap);
       for (const Value ingredient : recipe.ingredients)
         if (words_of(ingredient) != 0) lives_[ingredient.index].needed_at.push_back(gap.end);

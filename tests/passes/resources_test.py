@@ -109,13 +109,43 @@ class RegisterLimits(ScratchTest):
         self.assertRegex(self.read("second.ir").decode(), r"(?s)^wavecc-ir 6.*128 min_blocks 3.*max_registers 40")
 
 
+class Spills(ScratchTest):
+    def listing(self, target, bounds, count=150):
+        self.write("k.cu", f"""__global__ void {bounds} k(double* data, int n) {{
+          double values[{count}];
+          _Pragma("unroll") for (int j = 0; j < {count}; ++j) values[j] = data[j * n + threadIdx.x];
+          _Pragma("unroll 1") for (int i = 0; i < n; ++i)
+            _Pragma("unroll") for (int j = 0; j < {count}; ++j) values[j] *= values[(j + 1) % {count}];
+          _Pragma("unroll") for (int j = 0; j < {count}; ++j) data[j * n + threadIdx.x] = values[j];
+        }}""")
+        self.wavecc("-S", f"-arch={target}", "k.cu", "-o", "k.s")
+        return self.read("k.s").decode()
+
+    def test_agprs_come_before_scratch(self):
+        for target in ("gfx908", "gfx90a", "gfx942"):
+            self.assertIn("scratch bytes: 0", self.listing(target, "__launch_bounds__(256)"))
+
+    def test_agprs_stay_within_the_kernels_share_of_a_unified_file(self):
+        for bounds, most in (("__launch_bounds__(512)", 256), ("__launch_bounds__(256, 2)", 256), ("", 128)):
+            self.assertLessEqual(int(re.search(r"next_free_vgpr (\d+)", self.listing("gfx942", bounds))[1]), most)
+
+    def test_loads_that_are_spilled_are_not_awaited_one_by_one(self):
+        before_the_loop = self.listing("gfx1100", "").split("v_mul_f64")[0]
+        self.assertGreater(before_the_loop.count("scratch_store"), 25)
+        self.assertLess(before_the_loop.count("vmcnt(0)"), 15)
+
+
 class Remake(ScratchTest):
-    def scratch_bytes(self, *options):
-        self.wavecc("-S", "-arch=gfx942", *options, ROOT / "tests/programs/resources/remade_values.cu", "-o", "k.s")
+    def scratch_bytes(self, *options, source="tests/programs/resources/remade_values.cu", target="gfx942"):
+        self.wavecc("-S", f"-arch={target}", *options, ROOT / source, "-o", "k.s")
         return int(re.search(r"scratch bytes: (\d+)", self.read("k.s").decode())[1])
 
     def test_loading_again_saves_spilling(self):
         self.assertLess(self.scratch_bytes(), 0.8 * self.scratch_bytes("--skip-passes=remake"))
+
+    def test_so_does_undoing_what_was_hoisted(self):
+        where = {"source": "bench/large/hex_elements.cu", "target": "gfx1100"}
+        self.assertLess(self.scratch_bytes(**where), 0.8 * self.scratch_bytes("--skip-passes=remake", **where))
 
 
 if __name__ == "__main__":
