@@ -10,6 +10,8 @@
 
 typedef struct cusolverDnContext* cusolverDnHandle_t;
 typedef struct cusolverDnParams* cusolverDnParams_t;
+typedef struct cusolverDnIRSParams* cusolverDnIRSParams_t;
+typedef struct cusolverDnIRSInfos* cusolverDnIRSInfos_t;
 typedef struct syevjInfo* syevjInfo_t;
 typedef struct gesvdjInfo* gesvdjInfo_t;
 typedef enum { CUSOLVERDN_GETRF, CUSOLVERDN_POTRF } cusolverDnFunction_t;
@@ -18,6 +20,11 @@ typedef enum { CUSOLVERDN_GETRF, CUSOLVERDN_POTRF } cusolverDnFunction_t;
 /* clang-format off */
 #define __WAVECC_SOLVER_TYPES(X) \
   X(S, float, float, sy, Sor) X(D, double, double, sy, Dor) X(C, cuComplex, float, he, Cun) X(Z, cuDoubleComplex, double, he, Zun)
+/* The letters of the main and the lowest precision, and the main one's type. */
+#define __WAVECC_SOLVER_PAIRS(F)                                                                                     \
+  F(SS, float) F(SH, float) F(SB, float) F(SX, float) F(DD, double) F(DS, double) F(DH, double) F(DB, double)        \
+  F(DX, double) F(CC, cuComplex) F(CK, cuComplex) F(CE, cuComplex) F(CY, cuComplex) F(ZZ, cuDoubleComplex)           \
+  F(ZC, cuDoubleComplex) F(ZK, cuDoubleComplex) F(ZE, cuDoubleComplex) F(ZY, cuDoubleComplex)
 /* clang-format on */
 
 #ifdef __cplusplus
@@ -96,6 +103,93 @@ cusolverStatus_t cusolverDnXgesvd(cusolverDnHandle_t handle, cusolverDnParams_t 
                                   int64_t lda, cudaDataType values_type, void* values, cudaDataType u_type, void* u,
                                   int64_t ldu, cudaDataType vt_type, void* vt, int64_t ldvt, cudaDataType type,
                                   void* work, size_t size, void* host_work, size_t host_size, int* info);
+
+cusolverStatus_t cusolverDnSetDeterministicMode(cusolverDnHandle_t handle, cusolverDeterministicMode_t mode);
+cusolverStatus_t cusolverDnGetDeterministicMode(cusolverDnHandle_t handle, cusolverDeterministicMode_t* mode);
+cusolverStatus_t cusolverDnXsyevdx_bufferSize(cusolverDnHandle_t handle, cusolverDnParams_t params,
+                                              cusolverEigMode_t mode, cusolverEigRange_t range, cublasFillMode_t fill,
+                                              int64_t n, cudaDataType a_type, const void* a, int64_t lda, void* low,
+                                              void* high, int64_t first, int64_t last, int64_t* found,
+                                              cudaDataType values_type, const void* values, cudaDataType type,
+                                              size_t* size, size_t* host_size);
+cusolverStatus_t cusolverDnXsyevdx(cusolverDnHandle_t handle, cusolverDnParams_t params, cusolverEigMode_t mode,
+                                   cusolverEigRange_t range, cublasFillMode_t fill, int64_t n, cudaDataType a_type,
+                                   void* a, int64_t lda, void* low, void* high, int64_t first, int64_t last,
+                                   int64_t* found, cudaDataType values_type, void* values, cudaDataType type,
+                                   void* work, size_t size, void* host_work, size_t host_size, int* info);
+cusolverStatus_t cusolverDnXtrtri_bufferSize(cusolverDnHandle_t handle, cublasFillMode_t fill,
+                                             cublasDiagType_t diagonal, int64_t n, cudaDataType a_type, void* a,
+                                             int64_t lda, size_t* size, size_t* host_size);
+cusolverStatus_t cusolverDnXtrtri(cusolverDnHandle_t handle, cublasFillMode_t fill, cublasDiagType_t diagonal,
+                                  int64_t n, cudaDataType a_type, void* a, int64_t lda, void* work, size_t size,
+                                  void* host_work, size_t host_size, int* info);
+cusolverStatus_t cusolverDnXgesvdp_bufferSize(cusolverDnHandle_t handle, cusolverDnParams_t params,
+                                              cusolverEigMode_t mode, int is_economical, int64_t m, int64_t n,
+                                              cudaDataType a_type, const void* a, int64_t lda, cudaDataType values_type,
+                                              const void* values, cudaDataType u_type, const void* u, int64_t ldu,
+                                              cudaDataType v_type, const void* v, int64_t ldv, cudaDataType type,
+                                              size_t* size, size_t* host_size);
+cusolverStatus_t cusolverDnXgesvdp(cusolverDnHandle_t handle, cusolverDnParams_t params, cusolverEigMode_t mode,
+                                   int is_economical, int64_t m, int64_t n, cudaDataType a_type, void* a, int64_t lda,
+                                   cudaDataType values_type, void* values, cudaDataType u_type, void* u, int64_t ldu,
+                                   cudaDataType v_type, void* v, int64_t ldv, cudaDataType type, void* work,
+                                   size_t size, void* host_work, size_t host_size, int* info, double* perturbation);
+cusolverStatus_t cusolverDnXgesvdr_bufferSize(cusolverDnHandle_t handle, cusolverDnParams_t params,
+                                              signed char left_job, signed char right_job, int64_t m, int64_t n,
+                                              int64_t rank, int64_t oversampling, int64_t iterations,
+                                              cudaDataType a_type, const void* a, int64_t lda, cudaDataType values_type,
+                                              const void* values, cudaDataType u_type, const void* u, int64_t ldu,
+                                              cudaDataType v_type, const void* v, int64_t ldv, cudaDataType type,
+                                              size_t* size, size_t* host_size);
+cusolverStatus_t cusolverDnXgesvdr(cusolverDnHandle_t handle, cusolverDnParams_t params, signed char left_job,
+                                   signed char right_job, int64_t m, int64_t n, int64_t rank, int64_t oversampling,
+                                   int64_t iterations, cudaDataType a_type, void* a, int64_t lda,
+                                   cudaDataType values_type, void* values, cudaDataType u_type, void* u, int64_t ldu,
+                                   cudaDataType v_type, void* v, int64_t ldv, cudaDataType type, void* work,
+                                   size_t size, void* host_work, size_t host_size, int* info);
+cusolverStatus_t cusolverDnIRSParamsCreate(cusolverDnIRSParams_t* params);
+cusolverStatus_t cusolverDnIRSParamsDestroy(cusolverDnIRSParams_t params);
+cusolverStatus_t cusolverDnIRSInfosCreate(cusolverDnIRSInfos_t* infos);
+cusolverStatus_t cusolverDnIRSInfosDestroy(cusolverDnIRSInfos_t infos);
+cusolverStatus_t cusolverDnIRSParamsSetSolverMainPrecision(cusolverDnIRSParams_t params, cusolverPrecType_t precision);
+cusolverStatus_t cusolverDnIRSParamsSetSolverPrecisions(cusolverDnIRSParams_t params, cusolverPrecType_t main_precision,
+                                                        cusolverPrecType_t lowest);
+cusolverStatus_t cusolverDnIRSParamsSetMaxIters(cusolverDnIRSParams_t params, cusolver_int_t count);
+cusolverStatus_t cusolverDnIRSParamsGetMaxIters(cusolverDnIRSParams_t params, cusolver_int_t* count);
+cusolverStatus_t cusolverDnIRSParamsSetSolverLowestPrecision(cusolverDnIRSParams_t params,
+                                                             cusolverPrecType_t precision);
+cusolverStatus_t cusolverDnIRSParamsSetRefinementSolver(cusolverDnIRSParams_t params, cusolverIRSRefinement_t method);
+cusolverStatus_t cusolverDnIRSParamsSetTol(cusolverDnIRSParams_t params, double tolerance);
+cusolverStatus_t cusolverDnIRSParamsSetTolInner(cusolverDnIRSParams_t params, double tolerance);
+cusolverStatus_t cusolverDnIRSParamsSetMaxItersInner(cusolverDnIRSParams_t params, cusolver_int_t count);
+cusolverStatus_t cusolverDnIRSParamsEnableFallback(cusolverDnIRSParams_t params);
+cusolverStatus_t cusolverDnIRSParamsDisableFallback(cusolverDnIRSParams_t params);
+cusolverStatus_t cusolverDnIRSInfosGetNiters(cusolverDnIRSInfos_t infos, cusolver_int_t* count);
+cusolverStatus_t cusolverDnIRSInfosGetOuterNiters(cusolverDnIRSInfos_t infos, cusolver_int_t* count);
+cusolverStatus_t cusolverDnIRSInfosGetMaxIters(cusolverDnIRSInfos_t infos, cusolver_int_t* count);
+cusolverStatus_t cusolverDnIRSXgesv_bufferSize(cusolverDnHandle_t handle, cusolverDnIRSParams_t params, int n, int nrhs,
+                                               size_t* size);
+cusolverStatus_t cusolverDnIRSXgesv(cusolverDnHandle_t handle, cusolverDnIRSParams_t params, cusolverDnIRSInfos_t infos,
+                                    int n, int nrhs, void* a, int lda, void* b, int ldb, void* x, int ldx, void* work,
+                                    size_t size, int* iterations, int* info);
+cusolverStatus_t cusolverDnIRSXgels_bufferSize(cusolverDnHandle_t handle, cusolverDnIRSParams_t params, int m, int n,
+                                               int nrhs, size_t* size);
+cusolverStatus_t cusolverDnIRSXgels(cusolverDnHandle_t handle, cusolverDnIRSParams_t params, cusolverDnIRSInfos_t infos,
+                                    int m, int n, int nrhs, void* a, int lda, void* b, int ldb, void* x, int ldx,
+                                    void* work, size_t size, int* iterations, int* info);
+
+#define __WAVECC_SOLVER_SYSTEMS(PAIR, T)                                                                               \
+  cusolverStatus_t cusolverDn##PAIR##gesv_bufferSize(cusolverDnHandle_t handle, int n, int nrhs, T* a, int lda,        \
+                                                     int* pivots, T* b, int ldb, T* x, int ldx, void* work,            \
+                                                     size_t* size);                                                    \
+  cusolverStatus_t cusolverDn##PAIR##gesv(cusolverDnHandle_t handle, int n, int nrhs, T* a, int lda, int* pivots,      \
+                                          T* b, int ldb, T* x, int ldx, void* work, size_t size, int* iterations,      \
+                                          int* info);                                                                  \
+  cusolverStatus_t cusolverDn##PAIR##gels_bufferSize(cusolverDnHandle_t handle, int m, int n, int nrhs, T* a, int lda, \
+                                                     T* b, int ldb, T* x, int ldx, void* work, size_t* size);          \
+  cusolverStatus_t cusolverDn##PAIR##gels(cusolverDnHandle_t handle, int m, int n, int nrhs, T* a, int lda, T* b,      \
+                                          int ldb, T* x, int ldx, void* work, size_t size, int* iterations,            \
+                                          int* info);
 
 #define __WAVECC_SOLVER_ROUTINES(S, T, Real, sy, Sor)                                                                  \
   cusolverStatus_t cusolverDn##S##potrf_bufferSize(cusolverDnHandle_t handle, cublasFillMode_t fill, int n, T* a,      \
@@ -182,10 +276,33 @@ cusolverStatus_t cusolverDnXgesvd(cusolverDnHandle_t handle, cusolverDnParams_t 
       const T* u, int ldu, const T* v, int ldv, int* lwork, gesvdjInfo_t report, int count);                           \
   cusolverStatus_t cusolverDn##S##gesvdjBatched(cusolverDnHandle_t handle, cusolverEigMode_t mode, int m, int n, T* a, \
                                                 int lda, Real* values, T* u, int ldu, T* v, int ldv, T* work,          \
-                                                int lwork, int* info, gesvdjInfo_t report, int count);
+                                                int lwork, int* info, gesvdjInfo_t report, int count);                 \
+  cusolverStatus_t cusolverDn##S##sy##gvdx_bufferSize(                                                                 \
+      cusolverDnHandle_t handle, cusolverEigType_t kind, cusolverEigMode_t mode, cusolverEigRange_t range,             \
+      cublasFillMode_t fill, int n, const T* a, int lda, const T* b, int ldb, Real low, Real high, int first,          \
+      int last, int* found, const Real* values, int* lwork);                                                           \
+  cusolverStatus_t cusolverDn##S##sy##gvdx(cusolverDnHandle_t handle, cusolverEigType_t kind, cusolverEigMode_t mode,  \
+                                           cusolverEigRange_t range, cublasFillMode_t fill, int n, T* a, int lda,      \
+                                           T* b, int ldb, Real low, Real high, int first, int last, int* found,        \
+                                           Real* values, T* work, int lwork, int* info);                               \
+  cusolverStatus_t cusolverDn##S##lauum_bufferSize(cusolverDnHandle_t handle, cublasFillMode_t fill, int n, T* a,      \
+                                                   int lda, int* lwork);                                               \
+  cusolverStatus_t cusolverDn##S##lauum(cusolverDnHandle_t handle, cublasFillMode_t fill, int n, T* a, int lda,        \
+                                        T* work, int lwork, int* info);                                                \
+  cusolverStatus_t cusolverDn##S##laswp(cusolverDnHandle_t handle, int n, T* a, int lda, int first, int last,          \
+                                        const int* pivots, int increment);                                             \
+  cusolverStatus_t cusolverDn##S##gesvdaStridedBatched_bufferSize(                                                     \
+      cusolverDnHandle_t handle, cusolverEigMode_t mode, int rank, int m, int n, const T* a, int lda,                  \
+      long long a_stride, const Real* values, long long values_stride, const T* u, int ldu, long long u_stride,        \
+      const T* v, int ldv, long long v_stride, int* lwork, int count);                                                 \
+  cusolverStatus_t cusolverDn##S##gesvdaStridedBatched(                                                                \
+      cusolverDnHandle_t handle, cusolverEigMode_t mode, int rank, int m, int n, const T* a, int lda,                  \
+      long long a_stride, Real* values, long long values_stride, T* u, int ldu, long long u_stride, T* v, int ldv,     \
+      long long v_stride, T* work, int lwork, int* info, double* residuals, int count);
 
 /* clang-format off */
 __WAVECC_SOLVER_TYPES(__WAVECC_SOLVER_ROUTINES)
+__WAVECC_SOLVER_PAIRS(__WAVECC_SOLVER_SYSTEMS)
 /* clang-format on */
 
 #ifdef __cplusplus

@@ -8,6 +8,7 @@
 #include "cusparse.h"
 
 typedef struct cusolverSpContext* cusolverSpHandle_t;
+typedef struct csrqrInfo* csrqrInfo_t;
 
 /* The letter of the type, the type and its real part. */
 /* clang-format off */
@@ -38,6 +39,11 @@ cusolverStatus_t cusolverSpXcsrperm_bufferSizeHost(cusolverSpHandle_t handle, in
                                                    const int* p, const int* q, size_t* size);
 cusolverStatus_t cusolverSpXcsrpermHost(cusolverSpHandle_t handle, int m, int n, int nnz, cusparseMatDescr_t descriptor,
                                         int* starts, int* columns, const int* p, const int* q, int* map, void* buffer);
+cusolverStatus_t cusolverSpCreateCsrqrInfo(csrqrInfo_t* info);
+cusolverStatus_t cusolverSpDestroyCsrqrInfo(csrqrInfo_t info);
+cusolverStatus_t cusolverSpXcsrqrAnalysisBatched(cusolverSpHandle_t handle, int m, int n, int nnz,
+                                                 cusparseMatDescr_t descriptor, const int* starts, const int* columns,
+                                                 csrqrInfo_t info);
 
 #define __WAVECC_SPARSE_SYSTEMS(S, T, Real)                                                                            \
   cusolverStatus_t cusolverSp##S##csrlsvchol(cusolverSpHandle_t handle, int n, int nnz, cusparseMatDescr_t descriptor, \
@@ -54,7 +60,13 @@ cusolverStatus_t cusolverSpXcsrpermHost(cusolverSpHandle_t handle, int m, int n,
       const int* columns, const T* b, Real tolerance, int reorder, T* x, int* singularity);                            \
   cusolverStatus_t cusolverSp##S##csrlsvluHost(                                                                        \
       cusolverSpHandle_t handle, int n, int nnz, cusparseMatDescr_t descriptor, const T* values, const int* starts,    \
-      const int* columns, const T* b, Real tolerance, int reorder, T* x, int* singularity);
+      const int* columns, const T* b, Real tolerance, int reorder, T* x, int* singularity);                            \
+  cusolverStatus_t cusolverSp##S##csrqrBufferInfoBatched(                                                              \
+      cusolverSpHandle_t handle, int m, int n, int nnz, cusparseMatDescr_t descriptor, const T* values,                \
+      const int* starts, const int* columns, int count, csrqrInfo_t info, size_t* own_size, size_t* size);             \
+  cusolverStatus_t cusolverSp##S##csrqrsvBatched(                                                                      \
+      cusolverSpHandle_t handle, int m, int n, int nnz, cusparseMatDescr_t descriptor, const T* values,                \
+      const int* starts, const int* columns, const T* b, T* x, int count, csrqrInfo_t info, void* buffer);
 
 /* clang-format off */
 __WAVECC_SPARSE_SOLVER_TYPES(__WAVECC_SPARSE_SYSTEMS)

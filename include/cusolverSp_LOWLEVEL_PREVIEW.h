@@ -6,7 +6,6 @@
 
 typedef struct csrcholInfo* csrcholInfo_t;
 typedef struct csrcholInfoHost* csrcholInfoHost_t;
-typedef struct csrqrInfo* csrqrInfo_t;
 typedef struct csrqrInfoHost* csrqrInfoHost_t;
 typedef struct csrluInfoHost* csrluInfoHost_t;
 

@@ -1,5 +1,5 @@
-/* cuSPARSE: the generic API on CSR, CSC and COO, conversions, sorting, incomplete factorisations and tridiagonal
-   solves. Link with -lcusparse. */
+/* cuSPARSE: the generic API, conversions, sorting, sums, incomplete factorisations and banded solves.
+   Link with -lcusparse. */
 #ifndef CUSPARSE_H_
 #define CUSPARSE_H_
 /* Programs test this to learn whether they have included the header. */
@@ -68,7 +68,14 @@ typedef enum {
 } cusparseOperation_t;
 typedef enum { CUSPARSE_DIRECTION_ROW, CUSPARSE_DIRECTION_COLUMN } cusparseDirection_t;
 typedef enum { CUSPARSE_SOLVE_POLICY_NO_LEVEL, CUSPARSE_SOLVE_POLICY_USE_LEVEL } cusparseSolvePolicy_t;
-typedef enum { CUSPARSE_FORMAT_CSR = 1, CUSPARSE_FORMAT_CSC, CUSPARSE_FORMAT_COO } cusparseFormat_t;
+typedef enum {
+  CUSPARSE_FORMAT_CSR = 1,
+  CUSPARSE_FORMAT_CSC,
+  CUSPARSE_FORMAT_COO,
+  CUSPARSE_FORMAT_BLOCKED_ELL = 5,
+  CUSPARSE_FORMAT_BSR,
+  CUSPARSE_FORMAT_SLICED_ELLPACK
+} cusparseFormat_t;
 typedef enum { CUSPARSE_ORDER_COL = 1, CUSPARSE_ORDER_ROW } cusparseOrder_t;
 typedef enum { CUSPARSE_INDEX_16U = 1, CUSPARSE_INDEX_32I, CUSPARSE_INDEX_64I } cusparseIndexType_t;
 typedef enum { CUSPARSE_SPMAT_FILL_MODE, CUSPARSE_SPMAT_DIAG_TYPE } cusparseSpMatAttribute_t;
@@ -82,7 +89,8 @@ typedef enum {
   CUSPARSE_SPMV_COO_ALG1,
   CUSPARSE_SPMV_CSR_ALG1,
   CUSPARSE_SPMV_CSR_ALG2,
-  CUSPARSE_SPMV_COO_ALG2
+  CUSPARSE_SPMV_COO_ALG2,
+  CUSPARSE_SPMV_SELL_ALG1
 } cusparseSpMVAlg_t;
 typedef enum {
   CUSPARSE_SPMM_ALG_DEFAULT,
@@ -92,12 +100,24 @@ typedef enum {
   CUSPARSE_SPMM_CSR_ALG1,
   CUSPARSE_SPMM_COO_ALG4,
   CUSPARSE_SPMM_CSR_ALG2,
-  CUSPARSE_SPMM_CSR_ALG3 = 12
+  CUSPARSE_SPMM_CSR_ALG3 = 12,
+  CUSPARSE_SPMM_BLOCKED_ELL_ALG1,
+  CUSPARSE_SPMM_BSR_ALG1
 } cusparseSpMMAlg_t;
 typedef enum { CUSPARSE_SPSV_ALG_DEFAULT } cusparseSpSVAlg_t;
 typedef enum { CUSPARSE_SPSM_ALG_DEFAULT } cusparseSpSMAlg_t;
 typedef enum { CUSPARSE_SDDMM_ALG_DEFAULT } cusparseSDDMMAlg_t;
-typedef enum { CUSPARSE_SPGEMM_DEFAULT, CUSPARSE_SPGEMM_ALG1 = 3 } cusparseSpGEMMAlg_t;
+typedef enum {
+  CUSPARSE_SPGEMM_DEFAULT,
+  CUSPARSE_SPGEMM_CSR_ALG_DETERMINITIC,
+  CUSPARSE_SPGEMM_CSR_ALG_NONDETERMINITIC,
+  CUSPARSE_SPGEMM_ALG1,
+  CUSPARSE_SPGEMM_ALG2,
+  CUSPARSE_SPGEMM_ALG3
+} cusparseSpGEMMAlg_t;
+
+typedef enum { CUSPARSE_SPSV_UPDATE_GENERAL, CUSPARSE_SPSV_UPDATE_DIAGONAL } cusparseSpSVUpdate_t;
+typedef enum { CUSPARSE_SPSM_UPDATE_GENERAL, CUSPARSE_SPSM_UPDATE_DIAGONAL } cusparseSpSMUpdate_t;
 
 /* clang-format off */
 #define __WAVECC_SPARSE_TYPES(X) X(S, float) X(D, double) X(C, cuComplex) X(Z, cuDoubleComplex)
@@ -200,6 +220,65 @@ cusparseStatus_t cusparseCooGet(cusparseSpMatDescr_t matrix, int64_t* rows, int6
 cusparseStatus_t cusparseCsrSetStridedBatch(cusparseSpMatDescr_t matrix, int count, int64_t offset_stride,
                                             int64_t entry_stride);
 cusparseStatus_t cusparseCooSetStridedBatch(cusparseSpMatDescr_t matrix, int count, int64_t stride);
+cusparseStatus_t cusparseCreateBsr(cusparseSpMatDescr_t* matrix, int64_t block_rows, int64_t block_columns,
+                                   int64_t blocks, int64_t height, int64_t width, void* offsets, void* indices,
+                                   void* values, cusparseIndexType_t offset_type, cusparseIndexType_t index_type,
+                                   cusparseIndexBase_t base, cudaDataType type, cusparseOrder_t order);
+cusparseStatus_t cusparseCreateBlockedEll(cusparseSpMatDescr_t* matrix, int64_t rows, int64_t columns, int64_t side,
+                                          int64_t row_length, void* indices, void* values,
+                                          cusparseIndexType_t index_type, cusparseIndexBase_t base, cudaDataType type);
+cusparseStatus_t cusparseCreateSlicedEll(cusparseSpMatDescr_t* matrix, int64_t rows, int64_t columns, int64_t count,
+                                         int64_t stored, int64_t height, void* offsets, void* indices, void* values,
+                                         cusparseIndexType_t offset_type, cusparseIndexType_t index_type,
+                                         cusparseIndexBase_t base, cudaDataType type);
+cusparseStatus_t cusparseBlockedEllGet(cusparseSpMatDescr_t matrix, int64_t* rows, int64_t* columns, int64_t* side,
+                                       int64_t* row_length, void** indices, void** values,
+                                       cusparseIndexType_t* index_type, cusparseIndexBase_t* base, cudaDataType* type);
+cusparseStatus_t cusparseSpVecGet(cusparseSpVecDescr_t vector, int64_t* size, int64_t* count, void** indices,
+                                  void** values, cusparseIndexType_t* index_type, cusparseIndexBase_t* base,
+                                  cudaDataType* type);
+cusparseStatus_t cusparseCreateConstBsr(cusparseConstSpMatDescr_t* matrix, int64_t block_rows, int64_t block_columns,
+                                        int64_t blocks, int64_t height, int64_t width, const void* offsets,
+                                        const void* indices, const void* values, cusparseIndexType_t offset_type,
+                                        cusparseIndexType_t index_type, cusparseIndexBase_t base, cudaDataType type,
+                                        cusparseOrder_t order);
+cusparseStatus_t cusparseCreateConstBlockedEll(cusparseConstSpMatDescr_t* matrix, int64_t rows, int64_t columns,
+                                               int64_t side, int64_t row_length, const void* indices,
+                                               const void* values, cusparseIndexType_t index_type,
+                                               cusparseIndexBase_t base, cudaDataType type);
+cusparseStatus_t cusparseCreateConstSlicedEll(cusparseConstSpMatDescr_t* matrix, int64_t rows, int64_t columns,
+                                              int64_t count, int64_t stored, int64_t height, const void* offsets,
+                                              const void* indices, const void* values, cusparseIndexType_t offset_type,
+                                              cusparseIndexType_t index_type, cusparseIndexBase_t base,
+                                              cudaDataType type);
+cusparseStatus_t cusparseConstBlockedEllGet(cusparseConstSpMatDescr_t matrix, int64_t* rows, int64_t* columns,
+                                            int64_t* side, int64_t* row_length, const void** indices,
+                                            const void** values, cusparseIndexType_t* index_type,
+                                            cusparseIndexBase_t* base, cudaDataType* type);
+cusparseStatus_t cusparseConstSpVecGet(cusparseConstSpVecDescr_t vector, int64_t* size, int64_t* count,
+                                       const void** indices, const void** values, cusparseIndexType_t* index_type,
+                                       cusparseIndexBase_t* base, cudaDataType* type);
+cusparseStatus_t cusparseConstCsrGet(cusparseConstSpMatDescr_t matrix, int64_t* rows, int64_t* columns, int64_t* count,
+                                     const void** major, const void** minor, const void** values,
+                                     cusparseIndexType_t* offset_type, cusparseIndexType_t* index_type,
+                                     cusparseIndexBase_t* base, cudaDataType* type);
+cusparseStatus_t cusparseConstCscGet(cusparseConstSpMatDescr_t matrix, int64_t* rows, int64_t* columns, int64_t* count,
+                                     const void** major, const void** minor, const void** values,
+                                     cusparseIndexType_t* offset_type, cusparseIndexType_t* index_type,
+                                     cusparseIndexBase_t* base, cudaDataType* type);
+cusparseStatus_t cusparseConstCooGet(cusparseConstSpMatDescr_t matrix, int64_t* rows, int64_t* columns, int64_t* count,
+                                     const void** major, const void** minor, const void** values,
+                                     cusparseIndexType_t* index_type, cusparseIndexBase_t* base, cudaDataType* type);
+cusparseStatus_t cusparseConstDnVecGet(cusparseConstDnVecDescr_t vector, int64_t* size, const void** values,
+                                       cudaDataType* type);
+cusparseStatus_t cusparseConstDnMatGet(cusparseConstDnMatDescr_t matrix, int64_t* rows, int64_t* columns, int64_t* ld,
+                                       const void** values, cudaDataType* type, cusparseOrder_t* order);
+cusparseStatus_t cusparseConstSpVecGetValues(cusparseConstSpVecDescr_t object, const void** values);
+cusparseStatus_t cusparseConstDnVecGetValues(cusparseConstDnVecDescr_t object, const void** values);
+cusparseStatus_t cusparseConstSpMatGetValues(cusparseConstSpMatDescr_t object, const void** values);
+cusparseStatus_t cusparseConstDnMatGetValues(cusparseConstDnMatDescr_t object, const void** values);
+cusparseStatus_t cusparseSpVecGetIndexBase(cusparseConstSpVecDescr_t vector, cusparseIndexBase_t* value);
+cusparseStatus_t cusparseDnMatGetStridedBatch(cusparseConstDnMatDescr_t matrix, int* count, int64_t* stride);
 
 cusparseStatus_t cusparseDenseToSparse_bufferSize(cusparseHandle_t handle, cusparseConstDnMatDescr_t a,
                                                   cusparseSpMatDescr_t b, cusparseDenseToSparseAlg_t algorithm,
@@ -315,6 +394,10 @@ cusparseStatus_t cusparseSpSM_solve(cusparseHandle_t handle, cusparseOperation_t
                                     const void* alpha, cusparseConstSpMatDescr_t a, cusparseConstDnMatDescr_t b,
                                     cusparseDnMatDescr_t c, cudaDataType type, cusparseSpSMAlg_t algorithm,
                                     cusparseSpSMDescr_t solver);
+cusparseStatus_t cusparseSpSV_updateMatrix(cusparseHandle_t handle, cusparseSpSVDescr_t solver, void* values,
+                                           cusparseSpSVUpdate_t part);
+cusparseStatus_t cusparseSpSM_updateMatrix(cusparseHandle_t handle, cusparseSpSMDescr_t solver, void* values,
+                                           cusparseSpSMUpdate_t part);
 
 cusparseStatus_t cusparseSpGEMM_createDescr(cusparseSpGEMMDescr_t* product);
 cusparseStatus_t cusparseSpGEMM_destroyDescr(cusparseSpGEMMDescr_t product);
@@ -332,6 +415,37 @@ cusparseStatus_t cusparseSpGEMM_copy(cusparseHandle_t handle, cusparseOperation_
                                      const void* alpha, cusparseConstSpMatDescr_t a, cusparseConstSpMatDescr_t b,
                                      const void* beta, cusparseSpMatDescr_t c, cudaDataType type,
                                      cusparseSpGEMMAlg_t algorithm, cusparseSpGEMMDescr_t product);
+cusparseStatus_t cusparseSpGEMM_getNumProducts(cusparseSpGEMMDescr_t product, int64_t* count);
+cusparseStatus_t cusparseSpGEMM_estimateMemory(cusparseHandle_t handle, cusparseOperation_t op_a,
+                                               cusparseOperation_t op_b, const void* alpha, cusparseConstSpMatDescr_t a,
+                                               cusparseConstSpMatDescr_t b, const void* beta, cusparseSpMatDescr_t c,
+                                               cudaDataType type, cusparseSpGEMMAlg_t algorithm,
+                                               cusparseSpGEMMDescr_t product, float share, size_t* size, void* buffer,
+                                               size_t* compute_size);
+cusparseStatus_t cusparseSpGEMMreuse_workEstimation(cusparseHandle_t handle, cusparseOperation_t op_a,
+                                                    cusparseOperation_t op_b, cusparseConstSpMatDescr_t a,
+                                                    cusparseConstSpMatDescr_t b, cusparseSpMatDescr_t c,
+                                                    cusparseSpGEMMAlg_t algorithm, cusparseSpGEMMDescr_t product,
+                                                    size_t* size, void* buffer);
+cusparseStatus_t cusparseSpGEMMreuse_nnz(cusparseHandle_t handle, cusparseOperation_t op_a, cusparseOperation_t op_b,
+                                         cusparseConstSpMatDescr_t a, cusparseConstSpMatDescr_t b,
+                                         cusparseSpMatDescr_t c, cusparseSpGEMMAlg_t algorithm,
+                                         cusparseSpGEMMDescr_t product, size_t* second_size, void* second,
+                                         size_t* third_size, void* third, size_t* fourth_size, void* fourth);
+cusparseStatus_t cusparseSpGEMMreuse_copy(cusparseHandle_t handle, cusparseOperation_t op_a, cusparseOperation_t op_b,
+                                          cusparseConstSpMatDescr_t a, cusparseConstSpMatDescr_t b,
+                                          cusparseSpMatDescr_t c, cusparseSpGEMMAlg_t algorithm,
+                                          cusparseSpGEMMDescr_t product, size_t* size, void* buffer);
+cusparseStatus_t cusparseSpGEMMreuse_compute(cusparseHandle_t handle, cusparseOperation_t op_a,
+                                             cusparseOperation_t op_b, const void* alpha, cusparseConstSpMatDescr_t a,
+                                             cusparseConstSpMatDescr_t b, const void* beta, cusparseSpMatDescr_t c,
+                                             cudaDataType type, cusparseSpGEMMAlg_t algorithm,
+                                             cusparseSpGEMMDescr_t product);
+
+cusparseStatus_t cusparseXcsrgeam2Nnz(cusparseHandle_t handle, int m, int n, cusparseMatDescr_t a, int a_count,
+                                      const int* a_offsets, const int* a_columns, cusparseMatDescr_t b, int b_count,
+                                      const int* b_offsets, const int* b_columns, cusparseMatDescr_t c, int* c_offsets,
+                                      int* total, void* buffer);
 
 cusparseStatus_t cusparseGather(cusparseHandle_t handle, cusparseConstDnVecDescr_t y, cusparseSpVecDescr_t x);
 cusparseStatus_t cusparseScatter(cusparseHandle_t handle, cusparseConstSpVecDescr_t x, cusparseDnVecDescr_t y);
@@ -345,42 +459,68 @@ cusparseStatus_t cusparseSpVV_bufferSize(cusparseHandle_t handle, cusparseOperat
 cusparseStatus_t cusparseSpVV(cusparseHandle_t handle, cusparseOperation_t operation, cusparseConstSpVecDescr_t x,
                               cusparseConstDnVecDescr_t y, void* result, cudaDataType type, void* buffer);
 
-#define __WAVECC_SPARSE_ROUTINES(S, T)                                                                                \
-  cusparseStatus_t cusparse##S##nnz(cusparseHandle_t handle, cusparseDirection_t direction, int m, int n,             \
-                                    cusparseMatDescr_t description, const T* a, int lda, int* counts, int* total);    \
-  cusparseStatus_t cusparse##S##csrilu02_bufferSize(cusparseHandle_t handle, int n, int count,                        \
-                                                    cusparseMatDescr_t description, T* values, const int* offsets,    \
-                                                    const int* columns, csrilu02Info_t info, int* size);              \
-  cusparseStatus_t cusparse##S##csrilu02_analysis(                                                                    \
-      cusparseHandle_t handle, int n, int count, cusparseMatDescr_t description, const T* values, const int* offsets, \
-      const int* columns, csrilu02Info_t info, cusparseSolvePolicy_t policy, void* buffer);                           \
-  cusparseStatus_t cusparse##S##csrilu02(cusparseHandle_t handle, int n, int count, cusparseMatDescr_t description,   \
-                                         T* values, const int* offsets, const int* columns, csrilu02Info_t info,      \
-                                         cusparseSolvePolicy_t policy, void* buffer);                                 \
-  cusparseStatus_t cusparse##S##csric02_bufferSize(cusparseHandle_t handle, int n, int count,                         \
-                                                   cusparseMatDescr_t description, T* values, const int* offsets,     \
-                                                   const int* columns, csric02Info_t info, int* size);                \
-  cusparseStatus_t cusparse##S##csric02_analysis(                                                                     \
-      cusparseHandle_t handle, int n, int count, cusparseMatDescr_t description, const T* values, const int* offsets, \
-      const int* columns, csric02Info_t info, cusparseSolvePolicy_t policy, void* buffer);                            \
-  cusparseStatus_t cusparse##S##csric02(cusparseHandle_t handle, int n, int count, cusparseMatDescr_t description,    \
-                                        T* values, const int* offsets, const int* columns, csric02Info_t info,        \
-                                        cusparseSolvePolicy_t policy, void* buffer);                                  \
-  cusparseStatus_t cusparse##S##gtsv2_bufferSizeExt(cusparseHandle_t handle, int m, int n, const T* lower,            \
-                                                    const T* middle, const T* upper, const T* b, int ldb,             \
-                                                    size_t* size);                                                    \
-  cusparseStatus_t cusparse##S##gtsv2(cusparseHandle_t handle, int m, int n, const T* lower, const T* middle,         \
-                                      const T* upper, T* b, int ldb, void* buffer);                                   \
-  cusparseStatus_t cusparse##S##gtsv2_nopivot_bufferSizeExt(cusparseHandle_t handle, int m, int n, const T* lower,    \
-                                                            const T* middle, const T* upper, const T* b, int ldb,     \
-                                                            size_t* size);                                            \
-  cusparseStatus_t cusparse##S##gtsv2_nopivot(cusparseHandle_t handle, int m, int n, const T* lower, const T* middle, \
-                                              const T* upper, T* b, int ldb, void* buffer);                           \
-  cusparseStatus_t cusparse##S##gtsv2StridedBatch_bufferSizeExt(cusparseHandle_t handle, int m, const T* lower,       \
-                                                                const T* middle, const T* upper, const T* x,          \
-                                                                int count, int stride, size_t* size);                 \
-  cusparseStatus_t cusparse##S##gtsv2StridedBatch(cusparseHandle_t handle, int m, const T* lower, const T* middle,    \
-                                                  const T* upper, T* x, int count, int stride, void* buffer);
+/* clang-format off */
+#define __WAVECC_SPARSE_TERMS(T)                                                                                  \
+  cusparseHandle_t handle, int m, int n, const T* alpha, cusparseMatDescr_t a, int a_count, const T* a_values,    \
+  const int* a_offsets, const int* a_columns, const T* beta, cusparseMatDescr_t b, int b_count, const T* b_values, \
+  const int* b_offsets, const int* b_columns, cusparseMatDescr_t c
+/* clang-format on */
+
+#define __WAVECC_SPARSE_ROUTINES(S, T)                                                                                 \
+  cusparseStatus_t cusparse##S##nnz(cusparseHandle_t handle, cusparseDirection_t direction, int m, int n,              \
+                                    cusparseMatDescr_t description, const T* a, int lda, int* counts, int* total);     \
+  cusparseStatus_t cusparse##S##csrilu02_bufferSize(cusparseHandle_t handle, int n, int count,                         \
+                                                    cusparseMatDescr_t description, T* values, const int* offsets,     \
+                                                    const int* columns, csrilu02Info_t info, int* size);               \
+  cusparseStatus_t cusparse##S##csrilu02_analysis(                                                                     \
+      cusparseHandle_t handle, int n, int count, cusparseMatDescr_t description, const T* values, const int* offsets,  \
+      const int* columns, csrilu02Info_t info, cusparseSolvePolicy_t policy, void* buffer);                            \
+  cusparseStatus_t cusparse##S##csrilu02(cusparseHandle_t handle, int n, int count, cusparseMatDescr_t description,    \
+                                         T* values, const int* offsets, const int* columns, csrilu02Info_t info,       \
+                                         cusparseSolvePolicy_t policy, void* buffer);                                  \
+  cusparseStatus_t cusparse##S##csric02_bufferSize(cusparseHandle_t handle, int n, int count,                          \
+                                                   cusparseMatDescr_t description, T* values, const int* offsets,      \
+                                                   const int* columns, csric02Info_t info, int* size);                 \
+  cusparseStatus_t cusparse##S##csric02_analysis(                                                                      \
+      cusparseHandle_t handle, int n, int count, cusparseMatDescr_t description, const T* values, const int* offsets,  \
+      const int* columns, csric02Info_t info, cusparseSolvePolicy_t policy, void* buffer);                             \
+  cusparseStatus_t cusparse##S##csric02(cusparseHandle_t handle, int n, int count, cusparseMatDescr_t description,     \
+                                        T* values, const int* offsets, const int* columns, csric02Info_t info,         \
+                                        cusparseSolvePolicy_t policy, void* buffer);                                   \
+  cusparseStatus_t cusparse##S##gtsv2_bufferSizeExt(cusparseHandle_t handle, int m, int n, const T* lower,             \
+                                                    const T* middle, const T* upper, const T* b, int ldb,              \
+                                                    size_t* size);                                                     \
+  cusparseStatus_t cusparse##S##gtsv2(cusparseHandle_t handle, int m, int n, const T* lower, const T* middle,          \
+                                      const T* upper, T* b, int ldb, void* buffer);                                    \
+  cusparseStatus_t cusparse##S##gtsv2_nopivot_bufferSizeExt(cusparseHandle_t handle, int m, int n, const T* lower,     \
+                                                            const T* middle, const T* upper, const T* b, int ldb,      \
+                                                            size_t* size);                                             \
+  cusparseStatus_t cusparse##S##gtsv2_nopivot(cusparseHandle_t handle, int m, int n, const T* lower, const T* middle,  \
+                                              const T* upper, T* b, int ldb, void* buffer);                            \
+  cusparseStatus_t cusparse##S##gtsv2StridedBatch_bufferSizeExt(cusparseHandle_t handle, int m, const T* lower,        \
+                                                                const T* middle, const T* upper, const T* x,           \
+                                                                int count, int stride, size_t* size);                  \
+  cusparseStatus_t cusparse##S##gtsv2StridedBatch(cusparseHandle_t handle, int m, const T* lower, const T* middle,     \
+                                                  const T* upper, T* x, int count, int stride, void* buffer);          \
+  cusparseStatus_t cusparse##S##gtsvInterleavedBatch_bufferSizeExt(cusparseHandle_t handle, int algorithm, int m,      \
+                                                                   const T* lower, const T* middle, const T* upper,    \
+                                                                   const T* x, int count, size_t* size);               \
+  cusparseStatus_t cusparse##S##gtsvInterleavedBatch(cusparseHandle_t handle, int algorithm, int m, T* lower,          \
+                                                     T* middle, T* upper, T* x, int count, void* buffer);              \
+  cusparseStatus_t cusparse##S##gpsvInterleavedBatch_bufferSizeExt(                                                    \
+      cusparseHandle_t handle, int algorithm, int m, const T* lowest, const T* lower, const T* middle, const T* upper, \
+      const T* highest, const T* x, int count, size_t* size);                                                          \
+  cusparseStatus_t cusparse##S##gpsvInterleavedBatch(cusparseHandle_t handle, int algorithm, int m, T* lowest,         \
+                                                     T* lower, T* middle, T* upper, T* highest, T* x, int count,       \
+                                                     void* buffer);                                                    \
+  cusparseStatus_t cusparse##S##csrgeam2_bufferSizeExt(__WAVECC_SPARSE_TERMS(T), const T* c_values,                    \
+                                                       const int* c_offsets, const int* c_columns, size_t* size);      \
+  cusparseStatus_t cusparse##S##csrgeam2(__WAVECC_SPARSE_TERMS(T), T* c_values, int* c_offsets, int* c_columns,        \
+                                         void* buffer);                                                                \
+  cusparseStatus_t cusparse##S##bsrmv(                                                                                 \
+      cusparseHandle_t handle, cusparseDirection_t direction, cusparseOperation_t operation, int block_rows,           \
+      int block_columns, int blocks, const T* alpha, cusparseMatDescr_t description, const T* values,                  \
+      const int* offsets, const int* columns, int side, const T* x, const T* beta, T* y);
 
 /* clang-format off */
 __WAVECC_SPARSE_TYPES(__WAVECC_SPARSE_ROUTINES)

@@ -109,6 +109,8 @@
 #define cublasDrotg cublasDrotg_v2
 #define cublasCrotg cublasCrotg_v2
 #define cublasZrotg cublasZrotg_v2
+#define cublasSrotmg cublasSrotmg_v2
+#define cublasDrotmg cublasDrotmg_v2
 #define cublasSgemv cublasSgemv_v2
 #define cublasSgemv_64 cublasSgemv_v2_64
 #define cublasDgemv cublasDgemv_v2

@@ -13,6 +13,12 @@
 #define __WAVECC_BLAS_ALL_NARROW(X) __WAVECC_BLAS_REAL_AS(X, int, ) __WAVECC_BLAS_COMPLEX_AS(X, int, )
 #define __WAVECC_BLAS_GEMM(X) \
   __WAVECC_BLAS_ALL(X) X(H, h, H, H, __half, __half, int, ) X(H, h, H, H, __half, __half, int64_t, _64)
+/* Sums in floats of 16-bit inputs: the letters, and the type and its code for the inputs and for the result. */
+#define __WAVECC_BLAS_MIXED_AS(X, Int, w)                                                                 \
+  X(HSH, __half, CUDA_R_16F, __half, CUDA_R_16F, Int, w) X(HSS, __half, CUDA_R_16F, float, CUDA_R_32F, Int, w) \
+  X(TST, __nv_bfloat16, CUDA_R_16BF, __nv_bfloat16, CUDA_R_16BF, Int, w)                                  \
+  X(TSS, __nv_bfloat16, CUDA_R_16BF, float, CUDA_R_32F, Int, w)
+#define __WAVECC_BLAS_MIXED(X) __WAVECC_BLAS_MIXED_AS(X, int, ) __WAVECC_BLAS_MIXED_AS(X, int64_t, _64)
 #define __WAVECC_BLAS_EX(X) X(int, ) X(int64_t, _64)
 /* clang-format on */
 
@@ -85,53 +91,98 @@
   cublasStatus_t cublas##S##dgmm##w(cublasHandle_t handle, cublasSideMode_t side, Int m, Int n, const T* a, Int lda,   \
                                     const T* x, Int incx, T* c, Int ldc);
 
-#define __WAVECC_EX_ROUTINES(Int, w)                                                                                 \
-  cublasStatus_t cublasIamaxEx##w(cublasHandle_t handle, Int n, const void* x, cudaDataType xType, Int incx,         \
-                                  Int* result);                                                                      \
-  cublasStatus_t cublasIaminEx##w(cublasHandle_t handle, Int n, const void* x, cudaDataType xType, Int incx,         \
-                                  Int* result);                                                                      \
-  cublasStatus_t cublasAsumEx##w(cublasHandle_t handle, Int n, const void* x, cudaDataType xType, Int incx,          \
-                                 void* result, cudaDataType resultType, cudaDataType execution);                     \
-  cublasStatus_t cublasNrm2Ex##w(cublasHandle_t handle, Int n, const void* x, cudaDataType xType, Int incx,          \
-                                 void* result, cudaDataType resultType, cudaDataType execution);                     \
-  cublasStatus_t cublasDotEx##w(cublasHandle_t handle, Int n, const void* x, cudaDataType xType, Int incx,           \
-                                const void* y, cudaDataType yType, Int incy, void* result, cudaDataType resultType,  \
-                                cudaDataType execution);                                                             \
-  cublasStatus_t cublasDotcEx##w(cublasHandle_t handle, Int n, const void* x, cudaDataType xType, Int incx,          \
-                                 const void* y, cudaDataType yType, Int incy, void* result, cudaDataType resultType, \
-                                 cudaDataType execution);                                                            \
-  cublasStatus_t cublasScalEx##w(cublasHandle_t handle, Int n, const void* alpha, cudaDataType alphaType, void* x,   \
-                                 cudaDataType xType, Int incx, cudaDataType execution);                              \
-  cublasStatus_t cublasAxpyEx##w(cublasHandle_t handle, Int n, const void* alpha, cudaDataType alphaType,            \
-                                 const void* x, cudaDataType xType, Int incx, void* y, cudaDataType yType, Int incy, \
-                                 cudaDataType execution);                                                            \
-  cublasStatus_t cublasCopyEx##w(cublasHandle_t handle, Int n, const void* x, cudaDataType xType, Int incx, void* y, \
-                                 cudaDataType yType, Int incy);                                                      \
-  cublasStatus_t cublasSwapEx##w(cublasHandle_t handle, Int n, void* x, cudaDataType xType, Int incx, void* y,       \
-                                 cudaDataType yType, Int incy);                                                      \
-  cublasStatus_t cublasSgemmEx##w(cublasHandle_t handle, cublasOperation_t transa, cublasOperation_t transb, Int m,  \
-                                  Int n, Int k, const float* alpha, const void* a, cudaDataType aType, Int lda,      \
-                                  const void* b, cudaDataType bType, Int ldb, const float* beta, void* c,            \
-                                  cudaDataType cType, Int ldc);                                                      \
-  cublasStatus_t cublasCgemmEx##w(cublasHandle_t handle, cublasOperation_t transa, cublasOperation_t transb, Int m,  \
-                                  Int n, Int k, const cuComplex* alpha, const void* a, cudaDataType aType, Int lda,  \
-                                  const void* b, cudaDataType bType, Int ldb, const cuComplex* beta, void* c,        \
-                                  cudaDataType cType, Int ldc);                                                      \
-  cublasStatus_t cublasGemmEx##w(cublasHandle_t handle, cublasOperation_t transa, cublasOperation_t transb, Int m,   \
-                                 Int n, Int k, const void* alpha, const void* a, cudaDataType aType, Int lda,        \
-                                 const void* b, cudaDataType bType, Int ldb, const void* beta, void* c,              \
-                                 cudaDataType cType, Int ldc, cublasComputeType_t compute,                           \
-                                 cublasGemmAlgo_t algorithm);                                                        \
-  cublasStatus_t cublasGemmBatchedEx##w(cublasHandle_t handle, cublasOperation_t transa, cublasOperation_t transb,   \
-                                        Int m, Int n, Int k, const void* alpha, const void* const a[],               \
-                                        cudaDataType aType, Int lda, const void* const b[], cudaDataType bType,      \
-                                        Int ldb, const void* beta, void* const c[], cudaDataType cType, Int ldc,     \
-                                        Int batchCount, cublasComputeType_t compute, cublasGemmAlgo_t algorithm);    \
-  cublasStatus_t cublasGemmStridedBatchedEx##w(                                                                      \
-      cublasHandle_t handle, cublasOperation_t transa, cublasOperation_t transb, Int m, Int n, Int k,                \
-      const void* alpha, const void* a, cudaDataType aType, Int lda, long long strideA, const void* b,               \
-      cudaDataType bType, Int ldb, long long strideB, const void* beta, void* c, cudaDataType cType, Int ldc,        \
-      long long strideC, Int batchCount, cublasComputeType_t compute, cublasGemmAlgo_t algorithm);
+#define __WAVECC_EX_ROUTINES(Int, w)                                                                                   \
+  cublasStatus_t cublasIamaxEx##w(cublasHandle_t handle, Int n, const void* x, cudaDataType xType, Int incx,           \
+                                  Int* result);                                                                        \
+  cublasStatus_t cublasIaminEx##w(cublasHandle_t handle, Int n, const void* x, cudaDataType xType, Int incx,           \
+                                  Int* result);                                                                        \
+  cublasStatus_t cublasAsumEx##w(cublasHandle_t handle, Int n, const void* x, cudaDataType xType, Int incx,            \
+                                 void* result, cudaDataType resultType, cudaDataType execution);                       \
+  cublasStatus_t cublasNrm2Ex##w(cublasHandle_t handle, Int n, const void* x, cudaDataType xType, Int incx,            \
+                                 void* result, cudaDataType resultType, cudaDataType execution);                       \
+  cublasStatus_t cublasDotEx##w(cublasHandle_t handle, Int n, const void* x, cudaDataType xType, Int incx,             \
+                                const void* y, cudaDataType yType, Int incy, void* result, cudaDataType resultType,    \
+                                cudaDataType execution);                                                               \
+  cublasStatus_t cublasDotcEx##w(cublasHandle_t handle, Int n, const void* x, cudaDataType xType, Int incx,            \
+                                 const void* y, cudaDataType yType, Int incy, void* result, cudaDataType resultType,   \
+                                 cudaDataType execution);                                                              \
+  cublasStatus_t cublasScalEx##w(cublasHandle_t handle, Int n, const void* alpha, cudaDataType alphaType, void* x,     \
+                                 cudaDataType xType, Int incx, cudaDataType execution);                                \
+  cublasStatus_t cublasAxpyEx##w(cublasHandle_t handle, Int n, const void* alpha, cudaDataType alphaType,              \
+                                 const void* x, cudaDataType xType, Int incx, void* y, cudaDataType yType, Int incy,   \
+                                 cudaDataType execution);                                                              \
+  cublasStatus_t cublasCopyEx##w(cublasHandle_t handle, Int n, const void* x, cudaDataType xType, Int incx, void* y,   \
+                                 cudaDataType yType, Int incy);                                                        \
+  cublasStatus_t cublasSwapEx##w(cublasHandle_t handle, Int n, void* x, cudaDataType xType, Int incx, void* y,         \
+                                 cudaDataType yType, Int incy);                                                        \
+  cublasStatus_t cublasSgemmEx##w(cublasHandle_t handle, cublasOperation_t transa, cublasOperation_t transb, Int m,    \
+                                  Int n, Int k, const float* alpha, const void* a, cudaDataType aType, Int lda,        \
+                                  const void* b, cudaDataType bType, Int ldb, const float* beta, void* c,              \
+                                  cudaDataType cType, Int ldc);                                                        \
+  cublasStatus_t cublasCgemmEx##w(cublasHandle_t handle, cublasOperation_t transa, cublasOperation_t transb, Int m,    \
+                                  Int n, Int k, const cuComplex* alpha, const void* a, cudaDataType aType, Int lda,    \
+                                  const void* b, cudaDataType bType, Int ldb, const cuComplex* beta, void* c,          \
+                                  cudaDataType cType, Int ldc);                                                        \
+  cublasStatus_t cublasGemmEx##w(cublasHandle_t handle, cublasOperation_t transa, cublasOperation_t transb, Int m,     \
+                                 Int n, Int k, const void* alpha, const void* a, cudaDataType aType, Int lda,          \
+                                 const void* b, cudaDataType bType, Int ldb, const void* beta, void* c,                \
+                                 cudaDataType cType, Int ldc, cublasComputeType_t compute,                             \
+                                 cublasGemmAlgo_t algorithm);                                                          \
+  cublasStatus_t cublasGemmBatchedEx##w(cublasHandle_t handle, cublasOperation_t transa, cublasOperation_t transb,     \
+                                        Int m, Int n, Int k, const void* alpha, const void* const a[],                 \
+                                        cudaDataType aType, Int lda, const void* const b[], cudaDataType bType,        \
+                                        Int ldb, const void* beta, void* const c[], cudaDataType cType, Int ldc,       \
+                                        Int batchCount, cublasComputeType_t compute, cublasGemmAlgo_t algorithm);      \
+  cublasStatus_t cublasGemmStridedBatchedEx##w(                                                                        \
+      cublasHandle_t handle, cublasOperation_t transa, cublasOperation_t transb, Int m, Int n, Int k,                  \
+      const void* alpha, const void* a, cudaDataType aType, Int lda, long long strideA, const void* b,                 \
+      cudaDataType bType, Int ldb, long long strideB, const void* beta, void* c, cudaDataType cType, Int ldc,          \
+      long long strideC, Int batchCount, cublasComputeType_t compute, cublasGemmAlgo_t algorithm);                     \
+  cublasStatus_t cublasRotmEx##w(cublasHandle_t handle, Int n, void* x, cudaDataType xType, Int incx, void* y,         \
+                                 cudaDataType yType, Int incy, const void* parameters, cudaDataType parametersType,    \
+                                 cudaDataType execution);                                                              \
+  cublasStatus_t cublasRotEx##w(cublasHandle_t handle, Int n, void* x, cudaDataType xType, Int incx, void* y,          \
+                                cudaDataType yType, Int incy, const void* cosine, const void* sine,                    \
+                                cudaDataType csType, cudaDataType execution);                                          \
+  cublasStatus_t cublasCsyrkEx##w(cublasHandle_t handle, cublasFillMode_t fill, cublasOperation_t trans, Int n, Int k, \
+                                  const cuComplex* alpha, const void* a, cudaDataType aType, Int lda,                  \
+                                  const cuComplex* beta, void* c, cudaDataType cType, Int ldc);                        \
+  cublasStatus_t cublasCsyrk3mEx##w(cublasHandle_t handle, cublasFillMode_t fill, cublasOperation_t trans, Int n,      \
+                                    Int k, const cuComplex* alpha, const void* a, cudaDataType aType, Int lda,         \
+                                    const cuComplex* beta, void* c, cudaDataType cType, Int ldc);                      \
+  cublasStatus_t cublasCherkEx##w(cublasHandle_t handle, cublasFillMode_t fill, cublasOperation_t trans, Int n, Int k, \
+                                  const float* alpha, const void* a, cudaDataType aType, Int lda, const float* beta,   \
+                                  void* c, cudaDataType cType, Int ldc);                                               \
+  cublasStatus_t cublasCherk3mEx##w(cublasHandle_t handle, cublasFillMode_t fill, cublasOperation_t trans, Int n,      \
+                                    Int k, const float* alpha, const void* a, cudaDataType aType, Int lda,             \
+                                    const float* beta, void* c, cudaDataType cType, Int ldc);                          \
+  cublasStatus_t cublasGemmGroupedBatchedEx##w(                                                                        \
+      cublasHandle_t handle, const cublasOperation_t transa[], const cublasOperation_t transb[], const Int m[],        \
+      const Int n[], const Int k[], const void* alpha, const void* const a[], cudaDataType aType, const Int lda[],     \
+      const void* const b[], cudaDataType bType, const Int ldb[], const void* beta, void* const c[],                   \
+      cudaDataType cType, const Int ldc[], Int groupCount, const Int groupSizes[], cublasComputeType_t compute);       \
+  cublasStatus_t cublasSgemmGroupedBatched##w(                                                                         \
+      cublasHandle_t handle, const cublasOperation_t transa[], const cublasOperation_t transb[], const Int m[],        \
+      const Int n[], const Int k[], const float alpha[], const float* const a[], const Int lda[],                      \
+      const float* const b[], const Int ldb[], const float beta[], float* const c[], const Int ldc[], Int groupCount,  \
+      const Int groupSizes[]);                                                                                         \
+  cublasStatus_t cublasDgemmGroupedBatched##w(                                                                         \
+      cublasHandle_t handle, const cublasOperation_t transa[], const cublasOperation_t transb[], const Int m[],        \
+      const Int n[], const Int k[], const double alpha[], const double* const a[], const Int lda[],                    \
+      const double* const b[], const Int ldb[], const double beta[], double* const c[], const Int ldc[],               \
+      Int groupCount, const Int groupSizes[]);                                                                         \
+  cublasStatus_t cublasCgemm3mEx##w(cublasHandle_t handle, cublasOperation_t transa, cublasOperation_t transb, Int m,  \
+                                    Int n, Int k, const cuComplex* alpha, const void* a, cudaDataType aType, Int lda,  \
+                                    const void* b, cudaDataType bType, Int ldb, const cuComplex* beta, void* c,        \
+                                    cudaDataType cType, Int ldc);                                                      \
+  cublasStatus_t cublasCgemm3mBatched##w(cublasHandle_t handle, cublasOperation_t transa, cublasOperation_t transb,    \
+                                         Int m, Int n, Int k, const cuComplex* alpha, const cuComplex* const a[],      \
+                                         Int lda, const cuComplex* const b[], Int ldb, const cuComplex* beta,          \
+                                         cuComplex* const c[], Int ldc, Int batchCount);                               \
+  cublasStatus_t cublasCgemm3mStridedBatched##w(                                                                       \
+      cublasHandle_t handle, cublasOperation_t transa, cublasOperation_t transb, Int m, Int n, Int k,                  \
+      const cuComplex* alpha, const cuComplex* a, Int lda, long long strideA, const cuComplex* b, Int ldb,             \
+      long long strideB, const cuComplex* beta, cuComplex* c, Int ldc, long long strideC, Int batchCount);
 
 #define __WAVECC_REAL_ROUTINES(S, s, ToReal, ByReal, T, Real, Int, w)                                                \
   cublasStatus_t cublas##S##dot##w(cublasHandle_t handle, Int n, const T* x, Int incx, const T* y, Int incy,         \
@@ -211,6 +262,15 @@
                                            T* const a[], Int lda, T* const c[], Int ldc, int* info, int* singular,    \
                                            Int batchCount);
 
+#define __WAVECC_MIXED_ROUTINES(NAME, In, in, Out, out, Int, w)                                                       \
+  cublasStatus_t cublas##NAME##gemvBatched##w(cublasHandle_t handle, cublasOperation_t trans, Int m, Int n,           \
+                                              const float* alpha, const In* const a[], Int lda, const In* const x[],  \
+                                              Int incx, const float* beta, Out* const y[], Int incy, Int batchCount); \
+  cublasStatus_t cublas##NAME##gemvStridedBatched##w(cublasHandle_t handle, cublasOperation_t trans, Int m, Int n,    \
+                                                     const float* alpha, const In* a, Int lda, long long strideA,     \
+                                                     const In* x, Int incx, long long strideX, const float* beta,     \
+                                                     Out* y, Int incy, long long strideY, Int batchCount);
+
 #define __WAVECC_GEMM_ROUTINES(S, s, ToReal, ByReal, T, Real, Int, w)                                                  \
   cublasStatus_t cublas##S##gemm##w(cublasHandle_t handle, cublasOperation_t transa, cublasOperation_t transb, Int m,  \
                                     Int n, Int k, const T* alpha, const T* a, Int lda, const T* b, Int ldb,            \
@@ -223,9 +283,21 @@
       const T* a, Int lda, long long strideA, const T* b, Int ldb, long long strideB, const T* beta, T* c, Int ldc,    \
       long long strideC, Int batchCount);
 
+cublasStatus_t cublasRotgEx(cublasHandle_t handle, void* a, void* b, cudaDataType abType, void* cosine, void* sine,
+                            cudaDataType csType, cudaDataType execution);
+cublasStatus_t cublasRotmgEx(cublasHandle_t handle, void* d1, cudaDataType d1Type, void* d2, cudaDataType d2Type,
+                             void* x1, cudaDataType x1Type, const void* y1, cudaDataType y1Type, void* parameters,
+                             cudaDataType parametersType, cudaDataType execution);
+cublasStatus_t cublasSrotmg(cublasHandle_t handle, float* d1, float* d2, float* x1, const float* y1, float* parameters);
+cublasStatus_t cublasDrotmg(cublasHandle_t handle, double* d1, double* d2, double* x1, const double* y1,
+                            double* parameters);
+
 __WAVECC_BLAS_ALL(__WAVECC_ALL_ROUTINES)
 __WAVECC_BLAS_EX(__WAVECC_EX_ROUTINES)
 __WAVECC_BLAS_REAL(__WAVECC_REAL_ROUTINES)
 __WAVECC_BLAS_COMPLEX(__WAVECC_COMPLEX_ROUTINES)
 __WAVECC_BLAS_ALL_NARROW(__WAVECC_ALL_NARROW_ROUTINES)
 __WAVECC_BLAS_GEMM(__WAVECC_GEMM_ROUTINES)
+#ifdef __cplusplus
+__WAVECC_BLAS_MIXED(__WAVECC_MIXED_ROUTINES)
+#endif

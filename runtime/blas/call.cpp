@@ -10,6 +10,7 @@ Scalar read_scalar(bool is_on_device, const void* pointer, cudaDataType type) {
   require(pointer != nullptr);
   if (is_on_device) return {0, pointer, type};
   if (type == CUDA_R_16F) return {__half2float(*static_cast<const __half*>(pointer))};
+  if (type == CUDA_R_16BF) return {__bfloat162float(*static_cast<const __nv_bfloat16*>(pointer))};
   if (type == CUDA_R_32I) return {static_cast<double>(*static_cast<const int*>(pointer))};
   const auto* floats = static_cast<const float*>(pointer);
   const auto* doubles = static_cast<const double*>(pointer);

@@ -122,6 +122,17 @@ cublasStatus_t cublasGetAtomicsMode(cublasHandle_t handle, cublasAtomicsMode_t* 
   return get(handle, &cublasContext::atomics_mode, mode);
 }
 
+cublasStatus_t cublasSetSmCountTarget(cublasHandle_t handle, int count) {
+  return call(handle, [&] {
+    require(count >= 0);
+    handle->multiprocessors_wanted = count;
+  });
+}
+
+cublasStatus_t cublasGetSmCountTarget(cublasHandle_t handle, int* count) {
+  return get(handle, &cublasContext::multiprocessors_wanted, count);
+}
+
 const char* cublasGetStatusName(cublasStatus_t status) { return text_of(status).name; }
 const char* cublasGetStatusString(cublasStatus_t status) { return text_of(status).text; }
 

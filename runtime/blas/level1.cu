@@ -99,61 +99,13 @@ void update(cublasHandle_t handle, Update kind, Size n, Strided x, Strided y,
     using T = decltype(zero);
     Scalar scalars[2], *next = scalars;
     for (const Factor& factor : factors) {
-      require(factor.type == kDataType<T> || factor.type == kDataType<RealOf<T>>, CUBLAS_STATUS_NOT_SUPPORTED);
+      // Only a rotation's factors may be as narrow as its vectors.
+      require(factor.type == kDataType<T> || factor.type == kDataType<RealOf<T>> ||
+                  (kind == Update::Rotate && factor.type == x.type),
+              CUBLAS_STATUS_NOT_SUPPORTED);
       *next++ = read_scalar(*handle, factor.pointer, factor.type);
     }
     update_as<T>(kind, n, x.of(n), y.of(n), scalars[0], scalars[1], handle->stream);
-  });
-}
-
-// The rotation that zeroes b, as in the reference BLAS.
-template <typename T>
-struct MakeRotation {
-  T *a, *b;
-  RealOf<T>* cosine;
-  T* sine;
-
-  __host__ __device__ void operator()(long long) const {
-    const RealOf<T> first = modulus_of(*a), second = modulus_of(*b), length = hypot(first, second);
-    if constexpr (kIsComplex<T>) {
-      const T phase = first == 0 ? T(1) : *a / first;
-      *cosine = first == 0 ? 0 : first / length;
-      *sine = first == 0 ? T(1) : phase * conjugate(*b) / length;
-      *a = first == 0 ? *b : phase * length;
-    } else {
-      const T radius = copysign(length, first > second ? *a : *b);
-      *cosine = length == 0 ? 1 : *a / radius;
-      *sine = length == 0 ? 0 : *b / radius;
-      *a = radius;
-      *b = length == 0 ? 0 : first > second ? *sine : *cosine == 0 ? 1 : 1 / *cosine;
-    }
-  }
-};
-
-template <typename T>
-void make_rotation(cublasHandle_t handle, T* a, T* b, RealOf<T>* cosine, T* sine) {
-  const auto own = [](T* pointer) { return reinterpret_cast<NumberOf<T>*>(pointer); };
-  const MakeRotation<NumberOf<T>> make = {own(a), own(b), cosine, own(sine)};
-  handle->pointer_mode == CUBLAS_POINTER_MODE_DEVICE ? numerics::for_each(1, handle->stream, make) : make(0);
-}
-
-// The parameters are a flag, which says which of the matrix's elements are implied, and the matrix by columns.
-template <typename Real>
-void transform_pairs(cublasHandle_t handle, Size n, Strided first, Strided second, const Real* parameters) {
-  const Scalar flag = scalar(handle, parameters), h11 = scalar(handle, parameters + 1),
-               h21 = scalar(handle, parameters + 2), h12 = scalar(handle, parameters + 3),
-               h22 = scalar(handle, parameters + 4);
-  const Dense<Real> x = {first.of(n), n, 1}, y = {second.of(n), n, 1};
-  numerics::for_each(n, handle->stream, [=] __device__(long long index) {
-    constexpr Real kIdentity = -2, kUnitDiagonal = 0, kUnitCorners = 1;
-    const Real form = value_of<Real>(flag), old_x = x[0].get(index, 0), old_y = y[0].get(index, 0);
-    if (form == kIdentity) return;
-    x[0].set(index, 0,
-             (form == kUnitDiagonal ? 1 : value_of<Real>(h11)) * old_x +
-                 (form == kUnitCorners ? 1 : value_of<Real>(h12)) * old_y);
-    y[0].set(index, 0,
-             (form == kUnitCorners ? -1 : value_of<Real>(h21)) * old_x +
-                 (form == kUnitDiagonal ? 1 : value_of<Real>(h22)) * old_y);
   });
 }
 
@@ -268,19 +220,23 @@ using namespace wavecc::blas;
   cublasStatus_t cublasSwapEx##w(cublasHandle_t handle, Int n, void* x, cudaDataType xType, Int incx, void* y,       \
                                  cudaDataType yType, Int incy) {                                                     \
     return call(handle, [&] { update(handle, Update::Swap, n, {x, xType, incx}, {y, yType, incy}); });               \
+  }                                                                                                                  \
+  cublasStatus_t cublasRotEx##w(cublasHandle_t handle, Int n, void* x, cudaDataType xType, Int incx, void* y,        \
+                                cudaDataType yType, Int incy, const void* cosine, const void* sine,                  \
+                                cudaDataType csType, cudaDataType execution) {                                       \
+    return call(handle, [&] {                                                                                        \
+      check_execution(execution, xType);                                                                             \
+      update(handle, Update::Rotate, n, {x, xType, incx}, {y, yType, incy},                                          \
+             {{cosine, real_type_of(csType)}, {sine, csType}});                                                      \
+    });                                                                                                              \
   }
 
-#define REAL_ROUTINES(S, s, ToReal, ByReal, T, Real, Int, w)                                                        \
-  cublasStatus_t cublas##S##dot##w(cublasHandle_t handle, Int n, const T* x, Int incx, const T* y, Int incy,        \
-                                   T* result) {                                                                     \
-    return call(handle, [&] {                                                                                       \
-      dot(handle, Mirror::Plain, n, {x, kDataType<T>, incx}, {y, kDataType<T>, incy}, result, kDataType<T>);        \
-    });                                                                                                             \
-  }                                                                                                                 \
-  cublasStatus_t cublas##S##rotm##w(cublasHandle_t handle, Int n, T* x, Int incx, T* y, Int incy,                   \
-                                    const T* parameters) {                                                          \
-    return call(handle,                                                                                             \
-                [&] { transform_pairs(handle, n, {x, kDataType<T>, incx}, {y, kDataType<T>, incy}, parameters); }); \
+#define REAL_ROUTINES(S, s, ToReal, ByReal, T, Real, Int, w)                                                 \
+  cublasStatus_t cublas##S##dot##w(cublasHandle_t handle, Int n, const T* x, Int incx, const T* y, Int incy, \
+                                   T* result) {                                                              \
+    return call(handle, [&] {                                                                                \
+      dot(handle, Mirror::Plain, n, {x, kDataType<T>, incx}, {y, kDataType<T>, incy}, result, kDataType<T>); \
+    });                                                                                                      \
   }
 
 #define COMPLEX_ROUTINES(S, s, ToReal, ByReal, T, Real, Int, w)                                                       \
@@ -309,13 +265,7 @@ using namespace wavecc::blas;
     });                                                                                                               \
   }
 
-#define ALL_NARROW_ROUTINES(S, s, ToReal, ByReal, T, Real, Int, w)                              \
-  cublasStatus_t cublas##S##rotg##w(cublasHandle_t handle, T* a, T* b, Real* cosine, T* sine) { \
-    return call(handle, [&] { make_rotation(handle, a, b, cosine, sine); });                    \
-  }
-
 __WAVECC_BLAS_ALL(ALL_ROUTINES)
 __WAVECC_BLAS_EX(EX_ROUTINES)
 __WAVECC_BLAS_REAL(REAL_ROUTINES)
 __WAVECC_BLAS_COMPLEX(COMPLEX_ROUTINES)
-__WAVECC_BLAS_ALL_NARROW(ALL_NARROW_ROUTINES)

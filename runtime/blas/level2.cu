@@ -1,4 +1,6 @@
 // cuBLAS's routines on a matrix and vectors.
+#include <optional>
+
 #include "runtime/blas/structured.cuh"
 #include "runtime/numerics/collective.cuh"
 
@@ -90,9 +92,13 @@ struct Batch {
   const void* data;
   long long stride = 0;
   bool is_pointer_array = false;
+  std::optional<cudaDataType> narrow_type = {};  // If it is stored in fewer bits than the arithmetic's.
+
+  Batch as(cudaDataType type) const { return {data, stride, is_pointer_array, type}; }
 
   template <typename T>
   Dense<T> of(Dense<T> one, int count) const {
+    one.matrix.type = narrow_type.value_or(one.matrix.type);
     one.matrix.data = const_cast<void*>(data);
     one.matrix.batch_stride = stride;
     one.matrix.is_pointer_array = is_pointer_array;
@@ -274,6 +280,26 @@ using namespace wavecc::blas;
   FULL_ROUTINES(S##he, Shape::Hermitian, T, Real, Int, w)                                                      \
   COMPACT_ROUTINES(S##h, Shape::Hermitian, T, Real, Int, w)
 
+#define MIXED_ROUTINES(NAME, In, in, Out, out, Int, w)                                                                 \
+  cublasStatus_t cublas##NAME##gemvBatched##w(cublasHandle_t handle, cublasOperation_t trans, Int m, Int n,            \
+                                              const float* alpha, const In* const a[], Int lda, const In* const x[],   \
+                                              Int incx, const float* beta, Out* const y[], Int incy, Int batchCount) { \
+    return call(handle, [&] {                                                                                          \
+      gemv(handle, trans, m, n, alpha, addresses(a).as(in), lda, addresses(x).as(in), incx, beta,                      \
+           addresses(y).as(out), incy, batchCount);                                                                    \
+    });                                                                                                                \
+  }                                                                                                                    \
+  cublasStatus_t cublas##NAME##gemvStridedBatched##w(cublasHandle_t handle, cublasOperation_t trans, Int m, Int n,     \
+                                                     const float* alpha, const In* a, Int lda, long long strideA,      \
+                                                     const In* x, Int incx, long long strideX, const float* beta,      \
+                                                     Out* y, Int incy, long long strideY, Int batchCount) {            \
+    return call(handle, [&] {                                                                                          \
+      gemv(handle, trans, m, n, alpha, Batch{a, strideA}.as(in), lda, Batch{x, strideX}.as(in), incx, beta,            \
+           Batch{y, strideY}.as(out), incy, batchCount);                                                               \
+    });                                                                                                                \
+  }
+
 __WAVECC_BLAS_ALL(ALL_ROUTINES)
+__WAVECC_BLAS_MIXED(MIXED_ROUTINES)
 __WAVECC_BLAS_REAL(REAL_ROUTINES)
 __WAVECC_BLAS_COMPLEX(COMPLEX_ROUTINES)

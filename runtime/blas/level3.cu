@@ -1,4 +1,6 @@
 // cuBLAS's routines on matrices, other than the general product, to which most of them come down.
+#include <optional>
+
 #include "runtime/blas/structured.cuh"
 
 namespace wavecc::blas {
@@ -70,6 +72,27 @@ void update_triangle(cublasHandle_t handle, Mirror mirror, Terms terms, cublasFi
   if (terms == Terms::Two) multiply(alpha, right, marked(left), kOne, result, handle->stream, part_of(fill));
   if constexpr (kIsComplex<T>)
     if (is_hermitian) make_diagonal_real(result, handle->stream);
+}
+
+// The Ex forms of syrk and herk. `a` may be of complex bytes, which are first made floats.
+void update_triangle_from(cublasHandle_t handle, Mirror mirror, cublasFillMode_t fill, cublasOperation_t operation,
+                          Size n, Size k, Scalar alpha, const void* a, cudaDataType a_type, long long lda, Scalar beta,
+                          void* c, cudaDataType c_type, long long ldc) {
+  require(c_type == CUDA_C_32F && (a_type == c_type || a_type == CUDA_C_8I), CUBLAS_STATUS_NOT_SUPPORTED);
+  const auto* source = static_cast<const cuComplex*>(a);
+  const Dense<Complex<float>> shape = operand(source, n, k, lda, operation);
+  std::optional<Scratch<cuComplex>> memory;
+  if (a_type == CUDA_C_8I && !shape.is_empty()) {
+    const long long span = (n - 1) * shape.matrix.row_stride + (k - 1) * shape.matrix.column_stride + 1;
+    cuComplex* const floats = memory.emplace(span, handle->stream).get();
+    const auto* const bytes = static_cast<const signed char*>(a);
+    numerics::for_each(span, handle->stream, [=] __device__(long long index) {
+      floats[index] = make_cuComplex(bytes[2 * index], bytes[2 * index + 1]);
+    });
+    source = floats;
+  }
+  update_triangle(handle, mirror, Terms::One, fill, operation, n, k, alpha, source, lda, source, lda, beta,
+                  static_cast<cuComplex*>(c), ldc);
 }
 
 // Neither a nor b is read where its factor is zero.
@@ -223,6 +246,35 @@ using namespace wavecc::blas;
     });                                                                                                          \
   }
 
+#define EX_ROUTINES(Int, w)                                                                                            \
+  cublasStatus_t cublasCsyrkEx##w(cublasHandle_t handle, cublasFillMode_t fill, cublasOperation_t trans, Int n, Int k, \
+                                  const cuComplex* alpha, const void* a, cudaDataType aType, Int lda,                  \
+                                  const cuComplex* beta, void* c, cudaDataType cType, Int ldc) {                       \
+    return call(handle, [&] {                                                                                          \
+      update_triangle_from(handle, Mirror::Plain, fill, trans, n, k, scalar(handle, alpha), a, aType, lda,             \
+                           scalar(handle, beta), c, cType, ldc);                                                       \
+    });                                                                                                                \
+  }                                                                                                                    \
+  cublasStatus_t cublasCsyrk3mEx##w(cublasHandle_t handle, cublasFillMode_t fill, cublasOperation_t trans, Int n,      \
+                                    Int k, const cuComplex* alpha, const void* a, cudaDataType aType, Int lda,         \
+                                    const cuComplex* beta, void* c, cudaDataType cType, Int ldc) {                     \
+    return cublasCsyrkEx##w(handle, fill, trans, n, k, alpha, a, aType, lda, beta, c, cType, ldc);                     \
+  }                                                                                                                    \
+  cublasStatus_t cublasCherkEx##w(cublasHandle_t handle, cublasFillMode_t fill, cublasOperation_t trans, Int n, Int k, \
+                                  const float* alpha, const void* a, cudaDataType aType, Int lda, const float* beta,   \
+                                  void* c, cudaDataType cType, Int ldc) {                                              \
+    return call(handle, [&] {                                                                                          \
+      update_triangle_from(handle, Mirror::Conjugate, fill, trans, n, k, scalar(handle, alpha), a, aType, lda,         \
+                           scalar(handle, beta), c, cType, ldc);                                                       \
+    });                                                                                                                \
+  }                                                                                                                    \
+  cublasStatus_t cublasCherk3mEx##w(cublasHandle_t handle, cublasFillMode_t fill, cublasOperation_t trans, Int n,      \
+                                    Int k, const float* alpha, const void* a, cudaDataType aType, Int lda,             \
+                                    const float* beta, void* c, cudaDataType cType, Int ldc) {                         \
+    return cublasCherkEx##w(handle, fill, trans, n, k, alpha, a, aType, lda, beta, c, cType, ldc);                     \
+  }
+
 __WAVECC_BLAS_ALL(ALL_ROUTINES)
+__WAVECC_BLAS_EX(EX_ROUTINES)
 __WAVECC_BLAS_COMPLEX(COMPLEX_ROUTINES)
 __WAVECC_BLAS_ALL_NARROW(ALL_NARROW_ROUTINES)

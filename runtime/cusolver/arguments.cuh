@@ -28,6 +28,9 @@ class Arguments {
   void potri(cublasFillMode_t fill, Size n, Size lda) const {
     need({{-1, is_triangle(fill)}, {-2, n >= 0}, {-4, fits(n, lda)}});
   }
+  void lauum(cublasFillMode_t fill, Size n, Size lda) const {
+    need({{-1, is_triangle(fill)}, {0, n >= 0}, {-4, fits(n, lda)}});
+  }
   void potrs(cublasFillMode_t fill, Size n, Size nrhs, Size lda, Size ldb) const {
     need({{-7, fits(n, ldb)}, {-5, fits(n, lda)}, {-3, nrhs >= 0}, {-2, n >= 0}, {-1, is_triangle(fill)}});
   }
@@ -83,6 +86,20 @@ class Arguments {
           {-4, n >= 0},
           {-6, fits(n, lda)},
           {-8, fits(n, ldb)}});
+  }
+  void hegvdx(cusolverEigType_t kind, cusolverEigMode_t mode, cusolverEigRange_t range, cublasFillMode_t fill, Size n,
+              Size lda, Size ldb, double low, double high, Size first, Size last) const {
+    const bool by_value = range == CUSOLVER_EIG_RANGE_V, by_index = range == CUSOLVER_EIG_RANGE_I;
+    need({{-1, kind >= CUSOLVER_EIG_TYPE_1 && kind <= CUSOLVER_EIG_TYPE_3},
+          {-2, is_mode(mode)},
+          {-3, by_value || by_index || range == CUSOLVER_EIG_RANGE_ALL},
+          {-4, is_triangle(fill)},
+          {-5, n >= 0},
+          {-7, fits(n, lda)},
+          {-9, fits(n, ldb)},
+          {-11, !by_value || low < high},
+          {-12, !by_index || (first >= 1 && first <= std::max(n, 1LL))},
+          {-13, !by_index || (last >= std::min(first, n) && last <= n)}});
   }
 
   // NVIDIA's takes no wide matrix either, and blames no argument for one.

@@ -9,6 +9,7 @@
 
 struct cusolverDnContext {
   cudaStream_t stream = nullptr;
+  cusolverDeterministicMode_t determinism = CUSOLVER_DETERMINISTIC_RESULTS;  // Results repeat in either mode.
 };
 
 // NVIDIA's Jacobi routines report on their iteration here. Ours report on the QR iteration that stands in for it.

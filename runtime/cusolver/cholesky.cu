@@ -1,4 +1,5 @@
-// Cholesky's factorisation, by halving the matrix until it fits a warp, with its solve and its inverse.
+// Cholesky's factorisation, by halving the matrix until it fits a warp, with its solve, and the inverses of its
+// matrix and of a triangle.
 #include "runtime/cusolver/arguments.cuh"
 
 namespace wavecc::solver {
@@ -67,6 +68,38 @@ void potri(const Dense<T>& l, int* info, cudaStream_t stream) {
   multiply(kOne, inverse.adjoint(), *inverse, kZero, l, stream, Part::Lower);
 }
 
+template <typename T>
+void copy_lower(const Dense<T> from, const Dense<T> to, Diagonal diagonal, const int* info, cudaStream_t stream) {
+  for_each(to, stream, [=] __device__(int row, int column, int) {
+    const bool is_wanted = row > column || (row == column && diagonal == Diagonal::Stored);
+    if (is_wanted && *info == 0) to[0].set(row, column, from[0].get(row, column));
+  });
+}
+
+// It solves a x = 1 for either triangle, so that the product in that order has the small residual. A singular
+// triangle is left as it is.
+template <typename T>
+void trtri(cublasFillMode_t fill, const Dense<T>& a, cublasDiagType_t diag, int* info, cudaStream_t stream) {
+  const Dense<T> l = as_lower(fill, a);
+  require(info != nullptr && (diag == CUBLAS_DIAG_UNIT || diag == CUBLAS_DIAG_NON_UNIT));
+  const Diagonal diagonal = diag == CUBLAS_DIAG_UNIT ? Diagonal::Unit : Diagonal::Stored;
+  const Temporary<T> inverse(l.rows, l.rows, 1, stream);
+  diagonal == Diagonal::Unit ? clear_info(info, stream) : find_zero_on_diagonal(l, info, stream);
+  set_to_identity(*inverse, stream);
+  solve_triangular(a, fill == CUBLAS_FILL_MODE_LOWER ? Part::Lower : Part::Upper, diagonal, *inverse, stream);
+  copy_lower(as_lower(fill, *inverse), l, diagonal, info, stream);
+}
+
+// l becomes the lower triangle of l^H l.
+template <typename T>
+void lauum(const Dense<T>& l, int* info, cudaStream_t stream) {
+  const Temporary<T> alone(l.rows, l.rows, 1, stream);
+  clear_info(&given(info), stream);
+  set_to_identity(*alone, stream);
+  copy_lower(l, *alone, Diagonal::Stored, info, stream);
+  multiply(kOne, alone.adjoint(), *alone, kZero, l, stream, Part::Lower);
+}
+
 }  // namespace wavecc::solver
 
 using namespace wavecc::solver;
@@ -92,6 +125,20 @@ cusolverStatus_t cusolverDnXpotrs(cusolverDnHandle_t handle, cusolverDnParams_t 
   return call(handle, {a_type, b_type}, [&](cudaStream_t stream, auto* model) {
     Arguments(info, stream).potrs(fill, n, nrhs, lda, ldb);
     potrs(as_lower(fill, matrix(like(model, a), n, n, lda)), matrix(like(model, b), n, nrhs, ldb), info, stream);
+  });
+}
+
+cusolverStatus_t cusolverDnXtrtri_bufferSize(cusolverDnHandle_t handle, cublasFillMode_t fill,
+                                             cublasDiagType_t diagonal, int64_t n, cudaDataType a_type, void* a,
+                                             int64_t lda, size_t* size, size_t* host_size) {
+  return ask_for_work(handle, size, host_size);
+}
+
+cusolverStatus_t cusolverDnXtrtri(cusolverDnHandle_t handle, cublasFillMode_t fill, cublasDiagType_t diagonal,
+                                  int64_t n, cudaDataType a_type, void* a, int64_t lda, void* work, size_t size,
+                                  void* host_work, size_t host_size, int* info) {
+  return call(handle, {a_type}, [&](cudaStream_t stream, auto* model) {
+    trtri(fill, matrix(like(model, a), n, n, lda), diagonal, info, stream);
   });
 }
 
@@ -137,6 +184,17 @@ cusolverStatus_t cusolverDnXpotrs(cusolverDnHandle_t handle, cusolverDnParams_t 
     return call(handle, [&](cudaStream_t stream) {                                                                     \
       Arguments(info, stream).potrs_batched(fill, n, nrhs, lda, ldb, count);                                           \
       potrs(as_lower(fill, matrix(a, n, n, lda, count)), matrix(b, n, nrhs, ldb, count), info, stream);                \
+    });                                                                                                                \
+  }                                                                                                                    \
+  cusolverStatus_t cusolverDn##S##lauum_bufferSize(cusolverDnHandle_t handle, cublasFillMode_t fill, int n, T* a,      \
+                                                   int lda, int* lwork) {                                              \
+    return ask_for_work(handle, lwork);                                                                                \
+  }                                                                                                                    \
+  cusolverStatus_t cusolverDn##S##lauum(cusolverDnHandle_t handle, cublasFillMode_t fill, int n, T* a, int lda,        \
+                                        T* work, int lwork, int* info) {                                               \
+    return call(handle, [&](cudaStream_t stream) {                                                                     \
+      Arguments(info, stream).lauum(fill, n, lda);                                                                     \
+      lauum(as_lower(fill, matrix(a, n, n, lda)), info, stream);                                                       \
     });                                                                                                                \
   }
 

@@ -67,17 +67,23 @@ std::vector<RealOf<T>> heevd(cusolverEigMode_t mode, cublasFillMode_t fill, cons
   return decompose(*whole, mode, a, values, info, report, stream);
 }
 
-// All are found, and those in the range move to the front. Returns how many those are.
+// Which eigenvalues are wanted: those above `low` and up to `high`, or those from number `first` to `last`.
+struct Range {
+  cusolverEigRange_t kind;
+  double low, high;
+  long long first, last;
+};
+
+// All have been found, and those in the range move to the front. Returns how many those are.
 template <typename T>
-int heevdx(cusolverEigMode_t mode, cusolverEigRange_t range, cublasFillMode_t fill, const Dense<T>& a, RealOf<T> low,
-           RealOf<T> high, int first, int last, RealOf<T>* values, int* info, cudaStream_t stream) {
-  const auto all = heevd(mode, fill, a, values, info, nullptr, stream);
-  if (range == CUSOLVER_EIG_RANGE_ALL) return a.rows;
+int keep_range(const Range& range, const std::vector<RealOf<T>>& all, cusolverEigMode_t mode, const Dense<T>& a,
+               RealOf<T>* values, cudaStream_t stream) {
+  if (range.kind == CUSOLVER_EIG_RANGE_ALL || all.empty()) return all.size();
   const auto count_up_to = [&](RealOf<T> limit) -> int {
     return std::upper_bound(all.begin(), all.end(), limit) - all.begin();
   };
-  const int start = range == CUSOLVER_EIG_RANGE_V ? count_up_to(low) : first - 1;
-  const int count = (range == CUSOLVER_EIG_RANGE_V ? count_up_to(high) : last) - start;
+  const int start = range.kind == CUSOLVER_EIG_RANGE_V ? count_up_to(range.low) : range.first - 1;
+  const int count = (range.kind == CUSOLVER_EIG_RANGE_V ? count_up_to(range.high) : range.last) - start;
   copy_and_wait(values, all.data() + start, count * sizeof *values, stream);
   const Temporary<T> chosen(a.rows, wants_vectors(mode) ? count : 0, 1, stream);
   copy(a.column_range(start, chosen.columns), *chosen, stream);
@@ -85,15 +91,25 @@ int heevdx(cusolverEigMode_t mode, cusolverEigRange_t range, cublasFillMode_t fi
   return count;
 }
 
-// With b = l l^H, the problems a x = w b x, a b x = w x and b a x = w x become ordinary ones.
 template <typename T>
-void hegvd(cusolverEigType_t kind, cusolverEigMode_t mode, cublasFillMode_t fill, const Dense<T>& a, const Dense<T>& b,
-           RealOf<T>* values, int* info, syevjInfo* report, cudaStream_t stream) {
+int heevdx(cusolverEigMode_t mode, const Range& range, cublasFillMode_t fill, const Dense<T>& a, RealOf<T>* values,
+           int* info, cudaStream_t stream) {
+  return keep_range(range, heevd(mode, fill, a, values, info, nullptr, stream), mode, a, values, stream);
+}
+
+// With b = l l^H, the problems a x = w b x, a b x = w x and b a x = w x become ordinary ones. Returns the values,
+// or none if b is not positive definite.
+template <typename T>
+std::vector<RealOf<T>> hegvd(cusolverEigType_t kind, cusolverEigMode_t mode, cublasFillMode_t fill, const Dense<T>& a,
+                             const Dense<T>& b, RealOf<T>* values, int* info, syevjInfo* report, cudaStream_t stream) {
   require(info != nullptr);
   const int n = a.rows;
   const Dense<T> stored = as_lower(fill, b);
   factor_cholesky(stored, info, stream);
-  if (const int minor = fetch(info, stream)) return upload(info, {n + minor}, stream);
+  if (const int minor = fetch(info, stream)) {
+    upload(info, {n + minor}, stream);
+    return {};
+  }
   const Temporary<T> whole(n, n, 1, stream), half(n, n, 1, stream), factor(n, n, 1, stream);
   const Dense<T> l = factor;
   for_each(l, stream, [=] __device__(int row, int column, int) {
@@ -107,10 +123,12 @@ void hegvd(cusolverEigType_t kind, cusolverEigMode_t mode, cublasFillMode_t fill
     multiply(kOne, *whole, l, kZero, *half, stream);
     multiply(kOne, l.adjoint(), *half, kZero, *whole, stream);
   }
-  decompose(*whole, mode, kind == CUSOLVER_EIG_TYPE_3 ? *half : a, values, info, report, stream);
-  if (!wants_vectors(mode)) return;
-  if (kind == CUSOLVER_EIG_TYPE_3) return multiply(kOne, l, *half, kZero, a, stream);
-  solve_triangular(l.adjoint(), Part::Upper, Diagonal::Stored, a, stream);
+  const auto all = decompose(*whole, mode, kind == CUSOLVER_EIG_TYPE_3 ? *half : a, values, info, report, stream);
+  if (wants_vectors(mode) && kind == CUSOLVER_EIG_TYPE_3)
+    multiply(kOne, l, *half, kZero, a, stream);
+  else if (wants_vectors(mode))
+    solve_triangular(l.adjoint(), Part::Upper, Diagonal::Stored, a, stream);
+  return all;
 }
 
 }  // namespace wavecc::solver
@@ -133,6 +151,33 @@ cusolverStatus_t cusolverDnXsyevd(cusolverDnHandle_t handle, cusolverDnParams_t 
     using Real = RealOf<std::remove_pointer_t<decltype(model)>>;
     require(values_type == kDataType<Real>);
     heevd(mode, fill, matrix(like(model, a), n, n, lda), static_cast<Real*>(values), info, nullptr, stream);
+  });
+}
+
+cusolverStatus_t cusolverDnXsyevdx_bufferSize(cusolverDnHandle_t handle, cusolverDnParams_t params,
+                                              cusolverEigMode_t mode, cusolverEigRange_t range, cublasFillMode_t fill,
+                                              int64_t n, cudaDataType a_type, const void* a, int64_t lda, void* low,
+                                              void* high, int64_t first, int64_t last, int64_t* found,
+                                              cudaDataType values_type, const void* values, cudaDataType type,
+                                              size_t* size, size_t* host_size) {
+  return ask_for_work(handle, size, host_size);
+}
+
+cusolverStatus_t cusolverDnXsyevdx(cusolverDnHandle_t handle, cusolverDnParams_t params, cusolverEigMode_t mode,
+                                   cusolverEigRange_t range, cublasFillMode_t fill, int64_t n, cudaDataType a_type,
+                                   void* a, int64_t lda, void* low, void* high, int64_t first, int64_t last,
+                                   int64_t* found, cudaDataType values_type, void* values, cudaDataType type,
+                                   void* work, size_t size, void* host_work, size_t host_size, int* info) {
+  return call(handle, {a_type, type}, [&](cudaStream_t stream, auto* model) {
+    using Real = RealOf<std::remove_pointer_t<decltype(model)>>;
+    const auto bound = [&](void* number) {
+      return range == CUSOLVER_EIG_RANGE_V ? given(static_cast<Real*>(number)) : 0;
+    };
+    const Range wanted = {range, bound(low), bound(high), first, last};
+    Arguments(info, stream).heevdx(mode, range, fill, n, lda, wanted.low, wanted.high, first, last);
+    require(values_type == kDataType<Real>);
+    given(found) =
+        heevdx(mode, wanted, fill, matrix(like(model, a), n, n, lda), static_cast<Real*>(values), info, stream);
   });
 }
 
@@ -186,7 +231,7 @@ cusolverStatus_t cusolverDnXsyevd(cusolverDnHandle_t handle, cusolverDnParams_t 
       int lda, Real low, Real high, int first, int last, int* found, Real* values, T* work, int lwork, int* info) {    \
     return call(handle, [&](cudaStream_t stream) {                                                                     \
       Arguments(info, stream).heevdx(mode, range, fill, n, lda, low, high, first, last);                               \
-      given(found) = heevdx(mode, range, fill, matrix(a, n, n, lda), low, high, first, last, values, info, stream);    \
+      given(found) = heevdx(mode, {range, low, high, first, last}, fill, matrix(a, n, n, lda), values, info, stream);  \
     });                                                                                                                \
   }                                                                                                                    \
   cusolverStatus_t cusolverDn##S##sy##gvd_bufferSize(cusolverDnHandle_t handle, cusolverEigType_t kind,                \
@@ -213,6 +258,23 @@ cusolverStatus_t cusolverDnXsyevd(cusolverDnHandle_t handle, cusolverDnParams_t 
     return call(handle, [&](cudaStream_t stream) {                                                                     \
       Arguments(info, stream).hegvd(kind, mode, fill, n, lda, ldb);                                                    \
       hegvd(kind, mode, fill, matrix(a, n, n, lda), matrix(b, n, n, ldb), values, info, report, stream);               \
+    });                                                                                                                \
+  }                                                                                                                    \
+  cusolverStatus_t cusolverDn##S##sy##gvdx_bufferSize(                                                                 \
+      cusolverDnHandle_t handle, cusolverEigType_t kind, cusolverEigMode_t mode, cusolverEigRange_t range,             \
+      cublasFillMode_t fill, int n, const T* a, int lda, const T* b, int ldb, Real low, Real high, int first,          \
+      int last, int* found, const Real* values, int* lwork) {                                                          \
+    return ask_for_work(handle, lwork);                                                                                \
+  }                                                                                                                    \
+  cusolverStatus_t cusolverDn##S##sy##gvdx(cusolverDnHandle_t handle, cusolverEigType_t kind, cusolverEigMode_t mode,  \
+                                           cusolverEigRange_t range, cublasFillMode_t fill, int n, T* a, int lda,      \
+                                           T* b, int ldb, Real low, Real high, int first, int last, int* found,        \
+                                           Real* values, T* work, int lwork, int* info) {                              \
+    return call(handle, [&](cudaStream_t stream) {                                                                     \
+      Arguments(info, stream).hegvdx(kind, mode, range, fill, n, lda, ldb, low, high, first, last);                    \
+      const auto all =                                                                                                 \
+          hegvd(kind, mode, fill, matrix(a, n, n, lda), matrix(b, n, n, ldb), values, info, nullptr, stream);          \
+      given(found) = keep_range({range, low, high, first, last}, all, mode, matrix(a, n, n, lda), values, stream);     \
     });                                                                                                                \
   }
 

@@ -81,3 +81,14 @@ cusolverStatus_t cusolverDnXgesvdjGetResidual(cusolverDnHandle_t handle, gesvdjI
 cusolverStatus_t cusolverDnXgesvdjGetSweeps(cusolverDnHandle_t handle, gesvdjInfo_t report, int* sweeps) {
   return call(handle, [&](cudaStream_t) { given(sweeps) = given(report).sweeps; });
 }
+
+cusolverStatus_t cusolverDnSetDeterministicMode(cusolverDnHandle_t handle, cusolverDeterministicMode_t mode) {
+  return call(handle, [&](cudaStream_t) {
+    require(mode == CUSOLVER_DETERMINISTIC_RESULTS || mode == CUSOLVER_ALLOW_NON_DETERMINISTIC_RESULTS);
+    handle->determinism = mode;
+  });
+}
+
+cusolverStatus_t cusolverDnGetDeterministicMode(cusolverDnHandle_t handle, cusolverDeterministicMode_t* mode) {
+  return call(handle, [&](cudaStream_t) { given(mode) = handle->determinism; });
+}

@@ -37,6 +37,21 @@ void getrs(cublasOperation_t operation, const Dense<T>& factors, const int64_t* 
   getrs(operation, factors, pivots ? narrow.get() : nullptr, b, info, stream);
 }
 
+// A thread takes a column. Rows count from 1, and a negative increment makes the exchanges from the last.
+template <typename T>
+void laswp(const Dense<T> a, int first, int last, const int* pivots, int increment, cudaStream_t stream) {
+  require(first >= 1 && last >= first);
+  numerics::for_each(increment == 0 ? 0 : a.columns, stream, [=] __device__(long long column) {
+    for (int step = 0; step <= last - first; ++step) {
+      const int row = increment > 0 ? first + step : last - step;
+      const int partner = pivots[first - 1 + 1LL * (row - first) * abs(increment)];
+      const T own = a[0].stored(row - 1, column);
+      a[0].stored(row - 1, column) = a[0].stored(partner - 1, column);
+      a[0].stored(partner - 1, column) = own;
+    }
+  });
+}
+
 template <typename T>
 void geqrf(const Dense<T>& a, const void* tau, int* info, cudaStream_t stream) {
   clear_info(info, stream);
@@ -156,6 +171,11 @@ cusolverStatus_t cusolverDnXgeqrf(cusolverDnHandle_t handle, cusolverDnParams_t 
       Arguments(info, stream).ungqr(m, n, k, lda);                                                                     \
       ungqr(matrix(a, m, n, lda), column(tau, k), info, stream);                                                       \
     });                                                                                                                \
+  }                                                                                                                    \
+  cusolverStatus_t cusolverDn##S##laswp(cusolverDnHandle_t handle, int n, T* a, int lda, int first, int last,          \
+                                        const int* pivots, int increment) {                                            \
+    return call(handle,                                                                                                \
+                [&](cudaStream_t stream) { laswp(matrix(a, lda, n, lda), first, last, pivots, increment, stream); });  \
   }
 
 __WAVECC_SOLVER_TYPES(ROUTINES)

@@ -82,6 +82,49 @@ void gesvdj(cusolverEigMode_t mode, int is_economical, const Dense<NumberOf<T>>&
   decompose(a, values, vectors(u, a.rows, ldu), vectors(v, a.columns, ldv), info, report, stream);
 }
 
+// NVIDIA's routines for the greatest singular values approximate them. Here they are cut from the whole decomposition.
+// `values` has a column for each matrix, and either of u and v may be empty.
+template <typename T>
+void truncate(const Dense<T>& a, const Dense<RealOf<T>>& values, const Dense<T>& u, const Dense<T>& v, int* info,
+              cudaStream_t stream) {
+  const int order = std::min(a.rows, a.columns), count = a.batch_count;
+  require(values.rows >= 1 && values.rows <= order);
+  const Temporary<RealOf<T>> all(order, 1, count, stream);
+  const Temporary<T> left(a.rows, u.is_empty() ? 0 : order, count, stream),
+      right(a.columns, v.is_empty() ? 0 : order, count, stream);
+  decompose(a, all.get(), *left, *right, info, nullptr, stream);
+  copy(*all, values, stream);
+  copy(*left, u, stream);
+  copy(*right, v, stream);
+}
+
+template <typename T>
+Dense<T> strided(Dense<T> batch, long long stride) {
+  batch.matrix.batch_stride = stride;
+  return batch;
+}
+
+// The Frobenius norm of s - u^H a v, for each matrix.
+template <typename T>
+void measure_residuals(const Dense<T>& a, const Dense<RealOf<T>> values, const Dense<T>& u, const Dense<T>& v,
+                       double* on_host, cudaStream_t stream) {
+  const Temporary<T> image(a.rows, values.rows, a.batch_count, stream),
+      memory(values.rows, values.rows, a.batch_count, stream);
+  const Scratch<double> norms(a.batch_count, stream);
+  const Dense<T> core = memory;
+  double* const results = norms.get();
+  multiply(kOne, a, v, kZero, *image, stream);
+  multiply(kOne, u.adjoint(), *image, kZero, core, stream);
+  numerics::for_each(a.batch_count, stream, [=] __device__(long long batch) {
+    double sum = 0;
+    for (int column = 0; column < core.columns; ++column)
+      for (int row = 0; row < core.rows; ++row)
+        sum += square_of(core[batch].get(row, column) - T(row == column ? values[batch].get(row, 0) : 0));
+    results[batch] = sqrt(sum);
+  });
+  copy_and_wait(on_host, results, a.batch_count * sizeof(double), stream);
+}
+
 }  // namespace wavecc::solver
 
 using namespace wavecc::solver;
@@ -106,6 +149,59 @@ cusolverStatus_t cusolverDnXgesvd(cusolverDnHandle_t handle, cusolverDnParams_t 
     require(values_type == kDataType<Real>);
     gesvd(left_job, right_job, matrix(like(model, a), m, n, lda), static_cast<Real*>(values), like(model, u), ldu,
           like(model, vt), ldvt, info, stream);
+  });
+}
+
+cusolverStatus_t cusolverDnXgesvdp_bufferSize(cusolverDnHandle_t handle, cusolverDnParams_t params,
+                                              cusolverEigMode_t mode, int is_economical, int64_t m, int64_t n,
+                                              cudaDataType a_type, const void* a, int64_t lda, cudaDataType values_type,
+                                              const void* values, cudaDataType u_type, const void* u, int64_t ldu,
+                                              cudaDataType v_type, const void* v, int64_t ldv, cudaDataType type,
+                                              size_t* size, size_t* host_size) {
+  return ask_for_work(handle, size, host_size);
+}
+
+cusolverStatus_t cusolverDnXgesvdp(cusolverDnHandle_t handle, cusolverDnParams_t params, cusolverEigMode_t mode,
+                                   int is_economical, int64_t m, int64_t n, cudaDataType a_type, void* a, int64_t lda,
+                                   cudaDataType values_type, void* values, cudaDataType u_type, void* u, int64_t ldu,
+                                   cudaDataType v_type, void* v, int64_t ldv, cudaDataType type, void* work,
+                                   size_t size, void* host_work, size_t host_size, int* info, double* perturbation) {
+  return call(handle, {a_type, u_type, v_type, type}, [&](cudaStream_t stream, auto* model) {
+    Arguments(info, stream).gesvdj(mode, m, n, lda, ldu, ldv);
+    using Real = RealOf<std::remove_pointer_t<decltype(model)>>;
+    require(values_type == kDataType<Real>);
+    gesvdj(mode, is_economical, matrix(like(model, a), m, n, lda), static_cast<Real*>(values), like(model, u),
+           counted(ldu), like(model, v), counted(ldv), info, nullptr, stream);
+    if (perturbation != nullptr) *perturbation = 0;
+  });
+}
+
+cusolverStatus_t cusolverDnXgesvdr_bufferSize(cusolverDnHandle_t handle, cusolverDnParams_t params,
+                                              signed char left_job, signed char right_job, int64_t m, int64_t n,
+                                              int64_t rank, int64_t oversampling, int64_t iterations,
+                                              cudaDataType a_type, const void* a, int64_t lda, cudaDataType values_type,
+                                              const void* values, cudaDataType u_type, const void* u, int64_t ldu,
+                                              cudaDataType v_type, const void* v, int64_t ldv, cudaDataType type,
+                                              size_t* size, size_t* host_size) {
+  return ask_for_work(handle, size, host_size);
+}
+
+cusolverStatus_t cusolverDnXgesvdr(cusolverDnHandle_t handle, cusolverDnParams_t params, signed char left_job,
+                                   signed char right_job, int64_t m, int64_t n, int64_t rank, int64_t oversampling,
+                                   int64_t iterations, cudaDataType a_type, void* a, int64_t lda,
+                                   cudaDataType values_type, void* values, cudaDataType u_type, void* u, int64_t ldu,
+                                   cudaDataType v_type, void* v, int64_t ldv, cudaDataType type, void* work,
+                                   size_t size, void* host_work, size_t host_size, int* info) {
+  return call(handle, {a_type, u_type, v_type, type}, [&](cudaStream_t stream, auto* model) {
+    using Real = RealOf<std::remove_pointer_t<decltype(model)>>;
+    require(values_type == kDataType<Real> && oversampling >= 0 && iterations >= 0);
+    const auto vectors = [&](int job, void* data, long long length, long long leading_dimension) {
+      require(std::toupper(job) == 'S' || std::toupper(job) == 'N');
+      return std::toupper(job) == 'N' ? matrix(model, 0, 0, 1)
+                                      : matrix(like(model, data), length, rank, leading_dimension);
+    };
+    truncate(matrix(like(model, a), m, n, lda), column(static_cast<Real*>(values), rank), vectors(left_job, u, m, ldu),
+             vectors(right_job, v, n, ldv), info, stream);
   });
 }
 
@@ -145,6 +241,27 @@ cusolverStatus_t cusolverDnXgesvd(cusolverDnHandle_t handle, cusolverDnParams_t 
     return call(handle, [&](cudaStream_t stream) {                                                                     \
       Arguments(info, stream).gesvdj_batched(mode, m, n, lda, ldu, ldv, count);                                        \
       gesvdj(mode, 0, matrix(a, m, n, lda, count), values, u, ldu, v, ldv, info, report, stream);                      \
+    });                                                                                                                \
+  }                                                                                                                    \
+  cusolverStatus_t cusolverDn##S##gesvdaStridedBatched_bufferSize(                                                     \
+      cusolverDnHandle_t handle, cusolverEigMode_t mode, int rank, int m, int n, const T* a, int lda,                  \
+      long long a_stride, const Real* values, long long values_stride, const T* u, int ldu, long long u_stride,        \
+      const T* v, int ldv, long long v_stride, int* lwork, int count) {                                                \
+    return ask_for_work(handle, lwork);                                                                                \
+  }                                                                                                                    \
+  cusolverStatus_t cusolverDn##S##gesvdaStridedBatched(                                                                \
+      cusolverDnHandle_t handle, cusolverEigMode_t mode, int rank, int m, int n, const T* a, int lda,                  \
+      long long a_stride, Real* values, long long values_stride, T* u, int ldu, long long u_stride, T* v, int ldv,     \
+      long long v_stride, T* work, int lwork, int* info, double* residuals, int count) {                               \
+    return call(handle, [&](cudaStream_t stream) {                                                                     \
+      require(m >= n && (wants_vectors(mode) || mode == CUSOLVER_EIG_MODE_NOVECTOR));                                  \
+      const int width = wants_vectors(mode) ? rank : 0;                                                                \
+      const auto source = strided(matrix(a, m, n, lda, count), a_stride);                                              \
+      const auto greatest = strided(column(values, rank, count), values_stride);                                       \
+      const auto left = strided(matrix(u, m, width, width == 0 ? m : ldu, count), u_stride);                           \
+      const auto right = strided(matrix(v, n, width, width == 0 ? n : ldv, count), v_stride);                          \
+      truncate(source, greatest, left, right, info, stream);                                                           \
+      if (width != 0 && residuals != nullptr) measure_residuals(source, greatest, left, right, residuals, stream);     \
     });                                                                                                                \
   }
 

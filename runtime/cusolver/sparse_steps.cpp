@@ -98,6 +98,18 @@ void solve_least_squares(const Memory& memory, const Steps& steps, int m, int n,
   memory.write_numbers(b, turned), memory.write_numbers(x, solution);
 }
 
+// The matrices have one pattern, and their values and vectors lie one after another.
+template <typename T>
+void solve_each(const Memory& memory, const Steps* steps, const Pattern& pattern, const T* values, const T* b, T* x,
+                int count) {
+  require(count > 0);
+  for (ptrdiff_t index = 0; index < count; ++index) {
+    const Qr<Wide<T>> factors(read_analysed(memory, steps, pattern, values + index * pattern.count), pattern.columns);
+    std::vector<Wide<T>> turned = memory.read_numbers(b + index * pattern.rows, pattern.rows);
+    memory.write_numbers(x + index * pattern.columns, factors.solve(turned));
+  }
+}
+
 }  // namespace
 
 cusolverStatus_t cusolverSpCreateCsrluInfoHost(csrluInfoHost_t* info) { return create(info); }
@@ -115,6 +127,12 @@ cusolverStatus_t cusolverSpXcsrluNnzHost(cusolverSpHandle_t handle, int* lower_c
     require(given(info).counts.has_value());
     std::tie(given(lower_count), given(upper_count)) = *info->counts;
   });
+}
+
+cusolverStatus_t cusolverSpXcsrqrAnalysisBatched(cusolverSpHandle_t handle, int m, int n, int nnz,
+                                                 cusparseMatDescr_t descriptor, const int* starts, const int* columns,
+                                                 csrqrInfo_t info) {
+  return cusolverSpXcsrqrAnalysis(handle, m, n, nnz, descriptor, starts, columns, info);
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses): T and Real are types.
@@ -236,6 +254,22 @@ cusolverStatus_t cusolverSpXcsrluNnzHost(cusolverSpHandle_t handle, int* lower_c
       write_columns(factors.lower, lower_descriptor, lower, lower_starts, lower_columns);                              \
       write_columns(with_diagonal(factors.upper, factors.diagonal), upper_descriptor, upper, upper_starts,             \
                     upper_columns);                                                                                    \
+    });                                                                                                                \
+  }                                                                                                                    \
+  cusolverStatus_t cusolverSp##S##csrqrBufferInfoBatched(cusolverSpHandle_t handle, int m, int n, int /*nnz*/,         \
+                                                         cusparseMatDescr_t /*descriptor*/, const T* /*values*/,       \
+                                                         const int* /*starts*/, const int* /*columns*/, int /*count*/, \
+                                                         csrqrInfo_t info, size_t* own_size, size_t* size) {           \
+    return call(handle, [&] {                                                                                          \
+      given(info).check_size(m, n);                                                                                    \
+      given(own_size) = given(size) = kTokenSize;                                                                      \
+    });                                                                                                                \
+  }                                                                                                                    \
+  cusolverStatus_t cusolverSp##S##csrqrsvBatched(                                                                      \
+      cusolverSpHandle_t handle, int m, int n, int nnz, cusparseMatDescr_t descriptor, const T* values,                \
+      const int* starts, const int* columns, const T* b, T* x, int count, csrqrInfo_t info, void* /*buffer*/) {        \
+    return call(handle, [&] {                                                                                          \
+      solve_each(memory_for(handle, info), info, {m, n, nnz, descriptor, starts, columns}, values, b, x, count);       \
     });                                                                                                                \
   }                                                                                                                    \
   STEPS_IN(, S, T, Real) STEPS_IN(Host, S, T, Real)

@@ -1,6 +1,6 @@
 // Between dense and sparse.
-#include "runtime/cusparse/operands.cuh"
 #include "runtime/cusparse/primitives.h"
+#include "runtime/cusparse/widened.cuh"
 
 namespace wavecc::sparse {
 
@@ -50,21 +50,42 @@ void write_counts(const long long* starts, int lines, int* counts, int* total, c
   });
 }
 
-enum class Step : uint8_t { Count, Fill };
+// Halves pass through floats.
+cudaDataType arithmetic_for(cudaDataType type) { return type == CUDA_R_16F || type == CUDA_R_16BF ? CUDA_R_32F : type; }
 
+// In the formats with blocks, the program has chosen the pattern.
+template <typename T>
+void fill_pattern(const Dense<T> a, const Sparse<T> b, cudaStream_t stream) {
+  for_each(b.count, stream, [=] __device__(long long entry) {
+    const Place place = b.place_of(entry);
+    b.values[entry] = place.is_padding() ? T(0) : a[0].get(place.row, place.column);
+  });
+}
+
+// Under Step::Check it counts the entries.
 cusparseStatus_t make_sparse(Step step, cusparseHandle_t handle, const cusparseDnMatDescr* a, cusparseSpMatDescr* b) {
-  return call(handle, a, [&](auto zero) {
+  if (a == nullptr) return CUSPARSE_STATUS_INVALID_VALUE;
+  return call(handle, arithmetic_for(a->type), [&](auto zero) {
     using T = decltype(zero);
     require(a->rows == given(b).rows && a->columns == b->columns);
-    const Sparse<T> result = operand<T>(*b);
-    const Dense<T> lines = result.order == Major::Row ? operand<T>(*a) : operand<T>(*a).transposed();
+    require_type(b->type, a->type);
+    require(step == Step::Check || b->count == 0 || (b->minor != nullptr && b->values != nullptr));
+    const Widened<T, cusparseDnMatDescr> wide_a(*a, Role::Input, Step::Run, handle->stream);
+    const Widened<T, cusparseSpMatDescr> wide_b(*b, Role::Result, step, handle->stream);
+    const Sparse<T> result = operand<T>(wide_b);
+    if (result.tiling.kind != Tiling::None) {
+      if (step == Step::Run) fill_pattern(operand<T>(wide_a), result, handle->stream);
+      return wide_b.write_back();
+    }
+    const Dense<T> lines = result.order == Major::Row ? operand<T>(wide_a) : operand<T>(wide_a).transposed();
     const Scratch<long long> starts(lines.rows + 1, handle->stream);
     find_starts(lines, starts.get(), handle->stream);
     write_offsets(starts.get(), result, handle->stream);
-    if (step == Step::Count) b->count = counted(fetch(starts.get() + lines.rows, handle->stream));
-    if (step == Step::Count || b->count == 0) return;
-    require(b->major != nullptr && b->minor != nullptr && b->values != nullptr);
+    if (step == Step::Check) b->count = counted(fetch(starts.get() + lines.rows, handle->stream));
+    if (step == Step::Check || b->count == 0) return;
+    require(b->major != nullptr);
     collect(lines, starts.get(), result, handle->stream);
+    wide_b.write_back();
   });
 }
 
@@ -74,7 +95,7 @@ void make_dense(const Sparse<T> a, const Dense<T> b, cudaStream_t stream) {
   scale(blas::kZero, b.matrix.row_stride == 1 ? b : b.transposed(), stream);
   for_each(a.count, stream, [=] __device__(long long entry) {
     const Place place = a.place_of(entry);
-    b[0].set(place.row, place.column, a.values[entry]);
+    if (!place.is_padding()) b[0].set(place.row, place.column, a.values[entry]);
   });
 }
 
@@ -104,13 +125,13 @@ cusparseStatus_t cusparseDenseToSparse_bufferSize(cusparseHandle_t handle, cuspa
 cusparseStatus_t cusparseDenseToSparse_analysis(cusparseHandle_t handle, cusparseConstDnMatDescr_t a,
                                                 cusparseSpMatDescr_t b, cusparseDenseToSparseAlg_t algorithm,
                                                 void* buffer) {
-  return make_sparse(Step::Count, handle, a, b);
+  return make_sparse(Step::Check, handle, a, b);
 }
 
 cusparseStatus_t cusparseDenseToSparse_convert(cusparseHandle_t handle, cusparseConstDnMatDescr_t a,
                                                cusparseSpMatDescr_t b, cusparseDenseToSparseAlg_t algorithm,
                                                void* buffer) {
-  return make_sparse(Step::Fill, handle, a, b);
+  return make_sparse(Step::Run, handle, a, b);
 }
 
 cusparseStatus_t cusparseSparseToDense_bufferSize(cusparseHandle_t handle, cusparseConstSpMatDescr_t a,
@@ -121,8 +142,14 @@ cusparseStatus_t cusparseSparseToDense_bufferSize(cusparseHandle_t handle, cuspa
 
 cusparseStatus_t cusparseSparseToDense(cusparseHandle_t handle, cusparseConstSpMatDescr_t a, cusparseDnMatDescr_t b,
                                        cusparseSparseToDenseAlg_t algorithm, void* buffer) {
-  return call(handle, a, [&](auto zero) {
-    make_dense(operand<decltype(zero)>(*a), operand<decltype(zero)>(given(b)), handle->stream);
+  if (a == nullptr) return CUSPARSE_STATUS_INVALID_VALUE;
+  return call(handle, arithmetic_for(a->type), [&](auto zero) {
+    using T = decltype(zero);
+    require_type(given(b).type, a->type);
+    const Widened<T, cusparseSpMatDescr> wide_a(*a, Role::Input, Step::Run, handle->stream);
+    const Widened<T, cusparseDnMatDescr> wide_b(*b, Role::Result, Step::Run, handle->stream);
+    make_dense(operand<T>(wide_a), operand<T>(wide_b), handle->stream);
+    wide_b.write_back();
   });
 }
 

@@ -43,22 +43,27 @@ void check_indices(cusparseIndexType_t type, cusparseIndexBase_t base) {
 template <typename Handle>
 cusparseStatus_t create_sparse(Handle* result, cusparseFormat_t format, int64_t rows, int64_t columns, int64_t count,
                                const void* major, const void* minor, const void* values, cusparseIndexType_t major_type,
-                               cusparseIndexType_t minor_type, cusparseIndexBase_t base, cudaDataType type) {
+                               cusparseIndexType_t minor_type, cusparseIndexBase_t base, cudaDataType type,
+                               Blocks blocks = {}) {
   return call([&] {
     check_indices(major_type, base);
     check_indices(minor_type, base);
-    const cusparseSpMatDescr made = {format,
-                                     counted(rows),
-                                     counted(columns),
-                                     counted(count),
-                                     writable(major),
-                                     writable(minor),
-                                     writable(values),
-                                     major_type,
-                                     minor_type,
-                                     base,
-                                     type};
-    require(result != nullptr && count <= rows * columns);
+    require(blocks.height > 0 && blocks.width > 0 && blocks.row_length % blocks.width == 0 && blocks.padding >= 0);
+    require(blocks.order == CUSPARSE_ORDER_ROW || blocks.order == CUSPARSE_ORDER_COL);
+    counted(blocks.height * blocks.width);
+    cusparseSpMatDescr made = {format,
+                               counted(rows),
+                               counted(columns),
+                               counted(count),
+                               writable(major),
+                               writable(minor),
+                               writable(values),
+                               major_type,
+                               minor_type,
+                               base,
+                               type};
+    made.blocks = blocks;
+    require(result != nullptr && (count - blocks.padding <= rows * columns || format == CUSPARSE_FORMAT_BLOCKED_ELL));
     *result = new cusparseSpMatDescr(made);
   });
 }
@@ -130,8 +135,9 @@ cusparseStatus_t set_batch(cusparseSpMatDescr_t matrix, int count, int64_t major
   });
 }
 
+template <typename Void>
 cusparseStatus_t get_sparse(const cusparseSpMatDescr* matrix, cusparseFormat_t format, int64_t* rows, int64_t* columns,
-                            int64_t* count, void** major, void** minor, void** values, cusparseIndexType_t* major_type,
+                            int64_t* count, Void** major, Void** minor, Void** values, cusparseIndexType_t* major_type,
                             cusparseIndexType_t* minor_type, cusparseIndexBase_t* base, cudaDataType* type) {
   return call([&] {
     require(given(matrix).format == format);
@@ -139,6 +145,26 @@ cusparseStatus_t get_sparse(const cusparseSpMatDescr* matrix, cusparseFormat_t f
     tell(major, matrix->major), tell(minor, matrix->minor), tell(values, matrix->values);
     tell(major_type, matrix->major_type), tell(minor_type, matrix->minor_type);
     tell(base, matrix->base), tell(type, matrix->type);
+  });
+}
+
+template <typename Void>
+cusparseStatus_t get_blocked(const cusparseSpMatDescr* matrix, int64_t* rows, int64_t* columns, int64_t* side,
+                             int64_t* row_length, Void** indices, Void** values, cusparseIndexType_t* index_type,
+                             cusparseIndexBase_t* base, cudaDataType* type) {
+  if (matrix != nullptr) tell(side, matrix->blocks.height), tell(row_length, matrix->blocks.row_length);
+  return get_sparse<Void>(matrix, CUSPARSE_FORMAT_BLOCKED_ELL, rows, columns, nullptr, nullptr, indices, values,
+                          nullptr, index_type, base, type);
+}
+
+template <typename Void>
+cusparseStatus_t get_vector(const cusparseSpVecDescr* vector, int64_t* size, int64_t* count, Void** indices,
+                            Void** values, cusparseIndexType_t* index_type, cusparseIndexBase_t* base,
+                            cudaDataType* type) {
+  return call([&] {
+    tell(size, given(vector).size), tell(count, vector->count), tell(indices, vector->indices);
+    tell(values, vector->values), tell(index_type, vector->index_type), tell(base, vector->base),
+        tell(type, vector->type);
   });
 }
 
@@ -169,7 +195,7 @@ cusparseStatus_t cusparseSpMatGetSize(cusparseConstSpMatDescr_t matrix, int64_t*
   return call([&] {
     given(rows) = given(matrix).rows;
     given(columns) = matrix->columns;
-    given(count) = matrix->count;
+    given(count) = matrix->count - matrix->blocks.padding;
   });
 }
 
@@ -425,4 +451,136 @@ cusparseStatus_t cusparseCsrSetStridedBatch(cusparseSpMatDescr_t matrix, int cou
 
 cusparseStatus_t cusparseCooSetStridedBatch(cusparseSpMatDescr_t matrix, int count, int64_t stride) {
   return set_batch(matrix, count, stride, stride);
+}
+
+cusparseStatus_t cusparseCreateBsr(cusparseSpMatDescr_t* matrix, int64_t block_rows, int64_t block_columns,
+                                   int64_t blocks, int64_t height, int64_t width, void* offsets, void* indices,
+                                   void* values, cusparseIndexType_t offset_type, cusparseIndexType_t index_type,
+                                   cusparseIndexBase_t base, cudaDataType type, cusparseOrder_t order) {
+  return create_sparse(matrix, CUSPARSE_FORMAT_BSR, block_rows * height, block_columns * width, blocks * height * width,
+                       offsets, indices, values, offset_type, index_type, base, type, {height, width, order});
+}
+
+cusparseStatus_t cusparseCreateBlockedEll(cusparseSpMatDescr_t* matrix, int64_t rows, int64_t columns, int64_t side,
+                                          int64_t row_length, void* indices, void* values,
+                                          cusparseIndexType_t index_type, cusparseIndexBase_t base, cudaDataType type) {
+  return create_sparse(matrix, CUSPARSE_FORMAT_BLOCKED_ELL, rows, columns, rows * row_length, nullptr, indices, values,
+                       index_type, index_type, base, type, {.height = side, .width = side, .row_length = row_length});
+}
+
+cusparseStatus_t cusparseCreateSlicedEll(cusparseSpMatDescr_t* matrix, int64_t rows, int64_t columns, int64_t count,
+                                         int64_t stored, int64_t height, void* offsets, void* indices, void* values,
+                                         cusparseIndexType_t offset_type, cusparseIndexType_t index_type,
+                                         cusparseIndexBase_t base, cudaDataType type) {
+  return create_sparse(matrix, CUSPARSE_FORMAT_SLICED_ELLPACK, rows, columns, stored, offsets, indices, values,
+                       offset_type, index_type, base, type, {.height = height, .padding = stored - count});
+}
+
+cusparseStatus_t cusparseBlockedEllGet(cusparseSpMatDescr_t matrix, int64_t* rows, int64_t* columns, int64_t* side,
+                                       int64_t* row_length, void** indices, void** values,
+                                       cusparseIndexType_t* index_type, cusparseIndexBase_t* base, cudaDataType* type) {
+  return get_blocked(matrix, rows, columns, side, row_length, indices, values, index_type, base, type);
+}
+
+cusparseStatus_t cusparseSpVecGet(cusparseSpVecDescr_t vector, int64_t* size, int64_t* count, void** indices,
+                                  void** values, cusparseIndexType_t* index_type, cusparseIndexBase_t* base,
+                                  cudaDataType* type) {
+  return get_vector(vector, size, count, indices, values, index_type, base, type);
+}
+
+cusparseStatus_t cusparseCreateConstBsr(cusparseConstSpMatDescr_t* matrix, int64_t block_rows, int64_t block_columns,
+                                        int64_t blocks, int64_t height, int64_t width, const void* offsets,
+                                        const void* indices, const void* values, cusparseIndexType_t offset_type,
+                                        cusparseIndexType_t index_type, cusparseIndexBase_t base, cudaDataType type,
+                                        cusparseOrder_t order) {
+  return create_sparse(matrix, CUSPARSE_FORMAT_BSR, block_rows * height, block_columns * width, blocks * height * width,
+                       offsets, indices, values, offset_type, index_type, base, type, {height, width, order});
+}
+
+cusparseStatus_t cusparseCreateConstBlockedEll(cusparseConstSpMatDescr_t* matrix, int64_t rows, int64_t columns,
+                                               int64_t side, int64_t row_length, const void* indices,
+                                               const void* values, cusparseIndexType_t index_type,
+                                               cusparseIndexBase_t base, cudaDataType type) {
+  return create_sparse(matrix, CUSPARSE_FORMAT_BLOCKED_ELL, rows, columns, rows * row_length, nullptr, indices, values,
+                       index_type, index_type, base, type, {.height = side, .width = side, .row_length = row_length});
+}
+
+cusparseStatus_t cusparseCreateConstSlicedEll(cusparseConstSpMatDescr_t* matrix, int64_t rows, int64_t columns,
+                                              int64_t count, int64_t stored, int64_t height, const void* offsets,
+                                              const void* indices, const void* values, cusparseIndexType_t offset_type,
+                                              cusparseIndexType_t index_type, cusparseIndexBase_t base,
+                                              cudaDataType type) {
+  return create_sparse(matrix, CUSPARSE_FORMAT_SLICED_ELLPACK, rows, columns, stored, offsets, indices, values,
+                       offset_type, index_type, base, type, {.height = height, .padding = stored - count});
+}
+
+cusparseStatus_t cusparseConstBlockedEllGet(cusparseConstSpMatDescr_t matrix, int64_t* rows, int64_t* columns,
+                                            int64_t* side, int64_t* row_length, const void** indices,
+                                            const void** values, cusparseIndexType_t* index_type,
+                                            cusparseIndexBase_t* base, cudaDataType* type) {
+  return get_blocked(matrix, rows, columns, side, row_length, indices, values, index_type, base, type);
+}
+
+cusparseStatus_t cusparseConstSpVecGet(cusparseConstSpVecDescr_t vector, int64_t* size, int64_t* count,
+                                       const void** indices, const void** values, cusparseIndexType_t* index_type,
+                                       cusparseIndexBase_t* base, cudaDataType* type) {
+  return get_vector(vector, size, count, indices, values, index_type, base, type);
+}
+
+cusparseStatus_t cusparseConstCsrGet(cusparseConstSpMatDescr_t matrix, int64_t* rows, int64_t* columns, int64_t* count,
+                                     const void** major, const void** minor, const void** values,
+                                     cusparseIndexType_t* offset_type, cusparseIndexType_t* index_type,
+                                     cusparseIndexBase_t* base, cudaDataType* type) {
+  return get_sparse(matrix, CUSPARSE_FORMAT_CSR, rows, columns, count, major, minor, values, offset_type, index_type,
+                    base, type);
+}
+
+cusparseStatus_t cusparseConstCscGet(cusparseConstSpMatDescr_t matrix, int64_t* rows, int64_t* columns, int64_t* count,
+                                     const void** major, const void** minor, const void** values,
+                                     cusparseIndexType_t* offset_type, cusparseIndexType_t* index_type,
+                                     cusparseIndexBase_t* base, cudaDataType* type) {
+  return get_sparse(matrix, CUSPARSE_FORMAT_CSC, rows, columns, count, major, minor, values, offset_type, index_type,
+                    base, type);
+}
+
+cusparseStatus_t cusparseConstCooGet(cusparseConstSpMatDescr_t matrix, int64_t* rows, int64_t* columns, int64_t* count,
+                                     const void** major, const void** minor, const void** values,
+                                     cusparseIndexType_t* index_type, cusparseIndexBase_t* base, cudaDataType* type) {
+  return get_sparse(matrix, CUSPARSE_FORMAT_COO, rows, columns, count, major, minor, values, nullptr, index_type, base,
+                    type);
+}
+
+cusparseStatus_t cusparseConstDnVecGet(cusparseConstDnVecDescr_t vector, int64_t* size, const void** values,
+                                       cudaDataType* type) {
+  return cusparseDnVecGet(const_cast<cusparseDnVecDescr_t>(vector), size, const_cast<void**>(values), type);
+}
+
+cusparseStatus_t cusparseConstDnMatGet(cusparseConstDnMatDescr_t matrix, int64_t* rows, int64_t* columns, int64_t* ld,
+                                       const void** values, cudaDataType* type, cusparseOrder_t* order) {
+  return cusparseDnMatGet(const_cast<cusparseDnMatDescr_t>(matrix), rows, columns, ld, const_cast<void**>(values), type,
+                          order);
+}
+
+cusparseStatus_t cusparseConstSpVecGetValues(cusparseConstSpVecDescr_t object, const void** values) {
+  return get(object, &cusparseSpVecDescr::values, const_cast<void**>(values));
+}
+
+cusparseStatus_t cusparseConstDnVecGetValues(cusparseConstDnVecDescr_t object, const void** values) {
+  return get(object, &cusparseDnVecDescr::values, const_cast<void**>(values));
+}
+
+cusparseStatus_t cusparseConstSpMatGetValues(cusparseConstSpMatDescr_t object, const void** values) {
+  return get(object, &cusparseSpMatDescr::values, const_cast<void**>(values));
+}
+
+cusparseStatus_t cusparseConstDnMatGetValues(cusparseConstDnMatDescr_t object, const void** values) {
+  return get(object, &cusparseDnMatDescr::values, const_cast<void**>(values));
+}
+
+cusparseStatus_t cusparseSpVecGetIndexBase(cusparseConstSpVecDescr_t vector, cusparseIndexBase_t* value) {
+  return get(vector, &cusparseSpVecDescr::base, value);
+}
+
+cusparseStatus_t cusparseDnMatGetStridedBatch(cusparseConstDnMatDescr_t matrix, int* count, int64_t* stride) {
+  return call([&] { tell(count, given(matrix).batch_count), tell(stride, matrix->batch_stride); });
 }

@@ -34,6 +34,20 @@ struct cusparseDnVecDescr {
   cudaDataType type;
 };
 
+namespace wavecc::sparse {
+
+// What BSR and the two ELL formats add to a matrix. A slice is a block that is one column wide.
+struct Blocks {
+  int64_t height = 1;
+  int64_t width = 1;
+  cusparseOrder_t order = CUSPARSE_ORDER_ROW;  // Within a block of BSR.
+  int64_t row_length = 0;                      // Of blocked ELL, in values.
+  int64_t padding = 0;                         // Of sliced ELL: how many values stand for no entry.
+};
+
+}  // namespace wavecc::sparse
+
+// Sizes count single elements and stored values, also where those come in blocks.
 // The major index is the column's in CSC, and otherwise the row's. It is stored as offsets, except in COO.
 struct cusparseSpMatDescr {
   cusparseFormat_t format;
@@ -52,6 +66,7 @@ struct cusparseSpMatDescr {
   int batch_count = 1;
   int64_t major_stride = 0;
   int64_t entry_stride = 0;
+  wavecc::sparse::Blocks blocks = {};
 };
 
 struct cusparseDnMatDescr {

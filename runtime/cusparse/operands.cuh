@@ -52,6 +52,19 @@ enum class Major : uint8_t { Row, Column };
 struct Place {
   int row;
   int column;
+
+  // The ELL formats fill out their rows with values whose index is -1.
+  __host__ __device__ bool is_padding() const { return row < 0 || column < 0; }
+};
+
+// How the formats with blocks lay out their values.
+struct Tiling {
+  enum Kind : uint8_t { None, BlockRows, BlockColumns, BlockedEll, SlicedEll };
+
+  Kind kind = None;
+  int height = 1;
+  int width = 1;
+  int row_length = 0;
 };
 
 // Where a matrix's entries are. A line is a row or a column, whichever is major.
@@ -63,18 +76,52 @@ struct Pattern {
   Indices minor;
   Major order = Major::Row;
   bool is_compressed = true;
+  Tiling tiling = {};
 
   __host__ __device__ int lines() const { return order == Major::Row ? rows : columns; }
   __device__ Place place_of(int entry) const {
-    const int line =
-        is_compressed ? first_failing(lines(), [&](int index) { return major[index + 1] <= entry; }) : major[entry];
-    return order == Major::Row ? Place{line, minor[entry]} : Place{minor[entry], line};
+    const Place stored = tiling.kind != Tiling::None
+                             ? place_in_blocks(entry)
+                             : Place{is_compressed ? line_of(entry, lines()) : major[entry], minor[entry]};
+    return order == Major::Row ? stored : Place{stored.column, stored.row};
   }
   Pattern transposed() const {
-    return {columns, rows, count, major, minor, order == Major::Row ? Major::Column : Major::Row, is_compressed};
+    return {columns,       rows,  count, major, minor, order == Major::Row ? Major::Column : Major::Row,
+            is_compressed, tiling};
   }
-  bool is_csr() const { return is_compressed && order == Major::Row; }
+  bool is_csr() const { return is_compressed && order == Major::Row && tiling.kind == Tiling::None; }
+
+  __device__ int line_of(int index, int line_count) const {
+    return first_failing(line_count, [&](int line) { return major[line + 1] <= index; });
+  }
+  __device__ Place place_in_blocks(int entry) const {
+    const int height = tiling.height, width = tiling.width;
+    if (tiling.kind == Tiling::BlockedEll) {
+      const int row = entry / tiling.row_length, item = entry % tiling.row_length;
+      const int block = minor[row / height * (tiling.row_length / width) + item / width];
+      return {row, block < 0 ? -1 : block * width + item % width};
+    }
+    const int bands = divide_up(lines(), height);
+    if (tiling.kind == Tiling::SlicedEll) {
+      const int slice = line_of(entry, bands);
+      return {slice * height + (entry - major[slice]) % height, minor[entry]};
+    }
+    const int block = entry / (height * width), item = entry % (height * width);
+    const bool by_rows = tiling.kind == Tiling::BlockRows;
+    return {line_of(block, bands) * height + (by_rows ? item / width : item % height),
+            minor[block] * width + (by_rows ? item % width : item / height)};
+  }
 };
+
+inline Tiling tiling_of(const cusparseSpMatDescr& matrix) {
+  const Blocks& blocks = matrix.blocks;
+  const Tiling::Kind kind = matrix.format == CUSPARSE_FORMAT_BLOCKED_ELL      ? Tiling::BlockedEll
+                            : matrix.format == CUSPARSE_FORMAT_SLICED_ELLPACK ? Tiling::SlicedEll
+                            : matrix.format != CUSPARSE_FORMAT_BSR            ? Tiling::None
+                            : blocks.order == CUSPARSE_ORDER_ROW              ? Tiling::BlockRows
+                                                                              : Tiling::BlockColumns;
+  return {kind, counted(blocks.height), counted(blocks.width), counted(blocks.row_length)};
+}
 
 inline bool is_transposed(cusparseOperation_t operation) {
   require(operation <= CUSPARSE_OPERATION_CONJUGATE_TRANSPOSE);
@@ -88,7 +135,8 @@ inline Pattern pattern_of(const cusparseSpMatDescr& matrix, cusparseOperation_t 
                           indices_at(matrix.major, matrix.base, matrix.major_type, batch * matrix.major_stride),
                           indices_at(matrix.minor, matrix.base, matrix.minor_type, batch * matrix.entry_stride),
                           matrix.format == CUSPARSE_FORMAT_CSC ? Major::Column : Major::Row,
-                          matrix.format != CUSPARSE_FORMAT_COO};
+                          matrix.format != CUSPARSE_FORMAT_COO,
+                          tiling_of(matrix)};
   return is_transposed(operation) ? stored.transposed() : stored;
 }
 
@@ -101,7 +149,7 @@ struct Sparse : Pattern {
 };
 
 inline void require_type(cudaDataType type, cudaDataType wanted) {
-  if (type != wanted) refuse_unimplemented("mixed precision in cuSPARSE", CUSPARSE_STATUS_NOT_SUPPORTED);
+  if (type != wanted) refuse_unimplemented("this mixture of types in cuSPARSE", CUSPARSE_STATUS_NOT_SUPPORTED);
 }
 
 // A batch of one serves for every member of a larger one.
@@ -129,6 +177,12 @@ Dense<T> operand(const cusparseDnMatDescr& matrix, cusparseOperation_t operation
 
 inline cusparseDnMatDescr as_column(const cusparseDnVecDescr* vector) {
   return {given(vector).size, 1, vector->size, vector->values, vector->type, CUSPARSE_ORDER_COL};
+}
+
+// The API's numbers as ours.
+template <typename T>
+NumberOf<T>* own(const T* numbers) {
+  return reinterpret_cast<NumberOf<T>*>(const_cast<T*>(numbers));
 }
 
 template <typename T>

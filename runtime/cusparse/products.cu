@@ -4,7 +4,7 @@
 // balance (Merrill and Garland, "Merge-based parallel sparse matrix-vector multiplication", 2016). A tile writes the
 // rows that end in it, and leaves a carry for the one that goes on. Sums have a fixed order. Other forms add
 // atomically.
-#include "runtime/cusparse/operands.cuh"
+#include "runtime/cusparse/widened.cuh"
 #include "runtime/numerics/collective.cuh"
 
 namespace wavecc::sparse {
@@ -147,8 +147,9 @@ template <typename T>
 __global__ void __launch_bounds__(kBlock) scatter_products(const Product<T> product) {
   const unsigned entry = blockIdx.x * kBlock + threadIdx.x;
   const int lane = threadIdx.x % kWarpLanes;
-  const bool is_real_entry = entry < product.a.count;
-  const Place place = is_real_entry ? product.a.place_of(entry) : Place{-1, 0};
+  Place place = entry < product.a.count ? product.a.place_of(entry) : Place{-1, 0};
+  const bool is_real_entry = !place.is_padding();
+  if (!is_real_entry) place.row = -1;
   const T factor = is_real_entry ? value_of<T>(product.alpha) * product.a.value(entry) : T(0);
   const unsigned ends =
       __ballot_sync(kWholeWarp, from_lane(place.row, lane + 1) != place.row || lane == kWarpLanes - 1);
@@ -164,17 +165,19 @@ __global__ void __launch_bounds__(kBlock) scatter_products(const Product<T> prod
   }
 }
 
-enum class Step : uint8_t { Check, Run };
-
 cusparseStatus_t multiply(Step step, cusparseHandle_t handle, cusparseOperation_t op_a, cusparseOperation_t op_b,
                           const void* alpha, const cusparseSpMatDescr* a, const cusparseDnMatDescr* b, const void* beta,
                           const cusparseDnMatDescr* c, cudaDataType type) {
   return call(handle, type, [&](auto zero) {
     using T = decltype(zero);
     require(given(a).batch_count <= given(c).batch_count && given(b).batch_count <= c->batch_count);
+    const Widened<T, cusparseSpMatDescr> wide_a(*a, Role::Input, step, handle->stream);
+    const Widened<T, cusparseDnMatDescr> wide_b(*b, Role::Input, step, handle->stream),
+        wide_c(*c, Role::Result, step, handle->stream);
     for (int batch = 0; batch < c->batch_count; ++batch) {
-      const Product<T> product = {scalar<T>(handle, alpha), operand<T>(*a, op_a, batch), operand<T>(*b, op_b, batch),
-                                  scalar<T>(handle, beta), operand<T>(*c, {}, batch)};
+      const Product<T> product = {scalar<T>(handle, alpha), operand<T>(wide_a, op_a, batch),
+                                  operand<T>(wide_b, op_b, batch), scalar<T>(handle, beta),
+                                  operand<T>(wide_c, {}, batch)};
       require(product.a.rows == c->rows && product.a.columns == product.b.rows && product.b.columns == c->columns);
       if (step == Step::Check || product.c.is_empty()) return;
       if (product.a.is_csr() && a->count != 0) {
@@ -186,6 +189,7 @@ cusparseStatus_t multiply(Step step, cusparseHandle_t handle, cusparseOperation_
       run(scatter_products<T>, dim3(divide_up(a->count, kBlock), std::min(c->columns, kColumnsAtOnce)), kBlock,
           handle->stream, product);
     }
+    wide_c.write_back();
   });
 }
 
@@ -195,6 +199,25 @@ cusparseStatus_t multiply(Step step, cusparseHandle_t handle, cusparseOperation_
   if (x == nullptr || y == nullptr) return CUSPARSE_STATUS_INVALID_VALUE;
   const cusparseDnMatDescr b = as_column(x), c = as_column(y);
   return multiply(step, handle, operation, {}, alpha, a, &b, beta, &c, type);
+}
+
+// BSR, as it was given before the generic API.
+cusparseStatus_t multiply_blocks(cusparseHandle_t handle, cusparseDirection_t direction, cusparseOperation_t operation,
+                                 int block_rows, int block_columns, int blocks, const void* alpha,
+                                 const cusparseMatDescr* description, const void* values, const int* offsets,
+                                 const int* columns, int side, const void* x, const void* beta, void* y,
+                                 cudaDataType type) {
+  if (description == nullptr || operation != CUSPARSE_OPERATION_NON_TRANSPOSE) return CUSPARSE_STATUS_INVALID_VALUE;
+  if (description->type != CUSPARSE_MATRIX_TYPE_GENERAL) return CUSPARSE_STATUS_MATRIX_TYPE_NOT_SUPPORTED;
+  cusparseConstSpMatDescr_t made = nullptr;
+  const cusparseOrder_t order = direction == CUSPARSE_DIRECTION_ROW ? CUSPARSE_ORDER_ROW : CUSPARSE_ORDER_COL;
+  if (const cusparseStatus_t status =
+          cusparseCreateConstBsr(&made, block_rows, block_columns, blocks, side, side, offsets, columns, values,
+                                 CUSPARSE_INDEX_32I, CUSPARSE_INDEX_32I, description->base, type, order))
+    return status;
+  const std::unique_ptr<const cusparseSpMatDescr> a(made);
+  const cusparseDnVecDescr from = {a->columns, const_cast<void*>(x), type}, to = {a->rows, y, type};
+  return multiply(Step::Run, handle, operation, alpha, made, &from, beta, &to, type);
 }
 
 }  // namespace wavecc::sparse
@@ -243,3 +266,14 @@ cusparseStatus_t cusparseSpMM(cusparseHandle_t handle, cusparseOperation_t op_a,
                               void* buffer) {
   return multiply(Step::Run, handle, op_a, op_b, alpha, a, b, beta, c, type);
 }
+
+#define ROUTINES(S, T)                                                                                          \
+  cusparseStatus_t cusparse##S##bsrmv(                                                                          \
+      cusparseHandle_t handle, cusparseDirection_t direction, cusparseOperation_t operation, int block_rows,    \
+      int block_columns, int blocks, const T* alpha, cusparseMatDescr_t description, const T* values,           \
+      const int* offsets, const int* columns, int side, const T* x, const T* beta, T* y) {                      \
+    return multiply_blocks(handle, direction, operation, block_rows, block_columns, blocks, alpha, description, \
+                           values, offsets, columns, side, x, beta, y, kDataType<T>);                           \
+  }
+
+__WAVECC_SPARSE_TYPES(ROUTINES)

@@ -50,6 +50,7 @@ Schedule::Schedule(const Pattern& pattern, blas::Part part, cudaStream_t stream)
   const std::vector<Place> places = fetch_places(pattern, stream);
   std::vector<int> diagonals(order, kNoEntry), row_of_entry(places.size(), kNoEntry);
   for (size_t entry = 0; entry < places.size(); ++entry) {
+    if (pattern.tiling.kind != Tiling::None && places[entry].is_padding()) continue;
     const auto [row, column] = places[entry];
     require(row >= 0 && row < order && column >= 0 && column < order);
     if (row == column)

@@ -6,6 +6,8 @@
 
 struct cusparseSpSVDescr {
   std::optional<wavecc::sparse::Schedule> schedule;
+  cusparseSpMatDescr analysed = {};
+  wavecc::numerics::DeviceMemory updated;  // The values, once updateMatrix has given others than the matrix's.
 };
 struct cusparseSpSMDescr : cusparseSpSVDescr {};
 
@@ -37,6 +39,32 @@ cusparseStatus_t analyse(cusparseHandle_t handle, cusparseOperation_t operation,
     const bool is_lower = (given(a).fill == CUSPARSE_FILL_MODE_LOWER) != is_transposed(operation);
     given(solver).schedule.emplace(pattern_of(*a, operation), is_lower ? blas::Part::Lower : blas::Part::Upper,
                                    handle->stream);
+    solver->analysed = *a;
+    solver->updated.reset();
+  });
+}
+
+enum class Update : uint8_t { General, Diagonal };
+
+template <typename T>
+void update_values(Update part, const T* given_values, cusparseSpSVDescr& solver, cudaStream_t stream) {
+  const size_t bytes = solver.analysed.count * sizeof(T);
+  const bool is_first = solver.updated == nullptr;
+  if (is_first) solver.updated = allocate(bytes);
+  T* const values = static_cast<T*>(solver.updated.get());
+  if (part == Update::General) return check(cudaMemcpyAsync(values, given_values, bytes, cudaMemcpyDefault, stream));
+  if (is_first) check(cudaMemcpyAsync(values, solver.analysed.values, bytes, cudaMemcpyDefault, stream));
+  const int* const diagonals = solver.schedule->levels.diagonals;
+  for_each(solver.schedule->order, stream, [=] __device__(long long row) {
+    if (diagonals[row] != kNoEntry) values[diagonals[row]] = given_values[row];
+  });
+}
+
+cusparseStatus_t update_matrix(cusparseHandle_t handle, cusparseSpSVDescr* solver, const void* values, int part) {
+  if (solver == nullptr || !solver->schedule || values == nullptr || part < 0 || part > CUSPARSE_SPSV_UPDATE_DIAGONAL)
+    return CUSPARSE_STATUS_INVALID_VALUE;
+  return call(handle, solver->analysed.type, [&](auto zero) {
+    update_values(static_cast<Update>(part), static_cast<const decltype(zero)*>(values), *solver, handle->stream);
   });
 }
 
@@ -52,7 +80,9 @@ void solve(cusparseHandle_t handle, cusparseOperation_t op_a, cusparseOperation_
   std::optional<blas::Temporary<T>> kept;
   if (b.values == c.values && !is_aligned)
     blas::copy(right, *kept.emplace(right.rows, right.columns, 1, handle->stream), handle->stream);
-  substitute(scalar<T>(handle, alpha), operand<T>(a, op_a), a.diagonal, *solver.schedule, kept ? **kept : right, x,
+  Sparse<T> triangle = operand<T>(a, op_a);
+  if (solver.updated) triangle.values = static_cast<T*>(solver.updated.get());
+  substitute(scalar<T>(handle, alpha), triangle, a.diagonal, *solver.schedule, kept ? **kept : right, x,
              handle->stream);
 }
 
@@ -111,4 +141,14 @@ cusparseStatus_t cusparseSpSM_solve(cusparseHandle_t handle, cusparseOperation_t
   return call(handle, type, [&](auto zero) {
     solve<decltype(zero)>(handle, op_a, op_b, alpha, given(a), given(b), given(c), given(solver));
   });
+}
+
+cusparseStatus_t cusparseSpSV_updateMatrix(cusparseHandle_t handle, cusparseSpSVDescr_t solver, void* values,
+                                           cusparseSpSVUpdate_t part) {
+  return update_matrix(handle, solver, values, part);
+}
+
+cusparseStatus_t cusparseSpSM_updateMatrix(cusparseHandle_t handle, cusparseSpSMDescr_t solver, void* values,
+                                           cusparseSpSMUpdate_t part) {
+  return update_matrix(handle, solver, values, part);
 }

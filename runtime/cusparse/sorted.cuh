@@ -20,6 +20,14 @@ struct Sorted {
   }
 };
 
+// slots[i] becomes the number of different places before sorted entry i, for i up to the count.
+inline void number_places(const Sorted sorted, long long* slots, cudaStream_t stream) {
+  for_each(sorted.count + 1, stream, [=] __device__(long long term) {
+    slots[term] = term < sorted.count && (term == 0 || sorted.keys[term] != sorted.keys[term - 1]);
+  });
+  scan(slots, sorted.count + 1, stream);
+}
+
 // place_of(entry) says where each of `count` entries is. The result lasts as long as this does.
 class Sorting {
  public:

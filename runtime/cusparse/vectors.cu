@@ -103,6 +103,10 @@ cusparseStatus_t cusparseSpVV(cusparseHandle_t handle, cusparseOperation_t opera
     run(sum_products<T>, blocks, kBlock, handle->stream, pairs, operation, sums.get());
     run(add_sums<T>, 1, kBlock, handle->stream, sums.get(), blocks);
     check(cudaMemcpyAsync(result, sums.get(), sizeof(T), cudaMemcpyDefault, handle->stream));
-    if (handle->pointer_mode == CUSPARSE_POINTER_MODE_HOST) check(cudaStreamSynchronize(handle->stream));
+    // In a capture, the copy becomes part of the graph.
+    cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
+    check(cudaStreamIsCapturing(handle->stream, &capture));
+    if (handle->pointer_mode == CUSPARSE_POINTER_MODE_HOST && capture == cudaStreamCaptureStatusNone)
+      check(cudaStreamSynchronize(handle->stream));
   });
 }

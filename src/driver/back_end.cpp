@@ -46,7 +46,8 @@ class BackEnd {
     const size_t functions = module_.functions.size();
     std::vector<Draft> drafts;
     for (const Twins& twins : kin_.twins) {
-      drafts.push_back({twins, passes_, layout_.start_program(), std::vector<machine::Resources>(functions), register_limits(twins.common)});
+      drafts.push_back({twins, passes_, layout_.start_program(), std::vector<machine::Resources>(functions),
+                        register_limits(twins.common)});
       drafts.back().program.functions.resize(functions);
     }
     for_each_in_parallel(functions, passes_.is_watching() ? 1 : options_.threads, [&](size_t index) {

@@ -6,8 +6,8 @@
 #include <utility>
 
 #include "ir/pass_runner.h"
-#include "isa/target.h"
 #include "ir/register_limit.h"
+#include "isa/target.h"
 #include "isel/module_layout.h"
 #include "machine/placed_function.h"
 #include "regalloc/allocate.h"
@@ -19,10 +19,12 @@ class FunctionBackEnd final : public ir::PassSubject {
   // Selects the function's instructions.
   FunctionBackEnd(const ir::Module& module, const ir::Function& source, const isel::ModuleLayout& layout,
                   const isa::Target& target, const ir::RegisterLimit& limit, ir::PassRunner& passes);
-  FunctionBackEnd(machine::Function function, const isa::Target& target, const ir::RegisterLimit& limit, ir::PassRunner& passes)
+  FunctionBackEnd(machine::Function function, const isa::Target& target, const ir::RegisterLimit& limit,
+                  ir::PassRunner& passes)
       : target_(target), limit_(limit), passes_(passes), function_(std::move(function)) {}
   // Goes on from a function that has just been selected, for one of the targets that it was selected for.
-  FunctionBackEnd(FunctionBackEnd&& selected, const isa::Target& target, const ir::RegisterLimit& limit, ir::PassRunner& passes)
+  FunctionBackEnd(FunctionBackEnd&& selected, const isa::Target& target, const ir::RegisterLimit& limit,
+                  ir::PassRunner& passes)
       : FunctionBackEnd(std::move(selected.function_), target, limit, passes) {
     frame_alignment_ = selected.frame_alignment_;
   }

@@ -19,8 +19,8 @@ std::string run_single_passes(std::span<const Pass> list, ir::Module& module, st
                               const isa::Target& target, unsigned max_registers, ir::PassRunner& passes) {
   std::deque<FunctionBackEnd> selected;
   for (machine::Function& function : functions)
-    selected.emplace_back(std::move(function), target,
-                          ir::register_limit(ir::Function(), target, max_registers), passes);
+    selected.emplace_back(std::move(function), target, ir::register_limit(ir::Function(), target, max_registers),
+                          passes);
   bool is_structured = false;
   for (const Pass pass : list) {
     const bool takes_ir = pass <= Pass::Select;
@@ -39,8 +39,8 @@ std::string run_single_passes(std::span<const Pass> list, ir::Module& module, st
     if (pass == Pass::Select) {
       const isel::ModuleLayout layout(module, target);
       for (const ir::Function& function : module.functions)
-        selected.emplace_back(module, function, layout, target,
-                              ir::register_limit(function, target, max_registers), passes);
+        selected.emplace_back(module, function, layout, target, ir::register_limit(function, target, max_registers),
+                              passes);
     } else if (!takes_ir) {
       for (FunctionBackEnd& function : selected) function.run(pass);
     }

@@ -38,7 +38,8 @@ RegisterLimit register_limit(const Function& kernel, const isa::Target& target, 
   if (kernel.max_registers != 0) wanted = std::min(wanted, std::max(kernel.max_registers, kFewestRegisters));
   if (kernel.min_resident_blocks > 1) wanted = std::min(wanted, limit_for_resident_blocks(kernel, target));
   // A block with one wave for each SIMD may have the whole file, which is more than its VGPRs can name.
-  const unsigned threads = std::min(kernel.min_resident_blocks, kNvidiaThreads) * align_up(kernel.max_block_threads, target.wave_size);
+  const unsigned threads =
+      std::min(kernel.min_resident_blocks, kNvidiaThreads) * align_up(kernel.max_block_threads, target.wave_size);
   const bool has_whole_file = wanted == target.addressable_vgprs && kernel.max_registers == 0 && max_registers == 0 &&
                               threads <= isa::kSimdsPerUnit * target.wave_size;
   return {most, wanted, has_whole_file ? target.vgpr_file_size : wanted};

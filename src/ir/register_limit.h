@@ -7,8 +7,8 @@
 namespace wavecc::ir {
 
 struct RegisterLimit {
-  unsigned most = 0;    // with more, the largest block would not fit, or -maxrregcount would be passed
-  unsigned wanted = 0;  // what the kernel's own attributes ask for. Code that cannot do with so few gets the most
+  unsigned most = 0;      // with more, the largest block would not fit, or -maxrregcount would be passed
+  unsigned wanted = 0;    // what the kernel's own attributes ask for. Code that cannot do with so few gets the most
   unsigned combined = 0;  // of VGPRs and AGPRs, as isa::combined_vgprs counts them
 
   void keep_within(const RegisterLimit& other);

@@ -15,7 +15,7 @@ inline constexpr std::string_view kInliningNames[] = {"mayinline", "forceinline"
 // Text that has the operations of whole waves or assembly has this version. Other text stays readable by earlier
 // releases.
 inline constexpr std::string_view kWaveVersion = "4";
-inline constexpr std::string_view kCoherentVersion = "5";  // likewise, for coherent_loads and is_known
+inline constexpr std::string_view kCoherentVersion = "5";   // likewise, for coherent_loads and is_known
 inline constexpr std::string_view kRegistersVersion = "6";  // and for min_blocks and max_registers
 // By bit of InstructionFlag.
 inline constexpr std::string_view kFlagNames[] = {"nsw",      "nuw",         "contract", "approx",

@@ -66,7 +66,7 @@ class Preprocessor::Implementation {
 
   bool has_stand_in(const Identifier* name) const {
     return index && std::ranges::any_of(index->parts_providing(name->text()),
-                                         [](std::string_view path) { return path.starts_with(kStandardLibraryParts); });
+                                        [](std::string_view path) { return path.starts_with(kStandardLibraryParts); });
   }
 
   std::vector<TokenArray> load_library_parts(const Identifier* name) {

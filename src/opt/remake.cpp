@@ -77,7 +77,12 @@ struct Life {
 class Remaker {
  public:
   Remaker(Function& function, const Context& context)
-      : function_(function), context_(context), dominators_(context.analyses.dominators()), loops_(context.analyses.loops()), uniformity_(function), last_use_(function.value_count(), kNeverUsed) {}
+      : function_(function),
+        context_(context),
+        dominators_(context.analyses.dominators()),
+        loops_(context.analyses.loops()),
+        uniformity_(function),
+        last_use_(function.value_count(), kNeverUsed) {}
 
   bool run() {
     number_instructions();

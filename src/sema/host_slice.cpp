@@ -44,8 +44,8 @@ class HostSlice::Slicer {
   static const Token* end_of(Tokens tokens) { return tokens.data() + tokens.size(); }
 
   static bool names_any(Tokens tokens, const Words& words) {
-    return std::ranges::any_of(tokens,
-                               [&](const Token& token) { return token.is(identifier) && words.contains(token.identifier); });
+    return std::ranges::any_of(
+        tokens, [&](const Token& token) { return token.is(identifier) && words.contains(token.identifier); });
   }
 
   static bool is_control(Tokens statement) {
@@ -71,7 +71,8 @@ class HostSlice::Slicer {
       const Token* next = skim::skip_one(token);
       if (token->is(kw_using)) return true;
       if (token->is(equal)) next = find_outermost(token, end, comma);
-      if (const Token* after = token->is(identifier) && next->is(less) ? skim::skip_angles(next) : nullptr) next = after;
+      if (const Token* after = token->is(identifier) && next->is(less) ? skim::skip_angles(next) : nullptr)
+        next = after;
       const bool may_be_declared = token->is(identifier)
                                        ? token != statement.data() && !token[1].is_any_of(colon_colon, less, star, amp)
                                        : token->is_opening_bracket() && may_hold_declared_names(token);

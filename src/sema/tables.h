@@ -32,7 +32,7 @@ struct UnitIndex {
   std::vector<Placed> assertions;  // the user's, at namespace scope
   // Definitions with a qualified name, specializations and deduction guides, by their last name.
   std::unordered_map<const Identifier*, std::vector<Placed>> elsewhere;
-  std::vector<bool> library_was_asked;  // by identifier
+  std::vector<bool> library_was_asked;                  // by identifier
   std::vector<const Token*> bodies_with_unread_macros;  // their opening braces, in order
 };
 

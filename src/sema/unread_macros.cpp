@@ -8,7 +8,8 @@ namespace wavecc::sema {
 namespace {
 
 bool has_unread_macro(const Token* first, const Token* end) {
-  return std::any_of(first, end, [](const Token& token) { return token.is_word() && token.identifier->is_unread_macro; });
+  return std::any_of(first, end,
+                     [](const Token& token) { return token.is_word() && token.identifier->is_unread_macro; });
 }
 
 // An extended lambda is parsed without the body around it.

@@ -18,12 +18,12 @@ struct Identifier {
   std::string_view text() const { return {c_str(), length}; }
 
   uint32_t length = 0;
-  uint32_t index = 0;     // dense, in order of first appearance: a key for side tables and for stable ordering
-  TokenKind kind{};       // TokenKind::identifier, unless the preprocessor has made it a keyword
-  bool is_examined = false;  // by a directive or by # or ##, to which it matters whether this is a macro
-  bool is_our_macro = false;  // one of wavecc's headers has defined or undefined it
+  uint32_t index = 0;            // dense, in order of first appearance: a key for side tables and for stable ordering
+  TokenKind kind{};              // TokenKind::identifier, unless the preprocessor has made it a keyword
+  bool is_examined = false;      // by a directive or by # or ##, to which it matters whether this is a macro
+  bool is_our_macro = false;     // one of wavecc's headers has defined or undefined it
   bool is_unread_macro = false;  // it may be a macro in headers of the host's that were left unread
-  Macro* macros[2] = {};  // its meaning in the user's code, and in the built-in device library
+  Macro* macros[2] = {};         // its meaning in the user's code, and in the built-in device library
 };
 
 class IdentifierTable {

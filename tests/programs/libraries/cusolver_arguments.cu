@@ -92,6 +92,11 @@ int main() {
         a, kOrder, 0, x[0], 0, 0, &found, values, WORK);
   SPOIL(Ssygvd, ({kind, mode, fill, n, lda, ldb}), cusolverEigType_t(x[0]), MODE(1), FILL(2), x[3], a, x[4], b, x[5],
         values, WORK);
+  SPOIL(Ssygvdx,
+        ({kind, mode, {"range", CUSOLVER_EIG_RANGE_I, {7}}, fill, n, lda, ldb, {"il", 2, {0, kOrder + 1}}, {"iu", 3, {kOrder + 1, 1}}}),
+        cusolverEigType_t(x[0]), MODE(1), cusolverEigRange_t(x[2]), FILL(3), x[4], a, x[5], b, x[6], 0, 1, x[7], x[8], &found,
+        values, WORK);
+  SPOIL(Slauum, ({fill, n, lda}), FILL(0), x[1], a, x[2], WORK);
   SPOIL(Ssygvj, ({kind, mode, fill, n, lda, ldb}), cusolverEigType_t(x[0]), MODE(1), FILL(2), x[3], a, x[4], b, x[5],
         values, WORK, eigen);
   SPOIL(Sgesvd, ({jobu, jobv, tall, n, lda, ldu, ldv}), x[0], x[1], x[2], x[3], a, x[4], values, b, x[5], c, x[6], work,
