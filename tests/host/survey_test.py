@@ -67,7 +67,7 @@ SLICED = {
     "hidden by every kind of declarator": ("""float *a, *b, *c, *d, *e; struct P { long* x; char* y; };
         void f(P p) { int i = 0, *a; short(*b); auto [c, d] = p; unsigned* const e = 0;
                       k<<<1, 1>>>(a); k<<<1, 1>>>(b); k<<<1, 1>>>(c); k<<<1, 1>>>(d); k<<<1, 1>>>(e); }""",
-        "k<char> k<int> k<long> k<short> k<unsigned int>"),
+                                           "k<char> k<int> k<long> k<short> k<unsigned int>"),
     "types": ("""using T = float; using U = float; namespace other { using V = char; }
                  void f() { typedef int T; using U = long; using namespace other; std::vector<T> unused;
                             k<T><<<1, 1>>>(0); k<U><<<1, 1>>>(0); k<V><<<1, 1>>>(0); }""", "k<char> k<int> k<long>"),
