@@ -30,7 +30,8 @@ struct Group {
   AddressSpace space = AddressSpace::Generic;
   Location extent;  // covers them all
   std::vector<Member> members;
-  std::vector<Location> crossed;  // for loads: the stores since the first, which later members must not overlap
+  // For loads: the stores that are, or may be moved, after the first. Later members must not overlap them.
+  std::vector<Location> crossed;
 };
 
 struct Run {
@@ -97,12 +98,27 @@ class AccessMerger {
     auto group = std::ranges::find_if(groups_, is_own);
     if (group == groups_.end()) {
       if (groups_.size() == kMaxOpenGroups) close_groups([&](const Group& open) { return &open == groups_.data(); });
-      group = groups_.insert(groups_.end(), {access.op, access.space, location, {}, {}});
+      std::vector<Location> crossed = access.op == Op::Load ? movable_stores(location.origin) : std::vector<Location>();
+      group = groups_.insert(groups_.end(), {access.op, access.space, location, {}, std::move(crossed)});
     }
     const int64_t end = std::max(group->extent.offset + group->extent.size, location.offset + location.size);
     group->extent.offset = std::min(group->extent.offset, location.offset);
     group->extent.size = std::min<int64_t>(end - group->extent.offset, UINT32_MAX);
     group->members.push_back({value, position, location.offset, location.size});
+  }
+
+  // The stores so far that may yet move down past this point, and may be to this object.
+  std::vector<Location> movable_stores(const Origin& origin) const {
+    std::vector<Location> stores;
+    for (const Group& group : groups_) {
+      if (group.op != Op::Store || !aliases_.may_share_object(group.extent.origin, origin)) continue;
+      for (const Member& member : group.members) {
+        Location& store = stores.emplace_back(group.extent);
+        store.offset = member.offset;
+        store.size = member.size;
+      }
+    }
+    return stores;
   }
 
   uint32_t alignment_of(const Group& group, int64_t offset) {

@@ -16,6 +16,9 @@ class RandomPrograms(unittest.TestCase):
     def test_divergent(self) -> None:
         self.check("divergent", 100)
 
+    def test_accesses(self) -> None:
+        self.assertEqual(fuzz("accesses", range(200)), {"passed": 200})
+
     def test_waits(self) -> None:
         self.assertEqual(fuzz("waits", range(100)), {"passed": 100})
 
