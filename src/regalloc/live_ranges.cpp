@@ -1,6 +1,7 @@
 #include "regalloc/live_ranges.h"
 
 #include <algorithm>
+#include <span>
 #include <utility>
 
 #include "support/error.h"
@@ -11,10 +12,10 @@ namespace {
 using machine::BlockIndex;
 using machine::TempId;
 
-// Sorted ranges that touch and hold the same value become one.
-void fuse_neighbours(RangeList& ranges) {
-  size_t kept = 0;
-  for (const Range& range : ranges) {
+// Sorted ranges that touch and hold the same value become one. Those before `first` are known not to.
+void fuse_neighbours(RangeList& ranges, size_t first = 0) {
+  size_t kept = first;
+  for (const Range& range : std::span(ranges.begin() + first, ranges.end())) {
     if (kept != 0 && ranges[kept - 1].value == range.value && ranges[kept - 1].end >= range.start) {
       ranges[kept - 1].end = std::max(ranges[kept - 1].end, range.end);
     } else {
@@ -159,7 +160,7 @@ void absorb_ranges(RangeList& into, RangeList& from) {
     overlaps |= place + 1 < into.size() && into[place].end > into[place + 1].start;
   }
   overlaps |= old_count != 0 && into[old_count - 1].end > into[old_count].start;
-  if (overlaps) fuse_neighbours(into);
+  if (overlaps) fuse_neighbours(into, old_count);
   from.clear();
 }
 
