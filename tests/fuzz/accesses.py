@@ -42,7 +42,8 @@ class Writer:
         size = self.chooser.randint(1, self.reach)
         to, source = (f"{self.chooser.choice(self.pointers)} + {self.chooser.randint(0, self.reach - size)}"
                       for _ in range(2))
-        return f"{{ char kept[{size}]; __builtin_memcpy(kept, {source}, {size}); __builtin_memcpy({to}, kept, {size}); }}"
+        return (f"{{ char kept[{size}]; __builtin_memcpy(kept, {source}, {size}); "
+                f"__builtin_memcpy({to}, kept, {size}); }}")
 
     def statements(self, count: int, depth: int) -> list[str]:
         return [line for _ in range(count) for line in self.statement(depth)]

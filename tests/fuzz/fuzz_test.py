@@ -19,6 +19,9 @@ class RandomPrograms(unittest.TestCase):
     def test_accesses(self) -> None:
         self.assertEqual(fuzz("accesses", range(200)), {"passed": 200})
 
+    def test_loops(self) -> None:
+        self.assertEqual(fuzz("loops", range(100)), {"passed": 100})
+
     def test_waits(self) -> None:
         self.assertEqual(fuzz("waits", range(100)), {"passed": 100})
 
