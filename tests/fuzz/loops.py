@@ -59,7 +59,7 @@ class Writer:
         self.counters.append((name, kind))
         body = self.statements(choose([1, 1, 2, 3, 5]))
         self.counters.pop()
-        pragmas = choose([[], [], [], ["#pragma unroll"], ["#pragma unroll 2"]])
+        pragmas: list[str] = choose([[], [], [], ["#pragma unroll"], ["#pragma unroll 2"]])
         return [*pragmas, f"for ({kind} {header}) {{", *body, "}"]
 
     def statements(self, count: int) -> list[str]:
