@@ -457,23 +457,23 @@ cusparseStatus_t cusparseCreateBsr(cusparseSpMatDescr_t* matrix, int64_t block_r
                                    int64_t blocks, int64_t height, int64_t width, void* offsets, void* indices,
                                    void* values, cusparseIndexType_t offset_type, cusparseIndexType_t index_type,
                                    cusparseIndexBase_t base, cudaDataType type, cusparseOrder_t order) {
-  return create_sparse(matrix, CUSPARSE_FORMAT_BSR, block_rows * height, block_columns * width, blocks * height * width,
-                       offsets, indices, values, offset_type, index_type, base, type, {height, width, order});
+  return cusparseCreateConstBsr(const_cast<cusparseConstSpMatDescr_t*>(matrix), block_rows, block_columns, blocks,
+                                height, width, offsets, indices, values, offset_type, index_type, base, type, order);
 }
 
 cusparseStatus_t cusparseCreateBlockedEll(cusparseSpMatDescr_t* matrix, int64_t rows, int64_t columns, int64_t side,
                                           int64_t row_length, void* indices, void* values,
                                           cusparseIndexType_t index_type, cusparseIndexBase_t base, cudaDataType type) {
-  return create_sparse(matrix, CUSPARSE_FORMAT_BLOCKED_ELL, rows, columns, rows * row_length, nullptr, indices, values,
-                       index_type, index_type, base, type, {.height = side, .width = side, .row_length = row_length});
+  return cusparseCreateConstBlockedEll(const_cast<cusparseConstSpMatDescr_t*>(matrix), rows, columns, side, row_length,
+                                       indices, values, index_type, base, type);
 }
 
 cusparseStatus_t cusparseCreateSlicedEll(cusparseSpMatDescr_t* matrix, int64_t rows, int64_t columns, int64_t count,
                                          int64_t stored, int64_t height, void* offsets, void* indices, void* values,
                                          cusparseIndexType_t offset_type, cusparseIndexType_t index_type,
                                          cusparseIndexBase_t base, cudaDataType type) {
-  return create_sparse(matrix, CUSPARSE_FORMAT_SLICED_ELLPACK, rows, columns, stored, offsets, indices, values,
-                       offset_type, index_type, base, type, {.height = height, .padding = stored - count});
+  return cusparseCreateConstSlicedEll(const_cast<cusparseConstSpMatDescr_t*>(matrix), rows, columns, count, stored,
+                                      height, offsets, indices, values, offset_type, index_type, base, type);
 }
 
 cusparseStatus_t cusparseBlockedEllGet(cusparseSpMatDescr_t matrix, int64_t* rows, int64_t* columns, int64_t* side,

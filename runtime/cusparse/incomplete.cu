@@ -19,7 +19,7 @@ Sparse<NumberOf<T>> square(int n, int count, const cusparseMatDescr* description
   require(given(description).type == CUSPARSE_MATRIX_TYPE_GENERAL, CUSPARSE_STATUS_MATRIX_TYPE_NOT_SUPPORTED);
   const Pattern pattern = {counted(n), n, counted(count), indices_at(offsets, description->base),
                            indices_at(columns, description->base)};
-  return {pattern, reinterpret_cast<NumberOf<T>*>(const_cast<T*>(values))};
+  return {pattern, own(values)};
 }
 
 void analyse(const Pattern& pattern, csrilu02Info& info, cudaStream_t stream) {

@@ -7,7 +7,6 @@
 namespace wavecc::ir {
 namespace {
 
-constexpr unsigned kFewestRegisters = 24;  // nvcc too raises a smaller limit to this
 // Of a multiprocessor (CUDA C++ Programming Guide, "Technical Specifications per Compute Capability").
 constexpr unsigned kNvidiaRegisters = 64 * 1024;
 constexpr unsigned kNvidiaThreads = 2048;

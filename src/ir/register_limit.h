@@ -6,6 +6,8 @@
 
 namespace wavecc::ir {
 
+inline constexpr unsigned kFewestRegisters = 24;  // nvcc too raises a smaller limit to this
+
 struct RegisterLimit {
   unsigned most = 0;      // with more, the largest block would not fit, or -maxrregcount would be passed
   unsigned wanted = 0;    // what the kernel's own attributes ask for. Code that cannot do with so few gets the most

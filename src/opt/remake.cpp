@@ -25,7 +25,6 @@ namespace {
 // can serve others.
 constexpr unsigned kFewestVgprs = 64;
 constexpr unsigned kFewestVgprsInSmallBlock = 256;
-constexpr unsigned kFewestVgprsUnderLimit = 24;
 constexpr unsigned kSmallBlockThreads = 256;
 // For what instruction selection adds, and the holes between tuples.
 constexpr int kReservedWords = 16;
@@ -90,7 +89,7 @@ class Remaker {
     const int peak = std::ranges::max(pressure);
     const unsigned fewest = function_.max_block_threads <= kSmallBlockThreads ? kFewestVgprsInSmallBlock : kFewestVgprs;
     const bool is_limited = context_.max_registers != 0 || function_.limits_registers();
-    if (peak <= static_cast<int>(is_limited ? kFewestVgprsUnderLimit : fewest)) return false;
+    if (peak <= static_cast<int>(is_limited ? kFewestRegisters : fewest)) return false;
     const int limit =
         static_cast<int>(register_limit(function_, context_.target, context_.max_registers).wanted) - kReservedWords;
     if (peak <= limit) return false;

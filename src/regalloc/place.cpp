@@ -49,11 +49,11 @@ unsigned count_accumulator_slots(const machine::Function& function, const Alloca
                                  const isa::Target& target) {
   // For fewer, it does not pay to run fewer waves.
   constexpr unsigned kSlotsWorthWaves = 32;
-  const bool has_assembly = std::ranges::any_of(function.blocks, [](const machine::Block& block) {
+  const auto has_assembly = [](const machine::Block& block) {
     return std::ranges::count(block.instructions, Kind::Assembly, &machine::Instruction::kind) != 0;
-  });
+  };
   if (target.accumulators == isa::Accumulators::None || allocation.spilled_vgprs == 0 || !function.is_kernel ||
-      function.makes_calls || has_assembly)
+      function.makes_calls || std::ranges::any_of(function.blocks, has_assembly))
     return 0;
   const unsigned vgprs = resources.vgprs + allocation.lane_registers(target);
   if (allocation.spilled_vgprs < kSlotsWorthWaves) combined_limit = std::min(combined_limit, target.addressable_vgprs);

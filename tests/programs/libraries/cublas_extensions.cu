@@ -82,16 +82,6 @@ Host whole(int m, int n) {
   return {m, n, [](int, int) { return Number(below(7) - 3, type.is_complex ? below(7) - 3 : 0); }};
 }
 
-template <typename T>
-std::vector<T> narrowed(const Host& a) {
-  std::vector<T> result;
-  for (Number element : a.elements) {
-    result.push_back(T(float(element.real())));
-    if (type.is_complex) result.push_back(T(float(element.imag())));
-  }
-  return result;
-}
-
 void complex_floats(int n, int k) {
   const auto fill = cublasFillMode_t(below(2));
   const Host a = whole(n, k), half = type.noise(n, n), c = half + half.applied(2);

@@ -128,13 +128,6 @@ void slices(int m, int n, int height) {
   times_vector("SpMV of slices", s, a, kPlain), times_vector("SpMV of slices", s, a, any_operation());
 }
 
-template <typename T>
-std::vector<T> narrowed(const Host& a) {
-  std::vector<T> result;
-  for (Number element : a.elements) result.push_back(T(float(element.real())));
-  return result;
-}
-
 // Small whole numbers, which every type holds exactly.
 template <typename In, typename Out>
 void mixed(cudaDataType in, cudaDataType out) {

@@ -116,6 +116,17 @@ constexpr Type kTypes[] = {{'S', CUDA_R_32F, false, false},
                            {'Z', CUDA_C_64F, true, true}};
 inline Type type = kTypes[0];
 
+// The parts of the elements, in a type such as half.
+template <typename T>
+std::vector<T> narrowed(const Host& a) {
+  std::vector<T> result;
+  for (Number element : a.elements) {
+    result.push_back(T(float(element.real())));
+    if (type.is_complex) result.push_back(T(float(element.imag())));
+  }
+  return result;
+}
+
 // It becomes a pointer to whichever type a routine wants.
 struct Pointer {
   void* address;
