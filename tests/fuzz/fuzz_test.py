@@ -22,6 +22,18 @@ class RandomPrograms(unittest.TestCase):
     def test_loops(self) -> None:
         self.assertEqual(fuzz("loops", range(100)), {"passed": 100})
 
+    def test_idioms(self) -> None:
+        self.assertEqual(fuzz("idioms", range(100)), {"passed": 100})
+
+    def test_atomics(self) -> None:
+        self.assertEqual(fuzz("atomics", range(300, 350)), {"passed": 50})
+
+    def test_lanes(self) -> None:
+        self.assertEqual(fuzz("lanes", range(50)), {"passed": 50})
+
+    def test_objects(self) -> None:
+        self.assertEqual(fuzz("objects", range(100)), {"passed": 100})
+
     def test_waits(self) -> None:
         self.assertEqual(fuzz("waits", range(100)), {"passed": 100})
 

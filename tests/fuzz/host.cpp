@@ -35,7 +35,7 @@ struct Key {
 
 struct Offer {
   unsigned thread;
-  unsigned value;
+  unsigned long value;
 };
 
 struct Fiber {
@@ -45,7 +45,7 @@ struct Fiber {
   unsigned steps;
   Key key;
   unsigned count;  // of the threads that a named barrier needs
-  unsigned offered;
+  unsigned long offered;
   std::vector<Offer> met;  // at its latest sync
   alignas(16) char stack[kStackBytes];
 };
@@ -116,7 +116,7 @@ std::vector<unsigned> run_kernel(size_t words_per_thread, Order order) {
   return is_abandoned ? std::vector<unsigned>() : output;
 }
 
-const std::vector<Offer>& meet(Key key, unsigned value, unsigned count = 0) {
+const std::vector<Offer>& meet(Key key, unsigned long value, unsigned count = 0) {
   Fiber& fiber = fibers[threadIdx.x];
   fiber.is_waiting = true;
   fiber.key = key;
@@ -150,23 +150,10 @@ unsigned count_at_barrier(unsigned id, unsigned threads, bool condition) {
   return sum_of(meet({Kind::Named, id}, condition, threads));
 }
 
-unsigned __shfl_sync(unsigned mask, unsigned value, int lane) {
-  for (const Offer offer : meet({Kind::Shuffle, mask}, value))
+unsigned long read_lane(unsigned mask, unsigned long bits, unsigned lane) {
+  for (const Offer offer : meet({Kind::Shuffle, mask}, bits))
     if (offer.thread % kWarpSize == lane % kWarpSize) return offer.value;
   return 0;
-}
-
-unsigned __shfl_xor_sync(unsigned mask, unsigned value, int lanes) {
-  return __shfl_sync(mask, value, static_cast<int>(threadIdx.x) ^ lanes);
-}
-
-unsigned __shfl_up_sync(unsigned mask, unsigned value, unsigned distance, unsigned width) {
-  return __shfl_sync(mask, value, static_cast<int>(threadIdx.x - (threadIdx.x % width < distance ? 0 : distance)));
-}
-
-unsigned __shfl_down_sync(unsigned mask, unsigned value, unsigned distance, unsigned width) {
-  const bool is_last = threadIdx.x % width + distance >= width;
-  return __shfl_sync(mask, value, static_cast<int>(threadIdx.x + (is_last ? 0 : distance)));
 }
 
 unsigned __ballot_sync(unsigned mask, int condition) {

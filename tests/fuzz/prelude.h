@@ -1,6 +1,10 @@
 // What the random programs call, on the host and on the device alike. Nothing here has undefined behaviour.
 #pragma once
 
+#ifdef __CUDACC__
+#include <cuda_fp16.h>
+#endif
+
 typedef signed char int8_t;
 typedef unsigned char uint8_t;
 typedef short int16_t;
@@ -75,6 +79,32 @@ static __device__ uint32_t float_bits(float number) {
     uint32_t bits;
   } both = {number};
   return number == number ? both.bits : 0;
+}
+
+static __device__ uint64_t double_bits(double number) {
+  union {
+    double number;
+    uint64_t bits;
+  } both = {number};
+  return number == number ? both.bits : 0;
+}
+
+static __device__ uint32_t half_bits(__half number) { return __heq(number, number) ? __half_as_ushort(number) : 0; }
+
+// By two of its bits, a word makes a float near one, a small whole number, a zero or an infinity, or any float at all.
+static __device__ float any_float(uint32_t word) {
+  const uint32_t kind = word >> 8 & 3;
+  if (kind == 1) return (int8_t)word * 0.5f;
+  if (kind == 2) return __uint_as_float((word & 0x81ffffff) | 0x3e000000);
+  return __uint_as_float(kind == 3 && (word & 3) == 0 ? (word & 0x80000001) | (word & 4 ? 0x7f800000 : 0) : word);
+}
+
+static __device__ double any_double(uint32_t high, uint32_t low) {
+  return low & 1 ? any_float(high) : __longlong_as_double((int64_t)((uint64_t)high << 32 | low));
+}
+
+static __device__ __half any_half(uint32_t word) {
+  return __ushort_as_half(word >> 16 & 1 ? (word & 0x8fff) | 0x3800 : word);
 }
 
 static __device__ int64_t to_integer(double number) { return number > -9e18 && number < 9e18 ? (int64_t)number : 1; }

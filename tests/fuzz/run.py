@@ -16,13 +16,14 @@ from pathlib import Path
 
 sys.path[0] = str(Path(__file__).resolve().parents[2])
 
-from tests.fuzz import accesses, csmith, divergent, loops, waits  # noqa: E402
+from tests.fuzz import accesses, atomics, csmith, divergent, idioms, lanes, loops, objects, waits  # noqa: E402
 from tests.fuzz.case import Case, Runner  # noqa: E402
 from tests.fuzz.reduce import reduce  # noqa: E402
 from tools.programs import BUILD, Failure  # noqa: E402
 
 GENERATORS = {"csmith": csmith.generate, "divergent": divergent.generate, "waits": waits.generate,
-              "accesses": accesses.generate, "loops": loops.generate}
+              "accesses": accesses.generate, "loops": loops.generate, "idioms": idioms.generate,
+              "atomics": atomics.generate, "lanes": lanes.generate, "objects": objects.generate}
 WAVE32_TARGETS = ["gfx1010", "gfx1030", "gfx1100", "gfx1151", "gfx1201"]
 WAVE64_TARGETS = ["gfx803", "gfx900", "gfx906", "gfx908", "gfx90a", "gfx942", "gfx950"]
 FLAGS: list[tuple[str, ...]] = [(), (), (), (), (), ("-maxrregcount=24",), ("-maxrregcount=32",), ("-Xptxas", "-O0")]

@@ -19,6 +19,8 @@ void LdsRaceCheck::check(const Wave& wave, const Step& step, const MemoryAccess&
     released_[use.wave] = number;
     if (!step.instruction.dst[0].is_none()) synchronise(use);
   }
+  // A flat load that passes the caches is an atomic one, such as starts a loop of compare-and-swaps.
+  if (access.transfer == Transfer::Load && step.reach != Reach::Unit) use.kind = Kind::Atomic;
   if ((waves_at_flags_ >> wave.index & 1) != 0) use.kind = Kind::Flag;
   if (use.kind == Kind::Flag) synchronise(use);
   forget_flag(wave.index);
