@@ -25,10 +25,12 @@ objects = $(patsubst %.cpp,$(BUILD)/obj/%.o,$(call sources,$(1)))
 # compiler and the runtime are compiled in batches. A batch is named after its files: src/opt/a+b+c.o holds three, and
 # so a new or removed file makes new batches by itself. BATCH_SIZE=1 gives one object for each file.
 BATCH_SIZE ?= 12
-# These files hold the emulator's loops over 32 lanes, which g++ unrolls only at -O3.
-LANE_LOOPS := $(addprefix runtime/emu/,alu/bit_rules alu/conversion_rules alu/float_rules alu/integer_rules \
-                                       alu/vector_execution memory/addressing memory/transfer)
-$(LANE_LOOPS:%=$(BUILD)/obj/%.o): private FILE_FLAGS = -O3
+# These files hold the emulator's loops over 32 lanes, which g++ unrolls only at -O3. A choice between floats vectorises
+# only if working out both cannot trap.
+LANE_LOOPS := $(addprefix runtime/emu/,alu/bit_rules alu/conversion_rules alu/cross_lane alu/float_rules \
+                                       alu/integer_rules alu/matrix alu/narrow_rules alu/vector_execution interpreter \
+                                       memory/addressing memory/moves memory/transfer)
+$(LANE_LOOPS:%=$(BUILD)/obj/%.o): private FILE_FLAGS = -O3 -fno-trapping-math
 # A file must be named here if it has flags or prerequisites of its own, or sets a macro for a header.
 UNBATCHED := $(addsuffix .cpp,$(LANE_LOOPS) src/explain/html src/support/format)
 # These bring in names that would hide those of src/isa from their neighbours: machine IR's, and the bit fields'.

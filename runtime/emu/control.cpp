@@ -60,10 +60,13 @@ Flow sleep(Wave& wave, const Step&) {
 }
 
 // Waves that start or leave a barrier together all reach their first load before any of those loads returns. Programs
-// in wide use, llm.c among them, lack a barrier and work on hardware only for that reason.
+// in wide use, llm.c and ggml among them, lack a barrier and work on hardware only for that reason. A reload of a
+// spilled register does not count: the program knows nothing of it.
 Flow wait_for_memory(Wave& wave, const Step&) {
   std::atomic_thread_fence(std::memory_order_acq_rel);
-  return std::exchange(wave.has_waited_for_memory, true) ? Flow::Next : Flow::Pause;
+  if (wave.first_load != FirstLoad::Issued) return Flow::Next;
+  wave.first_load = FirstLoad::Awaited;
+  return Flow::Pause;
 }
 
 FlowHandler flow_handler_of(const Step& step) {
@@ -161,14 +164,12 @@ void index_registers(Wave& wave, const Step& step) {
 void do_nothing(Wave&, const Step&) {}
 
 // Other host threads are other compute units, so what orders memory on the GPU must order it on the host.
-template <std::memory_order kOrder>
-void order_on_host(Wave&, const Step&) {
-  std::atomic_thread_fence(kOrder);
-}
+// The waits for other accesses need no fence, since x86-64 keeps the order of all but a store and a later load.
+void order_on_host(Wave&, const Step&) { std::atomic_thread_fence(std::memory_order_seq_cst); }
 
 Handler handler_of(const Step& step) {
-  if (step.info->has(isa::kCacheControl)) return order_on_host<std::memory_order_seq_cst>;
-  if (step.unit == Unit::Hint) return order_on_host<std::memory_order_acq_rel>;
+  if (step.info->has(isa::kCacheControl)) return order_on_host;
+  if (step.unit == Unit::Hint) return do_nothing;
   switch (step.instruction.op) {
     case v_nop:
     case v_permlane64_b32:  // It does nothing in wave32.
@@ -222,6 +223,8 @@ Handler handler_of(const Step& step) {
 bool prepare_control(Step& step) {
   step.steer = flow_handler_of(step);
   if (step.steer == nullptr) step.run = handler_of(step);
+  if (step.steer != nullptr) step.path = Path::Steer;
+  if (step.run == do_nothing) step.path = Path::Nothing;
   return step.steer != nullptr || step.run != nullptr;
 }
 

@@ -113,10 +113,13 @@ void Kernel::prepare(Step& step) {
     step.src_row[slot] = row_of(instruction.src[slot]);
     step.scalar.src[slot] = scalar_source(instruction.src[slot], isa::dwords_of(step.info->src[slot], target_));
   }
-  if (!prepare_control(step) && !prepare_scalar_alu(step) && !prepare_memory(step) && !prepare_cross_lane(step) &&
-      !prepare_matrix(step) && !prepare_vector_alu(step, *this))
+  if (!prepare_control(step) && !prepare_scalar_alu(step) && !prepare_memory(step) &&
+      !prepare_cross_lane(step, target_) && !prepare_matrix(step) && !prepare_vector_alu(step, *this))
     return refuse("the emulator does not implement this instruction with these modifiers");
-  if (step.run != nullptr && reads_status(step)) step.wrapped = std::exchange(step.run, run_with_status);
+  if (step.run != nullptr && reads_status(step)) {
+    step.path = Path::Run;
+    step.wrapped = std::exchange(step.run, run_with_status);
+  }
   if (check_) step.broken_rule = broken_operand_rule(step, *this);
 }
 

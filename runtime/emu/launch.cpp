@@ -6,6 +6,7 @@
 
 #include "elf/line_table.h"
 #include "encode/printer.h"
+#include "runtime/emu/host_builds.h"
 #include "runtime/emu/memory/transfer.h"
 #include "support/demangle.h"
 #include "support/format.h"
@@ -26,6 +27,42 @@ uint32_t initial_mode(const elf::KernelDescriptor& d, const isa::Target& target)
   return d.round_mode_32 << kModeRoundSingle | d.round_mode_16_64 << kModeRoundOthers |
          d.denorm_mode_32 << kModeDenormalsSingle | d.denorm_mode_16_64 << kModeDenormalsOthers |
          (d.dx10_clamp != 0 || is_fixed ? kModeClampsNan : 0) | (d.ieee_mode != 0 || is_fixed ? kModeIeee : 0);
+}
+
+// Division by a group's size as a multiplication, which vectorises. It is exact for any thread's number.
+class SmallDivisor {
+ public:
+  explicit SmallDivisor(uint32_t divisor) : factor_(divide_up(1U << kFractionBits, divisor)) {}
+  uint32_t quotient_of(uint32_t dividend) const { return dividend * factor_ >> kFractionBits; }
+
+ private:
+  static constexpr unsigned kFractionBits = 21;
+  static_assert(kMaxGroupSize * kMaxGroupSize <= 1U << kFractionBits && kMaxGroupSize << kFractionBits <= UINT32_MAX);
+  uint32_t factor_;
+};
+
+// The active lanes get their work-item ids.
+void set_vector_registers(Wave& wave, const Group& group) {
+  constexpr unsigned kIdBits = 10;
+  for (Row& row : wave.register_storage) fill(row, kPoison);
+  const unsigned axes = wave.launch->kernel->descriptor().work_item_id_dimensions + 1;
+  const bool is_packed = wave.launch->target.features.packed_work_item_ids;
+  const SmallDivisor width(group.size[0]);
+  const SmallDivisor height(group.size[1]);
+  for (unsigned half = 0; half < wave.halves; ++half) {
+    std::array<Row, 3> ids;
+    for (unsigned i = 0; i < kRowLanes; ++i) {
+      const uint32_t thread = wave.index * wave.lane_count() + half * kRowLanes + i;
+      const uint32_t line = width.quotient_of(thread);
+      ids[0].lane[i] = thread - line * group.size[0];
+      ids[1].lane[i] = line - height.quotient_of(line) * group.size[1];
+      ids[2].lane[i] = height.quotient_of(line);
+    }
+    for (unsigned axis = 1; is_packed && axis < axes; ++axis)
+      for (unsigned i = 0; i < kRowLanes; ++i) ids[0].lane[i] |= ids[axis].lane[i] << axis * kIdBits;
+    for (unsigned axis = 0; axis < (is_packed ? 1 : axes); ++axis)
+      copy_lanes(wave.rows[half][axis], ids[axis], wave.sgpr[isa::kExec + half]);
+  }
 }
 
 }  // namespace
@@ -108,14 +145,13 @@ void Launch::start_group(Group& group, uint64_t number, MemoryView& memory) cons
 void Launch::start_wave(Wave& wave, const Group& group) const {
   const elf::KernelDescriptor& descriptor = kernel->descriptor();
   wave.state = WaveState::Running;
-  wave.has_waited_for_memory = false;
+  wave.first_load = FirstLoad::NotIssued;
   wave.halves = target.lane_mask_dwords();
   wave.mode = initial_mode(descriptor, target);
   wave.flat_scratch = {kPoison, kPoison};
   wave.has_signalled = false;
   wave.scc = (kPoison & 1) != 0;
   wave.register_storage.resize(wave.halves * kernel->row_count());
-  for (Row& row : wave.register_storage) fill(row, kPoison);
   wave.rows = {wave.register_storage.data(), wave.register_storage.data() + kernel->row_count()};
   if (scratch_stride != 0 && wave.scratch == nullptr)
     wave.scratch = std::make_unique_for_overwrite<uint8_t[]>(size_t{scratch_stride} * wave.lane_count());
@@ -140,7 +176,7 @@ void Launch::start_wave(Wave& wave, const Group& group) const {
 
   const unsigned lanes = std::min(wave.lane_count(), volume(group.size) - wave.index * wave.lane_count());
   wave.set_pair(isa::kExec, ~uint64_t{0} >> (kMaxLanes - lanes));
-  set_work_item_ids(wave, group, lanes);
+  HostBuilds<set_vector_registers>::best()(wave, group);
 }
 
 void Launch::set_user_sgprs(Wave& wave) const {
@@ -166,19 +202,6 @@ void Launch::set_user_sgprs(Wave& wave) const {
                   &wave.sgpr[next], 0);
   // Firmware that preloads arguments skips the first 256 bytes, which load them for firmware that does not.
   wave.step = &kernel->step_at(kernel->entry() + elf::kKernelEntryAlignment, *wave.memory);
-}
-
-void Launch::set_work_item_ids(Wave& wave, const Group& group, unsigned lanes) const {
-  const unsigned last_axis = kernel->descriptor().work_item_id_dimensions;
-  std::array<uint32_t, 3> id = group.thread_of(wave, 0);
-  for (unsigned lane = 0; lane < lanes; ++lane) {
-    if (target.features.packed_work_item_ids) {
-      wave.lane(0, lane) = id[0] | (last_axis >= 1 ? id[1] << 10 : 0) | (last_axis >= 2 ? id[2] << 20 : 0);
-    } else {
-      for (unsigned axis = 0; axis <= last_axis; ++axis) wave.lane(axis, lane) = id[axis];
-    }
-    for (unsigned axis = 0; axis < 3 && ++id[axis] == group.size[axis]; ++axis) id[axis] = 0;
-  }
 }
 
 SourceLine Launch::source_of(const Step& step) const {

@@ -67,7 +67,6 @@ struct Launch {
  private:
   void validate_packet() const;
   void start_wave(Wave& wave, const Group& group) const;
-  void set_work_item_ids(Wave& wave, const Group& group, unsigned lanes) const;
   void set_user_sgprs(Wave& wave) const;
 };
 

@@ -11,7 +11,7 @@ class Kernel;
 bool prepare_scalar_alu(Step& step);
 bool prepare_control(Step& step);
 bool prepare_vector_alu(Step& step, Kernel& kernel);
-bool prepare_cross_lane(Step& step);
+bool prepare_cross_lane(Step& step, const isa::Target& target);
 bool prepare_matrix(Step& step);
 bool prepare_memory(Step& step);
 

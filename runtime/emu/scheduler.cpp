@@ -209,7 +209,7 @@ class Worker {
     for (Wave& wave : resident.group.waves) {
       if (wave.state != WaveState::AtBarrier) continue;
       wave.state = WaveState::Running;
-      wave.has_waited_for_memory = false;
+      wave.first_load = FirstLoad::NotIssued;
       resident.polls_across_barriers += wave.polls;
     }
     for (const auto& observer : resident.group.observers) observer->on_barrier_release();

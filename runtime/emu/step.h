@@ -4,6 +4,7 @@
 #include <array>
 #include <atomic>
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -75,6 +76,7 @@ struct VectorOperation {
   uint8_t source_count = 0;
   ScalarTarget mask_out = {};
   bool writes_exec = false;
+  bool uses_masks = false;  // or a setting: `control`, `mask_out` or `writes_exec`
   bool uses_float_mode = false;
   ScalarSource control = {};
   std::array<VectorSource, 3> src = {};
@@ -114,28 +116,55 @@ enum class Flow : uint8_t {
 using Handler = void (*)(Wave&, const Step&);
 using FlowHandler = Flow (*)(Wave&, const Step&);
 
+struct alignas(64) LaneAddresses : std::array<uint64_t, kMaxLanes> {};
+
+// Loads or stores for `lanes`, at `base` plus their addresses, with registers from `row` on.
+using Mover = void (*)(Wave&, const Step&, uint64_t lanes, uint64_t base, const LaneAddresses&, unsigned row);
+
+// Which lane each reads, where the instruction itself says so.
+struct LaneRouting {
+  static constexpr uint32_t kNoLane = kMaxLanes;
+
+  std::array<Row, 2> sources = {};
+  uint64_t with_source = 0;
+  uint64_t enabled = 0;  // by DPP's masks of rows and banks
+};
+
 // How far an access is coherent, or an invalidation or write-back reaches.
 enum class Reach : uint8_t { Unit, Group, Device };
 
-struct Step {
-  // Exactly one of these is set.
+// The interpreter runs the commonest instructions itself, with one call for their arithmetic.
+enum class Path : uint8_t {
+  Run,    // `run`
+  Steer,  // `steer`
+  Nothing,
+  Scalar,  // `scalar`
+  Vector,  // `vector`, as `run` would, if the wave's mode is plain in `mode_bits`
+};
+
+// What comes first is read each time the step runs.
+struct alignas(64) Step {
+  Path path = Path::Run;
+  uint8_t vector_count = 0;
+  uint32_t mode_bits = 0;
+  // Filled in when first followed. `jumped` is where the latest jump went.
+  mutable std::atomic<const Step*> next_with_effect = nullptr;
+  mutable std::atomic<const Step*> jumped = nullptr;
   Handler run = nullptr;
   FlowHandler steer = nullptr;
-  // Filled in when first followed. `jumped` is where the latest jump went.
-  mutable std::atomic<const Step*> next = nullptr;
-  mutable std::atomic<const Step*> jumped = nullptr;
+  // The first rows of dst[0] and src[0] to src[2], for instructions that take their registers as they are.
+  uint16_t dst_row = 0;
+  std::array<uint16_t, 3> src_row = {};
+  Mover move = nullptr;
   uint64_t address = 0;
 
   ScalarOperation scalar = {};
   // VOPD and packed instructions have two.
   std::array<VectorOperation, 2> vector = {};
-  uint8_t vector_count = 0;
-  // The first rows of dst[0] and src[0] to src[2], for instructions that take their registers as they are.
-  uint16_t dst_row = 0;
-  std::array<uint16_t, 3> src_row = {};
-  Handler fallback = nullptr;  // for modes that `run` does not handle
-  Handler wrapped = nullptr;   // what `run` calls, if it has something to do first
+  Handler wrapped = nullptr;  // what `run` calls, if it has something to do first
+  std::unique_ptr<LaneRouting> routing;
 
+  mutable std::atomic<const Step*> next = nullptr;
   unsigned size = 0;  // in bytes
   Unit unit = Unit::Salu;
   CounterEffects counters = {};

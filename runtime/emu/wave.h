@@ -35,11 +35,16 @@ inline constexpr unsigned kModeDenormalsOthers = 6;
 inline constexpr uint32_t kModeClampsNan = 1U << 8;
 inline constexpr uint32_t kModeIeee = 1U << 9;
 inline constexpr uint32_t kModeIndexesRegisters = 1U << 27;
+// Rounds to nearest and keeps denormals, as the host does, and takes register numbers as they are.
+inline constexpr uint32_t kPlainMode = 3U << kModeDenormalsSingle | 3U << kModeDenormalsOthers;
 
 // A wave that has looked this often for what others wrote is probably waiting for them, and gives up its turn.
 inline constexpr uint32_t kPollsPerTurn = 32;
 
 enum class WaveState : uint8_t { Running, AtBarrier, Ended };
+
+// From global memory, since the wave started or passed a barrier.
+enum class FirstLoad : uint8_t { NotIssued, Issued, Awaited };
 
 struct Wave {
   std::array<uint32_t, 256> sgpr = {};
@@ -61,8 +66,8 @@ struct Wave {
   bool is_observed = false;
 
   // What the scheduler needs to tell waiting from working.
-  uint32_t polls = 0;                  // reads in this turn that would see another group's writes
-  bool has_waited_for_memory = false;  // since it started, or passed a barrier
+  uint32_t polls = 0;  // reads in this turn that would see another group's writes
+  FirstLoad first_load = FirstLoad::NotIssued;
   uint64_t global_reads = 0;
   uint64_t memory_changes = 0;
 
@@ -87,10 +92,12 @@ struct Wave {
     sgpr[target.low] = static_cast<uint32_t>(value);
     sgpr[target.high] = static_cast<uint32_t>(value >> 32);
   }
+  uint64_t evaluate(const ScalarOperation& operation) {
+    return operation.function(read(operation.src[0]), read(operation.src[1]), read(operation.src[2]), scc);
+  }
   uint32_t& lane(unsigned row, unsigned lane) const { return rows[lane / kRowLanes][row].lane[lane % kRowLanes]; }
 
-  // Rounds to nearest and keeps denormals, as the host does, and takes register numbers as they are.
-  bool has_plain_mode() const { return (mode & (0xff | kModeIndexesRegisters)) == 0xf0; }
+  bool has_plain_mode(uint32_t bits) const { return ((mode ^ kPlainMode) & bits) == 0; }
 };
 
 enum class Space : uint8_t { Global, Constant, Lds, Scratch };  // Constant is global memory through the scalar cache.

@@ -27,14 +27,15 @@ std::vector<std::string> statistics_of(const char* target, const std::vector<Ker
 double cycles_in(const std::string& line) { return std::stod(line.substr(line.find("\"cycles\": ") + 10)); }
 
 // What one more copy of `text` costs on one more trip of a loop, so that starting, ending and cold caches cancel out.
-// v1 is 4 * the thread's number.
+// v1, v20, v21 and v22 are 4, 8, 128 and 0 times the thread's number.
 double cost_of(const char* target, const char* text, Shape shape = {},
                const std::vector<std::string>& directives = {}) {
   const auto repeated = [&](int count, int more_trips) {
-    return KernelSource{formatted("v_lshlrev_b32 v1, 2, v0|v_lshlrev_b32 v20, 3, v0|v_lshlrev_b32 v21, 7, v0|"
-                                  "s_mov_b32 s6, {}|9:|.rept {}|{}|.endr|s_sub_u32 s6, s6, 1|s_cbranch_scc0 9b",
-                                  more_trips, count, text),
-                        directives};
+    return KernelSource{
+        formatted("v_lshlrev_b32 v1, 2, v0|v_lshlrev_b32 v20, 3, v0|v_lshlrev_b32 v21, 7, v0|"
+                  "v_mov_b32 v22, 0|s_mov_b32 s6, {}|9:|.rept {}|{}|.endr|s_sub_u32 s6, s6, 1|s_cbranch_scc0 9b",
+                  more_trips, count, text),
+        directives};
   };
   const std::vector<std::string> lines =
       statistics_of(target, {repeated(100, 0), repeated(100, 1), repeated(200, 0), repeated(200, 1)}, shape);
@@ -72,7 +73,7 @@ TEST_F(CycleModel, OneWaveAlone) {
       {"gfx1100", "s_add_u32 s4, s4, 1", 2},
       {"gfx1100", "s_branch 1f|s_nop 0|1:", 1 + 32},
       {"gfx1100", "global_load_b32 v2, v1, s[0:1]|s_waitcnt vmcnt(0)", 1 + kNearest + 1},
-      {"gfx1100", "global_load_b32 v2, v1, s[0:1] glc|s_waitcnt vmcnt(0)", 2 * 4 + kL2 + 1},
+      {"gfx1100", "global_load_b32 v2, v22, s[0:1] glc|s_waitcnt vmcnt(0)", 4 + kL2 + 1},
       {"gfx1100", "global_load_b32 v2, v21, s[0:1]|s_waitcnt vmcnt(0)", 32 + kNearest + 1},
       {"gfx1100", "ds_load_b32 v2, v1|s_waitcnt lgkmcnt(0)", 1 + kLds + 1},
       {"gfx1100", "ds_load_b32 v2, v20|s_waitcnt lgkmcnt(0)", 2 + kLds + 1},

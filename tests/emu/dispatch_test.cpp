@@ -47,9 +47,10 @@ TEST_F(Dispatching, IdsArriveWhereTheDescriptorSays) {
 
 TEST_F(Dispatching, NoWaveGetsPastALoadBeforeTheOthersLeaveTheBarrier) {
   Rig rig("gfx1100", {"v_mov_b32 v1, 0|v_mov_b32 v2, 7|ds_store_b32 v1, v2|s_waitcnt lgkmcnt(0)|s_barrier|"
+                      "scratch_store_b32 off, v2, off|scratch_load_b32 v2, off, off|s_waitcnt vmcnt(0)|"
                       "ds_load_b32 v3, v1|global_load_b32 v2, v1, s[0:1] offset:1024|s_waitcnt vmcnt(0) lgkmcnt(0)|"
                       "ds_store_b32 v1, v2|v_lshlrev_b32 v0, 2, v0|global_store_b32 v0, v3, s[0:1]",
-                      {"group_segment_fixed_size 4"}});
+                      {"group_segment_fixed_size 4", "private_segment_fixed_size 4", "enable_private_segment 1"}});
   ASSERT_EQ(rig.complaint(0, {128}), "");
   rig.data.resize(128);
   EXPECT_THAT(rig.data, ::testing::Each(7));

@@ -2,11 +2,13 @@
 #include <gmock/gmock.h>
 
 #include <bit>
+#include <cfenv>
 #include <cmath>
 #include <cstring>
 #include <random>
 
 #include "isa/target.h"
+#include "runtime/emu/host_builds.h"
 #include "runtime/emu/numerics.h"
 #include "support/format.h"
 #include "tests/common/llvm_tools.h"
@@ -15,7 +17,15 @@
 namespace wavecc::testing {
 namespace {
 
-using Semantics = LlvmToolsTest;
+// Each test runs in each of the emulator's builds that the host can run.
+class Semantics : public LlvmToolsTest, public ::testing::WithParamInterface<emu::HostVectors> {
+ public:
+  Semantics() { emu::host_vectors = std::min(GetParam(), emu::widest_host_vectors()); }
+  ~Semantics() override { emu::host_vectors = emu::widest_host_vectors(); }
+};
+INSTANTIATE_TEST_SUITE_P(Builds, Semantics,
+                         ::testing::Values(emu::HostVectors::Baseline, emu::HostVectors::Avx2,
+                                           emu::HostVectors::Avx512));
 
 constexpr uint64_t kOld = 0x1111222233334444;
 
@@ -58,7 +68,7 @@ void expect_answers(const char* target, const std::vector<Case>& cases) {
   }
 }
 
-TEST_F(Semantics, ScalarUnit) {
+TEST_P(Semantics, ScalarUnit) {
   const std::vector<Case> cases = {
       {"s_add_u32 s8, s2, s4|s_addc_u32 s9, s3, s5", {0x1ffffffff, 0x200000002}, 0x400000001},
       {"s_sub_u32 s8, s2, s4|s_subb_u32 s9, s3, s5", {0x500000000, 0x100000001}, 0x3ffffffff},
@@ -95,7 +105,7 @@ TEST_F(Semantics, ScalarUnit) {
                              {"s_add_f16 s8, s2, s4", {0x3c00, 0x3c00}, 0x4000}});
 }
 
-TEST_F(Semantics, VectorUnitOnBothFamilies) {
+TEST_P(Semantics, VectorUnitOnBothFamilies) {
   const std::vector<Case> cases = {
       {"v_bcnt_u32_b32 v8, v2, v4", {0xf0f0, 5}, 13},
       {"v_ffbh_i32 v8, v2|v_ffbh_u32 v9, v4", {0xffff0000, 0}, 0xffffffff00000010},
@@ -158,7 +168,7 @@ TEST_F(Semantics, VectorUnitOnBothFamilies) {
   expect_answers("gfx1100", narrow);
 }
 
-TEST_F(Semantics, WhatOnlyGfx9Has) {
+TEST_P(Semantics, WhatOnlyGfx9Has) {
   expect_answers(
       "gfx942",
       {
@@ -180,7 +190,7 @@ TEST_F(Semantics, WhatOnlyGfx9Has) {
       });
 }
 
-TEST_F(Semantics, WhatOnlyGfx11Has) {
+TEST_P(Semantics, WhatOnlyGfx11Has) {
   expect_answers("gfx1100", {
                                 {"v_add_f16 v8.l, v2.l, v4.h|v_mov_b32 v8, v8", {0x3c00, 0x3c000000}, 0x33334000},
                                 {"v_fmac_f16 v9.h, v2.l, v4.l|v_mov_b32 v8, v9", {0x4000, 0x4000}, 0x44002222},
@@ -195,7 +205,7 @@ TEST_F(Semantics, WhatOnlyGfx11Has) {
                             });
 }
 
-TEST_F(Semantics, MemoryFormsAndAtomics) {
+TEST_P(Semantics, MemoryFormsAndAtomics) {
   const std::vector<Case> cases = {
       {"ds_write2_b32 v1, v2, v4 offset1:1|ds_read2_b32 v[8:9], v1 offset0:1", {1, 2}, 0x100000002},
       {"ds_write_b32 v1, v2|ds_read_i8 v8, v1 offset:1|ds_read_u16 v9, v1 offset:1", {0x12348056}, 0x3480ffffff80},
@@ -226,7 +236,7 @@ struct LaneCase {
   uint32_t (*expected)(uint32_t lane);
 };
 
-TEST_F(Semantics, AcrossLanes) {
+TEST_P(Semantics, AcrossLanes) {
   const LaneCase cases[] = {
       {"gfx906", "v_mov_b32_dpp v8, v0 quad_perm:[1,0,3,2]", [](uint32_t i) { return i ^ 1; }},
       {"gfx906", "v_mov_b32_dpp v8, v0 row_shr:3", [](uint32_t i) { return i % 16 < 3 ? 99 : i - 3; }},
@@ -293,7 +303,7 @@ void expect_exact_division(const char* body) {
   }
 }
 
-TEST_F(Semantics, DivisionSequencesRoundCorrectly) {
+TEST_P(Semantics, DivisionSequencesRoundCorrectly) {
   expect_exact_division<float, uint32_t>(
       "v_div_scale_f32 v10, s[4:5], v4, v4, v2|v_div_scale_f32 v11, vcc, v2, v4, v2|v_rcp_f32 v12, v10|"
       "v_fma_f32 v13, -v10, v12, 1.0|v_fma_f32 v12, v13, v12, v12|v_mul_f32 v13, v11, v12|v_fma_f32 v14, -v10, v13, "
@@ -330,7 +340,45 @@ TEST(Halves, SurviveTheRoundTrip) {
 }
 
 // A[i][k] = i + 1 for k = 0 and B[0][j] = j + 1, so D[i][j] = (i + 1)(j + 1) + 1 shows where each element lands.
-TEST_F(Semantics, MatrixLayouts) {
+TEST(Halves, RoundAndOverflowInTheHostsDirection) {
+  const auto rounded = [](int direction, double value) {
+    std::fesetround(direction);
+    const volatile double late = value;
+    const volatile uint32_t bits = emu::to_half(late);
+    std::fesetround(FE_TONEAREST);
+    return bits;
+  };
+  EXPECT_EQ(rounded(FE_TONEAREST, 65519.9), 0x7bff);
+  EXPECT_EQ(rounded(FE_TONEAREST, 65520), 0x7c00);
+  EXPECT_EQ(rounded(FE_TOWARDZERO, -1e300), 0xfbff);
+  EXPECT_EQ(rounded(FE_UPWARD, 65505), 0x7c00);
+  EXPECT_EQ(rounded(FE_UPWARD, -1e9), 0xfbff);
+  EXPECT_EQ(rounded(FE_UPWARD, 1e-300), 1);
+  EXPECT_EQ(rounded(FE_DOWNWARD, 0x1.fffp-15), 0x3ff);
+}
+
+TEST_P(Semantics, FastMathFlushesSourcesAndResultsOfActiveLanes) {
+  Rig rig("gfx1100", {"v_mov_b32 v1, 0x400000|v_mov_b32 v2, v1|v_mov_b32 v3, 0x800000|v_mov_b32 v4, v1|"
+                      "s_mov_b32 exec_lo, 1|v_mul_f32 v2, 4.0, v1|v_mul_f32 v3, -0.5, v3|v_add_nc_u32 v4, 1, v1|"
+                      "s_mov_b32 exec_lo, 3|v_lshlrev_b32 v0, 4, v0|global_store_b128 v0, v[1:4], s[0:1]",
+                      {"float_denorm_mode_32 0"}});
+  ASSERT_EQ(rig.complaint(), "");
+  rig.data.resize(8);
+  EXPECT_EQ(rig.data,
+            (std::vector<uint32_t>{0x400000, 0, 0x80000000, 0x400001, 0x400000, 0x400000, 0x800000, 0x400000}));
+}
+
+// The first and the last lane are as far apart as in a run, and two lanes between have changed places.
+TEST_P(Semantics, AccessesThatOnlyLookLikeRuns) {
+  Rig rig("gfx1100", {"v_lshlrev_b32 v1, 2, v0|global_store_b32 v1, v0, s[0:1]|v_writelane_b32 v1, 12, 5|"
+                      "v_writelane_b32 v1, 20, 3|s_waitcnt_vscnt null, 0|global_load_b32 v2, v1, s[0:1]|"
+                      "s_waitcnt vmcnt(0)|v_lshl_or_b32 v2, v0, 8, v2|global_store_b32 v1, v2, s[0:1] offset:128"});
+  ASSERT_EQ(rig.complaint(), "");
+  for (uint32_t word = 0; word < 32; ++word)
+    EXPECT_EQ(rig.data[32 + word], (word == 3 || word == 5 ? 8 - word : word) << 8 | word);
+}
+
+TEST_P(Semantics, MatrixLayouts) {
   const std::string setup = "v_lshlrev_b32 v1, 4, v0|v_and_b32 v2, 15, v0|v_add_u32 v2, 1, v2|v_cvt_f32_u32 v2, v2|";
   const std::string store = "|global_store_dwordx4 v1, v[16:19], s[0:1]";
   Rig wmma("gfx1100", {setup +
@@ -350,7 +398,7 @@ TEST_F(Semantics, MatrixLayouts) {
 }
 
 // The smallest denormal half, 2^-24, times 1.
-TEST_F(Semantics, OnlyGfx90aFlushesDenormalFactors) {
+TEST_P(Semantics, OnlyGfx90aFlushesDenormalFactors) {
   auto product_on = [](const char* target, const std::string& instruction) {
     Rig rig(target, {"v_lshlrev_b32 v1, 2, v0|v_mov_b32 v2, 1|v_mov_b32 v3, 0|v_mov_b32 v4, 0x3c00|v_mov_b32 v5, 0|" +
                      instruction + "|global_store_dword v1, v16, s[0:1]"});

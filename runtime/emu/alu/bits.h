@@ -30,6 +30,15 @@ inline uint32_t reversed(uint32_t value) {
   return __builtin_bswap32(value);
 }
 
+// Unlike std::popcount, it vectorises on every host.
+inline uint32_t count_ones(uint32_t value) {
+  value -= value >> 1 & 0x55555555;
+  value = (value & 0x33333333) + (value >> 2 & 0x33333333);
+  value = (value + (value >> 4)) & 0x0f0f0f0f;
+  value += value >> 8;
+  return (value + (value >> 16)) & 0x3f;
+}
+
 // `width` is 1 to 32.
 inline int32_t sign_extended(uint32_t value, unsigned width) {
   return static_cast<int32_t>(value << (32 - width)) >> (32 - width);

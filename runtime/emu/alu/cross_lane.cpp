@@ -1,7 +1,9 @@
 // Instructions that move data between lanes, or between registers chosen at run time.
 #include <bit>
 
-#include "runtime/emu/alu/vector_execution.h"
+#include "runtime/emu/alu/bits.h"
+#include "runtime/emu/alu/lane_routing.h"
+#include "runtime/emu/host_builds.h"
 #include "runtime/emu/kernel.h"
 #include "runtime/emu/launch.h"
 #include "runtime/emu/prepare.h"
@@ -12,8 +14,6 @@ namespace {
 
 using isa::Op;
 using LaneValues = std::array<uint32_t, kMaxLanes>;
-
-constexpr unsigned kNoLane = ~0U;
 
 bool is_active(uint64_t lanes, unsigned lane) { return (lanes >> lane & 1) != 0; }
 
@@ -33,49 +33,6 @@ void assign_lanes(Wave& wave, unsigned row, ValueOf value_of) {
   for_each_lane(wave.exec(), [&](unsigned lane) { wave.lane(row, lane) = values[lane]; });
 }
 
-unsigned wave_dpp_source(unsigned control, unsigned lane) {
-  switch (control) {
-    case isa::kDppWaveShl1:
-      return lane == 63 ? kNoLane : lane + 1;
-    case isa::kDppWaveRol1:
-      return (lane + 1) % 64;
-    case isa::kDppWaveShr1:
-      return lane == 0 ? kNoLane : lane - 1;
-    case isa::kDppWaveRor1:
-      return (lane + 63) % 64;
-    case isa::kDppRowMirror:
-      return lane ^ 15;
-    case isa::kDppRowHalfMirror:
-      return lane ^ 7;
-    case isa::kDppRowBcast15:
-      return lane < 16 ? kNoLane : (lane & ~15U) - 1;
-    case isa::kDppRowBcast31:
-      return lane < 32 ? kNoLane : 31;
-    default:
-      throw FaultError(FaultKind::IllegalInstruction, "the DPP control has no meaning");
-  }
-}
-
-unsigned dpp_source(unsigned control, unsigned lane) {
-  if (control < isa::kDppRowShl) return (lane & ~3U) | (control >> lane % 4 * 2 & 3);
-  const unsigned amount = control & 15;
-  const unsigned row = lane & ~15U;
-  switch (control - amount) {
-    case isa::kDppRowShl:
-      return lane % 16 + amount < 16 ? lane + amount : kNoLane;
-    case isa::kDppRowShr:
-      return lane % 16 >= amount ? lane - amount : kNoLane;
-    case isa::kDppRowRor:
-      return row | (lane - amount) % 16;
-    case isa::kDppRowShare:
-      return row | amount;
-    case isa::kDppRowXmask:
-      return lane ^ amount;
-    default:
-      return wave_dpp_source(control, lane);
-  }
-}
-
 void read_first_lane(Wave& wave, const Step& step) {
   const unsigned lane = wave.exec() == 0 ? 0 : static_cast<unsigned>(std::countr_zero(wave.exec()));
   wave.write(step.scalar.dst, source_value(wave, step, 0, lane));
@@ -89,25 +46,64 @@ void write_lane(Wave& wave, const Step& step) {
   wave.lane(step.dst_row, scalar_value(wave, step, 1) % wave.lane_count()) = scalar_value(wave, step, 0);
 }
 
+// Each active lane gets `row` from lane `source_of(half, i)`, or 0 if that is not readable.
+template <typename SourceOf>
+void read_lanes(Wave& wave, const Step& step, unsigned row, uint64_t readable, SourceOf source_of) {
+  const LaneTable table(wave, row, readable);
+  for (unsigned half = 0; half < wave.halves; ++half) {
+    Row sources;
+    Row values;
+    for (unsigned i = 0; i < kRowLanes; ++i) sources.lane[i] = source_of(half, i);
+    table.read(sources, values);
+    copy_lanes(wave.rows[half][step.dst_row], values, wave.sgpr[isa::kExec + half]);
+  }
+}
+
+void pull_from_lanes(Wave& wave, const Step& step) {
+  const auto offset = static_cast<uint32_t>(step.instruction.offset);
+  const unsigned last_lane = wave.lane_count() - 1;
+  read_lanes(wave, step, step.src_row[1], wave.exec(), [&](unsigned half, unsigned i) {
+    return (wave.rows[half][step.src_row[0]].lane[i] + offset) / 4 & last_lane;
+  });
+}
+
+void swizzle(Wave& wave, const Step& step) {
+  read_lanes(wave, step, step.src_row[0], wave.exec(),
+             [&](unsigned half, unsigned i) { return step.routing->sources[half].lane[i]; });
+}
+
 void permute_in_rows(Wave& wave, const Step& step) {
   const uint64_t selectors = uint64_t{scalar_value(wave, step, 2)} << 32 | scalar_value(wave, step, 1);
   const unsigned other_row = step.instruction.op == Op::v_permlanex16_b32 ? 16 : 0;
-  const bool fetches_inactive = (step.instruction.op_sel & 1) != 0;
+  const uint64_t readable = (step.instruction.op_sel & 1) != 0 ? ~uint64_t{0} : wave.exec();
+  const auto source_of = [&](unsigned half, unsigned i) {
+    return (((half * kRowLanes + i) & ~15U) ^ other_row) | static_cast<unsigned>(selectors >> i % 16 * 4 & 15);
+  };
   const bool reads_zero = (step.instruction.op_sel & 2) != 0;
+  if (reads_zero || std::countr_one(readable) >= static_cast<int>(wave.lane_count()))
+    return read_lanes(wave, step, step.src_row[0], readable, source_of);
   assign_lanes(wave, step.dst_row, [&](unsigned lane) {
-    const unsigned source = ((lane & ~15U) ^ other_row) | static_cast<unsigned>(selectors >> lane % 16 * 4 & 15);
-    if (fetches_inactive || is_active(wave.exec(), source)) return wave.lane(step.src_row[0], source);
-    return reads_zero ? 0 : wave.lane(step.dst_row, lane);
+    const unsigned source = source_of(0, lane);
+    return is_active(readable, source) ? wave.lane(step.src_row[0], source) : wave.lane(step.dst_row, lane);
   });
 }
 
 void count_lower_lanes(Wave& wave, const Step& step) {
-  const unsigned shift = step.instruction.op == Op::v_mbcnt_hi_u32_b32 ? 32 : 0;
-  assign_lanes(wave, step.dst_row, [&](unsigned lane) {
-    const auto lower = static_cast<uint32_t>(((uint64_t{1} << lane) - 1) >> shift);
-    return static_cast<uint32_t>(std::popcount(source_value(wave, step, 0, lane) & lower)) +
-           source_value(wave, step, 1, lane);
-  });
+  const unsigned counted_half = step.instruction.op == Op::v_mbcnt_hi_u32_b32 ? 1 : 0;
+  for (unsigned half = 0; half < wave.halves; ++half) {
+    std::array<Row, 2> sources;
+    for (unsigned slot = 0; slot < sources.size(); ++slot) {
+      const bool is_vector = step.instruction.src[slot].is_vector();
+      is_vector ? copy_row(sources[slot], wave.rows[half][step.src_row[slot]])
+                : fill(sources[slot], scalar_value(wave, step, slot));
+    }
+    Row counts;
+    for (unsigned i = 0; i < kRowLanes; ++i) {
+      const uint32_t lower = half == counted_half ? kLaneBits.lane[i] - 1 : half > counted_half ? ~0U : 0;
+      counts.lane[i] = count_ones(sources[0].lane[i] & lower) + sources[1].lane[i];
+    }
+    copy_lanes(wave.rows[half][step.dst_row], counts, wave.sgpr[isa::kExec + half]);
+  }
 }
 
 // A compiler may read through an index that it has not checked yet, so only a write beyond the registers is an error.
@@ -128,37 +124,11 @@ unsigned addressed_lane(const Wave& wave, const Step& step, unsigned lane) {
   return (wave.lane(step.src_row[0], lane) + static_cast<uint32_t>(step.instruction.offset)) / 4 % wave.lane_count();
 }
 
-void pull_from_lanes(Wave& wave, const Step& step) {
-  assign_lanes(wave, step.dst_row, [&](unsigned lane) {
-    const unsigned source = addressed_lane(wave, step, lane);
-    return is_active(wave.exec(), source) ? wave.lane(step.src_row[1], source) : 0;
-  });
-}
-
 void push_to_lanes(Wave& wave, const Step& step) {
   LaneValues values = {};
   for_each_lane(wave.exec(),
                 [&](unsigned lane) { values[addressed_lane(wave, step, lane)] = wave.lane(step.src_row[1], lane); });
   assign_lanes(wave, step.dst_row, [&](unsigned lane) { return values[lane]; });
-}
-
-unsigned swizzle_source(unsigned pattern, unsigned lane) {
-  if (pattern >= 0xe000) throw FaultError(FaultKind::IllegalInstruction, "the emulator has no FFT swizzle");
-  if (pattern >= 0xc000) {
-    const unsigned fixed = pattern & 31;
-    const unsigned amount = pattern >> 5 & 31;
-    const unsigned rotated = (pattern & 0x400) != 0 ? lane - amount : lane + amount;
-    return (lane & (fixed | 32)) | (rotated & ~fixed & 31);
-  }
-  if (pattern >= 0x8000) return dpp_source(pattern & 0xff, lane);
-  return (lane & 32) | (((lane & pattern & 31) | (pattern >> 5 & 31)) ^ (pattern >> 10 & 31));
-}
-
-void swizzle(Wave& wave, const Step& step) {
-  assign_lanes(wave, step.dst_row, [&](unsigned lane) {
-    const unsigned source = swizzle_source(static_cast<unsigned>(step.instruction.offset), lane);
-    return is_active(wave.exec(), source) ? wave.lane(step.src_row[0], source) : 0;
-  });
 }
 
 Handler handler_of(Op op) {
@@ -171,20 +141,20 @@ Handler handler_of(Op op) {
       return write_lane;
     case Op::v_permlane16_b32:
     case Op::v_permlanex16_b32:
-      return permute_in_rows;
+      return HostBuilds<permute_in_rows>::best();
     case Op::v_mbcnt_lo_u32_b32:
     case Op::v_mbcnt_hi_u32_b32:
-      return count_lower_lanes;
+      return HostBuilds<count_lower_lanes>::best();
     case Op::v_movrels_b32:
     case Op::v_movreld_b32:
     case Op::v_movrelsd_b32:
       return move_relative;
     case Op::ds_bpermute_b32:
-      return pull_from_lanes;
+      return HostBuilds<pull_from_lanes>::best();
     case Op::ds_permute_b32:
       return push_to_lanes;
     case Op::ds_swizzle_b32:
-      return swizzle;
+      return HostBuilds<swizzle>::best();
     default:
       return nullptr;
   }
@@ -192,24 +162,13 @@ Handler handler_of(Op op) {
 
 }  // namespace
 
-uint64_t gather_dpp_source(const Wave& wave, const Step& step, std::array<std::array<Row, 2>, 2>& halves) {
-  const isa::Dpp& dpp = step.instruction.dpp;
-  const bool is_dpp8 = step.instruction.extension == isa::Extension::Dpp8;
-  const unsigned rows = step.vector[0].src[0].is_wide ? 2 : 1;
-  const uint64_t exec = wave.exec();
-  uint64_t writing = exec;
-  for (unsigned lane = 0; lane < wave.lane_count(); ++lane) {
-    const unsigned source = is_dpp8 ? (lane & ~7U) | (dpp.control >> lane % 8 * 3 & 7) : dpp_source(dpp.control, lane);
-    const bool is_valid = source < wave.lane_count() && (dpp.fetch_inactive || is_active(exec, source));
-    for (unsigned row = 0; row < rows; ++row)
-      halves[lane / kRowLanes][row].lane[lane % kRowLanes] = is_valid ? wave.lane(step.src_row[0] + row, source) : 0;
-    const bool is_enabled = is_active(dpp.row_mask, lane / 16) && is_active(dpp.bank_mask, lane / 4 % 4);
-    if (!is_dpp8 && !(is_enabled && (is_valid || dpp.bound_control))) writing &= ~(uint64_t{1} << lane);
+bool prepare_cross_lane(Step& step, const isa::Target& target) {
+  if (step.instruction.op == Op::ds_swizzle_b32 && !route_swizzle(step, target)) {
+    step.run = [](Wave&, const Step&) {
+      throw FaultError(FaultKind::IllegalInstruction, "the emulator has no FFT swizzle");
+    };
+    return true;
   }
-  return writing;
-}
-
-bool prepare_cross_lane(Step& step) {
   if (step.instruction.extension == isa::Extension::None) step.run = handler_of(step.instruction.op);
   return step.run != nullptr;
 }

@@ -30,9 +30,10 @@ Flagged<U64> multiply_add(U32 a, U32 b, U64 c) {
 
 // The flag is bit 64 of the exact sum.
 Flagged<U64> signed_multiply_add(I32 a, I32 b, I64 c) {
-  I64 sum = 0;
-  const bool overflows = __builtin_add_overflow(I64{a} * b, c, &sum);
-  return {static_cast<U64>(sum), (sum < 0) != overflows};
+  const auto product = static_cast<U64>(I64{a} * b);
+  const U64 sum = product + static_cast<U64>(c);
+  const bool are_signs_alike = (static_cast<I64>(product) ^ c) >= 0;
+  return {sum, (are_signs_alike ? c : static_cast<I64>(sum)) < 0};
 }
 
 U32 low24(U32 value) { return value & 0xffffff; }
@@ -61,14 +62,15 @@ U32 byte_averages(U32 a, U32 b, U32 round_up) {
 }
 
 // Bits 0 and 1 of `signs` say whether the elements of a and of b are signed.
-template <unsigned kWidth>
-I64 dot(U32 a, U32 b, U32 signs) {
-  const auto element = [](U32 bits, bool is_signed) {
-    return is_signed ? I64{sign_extended(bits, kWidth)} : I64{bits & ((1U << kWidth) - 1)};
+template <unsigned kWidth, typename Sum = U32>
+Sum dot(U32 a, U32 b, U32 signs) {
+  const auto element = [](U32 bits, U32 is_signed) {
+    const U32 sign = is_signed << (kWidth - 1);
+    return static_cast<Sum>((bits & ((1U << kWidth) - 1)) ^ sign) - sign;
   };
-  I64 sum = 0;
+  Sum sum = 0;
   for (unsigned shift = 0; shift < 32; shift += kWidth)
-    sum += element(a >> shift, (signs & 1) != 0) * element(b >> shift, (signs & 2) != 0);
+    sum += element(a >> shift, signs & 1) * element(b >> shift, signs >> 1 & 1);
   return sum;
 }
 
@@ -89,10 +91,10 @@ constexpr LaneRule kIntegerRules[] = {
     {v_subrev_nc_u32,    vectorised([](U32 a, U32 b) { return b - a; })},
     {v_add_co_u32,       vectorised([](U32 a, U32 b) { return add(a, b, false); })},
     {v_sub_co_u32,       vectorised([](U32 a, U32 b) { return subtract(a, b, false); })},
-    {v_subrev_co_u32,    lanewise([](U32 a, U32 b) { return subtract(b, a, false); })},
+    {v_subrev_co_u32,    vectorised([](U32 a, U32 b) { return subtract(b, a, false); })},
     {v_add_co_ci_u32,    vectorised([](U32 a, U32 b, bool carry) { return add(a, b, carry); })},
     {v_sub_co_ci_u32,    vectorised([](U32 a, U32 b, bool borrow) { return subtract(a, b, borrow); })},
-    {v_subrev_co_ci_u32, lanewise([](U32 a, U32 b, bool borrow) { return subtract(b, a, borrow); })},
+    {v_subrev_co_ci_u32, vectorised([](U32 a, U32 b, bool borrow) { return subtract(b, a, borrow); })},
     {v_add3_u32,         vectorised([](U32 a, U32 b, U32 c) { return a + b + c; })},
     {v_lshl_add_u32,     vectorised([](U32 a, U32 b, U32 c) { return (a << (b & 31)) + c; })},
     {v_lshl_add_u64,     vectorised([](U64 a, U32 b, U64 c) { return (a << (b & 7)) + c; })},
@@ -110,22 +112,22 @@ constexpr LaneRule kIntegerRules[] = {
     {v_mad_u32_u16,      lanewise([](uint16_t a, uint16_t b, U32 c) { return U32{a} * b + c; })},
     {v_mad_i32_i16,      lanewise([](int16_t a, int16_t b, U32 c) { return static_cast<U32>(a * b) + c; })},
     {v_mad_u64_u32,      vectorised([](U32 a, U32 b, U64 c) { return multiply_add(a, b, c); })},
-    {v_mad_i64_i32,      lanewise([](I32 a, I32 b, I64 c) { return signed_multiply_add(a, b, c); })},
+    {v_mad_i64_i32,      vectorised([](I32 a, I32 b, I64 c) { return signed_multiply_add(a, b, c); })},
 
     {v_min_u32,    vectorised([](U32 a, U32 b) { return std::min(a, b); })},
     {v_min_i32,    vectorised([](I32 a, I32 b) { return std::min(a, b); })},
     {v_max_u32,    vectorised([](U32 a, U32 b) { return std::max(a, b); })},
     {v_max_i32,    vectorised([](I32 a, I32 b) { return std::max(a, b); })},
-    {v_min3_u32,   lanewise([](U32 a, U32 b, U32 c) { return std::min(std::min(a, b), c); })},
-    {v_min3_i32,   lanewise([](I32 a, I32 b, I32 c) { return std::min(std::min(a, b), c); })},
-    {v_max3_u32,   lanewise([](U32 a, U32 b, U32 c) { return std::max(std::max(a, b), c); })},
-    {v_max3_i32,   lanewise([](I32 a, I32 b, I32 c) { return std::max(std::max(a, b), c); })},
+    {v_min3_u32,   vectorised([](U32 a, U32 b, U32 c) { return std::min(std::min(a, b), c); })},
+    {v_min3_i32,   vectorised([](I32 a, I32 b, I32 c) { return std::min(std::min(a, b), c); })},
+    {v_max3_u32,   vectorised([](U32 a, U32 b, U32 c) { return std::max(std::max(a, b), c); })},
+    {v_max3_i32,   vectorised([](I32 a, I32 b, I32 c) { return std::max(std::max(a, b), c); })},
     {v_med3_u32,   lanewise([](U32 a, U32 b, U32 c) { return middle(a, b, c); })},
     {v_med3_i32,   lanewise([](I32 a, I32 b, I32 c) { return middle(a, b, c); })},
     {v_minmax_u32, lanewise([](U32 a, U32 b, U32 c) { return std::max(std::min(a, b), c); })},
-    {v_minmax_i32, lanewise([](I32 a, I32 b, I32 c) { return std::max(std::min(a, b), c); })},
+    {v_minmax_i32, vectorised([](I32 a, I32 b, I32 c) { return std::max(std::min(a, b), c); })},
     {v_maxmin_u32, lanewise([](U32 a, U32 b, U32 c) { return std::min(std::max(a, b), c); })},
-    {v_maxmin_i32, lanewise([](I32 a, I32 b, I32 c) { return std::min(std::max(a, b), c); })},
+    {v_maxmin_i32, vectorised([](I32 a, I32 b, I32 c) { return std::min(std::max(a, b), c); })},
 
     {v_sad_u8,    lanewise([](U32 a, U32 b, U32 c) { return absolute_differences(a, b, 8) + c; })},
     {v_sad_u16,   lanewise([](U32 a, U32 b, U32 c) { return absolute_differences(a, b, 16) + c; })},
@@ -134,15 +136,15 @@ constexpr LaneRule kIntegerRules[] = {
     {v_msad_u8,   lanewise([](U32 a, U32 b, U32 c) { return absolute_differences(a, b, 8, true) + c; })},
     {v_lerp_u8,   lanewise([](U32 a, U32 b, U32 c) { return byte_averages(a, b, c); })},
 
-    {v_dot2_u32_u16, lanewise([](U32 a, U32 b, U32 c, Control s) { return c + static_cast<U32>(dot<16>(a, b, s.bits)); })},
-    {v_dot4_u32_u8,  lanewise([](U32 a, U32 b, U32 c, Control s) { return c + static_cast<U32>(dot<8>(a, b, s.bits)); })},
-    {v_dot8_u32_u4,  lanewise([](U32 a, U32 b, U32 c, Control s) { return c + static_cast<U32>(dot<4>(a, b, s.bits)); })},
+    {v_dot2_u32_u16, lanewise([](U32 a, U32 b, U32 c, Control s) { return c + dot<16>(a, b, s.bits); })},
+    {v_dot4_u32_u8,  vectorised([](U32 a, U32 b, U32 c, Control s) { return c + dot<8>(a, b, s.bits); })},
+    {v_dot8_u32_u4,  lanewise([](U32 a, U32 b, U32 c, Control s) { return c + dot<4>(a, b, s.bits); })},
 };
 
 // Bit 2 of a dot product's control says that the addend and the result are signed.
 template <unsigned kWidth>
 U32 saturated_dot(U32 a, U32 b, U32 c, Control signs) {
-  const I64 sum = dot<kWidth>(a, b, signs.bits);
+  const I64 sum = dot<kWidth, I64>(a, b, signs.bits);
   return (signs.bits & 4) != 0 ? saturated<I32>(sum + static_cast<I32>(c)) : saturated<U32>(sum + c);
 }
 

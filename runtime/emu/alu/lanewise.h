@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "runtime/emu/alu/lane_function.h"
+#include "runtime/emu/host_builds.h"
 #include "runtime/emu/numerics.h"
 
 namespace wavecc::emu {
@@ -18,7 +19,7 @@ struct Half {
 };
 
 // A half-precision result. Sums and products of halves are exact in a double, so it is rounded only once.
-inline uint16_t half(double value) { return to_half(value); }
+inline uint32_t half(double value) { return to_half(value); }
 
 // The instruction's setting, the same for all lanes. A `bool` parameter takes the lane's own bit of it.
 struct Control {
@@ -26,7 +27,7 @@ struct Control {
 };
 
 template <typename Value>
-[[gnu::always_inline]] inline Value read_lane(const Row* row, unsigned i, uint32_t control) {
+inline Value read_lane(const Row* row, unsigned i, uint32_t control) {
   if constexpr (std::is_same_v<Value, bool>) {
     return (control & kLaneBits.lane[i]) != 0;
   } else if constexpr (std::is_same_v<Value, Control>) {
@@ -44,7 +45,7 @@ template <typename Value>
 
 // Returns the lane's bit of the mask.
 template <typename Value>
-[[gnu::always_inline]] inline bool write_lane(Row* row, unsigned i, Value value) {
+inline bool write_lane(Row* row, unsigned i, Value value) {
   if constexpr (std::is_same_v<Value, bool>) {
     return value;
   } else if constexpr (std::is_class_v<Value>) {
@@ -71,8 +72,7 @@ struct LaneLoop;
 
 template <typename Lambda, typename Result, typename... Parameters, size_t... kPositions>
 struct LaneLoop<Result (Lambda::*)(Parameters...) const, std::index_sequence<kPositions...>> {
-  [[gnu::always_inline]] static uint32_t run(const Row* a, const Row* b, const Row* c, Row* result, uint32_t lanes,
-                                             uint32_t control) {
+  static uint32_t run(const Row* a, const Row* b, const Row* c, Row* result, uint32_t lanes, uint32_t control) {
     const Row* const sources[] = {a, b, c, nullptr};
     Row values[2];
     uint32_t mask = 0;
@@ -98,10 +98,10 @@ constexpr LaneFunctionChooser lanewise(Lambda) {
   return []() -> LaneFunction { return LaneLoopOf<Lambda>::run; };
 }
 
-// For operations that are worth a second build with the host's widest vectors.
+// For operations that are worth building for the host's widest vectors.
 template <typename Lambda>
 constexpr LaneFunctionChooser vectorised(Lambda) {
-  return TwoBuilds<&LaneLoopOf<Lambda>::run>::best;
+  return HostBuilds<&LaneLoopOf<Lambda>::run>::best;
 }
 
 }  // namespace wavecc::emu

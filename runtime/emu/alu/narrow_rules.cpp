@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "runtime/emu/alu/division_steps.h"
 #include "runtime/emu/alu/lanewise.h"
 
 namespace wavecc::emu {
@@ -41,11 +42,11 @@ constexpr LaneRule kNarrowRules[] = {
     {v_med3_u16,    lanewise([](U16 a, U16 b, U16 c) { return std::clamp(c, std::min(a, b), std::max(a, b)); })},
     {v_med3_i16,    lanewise([](I16 a, I16 b, I16 c) { return std::clamp(c, std::min(a, b), std::max(a, b)); })},
 
-    {v_add_f16,        lanewise([](Half a, Half b) { return half(double{a} + b); })},
+    {v_add_f16,        vectorised([](Half a, Half b) { return half(double{a} + b); })},
     {v_sub_f16,        lanewise([](Half a, Half b) { return half(double{a} - b); })},
     {v_subrev_f16,     lanewise([](Half a, Half b) { return half(double{b} - a); })},
-    {v_mul_f16,        lanewise([](Half a, Half b) { return half(a * b); })},
-    {v_fma_f16,        lanewise([](Half a, Half b, Half c) { return half(double{a} * b + c); })},
+    {v_mul_f16,        vectorised([](Half a, Half b) { return half(a * b); })},
+    {v_fma_f16,        vectorised([](Half a, Half b, Half c) { return half(double{a} * b + c); })},
     {v_mad_f16,        lanewise([](Half a, Half b, Half c) { return unfused_half_multiply_add(a, b, c); })},
     {v_min_f16,        lanewise([](Half a, Half b) { return half(minimum<float>(a, b)); })},
     {v_max_f16,        lanewise([](Half a, Half b) { return half(maximum<float>(a, b)); })},

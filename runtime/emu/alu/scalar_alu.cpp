@@ -147,18 +147,13 @@ constexpr ScalarRule kRules[] = {
 #undef LOGIC
 #undef RULE
 
-U64 evaluate(Wave& wave, const ScalarOperation& operation) {
-  return operation.function(wave.read(operation.src[0]), wave.read(operation.src[1]), wave.read(operation.src[2]),
-                            wave.scc);
-}
-
-void run_scalar(Wave& wave, const Step& step) { wave.write(step.scalar.dst, evaluate(wave, step.scalar)); }
+void run_scalar(Wave& wave, const Step& step) { wave.write(step.scalar.dst, wave.evaluate(step.scalar)); }
 
 template <bool kSavesOld>
 void change_exec(Wave& wave, const Step& step) {
   const ScalarSource& exec = step.scalar.src[1];
   const U64 old = wave.read(exec);
-  const U64 changed = evaluate(wave, step.scalar);
+  const U64 changed = wave.evaluate(step.scalar);
   wave.write(step.scalar.dst, kSavesOld ? old : changed);
   wave.write({exec.low, exec.high == kZeroSlot ? kDiscardSlot : exec.high}, changed);
 }
@@ -209,7 +204,9 @@ bool prepare_scalar_alu(Step& step) {
   if (step.info->has(isa::kReadsDestination)) operation.src[2] = scalar_source(instruction.dst[0], dwords);
   if (step.info->condition != isa::Condition::None) operation.src[2].constant = static_cast<U64>(step.info->condition);
   step.run = run_scalar;
-  if (step.info->has(isa::kWritesExec)) {
+  if (!step.info->has(isa::kWritesExec)) {
+    step.path = Path::Scalar;
+  } else {
     operation.src[1] = scalar_source(isa::sgpr(isa::kExec, dwords), dwords);
     step.run = step.info->name.find("wrexec") == std::string_view::npos ? change_exec<true> : change_exec<false>;
   }

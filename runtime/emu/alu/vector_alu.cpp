@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "isa/constants.h"
+#include "runtime/emu/alu/lane_routing.h"
 #include "runtime/emu/alu/vector_execution.h"
 #include "runtime/emu/kernel.h"
 #include "runtime/emu/prepare.h"
@@ -267,7 +268,10 @@ bool prepare_vector_alu(Step& step, Kernel& kernel) {
   }
   for (unsigned index = 0; index < step.vector_count; ++index)
     if (step.vector[index].function == nullptr) return false;
-  choose_vector_handler(step, kernel.target());
+  const isa::Extension extension = step.instruction.extension;
+  if ((extension == isa::Extension::Dpp16 || extension == isa::Extension::Dpp8) && !route_dpp(step, kernel.target()))
+    return false;
+  choose_vector_path(step);
   return true;
 }
 

@@ -4,7 +4,10 @@
 #include <algorithm>
 #include <cfenv>
 #include <cmath>
+#include <utility>
 
+#include "runtime/emu/alu/lane_routing.h"
+#include "runtime/emu/host_builds.h"
 #include "runtime/emu/kernel.h"
 #include "runtime/emu/launch.h"
 #include "runtime/emu/numerics.h"
@@ -13,12 +16,9 @@
 namespace wavecc::emu {
 namespace {
 
-using Value = std::array<Row, 2>;
-using Sources = std::array<const Row*, 3>;
+using Value = LaneValue;
 
-uint32_t half_of(uint64_t mask, unsigned half) { return static_cast<uint32_t>(mask >> half * kRowLanes); }
-
-[[gnu::always_inline]] inline void modify(const VectorSource& source, const Row* from, Value& to) {
+void modify(const VectorSource& source, const Row* from, Value& to) {
   const unsigned top = source.is_wide ? 1 : 0;
   const unsigned up = 32 - source.field.width - source.field.shift;
   const unsigned down = 32 - source.field.width;
@@ -29,36 +29,9 @@ uint32_t half_of(uint64_t mask, unsigned half) { return static_cast<uint32_t>(ma
         (static_cast<uint32_t>(static_cast<int32_t>(from[top].lane[i] << up) >> down) & kept) ^ source.flipped;
   if (source.widens_half)
     for (uint32_t& lane : row.lane) lane = bits_of(from_half(lane));
-  if (source.is_wide) to[0] = from[0];
-  copy_lanes(to[top], row, ~0U);
+  if (source.is_wide && from != to.data()) copy_row(to[0], from[0]);
+  copy_row(to[top], row);
 }
-
-[[gnu::always_inline]] inline const Row* fetch(const Wave& wave, const VectorSource& source, const Row* registers,
-                                               Value& space) {
-  if (source.kind == VectorSource::Kind::Register) return registers + source.row;
-  if (source.kind == VectorSource::Kind::Constant) return source.constant;
-  fill(space[0], wave.sgpr[source.scalar.low]);
-  if (source.is_wide) fill(space[1], wave.sgpr[source.scalar.high]);
-  return space.data();
-}
-
-template <bool kIsBare>
-[[gnu::always_inline]] inline const Row* fetch_modified(const Wave& wave, const VectorSource& source,
-                                                        const Row* registers, Value& space) {
-  const Row* value = fetch(wave, source, registers, space);
-  if (kIsBare || !source.is_modified) [[likely]]
-    return value;
-  modify(source, value, space);
-  return space.data();
-}
-
-[[gnu::always_inline]] inline void write_mask(Wave& wave, const VectorOperation& operation, uint64_t mask) {
-  wave.write(operation.mask_out, mask);
-  if (!operation.writes_exec) return;
-  for (unsigned half = 0; half < wave.halves; ++half) wave.sgpr[isa::kExec + half] = half_of(mask, half);
-}
-
-// The general path
 
 struct FloatFormat {
   uint32_t sign;
@@ -70,14 +43,17 @@ FloatFormat format_of(Precision precision) {
   return {0x80000000, precision == Precision::Single ? 0x7f800000U : 0x7ff00000U};
 }
 
-void flush_denormals(Value& value, Precision precision) {
+// `to` may be `from`.
+void flush_denormals(const Row* from, Value& to, Precision precision) {
   const FloatFormat format = format_of(precision);
-  Row& top = value[precision == Precision::Double ? 1 : 0];
-  for (unsigned i = 0; i < kRowLanes; ++i) {
-    if ((top.lane[i] & format.exponent) != 0) continue;
-    const uint32_t sign = top.lane[i] & format.sign;
-    value[0].lane[i] = 0;
-    top.lane[i] = sign;
+  const unsigned top = precision == Precision::Double ? 1 : 0;
+  Row kept;
+  for (unsigned i = 0; i < kRowLanes; ++i) kept.lane[i] = (from[top].lane[i] & format.exponent) != 0 ? ~0U : 0;
+  for (unsigned row = 0; row <= top; ++row) {
+    const uint32_t sign = row == top ? format.sign : 0;
+    Row flushed;
+    for (unsigned i = 0; i < kRowLanes; ++i) flushed.lane[i] = from[row].lane[i] & (kept.lane[i] | sign);
+    copy_row(to[row], flushed);
   }
 }
 
@@ -124,7 +100,12 @@ void change_floats(Value& value, Precision precision, Change change) {
   }
 }
 
-void finish_floats(const Wave& wave, const isa::Instruction& instruction, Precision precision, Value& result) {
+bool has_output_modifier(const isa::Instruction& instruction) {
+  return instruction.omod != isa::OutputModifier::None || instruction.clamp;
+}
+
+[[gnu::noinline]] void apply_output_modifiers(const Wave& wave, const isa::Instruction& instruction,
+                                              Precision precision, Value& result) {
   const bool flushes_result = flushes(wave, precision, kDenormalOutputs);
   // Hardware ignores an output modifier in IEEE mode, and where it keeps denormals.
   if (instruction.omod != isa::OutputModifier::None && flushes_result && (wave.mode & kModeIeee) == 0) {
@@ -139,7 +120,6 @@ void finish_floats(const Wave& wave, const isa::Instruction& instruction, Precis
       return value > 0 ? std::min(value, 1.0) : 0.0;
     });
   }
-  if (flushes_result) flush_denormals(result, precision);
 }
 
 // GFX9's s_set_gpr_idx_on adds the low byte of m0 to the register numbers that bits 12 to 15 select.
@@ -163,20 +143,30 @@ struct Result {
   uint64_t mask = 0;
 };
 
-[[gnu::always_inline]] inline const Row* prepare_source(const Wave& wave, const VectorOperation& operation,
-                                                        unsigned slot, const Row* value, Value& space) {
+const Row* prepare_source(const Wave& wave, const VectorOperation& operation, unsigned slot, const Row* value,
+                          Value& space) {
   const VectorSource& source = operation.src[slot];
   const bool flush = operation.uses_float_mode && flushes(wave, source.precision, kDenormalInputs);
-  if (!source.is_modified && !flush) return value;
-  modify(source, value, space);
-  if (flush) flush_denormals(space, source.precision);
-  return space.data();
+  if (source.is_modified) modify(source, value, space);
+  if (flush) flush_denormals(source.is_modified ? space.data() : value, space, source.precision);
+  return source.is_modified || flush ? space.data() : value;
 }
 
-[[gnu::always_inline]] inline void compute(const Wave& wave, const Step& step, const VectorOperation& operation,
-                                           Result& result) {
-  const bool is_dpp =
-      step.instruction.extension == isa::Extension::Dpp16 || step.instruction.extension == isa::Extension::Dpp8;
+// Moves src[0] between lanes as DPP says. Returns the lanes of EXEC that may still write a result.
+uint64_t gather_dpp_source(const Wave& wave, const Step& step, std::array<Value, 2>& halves) {
+  const isa::Dpp& dpp = step.instruction.dpp;
+  const LaneRouting& routing = *step.routing;
+  const uint64_t readable = dpp.fetch_inactive ? ~uint64_t{0} : wave.exec();
+  for (unsigned row = 0; row < (step.vector[0].src[0].is_wide ? 2U : 1U); ++row) {
+    const LaneTable table(wave, step.src_row[0] + row, readable);
+    for (unsigned half = 0; half < wave.halves; ++half) table.read(routing.sources[half], halves[half][row]);
+  }
+  if (step.instruction.extension == isa::Extension::Dpp8) return wave.exec();
+  return wave.exec() & routing.enabled & (dpp.bound_control ? ~uint64_t{0} : lanes_that_read(wave, routing, readable));
+}
+
+void compute(const Wave& wave, const Step& step, const VectorOperation& operation, Result& result) {
+  const bool is_dpp = step.routing != nullptr;
   std::array<Value, 2> moved;
   if (is_dpp) result.lanes = gather_dpp_source(wave, step, moved);
   const Rounding rounding(wave, operation.precision);
@@ -184,21 +174,24 @@ struct Result {
   for (unsigned half = 0; half < wave.halves; ++half) {
     if (half_of(result.lanes, half) == 0) continue;
     std::array<Value, 3> space;
-    Sources sources = {};
+    std::array<const Row*, 3> sources = {};
     for (unsigned slot = 0; slot < operation.source_count; ++slot) {
       const Row* value =
           is_dpp && slot == 0 ? moved[half].data() : fetch_indexed(wave, operation.src[slot], slot, half, space[slot]);
       sources[slot] = prepare_source(wave, operation, slot, value, space[slot]);
     }
+    Value& value = result.halves[half];
     const uint32_t mask =
-        operation.function(sources[0], sources[1], sources[2], result.halves[half].data(), ~0U, half_of(control, half));
+        operation.function(sources[0], sources[1], sources[2], value.data(), ~0U, half_of(control, half));
     result.mask |= uint64_t{mask} << half * kRowLanes;
-    if (operation.precision != Precision::NotFloat)
-      finish_floats(wave, step.instruction, operation.precision, result.halves[half]);
+    if (operation.precision == Precision::NotFloat) continue;
+    if (has_output_modifier(step.instruction))
+      apply_output_modifiers(wave, step.instruction, operation.precision, value);
+    if (flushes(wave, operation.precision, kDenormalOutputs)) flush_denormals(value.data(), value, operation.precision);
   }
 }
 
-[[gnu::always_inline]] inline void place(const VectorOperation& operation, const Row& old, Row& value) {
+void place(const VectorOperation& operation, const Row& old, Row& value) {
   const BitField field = operation.field;
   const unsigned spare = 32 - field.width;
   const uint32_t own = ~0U >> spare << field.shift;
@@ -210,7 +203,7 @@ struct Result {
   }
 }
 
-[[gnu::always_inline]] inline void commit(Wave& wave, const VectorOperation& operation, Result& result) {
+void commit(Wave& wave, const VectorOperation& operation, Result& result) {
   const unsigned offset = index_offset(wave, 3);
   const unsigned first = operation.dst_row + offset;
   if (offset != 0 && result.lanes != 0 && first + operation.dst_rows > wave.launch->kernel->vgpr_count())
@@ -226,7 +219,7 @@ struct Result {
 }
 
 // Neither of two operations sees the other's result.
-[[gnu::always_inline]] inline void run_general(Wave& wave, const Step& step) {
+void run_general(Wave& wave, const Step& step) {
   std::array<Result, 2> results;
   for (unsigned index = 0; index < step.vector_count; ++index) {
     results[index].lanes = wave.exec();
@@ -235,47 +228,37 @@ struct Result {
   for (unsigned index = 0; index < step.vector_count; ++index) commit(wave, step.vector[index], results[index]);
 }
 
-// The plain path: whole registers, and results straight from the lane function
-
-// The template parameters only remove tests that the step's operations would never pass.
-template <bool kIsBare>
-[[gnu::always_inline]] inline uint32_t run_half(Wave& wave, const VectorOperation& operation, unsigned half) {
-  const uint32_t lanes = wave.sgpr[isa::kExec + half];
-  if (lanes == 0) return 0;
-  Row* registers = wave.rows[half];
-  std::array<Value, 3> space;
-  // A source that is not there is register 0, which the function does not read.
-  const Row* a = fetch_modified<kIsBare>(wave, operation.src[0], registers, space[0]);
-  const Row* b = fetch_modified<kIsBare>(wave, operation.src[1], registers, space[1]);
-  const Row* c = fetch_modified<kIsBare>(wave, operation.src[2], registers, space[2]);
-  const uint32_t control = kIsBare ? 0 : half_of(wave.read(operation.control), half);
-  return operation.function(a, b, c, registers + operation.dst_row, lanes, control);
+void flush_singles(const Row& from, Row& to, uint32_t lanes) {
+  Row numbers;
+  for (unsigned i = 0; i < kRowLanes; ++i) numbers.lane[i] = bits_of(flushed(as_float(from.lane[i])));
+  copy_lanes(to, numbers, lanes);
 }
 
-template <unsigned kHalves, unsigned kOperations, bool kIsBare>
-[[gnu::always_inline]] inline void run_plain(Wave& wave, const Step& step) {
-  if (!wave.has_plain_mode()) [[unlikely]]
-    return step.fallback(wave, step);
-  for (unsigned index = 0; index < kOperations; ++index) {
+// Like run_unmodified, in the mode of fast math: floats flush, and all else is plain.
+void run_flushing(Wave& wave, const Step& step) {
+  constexpr uint32_t kFlushingMode = kPlainMode & ~(3U << kModeDenormalsSingle);
+  if (((wave.mode ^ kFlushingMode) & step.mode_bits) != 0) return HostBuilds<run_general>::best()(wave, step);
+  for (unsigned index = 0; index < step.vector_count; ++index) {
     const VectorOperation& operation = step.vector[index];
-    uint64_t mask = run_half<kIsBare>(wave, operation, 0);
-    if (kHalves == 2) mask |= uint64_t{run_half<kIsBare>(wave, operation, 1)} << kRowLanes;
-    if (!kIsBare) write_mask(wave, operation, mask);
+    const uint64_t control = wave.read(operation.control);
+    uint64_t mask = 0;
+    for (unsigned half = 0; half < wave.halves; ++half) {
+      std::array<Value, 3> space;
+      const auto source_in = [&](unsigned slot) {
+        const Row* value = fetch(wave, operation.src[slot], wave.rows[half], space[slot]);
+        if (operation.src[slot].precision != Precision::Single || !operation.uses_float_mode) return value;
+        flush_singles(*value, space[slot][0], ~0U);
+        return std::as_const(space[slot]).data();
+      };
+      const uint32_t lanes = wave.sgpr[isa::kExec + half];
+      Row* result = wave.rows[half] + operation.dst_row;
+      mask |=
+          uint64_t{operation.function(source_in(0), source_in(1), source_in(2), result, lanes, half_of(control, half))}
+          << half * kRowLanes;
+      if (operation.precision == Precision::Single) flush_singles(*result, *result, lanes);
+    }
+    if (operation.uses_masks) write_mask(wave, operation, mask);
   }
-}
-
-// It has no source modifier, and neither reads nor writes a lane mask.
-bool is_bare(const VectorOperation& operation) {
-  const auto is_modified = [](const VectorSource& source) { return source.is_modified; };
-  return std::none_of(operation.src.begin(), operation.src.end(), is_modified) && !operation.writes_exec &&
-         operation.mask_out.low == kDiscardSlot && operation.control.low == kZeroSlot &&
-         operation.control.constant == 0;
-}
-
-template <unsigned kHalves, unsigned kOperations>
-Handler plain_handler(const Step& step) {
-  return is_bare(step.vector[0]) && is_bare(step.vector[1]) ? TwoBuilds<run_plain<kHalves, kOperations, true>>::best()
-                                                            : TwoBuilds<run_plain<kHalves, kOperations, false>>::best();
 }
 
 bool reads_result_of(const VectorOperation& reader, const VectorOperation& writer) {
@@ -284,24 +267,33 @@ bool reads_result_of(const VectorOperation& reader, const VectorOperation& write
   });
 }
 
-bool is_plain(const Step& step) {
-  const isa::Instruction& instruction = step.instruction;
+bool is_unmodified(const Step& step) {
   const VectorOperation& first = step.vector[0];
-  if (instruction.extension == isa::Extension::Dpp16 || instruction.extension == isa::Extension::Dpp8) return false;
-  if (instruction.omod != isa::OutputModifier::None || (instruction.clamp && first.precision != Precision::NotFloat))
-    return false;
-  return first.field.width == 32 && (step.vector_count == 1 || !reads_result_of(step.vector[1], first));
+  if (step.routing != nullptr || first.field.width != 32) return false;
+  if (has_output_modifier(step.instruction) && first.precision != Precision::NotFloat) return false;
+  if (step.vector_count == 2 && reads_result_of(step.vector[1], first)) return false;
+  return std::ranges::none_of(step.vector, [](const VectorOperation& operation) {
+    return std::ranges::any_of(operation.src, &VectorSource::is_modified);
+  });
+}
+
+uint32_t mode_bits_of(Precision precision) {
+  if (precision == Precision::NotFloat) return 0;
+  return precision == Precision::Single ? 3U << kModeRoundSingle | 3U << kModeDenormalsSingle
+                                        : 3U << kModeRoundOthers | 3U << kModeDenormalsOthers;
 }
 
 }  // namespace
 
-void choose_vector_handler(Step& step, const isa::Target& target) {
-  step.run = step.fallback = TwoBuilds<run_general>::best();
-  if (!is_plain(step)) return;
-  if (target.wave_size == kRowLanes) {
-    step.run = step.vector_count == 1 ? plain_handler<1, 1>(step) : plain_handler<1, 2>(step);
-  } else {
-    step.run = step.vector_count == 1 ? plain_handler<2, 1>(step) : plain_handler<2, 2>(step);
+void choose_vector_path(Step& step) {
+  step.path = is_unmodified(step) ? Path::Vector : Path::Run;
+  step.run = step.path == Path::Vector ? HostBuilds<run_flushing>::best() : HostBuilds<run_general>::best();
+  step.mode_bits = kModeIndexesRegisters;
+  for (VectorOperation& operation : step.vector) {
+    operation.uses_masks = operation.writes_exec || operation.mask_out.low != kDiscardSlot ||
+                           operation.control.low != kZeroSlot || operation.control.constant != 0;
+    step.mode_bits |= mode_bits_of(operation.precision);
+    for (const VectorSource& source : operation.src) step.mode_bits |= mode_bits_of(source.precision);
   }
 }
 

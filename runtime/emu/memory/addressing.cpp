@@ -2,7 +2,10 @@
 #include <algorithm>
 
 #include "runtime/emu/alu/bits.h"
+#include "runtime/emu/host_builds.h"
 #include "runtime/emu/launch.h"
+#include "runtime/emu/memory/memory_map.h"
+#include "runtime/emu/memory/moves.h"
 #include "runtime/emu/memory/transfer.h"
 #include "runtime/emu/prepare.h"
 
@@ -12,8 +15,7 @@ namespace {
 uint64_t immediate_offset(const Step& step) { return static_cast<uint64_t>(int64_t{step.instruction.offset}); }
 
 // Adds `base` to each lane's src[0], which is no register, one or a pair.
-[[gnu::always_inline]] inline void add_vector_address(const Wave& wave, const Step& step, uint64_t base,
-                                                      LaneAddresses& addresses) {
+void add_vector_address(const Wave& wave, const Step& step, uint64_t base, LaneAddresses& addresses) {
   const unsigned dwords = step.instruction.src[0].count;
   for (unsigned half = 0; half < wave.halves; ++half) {
     const Row* rows = wave.rows[half] + step.src_row[0];
@@ -28,7 +30,7 @@ uint64_t immediate_offset(const Step& step) { return static_cast<uint64_t>(int64
   }
 }
 
-[[gnu::always_inline]] inline void run_global(Wave& wave, const Step& step) {
+void run_global(Wave& wave, const Step& step) {
   if (wave.exec() == 0) return;
   LaneAddresses addresses;
   add_vector_address(wave, step, wave.read(step.scalar.src[2]) + immediate_offset(step), addresses);
@@ -145,8 +147,7 @@ void run_buffer(Wave& wave, const Step& step) {
 }
 
 // LDS addresses wrap at 32 bits.
-[[gnu::always_inline]] inline void lds_offsets(const Wave& wave, const Step& step, uint32_t offset,
-                                               LaneAddresses& offsets) {
+void lds_offsets(const Wave& wave, const Step& step, uint32_t offset, LaneAddresses& offsets) {
   for (unsigned half = 0; half < wave.halves; ++half) {
     const Row& base = wave.rows[half][step.src_row[0]];
     uint64_t* sums = &offsets[half * kRowLanes];
@@ -154,14 +155,14 @@ void run_buffer(Wave& wave, const Step& step) {
   }
 }
 
-[[gnu::always_inline]] inline void run_lds(Wave& wave, const Step& step) {
+void run_lds(Wave& wave, const Step& step) {
   if (wave.exec() == 0) return;
   LaneAddresses offsets;
   lds_offsets(wave, step, static_cast<uint32_t>(step.instruction.offset), offsets);
   access_lds(wave, step, wave.exec(), offsets, data_rows(step));
 }
 
-[[gnu::always_inline]] inline void run_lds_twice(Wave& wave, const Step& step) {
+void run_lds_twice(Wave& wave, const Step& step) {
   if (wave.exec() == 0) return;
   const unsigned bytes = step.info->access_bytes;
   const unsigned unit = bytes * (step.info->has(isa::kStride64) ? 64 : 1);
@@ -187,11 +188,17 @@ void run_scalar_load(Wave& wave, const Step& step) {
     bytes = static_cast<unsigned>(std::min<uint64_t>(bytes, size - std::min(size, offset)));
   }
   const uint64_t aligned = address & ~(std::min<uint64_t>(step.info->access_bytes, 4) - 1);
-  std::array<uint32_t, 16> data = {};
-  if (bytes != 0) read_with_slack(wave, aligned, bytes, kScalarCacheLine, data.data(), 0);
-  if (step.info->has(isa::kSignExtends)) data[0] = sign_extended(data[0], 8 * bytes);
-  if (step.scalar.dst.low != kDiscardSlot)
-    std::copy_n(data.begin(), instruction.dst[0].count, &wave.sgpr[step.scalar.dst.low]);
+  const unsigned dwords = step.scalar.dst.low != kDiscardSlot ? instruction.dst[0].count : 0;
+  if (dwords != 0 && bytes == 4 * dwords && wave.memory->find(aligned, bytes) != nullptr) [[likely]] {
+    // A call of memcpy would take longer.
+    const auto* words = reinterpret_cast<const volatile uint32_t*>(aligned);
+    for (unsigned index = 0; index < dwords; ++index) wave.sgpr[step.scalar.dst.low + index] = words[index];
+  } else {
+    std::array<uint32_t, 16> data = {};
+    if (bytes != 0) read_with_slack(wave, aligned, bytes, kScalarCacheLine, data.data(), 0);
+    if (step.info->has(isa::kSignExtends)) data[0] = sign_extended(data[0], 8 * bytes);
+    std::copy_n(data.begin(), dwords, &wave.sgpr[step.scalar.dst.low]);
+  }
   ++wave.global_reads;
   if (wave.is_observed) report_access(wave, step, {Space::Constant, Transfer::Load, bytes, 1, &address});
 }
@@ -201,11 +208,11 @@ Handler handler_of(const isa::OpInfo& info) {
     case isa::Format::SMEM:
       return run_scalar_load;
     case isa::Format::DS:
-      return info.has(isa::kTwoAddresses) ? TwoBuilds<run_lds_twice>::best() : TwoBuilds<run_lds>::best();
+      return info.has(isa::kTwoAddresses) ? HostBuilds<run_lds_twice>::best() : HostBuilds<run_lds>::best();
     case isa::Format::FLAT:
       return run_flat;
     case isa::Format::GLOBAL:
-      return TwoBuilds<run_global>::best();
+      return HostBuilds<run_global>::best();
     case isa::Format::SCRATCH:
       return run_scratch;
     default:
@@ -218,6 +225,7 @@ Handler handler_of(const isa::OpInfo& info) {
 bool prepare_memory(Step& step) {
   if (!step.info->has(isa::kLoad | isa::kStore | isa::kAtomic)) return false;
   step.run = handler_of(*step.info);
+  if (!step.info->has(isa::kAtomic)) step.move = mover_of(*step.info);
   return true;
 }
 

@@ -1,12 +1,11 @@
-// Bounds checks and data movement for global memory, LDS and scratch.
+// Bounds checks for global memory, LDS and scratch.
 #include "runtime/emu/memory/transfer.h"
 
 #include <algorithm>
 #include <bit>
 #include <cstring>
-#include <type_traits>
 
-#include "runtime/emu/alu/bits.h"
+#include "runtime/emu/host_builds.h"
 #include "runtime/emu/launch.h"
 #include "runtime/emu/memory/memory_map.h"
 #include "support/format.h"
@@ -35,104 +34,15 @@ std::string describe_access(const Wave& wave, Transfer transfer, unsigned bytes,
                    address);
 }
 
-// Visits the active lanes of each half, in a plain loop when they are all active.
-template <typename Visit>
-[[gnu::always_inline]] inline void for_each_address(Wave& wave, uint64_t lanes, uint64_t base,
-                                                    const LaneAddresses& addresses, unsigned row, Visit visit) {
-  for (unsigned half = 0; half < wave.halves; ++half) {
-    const auto active = static_cast<uint32_t>(lanes >> half * kRowLanes);
-    Row* rows = wave.rows[half] + row;
-    const uint64_t* address = &addresses[half * kRowLanes];
-    if (active == ~0U) {
-#pragma GCC unroll 8
-      for (unsigned i = 0; i < kRowLanes; ++i) visit(rows, i, reinterpret_cast<uint8_t*>(base + address[i]));
-    } else {
-      for_each_lane(active, [&](unsigned i) { visit(rows, i, reinterpret_cast<uint8_t*>(base + address[i])); });
-    }
-  }
-}
-
-// A lane's aligned 8 or 16 bytes lie in one cache line, and reach other waves all at once. Left to itself, the host's
-// compiler would move them a dword at a time.
-template <unsigned kDwords>
-[[gnu::always_inline]] inline void copy_whole(void* to, const void* from) {
-  if constexpr (kDwords == 2 || kDwords == 4) {
-    std::conditional_t<kDwords == 2, double, __float128> value;  // any type that one SSE register holds
-    std::memcpy(&value, from, sizeof value);
-    asm("" : "+x"(value));
-    std::memcpy(to, &value, sizeof value);
-  } else {
-    std::memcpy(to, from, sizeof(uint32_t) * kDwords);
-  }
-}
-
-template <unsigned kDwords>
-void move_dwords(Wave& wave, bool is_store, uint64_t lanes, uint64_t base, const LaneAddresses& addresses,
-                 DataRows data) {
-  if (is_store) {
-    for_each_address(wave, lanes, base, addresses, data.stored, [](const Row* rows, unsigned i, uint8_t* memory) {
-      uint32_t dwords[kDwords];
-      for (unsigned row = 0; row < kDwords; ++row) dwords[row] = rows[row].lane[i];
-      copy_whole<kDwords>(memory, dwords);
-    });
-    return;
-  }
-  for_each_address(wave, lanes, base, addresses, data.loaded, [](Row* rows, unsigned i, const uint8_t* memory) {
-    uint32_t dwords[kDwords];
-    copy_whole<kDwords>(dwords, memory);
-    for (unsigned row = 0; row < kDwords; ++row) rows[row].lane[i] = dwords[row];
-  });
-}
-
-template <typename Narrow>
-void move_narrow(Wave& wave, const Step& step, uint64_t lanes, uint64_t base, const LaneAddresses& addresses,
-                 DataRows data) {
-  const isa::OpInfo& info = *step.info;
-  const unsigned shift = info.has(isa::kHighHalf) ? 16 : 0;
-  if (info.has(isa::kStore)) {
-    for_each_address(wave, lanes, base, addresses, data.stored, [=](const Row* rows, unsigned i, uint8_t* memory) {
-      const auto value = static_cast<Narrow>(rows->lane[i] >> shift);
-      std::memcpy(memory, &value, sizeof value);
-    });
-    return;
-  }
-  const unsigned width = info.has(isa::kSignExtends) ? sizeof(Narrow) * 8 : 32;
-  const uint32_t written = info.has(isa::kLowHalf | isa::kHighHalf) ? 0xffffU << shift : ~0U;
-  // With error-correcting registers a d16 load writes the whole register.
-  const bool spoils_rest = wave.launch->target.features.sramecc;
-  for_each_address(wave, lanes, base, addresses, data.loaded, [=](Row* rows, unsigned i, const uint8_t* memory) {
-    Narrow value;
-    std::memcpy(&value, memory, sizeof value);
-    const uint32_t rest = spoils_rest ? kPoison : rows->lane[i];
-    rows->lane[i] = (static_cast<uint32_t>(sign_extended(value, width)) << shift & written) | (rest & ~written);
-  });
-}
-
-void move_data(Wave& wave, const Step& step, uint64_t lanes, const void* origin, const LaneAddresses& addresses,
-               DataRows data, Space space) {
+[[gnu::always_inline]] inline void move_data(Wave& wave, const Step& step, uint64_t lanes, const void* origin,
+                                             const LaneAddresses& addresses, DataRows data, Space space) {
   const auto base = reinterpret_cast<uint64_t>(origin);
-  if (step.info->has(isa::kAtomic)) return apply_atomics(wave, step, lanes, base, addresses, space);
-  const bool is_store = step.info->has(isa::kStore);
-  if (is_store) ++wave.memory_changes;
-  switch (step.info->access_bytes) {
-    case 1:
-      return move_narrow<uint8_t>(wave, step, lanes, base, addresses, data);
-    case 2:
-      return move_narrow<uint16_t>(wave, step, lanes, base, addresses, data);
-    case 4:
-      return move_dwords<1>(wave, is_store, lanes, base, addresses, data);
-    case 8:
-      return move_dwords<2>(wave, is_store, lanes, base, addresses, data);
-    case 12:
-      return move_dwords<3>(wave, is_store, lanes, base, addresses, data);
-    default:
-      return move_dwords<4>(wave, is_store, lanes, base, addresses, data);
-  }
+  if (step.move == nullptr) return apply_atomics(wave, step, lanes, base, addresses, space);
+  step.move(wave, step, lanes, base, addresses, step.info->has(isa::kStore) ? data.stored : data.loaded);
 }
 
 // Looks at inactive lanes too, so that it vectorises. An address that is outside makes one of the differences negative.
-[[gnu::always_inline]] inline bool all_within(const uint64_t* addresses, unsigned halves, uint64_t start,
-                                              uint64_t last) {
+bool all_within(const uint64_t* addresses, unsigned halves, uint64_t start, uint64_t last) {
   uint64_t signs = 0;
   for (unsigned half = 0; half < halves; ++half, addresses += kRowLanes)
     for (unsigned i = 0; i < kRowLanes; ++i) signs |= (addresses[i] - start) | (start + last - addresses[i]);
@@ -140,12 +50,11 @@ void move_data(Wave& wave, const Step& step, uint64_t lanes, const void* origin,
 }
 
 // The lanes whose `bytes` do not lie in [start, start + size).
-uint64_t lanes_outside(const Wave& wave, uint64_t lanes, const LaneAddresses& addresses, uint64_t start, uint64_t size,
-                       unsigned bytes) {
+[[gnu::always_inline]] inline uint64_t lanes_outside(const Wave& wave, uint64_t lanes, const LaneAddresses& addresses,
+                                                     uint64_t start, uint64_t size, unsigned bytes) {
   if (size < bytes) return lanes;
   const uint64_t last = size - bytes;
-  static const auto kAllWithin = TwoBuilds<all_within>::best();
-  if (kAllWithin(addresses.data(), wave.halves, start, last)) return 0;
+  if (HostBuilds<all_within>::best()(addresses.data(), wave.halves, start, last)) return 0;
   uint64_t outside = 0;
   for_each_lane(lanes, [&](unsigned lane) { outside |= uint64_t{addresses[lane] - start > last} << lane; });
   return outside;
@@ -248,6 +157,7 @@ void access_global(Wave& wave, const Step& step, uint64_t lanes, const LaneAddre
   move_data(wave, step, whole, nullptr, addresses, data_rows(step), Space::Global);
   if (!step.instruction.dst[0].is_none()) {
     ++wave.global_reads;
+    if (wave.first_load == FirstLoad::NotIssued) wave.first_load = FirstLoad::Issued;
     if (transfer == Transfer::Atomic || step.reach != Reach::Unit) ++wave.polls;
   }
   report(wave, step, Space::Global, lanes, addresses);

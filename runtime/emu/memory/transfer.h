@@ -8,8 +8,6 @@
 
 namespace wavecc::emu {
 
-struct alignas(64) LaneAddresses : std::array<uint64_t, kMaxLanes> {};
-
 // The registers of one address. DS instructions with two addresses make two transfers.
 struct DataRows {
   unsigned loaded;
