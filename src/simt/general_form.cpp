@@ -114,9 +114,8 @@ class GeneralWriter {
   const Routine& routine() const { return routines_.all[routine_]; }
   const ir::Function& source() const { return routine().function(); }
 
-  // A call that waits has no code in lockstep to go on with, and a kernel that needs a store is too large to write
-  // twice.
-  bool tries_lockstep() const { return routines_.all.size() == 1 && !store_ && routine().guard_count() <= kMaxGuards; }
+  // A call that waits has no code in lockstep to go on with.
+  bool tries_lockstep() const { return routines_.all.size() == 1 && routine().guard_count() <= kMaxGuards; }
 
   void write_lockstep_before(BlockId end) {
     std::vector<BlockId> blocks(end);

@@ -36,6 +36,7 @@ uint32_t ThreadLayout::variable(ir::Type type, size_t position) {
 // Each variable has a phi after every segment, which costs a great deal to compile, and to no purpose if it is spilled.
 void ThreadLayout::fill_store(const Routine& kernel) {
   constexpr size_t kMaxWordsInVariables = 192;
+  constexpr size_t kMaxPhis = 20'000;
   constexpr unsigned kWidestAccess = 4;  // in words
   struct Life {
     uint32_t first = 0;
@@ -46,7 +47,7 @@ void ThreadLayout::fill_store(const Routine& kernel) {
   auto words_of = [&](Value value) { return ir::word_count(function[value].type); };
   auto is_crowded = [&](const Segment& segment) {
     return std::transform_reduce(segment.live.begin(), segment.live.end(), size_t{0}, std::plus(), words_of) >
-           kMaxWordsInVariables;
+           std::min(kMaxWordsInVariables, kMaxPhis / segments.size());
   };
   if (std::ranges::none_of(segments, is_crowded)) return;
   std::vector<Life> lives(function.value_count(), {UINT32_MAX, 0});
@@ -59,8 +60,8 @@ void ThreadLayout::fill_store(const Routine& kernel) {
     for (const Value value : segments[number].live) {
       const Life life = lives[value.index];
       const ir::Type type = function[value].type;
-      if (life.first != number || life.last == number || value == segments[number].cut || type == ir::Type::I1 ||
-          type == ir::Type::F16 || words_of(value) > kWidestAccess)
+      if (life.first != number || value == segments[number].cut || type == ir::Type::I1 || type == ir::Type::F16 ||
+          words_of(value) > kWidestAccess)
         continue;
       std::vector<uint32_t>& free = free_offsets[words_of(value)];
       if (free.empty()) free.push_back(std::exchange(store_bytes_, store_bytes_ + kWordBytes * words_of(value)));

@@ -16,6 +16,7 @@ WARP = 32
 PAIR = 64  # Two warps, which meet at a named barrier.
 BLOCK = 128
 THREADS = [32, 32, 64, 64, 64, 96, 128, 128, 20, 48, 72]
+CROWD = 200  # So many values live across the waits that the general form keeps them in scratch memory.
 WARP_STEPS = ["shuffle_xor", "shuffle_down", "broadcast", "ballot", "match", "add", "max"]
 MEMORY_STEPS = ["exchange", "exchange", "hand_shake"]
 LOCKS = ["exchange", "compare", "test_first", "in_one_loop", "ticket"]
@@ -292,6 +293,7 @@ def generate(chooser: random.Random, _folder: Path) -> tuple[str, int, int]:
     plan = Planner(chooser, threads, may_leave).steps(Group(BLOCK), [], 0)
     writer = Writer(chooser, threads, may_leave)
     body = writer.steps(plan, Place())
+    crowd = range(CROWD if chooser.random() < 0.1 else 0)
     text = "\n".join([
         SHARED,
         "__device__ unsigned* own(unsigned* out, unsigned tid) {",
@@ -300,5 +302,6 @@ def generate(chooser: random.Random, _folder: Path) -> tuple[str, int, int]:
         "__global__ void kernel(unsigned* out, const unsigned* in) {",
         "const unsigned tid = threadIdx.x;", "unsigned a = in[tid], b = in[tid + 200] + blockIdx.x;",
         "board[tid] = 0; set_flags(tid, 0); if (tid < 4) words[tid] = 0;", "__syncthreads();",
-        *body, *writer.ending(), "}", ""])
+        *(f"const unsigned kept{index} = b = b * 5 + in[tid + {index}];" for index in crowd),
+        *body, *(f"a = a * 3 + kept{index};" for index in reversed(crowd)), *writer.ending(), "}", ""])
     return text, chooser.choice([1, 1, 2]), threads
