@@ -30,6 +30,25 @@ __device__ auto rank_of(T value) {
     return __double_as_longlong(size);
 }
 
+// One correction makes a product with the reciprocal the rounded quotient (Markstein, "Computation of elementary
+// functions on the IBM RISC System/6000 processor", 1990), where nothing on the way leaves the normal range.
+template <typename T, int kCount>
+__device__ void divide_all(T (&values)[kCount], T divisor) {
+  if constexpr (!kIsComplex<T> && kCount > 1) {
+    if (fabs(divisor) > T(0x1p-40) && fabs(divisor) < T(0x1p40)) {
+      const T reciprocal = 1 / divisor;
+#pragma unroll
+      for (T& value : values) {
+        const T rough = value * reciprocal;
+        value = fma(fma(-rough, divisor, value), reciprocal, rough);
+      }
+      return;
+    }
+  }
+#pragma unroll
+  for (T& value : values) value = value / divisor;
+}
+
 // Rows stay in their threads' registers and only their numbers, `places`, are exchanged. Each step turns the registers
 // by one, so that its column is always the first and the loop need not be unrolled.
 template <typename T, int kRows>
@@ -110,10 +129,14 @@ class HeldPanel {
 
   __device__ void eliminate(int step, T pivot) {
     const int last_kept = pivot == T(0) ? INT_MAX : step;
+    T quotients[kRows];
+#pragma unroll
+    for (int held = 0; held < kRows; ++held) quotients[held] = rows_[held][0];
+    divide_all(quotients, pivot);
 #pragma unroll
     for (int held = 0; held < kRows; ++held) {
       const bool is_below = places_[held] > last_kept;
-      const T head = rows_[held][0], quotient = head / pivot, factor = is_below ? quotient : T(0);
+      const T head = rows_[held][0], quotient = quotients[held], factor = is_below ? quotient : T(0);
 #pragma unroll
       for (int item = 1; item < kWidth; ++item)
         rows_[held][item - 1] = rows_[held][item] - factor * shared_.pivot_row[item];

@@ -17,24 +17,28 @@ struct alignas(4) Journey {
 };
 
 __global__ void __launch_bounds__(kBlock) trace_rows(Pivots pivots, int first, int count, int rows, Journey* journeys) {
-  __shared__ int partners[kLongestRun<float>];
+  __shared__ alignas(16) int partners[kLongestRun<float>];
   const unsigned blocks_down = divide_up(rows, kBlock), batch = blockIdx.x / blocks_down;
   for (int index = threadIdx.x; index < count; index += kBlock)
     partners[index] = pivots.rows[batch * pivots.batch_stride + first + index] - 1 - first;
   __syncthreads();
   const int row = blockIdx.x % blocks_down * kBlock + threadIdx.x;
-  const auto exchanged = [&](int place, int index) {
-    const int partner = partners[index];
-    return place == index ? partner : place == partner ? index : place;
-  };
-  int destination = row, source = row;
+  if (row >= rows) return;
+  int destination = row;
+  if (row < count) {
 #pragma unroll 8
-  for (int index = 0; index < count; ++index) {
-    destination = exchanged(destination, index);
-    source = exchanged(source, count - 1 - index);
+    for (int index = 0; index < count; ++index) {
+      const int partner = partners[index];
+      destination = destination == index ? partner : destination == partner ? index : destination;
+    }
+  } else {
+    // A row below the run moves once at most, at the first exchange that names it.
+#pragma unroll 8
+    for (int index = count - 1; index >= 0; --index) destination = partners[index] == row ? index : destination;
   }
   const auto in_run = [&](int place) -> short { return place < count ? place : Journey::kBelow; };
-  if (row < rows) journeys[1LL * batch * rows + row] = {in_run(destination), in_run(source)};
+  journeys[1LL * batch * rows + row].destination = in_run(destination);
+  journeys[1LL * batch * rows + destination].source = in_run(row);
 }
 
 // A block takes a column. It reads and writes in the order of memory, and shuffles only in shared memory.

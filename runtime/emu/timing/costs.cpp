@@ -41,12 +41,26 @@ Class class_of(const Step& step) {
   }
 }
 
-// Sorts the first `count` values and returns how many differ.
-template <size_t kSize>
-unsigned keep_distinct(std::array<uint64_t, kSize>& values, unsigned count) {
-  std::sort(values.begin(), values.begin() + count);
-  return static_cast<unsigned>(std::unique(values.begin(), values.begin() + count) - values.begin());
-}
+// What one group of lanes asks of each bank.
+class BankQueues {
+ public:
+  void add(unsigned bank) { longest_ = std::max<unsigned>(longest_, ++lengths_[bank]); }
+
+  void add_unless_there(unsigned bank, uint64_t item) {
+    const std::span<const uint64_t> queued(items_[bank].data(), lengths_[bank]);
+    for (const uint64_t other : queued)
+      if (other == item) return;
+    items_[bank][queued.size()] = item;
+    add(bank);
+  }
+
+  unsigned longest() const { return longest_; }
+
+ private:
+  std::array<std::array<uint64_t, kBanks>, kBanks> items_;
+  std::array<uint8_t, kBanks> lengths_ = {};
+  unsigned longest_ = 0;
+};
 
 }  // namespace
 
@@ -140,34 +154,47 @@ ValuCost valu_cost(const Step& step, const isa::Target& target) {
 PortCost lds_cost(const MemoryAccess& access) {
   const unsigned dwords = (access.bytes + 3) / 4;
   const unsigned group = kBanks / std::bit_ceil(dwords);
+  // Where all lanes are aligned, each one's first dword stands for the others.
+  uint64_t address_bits = 0;
+  for_each_lane(access.lanes, [&](unsigned lane) { address_bits |= access.address[lane]; });
+  const unsigned counted = address_bits / 4 % std::bit_ceil(dwords) == 0 ? 1 : dwords;
   PortCost cost;
   for (unsigned first = 0; first < kMaxLanes; first += group) {
-    std::array<uint64_t, kBanks> wanted;
-    unsigned count = 0;
-    for_each_lane(access.lanes >> first & ((uint64_t{1} << group) - 1), [&](unsigned lane) {
-      for (unsigned dword = 0; dword < dwords; ++dword) wanted[count++] = access.address[first + lane] / 4 + dword;
+    const uint64_t lanes = access.lanes >> first & ((uint64_t{1} << group) - 1);
+    if (lanes == 0) continue;
+    BankQueues queues;
+    for_each_lane(lanes, [&](unsigned lane) {
+      const uint64_t start = access.address[first + lane] / 4;
+      for (uint64_t dword = start; dword < start + counted; ++dword)
+        access.transfer == Transfer::Atomic ? queues.add(dword % kBanks)
+                                            : queues.add_unless_there(dword % kBanks, dword);
     });
-    if (count == 0) continue;
-    if (access.transfer != Transfer::Atomic) count = keep_distinct(wanted, count);
-    std::array<unsigned, kBanks> depth = {};
-    for (unsigned index = 0; index < count; ++index) ++depth[wanted[index] % kBanks];
-    cost.clocks += *std::max_element(depth.begin(), depth.end());
+    cost.clocks += queues.longest();
     ++cost.ideal;
   }
   return cost;
 }
 
 Lines::Lines(const MemoryAccess& access, const Machine& machine, unsigned wave_size) {
+  const int line_bits = std::countr_zero(machine.line_bytes);
+  bool is_ascending = true;
+  const auto add = [&](uint64_t line) {
+    if (count_ != 0 && lines_[count_ - 1] == line) return;
+    is_ascending &= count_ == 0 || lines_[count_ - 1] < line;
+    lines_[count_++] = line;
+  };
   for_each_lane(access.lanes, [&](unsigned lane) {
     const uint64_t start = access.address[lane];
-    for (uint64_t dword = start / 4; dword * 4 < start + access.bytes; ++dword) {
-      // Scratch interleaves the lanes' dwords.
-      const uint64_t line = (access.space == Space::Scratch ? dword * wave_size + lane : dword) * 4 >>
-                            std::countr_zero(machine.line_bytes);
-      if (count_ == 0 || lines_[count_ - 1] != line) lines_[count_++] = line;
+    const uint64_t end = start + access.bytes;
+    if (access.space == Space::Scratch) {  // which interleaves the lanes' dwords
+      for (uint64_t dword = start / 4; dword * 4 < end; ++dword) add((dword * wave_size + lane) * 4 >> line_bits);
+    } else {
+      for (uint64_t line = start >> line_bits; line << line_bits < end; ++line) add(line);
     }
   });
-  count_ = keep_distinct(lines_, count_);
+  if (is_ascending) return;
+  std::sort(lines_.begin(), lines_.begin() + count_);
+  count_ = static_cast<unsigned>(std::unique(lines_.begin(), lines_.begin() + count_) - lines_.begin());
 }
 
 PortCost vector_cache_cost(const MemoryAccess& access, const Lines& lines, const Machine& machine) {

@@ -14,7 +14,7 @@ unsigned OperandBanks::read(const Step& step, uint64_t now) {
     const unsigned position = std::min<unsigned>(use.slot, kPositions - 1);
     for (unsigned number = use.first; number < use.end(); ++number) {
       const unsigned bank = number % kBanks;
-      if (std::ranges::count(cached_[bank], number) != 0) continue;
+      if (std::ranges::find(cached_[bank], number) != cached_[bank].end()) continue;
       cached_[bank][position] = static_cast<uint16_t>(number);
       free_at_[bank] = std::max(free_at_[bank], now) + 1;
       gathered = std::max(gathered, free_at_[bank]);
