@@ -68,11 +68,12 @@ class HeldPanel {
     if (threadIdx.x < kWidth) shared.greatest[threadIdx.x] = 0, shared.pivot_places[threadIdx.x] = INT_MAX;
 #pragma unroll
     for (int held = 0; held < kRows; ++held) places_[held] = origin(held) < panel.rows ? origin(held) : kNoRow;
+    const T* column = a_.data;
 #pragma unroll
     for (int item = 0; item < kWidth; ++item) {
 #pragma unroll
-      for (int held = 0; held < kRows; ++held)
-        rows_[held][item] = element(max(places_[held], 0), min(item, columns_ - 1));
+      for (int held = 0; held < kRows; ++held) rows_[held][item] = column[offset_of(max(places_[held], 0))];
+      column += item + 1 < columns_ ? a_.column_stride : 0;
     }
     __syncthreads();
   }
@@ -146,12 +147,18 @@ class HeldPanel {
 
   // A narrow panel's spare registers come first. They go to its first column, and are written over.
   __device__ void store() const {
+    T* column = a_.data;
+    T* columns[kWidth];
+#pragma unroll
+    for (int item = 0; item < kWidth; ++item) {
+      columns[item] = column;
+      column += item + columns_ >= kWidth ? a_.column_stride : 0;
+    }
 #pragma unroll
     for (int held = 0; held < kRows; ++held) {
       if (places_[held] == kNoRow) continue;
 #pragma unroll
-      for (int item = 0; item < kWidth; ++item)
-        element(places_[held], max(item + columns_ - kWidth, 0)) = rows_[held][item];
+      for (int item = 0; item < kWidth; ++item) columns[item][offset_of(places_[held])] = rows_[held][item];
     }
   }
 
@@ -163,9 +170,7 @@ class HeldPanel {
   __device__ static int origin(int held) { return held * blockDim.x + threadIdx.x; }
 
   // The mask shows that the row's offset is small, so the access takes the column's address from scalar registers.
-  __device__ T& element(unsigned row, unsigned column) const {
-    return (a_.data + column * a_.column_stride)[row & (kMaxThreads * kMaxRowsOfThread - 1)];
-  }
+  __device__ static unsigned offset_of(unsigned row) { return row & (kMaxThreads * kMaxRowsOfThread - 1); }
 
   Slice<T> a_;
   int columns_;

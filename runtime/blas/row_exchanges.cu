@@ -7,7 +7,10 @@ namespace wavecc::blas {
 // The factorisation exchanges row i only with itself or a later one. So after a run of exchanges, a row below the run's
 // own holds what it did or what one of those did, and they are all that has to be kept while a column is rewritten.
 template <typename T>
-constexpr int kLongestRun = (8 << 10) / sizeof(T);
+constexpr int kLongestRun = (16 << 10) / sizeof(T);
+// Its shared memory leaves room for as many blocks as a unit can run.
+template <typename T>
+constexpr int kShortRun = kLongestRun<T> / 4;
 
 // Where a row goes and whence its replacement comes, among the run's rows. Any other row is kBelow.
 struct alignas(4) Journey {
@@ -42,10 +45,10 @@ __global__ void __launch_bounds__(kBlock) trace_rows(Pivots pivots, int first, i
 }
 
 // A block takes a column. It reads and writes in the order of memory, and shuffles only in shared memory.
-template <typename T>
+template <typename T, int kRun>
 __global__ void __launch_bounds__(kBlock) follow_journeys(const Dense<T> a, int count, const Journey* all_journeys) {
   constexpr int kAtOnce = 4;
-  __shared__ T before[kLongestRun<T>], after[kLongestRun<T>];
+  __shared__ T before[kRun], after[kRun];
   const Journey* const journeys = all_journeys + 1LL * blockIdx.x * a.rows;
   for (int index = blockIdx.y; index < a.columns; index += gridDim.y) {
     T* const column = &a[blockIdx.x].stored(0, index);
@@ -87,7 +90,7 @@ void permute_rows(const Dense<T>& a, Pivots pivots, int first, int count, cudaSt
     const int length = std::min(kLongestRun<T>, count - done);
     run(trace_rows, divide_up(rest.rows, kBlock) * a.batch_count, kBlock, stream, pivots, first + done, length,
         rest.rows, journeys.get());
-    run(follow_journeys<T>, dim3(a.batch_count, std::min(a.columns, kMaxGridHeight)), kBlock, stream, rest, length,
+    run(length <= kShortRun<T> ? follow_journeys<T, kShortRun<T>> : follow_journeys<T, kLongestRun<T>>, dim3(a.batch_count, std::min(a.columns, kMaxGridHeight)), kBlock, stream, rest, length,
         journeys.get());
   }
 }

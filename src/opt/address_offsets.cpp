@@ -72,7 +72,7 @@ class OffsetExposer {
       Peeled peeled =
           is_narrow && form.is_shorter ? Peeled{sum_of_terms(form), form.constant} : peel(address, Extension::None, 0);
       if (!peeled.rest) return;
-      if (has_wide_uniform_term(form)) {
+      if (has_wide_uniform_term(form) && !is_split_by_lane(peeled.rest)) {
         if (const std::optional<LaneSplit> split = split_by_lane(builder_, facts_, uniformity_, form))
           peeled = {builder_.pointer_add(split->base, split->lane_offset), split->constant};
       }
@@ -92,6 +92,11 @@ class OffsetExposer {
     return std::ranges::any_of(form.terms, [&](const Term& term) {
       return function_[term.value].type == Type::I64 && uniformity_.seems_uniform(term.value);
     });
+  }
+
+  bool is_split_by_lane(Value address) const {
+    const Instruction& sum = function_[address];
+    return sum.op == Op::PointerAdd && uniformity_.seems_uniform(sum.operands[0]) && facts_[sum.operands[1]].fits_unsigned(32);
   }
 
   Value sum_of_terms(const LinearForm& form) {

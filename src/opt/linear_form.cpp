@@ -148,22 +148,18 @@ std::optional<LaneSplit> split_by_lane(Builder& builder, const ValueFacts& facts
     if (largest > UINT32_MAX) return std::nullopt;
   }
   if (!split.base || largest == 0) return std::nullopt;
-  auto accumulate = [&](Value& sum, Value value, int64_t factor) {
-    const Value scaled = builder.binary(Op::Multiply, value, factor);
-    sum = sum ? builder.binary(Op::Add, sum, scaled) : scaled;
-  };
-  Value uniform_sum;
   Value lane_sum;
+  // The terms are in the order of their making, so addresses that differ in a late one share the sum of the others.
   for (const auto& [value, extension, factor] : form.terms) {
-    if (value == split.base) continue;
-    if (!uniformity.seems_uniform(value)) {
-      accumulate(lane_sum,
-                 builder.type_of(value) == Type::I32 ? value : builder.convert(Op::Truncate, Type::I32, value), factor);
-    } else {
-      accumulate(uniform_sum, in_64_bits(builder, value, extension), factor);
+    if (builder.type_of(value) == Type::Ptr) continue;
+    if (uniformity.seems_uniform(value)) {
+      split.base = builder.pointer_add(split.base, builder.binary(Op::Multiply, in_64_bits(builder, value, extension), factor));
+      continue;
     }
+    const Value word = builder.type_of(value) == Type::I32 ? value : builder.convert(Op::Truncate, Type::I32, value);
+    const Value scaled = builder.binary(Op::Multiply, word, factor);
+    lane_sum = lane_sum ? builder.binary(Op::Add, lane_sum, scaled) : scaled;
   }
-  if (uniform_sum) split.base = builder.pointer_add(split.base, uniform_sum);
   split.lane_offset = in_64_bits(builder, lane_sum, Extension::Unsigned);
   return split;
 }
