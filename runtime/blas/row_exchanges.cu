@@ -90,8 +90,8 @@ void permute_rows(const Dense<T>& a, Pivots pivots, int first, int count, cudaSt
     const int length = std::min(kLongestRun<T>, count - done);
     run(trace_rows, divide_up(rest.rows, kBlock) * a.batch_count, kBlock, stream, pivots, first + done, length,
         rest.rows, journeys.get());
-    run(length <= kShortRun<T> ? follow_journeys<T, kShortRun<T>> : follow_journeys<T, kLongestRun<T>>, dim3(a.batch_count, std::min(a.columns, kMaxGridHeight)), kBlock, stream, rest, length,
-        journeys.get());
+    run(length <= kShortRun<T> ? follow_journeys<T, kShortRun<T>> : follow_journeys<T, kLongestRun<T>>,
+        dim3(a.batch_count, std::min(a.columns, kMaxGridHeight)), kBlock, stream, rest, length, journeys.get());
   }
 }
 

@@ -41,19 +41,35 @@ bool is_load(const Instruction& instruction) {
   return instruction.has_op_flag(isa::kLoad) || (instruction.kind == Kind::Machine && instruction.has(kUnchanging));
 }
 
-// A GFX9 wave issues every fourth clock, which hides the ALU's latency; only its hazards are worth spacing out.
-// With VOPD the figures leave room for two instructions to share a slot.
-unsigned result_latency(const Instruction& instruction, const isa::Target& target) {
-  if (instruction.kind != Kind::Machine) return 0;
-  const isa::OpInfo& info = isa::info(instruction.op);
+namespace {
+
+// A GFX9 wave issues every fourth clock, which hides the ALU's latency. Only the wait states that
+// finish/wait_states.cpp would pad are worth filling.
+unsigned wait_states_between(const Instruction& producer, const Instruction& user, const isa::Target& target) {
+  constexpr unsigned kAfterMatrix = 3;
+  const isa::OpInfo& info = isa::info(producer.op);
+  if (!info.is_valu()) return 0;
+  if (info.has(isa::kMatrix) || (info.has(isa::kDot) && target.hazards.dot_result)) {
+    const bool only_accumulates = user.is(producer.op) && user.src[2] == producer.dst[0];
+    return only_accumulates ? 0 : info.passes + kAfterMatrix;
+  }
+  if (producer.dst[0].is_scalar() || info.has(isa::kTranscendental) || user.has(kDpp)) return 2;
+  return target.hazards.valu_forwarding && info.format == isa::Format::VOP3P ? 1 : 0;
+}
+
+// In issue slots of one wave. With VOPD the figures leave room for two instructions to share a slot.
+unsigned latency_between(const Instruction& producer, const Instruction& user, const isa::Target& target) {
+  if (producer.kind != Kind::Machine) return 0;
+  const isa::OpInfo& info = isa::info(producer.op);
   const unsigned clocks_per_slot = target.family->issue_clocks;
   if (info.is_vmem()) return 480 / clocks_per_slot;
   if (info.is_lds() || info.is_smem()) return 96 / clocks_per_slot;
-  if (clocks_per_slot > 1)
-    return info.is_valu() && (instruction.dst[0].is_scalar() || info.has(isa::kTranscendental)) ? 3 : 1;
+  if (clocks_per_slot > 1) return 1 + wait_states_between(producer, user, target);
   if (info.is_salu()) return 2;
-  return info.has(isa::kTranscendental) || instruction.dst[0].count > 1 ? 12 : target.family->dual_issue ? 7 : 5;
+  return info.has(isa::kTranscendental) || producer.dst[0].count > 1 ? 12 : target.family->dual_issue ? 7 : 5;
 }
+
+}  // namespace
 
 Dependences::Dependences(const Function& function, const isa::Target& target)
     : function_(function),
@@ -145,10 +161,12 @@ void Dependences::build(std::span<const Instruction> region) {
   memories_ = {};
   for (uint32_t unit = 0; unit < units.size(); ++unit) {
     for (const Instruction& instruction : region.subspan(units[unit].first, units[unit].end - units[unit].first)) {
-      for_each_temp(instruction.src,
-                    [&](TempId temp) { depend(producers_[temp].unit, unit, producers_[temp].latency); });
-      const unsigned latency = result_latency(instruction, target_);
-      for_each_temp(instruction.dst, [&](TempId temp) { producers_[temp] = {unit, latency}; });
+      for_each_temp(instruction.src, [&](TempId temp) {
+        const Producer producer = producers_[temp];
+        if (producer.unit != kNone)
+          depend(producer.unit, unit, latency_between(*producer.instruction, instruction, target_));
+      });
+      for_each_temp(instruction.dst, [&](TempId temp) { producers_[temp] = {unit, &instruction}; });
       if (instruction.has_op_flag(isa::kLoad | isa::kStore)) order_memory(instruction, unit);
       if (!carried_.empty()) order_update(instruction, unit);
     }

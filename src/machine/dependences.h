@@ -10,8 +10,6 @@
 
 namespace wavecc::machine {
 
-// In issue slots of one wave. These only guide scheduling.
-unsigned result_latency(const Instruction& instruction, const isa::Target& target);
 // Whether its result comes back through a memory counter.
 bool is_load(const Instruction& instruction);
 
@@ -51,7 +49,7 @@ class Dependences {
   static constexpr uint32_t kNone = UINT32_MAX;
   struct Producer {
     uint32_t unit = kNone;
-    uint32_t latency = 0;
+    const Instruction* instruction = nullptr;
   };
   // A loop's phi, and the value that it takes on the next trip.
   struct Carried {

@@ -96,7 +96,8 @@ class OffsetExposer {
 
   bool is_split_by_lane(Value address) const {
     const Instruction& sum = function_[address];
-    return sum.op == Op::PointerAdd && uniformity_.seems_uniform(sum.operands[0]) && facts_[sum.operands[1]].fits_unsigned(32);
+    return sum.op == Op::PointerAdd && uniformity_.seems_uniform(sum.operands[0]) &&
+           facts_[sum.operands[1]].fits_unsigned(32);
   }
 
   Value sum_of_terms(const LinearForm& form) {

@@ -153,7 +153,8 @@ std::optional<LaneSplit> split_by_lane(Builder& builder, const ValueFacts& facts
   for (const auto& [value, extension, factor] : form.terms) {
     if (builder.type_of(value) == Type::Ptr) continue;
     if (uniformity.seems_uniform(value)) {
-      split.base = builder.pointer_add(split.base, builder.binary(Op::Multiply, in_64_bits(builder, value, extension), factor));
+      split.base =
+          builder.pointer_add(split.base, builder.binary(Op::Multiply, in_64_bits(builder, value, extension), factor));
       continue;
     }
     const Value word = builder.type_of(value) == Type::I32 ? value : builder.convert(Op::Truncate, Type::I32, value);

@@ -240,7 +240,8 @@ class PartialUnroller : Unroller {
   size_t useful_factor(LoopId id, const CountedLoop& counted, const LoopContents& contents) const {
     if (contents.has_calls_or_atomics || !uniformity_.seems_uniform(counted.stride)) return 0;
     const bool is_straight = loops_[id].blocks.size() == 1;
-    // Lanes that disagree on the trip count run both loops for as long as the slowest.
+    // Lanes that disagree on the trip count run both loops for as long as the slowest. That pays where trips wait for
+    // memory, as along the rows of a sparse matrix.
     if (!uniformity_.seems_uniform(counted.limit))
       return is_straight && contents.loads_global && !contents.stores_global ? 4 : 0;
     // Threads that stride through one range disagree by a trip at most, and gain where their loads can go out together.
