@@ -258,7 +258,7 @@ std::optional<Fault> run_work_groups(const Launch& launch, MemoryMap& memory, co
   first.run([deadline = Clock::now() + kAloneFor] { return Clock::now() < deadline; });
   const uint64_t waiting =
       shared.has_failed ? 0 : launch.group_count - std::min(launch.group_count, shared.next_group.load());
-  const unsigned threads = launch.options.threads != 0 ? launch.options.threads : available_cores();
+  const unsigned threads = waiting == 0 ? 1 : launch.options.threads != 0 ? launch.options.threads : available_cores();
   {
     std::vector<std::jthread> others;
     while (others.size() < std::min<uint64_t>(threads - 1, waiting))

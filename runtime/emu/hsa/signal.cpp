@@ -2,6 +2,7 @@
 #include "runtime/emu/hsa/signal.h"
 
 #include <algorithm>
+#include <thread>
 
 #include "runtime/emu/hsa/system.h"
 
@@ -23,6 +24,22 @@ bool holds(hsa_signal_condition_t condition, hsa_signal_value_t value, hsa_signa
       break;
   }
   return value >= operand;
+}
+
+// Going to sleep and being woken takes longer than a small kernel does, so a thread first stays awake a moment. On a
+// busy machine its yield may give a whole time slice away, and then it does without for ten times as long.
+template <typename IsDone>
+void linger(std::chrono::nanoseconds timeout, IsDone is_done) {
+  using Clock = std::chrono::steady_clock;
+  constexpr std::chrono::nanoseconds kMoment = std::chrono::microseconds(50);
+  constexpr std::chrono::nanoseconds kTimeSlice = std::chrono::microseconds(500);
+  constexpr int kBackOff = 10;
+  thread_local Clock::time_point not_before;
+  const Clock::time_point start = Clock::now();
+  if (start < not_before) return;
+  Clock::time_point now = start;
+  for (; !is_done() && now - start < std::min(timeout, kMoment); now = Clock::now()) std::this_thread::yield();
+  if (now - start > kTimeSlice) not_before = now + kBackOff * (now - start);
 }
 
 }  // namespace
@@ -52,6 +69,8 @@ hsa_amd_profiling_dispatch_time_t Signal::times() {
 
 hsa_signal_value_t Signal::wait(hsa_signal_condition_t condition, hsa_signal_value_t operand,
                                 std::chrono::nanoseconds timeout) {
+  linger(timeout, [&] { return holds(condition, value_, operand); });
+  // The lock is taken even so: the caller may destroy the signal, and whoever changed it must have let go by then.
   std::unique_lock lock(mutex_);
   changed_.wait_for(lock, timeout, [&] { return holds(condition, value_, operand); });
   return value_;

@@ -1,6 +1,7 @@
 // An HSA signal: a number that threads can sleep on.
 #pragma once
 
+#include <atomic>
 #include <chrono>
 #include <condition_variable>
 #include <functional>
@@ -29,7 +30,7 @@ class Signal {
  private:
   std::mutex mutex_;
   std::condition_variable changed_;
-  hsa_signal_value_t value_;
+  std::atomic<hsa_signal_value_t> value_;
   hsa_amd_profiling_dispatch_time_t times_ = {};
 };
 
