@@ -39,6 +39,7 @@ struct Allocation {
   const Context* owner = nullptr;
   uint64_t id = 0;           // Given by the address space, and never again.
   bool is_withheld = false;  // Host memory that no GPU can reach yet (host_atomics.h).
+  bool is_from_shareable_pool = false;
 
   bool is_on_device() const { return kind == MemoryKind::Device || kind == MemoryKind::Internal; }
   bool is_managed() const { return kind == MemoryKind::Managed || kind == MemoryKind::ManagedVariable; }

@@ -53,7 +53,7 @@ struct SharedEvent::Records {
 };
 
 std::shared_ptr<SharedEvent> SharedEvent::create() {
-  std::optional<SharedFile> file = SharedFile::create(sizeof(Records));
+  std::optional<SharedFile> file = SharedFile::create(sizeof(Records), "event");
   if (!file) fail(cudaErrorOperatingSystem);
   return std::make_shared<SharedEvent>(std::move(*file));
 }

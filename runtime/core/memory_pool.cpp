@@ -9,6 +9,7 @@
 #include <span>
 
 #include "runtime/core/capture.h"
+#include "runtime/core/ipc_memory.h"
 #include "runtime/core/peers.h"
 #include "runtime/core/runtime.h"
 #include "runtime/core/thread_state.h"
@@ -16,8 +17,11 @@
 namespace wavecc::core {
 namespace {
 
+enum class Sharing : uint8_t { None, Exportable, Imported };
+
 struct MemoryPool {
-  explicit MemoryPool(Gpu& owner, size_t most = 0) : gpu(owner), limit(most) {}
+  explicit MemoryPool(Gpu& owner, Sharing shared = Sharing::None, size_t most = 0)
+      : gpu(owner), sharing(shared), limit(most) {}
 
   // The reserved figures follow the used ones, as nothing is held back for one pool.
   void count(int64_t change) {
@@ -30,6 +34,7 @@ struct MemoryPool {
   }
 
   Gpu& gpu;
+  const Sharing sharing;
   const size_t limit;
   std::mutex mutex;
   std::array<uint64_t, cudaMemPoolAttrUsedMemHigh + 1> attributes = {0, 1, 1, 1};
@@ -68,7 +73,11 @@ Allocation allocate_from(const std::shared_ptr<MemoryPool>& pool, size_t size) {
   const Block block = pool->gpu.pool().allocate(size);
   pool->count(static_cast<int64_t>(size));
   const Block counted(block.get(), [pool, block, size](std::byte*) { pool->count(-static_cast<int64_t>(size)); });
-  return {block.get(), size, MemoryKind::Device, pool->gpu.ordinal(), 0, counted};
+  return {.start = block.get(),
+          .size = size,
+          .device = pool->gpu.ordinal(),
+          .block = counted,
+          .is_from_shareable_pool = pool->sharing == Sharing::Exportable};
 }
 
 // The allocations of graphs that still exist. Between a free and the next launch, the address space does not know them.
@@ -121,15 +130,18 @@ cudaMemPool_t default_pool(int device) { return pool_of(device, &DevicePools::Ch
 cudaMemPool_t current_pool(int device) { return pool_of(device, &DevicePools::Choice::current); }
 
 void set_current_pool(int device, cudaMemPool_t pool) {
-  require(MemoryPools::get(pool)->gpu.ordinal() == device);
+  const std::shared_ptr<MemoryPool> chosen = MemoryPools::get(pool);
+  require(chosen->gpu.ordinal() == device && chosen->sharing != Sharing::Imported);
   DevicePools::with(device, [&](DevicePools::Choice& choice) { choice.current = pool; });
 }
 
 void create_pool(cudaMemPool_t* pool, const cudaMemPoolProps* properties) {
   require(deref(properties).allocType == cudaMemAllocationTypePinned);
-  require(properties->handleTypes == cudaMemHandleTypeNone && properties->location.type == cudaMemLocationTypeDevice,
-          cudaErrorNotSupported);
-  MemoryPools::add(pool, std::make_shared<MemoryPool>(runtime().gpu(properties->location.id), properties->maxSize));
+  require(properties->location.type == cudaMemLocationTypeDevice, cudaErrorNotSupported);
+  require_known_handle_type(properties->handleTypes);
+  const Sharing sharing = properties->handleTypes == cudaMemHandleTypeNone ? Sharing::None : Sharing::Exportable;
+  MemoryPools::add(pool,
+                   std::make_shared<MemoryPool>(runtime().gpu(properties->location.id), sharing, properties->maxSize));
 }
 
 void destroy_pool(cudaMemPool_t pool) {
@@ -185,10 +197,29 @@ void trim_pool(cudaMemPool_t pool, size_t bytes_to_keep) {
   if (allocator.reserved_bytes() > bytes_to_keep) allocator.trim();
 }
 
+int export_pool(cudaMemPool_t handle, cudaMemAllocationHandleType type, unsigned long long flags) {
+  const std::shared_ptr<MemoryPool> pool = MemoryPools::get(handle);
+  require(pool->sharing == Sharing::Exportable && type == cudaMemHandleTypePosixFileDescriptor && flags == 0);
+  return new_pool_descriptor(pool->gpu);
+}
+
+void import_pool(cudaMemPool_t* pool, void* handle, cudaMemAllocationHandleType type, unsigned long long flags) {
+  require(flags == 0);
+  MemoryPools::add(
+      pool, std::make_shared<MemoryPool>(gpu_of_pool_descriptor(descriptor_in(handle, type)), Sharing::Imported));
+}
+
+void* import_into_pool(cudaMemPool_t handle, const cudaMemPoolPtrExportData& data) {
+  const std::shared_ptr<MemoryPool> pool = MemoryPools::get(handle);
+  require(pool->sharing == Sharing::Imported);
+  return import_pool_allocation(pool->gpu, data);
+}
+
 void* allocate_from_pool(size_t size, cudaMemPool_t pool, cudaStream_t handle) {
   const std::shared_ptr<Stream> stream = find_stream(handle);
   if (size == 0) return nullptr;
   const std::shared_ptr<MemoryPool> source = MemoryPools::get(pool);
+  require(source->sharing != Sharing::Imported);
   if (!captures().is_capturing(*stream)) {
     const Allocation allocation = allocate_from(source, size);
     runtime().memory().add(allocation);

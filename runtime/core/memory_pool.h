@@ -21,6 +21,11 @@ void set_pool_access(cudaMemPool_t pool, const cudaMemAccessDesc* accesses, size
 cudaMemAccessFlags pool_access(cudaMemPool_t pool, const cudaMemLocation& location);
 void trim_pool(cudaMemPool_t pool, size_t bytes_to_keep);
 
+// Nothing can be allocated from an imported pool. It only takes in what the other process exports from it.
+int export_pool(cudaMemPool_t pool, cudaMemAllocationHandleType type, unsigned long long flags);
+void import_pool(cudaMemPool_t* pool, void* handle, cudaMemAllocationHandleType type, unsigned long long flags);
+void* import_into_pool(cudaMemPool_t pool, const cudaMemPoolPtrExportData& data);
+
 void* allocate_from_pool(size_t size, cudaMemPool_t pool, cudaStream_t stream);
 // From the current pool of the stream's GPU.
 void* allocate_in_stream(size_t size, cudaStream_t stream);

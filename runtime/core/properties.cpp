@@ -180,6 +180,8 @@ int attribute_of(const cudaDeviceProp& p, cudaDeviceAttr attribute) {
     ATTRIBUTE(NumaId, kNoNumaNode);
     ATTRIBUTE(HostNumaId, kNoNumaNode);
     ATTRIBUTE(VirtualMemoryManagementSupported, hsa::has_virtual_memory(runtime().platform()));
+    ATTRIBUTE(HandleTypePosixFileDescriptorSupported, hsa::has_virtual_memory(runtime().platform()));
+    ATTRIBUTE(MemoryPoolSupportedHandleTypes, p.memoryPoolSupportedHandleTypes);
     default:
       // The rest are features that wavecc lacks, and their limits.
       require(attribute >= cudaDevAttrMaxThreadsPerBlock && attribute < cudaDevAttrMax);
@@ -200,6 +202,7 @@ cudaDeviceProp properties_of(int ordinal) {
   p.deviceOverlap = p.concurrentKernels = p.cooperativeLaunch = p.globalL1CacheSupported = p.localL1CacheSupported = 1;
   p.unifiedAddressing = p.canMapHostMemory = p.hostRegisterSupported = p.memoryPoolsSupported = 1;
   p.ipcEventSupported = 1;
+  p.memoryPoolSupportedHandleTypes = cudaMemHandleTypePosixFileDescriptor;
   p.managedMemory = p.concurrentManagedAccess = p.directManagedMemAccessFromHost = 1;
   return p;
 }

@@ -59,11 +59,28 @@ void VirtualMemory::free(std::byte* start, size_t size) {
   ranges_.erase(range);
 }
 
-VirtualMemory::Handle VirtualMemory::create(int device, size_t size) {
+VirtualMemory::Handle VirtualMemory::create(int device, size_t size, cudaMemAllocationHandleType shareable_as) {
   require(is_whole(size));
   auto memory = std::make_unique<hsa::PhysicalMemory>(runtime().gpu(device).device(), size);
   const std::lock_guard lock(mutex_);
-  physical_[++last_handle_] = {std::move(memory), device, size};
+  physical_[++last_handle_] = {std::move(memory), device, shareable_as};
+  return last_handle_;
+}
+
+int VirtualMemory::export_descriptor(Handle handle) {
+  if (runtime().platform().is_emulated()) runtime().wait_until_idle();  // The emulator moves the pages.
+  const std::lock_guard lock(mutex_);
+  const Physical& physical = find_physical(handle);
+  require(physical.shareable_as == cudaMemHandleTypePosixFileDescriptor);
+  return physical.memory->export_descriptor();
+}
+
+VirtualMemory::Handle VirtualMemory::import_descriptor(int descriptor) {
+  auto memory = std::make_unique<hsa::PhysicalMemory>(runtime().platform(), descriptor);
+  int device = 0;
+  while (&runtime().gpu(device).device() != &memory->device()) ++device;
+  const std::lock_guard lock(mutex_);
+  physical_[++last_handle_] = {std::move(memory), device};
   return last_handle_;
 }
 
@@ -102,10 +119,15 @@ int VirtualMemory::device_of(Handle handle) {
   return find_physical(handle).device;
 }
 
+cudaMemAllocationHandleType VirtualMemory::shareable_as(Handle handle) {
+  const std::lock_guard lock(mutex_);
+  return find_physical(handle).shareable_as;
+}
+
 void VirtualMemory::map(std::byte* start, size_t size, Handle handle) {
   const std::lock_guard lock(mutex_);
   Physical& physical = find_physical(handle);
-  require(is_whole(size) && size <= physical.size && reinterpret_cast<uintptr_t>(start) % kGranularity == 0);
+  require(is_whole(size) && size <= physical.memory->size() && reinterpret_cast<uintptr_t>(start) % kGranularity == 0);
   const auto range = holder_of(ranges_, start);
   require(range != ranges_.end() && size <= range->second.size - (start - range->first));
   require(holder_of(mappings_, start) == mappings_.end() &&

@@ -25,10 +25,14 @@ class VirtualMemory {
   void free(std::byte* start, size_t size);
 
   // Physical memory lasts until each handle to it is released and each mapping of it is gone.
-  Handle create(int device, size_t size);
+  Handle create(int device, size_t size, cudaMemAllocationHandleType shareable_as);
   Handle retain(std::byte* address);
   void release(Handle handle);
   int device_of(Handle handle);
+  cudaMemAllocationHandleType shareable_as(Handle handle);
+  // The caller closes the descriptors. Imported memory cannot be exported again.
+  int export_descriptor(Handle handle);
+  Handle import_descriptor(int descriptor);
 
   void map(std::byte* start, size_t size, Handle handle);
   // These two take whole mappings that follow one another.
@@ -45,7 +49,7 @@ class VirtualMemory {
   struct Physical {
     std::unique_ptr<hsa::PhysicalMemory> memory;
     int device = 0;
-    size_t size = 0;
+    cudaMemAllocationHandleType shareable_as = cudaMemHandleTypeNone;
     size_t handles = 1;
     size_t mappings = 0;
   };

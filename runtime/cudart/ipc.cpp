@@ -1,5 +1,6 @@
 // Memory and events that processes share.
 #include "runtime/core/ipc_memory.h"
+#include "runtime/core/memory_pool.h"
 #include "runtime/core/stream_calls.h"
 #include "runtime/cudart/call.h"
 
@@ -22,4 +23,22 @@ cudaError_t cudaIpcGetEventHandle(cudaIpcEventHandle_t* handle, cudaEvent_t even
 
 cudaError_t cudaIpcOpenEventHandle(cudaEvent_t* event, cudaIpcEventHandle_t handle) {
   return call(import_event, event, handle);
+}
+
+cudaError_t cudaMemPoolExportToShareableHandle(void* handle, cudaMemPool_t pool, cudaMemAllocationHandleType type,
+                                               unsigned flags) {
+  return answer(static_cast<int*>(handle), export_pool, pool, type, flags);
+}
+
+cudaError_t cudaMemPoolImportFromShareableHandle(cudaMemPool_t* pool, void* handle, cudaMemAllocationHandleType type,
+                                                 unsigned flags) {
+  return call(import_pool, pool, handle, type, flags);
+}
+
+cudaError_t cudaMemPoolExportPointer(cudaMemPoolPtrExportData* data, void* pointer) {
+  return answer(data, export_pool_allocation, pointer);
+}
+
+cudaError_t cudaMemPoolImportPointer(void** pointer, cudaMemPool_t pool, cudaMemPoolPtrExportData* data) {
+  return answer(pointer, [&] { return import_into_pool(pool, deref(data)); });
 }

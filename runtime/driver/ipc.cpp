@@ -2,6 +2,7 @@
 #include <bit>
 
 #include "runtime/core/ipc_memory.h"
+#include "runtime/core/memory_pool.h"
 #include "runtime/core/stream_calls.h"
 #include "runtime/driver/call.h"
 
@@ -24,4 +25,25 @@ CUresult cuIpcGetEventHandle(CUipcEventHandle* handle, CUevent event) {
 
 CUresult cuIpcOpenEventHandle(CUevent* event, CUipcEventHandle handle) {
   return call(import_event, event, std::bit_cast<cudaIpcEventHandle_t>(handle));
+}
+
+CUresult cuMemPoolExportToShareableHandle(void* handle, CUmemoryPool pool, CUmemAllocationHandleType type,
+                                          unsigned long long flags) {
+  return answer(static_cast<int*>(handle), export_pool, pool, as<cudaMemAllocationHandleType>(type), flags);
+}
+
+CUresult cuMemPoolImportFromShareableHandle(CUmemoryPool* pool, void* handle, CUmemAllocationHandleType type,
+                                            unsigned long long flags) {
+  return call(import_pool, pool, handle, as<cudaMemAllocationHandleType>(type), flags);
+}
+
+CUresult cuMemPoolExportPointer(CUmemPoolPtrExportData* data, CUdeviceptr address) {
+  return answer(data,
+                [&] { return std::bit_cast<CUmemPoolPtrExportData>(export_pool_allocation(pointer_at(address))); });
+}
+
+CUresult cuMemPoolImportPointer(CUdeviceptr* address, CUmemoryPool pool, CUmemPoolPtrExportData* data) {
+  return answer(address, [&] {
+    return address_of(import_into_pool(pool, std::bit_cast<cudaMemPoolPtrExportData>(deref(data))));
+  });
 }

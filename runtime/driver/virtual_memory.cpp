@@ -1,6 +1,7 @@
 // The driver API: virtual memory.
 #include <span>
 
+#include "runtime/core/ipc_memory.h"
 #include "runtime/core/virtual_memory.h"
 #include "runtime/driver/call.h"
 
@@ -20,7 +21,7 @@ int device_in(const CUmemLocation& location) {
 // Compression and the like are hints, which are not taken.
 int device_for(const CUmemAllocationProp* properties) {
   require(deref(properties).type == CU_MEM_ALLOCATION_TYPE_PINNED);
-  require(properties->requestedHandleTypes == CU_MEM_HANDLE_TYPE_NONE, cudaErrorNotSupported);
+  require_known_handle_type(as<cudaMemAllocationHandleType>(properties->requestedHandleTypes));
   return device_in(properties->location);
 }
 
@@ -39,17 +40,24 @@ CUresult cuMemCreate(CUmemGenericAllocationHandle* handle, size_t size, const CU
                      unsigned long long flags) {
   return answer(handle, [&] {
     require(flags == 0);
-    return virtual_memory().create(device_for(properties), size);
+    const int device = device_for(properties);
+    return virtual_memory().create(device, size, as<cudaMemAllocationHandleType>(properties->requestedHandleTypes));
   });
 }
 
-CUresult cuMemExportToShareableHandle(void*, CUmemGenericAllocationHandle, CUmemAllocationHandleType,
-                                      unsigned long long) {
-  return call(fail, cudaErrorNotSupported);
+CUresult cuMemExportToShareableHandle(void* shareable, CUmemGenericAllocationHandle handle,
+                                      CUmemAllocationHandleType type, unsigned long long flags) {
+  return answer(static_cast<int*>(shareable), [&] {
+    require(type == CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR && flags == 0);
+    return virtual_memory().export_descriptor(handle);
+  });
 }
 
-CUresult cuMemImportFromShareableHandle(CUmemGenericAllocationHandle*, void*, CUmemAllocationHandleType) {
-  return call(fail, cudaErrorNotSupported);
+CUresult cuMemImportFromShareableHandle(CUmemGenericAllocationHandle* handle, void* shareable,
+                                        CUmemAllocationHandleType type) {
+  return answer(handle, [&] {
+    return virtual_memory().import_descriptor(descriptor_in(shareable, as<cudaMemAllocationHandleType>(type)));
+  });
 }
 
 CUresult cuMemRetainAllocationHandle(CUmemGenericAllocationHandle* handle, void* address) {
@@ -60,6 +68,7 @@ CUresult cuMemGetAllocationPropertiesFromHandle(CUmemAllocationProp* properties,
   return call([&] {
     deref(properties) = {};
     properties->type = CU_MEM_ALLOCATION_TYPE_PINNED;
+    properties->requestedHandleTypes = as<CUmemAllocationHandleType>(virtual_memory().shareable_as(handle));
     properties->location = {CU_MEM_LOCATION_TYPE_DEVICE, virtual_memory().device_of(handle)};
   });
 }

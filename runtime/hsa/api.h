@@ -18,6 +18,7 @@ struct VirtualMemoryAccess {
 
 inline constexpr auto kHasVirtualMemory = static_cast<hsa_system_info_t>(0x205);
 inline constexpr auto kNoAccess = static_cast<hsa_access_permission_t>(0);
+inline constexpr int kPinnedMemory = 1;  // MEMORY_TYPE_PINNED
 
 struct Api {
 #define HSA_FUNCTION(name) decltype(&::hsa_##name) name = nullptr;  // NOLINT(bugprone-macro-parentheses): a member

@@ -105,10 +105,14 @@ std::string Session::agent_text(hsa_agent_t agent, int attribute) const {
   return text;
 }
 
-hsa_amd_memory_pool_t Session::find_pool(hsa_agent_t agent, uint32_t required, uint32_t forbidden) const {
+std::vector<hsa_amd_memory_pool_t> Session::pools_of(hsa_agent_t agent) const {
   std::vector<hsa_amd_memory_pool_t> pools;
   check(api_.amd_agent_iterate_memory_pools(agent, collect<hsa_amd_memory_pool_t>, &pools), "list memory pools");
-  for (hsa_amd_memory_pool_t pool : pools) {
+  return pools;
+}
+
+hsa_amd_memory_pool_t Session::find_pool(hsa_agent_t agent, uint32_t required, uint32_t forbidden) const {
+  for (hsa_amd_memory_pool_t pool : pools_of(agent)) {
     hsa_amd_segment_t segment = HSA_AMD_SEGMENT_GROUP;
     api_.amd_memory_pool_get_info(pool, HSA_AMD_MEMORY_POOL_INFO_SEGMENT, &segment);
     if (segment != HSA_AMD_SEGMENT_GLOBAL) continue;

@@ -44,6 +44,7 @@ class Session {
     return status == HSA_STATUS_SUCCESS ? std::optional(value) : std::nullopt;
   }
 
+  std::vector<hsa_amd_memory_pool_t> pools_of(hsa_agent_t agent) const;
   // The agent's first global pool that allows allocation and has all of `required` and none of `forbidden` among
   // its flags. The handle is zero if there is none.
   hsa_amd_memory_pool_t find_pool(hsa_agent_t agent, uint32_t required, uint32_t forbidden = 0) const;

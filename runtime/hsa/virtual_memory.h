@@ -30,15 +30,21 @@ class AddressRange {
 class PhysicalMemory {
  public:
   PhysicalMemory(const Device& device, size_t size);
-  ~PhysicalMemory() { device_.api().amd_vmem_handle_release(handle_); }
+  // What another process exported. The descriptor stays the caller's.
+  PhysicalMemory(const Platform& platform, int descriptor);
+  ~PhysicalMemory() { device_->api().amd_vmem_handle_release(handle_); }
   PhysicalMemory(const PhysicalMemory&) = delete;
   PhysicalMemory& operator=(const PhysicalMemory&) = delete;
 
-  const Device& device() const { return device_; }
+  const Device& device() const { return *device_; }
+  size_t size() const { return size_; }
   VirtualMemoryHandle handle() const { return handle_; }
+  // A new descriptor, which the caller closes.
+  int export_descriptor() const;
 
  private:
-  const Device& device_;
+  const Device* device_ = nullptr;
+  size_t size_ = 0;
   VirtualMemoryHandle handle_ = {};
 };
 

@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <filesystem>
 #include <utility>
 
 #include "support/format.h"
@@ -21,8 +22,8 @@ struct stat status_of_descriptor(int descriptor) {
 
 }  // namespace
 
-std::optional<SharedFile> SharedFile::create(size_t size) {
-  SharedFile file(memfd_create("wavecc", MFD_CLOEXEC));
+std::optional<SharedFile> SharedFile::create(size_t size, const std::string& label) {
+  SharedFile file(memfd_create(("wavecc " + label).c_str(), MFD_CLOEXEC));
   if (file.descriptor_ < 0 || ftruncate(file.descriptor_, static_cast<off_t>(size)) != 0) return std::nullopt;
   return file;
 }
@@ -31,6 +32,12 @@ std::optional<SharedFile> SharedFile::open(const Ticket& ticket) {
   const std::string path = formatted("/proc/{}/fd/{}", ticket.process, ticket.descriptor);
   SharedFile file(::open(path.c_str(), O_RDWR | O_CLOEXEC | O_NONBLOCK));
   if (file.descriptor_ < 0 || file.ticket().inode != ticket.inode) return std::nullopt;
+  return file;
+}
+
+std::optional<SharedFile> SharedFile::open(int descriptor) {
+  SharedFile file(fcntl(descriptor, F_DUPFD_CLOEXEC, 0));
+  if (file.descriptor_ < 0) return std::nullopt;
   return file;
 }
 
@@ -47,6 +54,15 @@ SharedFile::~SharedFile() {
 
 SharedFile::Ticket SharedFile::ticket() const {
   return {getpid(), descriptor_, status_of_descriptor(descriptor_).st_ino};
+}
+
+int SharedFile::new_descriptor() const { return fcntl(descriptor_, F_DUPFD_CLOEXEC, 0); }
+
+// The form of the link is that of memfd_create(2).
+bool SharedFile::has_label(const std::string& label) const {
+  std::error_code error;
+  return std::filesystem::read_symlink(formatted("/proc/self/fd/{}", descriptor_), error).native() ==
+         formatted("/memfd:wavecc {} (deleted)", label);
 }
 
 size_t SharedFile::size() const { return status_of_descriptor(descriptor_).st_size; }

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <string>
 
 namespace wavecc {
 
@@ -16,15 +17,20 @@ class SharedFile {
     uint64_t inode = 0;  // A descriptor's number is used again once it is closed.
   };
 
-  // Both give nothing if the system refuses. A new file is full of zeros.
-  static std::optional<SharedFile> create(size_t size);
+  // These give nothing if the system refuses. A new file is full of zeros. Its label says what it stands for.
+  static std::optional<SharedFile> create(size_t size, const std::string& label);
   static std::optional<SharedFile> open(const Ticket& ticket);
+  // The descriptor stays the caller's.
+  static std::optional<SharedFile> open(int descriptor);
 
   SharedFile(SharedFile&& other) noexcept;
   SharedFile& operator=(SharedFile&& other) noexcept;
   ~SharedFile();
 
   Ticket ticket() const;
+  // The caller closes it. Negative if the process may have no more.
+  int new_descriptor() const;
+  bool has_label(const std::string& label) const;
   size_t size() const;
   // Maps all of it anywhere, or in place of the pages at `address`. Null if that fails. The caller unmaps it.
   std::byte* map(void* address = nullptr) const;

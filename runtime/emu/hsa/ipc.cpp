@@ -18,19 +18,6 @@ struct IpcHandle {
   uint64_t node;  // of the GPU that owns it
 };
 
-// Pages that were never written are not copied, so a huge allocation still costs the host nothing.
-void move_into_file(const std::byte* start, Region& region) {
-  static constexpr std::byte kZeros[kPageSize] = {};
-  const size_t size = align_up(region.size, kPageSize);
-  std::optional<SharedFile> file = SharedFile::create(size);
-  std::byte* copy = file ? file->map() : nullptr;
-  if (!file || copy == nullptr) return;
-  for (size_t offset = 0; offset < size; offset += kPageSize)
-    if (std::memcmp(start + offset, kZeros, kPageSize) != 0) std::memcpy(copy + offset, start + offset, kPageSize);
-  munmap(copy, size);
-  if (file->map(region.pages.data()) != nullptr) region.file = std::move(file);
-}
-
 // Unlike ROCr, this needs the GPUs to be idle the first time.
 hsa_status_t ipc_create(void* start, size_t size, hsa_amd_ipc_memory_t* handle) {
   System& system = running_system();
@@ -39,7 +26,10 @@ hsa_status_t ipc_create(void* start, size_t size, hsa_amd_ipc_memory_t* handle) 
   if (found == system.regions.end() || found->second.pool == nullptr || found->second.size != size)
     return HSA_STATUS_ERROR_INVALID_ARGUMENT;
   Region& region = found->second;
-  if (!region.file) move_into_file(found->first, region);
+  if (!region.file) {
+    const size_t whole_pages = align_up(size, kPageSize);
+    region.file = move_into_file({region.pages.data(), whole_pages}, whole_pages, "memory");
+  }
   if (!region.file) return HSA_STATUS_ERROR_OUT_OF_RESOURCES;
   *handle = std::bit_cast<hsa_amd_ipc_memory_t>(IpcHandle{region.file->ticket(), size, region.owner->node});
   return HSA_STATUS_SUCCESS;
@@ -76,6 +66,19 @@ hsa_status_t ipc_detach(void* start) {
 }
 
 }  // namespace
+
+// Pages of zeros are not copied, so a huge allocation still costs the host nothing.
+std::optional<SharedFile> move_into_file(std::span<std::byte> pages, size_t used_bytes, const std::string& label) {
+  static constexpr std::byte kZeros[kPageSize] = {};
+  std::optional<SharedFile> file = SharedFile::create(pages.size(), label);
+  std::byte* copy = file ? file->map() : nullptr;
+  if (!file || copy == nullptr) return std::nullopt;
+  for (size_t offset = 0; offset < used_bytes; offset += kPageSize)
+    if (std::memcmp(&pages[offset], kZeros, kPageSize) != 0) std::memcpy(copy + offset, &pages[offset], kPageSize);
+  munmap(copy, pages.size());
+  if (file->map(pages.data()) == nullptr) return std::nullopt;
+  return file;
+}
 
 void add_ipc_functions(hsa::Api& api) {
   api.amd_ipc_memory_create = ipc_create;

@@ -8,6 +8,7 @@
 #include <mutex>
 #include <optional>
 #include <shared_mutex>
+#include <span>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -83,6 +84,7 @@ struct Region {
   std::map<const Agent*, Mapping> mappings = {};
   bool is_shared_virtual = false;
   std::optional<SharedFile> file = {};  // What the pages are, once other processes may have them.
+  uint64_t physical_memory = 0;         // The handle of the virtual memory's pages that it shows.
 };
 
 struct System {
@@ -110,6 +112,9 @@ System& running_system();
 void raise_page_fault(Agent& agent, const Fault& fault);
 
 bool is_shared_virtual_memory(const void* start, size_t size);
+
+// Puts a file in place of the pages, with the same content. Those past `used_bytes` must be zeros.
+std::optional<SharedFile> move_into_file(std::span<std::byte> pages, size_t used_bytes, const std::string& label);
 
 template <typename Handle>
 Handle handle_of(const void* object) {
