@@ -21,6 +21,7 @@ CASES = [
     ("`cusparseSpMV`, 131,072 rows of 3 to 65,536", "skewed_spmv", 1 << 17),
     ("`cusolverDnSgetrf`, 1024 squared", "lu", 1024),
     ("`cusolverDnSgetrf`, 4096 squared", "lu", 4096),
+    ("`cusolverDnSgetrf`, 8192 squared", "lu", 8192),
     ("`cublasCgemm`, 512 cubed", "cgemm", 512),
     ("`curandGenerateUniform`, XORWOW, 2^22 numbers", "xorwow", 1 << 22),
     ("`curandGenerateUniform`, Philox, 2^22 numbers", "philox", 1 << 22),

@@ -18,8 +18,11 @@ inline HostVectors widest_host_vectors() {
   return HostVectors::Baseline;
 }
 
-// Tests lower it. A kernel that another static initialiser launches before this one has run gets the baseline.
-inline HostVectors host_vectors = widest_host_vectors();
+// Tests lower it. It is found on first use, since a copy of the runtime that is not chosen must run no code.
+inline HostVectors& host_vectors() {
+  static HostVectors vectors = widest_host_vectors();
+  return vectors;
+}
 
 // Each build takes in the function's body and all that it calls, apart from what is noinline or in another file.
 template <auto kFunction>
@@ -41,7 +44,8 @@ struct HostBuilds<kFunction> {
 
   static auto best() -> Result (*)(Arguments...) {
 #ifdef __x86_64__
-    if (host_vectors != HostVectors::Baseline) return host_vectors == HostVectors::Avx512 ? avx512 : avx2;
+    if (const HostVectors vectors = host_vectors(); vectors != HostVectors::Baseline)
+      return vectors == HostVectors::Avx512 ? avx512 : avx2;
 #endif
     return baseline;
   }

@@ -20,8 +20,8 @@ namespace {
 // Each test runs in each of the emulator's builds that the host can run.
 class Semantics : public LlvmToolsTest, public ::testing::WithParamInterface<emu::HostVectors> {
  public:
-  Semantics() { emu::host_vectors = std::min(GetParam(), emu::widest_host_vectors()); }
-  ~Semantics() override { emu::host_vectors = emu::widest_host_vectors(); }
+  Semantics() { emu::host_vectors() = std::min(GetParam(), emu::widest_host_vectors()); }
+  ~Semantics() override { emu::host_vectors() = emu::widest_host_vectors(); }
 };
 INSTANTIATE_TEST_SUITE_P(Builds, Semantics,
                          ::testing::Values(emu::HostVectors::Baseline, emu::HostVectors::Avx2,

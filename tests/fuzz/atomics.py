@@ -1,7 +1,7 @@
 """Random atomics of every operation, type and space, on one address or many, by all the lanes of a wave or by some.
 
-Each cell has one operation, so its last value is the same in any order. So is the sum, over all its atomics, of a hash of
-the value left minus a hash of the value found, which checks what they return.
+Each cell has one operation, so its last value is the same in any order. So is the sum, over all its atomics, of a hash
+of the value left minus a hash of the value found, which checks what they return.
 """
 from __future__ import annotations
 

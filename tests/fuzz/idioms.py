@@ -66,7 +66,8 @@ FORMS = {
         __popcll($q); __clzll($q); __ffsll($q); __umul24($w, $w); __mul24($w, $w); __umulhi($w, $w); __mulhi($w, $w)
         __usad($w, $w, $w); __sad($w, $w, $w); __funnelshift_r($w, $w, $w); __funnelshift_l($w, $w, $N)
         __funnelshift_rc($w, $w, $w & 63); __byte_perm($w, $w, $P); __byte_perm($w, $w, $w & 0x7777); __dp4a($w, $w, $w)
-        float_bits($f); __float2int_rz($f); __float2int_rn($f); __float2int_rd($f); __float2uint_rz($f); half_bits($h)""",
+        float_bits($f); __float2int_rz($f); __float2int_rn($f); __float2int_rd($f); __float2uint_rz($f);
+        half_bits($h)""",
     "q": """
         $q $O $q; $q $O $W; $W - $q; ~$q; $q << $M; ($L)$q >> $M; $q << ($w & 63); ($L)$q >> ($w & 63); ($S)$w; $s
         (uint64_t)($S)$w $O (uint64_t)($S)$w; (uint64_t)($S)$w * ($S)$w + $q; $q + ((uint64_t)($S)$w << $N)

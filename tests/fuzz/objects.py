@@ -95,7 +95,8 @@ class Writer:
         if not shape.parts:
             return f"({shape.name}){self.chooser.choice(['own', 'hash', str(self.chooser.randrange(999))])}"
         parts = shape.parts * max(shape.count, 1)
-        given = ", ".join(self.initialiser(part) for part in parts[:self.chooser.choice([0, 1, len(parts), len(parts)])])
+        count = self.chooser.choice([0, 1, len(parts), len(parts)])
+        given = ", ".join(self.initialiser(part) for part in parts[:count])
         return f"{shape.name}{{{{{given}}}}}" if shape.count else f"{shape.name}{{{given}}}"
 
     def declaration(self) -> list[str]:

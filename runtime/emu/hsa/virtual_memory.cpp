@@ -6,6 +6,7 @@
 #include <span>
 
 #include "runtime/emu/hsa/system.h"
+#include "support/error.h"
 #include "support/format.h"
 
 namespace wavecc::emu {
