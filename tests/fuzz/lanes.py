@@ -4,6 +4,7 @@ scalar reads. Whole warps or aligned groups of lanes take each branch, so every 
 from __future__ import annotations
 
 import random
+from collections.abc import Callable
 from pathlib import Path
 
 from tests.fuzz.case import WORDS_PER_THREAD
@@ -73,7 +74,7 @@ class Writer:
         return [f"{header} {{", *body, "}"]
 
     def statements(self, count: int, depth: int) -> list[str]:
-        makers = [self.exchange, self.vote, lambda: self.nested(depth)]
+        makers: list[Callable[[], list[str]]] = [self.exchange, self.vote, lambda: self.nested(depth)]
         return [line for make in self.chooser.choices(makers, [6, 2, depth], k=count) for line in make()]
 
 

@@ -5,6 +5,7 @@ them in registers and share them, and the calling convention.
 from __future__ import annotations
 
 import random
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -146,9 +147,10 @@ class Writer:
     def statements(self, count: int, depth: int) -> list[str]:
         headers = ["", f"if ({self.condition()})", "for (unsigned trip = own % 3; trip > 0; --trip)",
                    "for (int trip = 0; trip < 2; ++trip)"]
-        makers = [lambda: [f"hash = mix(hash, {self.scalar()});"], lambda: [f"{self.scalar()} = hash + own;"],
-                  self.declaration, self.assignment, self.call, lambda: self.walk(depth),
-                  lambda: self.block(self.chooser.choice(headers), depth)]
+        makers: list[Callable[[], list[str]]] = [
+            lambda: [f"hash = mix(hash, {self.scalar()});"], lambda: [f"{self.scalar()} = hash + own;"],
+            self.declaration, self.assignment, self.call, lambda: self.walk(depth),
+            lambda: self.block(self.chooser.choice(headers), depth)]
         weights = [8, 5, 3, 4, 2, 2 * bool(depth), 2 * bool(depth)]
         return [line for make in self.chooser.choices(makers, weights, k=count) for line in make()]
 
