@@ -59,6 +59,7 @@ FunctionPass body_of(Pass pass) {
     case Pass::Unswitch:          return unswitch_loops;
     case Pass::VersionLoops:      return version_loops;
     case Pass::SinkStores:        return sink_stores;
+    case Pass::BitLoops:          return count_bit_loops;
     case Pass::IdleLoops:         return remove_idle_loops;
     case Pass::UnrollPartly:      return unroll_loops_partly;
     case Pass::NarrowAddresses:   return narrow_addresses;
@@ -183,7 +184,7 @@ class FunctionPipeline {
         clean();
         run(Pass::Hoist);
       }
-      if (run({Pass::SinkStores, Pass::IdleLoops})) clean();
+      if (run({Pass::SinkStores, Pass::BitLoops, Pass::IdleLoops})) clean();
       if (run(Pass::UnrollPartly)) clean();
     }
     if (run(Pass::NarrowAddresses)) run(Pass::Simplify);

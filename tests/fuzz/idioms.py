@@ -66,7 +66,7 @@ FORMS = {
         __popcll($q); __clzll($q); __ffsll($q); __umul24($w, $w); __mul24($w, $w); __umulhi($w, $w); __mulhi($w, $w)
         __usad($w, $w, $w); __sad($w, $w, $w); __funnelshift_r($w, $w, $w); __funnelshift_l($w, $w, $N)
         __funnelshift_rc($w, $w, $w & 63); __byte_perm($w, $w, $P); __byte_perm($w, $w, $w & 0x7777); __dp4a($w, $w, $w)
-        float_bits($f); __float2int_rz($f); __float2int_rn($f); __float2int_rd($f); __float2uint_rz($f);
+        float_bits($f); __float2int_rz($f); __float2int_rn($f); __float2int_rd($f); __float2uint_rz($f)
         half_bits($h)""",
     "q": """
         $q $O $q; $q $O $W; $W - $q; ~$q; $q << $M; ($L)$q >> $M; $q << ($w & 63); ($L)$q >> ($w & 63); ($S)$w; $s
@@ -151,14 +151,25 @@ class Writer:
 
         return f"({TYPES[kind]})({PLACEHOLDER.sub(fill, self.chooser.choice(self.forms[kind]))})"
 
+    def loop_over_bits(self, result: str, start: str) -> str:
+        choose = self.chooser.choice
+        use = choose(["bits &= bits - 1", "bits = (bits - 1) & bits", "bits >>= 1", "bits /= 2", "bits >>= 2"])
+        step = f"count = count {choose('++-^')} ({choose(['1U', choose(CHOICES['K']), self.value('w', 0)])})"
+        loop = choose([f"for (; bits; {use}) {step};", f"do {{ {step}; {use}; }} while (bits);",
+                       f"while (({use})) {step};", f"for (; bits; {use}) {{ {result} += count; {step}; }}"])
+        bits, count = choose(["uint32_t", "uint64_t", "uint16_t"]), choose([*CHOICES["T"], *CHOICES["S"], "uint64_t"])
+        return f"{{ {bits} bits = {start}; {count} count = {self.value('w', 0)}; {loop} {result} ^= count + bits; }}"
+
     def statement(self) -> str:
         kind = self.chooser.choice(self.theme)
         value = self.expression(kind, self.chooser.choice([0, 1, 1, 2]))
-        shape = self.chooser.choices(["define", "branch", "loop"], [12, 2, 1])[0]
+        shape = self.chooser.choices(["define", "branch", "loop", "bits"], [12, 2, 1, 2 * (kind in "wq")])[0]
         if shape == "define" or not self.names[kind]:
             self.count += 1
             self.names[kind].append(f"{kind}{self.count}")
             return f"{TYPES[kind]} {self.names[kind][-1]} = {value};"
+        if shape == "bits":
+            return self.loop_over_bits(self.chooser.choice(self.names[kind][-3:]), value)
         assignment = f"{self.chooser.choice(self.names[kind][-3:])} = {value};"
         if shape == "branch":
             effect = self.chooser.choice(["", "++result[0];"])  # It keeps the branch from becoming a select.
