@@ -28,13 +28,20 @@ inline void fill(Row& row, uint32_t value) {
   for (uint32_t& lane : row.lane) lane = value;
 }
 
+inline uint32_t half_of(uint64_t mask, unsigned half) { return static_cast<uint32_t>(mask >> half * kRowLanes); }
+
 // All ones if the lane's bit is set.
 inline uint32_t lane_flag(uint32_t lanes, unsigned lane) { return (lanes & kLaneBits.lane[lane]) != 0 ? ~0U : 0; }
 
-inline void copy_row(Row& __restrict to, const Row& __restrict from) {
-  // g++ makes a plain copy 16 bytes at a time, and the next instruction's wider loads then stall.
+// For masking a copy with. g++ makes a plain one 16 bytes at a time, and the next instruction's wider loads then stall.
+inline uint32_t hidden_ones() {
   uint32_t all_bits = ~0U;
   asm("" : "+r"(all_bits));
+  return all_bits;
+}
+
+inline void copy_row(Row& __restrict to, const Row& __restrict from) {
+  const uint32_t all_bits = hidden_ones();
   for (unsigned i = 0; i < kRowLanes; ++i) to.lane[i] = from.lane[i] & all_bits;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <memory>
 #include <stdexcept>
@@ -97,6 +98,7 @@ struct Wave {
   }
   uint32_t& lane(unsigned row, unsigned lane) const { return rows[lane / kRowLanes][row].lane[lane % kRowLanes]; }
 
+  bool are_all(uint64_t lanes) const { return std::countr_one(lanes) >= static_cast<int>(lane_count()); }
   bool has_plain_mode(uint32_t bits) const { return ((mode ^ kPlainMode) & bits) == 0; }
 };
 

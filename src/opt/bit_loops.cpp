@@ -8,6 +8,7 @@
 #include "ir/cfg.h"
 #include "ir/loops.h"
 #include "ir/queries.h"
+#include "opt/expansion.h"
 #include "opt/passes.h"
 
 namespace wavecc::opt {
@@ -97,10 +98,9 @@ class BitLoop {
   }
 
   Value count_in_pair(Value bits, Consumption how) {
-    const Value high =
-        builder_.convert(Op::Truncate, Type::I32, builder_.binary(Op::ShiftRightLogical, bits, kWordBits));
+    const Value high = high_word(builder_, bits);
     const Value in_high = count_in_word(high, how);
-    Value in_low = count_in_word(builder_.convert(Op::Truncate, Type::I32, bits), how);
+    Value in_low = count_in_word(low_word(builder_, bits), how);
     if (how == Consumption::LowestBit)
       in_low = builder_.select(builder_.compare(Op::Equal, high, 0), in_low, builder_.i32(kWordBits));
     return builder_.binary(Op::Add, in_low, in_high);

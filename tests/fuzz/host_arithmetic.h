@@ -67,6 +67,8 @@ FUZZ_REAL(float, f)
 FUZZ_REAL(double, )
 
 inline float __uint_as_float(unsigned bits) { return __builtin_bit_cast(float, bits); }
+inline unsigned __float_as_uint(float a) { return __builtin_bit_cast(unsigned, a); }
+inline long __double_as_longlong(double a) { return __builtin_bit_cast(long, a); }
 inline double __longlong_as_double(long bits) { return __builtin_bit_cast(double, bits); }
 inline float __saturatef(float x) { return x > 0 ? min(x, 1.0f) : 0; }
 inline int __float2int_rz(float x) { return x == x ? static_cast<int>(max(min<double>(x, 0x1p31 - 1), -0x1p31)) : 0; }

@@ -73,22 +73,8 @@ static __device__ unsigned count_at_barrier(unsigned id, unsigned threads, bool 
 #endif
 
 // Hosts and GPUs make different NaNs.
-static __device__ uint32_t float_bits(float number) {
-  union {
-    float number;
-    uint32_t bits;
-  } both = {number};
-  return number == number ? both.bits : 0;
-}
-
-static __device__ uint64_t double_bits(double number) {
-  union {
-    double number;
-    uint64_t bits;
-  } both = {number};
-  return number == number ? both.bits : 0;
-}
-
+static __device__ uint32_t float_bits(float number) { return number == number ? __float_as_uint(number) : 0; }
+static __device__ uint64_t double_bits(double number) { return number == number ? __double_as_longlong(number) : 0; }
 static __device__ uint32_t half_bits(__half number) { return __heq(number, number) ? __half_as_ushort(number) : 0; }
 
 // By two of its bits, a word makes a float near one, a small whole number, a zero or an infinity, or any float at all.

@@ -80,8 +80,7 @@ void permute_in_rows(Wave& wave, const Step& step) {
     return (((half * kRowLanes + i) & ~15U) ^ other_row) | static_cast<unsigned>(selectors >> i % 16 * 4 & 15);
   };
   const bool reads_zero = (step.instruction.op_sel & 2) != 0;
-  if (reads_zero || std::countr_one(readable) >= static_cast<int>(wave.lane_count()))
-    return read_lanes(wave, step, step.src_row[0], readable, source_of);
+  if (reads_zero || wave.are_all(readable)) return read_lanes(wave, step, step.src_row[0], readable, source_of);
   assign_lanes(wave, step.dst_row, [&](unsigned lane) {
     const unsigned source = source_of(0, lane);
     return is_active(readable, source) ? wave.lane(step.src_row[0], source) : wave.lane(step.dst_row, lane);

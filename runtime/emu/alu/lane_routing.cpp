@@ -78,7 +78,7 @@ bool route(Step& step, const isa::Target& target, SourceOf source_of) {
 }  // namespace
 
 uint64_t lanes_that_read(const Wave& wave, const LaneRouting& routing, uint64_t readable) {
-  if (std::countr_one(readable) >= static_cast<int>(wave.lane_count())) return routing.with_source;
+  if (wave.are_all(readable)) return routing.with_source;
   uint64_t lanes = 0;
   for_each_lane(routing.with_source, [&](unsigned lane) {
     lanes |= (readable >> routing.sources[lane / kRowLanes].lane[lane % kRowLanes] & 1) << lane;

@@ -12,7 +12,7 @@ class LaneTable {
  public:
   LaneTable(const Wave& wave, unsigned row, uint64_t readable) {
     for (unsigned half = 0; half < wave.halves; ++half) {
-      const auto lanes = static_cast<uint32_t>(readable >> half * kRowLanes);
+      const uint32_t lanes = half_of(readable, half);
       const Row& from = wave.rows[half][row];
       uint32_t* to = values_ + half * kRowLanes;
       for (unsigned i = 0; i < kRowLanes; ++i) to[i] = from.lane[i] & lane_flag(lanes, i);

@@ -11,8 +11,6 @@ namespace wavecc::emu {
 // A value of 32 or 64 bits in 32 lanes.
 using LaneValue = std::array<Row, 2>;
 
-inline uint32_t half_of(uint64_t mask, unsigned half) { return static_cast<uint32_t>(mask >> half * kRowLanes); }
-
 // A source that is not there is register 0, which the operation does not read.
 inline const Row* fetch(const Wave& wave, const VectorSource& source, const Row* registers, LaneValue& space) {
   if (source.kind != VectorSource::Kind::Scalar) [[likely]]

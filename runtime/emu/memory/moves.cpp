@@ -53,8 +53,7 @@ struct HalfMover {
     Piece pieces[kPieces];
     if (kMovesRuns && lanes == ~0U && has_stride(address, kBytes)) {
       const uint8_t* memory = host_pointer(base + address[0]);
-      uint32_t all_bits = ~0U;  // as in copy_row
-      asm("" : "+r"(all_bits));
+      const uint32_t all_bits = hidden_ones();
       for (unsigned i = 0; i < kRowLanes; ++i) {
         std::memcpy(pieces, memory + i * kBytes, kBytes);
         rows->lane[i] = pieces[0] & all_bits;
@@ -101,7 +100,7 @@ template <typename Piece, unsigned kPieces>
 void load_lanes(Wave& wave, const Step& step, uint64_t lanes, uint64_t base, const LaneAddresses& addresses,
                 unsigned row) {
   for (unsigned half = 0; half < wave.halves; ++half) {
-    const auto active = static_cast<uint32_t>(lanes >> half * kRowLanes);
+    const uint32_t active = half_of(lanes, half);
     Row* rows = wave.rows[half] + row;
     if constexpr (sizeof(Piece) == sizeof(uint32_t)) {
       HalfMover<Piece, kPieces>::load(active, base, &addresses[half * kRowLanes], rows);
@@ -126,8 +125,7 @@ void store_lanes(Wave& wave, const Step& step, uint64_t lanes, uint64_t base, co
       for (unsigned i = 0; i < kRowLanes; ++i) high_halves.lane[i] = rows->lane[i] >> 16;
       rows = &high_halves;
     }
-    HalfMover<Piece, kPieces>::store(static_cast<uint32_t>(lanes >> half * kRowLanes), base,
-                                     &addresses[half * kRowLanes], rows);
+    HalfMover<Piece, kPieces>::store(half_of(lanes, half), base, &addresses[half * kRowLanes], rows);
   }
 }
 
