@@ -2,7 +2,6 @@
 #include "runtime/core/kernel_launch.h"
 
 #include <algorithm>
-#include <climits>
 #include <cstring>
 #include <optional>
 
@@ -21,7 +20,7 @@ constexpr size_t kStackBytesPerLimitByte = 2;
 void check_shape(Context& context, const Function& function, const hsa::Kernel& kernel, const LaunchShape& shape) {
   const auto& [grid, block, shared_bytes, is_cooperative] = shape;
   require(std::min({grid.x, grid.y, grid.z, block.x, block.y, block.z}) > 0);
-  require(grid.x <= INT_MAX && grid.y <= kMaxGridHeight && grid.z <= kMaxGridHeight);
+  require(grid.x <= hsa::kMaxGrid[0] && grid.y <= hsa::kMaxGrid[1] && grid.z <= hsa::kMaxGrid[2]);
   require(block.x <= hsa::kMaxBlockThreads && block.y <= hsa::kMaxBlockThreads && block.z <= kMaxBlockDepth);
   const unsigned threads = block.x * block.y * block.z;
   require(threads <= hsa::max_block_threads(*kernel.source));

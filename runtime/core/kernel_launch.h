@@ -10,7 +10,6 @@ namespace wavecc::core {
 
 inline constexpr int kDefaultSharedBytes = 48 << 10;
 inline constexpr int kMaxBlockDepth = 64;
-inline constexpr int kMaxGridHeight = 65535;
 
 struct LaunchShape {
   dim3 grid;

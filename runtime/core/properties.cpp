@@ -38,8 +38,7 @@ void describe_limits(const isa::Target& target, cudaDeviceProp& p) {
   p.warpSize = 32;
   p.maxThreadsPerBlock = p.maxThreadsDim[0] = p.maxThreadsDim[1] = hsa::kMaxBlockThreads;
   p.maxThreadsDim[2] = kMaxBlockDepth;
-  p.maxGridSize[0] = INT_MAX;
-  p.maxGridSize[1] = p.maxGridSize[2] = kMaxGridHeight;
+  std::ranges::copy(hsa::kMaxGrid, p.maxGridSize);
   p.maxThreadsPerMultiProcessor = max_threads_per_multiprocessor(target);
   p.maxBlocksPerMultiProcessor = hsa::max_resident_blocks(target);
   p.regsPerBlock = p.regsPerMultiprocessor = 65536;

@@ -15,11 +15,18 @@
 namespace wavecc::hsa {
 namespace {
 
-// Zero is right for the rest: remainders, global offsets, and services that our kernels do not use.
-uint64_t hidden_value(std::string_view kind, const Launch& launch, const hsa_queue_t* queue) {
+// Of a grid that is too long for one dispatch: 2^31 threads at most.
+constexpr uint32_t kBlocksInPart = (1U << 31) / kMaxBlockThreads;
+
+// A dispatch packet counts the threads of each axis in 32 bits. Only x can have more.
+bool fits_a_packet(const Launch& launch) { return uint64_t{launch.grid[0]} * launch.block[0] <= UINT32_MAX; }
+
+// Zero is right for the rest: remainders, the other global offsets, and services that our kernels do not use.
+uint64_t hidden_value(std::string_view kind, const Launch& launch, uint32_t first_block, const hsa_queue_t* queue) {
   const size_t axis = kind.back() - 'x';
   if (kind.starts_with("hidden_block_count_") && axis < 3) return launch.grid[axis];
   if (kind.starts_with("hidden_group_size_") && axis < 3) return launch.block[axis];
+  if (kind == "hidden_global_offset_x") return first_block;
   if (kind == "hidden_grid_dims") return 3;
   if (kind == "hidden_dynamic_lds_size") return launch.dynamic_shared_bytes;
   if (kind == "hidden_queue_ptr") return reinterpret_cast<uintptr_t>(queue);
@@ -35,13 +42,17 @@ void validate_shape(const Launch& launch) {
   uint64_t threads = 1;
   for (size_t axis = 0; axis < 3; ++axis) {
     if (launch.grid[axis] == 0 || launch.block[axis] == 0) fail("no size of a grid or a block may be 0");
-    if (uint64_t{launch.grid[axis]} * launch.block[axis] > UINT32_MAX)
-      fail(formatted("{} blocks of {} threads along {} are too many: AMD GPUs count an axis in 32 bits",
-                     launch.grid[axis], launch.block[axis], "xyz"[axis]));
+    if (launch.grid[axis] > kMaxGrid[axis])
+      fail(formatted("a grid can have at most {} blocks along {}", kMaxGrid[axis], "xyz"[axis]));
     threads *= std::min(launch.block[axis], kMaxBlockThreads + 1);
   }
   if (threads > max_block_threads(kernel))
     fail(formatted("a block of this kernel can have at most {} threads", max_block_threads(kernel)));
+  if (!fits_a_packet(launch) && kernel.metadata.runs_in_parts == 0) {
+    fail(formatted(
+        "{} blocks of {} threads along x are too many for this kernel; compile it with this release of wavecc",
+        launch.grid[0], launch.block[0]));
+  }
   const std::array<uint32_t, 3>& required = kernel.metadata.required_workgroup_size;
   if (required[0] != 0 && required != launch.block)
     fail(formatted("the kernel needs blocks of {},{},{}", required[0], required[1], required[2]));
@@ -125,6 +136,7 @@ Dispatch plan_dispatch(const Launch& launch, const isa::Target& target) {
   if (dispatch.needs_shared_pool) dispatch.kernel = launch.kernel->large_shared;
   // A block that uses the pool is given all the LDS, so that no more are resident than the pool has slots.
   dispatch.group_bytes = std::min<uint64_t>(shared_bytes, target.lds_bytes_per_group);
+  dispatch.blocks_in_part = fits_a_packet(launch) ? launch.grid[0] : kBlocksInPart;
   const elf::Kernel& kernel = *dispatch.kernel->source;
   const double blocks = 1.0 * launch.grid[0] * launch.grid[1] * launch.grid[2];
   dispatch.needs_block_counter =
@@ -140,14 +152,14 @@ Dispatch plan_dispatch(const Launch& launch, const isa::Target& target) {
   return dispatch;
 }
 
-void write_arguments(const Launch& launch, const Dispatch& dispatch, const hsa_queue_t* queue,
+void write_arguments(const Launch& launch, const Dispatch& dispatch, uint32_t first_block, const hsa_queue_t* queue,
                      std::span<std::byte> segment) {
   const elf::KernelMetadata& metadata = dispatch.kernel->source->metadata;
   const auto end_of_parameters = std::copy(launch.parameters.begin(), launch.parameters.end(), segment.begin());
   std::fill(end_of_parameters, segment.end(), std::byte{0});
   for (const elf::KernelArgument& argument : metadata.arguments) {
     if (!argument.is_hidden()) continue;
-    const uint64_t value = hidden_value(argument.value_kind, launch, queue);
+    const uint64_t value = hidden_value(argument.value_kind, launch, first_block, queue);
     std::memcpy(segment.data() + argument.offset, &value, std::min<size_t>(argument.size, sizeof value));
   }
   if (metadata.launch_words_offset != 0)

@@ -15,6 +15,8 @@
 namespace wavecc::hsa {
 
 inline constexpr uint32_t kMaxBlockThreads = 1024;
+// CUDA's limits, which the optimiser counts on.
+inline constexpr std::array<uint32_t, 3> kMaxGrid = {INT32_MAX, UINT16_MAX, UINT16_MAX};
 inline constexpr uint32_t kMaxArgumentBytes = 1 << 16;
 inline constexpr uint32_t kFullStackBytes = 8192;  // The default, where it costs nothing (scratch.h).
 // What a block may have at compute capability 8.0. More than there is LDS is kept in global memory.
@@ -39,9 +41,10 @@ void validate(const Launch& launch, const isa::Target& target);
 uint32_t declared_shared_bytes(const Kernel& kernel);
 uint32_t max_dynamic_shared_bytes(const Kernel& kernel, const isa::Target& target);
 
-// What goes into the packet of a valid launch.
+// What goes into the packets of a valid launch. Only one with 2^32 threads along x, or more, has several.
 struct Dispatch {
   const Kernel* kernel = nullptr;  // The launch's, or one of its variants.
+  uint32_t blocks_in_part = 0;     // Along x. The last part has the rest.
   uint32_t argument_bytes = 0;
   uint32_t private_bytes = 0;
   uint32_t group_bytes = 0;
@@ -52,8 +55,8 @@ struct Dispatch {
 
 Dispatch plan_dispatch(const Launch& launch, const isa::Target& target);
 
-// Fills the whole argument segment. ROCr leaves the hidden arguments to us.
-void write_arguments(const Launch& launch, const Dispatch& dispatch, const hsa_queue_t* queue,
+// Fills the whole argument segment of the part that starts at that blockIdx.x. ROCr leaves the hidden arguments to us.
+void write_arguments(const Launch& launch, const Dispatch& dispatch, uint32_t first_block, const hsa_queue_t* queue,
                      std::span<std::byte> segment);
 
 }  // namespace wavecc::hsa

@@ -47,12 +47,13 @@ Fault fault_for(int status) {
   }
 }
 
-hsa_kernel_dispatch_packet_t packet_for(const Launch& launch, const Dispatch& dispatch, void* arguments) {
+hsa_kernel_dispatch_packet_t packet_for(const Launch& launch, const Dispatch& dispatch, uint32_t first_block,
+                                        void* arguments) {
   hsa_kernel_dispatch_packet_t packet = {};
   packet.workgroup_size_x = launch.block[0];
   packet.workgroup_size_y = launch.block[1];
   packet.workgroup_size_z = launch.block[2];
-  packet.grid_size_x = launch.grid[0] * launch.block[0];
+  packet.grid_size_x = std::min(dispatch.blocks_in_part, launch.grid[0] - first_block) * launch.block[0];
   packet.grid_size_y = launch.grid[1] * launch.block[1];
   packet.grid_size_z = launch.grid[2] * launch.block[2];
   packet.private_segment_size = dispatch.private_bytes;
@@ -112,19 +113,24 @@ Queue::Position Queue::launch(uint64_t client, const Launch& launch, std::span<c
   std::unique_lock lock(mutex_);
   pass_to(client);
   if (!awaited.empty()) add_barriers(awaited, nullptr);
-  const std::span<std::byte> arguments =
-      arguments_.reserve(dispatch.argument_bytes, dispatch.kernel->source->metadata.kernarg_segment_align);
-  const SignalPointer signal = is_timed ? device_.new_signal(Signaller::Queue) : signal_if_due();
-  if (!make_room()) return packets_;
-  write_arguments(launch, dispatch, queue_, arguments);
-  arguments_.flush(arguments);
-  publish(packet_for(launch, dispatch, arguments.data()), kDispatchWord, signal);
+  // The parts go in under one lock, since they share the block counter, which is zero again only after the last.
+  std::vector<SignalPointer> timed;
+  for (uint64_t first_block = 0; first_block < launch.grid[0]; first_block += dispatch.blocks_in_part) {
+    const std::span<std::byte> arguments =
+        arguments_.reserve(dispatch.argument_bytes, dispatch.kernel->source->metadata.kernarg_segment_align);
+    const SignalPointer signal = is_timed ? timed.emplace_back(device_.new_signal(Signaller::Queue)) : signal_if_due();
+    if (!make_room()) return packets_;
+    write_arguments(launch, dispatch, first_block, queue_, arguments);
+    arguments_.flush(arguments);
+    publish(packet_for(launch, dispatch, first_block, arguments.data()), kDispatchWord, signal);
+  }
   const Position position = packets_;
   lock.unlock();
 
   if (is_timed) {
-    signal->wait();
-    if (device_.fault() == Fault::None) append_time(device_.platform().timing_path(), name, signal->times());
+    timed.back()->wait();
+    if (device_.fault() == Fault::None)
+      append_time(device_.platform().timing_path(), name, {timed.front()->times().start, timed.back()->times().end});
   }
   return position;
 }

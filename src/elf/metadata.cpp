@@ -47,6 +47,7 @@ constexpr Key<KernelMetadata, uint32_t> kOwnKernelNumbers[] = {
     {".wavecc.ignores_dynamic_shared", &KernelMetadata::ignores_dynamic_shared},
     {".wavecc.launch_words_offset", &KernelMetadata::launch_words_offset},
     {".wavecc.reserved_shared_bytes", &KernelMetadata::reserved_shared_bytes},
+    {".wavecc.runs_in_parts", &KernelMetadata::runs_in_parts},
     {".wavecc.stack_reserve", &KernelMetadata::stack_reserve},
     {".wavecc.thread_stack_bytes", &KernelMetadata::thread_stack_bytes},
 };

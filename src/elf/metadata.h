@@ -44,8 +44,10 @@ struct KernelMetadata {
   uint32_t reserved_shared_bytes = 0;  // of the fixed size, what is not charged to the program
   uint32_t stack_reserve = 0;          // what must be free above the start of a recursive function's frame
   uint32_t thread_stack_bytes = 0;     // if not 0, threads have a second stack, this much larger than the limit
-  uint32_t ignores_dynamic_shared =
-      0;  // 1 if it can reach none, so that a launch need not provide all that it asks for
+  // 1 if it can reach none, so that a launch need not provide all that it asks for.
+  uint32_t ignores_dynamic_shared = 0;
+  // 1 if its blockIdx.x counts from the hidden global offset, so that one grid may be several dispatches.
+  uint32_t runs_in_parts = 0;
 
   bool operator==(const KernelMetadata&) const = default;
 };

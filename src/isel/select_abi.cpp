@@ -57,6 +57,9 @@ void Selector::find_kernel_inputs(std::vector<bool>& argument_words) {
         inputs.thread_id_dimensions = std::max<unsigned>(inputs.thread_id_dimensions, instruction.immediate + 1);
       } else if (instruction.op == Op::BlockId) {
         inputs.has_block_id[instruction.immediate] = true;
+        if (instruction.immediate != 0) continue;
+        inputs.has_hidden_arguments = true;
+        want(machine::hidden_arguments_offset(function_) + machine::kHiddenFirstBlock, 1);
       } else if (instruction.op == Op::BlockSize || instruction.op == Op::GridSize ||
                  instruction.op == Op::LaunchWord) {
         inputs.has_hidden_arguments = true;
@@ -201,8 +204,13 @@ Words Selector::load_preloaded_argument(const ir::Instruction& load, uint32_t of
 Operand Selector::select_launch_value(const ir::Instruction& instruction) {
   WAVECC_ASSERT(function_.is_kernel);
   if (instruction.op == Op::ThreadId) return thread_ids_[instruction.immediate];
-  if (instruction.op == Op::BlockId) return block_ids_[instruction.immediate];
-  const uint32_t offset = machine::hidden_arguments_offset(function_) + hidden_offset_of(instruction);
+  const uint32_t hidden = machine::hidden_arguments_offset(function_);
+  if (instruction.op == Op::BlockId) {
+    if (instruction.immediate != 0) return block_ids_[instruction.immediate];
+    // A dispatch counts the threads of an axis in 32 bits, so the runtime cuts a longer grid into several.
+    return out_.salu(isa::Op::s_add_u32, block_ids_[0], argument_words_[(hidden + machine::kHiddenFirstBlock) / 4]);
+  }
+  const uint32_t offset = hidden + hidden_offset_of(instruction);
   return argument_field(offset, instruction.op == Op::BlockSize ? 2 : 4, /*is_signed=*/false);
 }
 

@@ -35,20 +35,19 @@ std::vector<elf::KernelArgument> describe_arguments(const ir::Function& kernel, 
                          .value_kind = argument.is_pointer ? "global_buffer" : "by_value",
                          .address_space = argument.is_pointer ? "global" : ""});
   }
+  const uint32_t start = hidden_arguments_offset(kernel);
   auto add_hidden = [&](const char* kind, uint32_t offset, uint32_t size) {
     for (const char dimension : {'x', 'y', 'z'}) {
-      arguments.push_back({.offset = hidden_arguments_offset(kernel) + offset,
-                           .size = size,
-                           .value_kind = std::string(kind) + dimension});
+      arguments.push_back({.offset = start + offset, .size = size, .value_kind = std::string(kind) + dimension});
       offset += size;
     }
   };
   if (has_hidden) {
     add_hidden("hidden_block_count_", kHiddenBlockCounts, 4);
     add_hidden("hidden_group_size_", kHiddenGroupSizes, 2);
+    arguments.push_back({.offset = start + kHiddenFirstBlock, .size = 8, .value_kind = "hidden_global_offset_x"});
   }
   if (!target.family->has_aperture_registers) {
-    const uint32_t start = hidden_arguments_offset(kernel);
     arguments.push_back({.offset = start + kHiddenPrivateBase, .size = 4, .value_kind = "hidden_private_base"});
     arguments.push_back({.offset = start + kHiddenSharedBase, .size = 4, .value_kind = "hidden_shared_base"});
     arguments.push_back({.offset = start + kHiddenQueue, .size = 8, .value_kind = "hidden_queue_ptr"});
@@ -79,6 +78,7 @@ elf::KernelMetadata make_metadata(const ir::Function& kernel, const Resources& n
     metadata.launch_words_offset = hidden_arguments_offset(kernel) + elf::kHiddenLaunchWords;
   metadata.reserved_shared_bytes = needs.reserved_shared_bytes;
   metadata.ignores_dynamic_shared = needs.reaches_dynamic_shared ? 0 : 1;
+  metadata.runs_in_parts = 1;
   metadata.thread_stack_bytes = needs.thread_stack_bytes;
   return metadata;
 }

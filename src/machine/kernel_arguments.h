@@ -11,6 +11,7 @@ namespace wavecc::machine {
 // Offsets within the hidden arguments, which have the standard AMDHSA layout.
 inline constexpr uint32_t kHiddenBlockCounts = 0;  // three of 32 bits
 inline constexpr uint32_t kHiddenGroupSizes = 12;  // three of 16 bits
+inline constexpr uint32_t kHiddenFirstBlock = 40;  // the global offset along x, which HIP leaves at 0
 inline constexpr uint32_t kHiddenPrivateBase = 192;
 inline constexpr uint32_t kHiddenSharedBase = 196;
 inline constexpr uint32_t kHiddenQueue = 200;

@@ -99,6 +99,7 @@ TEST_F(Waverun, ExplainsMistakesAndTouchesNoFile) {
       {start + "--shared 65537 i32:1 f32:1 f32[1]" + output, "shared memory"},
       {"saxpy --grid 1 --block 33,32 i32:1 f32:1 f32[1]" + output, "at most 1024 threads"},
       {"saxpy --grid 0 --block 1 i32:1 f32:1 f32[1]" + output, "may be 0"},
+      {"saxpy --grid 1,65536 --block 1 i32:1 f32:1 f32[1]" + output, "at most 65535 blocks along y"},
       {"saxpy --grid 1 i32:1 f32:1 f32[1]" + output, "both --grid and --block"},
       {"saxpy --grid 1,1,1,1", "X,Y,Z"},
       {"saxpy --fast", "unknown option"},

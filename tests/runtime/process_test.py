@@ -15,6 +15,24 @@ int main() {
 }
 """
 
+# The loop looks as if it waited, so on a GPU of several dies blocks take their numbers from a counter.
+LONG_GRID = """
+__managed__ unsigned long long sum, squares, widest;
+__global__ void add_ids(volatile int* busy) {
+  if (threadIdx.x != 0) return;
+  while (busy != nullptr && *busy != 0) {}
+  atomicAdd(&sum, blockIdx.x);
+  atomicAdd(&squares, 1ULL * blockIdx.x * blockIdx.x);
+  atomicMax(&widest, gridDim.x);
+}
+int main(int, char** arguments) {
+  add_ids<<<atoi(arguments[1]), 1024>>>(nullptr);
+  add_ids<<<3, 32>>>(nullptr);
+  printf("%s ", cudaGetErrorName(cudaDeviceSynchronize()));
+  printf("%llu %llu %llu", sum, squares, widest);
+}
+"""
+
 PLAIN_C = """
 #include <cublasLt.h>
 #include <cuda.h>
@@ -46,6 +64,14 @@ class Process(unittest.TestCase):
     def source(self, name: str, text: str) -> Path:
         (self.folder / name).write_text(text)
         return self.folder / name
+
+    def test_a_grid_longer_than_a_dispatch_can_count(self) -> None:
+        blocks = 2**32 // 1024 + 3
+        ids = [*range(blocks), *range(3)]
+        expected = f"cudaSuccess {sum(ids)} {sum(id * id for id in ids) % 2**64} {blocks}"
+        for target in "gfx906", "gfx942":
+            succeed([WAVECC, f"-arch={target}", self.source("long.cu", LONG_GRID), "-o", self.program])
+            self.assertEqual(succeed([self.program, str(blocks)], {"WAVECC_DEVICE": "emu"}).stdout, expected)
 
     def test_a_careless_program(self) -> None:
         succeed([WAVECC, "-arch=gfx906", self.source("careless.cu", CARELESS), "-o", self.program])
