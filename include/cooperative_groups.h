@@ -3,7 +3,9 @@
 #define _COOPERATIVE_GROUPS_H_
 #if defined(__CUDACC__) || defined(__HIP__)
 
+// Libraries declare these classes ahead, in the inner namespace that CUDA gives them.
 namespace cooperative_groups {
+namespace __v1 {
 
 // HIP's warp is the whole wave.
 // clang-format off
@@ -333,6 +335,8 @@ __device__ auto invoke_one_broadcast(const Group& group, Function&& function, Ar
   return group.shfl(result, 0);
 }
 
+}  // namespace __v1
+using namespace __v1;
 }  // namespace cooperative_groups
 
 #endif

@@ -1,2 +1,2 @@
 /* __pipeline_memcpy_async and its kin need no header under wavecc. */
-#include "cuda_runtime.h"
+#include "cuda_awbarrier_primitives.h"

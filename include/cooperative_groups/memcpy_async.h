@@ -5,6 +5,7 @@
 #if defined(__CUDACC__) || defined(__HIP__)
 
 namespace cooperative_groups {
+namespace __v1 {
 
 template <class Group, class Element>
 __device__ void memcpy_async(const Group& group, Element* to, const Element* from, size_t bytes) {
@@ -32,6 +33,7 @@ __device__ void wait_prior(const Group& group) {
   group.sync();
 }
 
+}  // namespace __v1
 }  // namespace cooperative_groups
 
 #endif

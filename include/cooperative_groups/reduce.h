@@ -5,6 +5,7 @@
 #if defined(__CUDACC__) || defined(__HIP__)
 
 namespace cooperative_groups {
+namespace __v1 {
 
 template <unsigned Size, class Value, class Combine>
 __device__ Value reduce(const __warp_tile<Size>& tile, Value value, Combine combine) {
@@ -25,6 +26,7 @@ __device__ Value reduce(const coalesced_group& group, Value value, Combine combi
   return group.shfl(cooperative_groups::inclusive_scan(group, value, combine), group.size() - 1);
 }
 
+}  // namespace __v1
 }  // namespace cooperative_groups
 
 #endif

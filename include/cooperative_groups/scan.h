@@ -5,6 +5,7 @@
 #if defined(__CUDACC__) || defined(__HIP__)
 
 namespace cooperative_groups {
+namespace __v1 {
 
 #define __WAVECC_COMBINER(name, combination)                                           \
   template <class Value>                                                               \
@@ -36,6 +37,7 @@ __device__ Value exclusive_scan(const Group& group, Value value, Combine combine
   return group.thread_rank() == 0 ? Value() : earlier;
 }
 
+}  // namespace __v1
 }  // namespace cooperative_groups
 
 #endif

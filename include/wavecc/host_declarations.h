@@ -21,7 +21,8 @@ constexpr int warpSize = 32;
 __WAVECC_ABSENT
 void __syncthreads(...), __syncwarp(...), __threadfence(...), __threadfence_block(...), __threadfence_system(...),
     __nanosleep(...), __trap(...), __brkpt(...), __stwb(...), __stcg(...), __stcs(...), __stwt(...), __sincosf(...),
-    __pipeline_memcpy_async(...), __pipeline_commit(...), __pipeline_wait_prior(...), cudaGraphSetConditional(...);
+    __pipeline_memcpy_async(...), __pipeline_commit(...), __pipeline_wait_prior(...), __pipeline_arrive_on(...),
+    __barrier_sync(...), __barrier_sync_count(...), __mbarrier_init(...), __mbarrier_inval(...), cudaGraphSetConditional(...);
 __WAVECC_ABSENT
 int __syncthreads_count(...), __syncthreads_and(...), __syncthreads_or(...), __all_sync(...), __any_sync(...),
     __uni_sync(...), __all(...), __any(...), __popc(...), __popcll(...), __clz(...), __clzll(...), __ffs(...),
@@ -32,17 +33,21 @@ unsigned __activemask(...), __ballot_sync(...), __ballot(...), __match_any_sync(
     __brev(...), __byte_perm(...), __fns(...), __funnelshift_l(...), __funnelshift_lc(...), __funnelshift_r(...),
     __funnelshift_rc(...), __umul24(...), __umulhi(...), __sad(...), __usad(...), __uhadd(...), __urhadd(...),
     __float_as_uint(...), __isGlobal(...), __isShared(...), __isConstant(...), __isLocal(...),
-    __isGridConstant(...);
+    __isGridConstant(...), __mbarrier_token_pending_count(...);
 // The wait for launches from kernels, which code for both sides names in a branch that the host never takes.
 __WAVECC_ABSENT cudaError_t __cudaDeviceSynchronizeDeprecationAvoidance(...);
+__WAVECC_ABSENT
+bool __mbarrier_test_wait(...), __mbarrier_test_wait_parity(...), __mbarrier_try_wait(...),
+    __mbarrier_try_wait_parity(...);
 __WAVECC_ABSENT long long clock64(...), __mul64hi(...), __double_as_longlong(...);
 __WAVECC_ABSENT unsigned long long __umul64hi(...), __brevll(...);
 __WAVECC_ABSENT 
 unsigned long __cvta_generic_to_shared(...), __cvta_generic_to_global(...), __cvta_generic_to_constant(...),
-    __cvta_generic_to_local(...), __cvta_generic_to_grid_constant(...);
+    __cvta_generic_to_local(...), __cvta_generic_to_grid_constant(...), __mbarrier_arrive(...),
+    __mbarrier_arrive_and_drop(...);
 __WAVECC_ABSENT
 void *__cvta_shared_to_generic(...), *__cvta_global_to_generic(...), *__cvta_constant_to_generic(...),
-    *__cvta_local_to_generic(...), *__cvta_grid_constant_to_generic(...);
+    *__cvta_local_to_generic(...), *__cvta_grid_constant_to_generic(...), *__nv_associate_access_property(...);
 __WAVECC_ABSENT
 float __int_as_float(...), __uint_as_float(...), __expf(...), __exp10f(...), __logf(...), __log2f(...), __log10f(...),
     __sinf(...), __cosf(...), __tanf(...), __tanhf(...), __powf(...), __fdividef(...), fdividef(...), __saturatef(...),

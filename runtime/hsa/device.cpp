@@ -28,7 +28,11 @@ Device::Device(const Platform& platform, hsa_agent_t agent, std::span<const Card
   loses_host_atomics_ = !info_.is_integrated && platform.loses_host_atomics(agent);
 }
 
-Device::~Device() { wait_until_halted(); }
+// The members free memory after the copy engines have gone, so the table, which each free would update, goes first.
+// After a fault it is never updated.
+Device::~Device() {
+  if (!wait_until_halted()) local_memory_.reset();
+}
 
 Buffer Device::allocate(size_t size) const {
   Buffer buffer = platform_.allocate(pool_, size);

@@ -122,15 +122,14 @@ NumberLiteral decode_integer(const NumberSpelling& number, const Token& token) {
       throw InputError(formatted("invalid digit '{}' in {} constant", digit, base == 8 ? "an octal" : "a binary"),
                        token.location);
     }
-    if (__builtin_mul_overflow(literal.integer, base, &literal.integer) ||
-        __builtin_add_overflow(literal.integer, digit_value(digit), &literal.integer)) {
-      throw InputError("integer constant is too large for any integer type", token.location);
-    }
+    literal.is_too_large |= __builtin_mul_overflow(literal.integer, base, &literal.integer) ||
+                            __builtin_add_overflow(literal.integer, digit_value(digit), &literal.integer);
   }
   if (!number.suffix.empty() && is_user_suffix(number.suffix)) {
     literal.type = NumberType::unsigned_long_long;
     literal.user_suffix = number.suffix;
   } else {
+    if (literal.is_too_large) throw InputError("integer constant is too large for any integer type", token.location);
     literal.type = integer_type(literal.integer, base == 10, number.suffix, token);
   }
   return literal;

@@ -30,6 +30,7 @@ struct NumberLiteral {
   uint64_t integer = 0;
   double floating = 0;           // that of a float is rounded to float, once
   std::string_view user_suffix;  // "_km" or "ms"; the type is then unsigned_long_long or long_double
+  bool is_too_large = false;     // for `integer`; only with a user's suffix, whose operator may take the digits
 };
 
 enum class Encoding : uint8_t { plain, utf8, utf16, utf32, wide };

@@ -24,15 +24,6 @@ Value write_new_value(Builder& b, const Instruction& atomic, Value old) {
   return b.select(b.compare(Op::Equal, as_type(b, bits, old), expected), atomic.operands[2], old);
 }
 
-Value make_plain(Builder& b, Value /*value*/, const Instruction& atomic) {
-  const Value address = atomic.operands[0];
-  Access plain = access_of(atomic);
-  plain.flags &= ~(kAcquire | kRelease);
-  const Value old = atomic.op == Op::AtomicStore ? Value{} : b.load(atomic.type, address, plain);
-  if (atomic.op != Op::AtomicLoad) b.store(address, write_new_value(b, atomic, old), plain);
-  return old;
-}
-
 }  // namespace
 
 Value write_atomic_update(Builder& b, Op op, Value old, Value operand) {
@@ -71,11 +62,22 @@ Value write_atomic_update(Builder& b, Op op, Value old, Value operand) {
   }
 }
 
+Value write_private_atomic(Builder& b, const Instruction& atomic) {
+  const Value address = atomic.operands[0];
+  Access plain = access_of(atomic);
+  plain.flags &= ~(kAcquire | kRelease);
+  const Value old = atomic.op == Op::AtomicStore ? Value{} : b.load(atomic.type, address, plain);
+  if (atomic.op != Op::AtomicLoad) b.store(address, write_new_value(b, atomic, old), plain);
+  return old;
+}
+
 bool expand_private_atomics(Function& function, const Context&) {
   auto is_private = [](const Instruction& atomic) {
     return has_property(atomic.op, kAtomic) && atomic.space == AddressSpace::Private;
   };
-  return expand_instructions(function, is_private, make_plain);
+  return expand_instructions(function, is_private, [](Builder& b, Value, const Instruction& atomic) {
+    return write_private_atomic(b, atomic);
+  });
 }
 
 }  // namespace wavecc::opt

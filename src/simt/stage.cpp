@@ -63,6 +63,7 @@ class Stage {
     expand_named_barriers(module_);
     for_each_function(structure_control_flow);
     choose_forms();
+    keep_atomics_from_scratch(module_);
     lower_atomics(module_, target_);
     add_large_shared_variants();
     if (!forms_.empty() || has_variants_) opt::remove_dead_symbols(module_);

@@ -288,9 +288,7 @@ TemplateParameter Skimmer::skim_template_parameter(const Token*& token) {
   TemplateParameter parameter{.kind = TemplateParameter::Kind::Value, .begin = token};
   if (token->is(kw_template)) {
     parameter.kind = TemplateParameter::Kind::Template;
-    for (int depth = 0; !is_barrier(token) && !(depth == 0 && token[-1].is(greater)); token = skip_one(token)) {
-      depth += static_cast<int>(token->is(less)) - static_cast<int>(token->is(greater));
-    }
+    if ((++token)->is(less)) parameter.header = arena_.make<TemplateHeader>(skim_template_header(token));
   } else if (token->is_any_of(kw_class, kw_typename) &&
              token[token[1].is(identifier) ? 2 : 1].is_any_of(comma, equal, greater, ellipsis)) {
     parameter.kind = TemplateParameter::Kind::Type;

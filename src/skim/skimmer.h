@@ -15,6 +15,8 @@
 
 namespace wavecc::skim {
 
+struct TemplateHeader;
+
 struct TemplateParameter {
   enum class Kind : uint8_t { Type, Value, Template };
 
@@ -23,7 +25,8 @@ struct TemplateParameter {
   const Token* begin = nullptr;
   const Identifier* name = nullptr;
   const Token* default_argument = nullptr;
-  const Token* constraint = nullptr;  // the concept in `Concept T`, once lookup has shown that it is one
+  const Token* constraint = nullptr;       // the concept in `Concept T`, once lookup has shown that it is one
+  const TemplateHeader* header = nullptr;  // of a template template parameter
 };
 
 struct TemplateHeader {

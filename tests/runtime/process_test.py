@@ -73,6 +73,12 @@ class Process(unittest.TestCase):
             succeed([WAVECC, f"-arch={target}", self.source("long.cu", LONG_GRID), "-o", self.program])
             self.assertEqual(succeed([self.program, str(blocks)], {"WAVECC_DEVICE": "emu"}).stdout, expected)
 
+    def test_waverun_ends_after_a_kernel_with_a_heap_and_a_table_of_memory(self) -> None:
+        source = self.source("heap.cu", "__global__ void k(int* out) { atomicMax(out, malloc(4) != nullptr); }")
+        succeed([WAVECC, "--genco", "-arch=gfx1100", source, "-o", self.program])
+        command = [BUILD / "bin/waverun", self.program, "k", "--grid=1", "--block=1", "i32[1]"]
+        self.assertIn("i32[1] = 1 ", succeed(command, {"WAVECC_DEVICE": "emu"}).stdout)
+
     def test_a_careless_program(self) -> None:
         succeed([WAVECC, "-arch=gfx906", self.source("careless.cu", CARELESS), "-o", self.program])
         plain = succeed([self.program], {"WAVECC_DEVICE": "emu"})

@@ -1,4 +1,4 @@
-// provides: __ldca __ldcg __ldcs __ldcv __ldg __ldlu __stcg __stcs __stwb __stwt
+// provides: __ldca __ldcg __ldcs __ldcv __ldg __ldlu __nv_associate_access_property __stcg __stcs __stwb __stwt
 // Loads and stores with cache hints. Most hints only tune NVIDIA's caches, and AMD's first-level cache writes through.
 // But __ldcg and __ldcv promise to see what other blocks have written, and __stcg and __stwt to be seen by them, which
 // on a GPU with several L2 caches takes more than a plain store.
@@ -51,6 +51,10 @@ __device__ void __stwt(T* address, typename __wavecc_not_deduced<T>::type value)
     for (unsigned index = 0; index < Pieces::count; ++index)
       ((volatile typename Pieces::Piece*)address)[index] = pieces.at[index];
   }
+}
+
+__device__ inline void* __nv_associate_access_property(const void* address, unsigned long long) {
+  return (void*)address;
 }
 
 // clang-format off

@@ -4,7 +4,7 @@
 // provides: __builtin_popcount __builtin_popcountl __builtin_popcountll __builtin_prefetch __builtin_unreachable
 // The hints and bit counts that GCC, clang and nvcc know as builtins.
 __host__ __device__ constexpr long __builtin_expect(long value, long) { return value; }
-__device__ inline void __builtin_assume(bool) {}
+__host__ __device__ constexpr void __builtin_assume(bool) {}
 __device__ inline void __builtin_unreachable() {}
 __device__ inline void __builtin_prefetch(const void*, int = 0, int = 0) {}
 __device__ inline void* __builtin_assume_aligned(const void* address, unsigned long, long = 0) {

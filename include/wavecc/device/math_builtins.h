@@ -14,9 +14,9 @@
 // provides: __builtin_nearbyintf __builtin_nextafter __builtin_nextafterf __builtin_pow __builtin_powf
 // provides: __builtin_remainder __builtin_remainderf __builtin_remquo __builtin_remquof __builtin_rint __builtin_rintf
 // provides: __builtin_round __builtin_roundf __builtin_scalbln __builtin_scalblnf __builtin_scalbn __builtin_scalbnf
-// provides: __builtin_sin __builtin_sinf __builtin_sinh __builtin_sinhf __builtin_sqrt __builtin_sqrtf __builtin_tan
-// provides: __builtin_tanf __builtin_tanh __builtin_tanhf __builtin_tgamma __builtin_tgammaf __builtin_trunc
-// provides: __builtin_truncf
+// provides: __builtin_sin __builtin_sincos __builtin_sincosf __builtin_sinf __builtin_sinh __builtin_sinhf
+// provides: __builtin_sqrt __builtin_sqrtf __builtin_tan __builtin_tanf __builtin_tanh __builtin_tanhf __builtin_tgamma
+// provides: __builtin_tgammaf __builtin_trunc __builtin_truncf
 // The __builtin_ spellings of the math functions, in which libstdc++'s <cmath> is written. Each is a constant
 // expression if the function that it calls is one operation.
 // clang-format off
@@ -48,6 +48,8 @@ constexpr float __builtin_modff(float x, float* whole) { return modff(x, whole);
 constexpr double __builtin_modf(double x, double* whole) { return modf(x, whole); }
 constexpr float __builtin_remquof(float x, float y, int* quotient) { return remquof(x, y, quotient); }
 constexpr double __builtin_remquo(double x, double y, int* quotient) { return remquo(x, y, quotient); }
+__device__ inline void __builtin_sincosf(float x, float* sine, float* cosine) { sincosf(x, sine, cosine); }
+__device__ inline void __builtin_sincos(double x, double* sine, double* cosine) { sincos(x, sine, cosine); }
 __device__ float __builtin_fmaf(float x, float y, float z) __WAVECC_OP("fma");
 __device__ double __builtin_fma(double x, double y, double z) __WAVECC_OP("fma");
 // clang-format on

@@ -36,7 +36,7 @@ class InitializerList {
 
   void parse_written() {
     if (!context_.accept(colon)) return;
-    do parse_list_element(context_, /*in_template_arguments=*/false, [&] { parse_one(); });
+    do parse_list_element(context_, ListKind::BeforeBody, [&] { parse_one(); });
     while (context_.accept(comma));
   }
 

@@ -114,7 +114,7 @@ class LambdaParser {
       context_.accept(comma);
     }
     while (!context_.at(right_bracket)) {
-      parse_list_element(context_, /*in_template_arguments=*/false, [&] { parse_capture(); });
+      parse_list_element(context_, ListKind::Plain, [&] { parse_capture(); });
       if (!context_.accept(comma)) break;
     }
     context_.expect(right_bracket);
@@ -146,7 +146,7 @@ class LambdaParser {
   // [expr.prim.lambda.capture]: from the name in `...name = pattern`.
   void parse_init_capture_pack(bool by_reference) {
     const Token* name = context_.expect(identifier);
-    const Token* end = end_of_element(context_, context_.token, /*in_template_arguments=*/false);
+    const Token* end = end_of_element(context_, context_.token, ListKind::Plain);
     auto* pack = context_.make_declaration<Binding>(name->identifier, name->location, context_.scope->owner);
     if (!expand_pattern(context_, [&] { pack->pack.push_back(parse_init_capture(name, by_reference)); }))
       throw Rejection(name->location, "pack expansion does not contain any unexpanded parameter packs").hard();

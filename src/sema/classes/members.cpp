@@ -188,7 +188,7 @@ void parse_head(Context& context, Class& record, const Item& item) {
   const skim::Access by_default = item.declarator->is(kw_class) ? skim::Access::Private : skim::Access::Public;
   do {
     ++context.token;
-    parse_list_element(context, /*in_template_arguments=*/false, [&] { parse_base(context, record, by_default); });
+    parse_list_element(context, ListKind::BeforeBody, [&] { parse_base(context, record, by_default); });
   } while (context.at(comma));
   if (context.token != item.body) context.expect(left_brace);
 }

@@ -415,7 +415,7 @@ const Expression* parse_type_trait(Context& context) {
   context.token += 2;
   const Override angles(context.in_template_arguments, false);
   std::vector<const Type*> types;
-  do parse_list_element(context, /*in_template_arguments=*/false, [&] { types.push_back(parse_type_id(context)); });
+  do parse_list_element(context, ListKind::Plain, [&] { types.push_back(parse_type_id(context)); });
   while (context.accept(comma));
   context.expect(right_paren);
   return answer_type_trait(context, name, types);

@@ -95,7 +95,7 @@ class ParameterParser {
   }
 
   void parse_known_pack(const Token* dots) {
-    const Token* end = end_of_element(context_, context_.token, /*in_template_arguments=*/false);
+    const Token* end = end_of_element(context_, context_.token, ListKind::Plain);
     WrittenParameter written{.name = dots + 1, .identifier = dots[1].is(identifier) ? dots[1].identifier : nullptr};
     ArgumentList types;
     const bool is_pack = expand_pattern(context_, [&] {

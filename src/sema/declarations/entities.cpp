@@ -31,19 +31,23 @@ Declarations resolve_using_declaration(Context& context, const Item& item) {
   context.token = item.declarator;
   Found found;
   auto add = [&] {
-    const Name name = parse_name(context);
-    Class* base = name.qualifier ? name.qualifier->as<Class>() : nullptr;
-    if (base && item.name == context.names.constructor) {
-      const Query query{item.name, nullptr, name.location()};
-      found.declarations.append(lookup_member(context, *base, query).declarations);
+    // In `using B::B` the second B is not looked up, whatever members of that name the base has ([class.qual]).
+    if (item.name == context.names.constructor) {
+      const SourceLocation where = item.name_token->location;
+      Class* base = parse_qualifier(context, item.name_token).as<Class>();
+      if (!base) throw Rejection(where, "expected the name of a member");
+      ++context.token;
+      found.declarations.append(lookup_member(context, *base, {item.name, nullptr, where}).declarations);
       return;
     }
+    const Name name = parse_name(context);
+    Class* base = name.qualifier ? name.qualifier->as<Class>() : nullptr;
     if (name.identifier != item.name) throw Rejection(name.range(), "expected the name of a member");
     if (base && name.special_type) return add_conversion_functions(context, name, *base, found);
     if (name.declarations.empty()) throw not_found(context, name, "use of undeclared identifier");
     found.declarations.append(name.declarations);
   };
-  parse_list_element(context, /*in_template_arguments=*/false, add);
+  parse_list_element(context, ListKind::Plain, add);
   return context.arena.copy(found.declarations);
 }
 

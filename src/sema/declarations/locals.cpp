@@ -172,7 +172,7 @@ Declaration* standard_trait(Context& context, std::string_view name, TemplateArg
   if (!pattern || !pattern->as<Template>()) return nullptr;
   const Type* type = specialize_type(context, {.kind = ArgumentKind::Template, .declaration = pattern},
                                      as_written(arguments, where), where);
-  if (!has_members(context, *type->record)) return nullptr;
+  if (!has_members(context, *type->record) || is_defined_later(context, *type->record)) return nullptr;
   return lookup_member(context, *type->record, {context.names.intern(member), nullptr, where}).single();
 }
 

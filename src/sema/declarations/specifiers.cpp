@@ -25,7 +25,7 @@ void parse_alignment(Context& context, Attributes& attributes) {
   const Token* open = context.expect(left_paren);
   const Override angles(context.in_template_arguments, false);
   while (!context.scope->is_dependent && !context.at(right_paren)) {
-    parse_list_element(context, /*in_template_arguments=*/false, [&] {
+    parse_list_element(context, ListKind::Plain, [&] {
       int64_t alignment = 0;
       if (at_type_id(context)) {
         uint32_t asked = 0;

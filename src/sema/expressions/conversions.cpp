@@ -122,7 +122,8 @@ Conversion classify_reference(Context& context, const Expression& from, const Ty
   }
   conversion.to = referee;
   conversion.binds_reference = true;
-  conversion.binds_rvalue_reference = to->is(TypeKind::RvalueReference) && !referee->is_function();
+  // A function is an lvalue, so it prefers the other kind of reference ([over.ics.rank]).
+  conversion.binds_preferred_reference = to->is(TypeKind::RvalueReference) != referee->is_function();
   return conversion;
 }
 
@@ -162,7 +163,7 @@ int compare_standard(Context& context, const Conversion& a, const Conversion& b)
   }
   if (!a.binds_reference || !b.binds_reference) return 0;
   if (const int order =
-          a.is_plain_object || b.is_plain_object ? 0 : prefer(a.binds_rvalue_reference, b.binds_rvalue_reference))
+          a.is_plain_object || b.is_plain_object ? 0 : prefer(a.binds_preferred_reference, b.binds_preferred_reference))
     return order;
   if (const int order = prefer(drops_noexcept(to_a, to_b), drops_noexcept(to_b, to_a))) return order;
   return to_a == to_b ? prefer(includes(b.to, a.to), includes(a.to, b.to)) : 0;
@@ -275,7 +276,7 @@ Conversion classify_object(Context& context, const Expression& object, const Fun
                           context.types.qualified(found_in->type, type.this_qualifiers));
   }
   conversion.binds_reference = true;
-  conversion.binds_rvalue_reference = type.this_reference == ReferenceQualifier::Rvalue;
+  conversion.binds_preferred_reference = type.this_reference == ReferenceQualifier::Rvalue;
   conversion.is_plain_object = type.this_reference == ReferenceQualifier::None;
   return conversion;
 }

@@ -94,7 +94,7 @@ std::vector<const Expression*> parse_list(Context& context, TokenKind close) {
   std::vector<const Expression*> items;
   ++context.token;
   while (!context.at(close)) {
-    parse_list_element(context, /*in_template_arguments=*/false, [&] {
+    parse_list_element(context, ListKind::Plain, [&] {
       items.push_back(close == right_brace && context.at(dot) ? parse_designated(context)
                                                               : parse_initializer_clause(context));
     });

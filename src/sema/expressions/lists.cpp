@@ -232,6 +232,12 @@ const Expression* list_initialize_class(Context& context, const Type* type, cons
   bool takes_whole_list = false;
   Rejection why;
   Function* constructor = select_list_constructor(context, record, list, takes_whole_list, &why);
+  // An explicit conversion function may initialise the parameter of the copy constructor ([over.match.copy]).
+  if (!constructor && is_direct && only && only->type->is_class() && !is_reference_related(context, only->type, type)) {
+    const Function* function = find_user_conversion(context, *only, type, UserConversions::ExplicitToo).function;
+    if (function && function->source->is_explicit)
+      return direct_initialize(context, type, list.operands, list.location);
+  }
   if (!constructor) throw Rejection(why);
   if (constructor->source->is_explicit && !is_direct && (!list.operands.empty() || context.is_substituting())) {
     throw Rejection(list.location, "chosen constructor is explicit in copy-initialization")

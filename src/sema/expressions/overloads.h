@@ -24,8 +24,8 @@ struct Conversion {
   const Type* to = nullptr;      // for a reference, what it refers to; null for an object that any candidate takes
   Function* function = nullptr;  // null in a user-defined conversion if it is ambiguous or builds an aggregate
   bool binds_reference = false;
-  bool binds_rvalue_reference = false;
-  bool is_plain_object = false;  // the object of a member function without & or &&
+  bool binds_preferred_reference = false;  // an rvalue reference, or to a function an lvalue reference
+  bool is_plain_object = false;            // the object of a member function without & or &&
   bool makes_initializer_list = false;
   const Type* array = nullptr;  // that a braced list makes, if it has a bound
 };

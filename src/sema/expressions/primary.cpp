@@ -64,8 +64,9 @@ const Expression* with_suffix(Context& context, const Token* token, std::string_
 }
 
 // The operator takes the value if it can have it as it is, and otherwise the digits: as a string or template arguments.
-const Expression* with_numeric_suffix(Context& context, const Token* token, std::string_view suffix,
+const Expression* with_numeric_suffix(Context& context, const Token* token, const NumberLiteral& number,
                                       const Expression* value) {
+  const std::string_view suffix = number.user_suffix;
   OverloadSet set = literal_operators(context, token, suffix);
   auto any_takes = [&](TypeKind kind) {
     return std::any_of(set.declarations.begin(), set.declarations.end(), [&](const Declaration* each) {
@@ -76,6 +77,7 @@ const Expression* with_numeric_suffix(Context& context, const Token* token, std:
   const TypeKind widest = value->type->is_floating() ? TypeKind::LongDouble : TypeKind::UnsignedLongLong;
   const std::string_view digits = token->text().substr(0, token->text().size() - suffix.size());
   if (any_takes(widest)) {
+    if (number.is_too_large) throw Rejection(token->location, "integer constant is too large for its operator").hard();
     value = convert_arithmetic(context, value, context.builtin(widest));
   } else if (any_takes(TypeKind::Pointer)) {
     value = make_string(context, std::string(digits), Encoding::plain, token->location);
@@ -87,6 +89,7 @@ const Expression* with_numeric_suffix(Context& context, const Token* token, std:
   }
   return call_operator(context, token, set, {&value, set.arguments ? 0u : 1u});
 }
+
 const Expression* parse_number(Context& context) {
   using enum TypeKind;
   static constexpr TypeKind kKinds[] = {Int,  UnsignedInt, Long,   UnsignedLong, LongLong, UnsignedLongLong,
@@ -102,7 +105,7 @@ const Expression* parse_number(Context& context) {
     literal = make_integer(context, type, number.integer, token->location);
     literal->is_null_literal = number.integer == 0;
   }
-  return number.user_suffix.empty() ? literal : with_numeric_suffix(context, token, number.user_suffix, literal);
+  return number.user_suffix.empty() ? literal : with_numeric_suffix(context, token, number, literal);
 }
 
 const Expression* parse_character(Context& context) {

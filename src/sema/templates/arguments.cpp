@@ -47,7 +47,7 @@ void parse_element(Context& context, std::vector<WrittenArgument>& arguments) {
   if (context.at_word("__integer_pack") && context.token[1].is(left_paren)) {
     parse_integer_pack(context, expanded);
   } else if (!context.scope->is_dependent) {
-    parse_list_element(context, /*in_template_arguments=*/true,
+    parse_list_element(context, ListKind::TemplateArguments,
                        [&] { arguments.push_back(parse_template_argument(context)); });
   } else {
     const WrittenArgument argument = parse_template_argument(context);

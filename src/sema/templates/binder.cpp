@@ -83,8 +83,30 @@ TemplateArguments generic_prefix(Context& context, TemplateSource& source, size_
   return TemplateArguments(known).first(count);
 }
 
+bool has_default_argument(const TemplateSource& source, size_t index) {
+  return std::ranges::any_of(source.declarations, [&](const Placed& declaration) {
+    return declaration.item->headers.back().parameters[index].default_argument != nullptr;
+  });
+}
+
 bool is_template(const TemplateArgument& argument) {
   return argument.kind == ArgumentKind::Template || argument.kind == ArgumentKind::TemplateParameter;
+}
+
+// [temp.arg.template], as far as the kinds and the number of parameters go: whatever arguments `parameter` may be
+// given, the template must be able to take. A pack stands for any number of its kind.
+bool takes_arguments_of(const Template& argument, const skim::TemplateHeader& parameter) {
+  const std::span<const skim::TemplateParameter> given = parameter.parameters;
+  const std::span<const skim::TemplateParameter> taken = argument.source->parameters();
+  const size_t common = std::min(given.size(), taken.size());
+  for (size_t index = 0; index < common; ++index) {
+    const auto is_alike = [&](const skim::TemplateParameter& each) { return each.kind == given[index].kind; };
+    if (!is_alike(taken[index])) return false;
+    if (taken[index].is_pack) return std::ranges::all_of(given.subspan(index), is_alike);
+    if (given[index].is_pack) return std::ranges::all_of(taken.subspan(index), is_alike);
+  }
+  if (common < given.size()) return given[common].is_pack;
+  return common == taken.size() || taken[common].is_pack || has_default_argument(*argument.source, common);
 }
 
 }  // namespace
@@ -133,6 +155,16 @@ std::optional<TemplateArgument> Binder::convert_value(const WrittenArgument& wri
   return evaluate_argument(context_, expression, type, written.location);
 }
 
+std::optional<TemplateArgument> Binder::convert_template(const TemplateArgument& value, SourceLocation where) {
+  // T::template X is read as an expression, until T is known.
+  if (value.kind != ArgumentKind::Type && value.is_dependent()) return value;
+  if (!is_template(value)) return fail(where, "template argument for template template parameter must be a template");
+  const Template* known = value.declaration ? value.declaration->as<Template>() : nullptr;
+  if (known && parameter().header && !takes_arguments_of(*known, *parameter().header))
+    return fail(where, "template template argument has other parameters than '{1}'");
+  return value;
+}
+
 std::optional<TemplateArgument> Binder::convert(const WrittenArgument& written) {
   const TemplateArgument& value = written.value;
   switch (parameter().kind) {
@@ -140,10 +172,8 @@ std::optional<TemplateArgument> Binder::convert(const WrittenArgument& written) 
       if (value.kind == ArgumentKind::Type) return value;
       return fail(written.location, "template argument for template type parameter must be a type");
     case ParameterKind::Template:
-      if (written.injected) return TemplateArgument::of_template(written.injected);
-      // T::template X is read as an expression, until T is known.
-      if (is_template(value) || (value.kind != ArgumentKind::Type && value.is_dependent())) return value;
-      return fail(written.location, "template argument for template template parameter must be a template");
+      return convert_template(written.injected ? TemplateArgument::of_template(written.injected) : value,
+                              written.location);
     default:
       if (value.kind != ArgumentKind::Type && !is_template(value)) return convert_value(written);
       return fail(written.location, "template argument for non-type template parameter must be an expression");
@@ -171,11 +201,7 @@ bool Binder::bind_pack(WrittenArguments elements, TemplateArguments converted) {
   return true;
 }
 
-bool Binder::has_default() const {
-  return std::ranges::any_of(source_.declarations, [&](const Placed& declaration) {
-    return declaration.item->headers.back().parameters[index()].default_argument != nullptr;
-  });
-}
+bool Binder::has_default() const { return has_default_argument(source_, index()); }
 
 // The defaults of all declarations are merged ([temp.param]).
 const Pattern& Binder::default_pattern() {

@@ -34,6 +34,7 @@ class Binder {
   std::nullopt_t fail(SourceLocation where, const char* message);
   const Type* parameter_type();
   const Pattern& default_pattern();
+  std::optional<TemplateArgument> convert_template(const TemplateArgument& value, SourceLocation where);
   std::optional<TemplateArgument> convert_value(const WrittenArgument& written);
 
   Context& context_;

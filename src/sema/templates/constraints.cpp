@@ -30,10 +30,10 @@ void parse_arguments_singly(Context& context, const Token* open, std::vector<Wri
   for (const Token* end = open; end->is_any_of(less, comma) && !end[1].is(greater);) {
     context.token = end + 1;
     context.peeked = nullptr;
-    end = end_of_element(context, context.token, /*in_template_arguments=*/true);
+    end = end_of_element(context, context.token, ListKind::TemplateArguments);
     auto parse = [&] { written.push_back(parse_template_argument(context)); };
     if (names_invalid_argument(*context.scope, context.token, end) ||
-        substitution_failure([&] { parse_list_element(context, /*in_template_arguments=*/true, parse); }))
+        substitution_failure([&] { parse_list_element(context, ListKind::TemplateArguments, parse); }))
       written.emplace_back();
   }
 }

@@ -70,9 +70,10 @@ bool starts_body(const Token* token) {
 
 }  // namespace
 
-const Token* end_of_element(Context& context, const Token* token, bool in_template_arguments) {
+const Token* end_of_element(Context& context, const Token* token, ListKind kind) {
   return scan_outermost(context, token, [&](const Token* each) {
-    return each->is(comma) || (in_template_arguments && each->is(greater)) || (each != token && starts_body(each));
+    return each->is(comma) || (kind == ListKind::TemplateArguments && each->is(greater)) ||
+           (kind == ListKind::BeforeBody && each != token && starts_body(each));
   });
 }
 
@@ -110,8 +111,8 @@ bool expand_pattern(Context& context, const std::function<void()>& parse) {
   return true;
 }
 
-void parse_list_element(Context& context, bool in_template_arguments, const std::function<void()>& parse) {
-  const Token* end = context.scope->has_packs ? end_of_element(context, context.token, in_template_arguments) : nullptr;
+void parse_list_element(Context& context, ListKind kind, const std::function<void()>& parse) {
+  const Token* end = context.scope->has_packs ? end_of_element(context, context.token, kind) : nullptr;
   if (!end || end == context.token || !end[-1].is(ellipsis)) return parse();
   if (!expand_pattern(context, parse)) {
     throw Rejection(end[-1].location, "pack expansion does not contain any unexpanded parameter packs").hard();

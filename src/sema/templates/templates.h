@@ -18,8 +18,11 @@ struct CallShape;
 
 // packs.cpp
 
-// The `,`, `;` or closing bracket that ends the list element at `token`; in template arguments, also `>`.
-const Token* end_of_element(Context& context, const Token* token, bool in_template_arguments);
+// What else may end a list's element: nothing, `>`, or the body that follows the last base or mem-initializer.
+enum class ListKind : uint8_t { Plain, TemplateArguments, BeforeBody };
+
+// The `,`, `;` or closing bracket that ends the list element at `token`.
+const Token* end_of_element(Context& context, const Token* token, ListKind kind);
 // The `...` of a parameter declaration that is a pack, or null.
 const Token* find_parameter_ellipsis(Context& context, const Token* token);
 // At a parenthesis, the `...` that makes it a fold expression; otherwise null.
@@ -28,7 +31,7 @@ const Token* fold_ellipsis(Context& context);
 // after one parse, if the pattern names no pack. A dependent scope has expand_parsed in place of this.
 bool expand_pattern(Context& context, const std::function<void()>& parse);
 // Parses one element of a list: once, or as an expansion if it ends with `...`.
-void parse_list_element(Context& context, bool in_template_arguments, const std::function<void()>& parse);
+void parse_list_element(Context& context, ListKind kind, const std::function<void()>& parse);
 // Which of a pack's `length` elements is meant at this point of the expansion.
 size_t index_in_pack(Context& context, const Declaration& pack, size_t length, SourceLocation where);
 // What an alias stands for here: of a pack, the current element, which in a dependent scope is each_element_of.

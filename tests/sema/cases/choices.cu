@@ -1,0 +1,105 @@
+// flags: -std=c++20
+// Rules that choose one declaration over another, where libraries rely on the standard's answer.
+#include <tuple>
+#include <type_traits>
+
+#include "../../lower/cases/agree.cuh"
+
+template <class...> struct Types {};
+template <class T> struct One {};
+template <class T, class U = int> struct OneOrTwo {};
+template <class T, class U> struct Two {};
+template <class T, int N> struct Sized {};
+template <class T, int N = 1> struct MaybeSized {};
+template <int N> struct Number {};
+template <class T, T... Vs> struct Values {};
+template <template <class> class F> struct Higher {};
+
+template <template <class> class> BOTH int takes(Number<0>) { return 1; }
+template <template <class, class> class> BOTH int takes(Number<1>) { return 1; }
+template <template <class...> class> BOTH int takes(Number<2>) { return 1; }
+template <template <class, class...> class> BOTH int takes(Number<3>) { return 1; }
+template <template <class, int> class> BOTH int takes(Number<4>) { return 1; }
+template <template <int> class> BOTH int takes(Number<5>) { return 1; }
+template <template <class T, T...> class> BOTH int takes(Number<6>) { return 1; }
+template <template <template <class> class> class> BOTH int takes(Number<7>) { return 1; }
+
+#define ROW(name)                                                                                            \
+  template <int N> constexpr bool fits_##name = requires { takes<name>(Number<N>()); };                      \
+  template <int... N> BOTH void log_##name(Log& log, std::integer_sequence<int, N...>) { (log(fits_##name<N>), ...); } \
+  CASE(argument_##name) { log_##name(log, std::make_integer_sequence<int, 8>()); }
+ROW(Types) ROW(One) ROW(OneOrTwo) ROW(Two) ROW(Sized) ROW(MaybeSized) ROW(Number) ROW(Values) ROW(Higher)
+
+template <template <class...> class F, class... Ts> BOTH int shape_of(F<Ts...>*) { return 1; }
+template <template <class T, T...> class F, class T, T... Vs> BOTH int shape_of(F<T, Vs...>*) { return 2; }
+
+CASE(deduced_templates) {
+  log(shape_of(static_cast<Types<int>*>(nullptr)));
+  log(shape_of(static_cast<Values<int, 1, 2>*>(nullptr)));
+}
+
+BOTH int refers(void (&)()) { return 1; }
+BOTH int refers(void (&&)()) { return 2; }
+BOTH void nothing() {}
+
+CASE(a_function_is_an_lvalue) { log(refers(nothing)); }
+
+struct Stored {
+  BOTH explicit Stored(int given) : value(given) {}
+  int value;
+};
+template <class T> class Middle : public T {
+  using Base = T;
+
+ public:
+  using Base::Base;
+};
+template <class T> class Outer : public Middle<T> {
+  using Base = Middle<T>;
+
+ public:
+  using Base::Base;
+};
+
+CASE(constructors_are_inherited_through_an_alias) { log(Outer<Stored>(seed).value); }
+
+struct Source {
+  BOTH explicit operator Stored() const { return Stored(7); }
+};
+
+CASE(braces_reach_an_explicit_conversion) { log(Stored{Source()}.value); }
+
+struct Late {
+  int field;
+};
+template <size_t> BOTH int get(const Late&) { return -1; }
+
+CASE(binding_before_the_trait) {
+  const auto [only] = Late{seed};
+  log(only);
+}
+
+template <> struct std::tuple_size<Late> : std::integral_constant<size_t, 1> {};
+template <> struct std::tuple_element<0, Late> {
+  using type = int;
+};
+
+CASE(binding_after_the_trait) {
+  const auto [only] = Late{seed};
+  log(only);
+}
+
+template <class... Ts> BOTH int size_at(int index) {
+  int (*const sizes[])() = {[]() { return static_cast<int>(sizeof(Ts)); }...};
+  return sizes[index % sizeof...(Ts)]();
+}
+
+CASE(a_lambda_is_a_pattern) { log(size_at<char, long, short>(seed)); }
+
+template <char... Digits> BOTH constexpr int operator""_length() { return sizeof...(Digits); }
+BOTH constexpr int operator""_last(const char* digits) { return digits[1] ? operator""_last(digits + 1) : *digits; }
+
+CASE(literal_operators_take_any_number_of_digits) {
+  log(0x7fff0000000000000000000000000000_length);
+  log(123456789012345678901234567_last);
+}
