@@ -69,7 +69,7 @@ HEADERS := $(patsubst %,$(BUILD)/%,$(shell find include -type f 2>/dev/null))
 all: $(BUILD)/bin/wavecc $(BUILD)/bin/waverun headers
 
 # A header that has left the sources would go on hiding the system's of that name.
-STALE_HEADERS = $(filter-out $(HEADERS) $(LIBRARY_INDEX) $(dir $(LIBRARY_INDEX))answers/%, \
+STALE_HEADERS = $(filter-out $(HEADERS) $(FUNCTION_TYPES) $(LIBRARY_INDEX) $(dir $(LIBRARY_INDEX))answers/%, \
                              $(shell find $(BUILD)/include -type f 2>/dev/null))
 
 headers: $(HEADERS)

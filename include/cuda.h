@@ -27,6 +27,7 @@ typedef struct CUmipmappedArray_st* CUmipmappedArray;
 #include "wavecc/driver_api_types.h"
 #include "wavecc/driver_graph_types.h"
 #include "wavecc/installation.h"
+#include "wavecc/tensor_map_types.h"
 
 /* The runtime's own sources define each version of a function under its true name. */
 #ifndef __WAVECC_TRUE_NAMES__
@@ -111,14 +112,12 @@ CUresult cuLinkAddData_v2(CUlinkState link, CUjitInputType type, void* data, siz
 CUresult cuLinkAddFile_v2(CUlinkState link, CUjitInputType type, const char* path, __WAVECC_JIT_OPTIONS);
 CUresult cuLinkComplete(CUlinkState link, void** image, size_t* size);
 CUresult cuLinkDestroy(CUlinkState link);
-#undef __WAVECC_JIT_OPTIONS
 
 /* Libraries: the same code, for all contexts */
 #define __WAVECC_LIBRARY_OPTIONS \
   CUjit_option *jitOptions, void **jitValues, unsigned jitCount, CUlibraryOption *options, void **values, unsigned count
 CUresult cuLibraryLoadData(CUlibrary* library, const void* image, __WAVECC_LIBRARY_OPTIONS);
 CUresult cuLibraryLoadFromFile(CUlibrary* library, const char* path, __WAVECC_LIBRARY_OPTIONS);
-#undef __WAVECC_LIBRARY_OPTIONS
 CUresult cuLibraryUnload(CUlibrary library);
 CUresult cuLibraryGetKernel(CUkernel* kernel, CUlibrary library, const char* name);
 CUresult cuLibraryGetKernelCount(unsigned* count, CUlibrary library);
@@ -139,7 +138,6 @@ CUresult cuKernelSetCacheConfig(CUkernel kernel, CUfunc_cache config, CUdevice d
       unsigned blockZ, unsigned sharedBytes, CUstream stream, void **arguments
 CUresult cuLaunchKernel(__WAVECC_LAUNCH, void** extra);
 CUresult cuLaunchCooperativeKernel(__WAVECC_LAUNCH);
-#undef __WAVECC_LAUNCH
 CUresult cuLaunchKernelEx(const CUlaunchConfig* config, CUfunction function, void** arguments, void** extra);
 CUresult cuLaunchHostFunc(CUstream stream, CUhostFn function, void* data);
 CUresult cuFuncGetModule(CUmodule* module, CUfunction function);
@@ -305,6 +303,18 @@ CUresult cuSurfObjectCreate(CUsurfObject* surface, const CUDA_RESOURCE_DESC* res
 CUresult cuSurfObjectGetResourceDesc(CUDA_RESOURCE_DESC* resource, CUsurfObject surface);
 CUresult cuSurfObjectDestroy(CUsurfObject surface);
 
+/* These need compute capability 9.0, so they fail with CUDA_ERROR_NOT_SUPPORTED. */
+CUresult cuTensorMapEncodeTiled(CUtensorMap* map, CUtensorMapDataType type, cuuint32_t rank, void* address,
+                                const cuuint64_t* sizes, const cuuint64_t* strides, const cuuint32_t* box,
+                                const cuuint32_t* steps, CUtensorMapInterleave interleave, CUtensorMapSwizzle swizzle,
+                                CUtensorMapL2promotion promotion, CUtensorMapFloatOOBfill fill);
+CUresult cuTensorMapEncodeIm2col(CUtensorMap* map, CUtensorMapDataType type, cuuint32_t rank, void* address,
+                                 const cuuint64_t* sizes, const cuuint64_t* strides, const int* lower, const int* upper,
+                                 cuuint32_t channels, cuuint32_t pixels, const cuuint32_t* steps,
+                                 CUtensorMapInterleave interleave, CUtensorMapSwizzle swizzle,
+                                 CUtensorMapL2promotion promotion, CUtensorMapFloatOOBfill fill);
+CUresult cuTensorMapReplaceAddress(CUtensorMap* map, void* address);
+
 /* Streams and events */
 CUresult cuStreamCreate(CUstream* stream, unsigned flags);
 CUresult cuStreamCreateWithPriority(CUstream* stream, unsigned flags, int priority);
@@ -361,7 +371,6 @@ CUresult cuGraphAddEventWaitNode(__WAVECC_NEW_NODE, CUevent event);
 CUresult cuGraphAddMemAllocNode(__WAVECC_NEW_NODE, CUDA_MEM_ALLOC_NODE_PARAMS* allocation);
 CUresult cuGraphAddMemFreeNode(__WAVECC_NEW_NODE, CUdeviceptr pointer);
 CUresult cuGraphAddNode(__WAVECC_NEW_NODE, CUgraphNodeParams* parameters);
-#undef __WAVECC_NEW_NODE
 CUresult cuGraphConditionalHandleCreate(CUgraphConditionalHandle* handle, CUgraph graph, CUcontext context,
                                         unsigned valueAtLaunch, unsigned flags);
 CUresult cuGraphAddNode_v2(CUgraphNode* node, CUgraph graph, const CUgraphNode* dependencies,

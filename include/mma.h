@@ -210,7 +210,9 @@ __device__ void __multiply(float (&sums)[8], const __storage<__nv_bfloat16, 16>&
   __multiply_plainly<Columns>(sums, left, right);
 }
 
-template <int Rows, int Columns, int Depth, class Result, class Addend, class Element, class LayoutA, class LayoutB>
+// An element that has no size is packed, and has its own overload.
+template <int Rows, int Columns, int Depth, class Result, class Addend, class Element, class LayoutA, class LayoutB,
+          int = sizeof(typename __element<Element>::Stored)>
 __device__ void mma_sync(fragment<accumulator, Rows, Columns, Depth, Result>& result,
                          const fragment<matrix_a, Rows, Columns, Depth, Element, LayoutA>& left,
                          const fragment<matrix_b, Rows, Columns, Depth, Element, LayoutB>& right,
@@ -228,5 +230,7 @@ __device__ void mma_sync(fragment<accumulator, Rows, Columns, Depth, Result>& re
 
 }  // namespace wmma
 }  // namespace nvcuda
+
+#include "wavecc/sub_byte_wmma.h"
 
 #endif
