@@ -48,7 +48,9 @@ __device__ void fill_fragment(__storage<Element, Count>& tile, const typename __
   for (int index = 0; index < Count; ++index) tile.x[index] = value;
 }
 
-template <class Use, int Rows, int Columns, int Depth, class Element, class Layout>
+// An element that has no size is packed, and has its own overloads.
+template <class Use, int Rows, int Columns, int Depth, class Element, class Layout,
+          int = sizeof(typename __element<Element>::Stored)>
 __device__ void load_matrix_sync(fragment<Use, Rows, Columns, Depth, Element, Layout>& tile,
                                  const typename __element<Element>::Stored* source, unsigned stride) {
   static_assert(!__is_same(Use, accumulator), "loading an accumulator takes a layout");
@@ -210,7 +212,6 @@ __device__ void __multiply(float (&sums)[8], const __storage<__nv_bfloat16, 16>&
   __multiply_plainly<Columns>(sums, left, right);
 }
 
-// An element that has no size is packed, and has its own overload.
 template <int Rows, int Columns, int Depth, class Result, class Addend, class Element, class LayoutA, class LayoutB,
           int = sizeof(typename __element<Element>::Stored)>
 __device__ void mma_sync(fragment<accumulator, Rows, Columns, Depth, Result>& result,

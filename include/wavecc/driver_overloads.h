@@ -6,11 +6,6 @@ inline CUresult cuCtxCreate(CUcontext* context, CUctxCreateParams* parameters, u
   return cuCtxCreate(context, flags, device);
 }
 
-inline CUresult cuGetProcAddress(const char* name, void** function, int version, cuuint64_t flags) {
-  const CUresult result = cuGetProcAddress(name, function, version, flags, 0);
-  return result == CUDA_SUCCESS && !*function ? CUDA_ERROR_NOT_FOUND : result;
-}
-
 inline CUresult cuMemAdvise(CUdeviceptr pointer, size_t size, CUmem_advise advice, CUmemLocation location) {
   return cuMemAdvise_v2(pointer, size, advice, location);
 }

@@ -47,7 +47,8 @@ unsigned long __cvta_generic_to_shared(...), __cvta_generic_to_global(...), __cv
     __mbarrier_arrive_and_drop(...);
 __WAVECC_ABSENT
 void *__cvta_shared_to_generic(...), *__cvta_global_to_generic(...), *__cvta_constant_to_generic(...),
-    *__cvta_local_to_generic(...), *__cvta_grid_constant_to_generic(...), *__nv_associate_access_property(...);
+    *__cvta_local_to_generic(...), *__cvta_grid_constant_to_generic(...), *__nv_associate_access_property(...),
+    *__nv_aligned_device_malloc(...);
 __WAVECC_ABSENT
 float __int_as_float(...), __uint_as_float(...), __expf(...), __exp10f(...), __logf(...), __log2f(...), __log10f(...),
     __sinf(...), __cosf(...), __tanf(...), __tanhf(...), __powf(...), __fdividef(...), fdividef(...), __saturatef(...),

@@ -1,5 +1,5 @@
-// The part of mma.h for integers of four bits and of one. A line of A or B is four words, and lane l holds word l % 4 of
-// line l / 4.
+// The part of mma.h for integers of four bits and of one. A line of A or B is four words, and lane l holds word l % 4
+// of line l / 4.
 #pragma once
 
 namespace nvcuda {

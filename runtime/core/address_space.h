@@ -40,6 +40,7 @@ struct Allocation {
   uint64_t id = 0;           // Given by the address space, and never again.
   bool is_withheld = false;  // Host memory that no GPU can reach yet (host_atomics.h).
   bool is_from_shareable_pool = false;
+  void* pool = nullptr;  // The handle of the memory pool that it came from, unless that is the graphs' own.
 
   bool is_on_device() const { return kind == MemoryKind::Device || kind == MemoryKind::Internal; }
   bool is_managed() const { return kind == MemoryKind::Managed || kind == MemoryKind::ManagedVariable; }

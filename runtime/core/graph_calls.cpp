@@ -5,6 +5,7 @@
 #include <optional>
 #include <utility>
 
+#include "runtime/core/kernel_calls.h"
 #include "runtime/core/memory_pool.h"
 #include "runtime/core/registry.h"
 #include "runtime/core/runtime.h"
@@ -34,6 +35,8 @@ std::vector<Node*> nodes_where(const Graph& graph, Predicate predicate) {
 
 void replace(Work& work, Work replacement) {
   require(work.index() == replacement.index());
+  if (const auto* kernel = std::get_if<KernelLaunch>(&work); kernel != nullptr && kernel->is_cooperative)
+    make_cooperative(current_context(), std::get<KernelLaunch>(replacement));
   work = std::move(replacement);
 }
 
@@ -213,6 +216,17 @@ cudaGraph_t child_of(cudaGraphNode_t node) {
 }
 
 void set_work(cudaGraphNode_t node, Work work) { replace(Nodes::get(node)->work, std::move(work)); }
+
+void set_launch_attribute(cudaGraphNode_t node, cudaLaunchAttributeID id, const cudaLaunchAttributeValue* value) {
+  KernelLaunch& kernel = work_of<KernelLaunch>(node);
+  cudaLaunchAttribute attribute = {};
+  attribute.id = id;
+  attribute.val = deref(value);
+  LaunchShape shape = {};
+  shape.is_cooperative = kernel.is_cooperative;
+  if (with_attributes(shape, &attribute, 1).is_cooperative) return make_cooperative(current_context(), kernel);
+  kernel.is_cooperative = false;
+}
 
 void instantiate(cudaGraphExec_t* exec, cudaGraph_t graph, unsigned long long flags) {
   cudaGraphInstantiateParams parameters = {flags, nullptr, nullptr, cudaGraphInstantiateError};

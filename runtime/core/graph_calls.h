@@ -60,8 +60,9 @@ inline size_t rows_per_slice(const Place& place, const cudaExtent& extent) {
 }
 cudaMemsetParams fill_of(cudaGraphNode_t node);
 cudaGraph_t child_of(cudaGraphNode_t node);
-// The kind of work cannot change.
+// The kind of work cannot change, and a cooperative launch stays one.
 void set_work(cudaGraphNode_t node, Work work);
+void set_launch_attribute(cudaGraphNode_t node, cudaLaunchAttributeID id, const cudaLaunchAttributeValue* value);
 
 void instantiate(cudaGraphExec_t* exec, cudaGraph_t graph, unsigned long long flags);
 void instantiate_with(cudaGraphExec_t* exec, cudaGraph_t graph, cudaGraphInstantiateParams* parameters);

@@ -17,7 +17,7 @@ namespace {
 // Our frames can be larger than NVIDIA's, for which programs choose their limit.
 constexpr size_t kStackBytesPerLimitByte = 2;
 
-void check_shape(Context& context, const Function& function, const hsa::Kernel& kernel, const LaunchShape& shape) {
+void check_shape(const Function& function, const hsa::Kernel& kernel, const LaunchShape& shape) {
   const auto& [grid, block, shared_bytes, is_cooperative] = shape;
   require(std::min({grid.x, grid.y, grid.z, block.x, block.y, block.z}) > 0);
   require(grid.x <= hsa::kMaxGrid[0] && grid.y <= hsa::kMaxGrid[1] && grid.z <= hsa::kMaxGrid[2]);
@@ -25,10 +25,6 @@ void check_shape(Context& context, const Function& function, const hsa::Kernel& 
   const unsigned threads = block.x * block.y * block.z;
   require(threads <= hsa::max_block_threads(*kernel.source));
   require(shared_bytes <= static_cast<size_t>(dynamic_shared_limit(function, kernel)));
-  if (!is_cooperative) return;
-  const uint64_t resident =
-      uint64_t{context.device().info().multiprocessors} * active_blocks(context, function, threads, shared_bytes);
-  require(uint64_t{grid.x} * grid.y * grid.z <= resident, cudaErrorCooperativeLaunchTooLarge);
 }
 
 uint32_t stack_bytes_for(const Context& context, const hsa::Kernel& kernel) {
@@ -75,7 +71,7 @@ void translate_pointers(const hsa::Kernel& kernel, std::span<std::byte> bytes) {
 KernelLaunch make_launch(Context& context, Function& function, const LaunchShape& shape, void** arguments,
                          void** extra) {
   const hsa::Kernel& kernel = function.on(context);
-  check_shape(context, function, kernel, shape);
+  check_shape(function, kernel, shape);
   require(arguments == nullptr || extra == nullptr);
   if (!kernel.source->has_metadata && extra == nullptr)
     throw hsa::Error(hsa::ErrorKind::BadCodeObject, "the code object has no metadata for " + function.name);
@@ -88,10 +84,21 @@ KernelLaunch make_launch(Context& context, Function& function, const LaunchShape
   watch_parameters(launch.parameters);
   if (runtime().memory().has_aliases()) translate_pointers(kernel, launch.parameters);
   hsa::validate(launch, context.device().chip());
-  // HIP has a queue of the cooperative type for this, but ROCr ends the process at any trap in one.
-  require(!shape.is_cooperative || hsa::has_scratch_for_whole_grid(launch, context.device()),
+  KernelLaunch result = {&function, std::move(launch)};
+  if (shape.is_cooperative) make_cooperative(context, result);
+  return result;
+}
+
+void make_cooperative(Context& context, KernelLaunch& kernel) {
+  const hsa::Launch& launch = kernel.launch;
+  const auto threads = static_cast<int>(launch.block[0] * launch.block[1] * launch.block[2]);
+  const uint64_t resident = uint64_t{context.device().info().multiprocessors} *
+                            active_blocks(context, *kernel.function, threads, launch.dynamic_shared_bytes);
+  // HIP has a queue of the cooperative type for the scratch memory, but ROCr ends the process at any trap in one.
+  require(uint64_t{launch.grid[0]} * launch.grid[1] * launch.grid[2] <= resident &&
+              hsa::has_scratch_for_whole_grid(launch, context.device()),
           cudaErrorCooperativeLaunchTooLarge);
-  return {&function, std::move(launch), shape.is_cooperative};
+  kernel.is_cooperative = true;
 }
 
 int dynamic_shared_limit(const Function& function, const hsa::Kernel& kernel) {

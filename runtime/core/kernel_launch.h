@@ -27,6 +27,8 @@ struct KernelLaunch {
 // Checks the shape and copies the arguments. They come one by one, or, in `extra`, packed as the driver API allows.
 KernelLaunch make_launch(Context& context, Function& function, const LaunchShape& shape, void** arguments,
                          void** extra = nullptr);
+// Throws unless all its blocks can run at once.
+void make_cooperative(Context& context, KernelLaunch& kernel);
 
 int dynamic_shared_limit(const Function& function, const hsa::Kernel& kernel);
 int max_threads_per_multiprocessor(const isa::Target& target);

@@ -185,8 +185,9 @@ void set_pool_access(cudaMemPool_t pool, const cudaMemAccessDesc* accesses, size
 }
 
 cudaMemAccessFlags pool_access(cudaMemPool_t pool, const cudaMemLocation& location) {
-  require(location.type == cudaMemLocationTypeDevice);
   const Gpu& owner = MemoryPools::get(pool)->gpu;
+  if (location.type == cudaMemLocationTypeHost) return cudaMemAccessFlagsProtNone;
+  require(location.type == cudaMemLocationTypeDevice);
   const Gpu& user = runtime().gpu(location.id);
   return &user == &owner || is_shared_for_good(owner, user) ? cudaMemAccessFlagsProtReadWrite
                                                             : cudaMemAccessFlagsProtNone;
@@ -221,7 +222,8 @@ void* allocate_from_pool(size_t size, cudaMemPool_t pool, cudaStream_t handle) {
   const std::shared_ptr<MemoryPool> source = MemoryPools::get(pool);
   require(source->sharing != Sharing::Imported);
   if (!captures().is_capturing(*stream)) {
-    const Allocation allocation = allocate_from(source, size);
+    Allocation allocation = allocate_from(source, size);
+    allocation.pool = pool;
     runtime().memory().add(allocation);
     return allocation.start;
   }

@@ -69,6 +69,11 @@ cudaError_t cudaGraphKernelNodeSetParams(cudaGraphNode_t node, const cudaKernelN
   return call([&] { set_work(node, launch_work(launch)); });
 }
 
+cudaError_t cudaGraphKernelNodeSetAttribute(cudaGraphNode_t node, cudaKernelNodeAttrID attribute,
+                                            const cudaKernelNodeAttrValue* value) {
+  return call(set_launch_attribute, node, attribute, value);
+}
+
 cudaError_t cudaGraphExecKernelNodeSetParams(cudaGraphExec_t exec, cudaGraphNode_t node,
                                              const cudaKernelNodeParams* launch) {
   return call([&] { set_work_in(exec, node, launch_work(launch)); });

@@ -69,6 +69,12 @@ CUresult cuGraphKernelNodeSetParams_v2(CUgraphNode node, const CUDA_KERNEL_NODE_
   return call([&] { set_work(node, launch_work(launch)); });
 }
 
+CUresult cuGraphKernelNodeSetAttribute(CUgraphNode node, CUkernelNodeAttrID attribute,
+                                       const CUkernelNodeAttrValue* value) {
+  return call(set_launch_attribute, node, as<cudaLaunchAttributeID>(attribute),
+              as<const cudaLaunchAttributeValue*>(value));
+}
+
 CUresult cuGraphExecKernelNodeSetParams_v2(CUgraphExec exec, CUgraphNode node, const CUDA_KERNEL_NODE_PARAMS* launch) {
   return call([&] { set_work_in(exec, node, launch_work(launch)); });
 }

@@ -56,6 +56,8 @@ void describe(const Allocation& allocation, void* pointer, CUpointer_attribute a
       return store<unsigned>(value, allocation.kind == MemoryKind::Device && allocation.owner != nullptr);
     case CU_POINTER_ATTRIBUTE_IS_GPU_DIRECT_RDMA_CAPABLE:
       return store<unsigned>(value, 0);
+    case CU_POINTER_ATTRIBUTE_MEMPOOL_HANDLE:
+      return store<void*>(value, allocation.pool);
   }
   fail(cudaErrorNotSupported);
 }

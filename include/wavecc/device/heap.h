@@ -1,4 +1,4 @@
-// provides: __wavecc_aligned_malloc free malloc
+// provides: __cuda_syscall_aligned_malloc __nv_aligned_device_malloc __wavecc_aligned_malloc free malloc
 // malloc and new. Blocks are cut from the heap in sizes that come four to an octave, and a freed block waits on the
 // list for its size. Neither takes a lock. When both fail, one thread at a time splits a larger free block, or else
 // merges the free blocks that are neighbours. The code objects of a process share one heap, so its layout is fixed.
@@ -231,6 +231,15 @@ __device__ inline void* __wavecc_aligned_malloc(unsigned long bytes, unsigned lo
   if (skipped != 0) first[skipped - 1] = {__wavecc_heap::kInsideBlock, skipped, 0};
   return first + skipped;
 }
+
+__device__ inline void* __nv_aligned_device_malloc(unsigned long bytes, unsigned long alignment) {
+  return __wavecc_aligned_malloc(bytes, alignment);
+}
+// CUDA's own name for it, which libraries declare for themselves.
+extern "C" __device__ inline void* __cuda_syscall_aligned_malloc(unsigned long bytes, unsigned long alignment) {
+  return __wavecc_aligned_malloc(bytes, alignment);
+}
+
 namespace std {
 using ::free, ::malloc;
 }

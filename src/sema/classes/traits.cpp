@@ -72,6 +72,14 @@ bool destroys_parts_without_throwing(Context& context, Class& record) {
          std::ranges::all_of(record.fields, [&](const Field* field) { return is_safe(field->type); });
 }
 
+// A default member initializer is part of the constructor ([except.spec]).
+bool has_throwing_initializer(Context& context, const Class& record) {
+  const Override unevaluated(context.is_unevaluated, true);
+  return std::ranges::any_of(record.fields, [&](Field* field) {
+    return field->source->initializer && !is_noexcept(context, *default_member_initializer(context, *field));
+  });
+}
+
 bool is_noexcept_function(Context& context, Function* function) {
   if (!function) return false;
   if (function->type->is_noexcept) return true;  // declared through a typedef
@@ -80,6 +88,8 @@ bool is_noexcept_function(Context& context, Function* function) {
   if (!written && source.is_defaulted) {
     const std::vector<Function*> called = members_called_by(context, *function);
     if (source.is_noexcept) return *source.is_noexcept;
+    if (source.special == Special::DefaultConstructor && has_throwing_initializer(context, *function->owner()))
+      return false;
     return std::all_of(called.begin(), called.end(),
                        [&](Function* each) { return is_noexcept_function(context, each); });
   }

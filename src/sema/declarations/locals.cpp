@@ -229,12 +229,12 @@ class Decomposition {
     const SourceLocation where = binding.location;
     TypeTable& types = context_.types;
     const TemplateArgument arguments[] = {TemplateArgument::of_integer(types.size_type(), index),
-                                          TemplateArgument::of_type(type_->unqualified)};
+                                          TemplateArgument::of_type(type_)};
     const Declaration* member = standard_trait(context_, "tuple_element", arguments, "type", where);
     const Type* element = member ? type_named_by(*member) : nullptr;
     if (!element)
       throw Rejection(where, "'std::tuple_element<{}, {}>::type' does not name a type", index, to_string(type_));
-    binding.declared_type = element = types.qualified(element, type_->qualifiers);
+    binding.declared_type = element;
 
     const Expression* object = make_variable_reference(context_, whole_, where);
     if (!whole_.type->is(TypeKind::LvalueReference)) object = as_xvalue(context_, object);

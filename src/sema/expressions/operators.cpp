@@ -155,13 +155,27 @@ class OperatorCall {
     for (const Declaration* declaration :
          record ? conversion_functions(context_, *record) : std::vector<Declaration*>()) {
       const auto* function = declaration->as<Function>();
-      if (function && !function->source->is_explicit && is_satisfied(context_, *function))
-        add(function->result_type()->without_reference(), function->result_type()->is(TypeKind::LvalueReference));
+      if (function && (function->source->is_explicit || !is_satisfied(context_, *function))) continue;
+      const Type* result = function ? function->result_type() : declaration->as<Template>()->pattern->element;
+      if (!result->is_dependent) add(result->without_reference(), result->is(TypeKind::LvalueReference));
     }
     if (const Function* conversion =
             record && record->is_closure ? closure_conversion(context_, *record, nullptr) : nullptr)
       add(conversion->result_type(), /*is_lvalue=*/false);
     return forms;
+  }
+
+  // There is a comparison for every type of pointer ([over.built]), so a conversion template may take the other's.
+  void add_pointer_comparisons() {
+    if (operands_.size() != 2 || !is_comparison(operator_of(op_))) return;
+    for (const size_t side : {0, 1}) {
+      const Expression& other = *operands_[1 - side];
+      if (!other.type->is_class() || !forms_of(other, /*as_lvalue=*/false).empty()) continue;
+      for (const Type* form : forms_of(*operands_[side], /*as_lvalue=*/false)) {
+        const Type* parameters[] = {form, form};
+        if (form->is_pointer()) candidates_.add_built_in(parameters, operands_);
+      }
+    }
   }
 
   const Type* promoted(const Type* type) const { return type->is_reference() ? type : promoted_type(context_, type); }
@@ -182,6 +196,7 @@ class OperatorCall {
     const bool modifies = is_step || without_assignment(op_) != end_of_file;
     if (op_ == equal || op_ == comma) return;
     if (op_ == exclaim || op_ == amp_amp || op_ == pipe_pipe) return add_logical();
+    add_pointer_comparisons();
     const Type* integer = context_.builtin(TypeKind::Int);
     for (const Type* left : forms_of(*operands_[0], modifies)) {
       if (operands_.size() == 1 || is_postfix) {

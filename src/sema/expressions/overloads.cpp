@@ -244,6 +244,10 @@ bool Candidates::is_better(const Candidate& a, const Candidate& b) {
   const bool is_one_function =
       (x.has_c_linkage && y.has_c_linkage) || (x.parent == y.parent && is_friend(x) != is_friend(y));
   if (is_one_function && preference(context_, x) == preference(context_, y)) return x.serial < y.serial;
+  // To nvcc they are ambiguous whatever their execution spaces, and a library may test for just that.
+  const bool are_strangers =
+      x.parent != y.parent && !context_.is_built_in(x.location) && !context_.is_built_in(y.location);
+  if (are_strangers && context_.tests_validity) return false;
   return preference(context_, x) > preference(context_, y);
 }
 

@@ -86,6 +86,7 @@ const std::vector<Declaration*>& guides_of(Context& context, Template& pattern) 
   TemplateSource& source = *pattern.source;
   if (source.guides) return *source.guides;
   std::vector<Declaration*> guides;
+  find_template_definition(context, pattern);
   if (const std::optional<Placed>& definition = source.definition) {
     generic_scope(context, pattern);
     Scope* inside = enter_guide(context, pattern, source.generic_arguments);

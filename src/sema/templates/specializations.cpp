@@ -129,10 +129,14 @@ void add_partial(Context& context, Template& pattern, Placed placed) {
       item->is_function)
     return;
   placed.item = item = with_type_constraints(context, item, placed.scope);
+  Scope* const written_in = placed.scope;
   placed.scope = scope_of_partial(context, pattern, placed);
   if (!placed.scope) return;
   Template* partial = make_template(context, TemplateKind::Partial, placed, *source.home);
-  partial->source->pattern = parse_pattern_at(context, item->arguments, generic_scope(context, *partial), [&] {
+  Scope* scope = generic_scope(context, *partial);
+  // In `struct space::S<Argument>` only what follows the name sees into the namespace.
+  if (pattern.parent->as<Namespace>()) scope->parent = written_in;
+  partial->source->pattern = parse_pattern_at(context, item->arguments, scope, [&] {
     const WrittenArguments written = parse_template_arguments(context);
     const TemplateArguments all = complete_arguments(context, pattern, written, item->name_token->location);
     return TemplateArgument{.kind = ArgumentKind::Pack, .elements = context.types.keep(flatten(all))};

@@ -103,3 +103,88 @@ CASE(literal_operators_take_any_number_of_digits) {
   log(0x7fff0000000000000000000000000000_length);
   log(123456789012345678901234567_last);
 }
+
+struct Pair {
+  int* first;
+  template <size_t> BOTH int* get() const { return first; }
+};
+template <> struct std::tuple_size<Pair> : std::integral_constant<size_t, 1> {};
+template <> struct std::tuple_element<0, Pair> {
+  using type = int*;
+};
+template <> struct std::tuple_element<0, const Pair> {
+  using type = int*;
+};
+
+CASE(a_binding_asks_about_the_qualified_type) {
+  const Pair pair = {&seed};
+  auto& [only] = pair;
+  log(std::is_const_v<decltype(only)>);
+}
+
+namespace library {
+template <class A, class B> void exchange(A, B) = delete;
+template <class T> constexpr bool has_own_exchange = requires(T value) { exchange(value, value); };
+
+template <class T> struct Trait {
+  static constexpr int value = 0;
+};
+template <class T> struct One {};
+
+struct Layout {
+  template <class T> struct Mapping;
+};
+template <class T> struct Layout::Mapping {
+  BOTH Mapping(T) {}
+};
+}  // namespace library
+
+namespace user {
+struct Thing {};
+template <class A, class B> BOTH void exchange(A, B) {}
+}  // namespace user
+
+CASE(execution_spaces_settle_no_ambiguity) { log(library::has_own_exchange<user::Thing>); }
+
+template <class T> struct library::Trait<One<T>> {
+  static constexpr int value = 1;
+};
+
+CASE(a_specialization_reads_its_arguments_where_it_stands) {
+  log(library::Trait<One<int>>::value);
+  log(library::Trait<library::One<int>>::value);
+}
+
+CASE(a_member_template_defined_outside_is_deduced) {
+  log(std::is_same_v<decltype(library::Layout::Mapping(seed)), library::Layout::Mapping<int>>);
+}
+
+struct MayThrow {
+  BOTH MayThrow() noexcept(false) {}
+};
+struct Initialized {
+  MayThrow member = MayThrow();
+};
+struct Numbered {
+  int member = 1;
+};
+
+CASE(a_default_initializer_may_throw) {
+  log(std::is_nothrow_default_constructible_v<Initialized>);
+  log(std::is_nothrow_default_constructible_v<Numbered>);
+}
+
+struct Anything {
+  template <class T> BOTH operator T*() const { return nullptr; }
+};
+template <bool Enabled> struct Optionally {
+  template <bool Wanted = Enabled, std::enable_if_t<Wanted, int> = 0> BOTH operator int() const { return 4; }
+};
+template <class T> constexpr bool adds = requires(T value) { value + 1; };
+
+CASE(conversion_templates_reach_built_in_operators) {
+  log(Anything() == &seed);
+  log(&seed != Anything());
+  log(Optionally<true>() * seed);
+  log(adds<Optionally<false>>);
+}
