@@ -1,6 +1,9 @@
-// nvcuda::wmma, on matrix instructions where they serve and on multiply-adds elsewhere. CUDA leaves a fragment's layout
-// open. Here it is WMMA's on every target: lane l holds row l % M of A, column l % N of B, and elements l, l + 32, ...
-// of the accumulator, counted row by row.
+// nvcuda::wmma, on PTX's mma.sync. CUDA leaves a fragment's layout open, but real programs count on that of compute
+// capability 8.0, so this has it too.
+//
+// A factor is cut into tiles of eight lines (rows of A, columns of B) by four words of depth, and lane 4 * line + word
+// holds that word of each. mma.sync multiplies 16 lines of a tall factor by 8 of the other. The tall one is A, except
+// in the shape 8x32, whose product is made transposed.
 #pragma once
 
 #include "cuda_bf16.h"
@@ -20,23 +23,68 @@ struct tf32;
 
 enum layout_t { mem_row_major, mem_col_major };
 
-// How an element is kept, and in what its products are summed.
+namespace experimental {
+namespace precision {
+struct u4;
+struct s4;
+struct b1;
+}  // namespace precision
+
+enum bmmaBitOp { bmmaBitOpXOR = 1, bmmaBitOpAND = 2 };
+enum bmmaAccumulateOp { bmmaAccumulateOpPOPC = 1 };
+}  // namespace experimental
+
+// How an element is kept in a fragment and in memory, and in what its products are summed.
+template <class Named, class Kept, class InMemory, class Summed, int Bits>
+struct __kept_as {
+  typedef Named Name;
+  typedef Kept Stored;
+  typedef InMemory Source;
+  typedef Summed Sum;
+  static constexpr int kBits = Bits, kInStored = 8 * sizeof(Kept) / Bits;
+};
 // clang-format off
-template <class Element> struct __element { typedef Element Stored; typedef float Sum; };
-template <> struct __element<precision::tf32> { typedef float Stored, Sum; };
-template <> struct __element<double> { typedef double Stored, Sum; };
-template <> struct __element<int> { typedef int Stored, Sum; };
+template <class Element> struct __element : __kept_as<Element, Element, Element, float, 8 * sizeof(Element)> {};
+template <> struct __element<precision::tf32> : __kept_as<float, float, float, float, 32> {};
+template <> struct __element<double> : __kept_as<double, double, double, double, 64> {};
+template <> struct __element<int> : __kept_as<int, int, int, int, 32> {};
+template <> struct __element<experimental::precision::u4> : __kept_as<experimental::precision::u4, unsigned, void, int, 4> {};
+template <> struct __element<experimental::precision::s4> : __kept_as<experimental::precision::s4, int, void, int, 4> {};
+template <> struct __element<experimental::precision::b1> : __kept_as<experimental::precision::b1, unsigned, void, int, 1> {};
+template <class Element> struct __word { typedef unsigned type; };
+template <> struct __word<double> { typedef double type; };
 // clang-format on
 
 template <class Element, int Count>
 struct __storage {
-  typedef typename __element<Element>::Stored element_type, storage_element_type;
-  enum { num_elements = Count, num_storage_elements = Count };
-  alignas(8) element_type x[Count];
+  typedef typename __element<Element>::Name element_type;
+  typedef typename __element<Element>::Stored storage_element_type;
+  enum { num_elements = Count, num_storage_elements = Count / __element<Element>::kInStored };
+  alignas(8) storage_element_type x[num_storage_elements];
+};
+
+// Which tile each word of a factor's fragment belongs to.
+template <class Use, int Rows, int Columns, int Depth, class Element>
+struct __factor {
+  typedef typename __word<Element>::type Word;
+  static constexpr int kLines = __is_same(Use, matrix_a) ? Rows : Columns;
+  static constexpr bool kIsTall = __is_same(Use, matrix_a) == (Rows >= Columns);
+  static constexpr int kInWord = 8 * sizeof(Word) / __element<Element>::kBits;
+  static constexpr int kDepthTiles = Depth / kInWord / 4;
+  static constexpr int kWords = kLines / 8 * kDepthTiles;
+  // A fragment of halves always has 16 elements, and repeats its tiles to fill them.
+  static constexpr int kElements = __is_same(Element, __half) ? 16 : kWords * kInWord;
+
+  __device__ static constexpr int line_tile(int word) {
+    return kIsTall ? word / (2 * kDepthTiles) * 2 + word % 2 : word / kDepthTiles;
+  }
+  __device__ static constexpr int depth_tile(int word) { return (kIsTall ? word / 2 : word) % kDepthTiles; }
 };
 
 template <class Use, int Rows, int Columns, int Depth, class Element, class Layout = void>
-struct fragment : __storage<Element, __is_same(Use, accumulator) ? Rows * Columns / 32 : Depth> {};
+struct fragment : __storage<Element, __factor<Use, Rows, Columns, Depth, Element>::kElements> {};
+template <int Rows, int Columns, int Depth, class Element>
+struct fragment<accumulator, Rows, Columns, Depth, Element> : __storage<Element, Rows * Columns / 32> {};
 
 __device__ inline float __float_to_tf32(float value) {
   return isfinite(value) ? __uint_as_float((__float_as_uint(value) + 0x1000) & 0xffffe000) : value;
@@ -44,30 +92,72 @@ __device__ inline float __float_to_tf32(float value) {
 
 template <class Element, int Count>
 __device__ void fill_fragment(__storage<Element, Count>& tile, const typename __element<Element>::Stored& value) {
+  if constexpr (__element<Element>::kInStored > 1) {
+    constexpr unsigned kOne = (1u << __element<Element>::kBits) - 1;
+    tile.x[0] = (value & kOne) * (~0u / kOne);
+  } else {
 #pragma unroll
-  for (int index = 0; index < Count; ++index) tile.x[index] = value;
+    for (int index = 0; index < Count; ++index) tile.x[index] = value;
+  }
 }
 
-// An element that has no size is packed, and has its own overloads.
-template <class Use, int Rows, int Columns, int Depth, class Element, class Layout,
-          int = sizeof(typename __element<Element>::Stored)>
+// This lane's word of the tile that starts there. From shared memory, ldmatrix lets the compiler read the tile again in
+// the order that the GPU's matrix instructions want.
+template <class Word>
+__device__ Word __load_word(const char* tile, size_t pitch) {
+  const unsigned lane = __wavecc_lane();
+  if constexpr (sizeof(Word) == 4) {
+    if (__isShared(tile)) {
+      Word word;
+      asm volatile("ldmatrix.sync.aligned.m8n8.x1.b16 {%0}, [%1];"
+                   : "=r"(word)
+                   : "l"(tile + lane % 8 * pitch)
+                   : "memory");
+      return word;
+    }
+  }
+  return ((const Word*)(tile + lane / 4 * pitch))[lane % 4];
+}
+
+template <class Use, int Rows, int Columns, int Depth, class Element, class Layout>
 __device__ void load_matrix_sync(fragment<Use, Rows, Columns, Depth, Element, Layout>& tile,
-                                 const typename __element<Element>::Stored* source, unsigned stride) {
+                                 const typename __element<Element>::Source* source, unsigned stride) {
   static_assert(!__is_same(Use, accumulator), "loading an accumulator takes a layout");
-  const bool is_a = __is_same(Use, matrix_a), is_contiguous = is_a == __is_same(Layout, row_major);
-  const unsigned line = __wavecc_lane() % (is_a ? Rows : Columns);
+  typedef __factor<Use, Rows, Columns, Depth, Element> Factor;
+  typedef typename Factor::Word Word;
+  constexpr bool kIsByLines = __is_same(Use, matrix_a) == __is_same(Layout, row_major);
+  static_assert(kIsByLines || __element<Element>::kBits >= 8, "packed elements need an A in rows and a B in columns");
+  Word words[Factor::kWords];
   __wavecc_aligned_sync(~0u);
 #pragma unroll
-  for (unsigned index = 0; index < Depth; ++index) {
-    tile.x[index] = is_contiguous ? source[(size_t)line * stride + index] : source[(size_t)index * stride + line];
+  for (int word = 0; word < Factor::kWords; ++word) {
+    const unsigned first_line = 8 * Factor::line_tile(word), first_word = 4 * Factor::depth_tile(word);
+    if constexpr (kIsByLines) {
+      const size_t pitch = (size_t)stride * __element<Element>::kBits / 8;
+      words[word] = __load_word<Word>((const char*)source + first_line * pitch + first_word * sizeof(Word), pitch);
+    } else {
+      const size_t line = first_line + __wavecc_lane() / 4,
+                   depth = (first_word + __wavecc_lane() % 4) * Factor::kInWord;
+      typename __element<Element>::Stored parts[Factor::kInWord];
+#pragma unroll
+      for (int part = 0; part < Factor::kInWord; ++part) parts[part] = source[(depth + part) * stride + line];
+      memcpy(words + word, parts, sizeof(Word));
+    }
   }
   __wavecc_aligned_sync(~0u);
+  Word repeated[sizeof tile.x / sizeof(Word)];
+#pragma unroll
+  for (size_t word = 0; word < sizeof tile.x / sizeof(Word); ++word) repeated[word] = words[word % Factor::kWords];
+  memcpy(tile.x, repeated, sizeof tile.x);
 }
 
-template <int Columns>
+// Of the sums, lane 4 * line + n has elements 2n and 2n + 1 of that line of the tall factor, in each tile of 8 by 8.
+template <int Rows, int Columns>
 __device__ size_t __place_of(int index, unsigned stride, layout_t layout) {
-  const size_t row = (32 * index + __wavecc_lane()) / Columns, column = __wavecc_lane() % Columns;
-  return layout == mem_row_major ? row * stride + column : column * stride + row;
+  constexpr int kTallTiles = (Rows >= Columns ? Rows : Columns) / 8;
+  const size_t tall = 8 * (index / 2 % kTallTiles) + __wavecc_lane() / 4;
+  const size_t other = 8 * (index / 2 / kTallTiles) + 2 * (__wavecc_lane() % 4) + index % 2;
+  return (layout == mem_row_major) == (Rows >= Columns) ? tall * stride + other : other * stride + tall;
 }
 
 template <int Rows, int Columns, int Depth, class Element>
@@ -75,9 +165,8 @@ __device__ void load_matrix_sync(fragment<accumulator, Rows, Columns, Depth, Ele
                                  unsigned stride, layout_t layout) {
   __wavecc_aligned_sync(~0u);
 #pragma unroll
-  for (int index = 0; index < Rows * Columns / 32; ++index) {
-    tile.x[index] = source[__place_of<Columns>(index, stride, layout)];
-  }
+  for (int index = 0; index < Rows * Columns / 32; ++index)
+    tile.x[index] = source[__place_of<Rows, Columns>(index, stride, layout)];
   __wavecc_aligned_sync(~0u);
 }
 
@@ -87,13 +176,41 @@ __device__ void store_matrix_sync(Element* destination,
                                   layout_t layout) {
   __wavecc_aligned_sync(~0u);
 #pragma unroll
-  for (int index = 0; index < Rows * Columns / 32; ++index) {
-    destination[__place_of<Columns>(index, stride, layout)] = tile.x[index];
-  }
+  for (int index = 0; index < Rows * Columns / 32; ++index)
+    destination[__place_of<Rows, Columns>(index, stride, layout)] = tile.x[index];
   __wavecc_aligned_sync(~0u);
 }
 
+// Each adds one product to `sums`. The last parameter only names the type of the factors.
 // clang-format off
+#define __WAVECC_PRODUCT(Element, Sum, form, ...)                                                                      \
+  __device__ inline void __multiply(Sum* sums, const __word<Element>::type* tall, const __word<Element>::type* other,  \
+                                    Element*) {                                                                        \
+    asm volatile("mma.sync.aligned." form __VA_ARGS__);                                                                \
+  }
+#define __WAVECC_OF_FLOATS " {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"                          \
+  : "+f"(sums[0]), "+f"(sums[1]), "+f"(sums[2]), "+f"(sums[3])                                                         \
+  : "r"(tall[0]), "r"(tall[1]), "r"(tall[2]), "r"(tall[3]), "r"(other[0]), "r"(other[1])
+#define __WAVECC_OF_BYTES " {%0, %1, %2, %3}, {%4, %5}, {%6}, {%0, %1, %2, %3};"                                       \
+  : "+r"(sums[0]), "+r"(sums[1]), "+r"(sums[2]), "+r"(sums[3]) : "r"(tall[0]), "r"(tall[1]), "r"(other[0])
+#define __WAVECC_OF_ONE_TILE(sum, word) " {%0, %1}, {%2}, {%3}, {%0, %1};"                                             \
+  : sum(sums[0]), sum(sums[1]) : word(tall[0]), word(other[0])
+struct __and_of_bits;
+__WAVECC_PRODUCT(__half, float, "m16n8k16.row.col.f32.f16.f16.f32", __WAVECC_OF_FLOATS)
+__WAVECC_PRODUCT(__nv_bfloat16, float, "m16n8k16.row.col.f32.bf16.bf16.f32", __WAVECC_OF_FLOATS)
+__WAVECC_PRODUCT(precision::tf32, float, "m16n8k8.row.col.f32.tf32.tf32.f32", __WAVECC_OF_FLOATS)
+__WAVECC_PRODUCT(signed char, int, "m16n8k16.row.col.s32.s8.s8.s32", __WAVECC_OF_BYTES)
+__WAVECC_PRODUCT(unsigned char, int, "m16n8k16.row.col.s32.u8.u8.s32", __WAVECC_OF_BYTES)
+__WAVECC_PRODUCT(double, double, "m8n8k4.row.col.f64.f64.f64.f64", __WAVECC_OF_ONE_TILE("+d", "d"))
+__WAVECC_PRODUCT(experimental::precision::s4, int, "m8n8k32.row.col.s32.s4.s4.s32", __WAVECC_OF_ONE_TILE("+r", "r"))
+__WAVECC_PRODUCT(experimental::precision::u4, int, "m8n8k32.row.col.s32.u4.u4.s32", __WAVECC_OF_ONE_TILE("+r", "r"))
+__WAVECC_PRODUCT(experimental::precision::b1, int, "m8n8k128.row.col.s32.b1.b1.s32.xor.popc", __WAVECC_OF_ONE_TILE("+r", "r"))
+__WAVECC_PRODUCT(__and_of_bits, int, "m8n8k128.row.col.s32.b1.b1.s32.and.popc", __WAVECC_OF_ONE_TILE("+r", "r"))
+#undef __WAVECC_OF_ONE_TILE
+#undef __WAVECC_OF_BYTES
+#undef __WAVECC_OF_FLOATS
+#undef __WAVECC_PRODUCT
+
 template <class Sum> __device__ Sum __add_saturating(Sum left, Sum right) {
   const Sum sum = left + right, most = 3.402823466e38f;
   return sizeof(Sum) == 8 ? sum : sum != sum ? 0 : min(max(sum, -most), most);
@@ -104,134 +221,44 @@ __device__ inline int __add_saturating(int left, int right) {
   return (int)min(max(sum, -0x80000000l), 0x7fffffffl);
 }
 
-// Each of these adds left * right to `sums`.
-template <int Columns, class Sum, int Count, class Element, int Depth>
-__device__ void __multiply_plainly(Sum (&sums)[Count], const __storage<Element, Depth>& left,
-                                   const __storage<Element, Depth>& right) {
-#pragma unroll
-  for (int index = 0; index < Count; ++index) {
-    const __storage<Element, Depth> row = __wavecc_read_lane<true>(~0u, left, (32 * index + __wavecc_lane()) / Columns);
-#pragma unroll
-    for (int step = 0; step < Depth; ++step) sums[index] += (Sum)row.x[step] * (Sum)right.x[step];
-  }
-}
-
-__device__ void __wmma(const __half* left, const __half* right, float* sums) __WAVECC_OP("v_wmma_f32_16x16x16_f16");
-__device__ void __wmma(const __nv_bfloat16* left, const __nv_bfloat16* right, float* sums)
-    __WAVECC_OP("v_wmma_f32_16x16x16_bf16");
-__device__ void __mfma(const __half* left, const __half* right, float* sums) __WAVECC_OP("v_mfma_f32_4x4x4_16b_f16");
-__device__ bool __is_whole_wave() __WAVECC_OP("is_whole_wave");
-
-// The 16-bit MFMA instructions of gfx90a take every denormal for zero, and NVIDIA's do not.
-__device__ inline bool __would_flush(const float (&sums)[8], const __storage<__half, 16>& left,
-                                     const __storage<__half, 16>& right) {
-  // Adding these to magnitudes carries into the sign's place from those that are not zero, and from the normal ones.
-  constexpr unsigned kHalfMagnitudes = 0x7fff7fff, kNormalHalves = 0x7c007c00;
-  constexpr unsigned kFloatMagnitude = 0x7fffffff, kNormalFloat = 0x7f800000;
-  unsigned words[16], halves = 0, floats = 0;
-  memcpy(words, left.x, sizeof left.x);
-  memcpy(words + 8, right.x, sizeof right.x);
-#pragma unroll
-  for (unsigned word : words)
-    halves |= ((word & kHalfMagnitudes) + kHalfMagnitudes) & ~((word & kHalfMagnitudes) + kNormalHalves);
-#pragma unroll
-  for (float sum : sums) {
-    const unsigned magnitude = __float_as_uint(sum) & kFloatMagnitude;
-    floats |= (magnitude + kFloatMagnitude) & ~(magnitude + kNormalFloat);
-  }
-  return __wavecc_ballot(((halves & ~kHalfMagnitudes) | (floats & ~kFloatMagnitude)) != 0) != 0;
-}
-
-// A wave holds two warps. This form of MFMA works in separate groups of four lanes, so it keeps their matrices apart:
-// each lane brings a row and its own column, and gets that column's products with the four rows of its group.
-template <int Columns>
-__device__ void __multiply_by_mfma(float (&sums)[8], const __storage<__half, 16>& left,
-                                   const __storage<__half, 16>& right) {
-  if ((__wavecc_mfma_flushes_denormals() && __would_flush(sums, left, right)) || !__is_whole_wave())
-    return __multiply_plainly<Columns>(sums, left, right);
-  const unsigned lane = __wavecc_lane();
-#pragma unroll
-  for (int first = 0; first < 8; first += 4) {
-    const __storage<__half, 16> row = __wavecc_read_lane<true>(~0u, left, (32 * (first + lane % 4) + lane) / Columns);
-#pragma unroll
-    for (int step = 0; step < 16; step += 4) __mfma(row.x + step, right.x + step, sums + first);
-  }
-}
-
-__device__ void __split_wmma(const __half* left, const __half* right, float* sums)
-    __WAVECC_OP("v_wmma_f32_16x16x16_f16_gfx12");
-__device__ void __split_wmma(const __nv_bfloat16* left, const __nv_bfloat16* right, float* sums)
-    __WAVECC_OP("v_wmma_f32_16x16x16_bf16_gfx12");
-
-// The half of a line's depth that this half of the warp brings to GFX12's WMMA.
-template <class Element>
-__device__ __storage<Element, 8> __own_half(const __storage<Element, 16>& line) {
-  unsigned words[8];
-  memcpy(words, line.x, sizeof words);
-#pragma unroll
-  for (int word = 0; word < 4; ++word) words[word] = __wavecc_lane() < 16 ? words[word] : words[word + 4];
-  __storage<Element, 8> half;
-  memcpy(half.x, words, sizeof half.x);
-  return half;
-}
-
-// That instruction gives each half of the warp eight rows together, where a fragment has every other one.
-template <class Element>
-__device__ void __multiply_by_halves(float (&sums)[8], const __storage<Element, 16>& left,
-                                     const __storage<Element, 16>& right) {
-  const unsigned lane = __wavecc_lane();
-  const unsigned holder = (lane & 16) | (lane % 8 * 2) | (lane / 8 % 2);
-  const __storage<Element, 8> rows = __wavecc_read_lane<true>(~0u, __own_half(left), holder);
-  const __storage<Element, 8> columns = __own_half(right);
-  __split_wmma(rows.x, columns.x, sums);
-}
-
-// These choose the way. With WMMA, the shapes with 8 and 32 columns would waste half of an instruction, and need their
-// results shuffled back.
-template <int Columns, class Sum, int Count, class Element, int Depth>
-__device__ void __multiply(Sum (&sums)[Count], const __storage<Element, Depth>& left,
-                           const __storage<Element, Depth>& right) {
-  __multiply_plainly<Columns>(sums, left, right);
-}
-
-template <int Columns>
-__device__ void __multiply(float (&sums)[8], const __storage<__half, 16>& left, const __storage<__half, 16>& right) {
-  if (Columns == 16 && __wavecc_has_instruction("v_wmma_f32_16x16x16_f16")) return __wmma(left.x, right.x, sums);
-  if (Columns == 16 && __wavecc_has_instruction("v_wmma_f32_16x16x16_f16_gfx12"))
-    return __multiply_by_halves(sums, left, right);
-  if (__wavecc_has_mfma()) return __multiply_by_mfma<Columns>(sums, left, right);
-  __multiply_plainly<Columns>(sums, left, right);
-}
-
-template <int Columns>
-__device__ void __multiply(float (&sums)[8], const __storage<__nv_bfloat16, 16>& left,
-                           const __storage<__nv_bfloat16, 16>& right) {
-  if (Columns == 16 && __wavecc_has_instruction("v_wmma_f32_16x16x16_bf16")) return __wmma(left.x, right.x, sums);
-  if (Columns == 16 && __wavecc_has_instruction("v_wmma_f32_16x16x16_bf16_gfx12"))
-    return __multiply_by_halves(sums, left, right);
-  __multiply_plainly<Columns>(sums, left, right);
-}
-
-template <int Rows, int Columns, int Depth, class Result, class Addend, class Element, class LayoutA, class LayoutB,
-          int = sizeof(typename __element<Element>::Stored)>
+template <int Rows, int Columns, int Depth, class Result, class Addend, class Element, class LayoutA, class LayoutB>
 __device__ void mma_sync(fragment<accumulator, Rows, Columns, Depth, Result>& result,
                          const fragment<matrix_a, Rows, Columns, Depth, Element, LayoutA>& left,
                          const fragment<matrix_b, Rows, Columns, Depth, Element, LayoutB>& right,
                          const fragment<accumulator, Rows, Columns, Depth, Addend>& addend, bool saturates = false) {
+  typedef __factor<matrix_a, Rows, Columns, Depth, Element> A;
+  typedef __factor<matrix_b, Rows, Columns, Depth, Element> B;
   typedef typename __element<Result>::Sum Sum;
-  Sum sums[Rows * Columns / 32];
+  constexpr int kSums = Rows * Columns / 32, kTallLines = A::kIsTall ? Rows : Columns;
+  constexpr int kGroups = (kTallLines + 15) / 16, kSumsOfProduct = kTallLines == 8 ? 2 : 4;
+  typename A::Word a[A::kWords], b[B::kWords];
+  memcpy(a, left.x, sizeof a);
+  memcpy(b, right.x, sizeof b);
+  Sum sums[kSums];
 #pragma unroll
-  for (int index = 0; index < Rows * Columns / 32; ++index) sums[index] = saturates ? 0 : (Sum)addend.x[index];
-  __multiply<Columns>(sums, left, right);
+  for (int index = 0; index < kSums; ++index) sums[index] = saturates ? 0 : (Sum)addend.x[index];
 #pragma unroll
-  for (int index = 0; index < Rows * Columns / 32; ++index) {
-    result.x[index] = saturates ? __add_saturating((Sum)addend.x[index], sums[index]) : sums[index];
+  for (int product = 0; product < kSums / kSumsOfProduct; ++product) {
+    __multiply(sums + product * kSumsOfProduct, (A::kIsTall ? a : b) + product % kGroups * 2 * A::kDepthTiles,
+               (A::kIsTall ? b : a) + product / kGroups * A::kDepthTiles, (Element*)nullptr);
   }
+#pragma unroll
+  for (int index = 0; index < kSums; ++index)
+    result.x[index] = saturates ? __add_saturating((Sum)addend.x[index], sums[index]) : sums[index];
+}
+
+__device__ inline void bmma_sync(fragment<accumulator, 8, 8, 128, int>& result,
+                                 const fragment<matrix_a, 8, 8, 128, experimental::precision::b1, row_major>& left,
+                                 const fragment<matrix_b, 8, 8, 128, experimental::precision::b1, col_major>& right,
+                                 const fragment<accumulator, 8, 8, 128, int>& addend,
+                                 experimental::bmmaBitOp operation = experimental::bmmaBitOpXOR,
+                                 experimental::bmmaAccumulateOp = experimental::bmmaAccumulateOpPOPC) {
+  if (operation == experimental::bmmaBitOpXOR) return mma_sync(result, left, right, addend);
+  result = addend;
+  __multiply(result.x, left.x, right.x, (__and_of_bits*)nullptr);
 }
 
 }  // namespace wmma
 }  // namespace nvcuda
-
-#include "wavecc/sub_byte_wmma.h"
 
 #endif

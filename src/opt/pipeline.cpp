@@ -166,7 +166,11 @@ class FunctionPipeline {
       clean();
     }
     bool changed = run({Pass::JoinBranches, Pass::ExpandCopies});
-    run(Pass::AddressSpaces);
+    const bool asks_space = contains(function_, [](const Instruction& each) { return each.op == Op::IsInSpace; });
+    if (run(Pass::AddressSpaces) && asks_space) {
+      clean();
+      changed = true;
+    }
     if (has_loops()) changed |= run(Pass::Rotate);
     if (run({Pass::RedundantAccesses, Pass::MergeArmStores}) || changed) clean();
     if (run({Pass::ExpandProducts, Pass::ExpandAtomics, Pass::ExpandDivision, Pass::ExpandWide})) clean();

@@ -28,6 +28,17 @@ Value Simplifier::without_unused_bits(Value value, uint64_t used) {
   return value;
 }
 
+// The word and the mask, if this is word & mask, or a field that has been shifted out of a word and back.
+std::pair<Value, uint64_t> Simplifier::field_in_place(const Node& n) {
+  if (const std::optional<uint64_t> mask = constant_of(n, Op::And)) return {n.a, *mask};
+  const std::optional<uint64_t> amount = constant_of(n, Op::ShiftLeft);
+  if (!amount || *amount >= bit_count(n.type)) return {};
+  const Node field = node(n.a);
+  const std::optional<uint64_t> mask = constant_of(field, Op::And);
+  if (!mask || constant_of(node(field.a), Op::ShiftRightLogical) != amount) return {};
+  return {node(field.a).a, *mask << *amount & all_ones(n.type)};
+}
+
 Value Simplifier::simplify_bitwise(const Node& n) {
   if (n.a == n.b) return n.op == Op::Xor ? constant(n.type, 0) : n.a;
   if (negated_bits(n.a) == n.b || negated_bits(n.b) == n.a) return constant(n.type, n.op == Op::And ? 0 : UINT64_MAX);
@@ -45,8 +56,10 @@ Value Simplifier::simplify_bitwise(const Node& n) {
   if (left.op == Op::ZeroExtend && right.op == Op::ZeroExtend)
     return make(Op::ZeroExtend, n.type, {make(n.op, left.a, right.a)});
   // A word that was taken apart, and is put together again.
-  if (left.op == Op::And && right.op == Op::And && left.a == right.a && bits_of(left.b) && bits_of(right.b))
-    return make(Op::And, left.a, make(n.op, left.b, right.b));
+  if (const auto [word, mask] = field_in_place(left); word) {
+    if (const auto [same, other_mask] = field_in_place(right); same == word)
+      return make(Op::And, word, make(n.op, constant(n.type, mask), constant(n.type, other_mask)));
+  }
   for (const auto& [inner, whole, other] : {std::tuple(left, n.a, n.b), std::tuple(right, n.b, n.a)}) {
     if (inner.op != Op::And && inner.op != Op::Or && inner.op != Op::Xor) continue;
     if (inner.a != other && inner.b != other) continue;

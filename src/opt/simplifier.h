@@ -85,6 +85,7 @@ class Simplifier {
   Value simplify_pointer_add(const Node& n);
   Value narrow_wide_arithmetic(const Node& n);
 
+  std::pair<Value, uint64_t> field_in_place(const Node& n);
   Value simplify_bitwise(const Node& n);
   Value simplify_mask(const Node& n, uint64_t mask);
   Value simplify_not(const Node& n);

@@ -65,7 +65,9 @@ class ProductExpander {
   static bool may_change_shared_memory(const Instruction& instruction) {
     const bool is_elsewhere = instruction.op == Op::Store && instruction.space != AddressSpace::Shared &&
                               instruction.space != AddressSpace::Generic;
-    return instruction.op != Op::LoadTile && !is_elsewhere &&
+    // The whole warp comes to an aligned sync by the same code, so it shows no store that is not in sight here.
+    const bool only_meets = instruction.op == Op::WarpSync && instruction.immediate == kAligned;
+    return instruction.op != Op::LoadTile && !is_elsewhere && !only_meets &&
            (has_side_effects(instruction) || instruction.op == Op::Call);
   }
 

@@ -4,25 +4,18 @@
 __device__ unsigned __wavecc_lane() __WAVECC_OP("lane_id");
 __device__ unsigned __wavecc_read_lane(unsigned mask, unsigned value, unsigned lane) __WAVECC_OP("shuffle_sync");
 __device__ int __wavecc_read_lane(unsigned mask, int value, unsigned lane) __WAVECC_OP("shuffle_sync");
-// For where the whole warp is sure to run the same call.
-__device__ unsigned __wavecc_read_aligned(unsigned mask, unsigned value, unsigned lane) __WAVECC_OP("shuffle_sync", 1);
 
 __device__ inline float __wavecc_read_lane(unsigned mask, float value, unsigned lane) {
   return __builtin_bit_cast(float, __wavecc_read_lane(mask, __builtin_bit_cast(unsigned, value), lane));
 }
 
-template <bool IsAligned = false, class T>
+template <class T>
 __device__ T __wavecc_read_lane(unsigned mask, T value, unsigned lane) {
   unsigned words[(sizeof(T) + 3) / 4] = {};
   memcpy(words, &value, sizeof(T));
 #pragma unroll
-  for (unsigned index = 0; index < (sizeof(T) + 3) / 4; ++index) {
-    if constexpr (IsAligned) {
-      words[index] = __wavecc_read_aligned(mask, words[index], lane);
-    } else {
-      words[index] = __wavecc_read_lane(mask, words[index], lane);
-    }
-  }
+  for (unsigned index = 0; index < (sizeof(T) + 3) / 4; ++index)
+    words[index] = __wavecc_read_lane(mask, words[index], lane);
   memcpy(&value, words, sizeof(T));
   return value;
 }

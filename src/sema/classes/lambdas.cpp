@@ -323,7 +323,7 @@ const Item* with_invented_parameters(Context& context, const Item* item, const T
   for (const Token* token = parameters + 1; token < parameters->closer(); token = skim::skip_one(token)) {
     if (!token->is(kw_auto)) continue;
     const Token* after = token + 1;
-    while (after->is_any_of(kw_const, kw_volatile, star, amp, amp_amp)) ++after;
+    while (skim::is_qualifier_keyword(after->kind) || after->is_any_of(star, amp, amp_amp)) ++after;
     const Token* first = token;
     while (!first[-1].is_any_of(left_paren, comma, kw_const, kw_volatile)) --first;
     all.push_back(

@@ -142,6 +142,14 @@ class OperatorCall {
     return false;
   }
 
+  // Nothing is deduced from a result such as enable_if_t<...>, so the template's defaults decide it.
+  const Type* fixed_result_of(Template& conversion) const {
+    const Type* result = conversion.pattern->element;
+    if (!result->without_reference()->is(TypeKind::Member)) return result;
+    const Function* function = deduce_for_conversion(context_, conversion, context_.builtin(TypeKind::Int));
+    return function ? function->result_type() : result;
+  }
+
   // The types that an operand could have when it reaches a built-in operator.
   Types forms_of(const Expression& operand, bool as_lvalue) const {
     Types forms;
@@ -152,11 +160,10 @@ class OperatorCall {
     };
     Class* record = operand.type->record;
     if (!record) add(operand.type, operand.is_lvalue());
-    for (const Declaration* declaration :
-         record ? conversion_functions(context_, *record) : std::vector<Declaration*>()) {
+    for (Declaration* declaration : record ? conversion_functions(context_, *record) : std::vector<Declaration*>()) {
       const auto* function = declaration->as<Function>();
       if (function && (function->source->is_explicit || !is_satisfied(context_, *function))) continue;
-      const Type* result = function ? function->result_type() : declaration->as<Template>()->pattern->element;
+      const Type* result = function ? function->result_type() : fixed_result_of(*declaration->as<Template>());
       if (!result->is_dependent) add(result->without_reference(), result->is(TypeKind::LvalueReference));
     }
     if (const Function* conversion =

@@ -188,3 +188,14 @@ CASE(conversion_templates_reach_built_in_operators) {
   log(Optionally<true>() * seed);
   log(adds<Optionally<false>>);
 }
+
+template <class T> struct Result {
+  T value;
+  template <class U = T> BOTH operator std::enable_if_t<!std::is_array_v<U>, U>() const { return value; }
+};
+
+CASE(a_conversion_template_may_have_only_defaults) { log(Result<int>{seed} == 3); }
+
+CASE(a_pack_of_restricted_pointers) {
+  log([](const auto* __restrict__... pointers) { return (*pointers + ...); }(&seed, &seed));
+}
