@@ -180,6 +180,8 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks, 
                                                                    size_t sharedBytes, unsigned flags);
 cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t* sharedBytes, const void* kernel, int blocks,
                                                       int blockSize);
+/* Clusters need compute capability 9.0, so this fails with cudaErrorNotSupported. */
+cudaError_t cudaOccupancyMaxActiveClusters(int* clusters, const void* kernel, const cudaLaunchConfig_t* config);
 /* Behind cudaOccupancyMaxPotentialBlockSize and its variants. `sharedBytes` gives the need of a block of each size. */
 cudaError_t __wavecc_best_block_size(int* minGridSize, int* blockSize, const void* kernel,
                                      size_t (*sharedBytes)(int blockSize, void* data), void* data, int blockSizeLimit);

@@ -68,6 +68,11 @@ cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t* shared_bytes, cons
   return answer(shared_bytes, shared_bytes_available, kernel, blocks, block_size);
 }
 
+cudaError_t cudaOccupancyMaxActiveClusters(int*, const void*, const cudaLaunchConfig_t*) {
+  return call(
+      [] { throw wavecc::hsa::Error(wavecc::hsa::ErrorKind::NotSupported, "clusters need compute capability 9.0"); });
+}
+
 cudaError_t __wavecc_best_block_size(int* min_grid_size, int* block_size, const void* kernel,
                                      size_t (*shared_bytes)(int, void*), void* data, int block_size_limit) {
   const auto need = [&](int threads) { return shared_bytes(threads, data); };
