@@ -28,17 +28,14 @@ constexpr Combination kCombinations[] = {
 
 Value shuffle(Writer& out, Value value, Value lane) { return out.emit(Op::Shuffle, Type::I32, {value, lane}); }
 
-// One trip for each distinct value in the warp.
+// One trip for each distinct value in the wave, after which the lanes that have it leave.
 Value write_match(Writer& out, Value value) {
-  State state{out.i32(0), out.active_lanes()};
-  Value& peers = state[0];
-  Value& unmatched = state[1];
-  out.repeat(state, [&] {
-    const Value is_same = out.compare(Op::Equal, shuffle(out, value, out.unary(Op::TrailingZeros, unmatched)), value);
-    const Value same = out.ballot(is_same);
-    peers = out.select(is_same, same, peers);
-    unmatched = out.binary(Op::And, unmatched, out.bitwise_not(same));
-    return out.unequal(unmatched, 0);
+  Value peers;
+  State none;
+  out.repeat(none, [&] {
+    const Value is_same = out.compare(Op::Equal, out.unary(Op::FirstLane, value), value);
+    peers = out.ballot(is_same);
+    return out.binary(Op::Xor, is_same, out.boolean(true));
   });
   return peers;
 }
