@@ -61,6 +61,10 @@ class thread_block : public thread_group {
     return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
   }
   __device__ static void sync() { __syncthreads(); }
+  // As in CUDA, a block's threads only meet when they wait.
+  struct arrival_token {};
+  __device__ arrival_token barrier_arrive() const { return {}; }
+  __device__ void barrier_wait(arrival_token&&) const { __syncthreads(); }
   __device__ static dim3 group_index() { return dim3(blockIdx.x, blockIdx.y, blockIdx.z); }
   __device__ static dim3 thread_index() { return dim3(threadIdx.x, threadIdx.y, threadIdx.z); }
   __device__ static dim3 dim_threads() { return dim3(blockDim.x, blockDim.y, blockDim.z); }
@@ -70,7 +74,12 @@ class thread_block : public thread_group {
 class grid_group {
  public:
   __device__ bool is_valid() const { return __wavecc_is_cooperative(); }
-  __device__ void sync() const { __wavecc_sync_grid(); }
+  struct arrival_token {
+    unsigned __generation;
+  };
+  __device__ arrival_token barrier_arrive() const { return {__wavecc_arrive_in_grid()}; }
+  __device__ void barrier_wait(arrival_token&& token) const { __wavecc_wait_for_grid(token.__generation); }
+  __device__ void sync() const { barrier_wait(barrier_arrive()); }
   __device__ static unsigned long long num_blocks() { return 1ull * gridDim.x * gridDim.y * gridDim.z; }
   __device__ static unsigned long long block_rank() {
     return (1ull * blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
@@ -301,21 +310,26 @@ __device__ inline coalesced_group tiled_partition(const thread_group& parent, un
   return coalesced_group(__match_any_sync(among, place), place, siblings);
 }
 
-template <class Group>
-__device__ coalesced_group binary_partition(const Group& parent, bool predicate) {
+__device__ inline coalesced_group __binary_partition(const thread_group& parent, bool predicate) {
   const __lane_mask chosen = __ballot_sync(parent.__lanes(), predicate);
   if (chosen == 0 || chosen == parent.__lanes()) return coalesced_group(parent.__lanes());
   return coalesced_group(predicate ? chosen : parent.__lanes() & ~chosen, predicate, 2);
 }
 
-template <class Group, class Label>
-__device__ coalesced_group labeled_partition(const Group& parent, Label label) {
+template <class Label>
+__device__ coalesced_group __labeled_partition(const thread_group& parent, Label label) {
   const __lane_mask lanes = __match_any_sync(parent.__lanes(), label);
   const __lane_mask leaders = __ballot_sync(parent.__lanes(), coalesced_group::__rank_in(lanes) == 0);
   return coalesced_group(lanes, __count_lanes(leaders & ((lanes & (0 - lanes)) - 1)), __count_lanes(leaders));
 }
 
 // clang-format off
+// Programs give some of these template arguments themselves, so they are CUDA's.
+__device__ inline coalesced_group binary_partition(const coalesced_group& parent, bool predicate) { return __binary_partition(parent, predicate); }
+template <unsigned Size, class Parent> __device__ coalesced_group binary_partition(const thread_block_tile<Size, Parent>& parent, bool predicate) { return __binary_partition(parent, predicate); }
+template <class Label> __device__ coalesced_group labeled_partition(const coalesced_group& parent, Label label) { return __labeled_partition(parent, label); }
+template <class Label, unsigned Size, class Parent> __device__ coalesced_group labeled_partition(const thread_block_tile<Size, Parent>& parent, Label label) { return __labeled_partition(parent, label); }
+
 template <class Group> __device__ void sync(const Group& group) { group.sync(); }
 template <class Group> __device__ void synchronize(const Group& group) { group.sync(); }
 template <class Group> __device__ auto thread_rank(const Group& group) -> decltype(group.thread_rank()) { return group.thread_rank(); }

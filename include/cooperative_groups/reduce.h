@@ -26,6 +26,26 @@ __device__ Value reduce(const coalesced_group& group, Value value, Combine combi
   return group.shfl(cooperative_groups::inclusive_scan(group, value, combine), group.size() - 1);
 }
 
+// These finish at once.
+template <class Group, class Atomic, class Value, class Combine>
+__device__ void reduce_update_async(const Group& group, Atomic&& atomic, Value value, Combine combine) {
+  const Value total = cooperative_groups::reduce(group, value, combine);
+  if (group.thread_rank() == 0) __update(atomic, total, combine);
+}
+
+template <class Group, class Atomic, class Value, class Combine>
+__device__ auto reduce_store_async(const Group& group, Atomic&& atomic, Value value, Combine combine)
+    -> decltype(atomic.store(value)) {
+  const Value total = cooperative_groups::reduce(group, value, combine);
+  if (group.thread_rank() == 0) atomic.store(total);
+}
+
+template <class Group, class Result, class Value, class Combine>
+__device__ void reduce_store_async(const Group& group, Result* result, Value value, Combine combine) {
+  const Value total = cooperative_groups::reduce(group, value, combine);
+  if (group.thread_rank() == 0) *result = total;
+}
+
 }  // namespace __v1
 }  // namespace cooperative_groups
 
