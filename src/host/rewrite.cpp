@@ -126,6 +126,8 @@ class Rewriter {
       is_system_function_[item.name_token->identifier->index] = true;
     }
     if (!item.body) {
+      // g++ heeds the attribute only on a template's first declaration.
+      if (item.has(kGlobal) && !item.headers.empty()) keep_when_inlined(item);
       if (!declaration.record && (!item.is_function || item.has(kConstant | kManaged))) visit_variable(declaration);
       return;
     }
@@ -210,6 +212,9 @@ class Rewriter {
     text_.insert_after(brace, must_return ? "__asm__(\"\");" : "::__wavecc::device_only();");
   }
 
+  // The runtime knows a kernel by its stub's address.
+  void keep_when_inlined(const Item& kernel) { add_specifier(kernel, "__attribute__((used))"); }
+
   void make_stub(const Declaration& declaration) {
     const Item& kernel = *declaration.item;
     const Token* list = kernel.parameters;
@@ -225,7 +230,7 @@ class Rewriter {
       append_formatted(types, "{}decltype({}){}", separator, name, parameter.is_pack ? "..." : "");
       append_formatted(arguments, "{}{}{}", separator, name, parameter.is_pack ? "..." : "");
     }
-    add_specifier(kernel, "__attribute__((used))");
+    keep_when_inlined(kernel);
     text_.erase_inside(kernel.body);
     text_.insert_after(
         kernel.body, formatted("__attribute__((used)) static ::__wavecc::Stub<{0}> {1}{2}; {1}{2}.launch({3});", types,

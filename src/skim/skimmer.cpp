@@ -309,12 +309,6 @@ TemplateParameter Skimmer::skim_template_parameter(const Token*& token) {
     has_type |= is_type_keyword(token->kind) || token->is(kw_decltype);
     token = skip_one(token);
   }
-  if (parameter.name && parameter.kind == TemplateParameter::Kind::Value) {
-    for_each_angle(token, [&](const Token* each) {
-      if (each[-1].identifier == parameter.name && !each[-2].is(colon_colon))
-        mark_as_comparison(each, /*compares=*/true);
-    });
-  }
   if (token->is(equal)) parameter.default_argument = ++token;
   while (!is_barrier(token) && !token->is_any_of(comma, greater)) {
     if (token->is_any_of(kw_static_cast, kw_const_cast, kw_reinterpret_cast) && token[1].is(less)) {
@@ -322,6 +316,13 @@ TemplateParameter Skimmer::skim_template_parameter(const Token*& token) {
     } else {
       token = token->is_any_of(identifier, colon_colon) ? skip_name(token) : skip_one(token);
     }
+  }
+  // [basic.scope.pdecl]: the name is in scope only after the default argument.
+  if (parameter.name && parameter.kind == TemplateParameter::Kind::Value) {
+    for_each_angle(token, [&](const Token* each) {
+      if (each[-1].identifier == parameter.name && !each[-2].is(colon_colon))
+        mark_as_comparison(each, /*compares=*/true);
+    });
   }
   return parameter;
 }

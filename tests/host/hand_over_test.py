@@ -36,6 +36,14 @@ class HandOver(ScratchTest):
             int main() { int x; k<<<1, 1>>>(7); cudaMemcpyFromSymbol(&x, value<int>, 4); printf("%d", x); }''')
         self.assertEqual(self.wavecc("a.cu", "-run").stdout, "7")
 
+    def test_a_kernel_template_may_be_declared_before_its_definition(self) -> None:
+        self.write("a.cu", """template <int N> __global__ void declared();
+            struct Owner { template <int N> friend __global__ void befriended(); };
+            template <int N> __global__ void declared() { printf("%d", N); }
+            template <int N> __global__ void befriended() { printf("%d", N); }
+            int main() { declared<1><<<1, 1>>>(); befriended<2><<<1, 1>>>(); return cudaDeviceSynchronize(); }""")
+        self.assertEqual(self.wavecc("a.cu", "-O2", "-Xcompiler", "-Wall,-Werror", "-run").stdout, "12")
+
     def test_a_class_may_be_defined_by_its_global_name(self) -> None:
         self.write("a.cu", """namespace space { template <class T> struct Traits; }
             template <> struct ::space::Traits<int> { static const int kValue = 7; };

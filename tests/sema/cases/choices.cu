@@ -199,3 +199,10 @@ CASE(a_conversion_template_may_have_only_defaults) { log(Result<int>{seed} == 3)
 CASE(a_pack_of_restricted_pointers) {
   log([](const auto* __restrict__... pointers) { return (*pointers + ...); }(&seed, &seed));
 }
+
+template <class T> struct is_wide { static constexpr bool value = sizeof(T) > 4; };
+template <class T, bool is_wide = is_wide<T>::value, bool is_less = is_wide < true> struct Packet {
+  static constexpr int value = is_wide + 2 * is_less;
+};
+
+CASE(a_template_parameter_hides_a_template_only_after_its_default) { log(Packet<double>::value + 4 * Packet<char>::value); }
