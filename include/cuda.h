@@ -356,21 +356,21 @@ CUresult cuStreamUpdateCaptureDependencies_v2(CUstream stream, CUgraphNode* depe
 CUresult cuThreadExchangeStreamCaptureMode(CUstreamCaptureMode* mode);
 
 /* Building graphs */
-#define __WAVECC_NEW_NODE CUgraphNode *node, CUgraph graph, const CUgraphNode *dependencies, size_t count
+#define __WAVECC_ADDED_NODE CUgraphNode *node, CUgraph graph, const CUgraphNode *dependencies, size_t count
 CUresult cuGraphCreate(CUgraph* graph, unsigned flags);
 CUresult cuGraphClone(CUgraph* clone, CUgraph graph);
 CUresult cuGraphDestroy(CUgraph graph);
-CUresult cuGraphAddKernelNode_v2(__WAVECC_NEW_NODE, const CUDA_KERNEL_NODE_PARAMS* launch);
-CUresult cuGraphAddMemcpyNode(__WAVECC_NEW_NODE, const CUDA_MEMCPY3D* copy, CUcontext context);
-CUresult cuGraphAddMemsetNode(__WAVECC_NEW_NODE, const CUDA_MEMSET_NODE_PARAMS* fill, CUcontext context);
-CUresult cuGraphAddHostNode(__WAVECC_NEW_NODE, const CUDA_HOST_NODE_PARAMS* host);
-CUresult cuGraphAddChildGraphNode(__WAVECC_NEW_NODE, CUgraph child);
-CUresult cuGraphAddEmptyNode(__WAVECC_NEW_NODE);
-CUresult cuGraphAddEventRecordNode(__WAVECC_NEW_NODE, CUevent event);
-CUresult cuGraphAddEventWaitNode(__WAVECC_NEW_NODE, CUevent event);
-CUresult cuGraphAddMemAllocNode(__WAVECC_NEW_NODE, CUDA_MEM_ALLOC_NODE_PARAMS* allocation);
-CUresult cuGraphAddMemFreeNode(__WAVECC_NEW_NODE, CUdeviceptr pointer);
-CUresult cuGraphAddNode(__WAVECC_NEW_NODE, CUgraphNodeParams* parameters);
+CUresult cuGraphAddKernelNode_v2(__WAVECC_ADDED_NODE, const CUDA_KERNEL_NODE_PARAMS* launch);
+CUresult cuGraphAddMemcpyNode(__WAVECC_ADDED_NODE, const CUDA_MEMCPY3D* copy, CUcontext context);
+CUresult cuGraphAddMemsetNode(__WAVECC_ADDED_NODE, const CUDA_MEMSET_NODE_PARAMS* fill, CUcontext context);
+CUresult cuGraphAddHostNode(__WAVECC_ADDED_NODE, const CUDA_HOST_NODE_PARAMS* host);
+CUresult cuGraphAddChildGraphNode(__WAVECC_ADDED_NODE, CUgraph child);
+CUresult cuGraphAddEmptyNode(__WAVECC_ADDED_NODE);
+CUresult cuGraphAddEventRecordNode(__WAVECC_ADDED_NODE, CUevent event);
+CUresult cuGraphAddEventWaitNode(__WAVECC_ADDED_NODE, CUevent event);
+CUresult cuGraphAddMemAllocNode(__WAVECC_ADDED_NODE, CUDA_MEM_ALLOC_NODE_PARAMS* allocation);
+CUresult cuGraphAddMemFreeNode(__WAVECC_ADDED_NODE, CUdeviceptr pointer);
+CUresult cuGraphAddNode(__WAVECC_ADDED_NODE, CUgraphNodeParams* parameters);
 CUresult cuGraphConditionalHandleCreate(CUgraphConditionalHandle* handle, CUgraph graph, CUcontext context,
                                         unsigned valueAtLaunch, unsigned flags);
 CUresult cuGraphAddNode_v2(CUgraphNode* node, CUgraph graph, const CUgraphNode* dependencies,
