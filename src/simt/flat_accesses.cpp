@@ -52,6 +52,7 @@ void keep_atomics_from_scratch(ir::Module& module) {
   if (std::ranges::none_of(module.functions, has_flat_update)) return;
   const ir::CallGraph calls(module);
   std::vector<bool> makes_pointer;
+  makes_pointer.reserve(module.functions.size());
   for (const ir::Function& function : module.functions) makes_pointer.push_back(makes_private_pointer(function));
   std::vector<bool> may_see_pointer(module.functions.size());
   for (uint32_t kernel = 0; kernel < module.functions.size(); ++kernel) {

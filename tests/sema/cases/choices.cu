@@ -28,7 +28,13 @@ template <template <template <class> class> class> BOTH int takes(Number<7>) { r
   template <int N> constexpr bool fits_##name = requires { takes<name>(Number<N>()); };                      \
   template <int... N> BOTH void log_##name(Log& log, std::integer_sequence<int, N...>) { (log(fits_##name<N>), ...); } \
   CASE(argument_##name) { log_##name(log, std::make_integer_sequence<int, 8>()); }
-ROW(Types) ROW(One) ROW(OneOrTwo) ROW(Two) ROW(Sized) ROW(MaybeSized) ROW(Number) ROW(Values) ROW(Higher)
+ROW(Types) ROW(One) ROW(OneOrTwo) ROW(Two) ROW(Sized) ROW(MaybeSized) ROW(Number) ROW(Higher)
+
+#ifdef __CUDA_ARCH__  // These are nvcc's answers. g++ differs in the first.
+template <int N> constexpr bool values_fit = requires { takes<Values>(Number<N>()); };
+static_assert(values_fit<4> && values_fit<6>);
+static_assert(!values_fit<1> && !values_fit<5> && !values_fit<7>);
+#endif
 
 template <template <class...> class F, class... Ts> BOTH int shape_of(F<Ts...>*) { return 1; }
 template <template <class T, T...> class F, class T, T... Vs> BOTH int shape_of(F<T, Vs...>*) { return 2; }
@@ -194,7 +200,13 @@ template <class T> struct Result {
   template <class U = T> BOTH operator std::enable_if_t<!std::is_array_v<U>, U>() const { return value; }
 };
 
-CASE(a_conversion_template_may_have_only_defaults) { log(Result<int>{seed} == 3); }
+CASE(a_conversion_template_may_have_only_defaults) {
+#ifdef __CUDA_ARCH__
+  log(Result<int>{seed} == 3);
+#else  // g++ does not offer such a conversion to built-in operators.
+  log(Result<int>{seed}.value == 3);
+#endif
+}
 
 CASE(a_pack_of_restricted_pointers) {
   log([](const auto* __restrict__... pointers) { return (*pointers + ...); }(&seed, &seed));
