@@ -112,12 +112,10 @@ CASE(literal_operators_take_any_number_of_digits) {
 
 struct Pair {
   int* first;
+  int* second = nullptr;
   template <size_t> BOTH int* get() const { return first; }
 };
 template <> struct std::tuple_size<Pair> : std::integral_constant<size_t, 1> {};
-template <> struct std::tuple_element<0, Pair> {
-  using type = int*;
-};
 template <> struct std::tuple_element<0, const Pair> {
   using type = int*;
 };
