@@ -1,4 +1,5 @@
-// wmma. PTX fixes only how many registers a fragment has; here they hold tiles, as mma's do.
+// wmma. PTX fixes only how many registers a fragment has, but programs count on the layout of compute capability 8.0.
+// There they hold tiles, as mma's do, and a product with more columns than rows is made transposed.
 #include <algorithm>
 
 #include "ptx/fragments.h"
@@ -20,6 +21,28 @@ constexpr MatrixShape kWmmaShapes[] = {
 constexpr unsigned kHalfFactorRegisters = 8;
 
 unsigned register_count(unsigned tiles, DataType type) { return type == kF16 ? kHalfFactorRegisters : tiles; }
+
+bool is_transposed(const MatrixShape& shape) { return shape.rows < shape.columns; }
+
+// The shape in which the product is made.
+MatrixShape upright(MatrixShape shape) {
+  if (is_transposed(shape)) std::swap(shape.rows, shape.columns);
+  return shape;
+}
+
+struct TilePlace {
+  unsigned line;
+  unsigned depth;
+};
+
+// The left factor of an upright product is a run of mma's fragments, each of two tiles of lines.
+TilePlace place_in_left(const MatrixShape& shape, unsigned tile) {
+  return {tile / (2 * shape.depth_tiles()) * 2 + tile % 2, tile / 2 % shape.depth_tiles()};
+}
+
+TilePlace place_in_right(const MatrixShape& shape, unsigned tile) {
+  return {tile / shape.depth_tiles(), tile % shape.depth_tiles()};
+}
 
 // A matrix in memory, and this lane's place in each of its tiles.
 class StoredMatrix {
@@ -86,8 +109,9 @@ void load_factor(Instruction& in, std::string_view side) {
   const unsigned tiles = line_tiles * shape.depth_tiles();
   std::vector<Value> words(register_count(tiles, type));
   for (unsigned tile = 0; tile < tiles; ++tile) {
-    const Value line = matrix.line(is_left ? tile % line_tiles : tile / shape.depth_tiles());
-    const unsigned depth = is_left ? tile / line_tiles : tile % shape.depth_tiles();
+    const auto [line_tile, depth] =
+        is_left != is_transposed(shape) ? place_in_left(shape, tile) : place_in_right(shape, tile);
+    const Value line = matrix.line(line_tile);
     if (is_by_lines || per_word == 1) {
       const Value along = matrix.element(depth, per_word, 0);
       words[tile] = matrix.load(is_by_lines ? line : along, is_by_lines ? along : line, word_type(type));
@@ -115,10 +139,11 @@ void transfer_sums(Instruction& in, std::string_view direction) {
   const DataType held = type == kF16 ? kU32 : type;
   const unsigned count = shape->sums() / per_register;
   std::vector<Value> registers = loads ? std::vector<Value>(count) : in.read_vector(1, count, held);
+  const unsigned line_tiles = upright(*shape).row_tiles();
   for (unsigned index = 0; index < shape->sums(); ++index) {
-    Value major = matrix.line(index / 2 % shape->row_tiles());
-    Value minor = matrix.element(index / 2 / shape->row_tiles(), 2, index % 2);
-    if (!is_by_rows) std::swap(major, minor);
+    Value major = matrix.line(index / 2 % line_tiles);
+    Value minor = matrix.element(index / 2 / line_tiles, 2, index % 2);
+    if (is_by_rows == is_transposed(*shape)) std::swap(major, minor);
     Value& own = registers[index / per_register];
     if (!loads) {
       matrix.store(major, minor, type == kF16 ? ir.element(own, index % 2, kU16) : own);
@@ -147,8 +172,19 @@ void wmma_multiply(Instruction& in) {
   auto read_factor = [&](size_t index, unsigned line_tiles) {
     return in.read_vector(index, register_count(line_tiles * shape.depth_tiles(), types.left), word_type(types.left));
   };
-  const std::vector<Value> left = read_factor(1, shape.row_tiles());
-  multiply_fragments(in, shape, types, left, read_factor(2, shape.column_tiles()));
+  std::vector<Value> left = read_factor(1, shape.row_tiles());
+  std::vector<Value> right = read_factor(2, shape.column_tiles());
+  if (is_transposed(shape)) {
+    std::swap(left, right);
+    std::swap(types.left, types.right);
+  }
+  const MatrixShape made = upright(shape);
+  std::vector<Value> by_rows(size_t{made.row_tiles()} * made.depth_tiles());
+  for (unsigned tile = 0; tile < by_rows.size(); ++tile) {
+    const auto [line, depth] = place_in_left(made, tile);
+    by_rows[depth * made.row_tiles() + line] = left[tile];
+  }
+  multiply_fragments(in, made, types, by_rows, right);
 }
 
 }  // namespace
