@@ -211,21 +211,13 @@ __WAVECC_PRODUCT(__and_of_bits, int, "m8n8k128.row.col.s32.b1.b1.s32.and.popc", 
 #undef __WAVECC_OF_FLOATS
 #undef __WAVECC_PRODUCT
 
-template <class Sum> __device__ Sum __add_saturating(Sum left, Sum right) {
-  const Sum sum = left + right, most = 3.402823466e38f;
-  return sizeof(Sum) == 8 ? sum : sum != sum ? 0 : min(max(sum, -most), most);
-}
 // clang-format on
-__device__ inline int __add_saturating(int left, int right) {
-  const long sum = (long)left + right;
-  return (int)min(max(sum, -0x80000000l), 0x7fffffffl);
-}
 
 template <int Rows, int Columns, int Depth, class Result, class Addend, class Element, class LayoutA, class LayoutB>
 __device__ void mma_sync(fragment<accumulator, Rows, Columns, Depth, Result>& result,
                          const fragment<matrix_a, Rows, Columns, Depth, Element, LayoutA>& left,
                          const fragment<matrix_b, Rows, Columns, Depth, Element, LayoutB>& right,
-                         const fragment<accumulator, Rows, Columns, Depth, Addend>& addend, bool saturates = false) {
+                         const fragment<accumulator, Rows, Columns, Depth, Addend>& addend) {
   typedef __factor<matrix_a, Rows, Columns, Depth, Element> A;
   typedef __factor<matrix_b, Rows, Columns, Depth, Element> B;
   typedef typename __element<Result>::Sum Sum;
@@ -236,15 +228,29 @@ __device__ void mma_sync(fragment<accumulator, Rows, Columns, Depth, Result>& re
   memcpy(b, right.x, sizeof b);
   Sum sums[kSums];
 #pragma unroll
-  for (int index = 0; index < kSums; ++index) sums[index] = saturates ? 0 : (Sum)addend.x[index];
+  for (int index = 0; index < kSums; ++index) sums[index] = (Sum)addend.x[index];
 #pragma unroll
   for (int product = 0; product < kSums / kSumsOfProduct; ++product) {
     __multiply(sums + product * kSumsOfProduct, (A::kIsTall ? a : b) + product % kGroups * 2 * A::kDepthTiles,
                (A::kIsTall ? b : a) + product / kGroups * A::kDepthTiles, (Element*)nullptr);
   }
 #pragma unroll
-  for (int index = 0; index < kSums; ++index)
-    result.x[index] = saturates ? __add_saturating((Sum)addend.x[index], sums[index]) : sums[index];
+  for (int index = 0; index < kSums; ++index) result.x[index] = sums[index];
+}
+
+// Since CUDA 11, only sums of integers can saturate.
+template <int Rows, int Columns, int Depth, class Element, class LayoutA, class LayoutB>
+__device__ void mma_sync(fragment<accumulator, Rows, Columns, Depth, int>& result,
+                         const fragment<matrix_a, Rows, Columns, Depth, Element, LayoutA>& left,
+                         const fragment<matrix_b, Rows, Columns, Depth, Element, LayoutB>& right,
+                         const fragment<accumulator, Rows, Columns, Depth, int>& addend, bool saturates) {
+  if (!saturates) return mma_sync(result, left, right, addend);
+  fragment<accumulator, Rows, Columns, Depth, int> product;
+  fill_fragment(product, 0);
+  mma_sync(product, left, right, product);
+#pragma unroll
+  for (int index = 0; index < Rows * Columns / 32; ++index)
+    result.x[index] = (int)min(max((long)addend.x[index] + product.x[index], -0x80000000l), 0x7fffffffl);
 }
 
 __device__ inline void bmma_sync(fragment<accumulator, 8, 8, 128, int>& result,

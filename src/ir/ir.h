@@ -183,6 +183,8 @@ struct Function {
 
   bool is_kernel = false;
   bool needs_tickets = false;  // set within src/simt, so that the variants of a kernel inherit it
+  // Set within src/simt too: no address escaped from the source, whatever the general form's variables now suggest.
+  bool keeps_objects_apart = false;
   std::vector<KernelArgument> kernel_arguments;
   uint32_t max_block_threads = 1024;
   uint32_t min_resident_blocks = 1;  // on one multiprocessor: the second of __launch_bounds__

@@ -1,6 +1,7 @@
 // Loads and stores.
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include "ir/queries.h"
 #include "isa/legality.h"
@@ -188,18 +189,14 @@ Words Selector::access_two_addresses(const ir::Instruction& access, const Words&
 }
 
 // SMEM ignores the two low bits of its address and of its offset, and no negative offset is safe.
-Words Selector::load_scalar(const ir::Instruction& load) {
+Words Selector::load_scalar(Words base, int64_t bytes, unsigned word_count) {
   constexpr M kScalarLoads[] = {M::s_load_b32, M::s_load_b64, M::s_load_b128};
-  int64_t bytes = 0;
-  Words base = words(without_constants(load.operands[0], bytes));
-  if (bytes < 0 || bytes % 4 != 0 || !isa::offset_range(M::s_load_b32, target_).contains(bytes + 16)) {
-    base = words(load.operands[0]);
-    bytes = 0;
-  }
+  if (bytes < 0 || bytes % 4 != 0 || !isa::offset_range(M::s_load_b32, target_).contains(bytes + 16))
+    base = plus_constant(base, std::exchange(bytes, 0));
   const Operand pointer = out_.in_registers(OperandKind::Scalar, base);
   Words result;
-  while (result.size() < ir::word_count(load.type)) {
-    const unsigned count = std::min(4U, std::bit_floor<unsigned>(ir::word_count(load.type) - result.size()));
+  while (result.size() < word_count) {
+    const unsigned count = std::min(4U, std::bit_floor<unsigned>(word_count - result.size()));
     const Operand loaded = out_.sgprs(count);
     out_.append({.flags = machine::kUnchanging,
                  .op = kScalarLoads[std::countr_zero(count)],
@@ -211,15 +208,47 @@ Words Selector::load_scalar(const ir::Instruction& load) {
   return result;
 }
 
+// Up to four bytes of constant memory, at any alignment. They are cut from the aligned words that hold the first and the
+// last of them, which lie within the same variables' pages.
+Operand Selector::load_scalar_bytes(const ir::Instruction& load) {
+  constexpr uint32_t kByteInWord = 3;
+  const unsigned size = bytes_of(load.width, 1);
+  const bool is_signed = load.width == ir::Width::Signed8 || load.width == ir::Width::Signed16;
+  int64_t bytes = 0;
+  const Value base = without_constants(load.operands[0], bytes);
+  if (const unsigned first = bytes & kByteInWord; facts_[base].trailing_zeros() >= 2 && first + size <= 4) {
+    const Operand whole = load_scalar(words(base), bytes - first, 1)[0];
+    return size == 4 ? whole : bit_field(whole, 8 * first, 8 * size, is_signed);
+  }
+  auto word_around = [&](const Words& address) {
+    return load_scalar({bitwise(Op::And, address[0], constant(~kByteInWord)), address[1]}, 0, 1)[0];
+  };
+  const Words address = words(load.operands[0]);
+  const Operand low = word_around(address);
+  const Operand amount = shift(Op::ShiftLeft, bitwise(Op::And, address[0], constant(kByteInWord)), constant(3));
+  Operand bits;
+  if (size <= 1U << load.alignment_log2) {
+    bits = shift(Op::ShiftRightLogical, low, amount);
+  } else {
+    const Operand high = word_around(plus_constant(address, size - 1));
+    bits = out_.salu(M::s_lshr_b64, out_.in_registers(OperandKind::Scalar, {low, high}), amount).word(0);
+  }
+  return size == 4 ? bits : bit_field(bits, 0, 8 * size, is_signed);
+}
+
 Words Selector::select_load(const ir::Instruction& load) {
   if (function_.is_kernel && load.op == Op::Load) {
     if (const auto offset = preloaded_argument_offset(load)) return load_preloaded_argument(load, *offset);
   }
-  if (never_changes(load) && load.width == ir::Width::Whole && load.alignment_log2 >= 2 &&
-      is_scalar(load.operands[0])) {
-    return load_scalar(load);
-  }
   const unsigned count = ir::word_count(load.type);
+  if (never_changes(load) && is_scalar(load.operands[0])) {
+    if (load.width == ir::Width::Whole && load.alignment_log2 >= 2) {
+      int64_t bytes = 0;
+      const Value base = without_constants(load.operands[0], bytes);
+      return load_scalar(words(base), bytes, count);
+    }
+    if (load.space == AddressSpace::Constant && count == 1) return {load_scalar_bytes(load)};
+  }
   if (wants_two_addresses(load, count)) return access_two_addresses(load, {});
   if (bytes_of(load.width, count) > widest_piece(load)) return load_in_pieces(load);
   const Operand result = out_.vgprs(count);

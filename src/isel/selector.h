@@ -172,7 +172,8 @@ class Selector {
 
   // select_memory.cpp
   Words select_load(const ir::Instruction& load);
-  Words load_scalar(const ir::Instruction& load);
+  Words load_scalar(Words base, int64_t bytes, unsigned word_count);
+  Operand load_scalar_bytes(const ir::Instruction& load);
   Words access_two_addresses(const ir::Instruction& access, const Words& data);
   void select_store(const ir::Instruction& store);
   void access_memory(const ir::Instruction& access, const MemoryOps& ops, Operand result, Operand data,

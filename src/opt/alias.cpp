@@ -214,7 +214,7 @@ bool AliasAnalysis::may_share_object(const Origin& first, const Origin& second) 
   if (first.kind == Origin::Kind::Argument || second.kind == Origin::Kind::Argument)
     return !is_restrict(first) && !is_restrict(second);
   // A program that can know both addresses as numbers can step from one object to the other by their distance.
-  return has_escaped(first) && has_escaped(second);
+  return !function_.keeps_objects_apart && has_escaped(first) && has_escaped(second);
 }
 
 bool AliasAnalysis::may_overlap(const Location& first, const Location& second) const {

@@ -65,6 +65,8 @@ class AliasAnalysis {
   // Whether a load from `location` may give something else after `instruction` than before it.
   bool may_clobber(const Instruction& instruction, const Location& location) const;
   bool is_restrict(const Origin& origin) const;
+  // Whether the program can know where two of its variables lie, and so step from one to the other.
+  bool can_step_between_objects() const { return escaped_regions_ != 0 || escaped_.size() > 1; }
 
  private:
   Origin derive(const Instruction& instruction, bool is_first_sweep) const;

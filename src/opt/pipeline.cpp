@@ -20,7 +20,9 @@ constexpr int kMaxPromotionRounds = 6;
 constexpr int kMaxUnrollRounds = 8;
 constexpr int kMaxTwinRounds = 2;
 constexpr int kMaxUnswitchRounds = 2;
+constexpr int kMaxStoreRounds = 3;
 constexpr uint32_t kSharedAlignment = 16;
+constexpr uint32_t kWordAlignment = 4;
 
 using FunctionPass = bool (*)(Function&, const Context&);
 
@@ -172,7 +174,13 @@ class FunctionPipeline {
       changed = true;
     }
     if (has_loops()) changed |= run(Pass::Rotate);
-    if (run({Pass::RedundantAccesses, Pass::MergeArmStores}) || changed) clean();
+    changed |= run(Pass::RedundantAccesses);
+    // A value that is clamped where it lies is loaded again after each bound.
+    for (int round = 0; round < kMaxStoreRounds && run(Pass::MergeArmStores); ++round) {
+      clean();
+      changed = run(Pass::RedundantAccesses);
+    }
+    if (changed) clean();
     if (run({Pass::ExpandProducts, Pass::ExpandAtomics, Pass::ExpandDivision, Pass::ExpandWide})) clean();
     if (has_loops()) {
       // What came from different arms may now be the same.
@@ -215,9 +223,11 @@ class FunctionPipeline {
   PassRunner& passes_;
 };
 
-// Wide shared accesses need their natural alignment. Scalars gain nothing by it, so they are left to pack.
-void align_shared_variables(Module& module) {
+// Wide shared accesses need their natural alignment. Scalars gain nothing by it, so they are left to pack. The scalar
+// unit reads the other variables in whole words.
+void align_variables(Module& module) {
   for (Global& global : module.globals) {
+    if (global.space != AddressSpace::Shared) global.alignment = std::max(global.alignment, kWordAlignment);
     if (global.space == AddressSpace::Shared && (global.is_dynamic_shared || global.size % kSharedAlignment == 0))
       global.alignment = std::max(global.alignment, kSharedAlignment);
   }
@@ -250,7 +260,7 @@ TargetDependence optimise(Module& module, const isa::Target& target, PassRunner&
   passes.run(Pass::ChooseTarget, IrSubject(module), [&] { dependence.answers = choose_target(module, target); });
   std::atomic<bool> was_seen = false;
   const WatchedTarget watched(target, &was_seen);
-  align_shared_variables(module);
+  align_variables(module);
   inline_and_tidy(module, watched, passes, options);
   // After inlining, no pass looks at another function.
   const std::vector<uint8_t> is_live = find_live_functions(module);

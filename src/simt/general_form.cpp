@@ -7,6 +7,7 @@
 
 #include "ir/cfg.h"
 #include "ir/queries.h"
+#include "opt/alias.h"
 #include "simt/calls.h"
 #include "simt/collectives.h"
 #include "simt/dispatcher.h"
@@ -479,6 +480,8 @@ GeneralKernel write_general_form(const ir::Module& module, uint32_t kernel, Bloc
                                  const ir::CallGraph& calls, const Waits& waits) {
   const Routines routines(module, kernel, first_conflict, waits);
   GeneralKernel result{.function = module.functions[kernel], .thread_stack_bytes = {}};
+  result.function.keeps_objects_apart =
+      routines.all.size() == 1 && !opt::AliasAnalysis(module.functions[kernel], module).can_step_between_objects();
   result.function.blocks.clear();
   result.function.instructions.clear();
   result.function.leaves.clear();

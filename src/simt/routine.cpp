@@ -30,11 +30,28 @@ Value write_cut(Writer& writer, const Instruction& cut) {
   return value;
 }
 
+// Where a variable lies in its segment is a constant. From the entry, it reaches every segment without being carried.
+void hoist_variable_offsets(ir::Function& kernel) {
+  std::vector<Value> offsets;
+  for (ir::Block& block : kernel.blocks) {
+    std::erase_if(block.body, [&](Value value) {
+      const Instruction& offset = kernel[value];
+      if (offset.op != Op::SegmentOffset || !ir::has_property(kernel[offset.operands[0]].op, ir::kLeaf)) return false;
+      offsets.push_back(value);
+      return true;
+    });
+  }
+  ir::Builder builder(kernel);
+  builder.insert_at(0, 0);
+  for (const Value offset : offsets) builder.place(offset);
+}
+
 }  // namespace
 
 Routine::Routine(ir::Function function, const Waits& waits, std::optional<BlockId> first_conflict)
     : function_(std::move(function)), waits_(waits) {
   WAVECC_ASSERT(function_.is_kernel == first_conflict.has_value());
+  if (function_.is_kernel) hoist_variable_offsets(function_);
   make_cuts(first_conflict);
   form_segments();
   find_live_values();

@@ -135,6 +135,45 @@ class Spills(ScratchTest):
         self.assertLess(before_the_loop.count("vmcnt(0)"), 15)
 
 
+class Placement(ScratchTest):
+    def listing(self, source, target="gfx1100"):
+        self.write("k.cu", source)
+        self.wavecc("-S", f"-arch={target}", "k.cu", "-o", "k.s")
+        return self.read("k.s").decode()
+
+    def test_an_assertion_needs_no_scratch(self):
+        for target in ("gfx906", "gfx1100"):
+            self.assertIn("scratch bytes: 0", self.listing("__global__ void k(int* a) { assert(*a > 0); }", target))
+
+    def test_nor_does_a_small_histogram_of_bytes(self):
+        self.assertIn("scratch bytes: 0", self.listing("""__global__ void k(int* a) {
+          char counts[16] = {};
+          _Pragma("unroll") for (int i = 0; i < 25; ++i) ++counts[a[i]];
+          *a = counts[threadIdx.x];
+        }"""))
+
+    def test_bytes_of_constant_memory_come_to_the_scalar_unit(self):
+        source = "__constant__ char steps[9]; __global__ void k(int* a, int i) { *a = steps[i]; }"
+        self.assertNotIn("global_load", self.listing(source))
+
+    def test_guards_keep_what_is_known_of_shared_arrays(self):
+        listing = self.listing("""__global__ void k(int* a, int n) {
+          __shared__ int terms[256], sums[257];
+          for (int i = threadIdx.x; i < n; i += 256) {
+            terms[threadIdx.x] = a[i];
+            __syncthreads();
+            if (threadIdx.x == 0)
+              for (int j = 1; j <= 256; ++j) sums[j] = sums[j - 1] + terms[j - 1];
+            __syncthreads();
+            a[i] = sums[threadIdx.x];
+          }
+          __syncthreads();
+        }""")
+        accesses = "".join(kind[0] for kind in re.findall(r"ds_(load|store)", listing))
+        self.assertIn("llllssss", accesses)
+        self.assertNotIn("slsls", accesses.split("llllssss")[0])
+
+
 class Remake(ScratchTest):
     def scratch_bytes(self, *options, source="tests/programs/resources/remade_values.cu", target="gfx942"):
         self.wavecc("-S", f"-arch={target}", *options, ROOT / source, "-o", "k.s")

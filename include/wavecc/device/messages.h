@@ -78,22 +78,28 @@ __device__ inline bool __wavecc_reserve_message(unsigned long long words, unsign
   return false;
 }
 
-__device__ __noinline__ inline int __wavecc_print(unsigned kind, const char* format,
-                                                  const unsigned long long* arguments, int count) {
+// Gives what `lay_out` does with a __wavecc_message.
+template <class LayOut>
+__device__ int __wavecc_send_message(unsigned kind, LayOut lay_out) {
   __wavecc_keep_step();
-  if (format == nullptr) return -1;
   if (__wavecc_services == nullptr) return -2;
   __wavecc_message message = {nullptr, __wavecc_services->message_capacity - 1, 1};
   unsigned long long start = 0;
   int taken;
 #pragma unroll 1
-  while (taken = message.put(format, arguments, count), message.ring == nullptr) {
+  while (taken = lay_out(message), message.ring == nullptr) {
     if (!__wavecc_reserve_message(message.position, start)) return taken;
     message.ring = __wavecc_services->messages, message.position = start + 1;
   }
   __threadfence_system();
   message.ring[start & message.ring_mask] = (message.position - start) | (unsigned long long)kind << 32;
   return taken;
+}
+
+__device__ __noinline__ inline int __wavecc_print(unsigned kind, const char* format,
+                                                  const unsigned long long* arguments, int count) {
+  if (format == nullptr) return -1;
+  return __wavecc_send_message(kind, [=](__wavecc_message& message) { return message.put(format, arguments, count); });
 }
 
 __device__ inline unsigned long long __wavecc_message_word(double value) { return __double_as_longlong(value); }
@@ -115,13 +121,21 @@ __device__ int printf(const char* format, Arguments... arguments) {
   return __wavecc_print(__wavecc_standard_output, format, words, sizeof...(Arguments));
 }
 
+// With no array of arguments and no further call, an assertion costs its kernel no scratch memory.
 __device__ __noinline__ inline void __wavecc_report_assertion(const char* condition, const char* file, unsigned line,
                                                               const char* function) {
-  const unsigned long long words[] = {
-      (unsigned long)file, line,        (unsigned long)function, blockIdx.x, blockIdx.y, blockIdx.z, threadIdx.x,
-      threadIdx.y,         threadIdx.z, (unsigned long)condition};
-  __wavecc_print(__wavecc_standard_error, "%s:%u: %s: block: [%u,%u,%u], thread: [%u,%u,%u] Assertion `%s` failed.\n",
-                 words, 10);
+  const char* format = "%s:%u: %s: block: [%u,%u,%u], thread: [%u,%u,%u] Assertion `%s` failed.\n";
+  __wavecc_send_message(__wavecc_standard_error, [=](__wavecc_message& message) {
+#pragma unroll 1
+    for (int part = 0; part < 4; ++part) {
+      message.put_string(part == 0 ? format : part == 1 ? file : part == 2 ? function : condition, ~0u);
+      if (part == 1) message.put_word(line);
+      if (part != 2) continue;
+      message.put_word(blockIdx.x), message.put_word(blockIdx.y), message.put_word(blockIdx.z);
+      message.put_word(threadIdx.x), message.put_word(threadIdx.y), message.put_word(threadIdx.z);
+    }
+    return 0;
+  });
   if (auto* alerts = __wavecc_alerts()) alerts->assertion_failed = 1;
   __threadfence_system();
 }
