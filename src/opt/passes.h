@@ -52,6 +52,7 @@ bool hoist_invariants(Function& function, const Context& context);
 bool unswitch_loops(Function& function, const Context& context);
 bool version_loops(Function& function, const Context& context);
 bool sink_stores(Function& function, const Context& context);
+bool merge_twin_counters(Function& function, const Context& context);
 bool count_bit_loops(Function& function, const Context& context);
 bool remove_idle_loops(Function& function, const Context& context);
 bool reduce_strength(Function& function, const Context& context);

@@ -50,6 +50,7 @@ FunctionPass body_of(Pass pass) {
     case Pass::JoinBranches:      return join_branches;
     case Pass::ExpandCopies:      return expand_bulk_accesses;
     case Pass::AddressSpaces:     return infer_address_spaces;
+    case Pass::TwinCounters:      return merge_twin_counters;
     case Pass::Rotate:            return rotate_loops;
     case Pass::RedundantAccesses: return remove_redundant_accesses;
     case Pass::MergeArmStores:    return merge_arm_stores;
@@ -173,6 +174,7 @@ class FunctionPipeline {
       clean();
       changed = true;
     }
+    if (has_loops() && run(Pass::TwinCounters)) clean();
     if (has_loops()) changed |= run(Pass::Rotate);
     changed |= run(Pass::RedundantAccesses);
     // A value that is clamped where it lies is loaded again after each bound.
