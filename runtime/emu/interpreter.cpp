@@ -4,13 +4,11 @@
 #include "runtime/emu/alu/vector_execution.h"
 #include "runtime/emu/host_builds.h"
 #include "runtime/emu/launch.h"
+#include "runtime/emu/turn.h"
 #include "runtime/emu/wave.h"
 
 namespace wavecc::emu {
 namespace {
-
-// Code without jumps is finite, so only jumps are counted.
-constexpr unsigned kJumpsPerTurn = 256;
 
 enum class Watched : bool { No, Yes };
 
@@ -62,7 +60,7 @@ const Step* next_step(const Wave& wave, const Step& step) {
 
 template <unsigned kHalves, Watched kWatched>
 void run_steps(Wave& wave) {
-  unsigned jumps = 0;
+  Turn turn(wave);
   for (const Step* step = wave.step;; wave.step = step) {
     if constexpr (kWatched == Watched::Yes)
       for (const auto& observer : wave.group->observers) observer->before_step(wave, *step);
@@ -73,7 +71,7 @@ void run_steps(Wave& wave) {
       step = next_step<kWatched>(wave, *step);
     } else if (flow == Flow::Jump) {
       wave.step = step = jump_target(wave, *step);
-      if (++jumps == kJumpsPerTurn || wave.polls >= kPollsPerTurn) return;
+      if (turn.ends_at_jump()) return;
     } else {
       wave.paused_at = step;
       if (wave.state != WaveState::Ended) wave.step = next_step<kWatched>(wave, *step);

@@ -36,6 +36,8 @@ using Clock = std::chrono::steady_clock;
 constexpr auto kAloneFor = std::chrono::microseconds(200);
 
 constexpr size_t kOverlappingGroups = 4;
+// A group that lasts this long may be waiting in a way that nothing else shows, as by plain loads between fences.
+constexpr uint64_t kRoundsUntilSuspected = 1 << 16;
 
 unsigned available_cores() {
   cpu_set_t cores;
@@ -85,6 +87,8 @@ struct Resident {
   StallWatch watch;
   bool is_stalled = false;
   uint64_t polls_across_barriers = 0;
+  uint64_t polls_in_full_turns = 0;  // a loop that backs off makes few in each
+  uint64_t rounds = 0;
 };
 
 [[noreturn]] void fail_deadlock(const Group& group, const char* cause) {
@@ -173,6 +177,7 @@ class Worker {
     for (const auto& observer : spare_->group.observers) observer->on_group_end();
     spare_->group.observers.clear();
     spare_->watch = {};
+    spare_->polls_in_full_turns = spare_->rounds = 0;
     set_stalled(*spare_, false);
     ++shared_.finished;
     --shared_.resident;
@@ -189,6 +194,7 @@ class Worker {
         running_ = &wave;
         run_turn(wave);
         running_ = nullptr;
+        if (wave.state == WaveState::Running) resident.polls_in_full_turns += wave.polls;
         if (wave.polls != 0 && launch_.options.check && !shared_.overlaps_groups) shared_.overlaps_groups = true;
       }
       any_running |= wave.state == WaveState::Running;
@@ -197,6 +203,11 @@ class Worker {
     }
     if (!any_running && !any_at_barrier) return false;
     if (!any_running) open_barrier(resident, is_waiting);
+    if (resident.polls_in_full_turns >= kPollsPerTurn * group.waves.size()) {
+      resident.polls_in_full_turns = 0;
+      is_waiting = true;
+    }
+    is_waiting |= ++resident.rounds > kRoundsUntilSuspected;
     const Stall stall = resident.watch.look_at(group);
     if (stall == Stall::ForGood) fail_deadlock(group, "");
     set_stalled(resident, stall == Stall::OnGlobalMemory);

@@ -71,6 +71,8 @@ struct Wave {
   FirstLoad first_load = FirstLoad::NotIssued;
   uint64_t global_reads = 0;
   uint64_t memory_changes = 0;
+  bool may_hold_lock = false;  // an atomic whose result it reads has changed memory
+  uint32_t dice = 0;           // for the lengths of its turns
 
   std::vector<Row> register_storage;
   // Each lane's bytes are together. They are poisoned as the stack grows, since most of a dynamic one is never used.

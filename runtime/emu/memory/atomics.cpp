@@ -86,6 +86,7 @@ class AtomicInstruction {
     }
     if (updated != old) ++wave_.memory_changes;
     if (step_.instruction.dst[0].is_none()) return;
+    wave_.may_hold_lock |= updated != old;
     for (unsigned row = 0; row < kRows; ++row)
       wave_.lane(step_.dst_row + row, lane) = static_cast<uint32_t>(uint64_t{old} >> row * 32);
   }
