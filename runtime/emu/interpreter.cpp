@@ -1,14 +1,29 @@
 // Follows the links between steps, decoding on the way where there is none yet.
 #include "runtime/emu/interpreter.h"
 
+#include <utility>
+
 #include "runtime/emu/alu/vector_execution.h"
 #include "runtime/emu/host_builds.h"
 #include "runtime/emu/launch.h"
-#include "runtime/emu/turn.h"
 #include "runtime/emu/wave.h"
 
 namespace wavecc::emu {
 namespace {
+
+// Code without jumps is finite, so only jumps are counted.
+constexpr unsigned kJumpsPerTurn = 256;
+
+// Turns that end only at jumps could always end with a lock held, if a wave keeps taking and releasing it, and so starve
+// the wave that it is waiting for. One that has done so this often gives way after one in four of its writes.
+constexpr uint64_t kAcquisitionsOfSpinner = 128;
+
+bool gives_way_after_write(Wave& wave) {
+  if (std::exchange(wave.changes_seen, wave.memory_changes) == wave.memory_changes) return false;
+  // The generator is from Numerical Recipes. Its high bits are the good ones.
+  wave.dice = wave.dice * 1664525U + 1013904223U;
+  return wave.dice >> 30 == 0;
+}
 
 enum class Watched : bool { No, Yes };
 
@@ -44,6 +59,7 @@ Flow execute(Wave& wave, const Step& step) {
     return step.steer(wave, step);
   } else if (step.path != Path::Nothing) {
     step.run(wave, step);
+    if (wave.acquisitions > kAcquisitionsOfSpinner && gives_way_after_write(wave)) return Flow::Pause;
   }
   return Flow::Next;
 }
@@ -60,7 +76,7 @@ const Step* next_step(const Wave& wave, const Step& step) {
 
 template <unsigned kHalves, Watched kWatched>
 void run_steps(Wave& wave) {
-  Turn turn(wave);
+  unsigned jumps = 0;
   for (const Step* step = wave.step;; wave.step = step) {
     if constexpr (kWatched == Watched::Yes)
       for (const auto& observer : wave.group->observers) observer->before_step(wave, *step);
@@ -71,7 +87,7 @@ void run_steps(Wave& wave) {
       step = next_step<kWatched>(wave, *step);
     } else if (flow == Flow::Jump) {
       wave.step = step = jump_target(wave, *step);
-      if (turn.ends_at_jump()) return;
+      if (++jumps == kJumpsPerTurn || wave.polls >= kPollsPerTurn) return;
     } else {
       wave.paused_at = step;
       if (wave.state != WaveState::Ended) wave.step = next_step<kWatched>(wave, *step);

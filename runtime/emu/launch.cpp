@@ -146,7 +146,7 @@ void Launch::start_wave(Wave& wave, const Group& group) const {
   const elf::KernelDescriptor& descriptor = kernel->descriptor();
   wave.state = WaveState::Running;
   wave.first_load = FirstLoad::NotIssued;
-  wave.may_hold_lock = false;
+  wave.acquisitions = 0;
   wave.dice = wave.index;
   wave.halves = target.lane_mask_dwords();
   wave.mode = initial_mode(descriptor, target);

@@ -71,8 +71,9 @@ struct Wave {
   FirstLoad first_load = FirstLoad::NotIssued;
   uint64_t global_reads = 0;
   uint64_t memory_changes = 0;
-  bool may_hold_lock = false;  // an atomic whose result it reads has changed memory
-  uint32_t dice = 0;           // for the lengths of its turns
+  uint64_t acquisitions = 0;  // its atomic instructions that gave results and changed memory
+  uint64_t changes_seen = 0;  // when it last threw the dice
+  uint32_t dice = 0;
 
   std::vector<Row> register_storage;
   // Each lane's bytes are together. They are poisoned as the stack grows, since most of a dynamic one is never used.

@@ -17,6 +17,7 @@
 #include "simt/flat_accesses.h"
 #include "simt/general_form.h"
 #include "simt/large_shared.h"
+#include "simt/lock_turns.h"
 #include "simt/named_barriers.h"
 #include "simt/prepare_calls.h"
 #include "simt/quad_products.h"
@@ -88,14 +89,20 @@ class Stage {
     const ir::CallGraph calls(module_);
     const Waits waits(module_, calls);
     const auto count = static_cast<uint32_t>(module_.functions.size());
+    auto keeps_step = [&](uint32_t index) {
+      return std::ranges::any_of(calls.reachable_from(index),
+                                 [&](uint32_t reached) { return relies_on_lockstep(module_.functions[reached]); });
+    };
+    for (uint32_t index = 0; index < count && target_.wave_size > ir::kWarpSize; ++index) {
+      if ((waits.of_function(index) & kWaitsInLoop) != 0 && !keeps_step(index))
+        let_warps_take_turns_at_locks(module_.functions[index], waits);
+    }
     pause_before_flags(module_, calls, waits);
     const auto conflicts = find_conflicts(module_, calls, waits, target_.wave_size, ir::LaunchShape::Any);
     std::vector<uint32_t> doubtful;
     if (target_.features.several_dies) mark_waiting_kernels(waits);
-    auto keeps_step = [&](uint32_t index) { return relies_on_lockstep(module_.functions[index]); };
     for (uint32_t index = 0; index < count; ++index) {
-      if (module_.functions[index].is_kernel && conflicts[index] && !keeps_step(index) &&
-          std::ranges::none_of(calls.reachable_from(index), keeps_step))
+      if (module_.functions[index].is_kernel && conflicts[index] && !keeps_step(index))
         doubtful.push_back(index);
     }
     const auto regular_conflicts =

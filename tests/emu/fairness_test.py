@@ -7,7 +7,7 @@ from tools.scratch import ScratchTest
 
 class Fairness(ScratchTest):
     def test_every_wait_ends(self):
-        warps_at_locks, blocks_at_barriers = 8 * 2 * 8, 4 * 100
+        warps_at_locks, blocks_at_barriers = 4 * 8 * 2 * 8, 4 * 100
         for target in ("gfx906", "gfx1100"):
             self.wavecc(f"-arch={target}", ROOT / "tests/emu/waiting.cu", "-o", "waiting")
             result = self.run_command("timeout", "120", "./waiting",

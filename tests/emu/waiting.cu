@@ -5,27 +5,49 @@
 __device__ int global_state[2], arrived, finished;
 __device__ volatile unsigned spins;
 
-// Warps keep taking a lock to see whether their turn has come. NVIDIA's GPUs can starve one of them too.
-template <bool InShared>
-__global__ void take_turns(int looks) {
-  __shared__ int shared_state[2];
-  int* lock = InShared ? shared_state : global_state;
-  int* turn = lock + 1;
-  if (threadIdx.x == 0) atomicExch(lock, 0), atomicExch(turn, blockDim.x / 32 - 1);
-  __syncthreads();
-  if (threadIdx.x % 32 != 0) return;
+__device__ __noinline__ bool try_lock(int* lock) { return atomicExch(lock, 1) == 0; }
+__device__ __noinline__ void lock_in_call(int* lock) {
+  while (atomicCAS(lock, 0, 1) != 0) {
+  }
+}
+
+enum Style { kTriesOnce, kSpins, kTriesInCall, kSpinsInCall };
+
+// One thread of each warp keeps taking a lock, to see whether its turn has come. The last warp's comes first. An H200
+// finishes most of these, and starves a warp in some.
+template <Style kStyle>
+__device__ void take_turn(int* lock, int* turn, int looks) {
   const int warp = threadIdx.x / 32;
   for (bool is_done = false; !is_done;) {
-    if (atomicCAS(lock, 0, 1) != 0) continue;
+    if (kStyle == kTriesOnce && atomicCAS(lock, 0, 1) != 0) continue;
+    while (kStyle == kSpins && (atomicOr(lock, 4) & 4) != 0) {
+    }
+    if (kStyle == kTriesInCall && !try_lock(lock)) continue;
+    if (kStyle == kSpinsInCall) lock_in_call(lock);
     int seen = 0;
 #pragma unroll 1
     for (int look = 0; look < looks; ++look) seen = atomicMax(turn, seen);
-    if (seen == warp) {
-      atomicSub(turn, 1), atomicAdd(&finished, 1);
-      is_done = true;
-    }
+    is_done = seen == warp;
+    if (is_done) atomicSub(turn, 1), atomicAdd(&finished, 1);
     __threadfence();
     atomicExch(lock, 0);
+  }
+}
+
+template <Style kStyle, bool kInShared>
+__global__ void take_turns(int looks) {
+  __shared__ int shared_state[2];
+  int* state = kInShared ? shared_state : global_state;
+  if (threadIdx.x == 0) atomicExch(state, 0), atomicExch(state + 1, blockDim.x / 32 - 1);
+  __syncthreads();
+  if (threadIdx.x % 32 == 0) take_turn<kStyle>(state, state + 1, looks);
+}
+
+template <Style kStyle>
+void run_turns() {
+  for (const int looks : {1, 2, 3, 7, 15, 31, 63, 255}) {
+    take_turns<kStyle, false><<<1, 256>>>(looks);
+    take_turns<kStyle, true><<<1, 256>>>(looks);
   }
 }
 
@@ -51,10 +73,10 @@ __global__ void back_off(Pause pause) {
 }
 
 int main() {
-  for (const int looks : {1, 2, 3, 7, 15, 31, 63, 255}) {
-    take_turns<false><<<1, 256>>>(looks);
-    take_turns<true><<<1, 256>>>(looks);
-  }
+  run_turns<kTriesOnce>();
+  run_turns<kSpins>();
+  run_turns<kTriesInCall>();
+  run_turns<kSpinsInCall>();
   for (const Pause pause : {Pause::OnClock, Pause::InScratch, Pause::Writing, Pause::OnClockWithPlainLoads}) {
     int count = 0;
     cudaMemcpyToSymbol(arrived, &count, sizeof count);

@@ -86,7 +86,6 @@ class AtomicInstruction {
     }
     if (updated != old) ++wave_.memory_changes;
     if (step_.instruction.dst[0].is_none()) return;
-    wave_.may_hold_lock |= updated != old;
     for (unsigned row = 0; row < kRows; ++row)
       wave_.lane(step_.dst_row + row, lane) = static_cast<uint32_t>(uint64_t{old} >> row * 32);
   }
@@ -126,6 +125,7 @@ template <typename Word>
 void apply_each(Wave& wave, const Step& step, uint64_t lanes, uint64_t base, const LaneAddresses& addresses,
                 Space space) {
   AtomicInstruction<Word> instruction(wave, step, space);
+  const uint64_t changes_before = wave.memory_changes;
   for_each_lane(lanes, [&](unsigned lane) {
     if (addresses[lane] % sizeof(Word) != 0)
       throw FaultError(
@@ -134,6 +134,7 @@ void apply_each(Wave& wave, const Step& step, uint64_t lanes, uint64_t base, con
           addresses[lane]);
     instruction.apply(lane, *reinterpret_cast<Word*>(base + addresses[lane]));
   });
+  if (wave.memory_changes != changes_before && !step.instruction.dst[0].is_none()) ++wave.acquisitions;
 }
 
 }  // namespace
