@@ -51,6 +51,24 @@ void run_turns() {
   }
 }
 
+// The same among blocks, which hold the lock across barriers.
+__global__ void blocks_take_turns(int barriers) {
+  __shared__ bool has_lock, is_done;
+  int* lock = global_state;
+  int* turn = global_state + 1;
+  do {
+    __syncthreads();
+    if (threadIdx.x == 0) {
+      has_lock = atomicCAS(lock, 0, 1) == 0;
+      is_done = has_lock && atomicAdd(turn, 0) == blockIdx.x;
+    }
+#pragma unroll 1
+    for (int barrier = 0; barrier < barriers; ++barrier) __syncthreads();
+    if (threadIdx.x == 0 && is_done) atomicSub(turn, 1), atomicAdd(&finished, 1);
+    if (threadIdx.x == 0 && has_lock) atomicExch(lock, 0);
+  } while (!is_done);
+}
+
 enum class Pause { OnClock, InScratch, Writing, OnClockWithPlainLoads };
 
 // A barrier of the grid, whose loop spends most of its time between two looks.
@@ -77,6 +95,11 @@ int main() {
   run_turns<kSpins>();
   run_turns<kTriesInCall>();
   run_turns<kSpinsInCall>();
+  for (const int barriers : {1, 2, 3, 4}) {
+    const int state[] = {0, 7};
+    cudaMemcpyToSymbol(global_state, state, sizeof state);
+    blocks_take_turns<<<8, 128>>>(barriers);
+  }
   for (const Pause pause : {Pause::OnClock, Pause::InScratch, Pause::Writing, Pause::OnClockWithPlainLoads}) {
     int count = 0;
     cudaMemcpyToSymbol(arrived, &count, sizeof count);
