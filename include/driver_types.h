@@ -143,6 +143,13 @@ struct cudaMemLocation {
 typedef const struct cudaArray* cudaArray_const_t;
 typedef const struct cudaMipmappedArray* cudaMipmappedArray_const_t;
 
+typedef struct cudaGraphicsResource* cudaGraphicsResource_t;
+enum cudaGraphicsMapFlags {
+  cudaGraphicsMapFlagsNone = 0,
+  cudaGraphicsMapFlagsReadOnly = 1,
+  cudaGraphicsMapFlagsWriteDiscard = 2
+};
+
 struct cudaMemcpy3DParms {
   cudaArray_t srcArray;
   struct cudaPos srcPos;

@@ -103,6 +103,51 @@ cudaError_t cudaMemcpyFromSymbolAsync(void* dst, const T& symbol, size_t size, s
   return ::cudaMemcpyFromSymbolAsync(dst, (const void*)__builtin_addressof(symbol), size, offset, kind, stream);
 }
 
+template <class T>
+cudaError_t cudaGraphAddMemcpyNodeToSymbol(cudaGraphNode_t* node, cudaGraph_t graph,
+                                           const cudaGraphNode_t* dependencies, size_t count, const T& symbol,
+                                           const void* src, size_t size, size_t offset, cudaMemcpyKind kind) {
+  return ::cudaGraphAddMemcpyNodeToSymbol(node, graph, dependencies, count, (const void*)__builtin_addressof(symbol),
+                                          src, size, offset, kind);
+}
+
+template <class T>
+cudaError_t cudaGraphMemcpyNodeSetParamsToSymbol(cudaGraphNode_t node, const T& symbol, const void* src, size_t size,
+                                                 size_t offset, cudaMemcpyKind kind) {
+  return ::cudaGraphMemcpyNodeSetParamsToSymbol(node, (const void*)__builtin_addressof(symbol), src, size, offset,
+                                                kind);
+}
+
+template <class T>
+cudaError_t cudaGraphExecMemcpyNodeSetParamsToSymbol(cudaGraphExec_t exec, cudaGraphNode_t node, const T& symbol,
+                                                     const void* src, size_t size, size_t offset, cudaMemcpyKind kind) {
+  return ::cudaGraphExecMemcpyNodeSetParamsToSymbol(exec, node, (const void*)__builtin_addressof(symbol), src, size,
+                                                    offset, kind);
+}
+
+template <class T>
+cudaError_t cudaGraphAddMemcpyNodeFromSymbol(cudaGraphNode_t* node, cudaGraph_t graph,
+                                             const cudaGraphNode_t* dependencies, size_t count, void* dst,
+                                             const T& symbol, size_t size, size_t offset, cudaMemcpyKind kind) {
+  return ::cudaGraphAddMemcpyNodeFromSymbol(node, graph, dependencies, count, dst,
+                                            (const void*)__builtin_addressof(symbol), size, offset, kind);
+}
+
+template <class T>
+cudaError_t cudaGraphMemcpyNodeSetParamsFromSymbol(cudaGraphNode_t node, void* dst, const T& symbol, size_t size,
+                                                   size_t offset, cudaMemcpyKind kind) {
+  return ::cudaGraphMemcpyNodeSetParamsFromSymbol(node, dst, (const void*)__builtin_addressof(symbol), size, offset,
+                                                  kind);
+}
+
+template <class T>
+cudaError_t cudaGraphExecMemcpyNodeSetParamsFromSymbol(cudaGraphExec_t exec, cudaGraphNode_t node, void* dst,
+                                                       const T& symbol, size_t size, size_t offset,
+                                                       cudaMemcpyKind kind) {
+  return ::cudaGraphExecMemcpyNodeSetParamsFromSymbol(exec, node, dst, (const void*)__builtin_addressof(symbol), size,
+                                                      offset, kind);
+}
+
 // Kernels
 
 template <class T>

@@ -1,5 +1,4 @@
-// The runtime API: copying and filling linear memory and variables.
-#include "runtime/core/registry.h"
+// The runtime API: copying and filling linear memory.
 #include "runtime/core/runtime.h"
 #include "runtime/core/thread_state.h"
 #include "runtime/core/work.h"
@@ -35,22 +34,6 @@ cudaMemcpy3DPeerParms one_row(void* destination, int destination_device, const v
           {destination, size, size, 1},
           destination_device,
           {size, 1, 1}};
-}
-
-std::byte* part_of_variable(const void* symbol, size_t offset, size_t size) {
-  const std::span<std::byte> variable = registry().find_variable(symbol, current_context());
-  require(offset <= variable.size() && size <= variable.size() - offset);
-  return variable.data() + offset;
-}
-
-Copy copy_to_variable(const void* symbol, const void* source, size_t size, size_t offset, cudaMemcpyKind kind) {
-  require(kind != cudaMemcpyHostToHost && kind != cudaMemcpyDeviceToHost, cudaErrorInvalidMemcpyDirection);
-  return make_copy(part_of_variable(symbol, offset, size), source, size, kind);
-}
-
-Copy copy_from_variable(void* destination, const void* symbol, size_t size, size_t offset, cudaMemcpyKind kind) {
-  require(kind != cudaMemcpyHostToHost && kind != cudaMemcpyHostToDevice, cudaErrorInvalidMemcpyDirection);
-  return make_copy(destination, part_of_variable(symbol, offset, size), size, kind);
 }
 
 Fill fill_3d(cudaPitchedPtr pointer, int value, cudaExtent extent) {
@@ -130,30 +113,4 @@ cudaError_t cudaMemset3D(cudaPitchedPtr pointer, int value, cudaExtent extent) {
 
 cudaError_t cudaMemset3DAsync(cudaPitchedPtr pointer, int value, cudaExtent extent, cudaStream_t stream) {
   return call([&] { submit(*find_stream(stream), fill_3d(pointer, value, extent)); });
-}
-
-cudaError_t cudaGetSymbolAddress(void** pointer, const void* symbol) {
-  return call([&] { deref(pointer) = part_of_variable(symbol, 0, 0); });
-}
-
-cudaError_t cudaGetSymbolSize(size_t* size, const void* symbol) {
-  return call([&] { deref(size) = registry().find_variable(symbol, current_context()).size(); });
-}
-
-cudaError_t cudaMemcpyToSymbol(const void* symbol, const void* src, size_t size, size_t offset, cudaMemcpyKind kind) {
-  return call([&] { copy_and_wait(copy_to_variable(symbol, src, size, offset, kind)); });
-}
-
-cudaError_t cudaMemcpyFromSymbol(void* dst, const void* symbol, size_t size, size_t offset, cudaMemcpyKind kind) {
-  return call([&] { copy_and_wait(copy_from_variable(dst, symbol, size, offset, kind)); });
-}
-
-cudaError_t cudaMemcpyToSymbolAsync(const void* symbol, const void* src, size_t size, size_t offset,
-                                    cudaMemcpyKind kind, cudaStream_t stream) {
-  return call([&] { copy_in_stream(stream, copy_to_variable(symbol, src, size, offset, kind)); });
-}
-
-cudaError_t cudaMemcpyFromSymbolAsync(void* dst, const void* symbol, size_t size, size_t offset, cudaMemcpyKind kind,
-                                      cudaStream_t stream) {
-  return call([&] { copy_in_stream(stream, copy_from_variable(dst, symbol, size, offset, kind)); });
 }

@@ -14,8 +14,8 @@ namespace {
 // Code without jumps is finite, so only jumps are counted.
 constexpr unsigned kJumpsPerTurn = 256;
 
-// Turns that end only at jumps could always end with a lock held, if a wave keeps taking and releasing it, and so starve
-// the wave that it is waiting for. One that has done so this often gives way after one in four of its writes.
+// Turns that end only at jumps could always end with a lock held, if a wave keeps taking and releasing it, and so
+// starve the wave that it is waiting for. One that has done so this often gives way after one in four of its writes.
 constexpr uint64_t kAcquisitionsOfSpinner = 128;
 
 bool gives_way_after_write(Wave& wave) {

@@ -208,8 +208,8 @@ Words Selector::load_scalar(Words base, int64_t bytes, unsigned word_count) {
   return result;
 }
 
-// Up to four bytes of constant memory, at any alignment. They are cut from the aligned words that hold the first and the
-// last of them, which lie within the same variables' pages.
+// Up to four bytes of constant memory, at any alignment. They are cut from the aligned words that hold the first and
+// the last of them, which lie within the same variables' pages.
 Operand Selector::load_scalar_bytes(const ir::Instruction& load) {
   constexpr uint32_t kByteInWord = 3;
   const unsigned size = bytes_of(load.width, 1);

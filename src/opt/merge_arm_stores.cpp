@@ -59,8 +59,8 @@ bool merge_overwriting_arm(Function& function, BlockId head, BlockId arm) {
   const Value second = final_store(function, arm);
   if (!second || function.blocks[arm].predecessors[0] != head || !only_prepares_its_store(function, arm)) return false;
   std::vector<Value>& body = function.blocks[head].body;
-  const auto last_effect =
-      std::find_if(body.rbegin() + 1, body.rend(), [&](Value value) { return !has_property(function[value].op, kPure); });
+  const auto last_effect = std::find_if(body.rbegin() + 1, body.rend(),
+                                        [&](Value value) { return !has_property(function[value].op, kPure); });
   if (last_effect == body.rend()) return false;
   const Value first = *last_effect;
   if (function[first].op != Op::Store || function[first].has(kVolatile) ||
@@ -87,7 +87,8 @@ bool merge_at(Function& function, BlockId join, BlockId busy, BlockId light) {
   const BlockId head = function.blocks[light].predecessors[0];
   const Value light_value = function[kept].operands[1];
   const Value busy_value = function[dropped].operands[1];
-  if (head != function.blocks[busy].predecessors[0] || !write_the_same_bytes(function, function[kept], function[dropped]))
+  if (head != function.blocks[busy].predecessors[0] ||
+      !write_the_same_bytes(function, function[kept], function[dropped]))
     return false;
 
   Builder builder(function);

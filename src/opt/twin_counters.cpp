@@ -16,7 +16,8 @@ namespace {
 const Instruction* constant_step(const Function& function, const Loop& loop, Value phi) {
   if (function[phi].op != Op::Phi || function[phi].block != loop.header) return nullptr;
   const Instruction& next = function[incoming_value(function, phi, loop.latch)];
-  const bool is_counter = next.op == Op::Add && next.operands[0] == phi && function[next.operands[1]].op == Op::Constant;
+  const bool is_counter =
+      next.op == Op::Add && next.operands[0] == phi && function[next.operands[1]].op == Op::Constant;
   auto is_constant_start = [&](Value start) { return function[start].op == Op::Constant; };
   return is_counter && std::ranges::any_of(function[phi].operands, is_constant_start) ? &next : nullptr;
 }
@@ -49,8 +50,7 @@ void follow_counter(Function& function, const Loop& loop, Value counter, Replace
         __builtin_sub_overflow(start_of(function, loop, phi), start_of(function, loop, counter), &distance))
       continue;
     builder.set_location(function[phi].location);
-    replacements.replace(phi, builder.binary(Op::Add, counter, static_cast<uint64_t>(int64_t{distance}),
-                                             promise));
+    replacements.replace(phi, builder.binary(Op::Add, counter, static_cast<uint64_t>(int64_t{distance}), promise));
   }
 }
 

@@ -102,8 +102,7 @@ class Stage {
     std::vector<uint32_t> doubtful;
     if (target_.features.several_dies) mark_waiting_kernels(waits);
     for (uint32_t index = 0; index < count; ++index) {
-      if (module_.functions[index].is_kernel && conflicts[index] && !keeps_step(index))
-        doubtful.push_back(index);
+      if (module_.functions[index].is_kernel && conflicts[index] && !keeps_step(index)) doubtful.push_back(index);
     }
     const auto regular_conflicts =
         doubtful.empty() ? conflicts
