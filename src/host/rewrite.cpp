@@ -189,6 +189,22 @@ class Rewriter {
     text_.replace(function.body, last, ";");
   }
 
+  // Any other name might be one that only the device has.
+  bool initializes_from_parameters_alone(const Item& constructor) {
+    const auto parameters = text_.skimmer().skim_parameters(constructor.parameters);
+    auto is_harmless = [&](const Token& token) {
+      return !token.is(identifier) || std::ranges::any_of(parameters, [&](const Parameter& each) {
+        return each.is_named() && each.name_token->identifier == token.identifier;
+      });
+    };
+    const Token* last = last_token_of(constructor);
+    for (const Token* token = constructor.body; token < last; token = skip_one(token)) {
+      const bool opens_arguments = token->is_any_of(left_paren, left_brace) && token->closer() != last;
+      if (opens_arguments && !std::all_of(token, token->closer(), is_harmless)) return false;
+    }
+    return !constructor.body->is(kw_try);
+  }
+
   // A body is still needed, by virtual tables and by the initializers of device variables.
   void empty_device_function(const Declaration& declaration) {
     const Item& function = *declaration.item;
@@ -196,7 +212,7 @@ class Rewriter {
     const bool constructs = function.name == names.constructor;
     const Token* parameters = function.parameters;
     if (constructs && parameters && !text_.skimmer().skim_parameters(parameters).empty() &&
-        (declaration.record || function.qualifier)) {
+        (declaration.record || function.qualifier) && !initializes_from_parameters_alone(function)) {
       return drop_body(function);
     }
     const Token* last = last_token_of(function);

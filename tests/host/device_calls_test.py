@@ -117,6 +117,13 @@ class DeviceCalls(ScratchTest):
                            "__host__ __device__ int f() { return d(); }\nint main() { return f(); }")
         self.assertIn("only __device__", self.wavecc("a.cu", "-run", status=-6).stderr)
 
+    def test_a_default_member_initializer_runs_the_constructors_initializers(self) -> None:
+        self.write("a.cu", """struct Counter { __device__ Counter(long start) : value{start} { ++value; } long value; };
+            struct Lane { __device__ Lane(int mask) : bits(__popc(mask)) {} int bits; };
+            struct Queue { Counter counter{42}; };
+            int main() { return Queue().counter.value; }""")
+        self.wavecc("a.cu", "-run", status=42)
+
     def test_the_users_own_warning_stays_a_warning(self) -> None:
         self.write("a.cu", 'void old() __attribute__((warning("too old")));\nvoid f() { old(); }')
         self.assertRegex(self.wavecc("-c", "a.cu").stderr, r"a\.cu:2:\d+: warning: .*too old")
