@@ -28,9 +28,10 @@ class LibraryErrors(ScratchTest):
     def test_products_of_floats_cannot_saturate(self) -> None:
         errors = self.errors_of("""#include <mma.h>
             using namespace nvcuda::wmma;
-            __global__ void k(fragment<matrix_a, 16, 16, 16, half, row_major> a, fragment<accumulator, 16, 16, 16, half> c,
+            __global__ void k(fragment<matrix_a, 16, 16, 16, half, row_major> a,
+                              fragment<accumulator, 16, 16, 16, half> c,
                               fragment<matrix_b, 16, 16, 16, half, row_major> b) { mma_sync(c, a, b, c, true); }""")
-        self.assertRegex(errors, r"^app\.cu:6:\d+: error: .*mma_sync")
+        self.assertRegex(errors, r"^app\.cu:7:\d+: error: .*mma_sync")
 
     def test_from_the_users_kernel(self) -> None:
         errors = self.errors_of("__global__ void k(Point* p) {\n  Deep<8, Point>::less(p[0], p[1]);\n}\n")

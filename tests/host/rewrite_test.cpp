@@ -35,7 +35,7 @@ struct Case {
 };
 
 TEST(HostRewrite, ADroppedConstructorStartsAtItsOwnTemplateHeader) {
-  EXPECT_EQ(squeezed(rewrite("struct A { , template <> __device__ B::B(int) {} };").text), "structA{,};");
+  EXPECT_EQ(squeezed(rewrite("struct A { , template <> __device__ B::B(int) : m(n) {} };").text), "structA{,};");
 }
 
 TEST(HostRewrite, Launches) {
@@ -55,7 +55,8 @@ TEST(HostRewrite, Declarations) {
        ".launch(a, __wavecc_parameter_1, __wavecc_parameter_2, b, c...);"},
       {"__global__ void k(void) {}", "Stub<>"},
       {"__device__ int f() { return x; }", "inline int f() { ::__wavecc::device_only(); }"},
-      {"struct S { __device__ S(int a) : m(a) {} __device__ ~S() { x; } };",
+      {"struct S { __device__ S(int a) : m(a) { x; } };", "{ inline S(int a) : m(a) { __asm__(\"\"); } }"},
+      {"struct S { __device__ S(int a) : m(f(a)) {} __device__ ~S() { x; } };",
        "{ S(int a); inline ~S() { __asm__(\"\"); } }"},
       {"__host__ __device__ __forceinline__ int f() { return x; }", "inline int f() { return x; }"},
       {"__device__ constexpr int f() { return 1; }", "constexpr int f() { return 1; }"},

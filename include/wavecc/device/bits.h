@@ -1,5 +1,5 @@
 // provides: __brev __brevll __byte_perm __clz __clzll __ffs __ffsll __fns __funnelshift_l __funnelshift_lc
-// provides: __funnelshift_r __funnelshift_rc __popc __popcll __wavecc_trailing_zeros
+// provides: __funnelshift_r __funnelshift_rc __popc __popcll
 // Counting, reversing, permuting and shifting bits.
 __device__ int __popc(unsigned x) __WAVECC_OP("popcount");
 __device__ int __clz(int x) __WAVECC_OP("clz");
