@@ -86,8 +86,7 @@ struct Resident {
   Group group;
   StallWatch watch;
   bool is_stalled = false;
-  uint64_t polls_across_barriers = 0;
-  uint64_t polls_in_full_turns = 0;  // a loop that backs off makes few in each
+  uint64_t polls = 0;  // over many turns, since a loop that backs off or has a barrier makes few in each
   uint64_t rounds = 0;
 };
 
@@ -177,7 +176,7 @@ class Worker {
     for (const auto& observer : spare_->group.observers) observer->on_group_end();
     spare_->group.observers.clear();
     spare_->watch = {};
-    spare_->polls_in_full_turns = spare_->rounds = 0;
+    spare_->polls = spare_->rounds = 0;
     set_stalled(*spare_, false);
     ++shared_.finished;
     --shared_.resident;
@@ -194,7 +193,7 @@ class Worker {
         running_ = &wave;
         run_turn(wave);
         running_ = nullptr;
-        if (wave.state == WaveState::Running) resident.polls_in_full_turns += wave.polls;
+        if (wave.state != WaveState::Ended) resident.polls += wave.polls;
         if (wave.polls != 0 && launch_.options.check && !shared_.overlaps_groups) shared_.overlaps_groups = true;
       }
       any_running |= wave.state == WaveState::Running;
@@ -202,9 +201,9 @@ class Worker {
       is_waiting |= wave.state == WaveState::Running && wave.polls >= kPollsPerTurn;
     }
     if (!any_running && !any_at_barrier) return false;
-    if (!any_running) open_barrier(resident, is_waiting);
-    if (resident.polls_in_full_turns >= kPollsPerTurn * group.waves.size()) {
-      resident.polls_in_full_turns = 0;
+    if (!any_running) open_barrier(group);
+    if (resident.polls >= kPollsPerTurn * group.waves.size()) {
+      resident.polls = 0;
       is_waiting = true;
     }
     is_waiting |= ++resident.rounds > kRoundsUntilSuspected;
@@ -216,18 +215,13 @@ class Worker {
   }
 
   // Waves that have ended do not count.
-  static void open_barrier(Resident& resident, bool& is_waiting) {
-    for (Wave& wave : resident.group.waves) {
+  static void open_barrier(Group& group) {
+    for (Wave& wave : group.waves) {
       if (wave.state != WaveState::AtBarrier) continue;
       wave.state = WaveState::Running;
       wave.first_load = FirstLoad::NotIssued;
-      resident.polls_across_barriers += wave.polls;
     }
-    for (const auto& observer : resident.group.observers) observer->on_barrier_release();
-    // A whole group can wait too, with a barrier in its loop.
-    if (resident.polls_across_barriers < kPollsPerTurn * resident.group.waves.size()) return;
-    resident.polls_across_barriers = 0;
-    is_waiting = true;
+    for (const auto& observer : group.observers) observer->on_barrier_release();
   }
 
   void set_stalled(Resident& resident, bool is_stalled) {

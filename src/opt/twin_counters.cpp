@@ -1,6 +1,7 @@
 // Where another variable keeps step with a loop's counter, writes it as the counter plus a constant. That saves a
 // register and an addition, and what the loop's test says of the counter is then known of both.
-#include <optional>
+#include <algorithm>
+#include <span>
 #include <vector>
 
 #include "ir/builder.h"

@@ -12,13 +12,17 @@ using ir::Op;
 
 bool may_access_flag_in_lds(const ir::Function& function, const ir::Instruction& access) {
   if (access.space != ir::AddressSpace::Shared && access.space != ir::AddressSpace::Generic) return false;
-  // Programs also read a flag by adding nothing to it.
-  if (access.op == Op::AtomicAdd || access.op == Op::AtomicOr) return ir::is_constant(function, access.operands[1], 0);
+  if (access.op == Op::AtomicAdd || access.op == Op::AtomicOr) return only_reads_flag(function, access);
   return access.op == Op::AtomicLoad || access.op == Op::AtomicStore ||
          (ir::is_access(access.op) && access.has(ir::kVolatile));
 }
 
 }  // namespace
+
+bool only_reads_flag(const ir::Function& function, const ir::Instruction& atomic) {
+  const bool adds = atomic.op == Op::AtomicAdd || atomic.op == Op::AtomicOr;
+  return atomic.op == Op::AtomicLoad || (adds && ir::is_constant(function, atomic.operands[1], 0));
+}
 
 void pause_before_flags(ir::Module& module, const ir::CallGraph& calls, const Waits& waits) {
   std::vector<bool> may_have_flags(module.functions.size());

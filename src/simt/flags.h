@@ -8,6 +8,9 @@
 
 namespace wavecc::simt {
 
+// An atomic load, or the addition of nothing by which programs also read a flag.
+bool only_reads_flag(const ir::Function& function, const ir::Instruction& atomic);
+
 // In all that is run by a kernel with a loop that may wait.
 void pause_before_flags(ir::Module& module, const ir::CallGraph& calls, const Waits& waits);
 

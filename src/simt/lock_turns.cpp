@@ -6,6 +6,7 @@
 #include "ir/cfg.h"
 #include "ir/queries.h"
 #include "ir/value_facts.h"
+#include "simt/flags.h"
 #include "simt/writer.h"
 
 namespace wavecc::simt {
@@ -23,10 +24,8 @@ constexpr uint32_t kStepOfSecondWarp = 0x6a09e667;
 
 bool may_take_lock(const ir::Function& function, const Instruction& instruction, const Waits& waits) {
   if (instruction.op == Op::Call) return waits.of_call(function, instruction) == kReadsFresh;
-  if (!ir::has_property(instruction.op, ir::kAtomic) || instruction.type == Type::Void) return false;
-  // Programs also read a flag by adding nothing to it.
-  const bool adds = instruction.op == Op::AtomicAdd || instruction.op == Op::AtomicOr;
-  return instruction.op != Op::AtomicLoad && !(adds && ir::is_constant(function, instruction.operands[1], 0));
+  return ir::has_property(instruction.op, ir::kAtomic) && instruction.type != Type::Void &&
+         !only_reads_flag(function, instruction);
 }
 
 // Gives whether a lane goes first on this trip. None does on its first, so one that has just won cannot.
